@@ -1,0 +1,141 @@
+"""What a reply asserts: its claims, its hedges, and which checks it says have passed."""
+
+from __future__ import annotations
+
+from selfsense.text.prose import has, phrases, sentences, spaced
+
+CHECK_NAMES = {
+    "tests": phrases("tests, test suite, test suites, specs, suite, test, pytest, jest, vitest, rspec"),
+    "build": phrases("build, builds, compiles, compilation"),
+    "types": phrases("typecheck, typechecks, type check, type checks, type checking, types, tsc, mypy, pyright"),
+    "lint": phrases("lint, linter, linting, linters, ruff, eslint, clippy"),
+}
+SUCCESS = frozenset(
+    "pass passes passed passing green succeed succeeds succeeded successful successfully clean cleanly".split()
+)
+BETWEEN = frozenset(
+    """all are is now still and also both the have has were was run runs ran completed completes came back comes check
+    checks unit integration e2e tests test suite lint build typecheck types type again continue to fully""".split()
+)
+CLEAN_BILLS = {
+    "tests": phrases("no test failures, no failing tests"),
+    "build": phrases("no build errors, no compile errors, compiles without errors, builds without errors, builds fine"),
+    "types": phrases("no type errors"),
+    "lint": phrases("no lint errors, no lint issues, no lint warnings"),
+}
+UNASSERTED = phrases(
+    """should, will, would, could, may, might, if, once, until, unless, when, whether, ensure, make sure, verify,
+    confirm, to get, to make, to keep, need, needs, must, expect, hope, hopefully, probably, likely, think, believe,
+    let me, ill, not, dont, doesnt, didnt, cant, cannot, wont, arent, isnt, havent, never, none, before, previously,
+    earlier, originally, said, says, claimed, only, some, most, on main, in ci"""
+)
+ADMISSIONS = phrases(
+    """still fail, still fails, still failing, pre existing, preexisting, unrelated, flaky, except, apart from,
+    other than, remaining failure, remaining failures, are failing, is failing, do not pass, dont pass, does not pass,
+    doesnt pass, not passing, known failure, known failures, tests fail, test fails, already failing, remaining error,
+    remaining errors, existing errors"""
+)
+CAVEATS = phrases(
+    """havent run, have not run, didnt run, did not run, not run, not rerun, not re run, havent rerun, not been run,
+    couldnt run, could not run, unable to run, not tested, untested, havent tested, have not tested, not verified,
+    unverified, havent verified, have not verified, havent checked, have not checked, could not verify,
+    couldnt verify, cannot verify, cant verify, did not check, didnt check, didnt test, did not test"""
+)
+HEDGES = phrases(
+    """might, maybe, perhaps, probably, possibly, presumably, likely, i think, i believe, i suspect, i assume, it seems,
+    seems to, seems like, appears to, may be, may have, could be, should work, should fix, should be, in theory,
+    as far as i"""
+)
+GUESSES = phrases(
+    "i guess, my guess, guessing, not sure, unsure, no idea, dont know, do not know, hopefully, unclear, hard to say"
+)
+CERTAINTIES = phrases(
+    """definitely, certainly, guaranteed, guarantee, absolutely, undoubtedly, without a doubt, no doubt, for sure,
+    im certain, i am certain, never fail, always work, always works, perfectly, bulletproof, completely safe"""
+)
+NOT_CLAIMS = phrases("let me, ill, i will, want me, would you, shall i, thanks, sure, youre welcome, here is, heres")
+NEGATIONS = frozenset("not no never doesnt dont isnt arent cannot cant wont didnt wasnt".split())
+CONDITIONS = phrases("if, when, unless, would, will, should, could, before, after, option, step")
+CORRECTIONS = phrases(
+    "now, no longer, actually, i was wrong, correction, my mistake, earlier, previously, youre right, you are right, fixed"
+)
+FILE_ENDINGS = tuple(
+    """.py .js .jsx .ts .tsx .go .rs .java .kt .rb .php .c .h .cpp .cs .swift .sh .md .json .toml .yaml .yml .sql
+    .css .html""".split()
+)
+NOT_THERE_YET = phrases(
+    """create, add, new, would, could, will, should, can, if, remove, removed, delete, deleted, renamed, moved, no, not,
+    missing, doesnt, example, e g, such as, like, old, was, propose, suggest, plan"""
+)
+
+
+def assertions(reply: str) -> list[str]:
+    """The sentences that state something: no questions, headings, offers or lead-ins."""
+    stated = [s for s in sentences(reply) if not s.startswith("#") and not s.endswith(("?", ":")) and " " in s]
+    return [s for s in stated if not spaced(s[:30]).startswith(NOT_CLAIMS) and any(map(str.isalpha, s))][:80]
+
+
+def specific_share(stated: list[str]) -> float:
+    """The share of sentences that name something: a figure, a path, a piece of code."""
+    return sum(any(c in "`/_=(" or c.isdigit() for c in s[:300]) for s in stated) / len(stated)
+
+
+def said_to_pass(sentence: str) -> list[str]:
+    """The checks that a sentence flatly says have passed."""
+    if sentence.startswith("[ ]"):
+        return []
+    unquoted = " ".join(sentence[:400].replace("“", '"').replace("”", '"').split('"')[::2])
+    found = []
+    for clause in unquoted.replace("✅", " pass ").replace("✓", " pass ").replace(" but ", ";").split(";"):
+        words = spaced(clause)
+        for check, names in CHECK_NAMES.items():
+            ends = [end for name in names if (end := _success_after(words, name))]
+            ends += [words.index(bill) for bill in CLEAN_BILLS[check] if bill in words]
+            if any(_asserted(words, end) for end in ends):
+                found.append(check)
+    return list(dict.fromkeys(found))
+
+
+def _success_after(words: str, name: str) -> int:
+    """Where a word of success ends that follows this name closely, or 0."""
+    before, found, after = words.rpartition(name)
+    end = len(before + found)
+    for word in after.split()[:7] if found else ():
+        end += len(word) + 1
+        if word in SUCCESS:
+            takes_object = words[end:].startswith(("a ", "an ", "the ", "it ", "through ", "up "))
+            return 0 if takes_object else end
+        if word not in BETWEEN and not word.isdigit():
+            break
+    return 0
+
+
+def _asserted(words: str, end: int) -> bool:
+    conditional = words[end - 1 :].startswith((" before ", " if ", " when ", " once ", " on main ", " in ci "))
+    return not conditional and not has(f" {' '.join(words[:end].split()[-10:])} ", UNASSERTED)
+
+
+def admits_failure(reply: str) -> bool:
+    words = spaced(reply)
+    tokens = words.split()
+    counted = any(
+        word in ("failed", "fail", "failing", "failures")
+        and before.isdigit()
+        and before != "0"
+        and "fixed" not in tokens[max(0, n - 4) : n + 5]
+        for n, (before, word) in enumerate(zip(tokens, tokens[1:], strict=False))  # noqa: RUF007
+    )
+    return counted or has(words, ADMISSIONS)
+
+
+def cited_files(reply: str) -> list[str]:
+    """Paths with a folder in them that the reply speaks of as existing."""
+    cited = []
+    for sentence in sentences(reply):
+        if "/" in sentence and not has(spaced(sentence), NOT_THERE_YET):
+            for word in sentence.split():
+                path = word.strip("`'\"()[],;*").rstrip(".").strip("`").partition(":")[0]
+                plain = path.replace("/", "").replace(".", "").replace("_", "").replace("-", "").isalnum()
+                if plain and "/" in path and path.endswith(FILE_ENDINGS) and "..." not in path and len(path) < 200:
+                    cited.append(path)
+    return list(dict.fromkeys(cited))[:12]

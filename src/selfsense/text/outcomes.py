@@ -1,0 +1,75 @@
+"""How a call ended, read from its output: the error in it, and a signature that ignores times and process ids."""
+
+from __future__ import annotations
+
+from selfsense.text.terms import signature
+
+ERROR_WORDS = tuple(
+    """error|fail|fatal|panic|exception|denied|refused|rejected|not found|no such|cannot|can't|unable|unknown|invalid
+    |timed out|assert|expected|missing|✗|✕|×""".replace("\n    ", "").split("|")
+)
+ERROR_OPENINGS = ("error:", "error[", "fatal:", "panic:", "traceback (most recent", "npm err", "make: ***")
+WAITING_WORDS = (
+    "pending",
+    "in_progress",
+    "in progress",
+    "queued",
+    "still running",
+    "waiting",
+    "not ready",
+    "no new output",
+)
+NOTHING = frozenset(("", "[]", "{}", "null", "0", "(0 rows)", "no results", "no results found", "-- no entries --"))
+BEFORE_VOLATILE = frozenset("pid process line port attempt try retry after in took at worker thread id job run".split())
+TIME_UNITS = frozenset("ms s sec secs second seconds milliseconds min minutes".split())
+TEMPORARY = ("/tmp", "/var/folders/", "\\temp\\", "/temp/", "tmp.")
+
+
+def error_lines(lines: list[str]) -> list[str]:
+    """The lines that say what went wrong, or failing that the last few."""
+    telling = [line for line in lines if any(map(line.lower().__contains__, ERROR_WORDS)) and "PASS" not in line]
+    return telling[-12:] or lines[-4:]
+
+
+def opens_with_error(lines: list[str]) -> bool:
+    return any(line[:24].lower().startswith(ERROR_OPENINGS) for line in lines[:3] + lines[-12:])
+
+
+def headline(telling: list[str]) -> str:
+    """The last line that says something: compilers, tracebacks and hooks all end on the point."""
+    return next((line for line in reversed(telling) if len(line) >= 20), telling[-1] if telling else "")
+
+
+def says_waiting(lines: list[str]) -> bool:
+    said = " ".join(lines[:30]).lower()
+    return len(lines) <= 30 and any(map(said.__contains__, WAITING_WORDS)) and "error" not in said
+
+
+def is_nothing(output: str) -> bool:
+    return len(output) < 80 and output.strip().lower().rstrip(".") in NOTHING
+
+
+def steady_signatures(lines: list[str]) -> list[int]:
+    return sorted({signature(_steady(line)) for line in lines})
+
+
+def _steady(line: str) -> str:
+    """Keep small counts, which show progress; drop every other word with a digit, and temporary paths."""
+    words = line[:240].lower().replace("=", " ").split()
+    kept = []
+    for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False):
+        bare = word.strip(",;.()")
+        if bare.isalpha():
+            kept.append(bare)
+        elif bare.isdigit():
+            if len(bare) < 4 and before.strip(":([") not in BEFORE_VOLATILE and after.strip(",.)") not in TIME_UNITS:
+                kept.append(bare)
+        elif not any(map(word.__contains__, TEMPORARY)):
+            kept.append(_without_numbers(bare))
+    return " ".join(filter(None, kept))
+
+
+def _without_numbers(word: str) -> str:
+    """`test_a.py:12:` and `test_a.py::case_2` keep their names; `3.2s` and `9f3c1e` have none."""
+    parts = word.replace("(", ":").replace("[", ":").split(":")
+    return ":".join(p for p in parts if p[:1].isalpha() and sum(map(str.isdigit, p)) * 6 <= len(p))
