@@ -1,0 +1,1 @@
+"""The rules engine. It is pure: no clock, no files, no host names."""
