@@ -1,0 +1,114 @@
+"""Every setting, with its default and its meaning. `defaults.json` and HARNESS.example.md are made from this."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+CHRONOTYPE_WORDS = {"lark": "early", "morning": "early", "owl": "late", "evening": "late"}
+
+
+def _percent(value: Any) -> Any:
+    return float(value[:-1]) / 100 if isinstance(value, str) and value.endswith("%") else value
+
+
+def _tokens(value: Any) -> Any:
+    if isinstance(value, str) and (scale := {"k": 1000, "m": 1_000_000}.get(value[-1:].lower())):
+        return float(value[:-1]) * scale
+    return value.replace(",", "") if isinstance(value, str) else value
+
+
+def _word(value: Any) -> Any:
+    return CHRONOTYPE_WORDS.get(value.lower(), value.lower()) if isinstance(value, str) else value
+
+
+Share = Annotated[float, BeforeValidator(_percent), Field(ge=0, le=1)]
+Count = Annotated[int, Field(ge=1, le=1_000_000)]
+Repeats = Annotated[int, Field(ge=2, le=1_000_000)]
+Hours = Annotated[float, Field(gt=0, le=24 * 365)]
+Word = BeforeValidator(_word)
+
+
+def key(default: Any, meaning: str) -> Any:
+    return Field(default=default, description=meaning)
+
+
+class Block(BaseModel):
+    model_config = ConfigDict(validate_assignment=True, extra="forbid")
+
+
+class States(Block):
+    enabled: bool = key(True, "all six states")
+    mode: Annotated[Literal["silent", "verbose", "log"], Word] = key("silent", "silent, verbose or log; the senses too")
+    restore_after_compaction: bool = key(True, "give back the goal, the pins and the dead ends")
+    context_fatigue: bool = key(True, "this rule")
+    context_window: Annotated[int, BeforeValidator(_tokens), Field(ge=1000)] | None = key(None, "tokens, such as 200k")
+    fatigue_low: Share = key(0.6, "share of the window for a low finding")
+    fatigue_medium: Share = key(0.75, "for a medium one")
+    fatigue_high: Share = key(0.9, "for a high one")
+    attention_drift: bool = key(True, "this rule")
+    drift_calls: Count = key(10, "more calls than this since the person spoke")
+    drift_files: Count = key(3, "unrelated files edited in a row before it speaks")
+    memory_debt: bool = key(True, "this rule")
+    memory_turns: Count = key(5, "more turns than this with no memory write")
+    unsaved_facts: Annotated[int, Field(ge=0)] = key(2, "more unsaved standing instructions than this")
+    confidence_erosion: bool = key(True, "this rule")
+    consecutive_failures: Count = key(3, "failed calls in a row, for a low finding")
+    loop_attempts: Repeats = key(3, "attempts at one thing that end alike, for a medium one")
+    loop_attempts_high: Repeats = key(5, "for a high one")
+    poll_attempts: Repeats = key(5, "quick polls with nothing new; twice as many is high")
+    patient_seconds: Count = key(30, "a wait this long between polls is no loop")
+    context_fragmentation: bool = key(True, "this rule")
+    topics: Annotated[int, Field(ge=2, le=6)] = key(3, "topics at once")
+    skill_staleness: bool = key(True, "this rule")
+    keep_days: Count = key(30, "days until an idle session's state is deleted; your own file only")
+    notify_command: str | None = key(None, "what the guardian runs with each alert; your own file only")
+
+
+class Senses(Block):
+    enabled: bool = key(True, "all five senses")
+    annotations: bool = key(False, "show the [P: ...] footnote after each reply")
+    goal_proximity: bool = key(True, "this rule")
+    goal_low: Share = key(0.6, "proximity under this is a low finding")
+    goal_lost: Share = key(0.3, "under this for two turns, it speaks")
+    confidence_topography: bool = key(True, "this rule")
+    unsure_share: Share = key(0.4, "more claims than this below Firm Ground")
+    critical_action: Annotated[Literal["ask", "warn", "off"], Word] = key("ask", "ask (if attended), warn or off")
+    critical_failures: Count = key(2, "recent failures that make a destructive command critical")
+    drift_detection: bool = key(True, "this rule")
+    circular_similarity: Share = key(0.8, "replies more alike than this are a circle")
+    circular_turns: Annotated[int, Field(ge=2, le=5)] = key(3, "replies in a circle")
+    capability_boundary: bool = key(True, "this rule")
+    hedging_share: Share = key(0.3, "more hedged sentences than this")
+    boundary_distance: Share = key(0.3, "a distance under this is the edge")
+    session_quality: bool = key(True, "this rule")
+    declining_turns: Annotated[int, Field(ge=2, le=9)] = key(3, "turns of falling quality")
+    volatility: Share = key(0.25, "mean swing between turns that counts as volatile")
+
+
+class Reservoir(Block):
+    enabled: bool = key(False, "true once the block exists")
+    window_hours: Hours = key(8, "how far back to look")
+    span_minutes: Count = key(180, "continuous span")
+    decision_volume: Count = key(8, "commits and merges")
+    context_switches: Count = key(4, "work streams")
+    idle_minutes: Count = key(90, "a longer gap between commits ends the span")
+    chronotype: Annotated[Literal["early", "intermediate", "late"], Word] | None = key(
+        None, "early, intermediate or late"
+    )
+
+
+class Wip(Block):
+    enabled: bool = key(False, "true once the block exists")
+    max_concurrent_sessions: Count | None = key(None, "your limit; there is no default")
+    stale_after_hours: Hours = key(12, "a session idle for longer is not counted")
+
+
+class Settings(BaseModel):
+    states: States = Field(default_factory=States)
+    senses: Senses = Field(default_factory=Senses)
+    reservoir: Reservoir = Field(default_factory=Reservoir)
+    wip: Wip = Field(default_factory=Wip)
+
+
+# A cloned project must not be able to run a command, or to delete what other projects have stored.
+PERSONAL_KEYS = ("notify_command", "keep_days")
