@@ -1,0 +1,57 @@
+"""The table of commands. Only the one that was asked for is imported."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from selfsense import __version__
+
+# Each is the function of that name in the module of that name.
+COMMANDS = (
+    *("demo", "replay", "report"),
+    *("check", "dashboard", "claims", "explain", "scan"),
+    *("goal", "pins", "snooze", "annotate"),
+    *("reservoir", "wip", "guardian", "statusline"),
+    *("install", "uninstall", "setup", "init", "doctor", "skills", "forget"),
+)
+
+
+def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback()(_selfsense)
+    for name in names:
+        command = getattr(import_module(f"selfsense.cli.{name}"), name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        build(tuple(name for name in COMMANDS if [name] == sys.argv[1:2]) or COMMANDS)(prog_name="selfsense")
+    except BrokenPipeError:
+        os._exit(0)
+    except OSError as error:
+        from selfsense.cli.common import REFUSED, say
+
+        say(f"selfsense: {error}", err=True)
+        sys.exit(REFUSED)
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        print(f"selfsense {__version__}")
+        raise typer.Exit
+
+
+def _selfsense(version: Annotated[bool, typer.Option("--version", callback=_version, is_eager=True)] = False) -> None:
+    """Notices when an agent's session goes wrong, with no model call."""

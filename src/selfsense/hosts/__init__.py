@@ -1,0 +1,1 @@
+"""Payloads, transcripts and replies of each host: the only place that knows their names."""

@@ -1,0 +1,1 @@
+"""OpenClaw: what its bridge forwards, and its exported sessions."""

@@ -1,0 +1,23 @@
+"""The script that hooks start, by path. It is compiled on every start, so it only hands over."""
+
+import os
+import sys
+
+if sys.version_info < (3, 10):  # noqa: UP036
+    sys.exit("selfsense needs Python 3.10 or later")
+package = os.path.dirname(os.path.abspath(__file__))
+sys.path = [place for place in sys.path if place != package]
+# First, unless it is site-packages, where something else could shadow the standard library.
+sys.path.insert(len(sys.path) if package[:-10].endswith("-packages") else 0, os.path.dirname(package))
+
+if not os.access(package, os.W_OK) and not os.path.isdir(os.path.join(package, "__pycache__")):
+    from selfsense.system import folder
+
+    sys.pycache_prefix = os.path.join(folder("cache"), "bytecode")
+
+if sys.argv[1:2] == ["hook"]:
+    del sys.argv[1]
+    from selfsense.entrypoints.boundary import main
+else:
+    from selfsense.__main__ import main
+main()

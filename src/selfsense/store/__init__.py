@@ -1,0 +1,1 @@
+"""What is kept on disk about sessions. Nothing about the person is."""

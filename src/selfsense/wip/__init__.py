@@ -1,0 +1,1 @@
+"""The WIP warden. It counts sessions, and says nothing about the person."""
