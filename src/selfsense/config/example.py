@@ -9,8 +9,8 @@ from selfsense.config.schema import PERSONAL_KEYS, Settings
 
 INTRODUCTION = """# HARNESS.md
 
-Every selfsense setting, at its default. Copy the blocks that you want into a `HARNESS.md`, and keep only the keys that
-you change. The first two blocks are on without a file. The last two are about you, and are off until their heading is there.
+Every selfsense setting, at its default. Copy the blocks that you want into a `HARNESS.md`, and keep only the keys
+that you change. The first two blocks are on without a file. The last two are off until their heading is there.
 """
 
 

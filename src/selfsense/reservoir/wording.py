@@ -1,0 +1,75 @@
+"""The report and the one-line advisory. Every inference here is tied to a count that crossed its threshold."""
+
+from __future__ import annotations
+
+from selfsense.reservoir.reading import Proxy, Reading
+
+PRINCIPLE = "Decide your stop before the next session begins, and do not reopen that decision when you are tired."
+OPTION = "give your last two approvals a 15-minute second look before you start again."
+CHOICE = "The choice to continue is yours."
+BASES = {
+    "Continuous span": "vigilance tends to fall with time on task",
+    "Decision volume": "a long series of approvals is sustained time on task",
+    "Context switches": "switching between unfinished streams has a cost",
+    "Wall-clock hour": "performance varies with the time of day",
+}
+
+
+def advisory(reading: Reading) -> str:
+    """Nothing, unless a threshold is crossed."""
+    if not reading.crossed:
+        return ""
+    counts = "; ".join(f"{_fact(proxy, reading)} [{proxy.flag}]" for proxy in reading.crossed)
+    unverified = "" if reading.chronotype else f" Hour {reading.hour.value:02}: no chronotype declared [asked]."
+    bases = "; ".join(BASES[proxy.name] for proxy in reading.crossed)
+    return (
+        f"Cognitive reservoir, last {reading.window_hours:g} h: {counts}.{unverified} A precaution, not a diagnosis: "
+        f"{bases} [inferred]. {PRINCIPLE} One option: {OPTION} {CHOICE}"
+    )
+
+
+def inferred_risk(reading: Reading) -> str | None:
+    reasons = "; ".join(f"{BASES[proxy.name]} ({_fact(proxy, reading)})" for proxy in reading.crossed)
+    return f"{reasons}. This is a precaution under uncertainty, not a diagnosis." if reasons else None
+
+
+def recommendation(reading: Reading) -> str | None:
+    return f"{PRINCIPLE} One option: {OPTION}" if reading.crossed else None
+
+
+def report(reading: Reading) -> str:
+    lines = [
+        f"## Reservoir read — {reading.taken:%Y-%m-%d %H:%M}",
+        "",
+        f"Window: last {reading.window_hours:g} h",
+        "",
+        "| Proxy | Value | Threshold | Flag | Crossed? |",
+        "| --- | --- | --- | --- | --- |",
+        *(_row(proxy, reading) for proxy in reading.proxies),
+        "",
+    ]
+    if reading.unavailable:
+        lines += [f"The git counts are unavailable, and shown as 0: {reading.unavailable}.", ""]
+    if not reading.crossed:
+        return "\n".join([*lines, "No threshold is crossed."])
+    risk = f"Inferred risk (defeasible): {inferred_risk(reading)}"
+    return "\n".join([*lines, risk, "", f"Recommendation: {recommendation(reading)}", "", CHOICE])
+
+
+def _row(proxy: Proxy, reading: Reading) -> str:
+    value, threshold, crossed = f"{proxy.value}{_unit(proxy)}", f"{proxy.threshold}{_unit(proxy)}", "no"
+    if proxy is reading.hour and reading.chronotype:
+        value, threshold = f"{proxy.value:02} ({proxy.band}, declared {reading.chronotype})", "—"
+    elif proxy is reading.hour:
+        value, threshold, crossed = f"{proxy.value:02} (unverified — no chronotype declared)", "—", "—"
+    return f"| {proxy.name} | {value} | {threshold} | {proxy.flag} | {'yes' if proxy.crossed else crossed} |"
+
+
+def _fact(proxy: Proxy, reading: Reading) -> str:
+    if proxy is reading.hour:
+        return f"hour {proxy.value:02}, {proxy.band} for your declared {reading.chronotype} chronotype"
+    return f"{proxy.name.lower()} {proxy.value}{_unit(proxy)}, threshold {proxy.threshold}"
+
+
+def _unit(proxy: Proxy) -> str:
+    return " min" if proxy.name == "Continuous span" else ""
