@@ -1,0 +1,43 @@
+// Starts the Python engine. Every promise here resolves, whatever goes wrong, and none outlasts its timeout.
+import { spawn } from "node:child_process";
+import { readFileSync } from "node:fs";
+
+const HOOK_TIMEOUT_MS = 5000;
+const COMMAND_TIMEOUT_MS = 20000;
+const LONGEST_TEXT = 24000;
+
+function start(flags, args, { input = "", cwd, timeout, withErrors = false }) {
+  return new Promise((resolve) => {
+    try {
+      const { python, script } = JSON.parse(readFileSync(new URL("./engine.json", import.meta.url), "utf8"));
+      const child = spawn(process.env.SELFSENSE_PYTHON || python, [...flags, script, ...args], { cwd, windowsHide: true });
+      let output = "";
+      const finish = (text) => { clearTimeout(timer); resolve(text); };
+      const timer = setTimeout(() => { child.kill("SIGKILL"); finish(""); }, timeout);
+      child.stdout.setEncoding("utf8").on("data", (chunk) => { output += chunk; });
+      child.stderr.setEncoding("utf8").on("data", (chunk) => { if (withErrors) output += chunk; });
+      child.on("error", () => finish("")).on("close", () => finish(output));
+      child.stdin.on("error", () => {}).end(input);
+    } catch {
+      resolve("");
+    }
+  });
+}
+
+const bothEnds = (key, value) => (typeof value === "string" && value.length > LONGEST_TEXT
+  ? `${value.slice(0, LONGEST_TEXT / 2)}\n\n${value.slice(-LONGEST_TEXT / 2)}` : value);
+
+export async function hook(payload) {
+  try {
+    const input = JSON.stringify(payload, bothEnds);
+    return JSON.parse(await start(["-I", "-S"], ["hook", "openclaw"], { input, timeout: HOOK_TIMEOUT_MS })) ?? {};
+  } catch {
+    return {};
+  }
+}
+
+export async function chatCommand(request) {
+  const options = { input: JSON.stringify(request), timeout: COMMAND_TIMEOUT_MS, withErrors: true };
+  const output = await start(["-E", "-X", "utf8"], ["task", "chat"], options);
+  return output.trim() || "selfsense could not start Python. Run `selfsense doctor` in a terminal.";
+}

@@ -1,0 +1,125 @@
+// The bridge from OpenClaw to the selfsense engine. It forwards events and delivers answers; it holds no rules.
+import { chatCommand, hook } from "./engine.js";
+
+const COMMANDS = {
+  selfsense: "The selfsense dashboard; or check, claims, explain, goal, pins, snooze, annotate, doctor",
+  reservoir: "Read your cognitive reservoir",
+  wip: "Count the live sessions",
+};
+const MOST_REMEMBERED = 200;
+
+// `register` runs on several copies of this module, which share only globalThis.
+const sessions = (globalThis[Symbol.for("selfsense.sessions")] ??= new Map());
+
+function session(ctx) {
+  const key = ctx?.sessionKey ?? "";
+  const state = sessions.get(key) ?? { calls: [], handled: [], notes: [], queue: Promise.resolve() };
+  sessions.delete(key);
+  sessions.set(key, state);
+  if (sessions.size > MOST_REMEMBERED) sessions.delete(sessions.keys().next().value);
+  state.workspace = ctx?.workspaceDir ?? state.workspace;
+  state.conversation = ctx?.sessionId ?? state.conversation;
+  return state;
+}
+
+// One at a time for each session, so that events reach the engine in order.
+function forward(name, event, ctx) {
+  const state = session(ctx);
+  const { sessionKey, runId } = ctx;
+  const { usage, window, workspace, narration, parent, conversation } = state;
+  const payload = { hook: name, event, ctx: { ...state.origin, sessionKey, runId }, workspace, parent, conversation };
+  if (name !== "reply_payload_sending") {
+    Object.assign(payload, { calls: state.calls, usage, window, narration });
+    Object.assign(state, { calls: [], usage: undefined, narration: undefined });
+  }
+  state.queue = state.queue.then(() => hook(payload)).then((answer) => {
+    if (answer.person) state.notes = [...state.notes, answer.person].slice(-4);
+    return answer;
+  });
+  return state.queue;
+}
+
+// A throw would block a tool or destroy its output.
+const safely = (handler) => (...args) => {
+  try {
+    const result = handler(...args);
+    return result instanceof Promise ? result.catch(() => undefined) : result;
+  } catch {
+    return undefined;
+  }
+};
+
+function queueCall(state, call) {
+  state.calls = [...state.calls, { ...call, batch: state.batch }].slice(-MOST_REMEMBERED);
+}
+
+function answer(api, name, args, ctx) {
+  const workspace = session(ctx).workspace ?? (ctx.config ?? api.config)?.agents?.defaults?.workspace;
+  return chatCommand({ name, args: args ?? "", session: ctx.sessionKey, workspace });
+}
+
+const handlers = (api) => ({
+  before_message_write({ message }, ctx) {
+    if (message.role !== "assistant") return;
+    const narration = message.content.filter((block) => block.type === "text").map((block) => block.text).join("\n");
+    Object.assign(session(ctx), { usage: message.usage, narration, batch: `${message.responseId} ${message.timestamp}` });
+  },
+  model_call_started(event, ctx) {
+    session(ctx).window = event.contextTokenBudget;
+  },
+  subagent_spawned(event, ctx) {
+    session({ sessionKey: event.childSessionKey }).parent = ctx?.requesterSessionKey;
+  },
+  async before_agent_reply({ cleanedBody }, ctx) {
+    const [, name, args] = /^\/(\w+)(?:\s+(.*))?$/s.exec(cleanedBody.trim()) ?? [];
+    if (Object.hasOwn(COMMANDS, name)) return { handled: true, reply: { text: await answer(api, name, args, ctx) } };
+  },
+  async before_prompt_build({ prompt }, ctx) {
+    session(ctx).origin = { trigger: ctx.trigger, inputProvenance: ctx.inputProvenance };
+    const { model } = await forward("before_prompt_build", { prompt }, ctx);
+    if (model) return { prependContext: model };
+  },
+  // Nested, blocked and malformed calls never reach the middleware; they go along with the next event.
+  after_tool_call({ toolName, params, toolCallId, result, error }, ctx) {
+    const state = session(ctx);
+    if (!state.handled.includes(toolCallId)) queueCall(state, { toolName, params, toolCallId, result, error });
+  },
+  async before_agent_finalize({ lastAssistantMessage }, ctx) {
+    await forward("before_agent_finalize", { lastAssistantMessage }, ctx);
+  },
+  async reply_payload_sending(event, ctx) {
+    if (event.kind !== "final" || !event.runId) return;
+    const context = { sessionKey: event.sessionKey ?? ctx.sessionKey };
+    await forward("reply_payload_sending", {}, context);
+    const notes = session(context).notes.splice(0);
+    if (notes.length) return { payload: { ...event.payload, text: [event.payload.text, ...notes].filter(Boolean).join("\n\n") } };
+  },
+  async after_compaction(event, ctx) {
+    await forward("after_compaction", {}, ctx);
+  },
+  async session_end({ reason }, ctx) {
+    await forward("session_end", { reason }, ctx);
+  },
+});
+
+async function onToolResult({ toolName, args, toolCallId, result, isError, cwd }, ctx) {
+  const state = session(ctx);
+  state.workspace ??= cwd;
+  state.handled = [...state.handled, toolCallId].slice(-MOST_REMEMBERED);
+  queueCall(state, { toolName, params: args, toolCallId, result, isError });
+  const { model } = await forward("middleware", {}, ctx);
+  if (model) return { result: { ...result, content: [...result.content, { type: "text", text: model }] } };
+}
+
+export default {
+  id: "selfsense",
+  name: "selfsense",
+  register(api) {
+    for (const [name, handler] of Object.entries(handlers(api))) api.on(name, safely(handler));
+    api.registerAgentToolResultMiddleware(safely(onToolResult), { runtimes: ["openclaw"] });
+    for (const [name, description] of Object.entries(COMMANDS)) {
+      const handler = async (ctx) => ({ text: await answer(api, name, ctx.args, ctx) });
+      api.registerCommand({ name, description, acceptsArgs: true, handler });
+    }
+  },
+};

@@ -1,0 +1,35 @@
+"""`selfsense init`."""
+
+from typing import Annotated
+
+import typer
+
+from selfsense import bundle, user_files
+from selfsense.cli.common import harness_file, refuse, say
+from selfsense.config import edit, harness
+from selfsense.config.locate import BLOCKS
+
+
+def init(
+    reservoir: Annotated[bool, typer.Option("--reservoir", help="Opt in to the cognitive reservoir.")] = False,
+    wip: Annotated[bool, typer.Option("--wip", help="Opt in to the WIP warden.")] = False,
+    personal: Annotated[bool, typer.Option("--user", help="Write your own HARNESS.md, not the project's.")] = False,
+    example: Annotated[bool, typer.Option("--example", help="Only print every key, with its default.")] = False,
+) -> None:
+    """Add the blocks that HARNESS.md lacks. Nothing in it is overwritten."""
+    if example:
+        return say((bundle.ROOT / "HARNESS.example.md").read_text(encoding="utf-8"))
+    path, text = harness_file(personal)
+    wanted = ["states", "senses", *["reservoir"] * reservoir, *["wip"] * wip]
+    if not (lacking := [name for name in wanted if name not in _blocks(text)]):
+        return say(f"{path} has those blocks already.")
+    for name in lacking:
+        text = edit.with_block(text, (bundle.ROOT / "templates" / f"{name}.md").read_text(encoding="utf-8"))
+    if not _blocks(text).issuperset(wanted):
+        refuse(f"{path} ends inside a code fence or a comment; close that first.")
+    user_files.write(path, text)
+    return say(f"Added to {path}: {', '.join(BLOCKS[name] for name in lacking)}.")
+
+
+def _blocks(text: str) -> set[str]:
+    return {section.name for section in harness.parse(text).sections}

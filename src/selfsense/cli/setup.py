@@ -1,0 +1,12 @@
+"""`selfsense setup`. It must run without the libraries, so without this module; only its help comes from here."""
+
+from typing import Annotated
+
+import typer
+
+from selfsense.install import plugin_libraries
+
+
+def setup(data: Annotated[str, typer.Option(help="The plugin's data folder.")] = "") -> None:
+    """Download the libraries for a plugin that was installed without pip."""
+    raise typer.Exit(plugin_libraries.main(["--data", data]))

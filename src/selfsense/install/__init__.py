@@ -1,0 +1,1 @@
+"""Wiring selfsense into a host, and out again."""
