@@ -1,0 +1,29 @@
+"""`selfsense report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from selfsense import files
+from selfsense.cli.common import REFUSED, refuse, say, settings_for
+from selfsense.cli.replay import Sources, for_each
+from selfsense.report import page, story
+from selfsense.text.display import count
+
+
+def report(
+    paths: Sources,
+    output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False, help="The page to write.")] = Path(
+        "report.html"
+    ),
+) -> None:
+    """Make one self-contained HTML page about recorded sessions."""
+    if output.suffix.lower() in (".jsonl", ".json") or any(output.resolve() == path.resolve() for path in paths):
+        refuse(f"{output} looks like a transcript; give --output an .html name.")
+    stories: list[story.Story] = []
+    complete = for_each(paths, settings_for("."), lambda run: stories.append(story.tell(run)))
+    if stories:
+        files.replace(str(output.resolve()), page.render(stories).encode("utf-8", "replace"))
+        say(f"Wrote {output}: {count(len(stories), 'session')}. It quotes prompts, so read it before sharing.")
+    raise typer.Exit(0 if complete else REFUSED)
