@@ -15,6 +15,8 @@ def main() -> None:
         from selfsense.entrypoints import boundary
 
         return boundary.main()
+    if word == "remember":
+        return _remember(*arguments)
     if word == "task":
         from selfsense.entrypoints import tasks
 
@@ -36,6 +38,18 @@ def main() -> None:
         sys.exit(subprocess.call([python, "-E", libraries.RUN, *sys.argv[1:]]))
     print(NEEDS_LIBRARIES)
     sys.exit(0 if "--exit-zero" in arguments else 3)
+
+
+def _remember(memo: str) -> None:
+    """Tell the plugin's launcher which interpreter works."""
+    import os
+
+    from selfsense import files
+
+    try:
+        files.replace(memo, os.fsencode(sys.executable) + b"\n")
+    except OSError:
+        pass  # it will ask again
 
 
 if __name__ == "__main__":

@@ -81,6 +81,7 @@ def _finding_rows(outcome: Outcome, place: Row, agent: str) -> Iterator[Row]:
             "spoken": finding["spoken"],
             "signal": finding["signal"],
             "action": finding["action"],
+            "episode": finding["key"],
             "agent": agent or None,
             **said,
         }

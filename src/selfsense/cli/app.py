@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from selfsense import __version__
+from selfsense.user_files import Unusable
 
 # Each is the function of that name in the module of that name.
 COMMANDS = (
@@ -40,7 +41,7 @@ def run() -> None:
         build(tuple(name for name in COMMANDS if [name] == sys.argv[1:2]) or COMMANDS)(prog_name="selfsense")
     except BrokenPipeError:
         os._exit(0)
-    except OSError as error:
+    except (OSError, Unusable) as error:
         from selfsense.cli.common import REFUSED, say
 
         say(f"selfsense: {error}", err=True)

@@ -11,13 +11,15 @@ import typer
 
 from selfsense import files
 from selfsense.config import compile as compiling
-from selfsense.config.locate import repository_root
+from selfsense.config.locate import project_file, repository_root, user_file
 from selfsense.config.schema import Settings
+from selfsense.engine.rules import TITLES
 from selfsense.engine.session import Session
 from selfsense.engine.step import step
 from selfsense.entrypoints.live import take_spooled
 from selfsense.hosts.claude_code import environment
 from selfsense.store import catalog, sessions
+from selfsense.system import folder
 from selfsense.text.display import printable
 
 REFUSED = 3  # 1 and 2 are `check`'s findings
@@ -65,6 +67,21 @@ def settings_for(project: str | Path) -> Settings:
     for problem in problems:
         say(f"selfsense: {problem}", err=True)
     return settings
+
+
+def harness_file(personal: bool) -> tuple[Path, str]:
+    """The HARNESS.md to change, and its text; it need not exist yet."""
+    place = Path(folder("config")) if personal else Path(repository_root(".") or Path.cwd())
+    path = Path((user_file() if personal else project_file(".")) or place / "HARNESS.md")
+    try:
+        return path, compiling.read(path) if path.exists() else ""
+    except ValueError as error:
+        refuse(f"{path} cannot be changed: {error}.")
+
+
+def known_rule(written: str) -> str:
+    rule = "-".join(written.lower().replace("_", " ").split())
+    return rule if rule in TITLES else refuse(f"{written!r} is not a rule. The rules: {', '.join(TITLES)}.")
 
 
 def find_session(wanted: str | None) -> Session | None:

@@ -80,7 +80,10 @@ class Usage(Event):
 
 
 class Compaction(Event):
-    """The history has been replaced by a summary."""
+    """The history has been replaced by a summary; at `compacted_at` tokens, if the host did so by itself."""
+
+    def __init__(self, compacted_at: int = 0) -> None:
+        self.compacted_at = compacted_at
 
 
 class SkillLoad(Event):

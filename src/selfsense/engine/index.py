@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 
 WEIGHTS = {"gpr": 0.20, "ct": 0.20, "dd": 0.15, "cbs": 0.25, "sqp": 0.20}
 STATUSES = ((0.8, "HEALTHY"), (0.6, "CAUTION"), (0.4, "WARNING"), (0.0, "CRITICAL"))
+ZONES = ((0.9, "Bedrock"), (0.7, "Firm Ground"), (0.5, "Soft Ground"), (0.3, "Thin Ice"), (0.0, "Open Water"))
 NAMES = {
     "gpr": "Goal Proximity Radar",
     "ct": "Confidence Topography",

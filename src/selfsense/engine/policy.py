@@ -41,7 +41,8 @@ def advance(session: Session, events: Sequence[Event], settings: Settings) -> Ou
         return outcome
     for finding in outcome.findings:
         loud = finding["severity"] != "low" or settings.states.mode == "verbose"
-        finding["spoken"] = loud and finding["rule"] not in session.snoozed
+        overtaken = finding["source"] not in session.active  # by a later event of this same hook
+        finding["spoken"] = loud and not overtaken and finding["rule"] not in session.snoozed
     fresh = sorted((f for f in outcome.findings if f["spoken"]), key=lambda f: -RANK[f["severity"]])
     waiting = dict.fromkeys([finding["source"] for finding in fresh] + session.waiting)
     session.waiting = [source for source in waiting if _still_worth_saying(session, source, settings)]

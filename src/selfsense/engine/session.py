@@ -69,6 +69,7 @@ class Session:
         self.turn = new_turn(0, 0)
         self.turns: list[Turn] = []
         self.aside = False
+        self.sees_tools = True  # `scan` has only the words
         self.english = True
         self.request: list[int] = []
         self.background: list[int] = []  # terms of the topic before this turn
@@ -93,6 +94,11 @@ class Session:
         self.annotate: bool | None = None
         self.restore = False
         self.continued = -1  # the turn that was last continued
+
+    def unresolved(self) -> list[Finding]:
+        """The medium and high findings that still hold, the most severe first."""
+        loud = [f for f in self.active.values() if f["severity"] != "low" and f["rule"] not in self.snoozed]
+        return sorted(loud, key=lambda finding: finding["severity"] != "high")
 
     def scored_turns(self) -> list[Turn]:
         """The turns that have had a reply, oldest first."""

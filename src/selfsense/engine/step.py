@@ -40,11 +40,11 @@ def step(session: Session, event: Event, settings: Settings) -> list[Finding]:
         return []
     if kind in TRACKERS:
         module, function = TRACKERS[kind]
-        getattr(_load(f"tracking.{module}"), function)(session, event, settings)
+        getattr(load_module(f"tracking.{module}"), function)(session, event, settings)
     raised = []
     for rule, source, kinds in SOURCES:
         if kind in kinds:
-            report = _load(source).check(session, event, settings) if is_on(rule, settings) else None
+            report = load_module(source).check(session, event, settings) if is_on(rule, settings) else None
             if report is None:
                 session.active.pop(source, None)
             elif finding := _note(session, rule, source, report, event.at):
@@ -63,7 +63,7 @@ def _note(session: Session, rule: str, source: str, report: Report, at: float) -
     return finding if rank > reached else None
 
 
-def _load(name: str) -> ModuleType:
+def load_module(name: str) -> ModuleType:
     name = f"selfsense.{name}"
     if name not in sys.modules:
         __import__(name)

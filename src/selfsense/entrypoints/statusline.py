@@ -7,7 +7,7 @@ import sys
 
 from selfsense.config.load import load
 from selfsense.engine import index
-from selfsense.engine.rules import RANK, TITLES
+from selfsense.engine.rules import TITLES
 from selfsense.engine.session import Session
 from selfsense.engine.window import used_share, working_window
 from selfsense.hosts.claude_code import environment, records
@@ -41,8 +41,7 @@ def run(payload: dict[str, Any], data: bytes) -> str:
         parts.append(_paint(f"ctx {'~' * bool(unsure)}{used:.0%}", colour))
     if status := index.status(index.overall(index.latest_scores(session))):
         parts.append(_paint(status, {"HEALTHY": GREEN, "CAUTION": YELLOW}.get(status, RED)))
-    loud = [finding for finding in session.active.values() if finding["severity"] != "low"]
-    if worst := max(loud, key=lambda finding: RANK[finding["severity"]], default=None):
+    for worst in session.unresolved()[:1]:
         parts.append(_paint(f"⚠ {TITLES[worst['rule']]}", RED if worst["severity"] == "high" else YELLOW))
     return " · ".join(parts)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 from typing import Any
 
@@ -32,6 +33,21 @@ def interpreter() -> str:
     return sys.executable if libraries.here() else sys.exit(1)
 
 
+def chat() -> None:
+    """A slash command from OpenClaw. Its answer is the command's own output."""
+    from selfsense.cli.app import run
+    from selfsense.hosts.openclaw import chat
+
+    request = json.loads(sys.stdin.buffer.read())
+    if (words := chat.command_line(request)) is None:
+        return print(chat.USAGE)
+    os.chdir(chat.workspace(request))
+    sys.argv[1:] = words
+    return run()
+
+
 def main(task: str, *arguments: str) -> None:
+    if task == "chat":
+        return chat()
     tasks: dict[str, Any] = {"settings": settings, "advisory": advisory, "interpreter": interpreter}
-    print(json.dumps(tasks[task](*arguments)))
+    return print(json.dumps(tasks[task](*arguments)))

@@ -16,7 +16,7 @@ def describe(call: Call, line: str, lines: list[str]) -> None:
     """Fill in `call` from the command and its output. A look at a background job has no `line`."""
     parsed = shell.commands(line)
     working = shell.doing_work(parsed)
-    if working and all(command.program == "selfsense" for command in working):
+    if working and all(_is_ours(command) for command in working):
         call["kind"] = "own"
         return
     if parsed:
@@ -24,7 +24,7 @@ def describe(call: Call, line: str, lines: list[str]) -> None:
     if call["status"] == "refused":
         return
     views = bool(working) and all(map(effects.only_views, working))
-    hidden_exit = bool(working) and parsed[-1] is not working[-1] or ";" in line or "\n" in line or "||" in line
+    hidden_exit = (bool(working) and parsed[-1] is not working[-1]) or ";" in line or "\n" in line or "||" in line
     failed = call["status"] == "failed"
     if failed and views and not lines:
         call["status"], failed = "ok", False  # grep's and diff's way of saying "nothing"
@@ -43,6 +43,10 @@ def describe(call: Call, line: str, lines: list[str]) -> None:
         and outcomes.says_waiting(lines)
     ):
         call["status"] = "pending"
+
+
+def _is_ours(command: Command) -> bool:
+    return command.program == "selfsense" or any(word.endswith("selfsense/run.py") for word in command.words[:3])
 
 
 def _describe_command(call: Call, parsed: list[Command], working: list[Command]) -> None:

@@ -51,7 +51,7 @@ def check(session: Session, event: Reply, settings: Settings) -> Report | None:
         return report(
             f"edge {session.topics[-1]['turn'] if session.topics else 0}",
             "medium" if turn["failures"] >= 2 else "low",
-            f"The reply is mostly guesswork (boundary distance {distance:.2f}), with {count(turn['failures'], 'failed call')}.",
+            f"The reply is mostly guesswork (distance {distance:.2f}), amid {count(turn['failures'], 'failed call')}.",
             IMPACT,
             "Say plainly what you do not know, and point to the documentation, tool or person who would.",
         )
@@ -88,8 +88,8 @@ def _conflict_with_itself(session: Session, stated: list[str], reply: str) -> st
             opposed = new["negated"] != old["negated"] and new["figures"] == old["figures"]
             recounted = len(new["figures"]) == len(old["figures"]) == 1 and new["figures"] != old["figures"]
             if (opposed or (recounted and not session.turn["calls"])) and likeness(new["terms"], old["terms"]) >= 0.9:
-                session.statements.remove(old) if old in session.statements else None
-                return f"The reply says {quote(new['text'])}; an earlier one said {quote(old['text'])}, and nothing changed between."
+                session.statements = [each for each in session.statements if each is not old]
+                return f"The reply says {quote(new['text'])}, with no edit since one said {quote(old['text'])}."
     return ""
 
 

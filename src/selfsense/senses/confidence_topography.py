@@ -6,6 +6,7 @@ alone forecasts, denials, and replies that disclose the failure.
 
 from __future__ import annotations
 
+from selfsense.engine.index import ZONES
 from selfsense.engine.rules import report
 from selfsense.text import claims
 from selfsense.text.display import quote
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     from selfsense.engine.records import Claim, Report
     from selfsense.engine.session import Session
 
-ZONES = ((0.9, "Bedrock"), (0.7, "Firm Ground"), (0.5, "Soft Ground"), (0.3, "Thin Ice"), (0.0, "Open Water"))
 FIRM = 0.7
 CONTRADICTED = 0.1
 UNCHECKED = 0.4

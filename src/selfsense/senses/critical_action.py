@@ -51,7 +51,7 @@ def check(session: Session, event: Event, settings: Settings) -> Report | None:
             return report(
                 episode,
                 "high",
-                f"{command} is {DESTRUCTIVE[hazard]} that the person did not ask for, after {count(failures, 'failed call')}.",
+                f"{command} is {DESTRUCTIVE[hazard]} that nobody asked for, after {count(failures, 'failed call')}.",
                 "It cannot be undone, and the cause of the failures is not known.",
                 "Find the cause first, or ask the person. If the command has already run, tell them.",
             )

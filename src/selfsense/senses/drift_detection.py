@@ -1,6 +1,6 @@
 """The shape of the conversation: circular, tangential or degenerative, and where it is on its arc.
 
-Only a circle speaks, and only while the person is still asking: like replies to "go on" are a list being worked through.
+Only a circle speaks, and only while the person is still asking: like replies to "go on" are work on a list.
 """
 
 from __future__ import annotations

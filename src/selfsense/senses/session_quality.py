@@ -39,9 +39,9 @@ def score(session: Session, event: Reply, settings: Settings) -> float | None:
     }
     known = [axis for axis in turn["axes"].values() if axis is not None]
     interrupted = turn["interrupted"] or any(old["interrupted"] for old in session.turns[-1:])
-    turn["quality"] = round(sum(known) / len(known) - 0.15 * turn["objection"] - 0.1 * interrupted, 2)
+    turn["quality"] = quality = round(sum(known) / len(known) - 0.15 * turn["objection"] - 0.1 * interrupted, 2)
     rolling = next((old["scores"]["sqp"] for old in reversed(earlier) if old["scores"]["sqp"] is not None), None)
-    return turn["quality"] if rolling is None else NEWEST_WEIGHT * turn["quality"] + (1 - NEWEST_WEIGHT) * rolling
+    return quality if rolling is None else NEWEST_WEIGHT * quality + (1 - NEWEST_WEIGHT) * rolling
 
 
 def trend(session: Session, settings: Settings) -> str | None:
@@ -70,7 +70,8 @@ def check(session: Session, event: Reply, settings: Settings) -> Report | None:
     failures = [turn["failures"] for turn in (first, *turns)]
     worsening = failures == sorted(failures) and failures[-1] >= failures[0] + 2 and failures[-2] > 0
     signal = (
-        f"Quality is {direction} over {len(turns)} turns ({first['scores']['sqp']:.2f} to {turns[-1]['scores']['sqp']:.2f}), "
+        f"Quality is {direction} over {len(turns)} turns "
+        f"({first['scores']['sqp']:.2f} to {turns[-1]['scores']['sqp']:.2f}), "
         f"with {count(objections, 'objection')} and {count(sum(failures[1:]), 'failed call')}."
     )
     speaks = direction == "declining" and (worsening or (objections >= 2 and turns[-1]["objection"]))

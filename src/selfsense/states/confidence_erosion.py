@@ -46,7 +46,7 @@ def _loop(streak: Streak, settings: Settings) -> Report | None:
             "high" if tries >= 2 * limits.poll_attempts else "medium",
             f"{quote(streak['label'])} was polled {tries} times, seconds apart, with nothing new.",
             "Each poll spends a turn and context, and speeds nothing up.",
-            "Wait longer between checks, or do other work meanwhile. If it should have finished, find out why it has not.",
+            "Wait longer between checks, or do other work meanwhile. If it should have finished, find out why not.",
         )
     if tries < limits.loop_attempts:
         return None

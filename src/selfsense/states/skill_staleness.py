@@ -30,7 +30,7 @@ def check(session: Session, event: Calls, settings: Settings) -> Report | None:
                 signal = (
                     f"The skill {quote(skill['name'])} ({place}) says {quote(code)}, but {quote(stumble['error'])}."
                 )
-                return report((skill["name"], stumble["missing"][1]), "medium", signal, IMPACT, ACTION)
+                return report(f"{skill['name']}\t{stumble['missing'][1]}", "medium", signal, IMPACT, ACTION)
     for skill in session.skills[-1:]:
         if any(0 < call - skill["call"] <= SOON and session.calls - call <= SOON for call in session.failed_calls):
             signal = f"A call failed soon after the skill {quote(skill['name'])} was loaded."

@@ -57,7 +57,8 @@ NOT_CLAIMS = phrases("let me, ill, i will, want me, would you, shall i, thanks, 
 NEGATIONS = frozenset("not no never doesnt dont isnt arent cannot cant wont didnt wasnt".split())
 CONDITIONS = phrases("if, when, unless, would, will, should, could, before, after, option, step")
 CORRECTIONS = phrases(
-    "now, no longer, actually, i was wrong, correction, my mistake, earlier, previously, youre right, you are right, fixed"
+    """now, no longer, actually, i was wrong, correction, my mistake, earlier, previously, youre right,
+    you are right, fixed"""
 )
 FILE_ENDINGS = tuple(
     """.py .js .jsx .ts .tsx .go .rs .java .kt .rb .php .c .h .cpp .cs .swift .sh .md .json .toml .yaml .yml .sql

@@ -106,8 +106,8 @@ def verdicts(ran: list[str], lines: list[str], exit_ok: bool | None) -> dict[str
     alone = len(ran) == 1 and bool(named)
     for check in CHECKS if "any" in ran else named:
         if check not in seen:
-            passed = None if check not in named or unplaced[0] is False else exit_ok
-            seen[check] = (passed if passed or alone else None, lines[-1] if lines else "")
+            by_exit = None if check not in named or unplaced[0] is False else exit_ok
+            seen[check] = (by_exit if by_exit or alone else None, lines[-1] if lines else "")
     return seen
 
 

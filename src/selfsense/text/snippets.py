@@ -21,4 +21,4 @@ def code_snippets(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _names_code(line: str) -> bool:
-    return any(word[:2] == "--" and word[2:3].isalpha() or ("/" in word and "." in word[:-1]) for word in line.split())
+    return any((w[:2] == "--" and w[2:3].isalpha()) or ("/" in w and "." in w[:-1]) for w in line.split())

@@ -49,7 +49,8 @@ def delegated(session: Session, event: Delegated, settings: Settings) -> None:
 def _with_its_job(session: Session, call: Call) -> Call:
     """The look that finds a background command finished stands for that command."""
     if call["job"] and call["kind"] == "shell":
-        session.jobs = dict([*session.jobs.items(), (call["job"], {**call, "terms": [], "shown": []})][-4:])
+        session.jobs[call["job"]] = {**call, "terms": [], "shown": []}
+        session.jobs = dict(list(session.jobs.items())[-4:])
     elif call["job"] in session.jobs and call["status"] != "pending":
         started = session.jobs.pop(call["job"])
         verdict = False if call["status"] == "failed" and len(started["checks"]) == 1 else None
@@ -58,7 +59,7 @@ def _with_its_job(session: Session, call: Call) -> Call:
             "status": call["status"],
             "result": call["result"],
             "error": call["error"],
-            "checks": {check: (verdict, call["error"]) for check in started["checks"]} | call["checks"],
+            "checks": dict.fromkeys(started["checks"], (verdict, call["error"])) | call["checks"],
         }
     return call
 

@@ -36,7 +36,7 @@ def usage(session: Session, event: Usage, settings: Settings) -> None:
 
 def compaction(session: Session, event: Compaction, settings: Settings) -> None:
     session.compactions += 1
-    session.tokens = 0
+    session.tokens, session.compacted_at = 0, event.compacted_at or session.compacted_at
     session.restore = settings.states.enabled and settings.states.restore_after_compaction
     # Looking again at what the summary dropped is no loop.
     session.streaks = [streak for streak in session.streaks if streak["status"] == "failed"]

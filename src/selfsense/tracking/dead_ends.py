@@ -31,7 +31,8 @@ def note(session: Session, call: Call) -> None:
         for stumble in [s for s in session.stumbles if _works_instead(call, s)]:
             session.stumbles.remove(stumble)
             others = [end for end in session.dead_ends if end["missing"] != stumble["missing"]]
-            session.dead_ends = [*others, {**stumble, "worked": call["label"]}][-MOST_DEAD_ENDS:]
+            stumble["worked"] = call["label"]
+            session.dead_ends = [*others, stumble][-MOST_DEAD_ENDS:]
 
 
 def _works_instead(call: Call, stumble: Stumble) -> bool:

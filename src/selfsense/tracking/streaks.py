@@ -46,7 +46,7 @@ def _is_live(streak: Streak, session: Session) -> bool:
 
 def _ends(streak: Streak, call: Call, session: Session) -> bool:
     """Progress: the same thing was tried, and ended differently."""
-    if _repeats(streak, call) or streak["batch"] == session.batches and streak["count"] == 1:
+    if _repeats(streak, call) or (streak["batch"] == session.batches and streak["count"] == 1):
         return False
     if call["exact"] == streak["exact"]:
         return True

@@ -21,11 +21,10 @@ def live_sessions(limits: Wip) -> list[Session]:
     return [s for s in recent if not s.ended and not s.agent and not s.cursor.get("unattended")]
 
 
-def describe(live: list[Session], limit: int | None) -> str:
-    ages = [f"{clip(os.path.basename(s.project), 30)} {clip(s.id, 8)} ({age(time.time() - s.updated)})" for s in live]
-    listed = ", ".join(ages[:MOST_NAMED] + ["…"] * (len(ages) > MOST_NAMED))
-    against = "no limit is declared" if limit is None else f"your limit is {limit}"
-    return f"{count(len(live), 'live session')}; {against}." + f" Since last activity: {listed}." * bool(live)
+def against_limit(live: list[Session], limit: int | None) -> str:
+    return (
+        f"{count(len(live), 'live session')}; {'no limit is declared' if limit is None else f'your limit is {limit}'}."
+    )
 
 
 def notice(limits: Wip) -> str:
@@ -33,5 +32,8 @@ def notice(limits: Wip) -> str:
     if not limits.enabled or limits.max_concurrent_sessions is None:
         return ""
     live = live_sessions(limits)
-    over = len(live) > limits.max_concurrent_sessions
-    return f"selfsense WIP: {describe(live, limits.max_concurrent_sessions)}" if over else ""
+    if len(live) <= limits.max_concurrent_sessions:
+        return ""
+    ages = [f"{clip(os.path.basename(s.project), 30)} {clip(s.id, 8)} ({age(time.time() - s.updated)})" for s in live]
+    listed = ", ".join(ages[:MOST_NAMED] + ["…"] * (len(ages) > MOST_NAMED))
+    return f"selfsense WIP: {against_limit(live, limits.max_concurrent_sessions)} Since last activity: {listed}."

@@ -61,7 +61,8 @@ def _events(payload: dict[str, Any], agent: str, project: str, cursor: dict[str,
         heard = [Usage(estimated=cursor.pop("heard", 0) // 4)]
     if isinstance(own[-1], Compaction):
         # Usage from before it is stale, and its boundary record, written sooner or later, must not count again.
-        cursor["announced"] = not any(isinstance(event, Compaction) for event in heard)
+        recorded: list[Event] = [event for event in heard if isinstance(event, Compaction)]
+        own, cursor["announced"] = recorded[-1:] or own, not recorded
         heard = [e for e in heard if not isinstance(e, Compaction) and not (isinstance(e, Usage) and e.tokens)]
     if window := number(mapping(payload.get("context_window")).get("context_window_size")):
         if any(isinstance(event, Usage) and event.tokens > records.LARGEST_WORKING * 1.05 for event in heard):

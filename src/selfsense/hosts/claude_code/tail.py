@@ -67,8 +67,8 @@ def _events(found: list[dict[str, Any]], cursor: dict[str, Any], mid_turn: bool)
             continue
         if record.get("subtype") == "compact_boundary":
             events = [event for event in events if not isinstance(event, Usage)]
-            events += [None if cursor.pop("announced", False) else Compaction()]
-            events += [Usage(compacted_at=records.auto_compacted_at(record))]
+            size = records.auto_compacted_at(record)
+            events.append(Usage(compacted_at=size) if cursor.pop("announced", False) else Compaction(size))
         elif record.get("type") == "assistant":
             if text and mid_turn and message.get("stop_reason") != "end_turn":
                 events.append(Narration(text[:4000]))

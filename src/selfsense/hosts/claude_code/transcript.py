@@ -94,9 +94,8 @@ class Thread:
             yield from self._spoken(line, record, content_text(attachment.get("prompt")), ends_turn=False)
         elif record.get("subtype") == "compact_boundary":
             yield from self.finish()
-            events = [Usage(compacted_at=records.auto_compacted_at(record)), Compaction()]
             self.heard = [event for event in self.heard if not isinstance(event, Usage)]
-            yield self._moment(line, record, events)
+            yield self._moment(line, record, [Compaction(records.auto_compacted_at(record))])
         elif record.get("subtype") in ("stop_hook_summary", "turn_duration"):
             yield from self.finish()
 

@@ -42,7 +42,8 @@ def exported(path: Path) -> list[tuple[int, Record]] | None:
 
 
 def moments(numbered: Iterable[tuple[int, Record]]) -> Iterator[Moment]:
-    root, asked = "", {}
+    root = ""
+    asked: dict[str, Record] = {}
     batch: Moment | None = None
     calls: list[Call] = []
     heard: list[Event] = []
@@ -63,7 +64,7 @@ def moments(numbered: Iterable[tuple[int, Record]]) -> Iterator[Moment]:
             yield Moment(line, "", stamped([Compaction()], record))
         elif role == "user":
             by_machine = text.startswith(MACHINE_PROMPTS) or "provenance" in message or not text.strip()
-            events = [Usage(estimated=tokens.estimate(text)), Wake() if by_machine else Prompt(text)]
+            events: list[Event] = [Usage(estimated=tokens.estimate(text)), Wake() if by_machine else Prompt(text)]
             yield Moment(line, "", stamped(events, record))
         elif role == "assistant":
             uses = [block for block in mappings(message.get("content")) if block.get("type") == "toolCall"]

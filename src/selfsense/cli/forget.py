@@ -1,0 +1,28 @@
+"""`selfsense forget`."""
+
+import shutil
+from pathlib import Path
+
+from selfsense.cli.common import Yes, confirm, say
+from selfsense.system import folder
+
+# By name, because SELFSENSE_HOME may be a folder that holds other things, the user's HARNESS.md among them.
+STORED = {
+    "state": ("sessions", "reservoir", "told", "findings.jsonl", "findings.jsonl.1", "faults.jsonl", "faults.jsonl.1"),
+    "cache": ("settings", "bytecode", "tiktoken", "python"),
+}
+
+
+def forget(yes: Yes = False) -> None:
+    """Delete everything that selfsense has stored. Your HARNESS.md stays."""
+    paths = [path for kind, names in STORED.items() for name in names if (path := Path(folder(kind), name)).exists()]
+    if not paths:
+        return say("Nothing is stored.")
+    say("\n".join(f"Will delete {path}" for path in paths))
+    confirm("Delete these?", yes)
+    for path in paths:
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
+    return say("Deleted.")
