@@ -1,0 +1,38 @@
+"""`.ci/run` installs the hosts and names them in these variables. Without one, its tests are skipped."""
+
+import os
+import sys
+
+import pytest
+from e2e.claude_rig import ClaudeCode
+from hook_runner import REPOSITORY
+
+
+def host(variable):
+    return os.environ.get(variable) or pytest.skip(f"the host is absent: {variable} is not set (.ci/run installs it)")
+
+
+def plugin_loaded(program, folder):
+    return ClaudeCode(program, folder, ["--plugin-dir", str(REPOSITORY)], {"SELFSENSE_PYTHON": sys.executable})
+
+
+@pytest.fixture
+def claude(tmp_path):
+    return plugin_loaded(host("SELFSENSE_TEST_CLAUDE"), tmp_path)
+
+
+@pytest.fixture(params=["SELFSENSE_TEST_CLAUDE", "SELFSENSE_TEST_OLDEST_CLAUDE"])
+def any_claude(request, tmp_path):
+    return plugin_loaded(host(request.param), tmp_path)
+
+
+@pytest.fixture
+def bare_claude(tmp_path):
+    return ClaudeCode(host("SELFSENSE_TEST_CLAUDE"), tmp_path, [], {})
+
+
+@pytest.fixture
+def openclaw(tmp_path):
+    from e2e.openclaw_rig import OpenClaw
+
+    return OpenClaw(host("SELFSENSE_TEST_OPENCLAW"), host("SELFSENSE_TEST_NODE"), tmp_path)

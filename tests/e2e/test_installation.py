@@ -1,0 +1,83 @@
+"""Each way of installing, from outside the checkout, drives the real Claude Code."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from e2e.claude_rig import bash
+from hook_runner import REPOSITORY
+from repositories import Repository
+
+LOOP = [bash("ls missing-config.toml")] * 3
+# Read before a test's home is swapped, since pip needs its own settings to reach an index.
+PIP_ENV = dict(os.environ)
+
+
+@pytest.fixture
+def clone(tmp_path):
+    """The working tree, committed to a repository of its own."""
+    leave_out = shutil.ignore_patterns(".git", ".venv", ".hosts", ".*_cache", "__pycache__", "tests")
+    repository = Repository(shutil.copytree(REPOSITORY, tmp_path / "clone", ignore=leave_out))
+    repository.git("add", "-A")
+    repository.git("commit", "-m", "All")
+    return repository.path
+
+
+def pip(python, *words):
+    subprocess.run([python, "-m", "pip", "-q", *map(str, words)], env=PIP_ENV, check=True, capture_output=True)
+
+
+def is_told_once(claude):
+    claude.headless(["Load the config"], LOOP)
+    return [request.count("COGNITIVE STATE: Confidence Erosion") for request in claude.model.requests[-4:]] == [
+        0,
+        0,
+        0,
+        1,
+    ]
+
+
+@pytest.mark.parametrize(("source", "scope"), [("wheel", "user"), ("git", "project")])
+def test_an_installed_package_needs_no_checkout(bare_claude, clone, tmp_path, source, scope):
+    venv = tmp_path / "venv"
+    subprocess.run([sys.executable, "-m", "venv", venv], check=True)
+    if source == "wheel":
+        pip(sys.executable, "wheel", "--no-deps", "-w", tmp_path, clone)
+    pip(venv / "bin/python", "install", next(tmp_path.glob("*.whl")) if source == "wheel" else f"git+file://{clone}")
+    shutil.rmtree(clone)
+    if scope == "project":
+        bare_claude.env["PATH"] += f":{venv}/bin"
+    assert "Confidence Erosion" in bare_claude.run(venv / "bin/selfsense", "demo")
+    bare_claude.run(venv / "bin/selfsense", "install", "claude-code", "--scope", scope, "--yes")
+    assert is_told_once(bare_claude)
+    assert "0 problems" in bare_claude.run(venv / "bin/selfsense", "doctor")
+    bare_claude.headless(["/wip"], allow="Read")
+    assert "1 live session" in bare_claude.model.requests[-1]
+
+
+def test_the_marketplace_way_works_with_no_pip_step_and_setup_adds_the_rest(bare_claude, clone, tmp_path):
+    claude, venv = bare_claude, tmp_path / "no-libraries"
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
+    claude.env["PATH"] = f"{venv}/bin:{claude.env['PATH']}"
+    claude.run(claude.program, "plugin", "marketplace", "add", clone)
+    claude.run(claude.program, "plugin", "install", "selfsense@selfsense")
+    assert ["/selfsense setup" in claude.headless(["hello"]) for _ in range(2)] == [True, False]
+    assert is_told_once(claude)
+
+    launcher = ["sh", clone / "hooks/selfsense"]
+    assert "needs libraries" in claude.run(*launcher, "check", "--exit-zero")
+    data = claude.config / "plugins/data/selfsense-selfsense"
+    env = PIP_ENV | {"PATH": claude.env["PATH"], "SELFSENSE_HOME": str(claude.config.parent / ".local/state/selfsense")}
+    subprocess.run([*launcher, "setup", "--data", data], env=env, check=True, capture_output=True)
+    assert "Claude Code (plugin): wired, and its hook command runs" in claude.run(*launcher, "doctor")
+    (claude.project / "HARNESS.md").write_text("## Cognitive states\n- loop_attempts: 2\n")
+    claude.headless(["Load the config"], LOOP[:2])
+    assert "2 attempts" in claude.model.requests[-1]
+
+
+def test_installed_both_ways_nothing_is_counted_or_said_twice(claude):
+    claude.run(sys.executable, "-m", "selfsense", "install", "claude-code", "--yes")
+    assert is_told_once(claude)
+    assert '"tool_calls": 3' in claude.run(sys.executable, "-m", "selfsense", "check", "--json", "--exit-zero")

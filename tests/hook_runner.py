@@ -1,0 +1,92 @@
+"""Runs the commands that hooks.json registers, as Claude Code would, in an empty environment."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+REPOSITORY = Path(__file__).resolve().parents[1]
+HOOKS = json.loads((REPOSITORY / "hooks" / "hooks.json").read_text())["hooks"]
+
+
+class Hooks:
+    def __init__(self, folder):
+        self.home, self.project = folder / "selfsense-home", folder / "project"
+        self.transcript = folder / "session.jsonl"
+        self.project.mkdir(exist_ok=True)
+        self.wiring, self.session, self.played = HOOKS, "s1", 0
+        self.env = {
+            "PATH": "/usr/bin:/bin",
+            "HOME": str(folder / "home"),
+            "SELFSENSE_HOME": str(self.home),
+            "SELFSENSE_PYTHON": sys.executable,
+            "CLAUDE_PLUGIN_ROOT": str(REPOSITORY),
+        }
+
+    def commands(self, event):
+        return [handler["command"] for group in self.wiring.get(event, []) for handler in group["hooks"]]
+
+    def payload(self, event, **fields):
+        common = {"session_id": self.session, "transcript_path": str(self.transcript), "cwd": str(self.project)}
+        return json.dumps({**common, "hook_event_name": event, **fields}).encode()
+
+    def send(self, event, data):
+        """The answers of the event's hooks, as one. Each must exit 0, with JSON or nothing."""
+        answer = {}
+        for command in self.commands(event):
+            done = subprocess.run(
+                ["/bin/sh", "-c", command], input=data, env=self.env, cwd=self.project, capture_output=True, timeout=30
+            )
+            assert (done.returncode, done.stderr) == (0, b"")
+            answer |= json.loads(done.stdout or b"{}")
+        return answer
+
+    def fire(self, event, **fields):
+        return self.send(event, self.payload(event, **fields))
+
+    def batch(self, *calls, **fields):
+        return self.fire("PostToolBatch", tool_calls=tool_calls(*calls), **fields)
+
+    def play(self, story, **fields):
+        """Play what is new in the story; returns the answers that were not empty."""
+        answers = []
+        for event, payload, written in story.beats[self.played :]:
+            self.transcript.write_text("".join(json.dumps(record) + "\n" for record in story.records[:written]))
+            local = json.loads(json.dumps(payload).replace("/srv/shop", str(self.project)))
+            answers.append(self.fire(event, **local, **fields))
+        self.played = len(story.beats)
+        return list(filter(None, answers))
+
+    def cli(self, *words, input=""):
+        env = {key: value for key, value in self.env.items() if key != "CLAUDE_PLUGIN_ROOT"}
+        command = [sys.executable, "-m", "selfsense", *map(str, words)]
+        return subprocess.run(
+            command, input=input, env=env, cwd=self.project, capture_output=True, encoding="utf-8", timeout=120
+        )
+
+    def json(self, *words):
+        return json.loads(self.cli(*words, "--json").stdout)
+
+    def harness(self, text):
+        (self.project / "HARNESS.md").write_text(text, encoding="utf-8")
+
+    def log(self, name="findings"):
+        path = self.home / f"{name}.jsonl"
+        return [json.loads(line) for line in path.read_text().splitlines()] if path.exists() else []
+
+    def snapshot(self):
+        return next((self.home / "sessions").glob("*.json"))
+
+
+def tool_calls(*calls):
+    return [{"tool_name": name, "tool_input": given, "tool_response": output} for name, given, output, _ in calls]
+
+
+def to_model(*answers):
+    return "\n".join(
+        a.get("reason") or a.get("hookSpecificOutput", {}).get("additionalContext", "") for a in answers
+    ).strip()
+
+
+def to_person(*answers):
+    return "\n".join(answer.get("systemMessage", "") for answer in answers).strip()
