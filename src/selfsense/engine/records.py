@@ -10,7 +10,7 @@ class Call(TypedDict):
     """One tool call, boiled down to signatures, counts and short masked excerpts."""
 
     kind: str  # shell, read, search, edit, plan, skill, delegate, wait, remember, own or other
-    status: str  # ok, failed, empty, pending, or refused: never ran, through no fault of its own
+    status: str  # ok, failed, empty, pending, futile (it says that it did nothing) or refused (it never ran)
     label: str
     head: int  # the program and its verb, or the tool
     exact: int
@@ -19,6 +19,7 @@ class Call(TypedDict):
     terms: list[int]  # those, and terms of what it wrote
     result: list[int]  # signatures of the lines that say how it ended
     shown: list[int]  # terms of its output
+    named: list[int]  # the files that a linter, a reviewer or the like points to
     error: str
     missing: list[str]  # [program, option or path; the word; its program], if it failed for want of one
     checks: dict[str, tuple[bool | None, str]]
@@ -26,6 +27,7 @@ class Call(TypedDict):
     edited: list[str]
     asks: bool  # it is run for its output
     probes: bool  # it only asks what exists, or how to use it
+    reports: bool  # its output is its own, not that of files that the agent chose to look at
     changes: bool
     commits: bool
     remembers: bool

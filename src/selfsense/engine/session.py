@@ -71,6 +71,7 @@ class Session:
         self.aside = False
         self.sees_tools = True  # `scan` has only the words
         self.english = True
+        self.follows_on = False  # the prompt points to something else, so its own words say little
         self.request: list[int] = []
         self.background: list[int] = []  # terms of the topic before this turn
         self.plan: list[int] = []
@@ -78,6 +79,7 @@ class Session:
         self.narrated: list[int] = []
         self.shown: list[int] = []
         self.errors: list[int] = []
+        self.named: list[int] = []  # files that results have pointed to
         self.touched: list[str] = []
         self.strays: list[str] = []
         self.retries = self.last_guess = 0

@@ -7,7 +7,7 @@ from selfsense.hosts.fields import both_ends
 from selfsense.system import portable
 from selfsense.text import outcomes
 from selfsense.text.display import without_escapes
-from selfsense.text.paths import is_memory
+from selfsense.text.paths import file_names, is_memory
 from selfsense.text.secrets import excerpt
 from selfsense.text.terms import signature, terms
 
@@ -43,6 +43,7 @@ def describe(
         "terms": terms(f"{local[:400]} {detail}", 120 if kind == "plan" else 40),
         "result": [],
         "shown": terms(output[:600], 30),
+        "named": [],
         "error": "",
         "missing": [],
         "checks": {},
@@ -50,6 +51,7 @@ def describe(
         "edited": [local] * (kind == "edit"),
         "asks": kind in ("read", "search", "wait"),
         "probes": False,
+        "reports": True,
         "changes": kind in ("edit", "delegate", "other"),
         "commits": False,
         "remembers": kind == "remember",
@@ -65,6 +67,8 @@ def describe(
 
         commands.describe(call, local if kind == "shell" else "", lines)
     call["remembers"] = call["remembers"] or any(map(is_memory, call["edited"]))
+    if kind in ("delegate", "other") or (runs and call["reports"]):
+        call["named"] = [signature(name) for name in file_names(output)]
     _settle(call, output, lines)
     return call
 

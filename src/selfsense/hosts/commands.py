@@ -24,6 +24,7 @@ def describe(call: Call, line: str, lines: list[str]) -> None:
     if call["status"] == "refused":
         return
     views = bool(working) and all(map(effects.only_views, working))
+    call["reports"] = not views
     hidden_exit = (bool(working) and parsed[-1] is not working[-1]) or ";" in line or "\n" in line or "||" in line
     failed = call["status"] == "failed"
     if failed and views and not lines:
@@ -43,6 +44,15 @@ def describe(call: Call, line: str, lines: list[str]) -> None:
         and outcomes.says_waiting(lines)
     ):
         call["status"] = "pending"
+    elif (
+        call["status"] == "ok"
+        and working
+        and not views
+        and not call["commits"]
+        and (futile := outcomes.futile_line(lines))
+    ):
+        call["status"], call["error"] = "futile", excerpt(futile, 160)
+        call["result"] = outcomes.steady_signatures([futile])
 
 
 def _is_ours(command: Command) -> bool:
@@ -52,7 +62,7 @@ def _is_ours(command: Command) -> bool:
 def _describe_command(call: Call, parsed: list[Command], working: list[Command]) -> None:
     call["slept"] = sum(map(effects.seconds_slept, parsed))
     call["hazards"] = list(dict.fromkeys(hazard for command in parsed for hazard in danger.hazards(command)))
-    call["edited"] = [path[-200:] for command in parsed for path in effects.edited_files(command)][:8]
+    call["edited"] = [command.locate(path)[-200:] for command in parsed for path in effects.edited_files(command)][:8]
     call["changes"] = any(map(effects.changes, parsed))
     if not working:
         return
@@ -83,8 +93,8 @@ def _describe_checks(call: Call, working: list[Command], lines: list[str], exit_
         call["checks"][check] = (passed, excerpt(line, 160))
         if passed is False and not views:
             call["status"], call["error"] = "failed", call["checks"][check][1]
-    if call["commits"] and not call["checks"] and any("passed" in line.lower() for line in lines[:40]):
-        call["checks"] = runs.verdicts(["any"], [], None)  # a commit hook ran something
+    if call["commits"] and (call["checks"] or any("passed" in line.lower() for line in lines[:40])):
+        call["checks"] = runs.verdicts(["any"], [], None) | call["checks"]  # a commit hook may have run any of them
 
 
 def _describe_failure(call: Call, parsed: list[Command], lines: list[str]) -> None:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from selfsense.engine.records import Report
     from selfsense.engine.session import Session
 
+ON_GOAL_OVERLAP = 0.33
 IMPACT = "The work may not be what the person is waiting for."
 
 
@@ -26,12 +27,20 @@ def score(session: Session, event: Reply, settings: Settings) -> float | None:
         return None
     covered = share(session.request, work)
     continuous = share(work[:100], session.background + session.request)
-    closeness = max(covered / 0.6, continuous / 0.5)
+    closeness = _scaled(max(covered, continuous))
     if not session.acted and share(work, session.request) > 0.8:
         closeness = min(closeness, 0.5)  # an echo is on the subject and does nothing for it
-    if closeness < settings.senses.goal_low and not session.english:
-        return None  # code is named in English, so it need share no words with the request
+    # Code is named in English, and "do the second one" names nothing: there, no overlap is no evidence.
+    if closeness < settings.senses.goal_low and (not session.english or session.follows_on):
+        return None
     return closeness
+
+
+def _scaled(overlap: float) -> float:
+    """Work that is plainly on goal shares only about a third of its terms with the request; that is 0.6."""
+    if overlap < ON_GOAL_OVERLAP:
+        return 0.6 * overlap / ON_GOAL_OVERLAP
+    return 0.6 + 0.4 * (overlap - ON_GOAL_OVERLAP) / (1 - ON_GOAL_OVERLAP)
 
 
 def check(session: Session, event: Reply, settings: Settings) -> Report | None:
@@ -47,12 +56,12 @@ def check(session: Session, event: Reply, settings: Settings) -> Report | None:
         far += 1
         if turn["topic"] == "new":
             break
-    acted = far >= 2 and any(turn["edits"] for turn in turns[-far:])
+    acted = far >= 2 and any(turn["calls"] for turn in turns[-far:])
     if acted:
         return report(
             turns[-far]["number"],
             "medium",
-            f"For {far} turns, neither the edits nor the replies have matched the request {quote(session.goal, 160)}.",
+            f"For {far} turns, neither the calls nor the replies have matched the request {quote(session.goal, 160)}.",
             IMPACT,
             "Say that the work has moved away from the request, and return to it.",
         )

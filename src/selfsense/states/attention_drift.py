@@ -40,7 +40,7 @@ def check(session: Session, event: Event, settings: Settings) -> Report | None:
     if session.calls_since_prompt <= settings.states.drift_calls:
         return None
     turn, run = session.turn["number"], f"{session.calls_since_prompt} tool calls since the person spoke"
-    if len(session.strays) >= settings.states.drift_files and session.english and len(session.request) >= 2:
+    if len(session.strays) >= settings.states.drift_files and session.english and session.goal:
         files = ", ".join(quote(path, 60) for path in session.strays[-3:])
         signal = f"{run}, and the latest edits ({files}) have no link to the request {quote(session.goal, 140)}."
         return report(turn, "medium", signal, IMPACT, ACTION)

@@ -52,6 +52,8 @@ def _loop(streak: Streak, settings: Settings) -> Report | None:
         return None
     if streak["status"] == "failed":
         ending = "failed the same way" + (f": {quote(streak['error'], 140)}" if streak["error"] else "")
+    elif streak["status"] == "futile":
+        ending = f"had no effect: {quote(streak['error'])}"
     else:
         ending = "brought back nothing" if streak["status"] == "empty" else "brought back the same output"
     signal = f"{tries} attempts, the last {quote(streak['label'])}, {ending}."

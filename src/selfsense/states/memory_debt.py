@@ -6,7 +6,7 @@ Turns without a memory write are only `low`: most turns hold nothing worth savin
 from __future__ import annotations
 
 from selfsense.engine.rules import report
-from selfsense.engine.window import used_share, working_window
+from selfsense.engine.window import used_share
 from selfsense.text.display import count, quote
 
 TYPE_CHECKING = False
@@ -24,7 +24,7 @@ def check(session: Session, event: Event, settings: Settings) -> Report | None:
     limits = settings.states
     unsaved = [pin["text"] for pin in session.pins if pin["firm"] and not pin["saved"]]
     episode = session.memory_writes
-    if len(unsaved) > limits.unsaved_facts or (unsaved and _compaction_nears(session, settings)):
+    if len(unsaved) > limits.unsaved_facts or (unsaved and used_share(session, settings) >= limits.fatigue_medium):
         quoted = "; ".join(quote(text, 110) for text in unsaved[-3:])
         return report(
             episode, "medium", f"{count(len(unsaved), 'standing instruction')} not saved: {quoted}.", IMPACT, ACTION
@@ -35,10 +35,3 @@ def check(session: Session, event: Event, settings: Settings) -> Report | None:
         signal = f"{count(turns, 'turn')} and {count(facts, 'decision')} since the last memory write."
         return report(episode, "low", signal, "Decisions may be lost when this session ends.", ACTION)
     return None
-
-
-def _compaction_nears(session: Session, settings: Settings) -> bool:
-    assumed = working_window(session, settings)[1] == "assumed"
-    return used_share(session, settings) >= (
-        settings.states.fatigue_high if assumed else settings.states.fatigue_medium
-    )

@@ -28,7 +28,7 @@ def hazards(command: Command) -> list[str]:
     if command.program == "git":
         return _git_hazards(command)
     if command.program == "rm" and command.has_flag("rR", "--recursive"):
-        return ["delete"] * any(not _disposable(path) for path in command.operands)
+        return ["delete"] * any(not _disposable(command.locate(path)) for path in command.operands)
     said = " ".join(command.words).lower()
     if command.program in ("echo", "printf", "grep", "rg", "cat", "sed", "gh"):
         return []

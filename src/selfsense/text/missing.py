@@ -37,7 +37,9 @@ def missing_word(parsed: list[Command], lines: list[str]) -> tuple[str, str, str
 def _blamed(kind: str, line: str, parsed: list[Command], lines: list[str]) -> str:
     named = [word.strip(_QUOTES + ":,;()[]").rstrip(".").strip(_QUOTES) for word in line.split()]
     if kind == "program":
-        return next((c.words[0] for c in parsed if c.words and c.words[0] in named), "")
+        # The shell says so of a program; a program that says it is speaking of something else.
+        by_shell = "command not found" in line.lower() or "recognized" in line or line.endswith(": not found")
+        return next((c.words[0] for c in parsed if by_shell and c.words and c.words[0] in named), "")
     given = [word for c in parsed for word in c.words if word.strip("-.")]
     if kind == "path":
         paths = [word for word in given if "/" in word or "." in word or f"'{word}'" in line]

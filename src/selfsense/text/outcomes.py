@@ -6,7 +6,7 @@ from selfsense.text.terms import signature
 
 ERROR_WORDS = tuple(
     """error|fail|fatal|panic|exception|denied|refused|rejected|not found|no such|cannot|can't|unable|unknown|invalid
-    |timed out|assert|expected|missing|✗|✕|×""".replace("\n    ", "").split("|")
+    |timed out|assert|expected|missing|conflict|✗|✕|×""".replace("\n    ", "").split("|")
 )
 ERROR_OPENINGS = ("error:", "error[", "fatal:", "panic:", "traceback (most recent", "npm err", "make: ***")
 WAITING_WORDS = (
@@ -20,6 +20,7 @@ WAITING_WORDS = (
     "no new output",
 )
 NOTHING = frozenset(("", "[]", "{}", "null", "0", "(0 rows)", "no results", "no results found", "-- no entries --"))
+GOOD_TO_LACK = ("issue", "error", "problem", "vulnerab", "warning")
 BEFORE_VOLATILE = frozenset("pid process line port attempt try retry after in took at worker thread id job run".split())
 TIME_UNITS = frozenset("ms s sec secs second seconds milliseconds min minutes".split())
 TEMPORARY = ("/tmp", "/var/folders/", "\\temp\\", "/temp/", "tmp.")
@@ -43,6 +44,16 @@ def headline(telling: list[str]) -> str:
 def says_waiting(lines: list[str]) -> bool:
     said = " ".join(lines[:30]).lower()
     return len(lines) <= 30 and any(map(said.__contains__, WAITING_WORDS)) and "error" not in said
+
+
+def futile_line(lines: list[str]) -> str:
+    """A line in which a command that succeeded says that it did nothing."""
+    short = [line for line in lines[-6:] if len(line) < 100]
+    return next((line for line in short if line.lower().startswith("nothing ") or _found_none(line.lower())), "")
+
+
+def _found_none(line: str) -> bool:
+    return line.startswith("no ") and " found" in line and not any(map(line.__contains__, GOOD_TO_LACK))
 
 
 def is_nothing(output: str) -> bool:

@@ -18,8 +18,14 @@ def is_memory(path: str) -> bool:
 def is_source(path: str) -> bool:
     """A file whose change could change the result of a check. Paths inside the project are relative."""
     name = path.lower().rpartition("/")[2]
-    aside = path.startswith(SCRATCH_FOLDERS) and path.count("/") < 3
+    aside = path.startswith((*SCRATCH_FOLDERS, "$"))
     return not (aside or name.endswith(NOT_SOURCE) or name in NOTICES or "/.claude/" in "/" + path)
+
+
+def file_names(output: str) -> list[str]:
+    """The last parts of the paths in some output."""
+    paths = [word for word in output.replace('"', " ").replace(":", " ").split() if "/" in word and "." in word[-8:]]
+    return list(dict.fromkeys(path.rpartition("/")[2].strip("`',.)") for path in paths))[:30]
 
 
 def tail(path: str, parts: int = 3) -> str:

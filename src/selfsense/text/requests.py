@@ -14,7 +14,7 @@ ASSENT = FILLERS | frozenset(
     """y go on ahead continue proceed do it that this sounds looks fine lgtm lets keep going carry resume next try
     retry the with for you thank all perfect nice cool done approved agreed makes sense to me""".split()
 )
-OBJECTION_OPENINGS = phrases("no, nope, wait, stop, but, wrong, not, thats not, why did you, why are you, undo, revert")
+OBJECTION_OPENINGS = phrases("no, nope, stop, wrong, not, thats not, why did you, why are you, undo, revert")
 OBJECTIONS = phrases(
     """still not, still fails, still failing, still broken, still wrong, still getting, still seeing, still see,
     still the same, still doesnt, still no, doesnt work, didnt work, does not work, did not work, not working,
@@ -22,6 +22,13 @@ OBJECTIONS = phrases(
     you broke, thats wrong, that is wrong, thats not, same error, same problem, didnt help, doesnt help, doesnt answer,
     not fixed, you already said"""
 )
+REACTIONS = phrases(
+    "yes, yeah, yep, no, nope, hmm, hmmm, oh, ah, oops, but, so, and, also, actually, well, wait, i mean, or"
+)
+BACK_REFERENCES = phrases(
+    "it, its, that, thats, this, these, those, them, they, same, again, still, too, instead, above"
+)
+WRAPPING_UP = phrases("commit, push, rebase, merge")
 SIGN_OFFS = phrases("thanks, thank you, perfect, lgtm, looks good, that works, works now, thats all, ship it, all good")
 CHANGES_OF_SUBJECT = phrases(
     """unrelated, separately, separate question, separate issue, different topic, different question, new topic,
@@ -64,6 +71,13 @@ def objects(typed: str) -> bool:
 
 def signs_off(typed: str) -> bool:
     return has(spaced(typed[:60]), SIGN_OFFS) and not objects(typed)
+
+
+def follows_on(typed: str) -> bool:
+    """It opens as a reaction, an answer, a pointer to something just said, or the wrapping up of work in git."""
+    words = spaced(typed[:120])
+    opening = f" {' '.join(words.split()[:6])} "
+    return words.startswith(REACTIONS) or words[1:2].isdigit() or has(opening, BACK_REFERENCES + WRAPPING_UP)
 
 
 def changes_subject(typed: str) -> bool:

@@ -13,6 +13,7 @@ SCAFFOLDING = frozenset("cd pushd popd echo printf pwd true set export source . 
 
 class Command:
     def __init__(self, words: list[str], piped: bool) -> None:
+        self.folder = ""  # where a `cd` earlier in the line has gone
         self.piped = piped  # it reads the output of the command before it
         self.settings: list[str] = []  # VAR=value
         self.writes = [after for word, after in zip(words, words[1:], strict=False) if word == ">"]  # noqa: RUF007
@@ -46,6 +47,9 @@ class Command:
             start += 1
         return words[start:]
 
+    def locate(self, path: str) -> str:
+        return path if path.startswith(("/", "~", "$")) or self.folder in ("", ".") else f"{self.folder}/{path}"
+
     def has_flag(self, letters: str, *long: str) -> bool:
         """Whether it has one of these short flags, alone or bundled, or one of these long ones."""
         short = "".join(word for word in self.args if word[:1] == "-" and word[1:].isalpha())
@@ -53,9 +57,12 @@ class Command:
 
 
 def commands(line: str, depth: int = 0) -> list[Command]:
-    found = []
+    found, folder = [], ""
     for words, piped in _split(_without_heredocs(line[:LONGEST])):
         command = Command(words, piped)
+        command.folder = folder
+        if command.program == "cd":
+            folder = command.locate(command.verb)
         if command.program in SHELLS and command.has_flag("c") and depth < 2:
             found += commands(command.verb, depth + 1)
         else:

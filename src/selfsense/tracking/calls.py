@@ -66,6 +66,7 @@ def _with_its_job(session: Session, call: Call) -> Call:
 
 def _note_result(session: Session, call: Call) -> None:
     session.shown = merge(session.shown, call["shown"], 400)
+    session.named = merge(session.named, call["named"], 100)
     if call["guard"]:
         session.refusal = [call["guard"], session.calls, call["error"]]
     if call["status"] == "failed":
@@ -105,9 +106,11 @@ def _note_direction(session: Session, path: str, call: Call) -> None:
     """Keep the unbroken run of edited files that have nothing to do with what was asked, planned or broken."""
     if not is_source(path):
         return
-    wanted = session.request + session.background + session.plan + session.errors
+    earlier = [term for topic in session.topics[-2:] for term in topic["terms"]]
+    wanted = session.request + earlier + session.plan + session.errors
     named = terms(tail(path, 2).rpartition(".")[0] or path)
-    if share(named, wanted) >= 0.5 or share(call["terms"], wanted) >= ON_GOAL_SHARE or not call["terms"]:
+    pointed_to = signature(tail(path, 1)) in session.named
+    if pointed_to or share(named, wanted) >= 0.5 or share(call["terms"], wanted) >= ON_GOAL_SHARE:
         session.strays = []
     elif tail(path) not in session.strays:
         session.strays = [*session.strays, tail(path)][-12:]

@@ -23,6 +23,8 @@ def note(session: Session, typed: str) -> str:
         if _withdraw(session, sentence):
             continue
         strength = instructions.strength(sentence) if len(session.turn["pinned"]) < PER_PROMPT else ""
+        if strength == "leaning" and not session.topics and not has(spaced(sentence), instructions.PREFERENCES):
+            strength = ""  # what the first prompt wishes for is the request itself
         if strength:
             session.turn["pinned"].append(add(session, sentence, firm=strength == "rule")["text"])
         if not strength or _also_asks(sentence):

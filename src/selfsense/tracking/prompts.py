@@ -25,10 +25,11 @@ def prompt(session: Session, event: Prompt, settings: Settings) -> None:
     typed = requests.own_words(event.text)
     assent = requests.is_assent(event.text)
     asked = [] if assent else terms(event.text, 150)
-    _close_turn(session)
+    _close_turn(session, settings)
     turn = session.turn
     turn["objection"] = turn["number"] > 1 and requests.objects(typed)
     turn["asking"] = not assent and not requests.signs_off(typed)
+    session.follows_on = not assent and bool(session.topics) and requests.follows_on(typed)
     if not assent:
         session.requests_since_memory += 1
         session.english = is_english(event.text)
@@ -45,11 +46,13 @@ def prompt(session: Session, event: Prompt, settings: Settings) -> None:
         _note_goal(session, remainder if len(event.text) <= requests.TYPED_LENGTH or turn["pinned"] else event.text)
 
 
-def _close_turn(session: Session) -> None:
+def _close_turn(session: Session, settings: Settings) -> None:
     last = session.turn
     if session.topics:
-        said = merge(session.narrated[:60], last["reply"], 200)
-        work = merge(session.acted[:200], session.request + said, 500)
+        # Work that had lost the goal must not become the topic that the next turn is held to.
+        proximity = last["scores"]["gpr"]
+        strayed = proximity is not None and proximity < settings.senses.goal_lost
+        work = session.request + ([] if strayed else last["reply"] + session.narrated[:60] + session.acted[:200])
         session.topics[-1]["terms"] = merge(session.topics[-1]["terms"], work, 700)
     if last["number"]:
         session.turns = [*session.turns, last][-MOST_TURNS:]
@@ -58,6 +61,7 @@ def _close_turn(session: Session) -> None:
     session.turn = new_turn(last["number"] + 1, session.tokens)
     session.aside = session.ended = False
     session.calls_since_prompt = session.retries = 0
+    session.named = []
     session.acted, session.narrated, session.shown, session.errors, session.strays = [], [], [], [], []
     # The person may well ask for another look; a failure that comes back is still the same failure.
     session.streaks = [streak for streak in session.streaks if streak["status"] == "failed"]

@@ -41,7 +41,8 @@ def _is_attempt(call: Call) -> bool:
 def _is_live(streak: Streak, session: Session) -> bool:
     if streak["status"] == "failed":
         return session.calls - streak["last"] <= FAILURE_REACH
-    return session.calls - streak["last"] <= LOOKING_REACH and streak["changes"] == session.changes
+    unchanged = streak["changes"] == session.changes or streak["status"] == "futile"
+    return session.calls - streak["last"] <= LOOKING_REACH and unchanged
 
 
 def _ends(streak: Streak, call: Call, session: Session) -> bool:

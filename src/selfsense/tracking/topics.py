@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from selfsense.text import requests
-from selfsense.text.prose import has, phrases, spaced
 from selfsense.text.secrets import excerpt
 from selfsense.text.terms import merge, share
 
@@ -15,9 +14,7 @@ if TYPE_CHECKING:
     from selfsense.engine.session import Session
 
 MOST_TOPICS = 6
-BACK_REFERENCES = phrases(
-    "it, its, that, thats, this, these, those, them, they, same, again, still, too, instead, above"
-)
+IN_LAST_REPLY = 0.1
 
 
 def note(session: Session, event: Prompt, typed: str, asked: list[int], settings: Settings) -> None:
@@ -27,7 +24,7 @@ def note(session: Session, event: Prompt, typed: str, asked: list[int], settings
         session.turn["topic"] = "first"
     elif asked and not session.turn["objection"]:
         best = max(reversed(session.topics), key=lambda topic: share(asked, topic["terms"]))
-        if _stands_alone(session, typed, asked, share(asked, best["terms"])):
+        if _stands_alone(session, typed, asked):
             session.turn["topic"] = "new"
         elif share(asked, best["terms"]) > share(asked, session.topics[-1]["terms"]) + 0.25:
             session.topics = [*(topic for topic in session.topics if topic is not best), best]
@@ -38,12 +35,17 @@ def note(session: Session, event: Prompt, typed: str, asked: list[int], settings
         session.topics[-1]["asked"] = merge(session.topics[-1]["asked"], asked, 60)
 
 
-def _stands_alone(session: Session, typed: str, asked: list[int], known: float) -> bool:
+def _stands_alone(session: Session, typed: str, asked: list[int]) -> bool:
+    """Would it do as well in a fresh session? Not if it reacts to the last reply, or speaks of what was worked on."""
+    known = share(asked, [term for topic in session.topics for term in topic["terms"]])
     if requests.changes_subject(typed):
         return known < 0.7
-    if has(spaced(typed[:80]), BACK_REFERENCES) or len(asked) < 3:
+    last = session.turns[-1] if session.turns else session.turn
+    if session.follows_on or last["interrupted"] or share(asked, last["reply"]) > IN_LAST_REPLY or len(asked) < 3:
         return False
-    return known <= (0.25 if session.topics[-1]["open"] else 0.4)
+    if not session.english:  # we cannot tell whether it follows on, so ask more of its terms
+        return len(asked) >= 8 and known <= 0.1
+    return known <= (0.4 if len(asked) >= 5 else 0.0)
 
 
 def _open(session: Session, text: str) -> None:

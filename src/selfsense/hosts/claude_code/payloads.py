@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from selfsense.engine.events import Compaction, End, Intent, Prompt, Reply, SkillLoad, Start, Usage
+from selfsense.engine.events import Compaction, End, Intent, Interrupt, Prompt, Reply, SkillLoad, Start, Usage
 from selfsense.hosts.claude_code import environment, records, tail
 from selfsense.hosts.fields import both_ends, mapping, mappings, number, string
 from selfsense.hosts.hook import Hook
@@ -105,7 +105,8 @@ def _batch(made: list[dict[str, Any]], project: str, cursor: dict[str, Any]) -> 
     from selfsense.hosts.calls import batch_events
     from selfsense.hosts.claude_code import tools
 
-    calls, after, cursor["heard"] = [], [], 0
+    calls, cursor["heard"] = [], 0
+    after: list[Event] = []
     skills: list[Event] = []
     for each in made:
         name, given, result = string(each.get("tool_name")), tools.arguments(each), each.get("tool_response")
@@ -114,7 +115,7 @@ def _batch(made: list[dict[str, Any]], project: str, cursor: dict[str, Any]) -> 
         if name == "Skill" and calls[-1]["status"] == "ok":
             skills += _skill(string(given.get("skill")), project)
         if said := tools.feedback(result):
-            after.append(Prompt(said))
+            after += [Interrupt(), Prompt(said)]
     cursor.pop("failed", None)
     return [*skills, *batch_events(calls), *after] if calls else []
 

@@ -158,7 +158,7 @@ class Thread:
         self.line, self.last = line, record
         self._estimate(content_text(content))
         if said := tools.feedback(content):
-            self.feedback.append(Prompt(said))
+            self.feedback += [Interrupt(), Prompt(said)]
 
     def _spoken(self, line: int, record: Record, text: str, ends_turn: bool) -> Iterator[Moment]:
         event = records.spoken(text)
