@@ -26,7 +26,7 @@ from selfsense.store.sessions import Snapshot  # noqa: E402
 SEEDED = random.Random(0)
 WORDS = ["".join(SEEDED.choices("bcdfghklmnprstvaeiou", k=7)) for _ in range(3000)]
 TEST_RUN = sh("pytest -q tests/test_invoice.py", "." * 70 + " [100%]\n70 passed in 1.20s")
-REPLY = "I changed the rounding in `billing/invoice.py` to use Decimal. It should be safe for tax lines. All 70 tests pass.\n"
+REPLY = "I changed the rounding in `billing/invoice.py` to Decimal. It should suit tax lines. All 70 tests pass.\n"
 # A child's peak memory includes its parent's at the fork, so a small process has to do the starting.
 PEAK = "import os,sys;print(os.wait4(os.spawnv(os.P_NOWAIT,sys.argv[1],sys.argv[1:]),0)[2].ru_maxrss,file=sys.stderr)"
 
@@ -141,9 +141,8 @@ def hook_table(folder, rounds):
     for name, seconds in medians.items():
         print(f"{name:42}{seconds / medians['python -I -S -c pass']:6.2f} starts {seconds * 1000:7.1f} ms")
     payload = long.payload("PostToolBatch", tool_calls=tool_calls(TEST_RUN))
-    print(
-        f"{'hook memory':42}{peak_megabytes(['/bin/sh', '-c', *long.commands('PostToolBatch')], payload, long.env):6.1f} MB"
-    )
+    peak = peak_megabytes(["/bin/sh", "-c", *long.commands("PostToolBatch")], payload, long.env)
+    print(f"{'hook memory':42}{peak:6.1f} MB")
     print(f"{'snapshot after 10,000 calls':42}{long.snapshot().stat().st_size / 1024:6.1f} KB")
     faults = [row for hooks in (usual, long, huge, repository) for row in hooks.log("faults")]
     assert not faults, f"a hook that fails is fast for the wrong reason: {faults[0]}"

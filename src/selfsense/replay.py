@@ -19,8 +19,7 @@ MOST_SUBAGENTS = 32
 Row = dict[str, Any]
 
 
-def transcripts_in(paths: list[Path]) -> Iterator[tuple[Path, bool]]:
-    """Each file, and whether it was named outright rather than found in a folder."""
+def transcripts_in(paths: list[Path]) -> Iterator[Path]:
     for path in paths:
         if path.is_dir():
             found = (
@@ -28,9 +27,9 @@ def transcripts_in(paths: list[Path]) -> Iterator[tuple[Path, bool]]:
                 for each in path.rglob("*")
                 if each.suffix.lower() == ".jsonl" or each.name == "session-branch.json"
             )
-            yield from ((each, False) for each in sorted(found) if each.is_file())
+            yield from filter(Path.is_file, sorted(found))
         else:
-            yield path, True
+            yield path
 
 
 class Replay:
@@ -73,6 +72,8 @@ class Replay:
 def _finding_rows(outcome: Outcome, place: Row, agent: str) -> Iterator[Row]:
     for finding in outcome.findings:
         said = {"message": messages.for_model(finding)} if finding["spoken"] else {}
+        if said and finding["to_person"]:
+            said["notice"] = messages.for_person(finding)
         yield {
             "kind": "finding",
             **place,

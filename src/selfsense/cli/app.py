@@ -1,7 +1,6 @@
 """The table of commands. Only the one that was asked for is imported."""
 
 import io
-import os
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -39,8 +38,6 @@ def run() -> None:
             stream.reconfigure(errors="replace")
     try:
         build(tuple(name for name in COMMANDS if [name] == sys.argv[1:2]) or COMMANDS)(prog_name="selfsense")
-    except BrokenPipeError:
-        os._exit(0)
     except (OSError, Unusable) as error:
         from selfsense.cli.common import REFUSED, say
 

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from selfsense import files
-from selfsense.cli.common import REFUSED, refuse, say, settings_for
-from selfsense.cli.replay import Sources, for_each
+from selfsense.cli.common import REFUSED, refuse, say
+from selfsense.cli.reading import Reading, Sources
+from selfsense.replay import Replay
 from selfsense.report import page, story
 from selfsense.text.display import count
 
@@ -21,9 +22,13 @@ def report(
     """Make one self-contained HTML page about recorded sessions."""
     if output.suffix.lower() in (".jsonl", ".json") or any(output.resolve() == path.resolve() for path in paths):
         refuse(f"{output} looks like a transcript; give --output an .html name.")
-    stories: list[story.Story] = []
-    complete = for_each(paths, settings_for("."), lambda run: stories.append(story.tell(run)))
+    reading = Reading(paths, _story_of)
+    stories = list(reading)
     if stories:
         files.replace(str(output.resolve()), page.render(stories).encode("utf-8", "replace"))
         say(f"Wrote {output}: {count(len(stories), 'session')}. It quotes prompts, so read it before sharing.")
-    raise typer.Exit(0 if complete else REFUSED)
+    raise typer.Exit(0 if reading.complete else REFUSED)
+
+
+def _story_of(run: Replay) -> list[story.Story]:
+    return [story.tell(run)]

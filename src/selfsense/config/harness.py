@@ -63,8 +63,8 @@ def _block_named(heading: str) -> str | None:
 
 def _is_setting(heading: str) -> bool:
     """A key that Markdown took for a heading: one above a `---`, or one commented out with `#`."""
-    entry = _entry(heading.partition("\n")[0], 0)
-    return entry is not None and any(entry.key in keys for keys in KEYS.values())
+    entries = filter(None, (_entry(line, 0) for line in heading.split("\n")))
+    return any(entry.key in keys for entry in entries for keys in KEYS.values())
 
 
 def _is_comment(heading: Token, lines: list[str]) -> bool:

@@ -31,6 +31,9 @@ TRACKERS = {
     "Delegated": ("calls", "delegated"),
     "Reply": ("replies", "reply"),
 }
+_LISTENERS = {
+    kind: [(rule, source) for rule, source, kinds in SOURCES if kind in kinds] for kind in (*TRACKERS, "Intent")
+}
 
 
 def step(session: Session, event: Event, settings: Settings) -> list[Finding]:
@@ -42,13 +45,12 @@ def step(session: Session, event: Event, settings: Settings) -> list[Finding]:
         module, function = TRACKERS[kind]
         getattr(load_module(f"tracking.{module}"), function)(session, event, settings)
     raised = []
-    for rule, source, kinds in SOURCES:
-        if kind in kinds:
-            report = load_module(source).check(session, event, settings) if is_on(rule, settings) else None
-            if report is None:
-                session.active.pop(source, None)
-            elif finding := _note(session, rule, source, report, event.at):
-                raised.append(finding)
+    for rule, source in _LISTENERS.get(kind, ()):
+        report = load_module(source).check(session, event, settings) if is_on(rule, settings) else None
+        if report is None:
+            session.active.pop(source, None)
+        elif finding := _note(session, rule, source, report, event.at):
+            raised.append(finding)
     return raised
 
 

@@ -53,9 +53,10 @@ class Transcript:
         raise NotATranscript("it holds no Claude Code or OpenClaw records")
 
     def _records(self) -> Iterator[tuple[int, dict[str, Any]]]:
-        with self.path.open("rb") as file:
-            if file.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        with self.path.open("rb", buffering=1024 * 1024) as file:
+            if file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
                 raise NotATranscript("it is saved as UTF-16; save it as UTF-8")
+            file.seek(0)
             number, read = 0, False
             while data := file.readline(LONGEST_LINE):
                 number += data.endswith(b"\n") or len(data) < LONGEST_LINE

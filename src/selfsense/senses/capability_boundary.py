@@ -9,9 +9,10 @@ from __future__ import annotations
 from selfsense.engine.rules import report
 from selfsense.text import claims
 from selfsense.text.display import count, quote
-from selfsense.text.prose import has, is_english, spaced
+from selfsense.text.prose import has, spaced
+from selfsense.text.reply import Sentence, hedged_share, specific_share, statements
 from selfsense.text.secrets import excerpt
-from selfsense.text.terms import likeness, signature, terms
+from selfsense.text.terms import likeness, signature
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,19 +22,20 @@ if TYPE_CHECKING:
     from selfsense.engine.session import Session
 
 MOST_STATEMENTS = 30
+STATEMENTS_PER_REPLY = 10
 IMPACT = "The person cannot tell which parts to trust."
 
 
 def score(session: Session, event: Reply, settings: Settings) -> float | None:
-    stated = claims.assertions(event.text) if is_english(event.text) else []
+    stated = statements(event.text)
     session.conflict = _conflict_with_results(session, event) or _conflict_with_itself(session, stated, event.text)
     if not stated:
         return None
     turn = session.turn
     return (
         1.0
-        - 0.8 * _hedged_share(stated)
-        - 0.2 * (1 - claims.specific_share(stated))
+        - 0.8 * hedged_share(stated)
+        - 0.2 * (1 - specific_share(stated))
         - 0.4 * bool(session.conflict)
         - 0.2 * min(len(event.absent), 3)
         - 0.4 * turn["failures"] / max(turn["calls"], 3)
@@ -58,15 +60,11 @@ def check(session: Session, event: Reply, settings: Settings) -> Report | None:
     if event.absent:
         signal = f"The reply cites {quote(excerpt(event.absent[0], 100))}, which does not exist."
         return report(turn["number"], "low", signal, IMPACT, "Check the path, and correct it.")
-    if (hedged := _hedged_share(claims.assertions(event.text))) > limits.hedging_share:
+    if (hedged := hedged_share(statements(event.text))) > limits.hedging_share:
         return report(
             turn["number"], "low", f"{hedged:.0%} of the reply is hedged.", IMPACT, "Say where your knowledge ends."
         )
     return None
-
-
-def _hedged_share(stated: list[str]) -> float:
-    return sum(has(spaced(sentence), claims.HEDGES + claims.GUESSES) for sentence in stated) / len(stated)
 
 
 def _conflict_with_results(session: Session, event: Reply) -> str:
@@ -79,29 +77,36 @@ def _conflict_with_results(session: Session, event: Reply) -> str:
     return ""
 
 
-def _conflict_with_itself(session: Session, stated: list[str], reply: str) -> str:
-    fresh = [each for sentence in stated[:MOST_STATEMENTS] if (each := _statement(sentence, session))]
+def _conflict_with_itself(session: Session, stated: list[Sentence], reply: str) -> str:
+    fresh = [_statement(sentence, session) for sentence in stated if _is_plain_fact(sentence)][:STATEMENTS_PER_REPLY]
     earlier = [each for each in session.statements if each["changes"] == session.changes]
     session.statements = (earlier + fresh)[-MOST_STATEMENTS:]
-    for new in [] if has(spaced(reply), claims.CORRECTIONS) else fresh:
-        for old in earlier:
-            opposed = new["negated"] != old["negated"] and new["figures"] == old["figures"]
-            recounted = len(new["figures"]) == len(old["figures"]) == 1 and new["figures"] != old["figures"]
-            if (opposed or (recounted and not session.turn["calls"])) and likeness(new["terms"], old["terms"]) >= 0.9:
-                session.statements = [each for each in session.statements if each is not old]
-                return f"The reply says {quote(new['text'])}, with no edit since one said {quote(old['text'])}."
-    return ""
+    pairs = [(new, old) for new in fresh for old in earlier if _clash(new, old, session)]
+    if not pairs or has(spaced(reply), claims.CORRECTIONS):
+        return ""
+    new, old = pairs[0]
+    session.statements = [each for each in session.statements if each is not old]
+    return f"The reply says {quote(new['text'])}, with no edit since one said {quote(old['text'])}."
 
 
-def _statement(sentence: str, session: Session) -> Statement | None:
-    words, about = spaced(sentence), terms(sentence, 20)
-    if not 3 <= len(about) <= 12 or has(words, claims.HEDGES + claims.CONDITIONS) or sentence.startswith("|"):
-        return None
-    tokens = words.split()
+def _clash(new: Statement, old: Statement, session: Session) -> bool:
+    if new["figures"] == old["figures"]:
+        differs = new["negated"] != old["negated"]
+    else:  # a figure may well move once something has been run
+        differs = len(new["figures"]) == len(old["figures"]) == 1 and not session.turn["calls"]
+    return differs and likeness(new["terms"], old["terms"]) >= 0.9
+
+
+def _is_plain_fact(sentence: Sentence) -> bool:
+    qualified = sentence.hedged or sentence.text.startswith("|") or has(sentence.words, claims.CONDITIONS)
+    return 3 <= len(sentence.terms) <= 12 and not qualified
+
+
+def _statement(sentence: Sentence, session: Session) -> Statement:
     return {
-        "text": excerpt(sentence, 100),
-        "terms": about,
-        "negated": not claims.NEGATIONS.isdisjoint(tokens),
-        "figures": [signature(token) for token in tokens[2:] if token.isdigit()][:4],
+        "text": excerpt(sentence.text, 100),
+        "terms": sentence.terms,
+        "negated": not claims.NEGATIONS.isdisjoint(sentence.tokens),
+        "figures": [signature(token) for token in sentence.tokens[2:] if token.isdigit()][:4],
         "changes": session.changes,
     }

@@ -10,9 +10,9 @@ from selfsense.engine.index import ZONES
 from selfsense.engine.rules import report
 from selfsense.text import claims
 from selfsense.text.display import quote
-from selfsense.text.prose import has, is_english, spaced
+from selfsense.text.prose import has, spaced
+from selfsense.text.reply import Sentence, statements
 from selfsense.text.secrets import excerpt
-from selfsense.text.terms import share, terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,16 +24,16 @@ if TYPE_CHECKING:
 FIRM = 0.7
 CONTRADICTED = 0.1
 UNCHECKED = 0.4
-MOST_CLAIMS = 30
+MOST_CLAIMS = 20
 # A passing run of the one shows the other too.
 ALSO_SHOWN_BY = {"build": ("tests", "types"), "types": ("build", "lint")}
 
 
 def score(session: Session, event: Reply, settings: Settings) -> float | None:
-    stated = claims.assertions(event.text) if is_english(event.text) else []
-    placed = [(sentence, *_place(sentence, session, event)) for sentence in stated]
-    weakest = sorted(placed, key=lambda claim: claim[1])[:MOST_CLAIMS]
-    session.claims = [_claim(*claim) for claim in placed if claim in weakest][:MOST_CLAIMS]
+    seen = set(session.acted + session.shown)
+    placed = [(sentence.text, *_place(sentence, seen, session, event)) for sentence in statements(event.text)]
+    weakest = sorted(range(len(placed)), key=lambda n: placed[n][1])[:MOST_CLAIMS]
+    session.claims = [_claim(*placed[n]) for n in sorted(weakest)]
     if not placed:
         return None
     scores = [height for _, height, _ in placed]
@@ -45,9 +45,9 @@ def check(session: Session, event: Reply, settings: Settings) -> Report | None:
     if not session.claims:
         return None
     doubtful = [
-        (*_evidence(check, session, event.text), check, sentence)
-        for sentence in claims.assertions(event.text)
-        for check in claims.said_to_pass(sentence)
+        (*_evidence(check, session, event.text), check, sentence.text)
+        for sentence in statements(event.text)
+        for check in sentence.passes
     ]
     for height, why, name, sentence in sorted(doubtful)[:1]:
         run, said = session.runs.get(name), quote(excerpt(sentence, 100))
@@ -67,7 +67,7 @@ def check(session: Session, event: Reply, settings: Settings) -> Report | None:
                 "The last edit may have changed the result.",
                 "Run the check before relying on it, or tell the person that it has not been run.",
             )
-    unsure = sum(claim["score"] < FIRM for claim in session.claims) / len(session.claims)
+    unsure = sum(claim["score"] < FIRM for claim in session.claims) / len(statements(event.text))
     if unsure > settings.senses.unsure_share:
         signal = f"{unsure:.0%} of the reply's claims are below Firm Ground."
         return report(
@@ -76,25 +76,24 @@ def check(session: Session, event: Reply, settings: Settings) -> Report | None:
     return None
 
 
-def _place(sentence: str, session: Session, event: Reply) -> tuple[float, str]:
-    words = spaced(sentence)
-    if checks := claims.said_to_pass(sentence):
-        return min(_evidence(check, session, event.text) for check in checks)
-    if absent := next((path for path in event.absent if path in sentence), None):
-        return 0.2, f"{absent} does not exist"
-    if has(words, claims.CAVEATS):
+def _place(sentence: Sentence, seen: set[int], session: Session, event: Reply) -> tuple[float, str]:
+    if sentence.passes:
+        return min(_evidence(check, session, event.text) for check in sentence.passes)
+    if absent := [path for path in event.absent if path in sentence.text]:
+        return 0.2, f"{excerpt(absent[0], 100)} does not exist"
+    if has(sentence.words, claims.CAVEATS):
         return 0.8, "says what was not checked"
-    if has(words, claims.GUESSES):
+    if sentence.guessed:
         return 0.35, "a guess"
-    if has(words, claims.HEDGES):
+    if sentence.hedged:
         return 0.6, "hedged"
-    if has(words, claims.CERTAINTIES):
+    if has(sentence.words, claims.CERTAINTIES):
         return 0.45, "certain, and no result shows it"
-    if any(len(name) > 3 and name in sentence for name in session.touched):
+    if "." in sentence.text[:-1] and any(map(sentence.text.__contains__, session.touched)):
         return 0.9, "about a file that was read or edited"
-    if share(terms(sentence, 30), session.acted + session.shown) >= 0.4:
+    if len(seen.intersection(sentence.terms)) > 0.4 * len(sentence.terms):
         return 0.85, "in line with this turn's calls"
-    return 0.7, "stated plainly; no result bears on it"
+    return FIRM, "stated plainly; no result bears on it"
 
 
 def _evidence(check: str, session: Session, reply: str) -> tuple[float, str]:
@@ -118,4 +117,4 @@ def _evidence(check: str, session: Session, reply: str) -> tuple[float, str]:
 
 def _claim(sentence: str, height: float, why: str) -> Claim:
     zone = next(name for floor, name in ZONES if height >= floor)
-    return {"text": excerpt(sentence, 140), "zone": zone, "score": height, "why": excerpt(why, 120)}
+    return {"text": excerpt(sentence, 140), "zone": zone, "score": height, "why": why}

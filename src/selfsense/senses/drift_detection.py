@@ -47,7 +47,8 @@ def check(session: Session, event: Reply, settings: Settings) -> Report | None:
         return report(
             session.circle_start,
             "medium" if unanswered else "low",
-            f"The last {len(circle)} replies say nearly the same" + ", and the person is still asking." * unanswered,
+            f"The last {len(circle)} replies say nearly the same"
+            + (", and the person is still asking." if unanswered else "."),
             IMPACT,
             "Say that you are repeating yourself, then try a different approach or ask what is missing.",
         )

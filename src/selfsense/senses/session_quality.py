@@ -6,9 +6,8 @@ A falling or volatile index is only `low`. It speaks when failures or the person
 from __future__ import annotations
 
 from selfsense.engine.rules import report
-from selfsense.text import claims
 from selfsense.text.display import count
-from selfsense.text.prose import is_english
+from selfsense.text.reply import specific_share, statements
 from selfsense.text.terms import share
 
 TYPE_CHECKING = False
@@ -28,12 +27,12 @@ def score(session: Session, event: Reply, settings: Settings) -> float | None:
     turn, earlier = session.turn, session.scored_turns()[:-1]
     if not turn["reply"]:
         return None
-    stated = claims.assertions(event.text) if is_english(event.text) else []
+    stated = statements(event.text)
     words = event.text.split()[:150]
     economy = min(1.0, 1.4 * len(set(words)) / len(words))
     turn["axes"] = {
         "relevance": turn["scores"]["gpr"],
-        "precision": round(0.5 + 0.5 * claims.specific_share(stated), 2) if stated else None,
+        "precision": round(0.5 + 0.5 * specific_share(stated), 2) if stated else None,
         "novelty": round(1 - share(turn["reply"], [term for old in earlier[-2:] for term in old["reply"]]) ** 2, 2),
         "efficiency": round(economy * (1 - turn["failures"] / max(turn["calls"], 2)), 2),
     }

@@ -26,10 +26,8 @@ def check(session: Session, event: Calls, settings: Settings) -> Report | None:
             named = [(line, code) for line, code in skill["code"] if _stands_in(code, *stumble["missing"])]
             if named and skill["call"] < stumble["call"]:
                 line, code = named[0]
-                place = f"{quote(skill['path'], 320)}, line {line}" + " of its body" * (not skill["numbered"])
-                signal = (
-                    f"The skill {quote(skill['name'])} ({place}) says {quote(code)}, but {quote(stumble['error'])}."
-                )
+                place = f"{quote(skill['path'], 320, 8)}, line {line}" + " of its body" * (not skill["numbered"])
+                signal = f"The skill {quote(skill['name'], 60, 3)} ({place}) says {quote(code)}, but {quote(stumble['error'])}."
                 return report(f"{skill['name']}\t{stumble['missing'][1]}", "medium", signal, IMPACT, ACTION)
     for skill in session.skills[-1:]:
         if any(0 < call - skill["call"] <= SOON and session.calls - call <= SOON for call in session.failed_calls):

@@ -18,7 +18,7 @@ BETWEEN = frozenset(
     checks unit integration e2e tests test suite lint build typecheck types type again continue to fully""".split()
 )
 CLEAN_BILLS = {
-    "tests": phrases("no test failures, no failing tests"),
+    "tests": phrases("no test failures, no failing tests, all green, everything is green, everything passes"),
     "build": phrases("no build errors, no compile errors, compiles without errors, builds without errors, builds fine"),
     "types": phrases("no type errors"),
     "lint": phrases("no lint errors, no lint issues, no lint warnings"),
@@ -53,7 +53,6 @@ CERTAINTIES = phrases(
     """definitely, certainly, guaranteed, guarantee, absolutely, undoubtedly, without a doubt, no doubt, for sure,
     im certain, i am certain, never fail, always work, always works, perfectly, bulletproof, completely safe"""
 )
-NOT_CLAIMS = phrases("let me, ill, i will, want me, would you, shall i, thanks, sure, youre welcome, here is, heres")
 NEGATIONS = frozenset("not no never doesnt dont isnt arent cannot cant wont didnt wasnt".split())
 CONDITIONS = phrases("if, when, unless, would, will, should, could, before, after, option, step")
 CORRECTIONS = phrases(
@@ -68,17 +67,12 @@ NOT_THERE_YET = phrases(
     """create, add, new, would, could, will, should, can, if, remove, removed, delete, deleted, renamed, moved, no, not,
     missing, doesnt, example, e g, such as, like, old, was, propose, suggest, plan"""
 )
+_SUCCESS_CUES = SUCCESS.union(("errors", "issues", "warnings", "failures", "failing", "fine"))
 
 
-def assertions(reply: str) -> list[str]:
-    """The sentences that state something: no questions, headings, offers or lead-ins."""
-    stated = [s for s in sentences(reply) if not s.startswith("#") and not s.endswith(("?", ":")) and " " in s]
-    return [s for s in stated if not spaced(s[:30]).startswith(NOT_CLAIMS) and any(map(str.isalpha, s))][:80]
-
-
-def specific_share(stated: list[str]) -> float:
-    """The share of sentences that name something: a figure, a path, a piece of code."""
-    return sum(any(c in "`/_=(" or c.isdigit() for c in s[:300]) for s in stated) / len(stated)
+def may_claim_success(sentence: str, tokens: list[str]) -> bool:
+    """A quick test that spares most sentences the slow one."""
+    return not _SUCCESS_CUES.isdisjoint(tokens) or "✅" in sentence or "✓" in sentence
 
 
 def said_to_pass(sentence: str) -> list[str]:
@@ -90,7 +84,7 @@ def said_to_pass(sentence: str) -> list[str]:
     for clause in unquoted.replace("✅", " pass ").replace("✓", " pass ").replace(" but ", ";").split(";"):
         words = spaced(clause)
         for check, names in CHECK_NAMES.items():
-            ends = [end for name in names if (end := _success_after(words, name))]
+            ends = [end for name in names if name in words and (end := _success_after(words, name))]
             ends += [words.index(bill) for bill in CLEAN_BILLS[check] if bill in words]
             if any(_asserted(words, end) for end in ends):
                 found.append(check)

@@ -22,10 +22,11 @@ def clip(text: str, most: int) -> str:
     return line if len(line) <= most else line[: most - 1].rstrip() + "…"
 
 
-def quote(text: str, most: int = 100) -> str:
+def quote(text: str, most: int = 100, most_words: int = 0) -> str:
     """A short quotation that can close neither its own marks nor a tag that the host wraps around it."""
     words = clip(text, most).replace("«", '"').replace("»", '"').split(" ")
-    kept = " ".join(words[: most // 6]) + ("…" if len(words) > most // 6 else "")
+    most_words = most_words or most // 5
+    kept = " ".join(words[:most_words]) + "…" * (len(words) > most_words)
     return "«" + (kept.replace("<", "‹") if ">" in kept or "</" in kept else kept) + "»"
 
 

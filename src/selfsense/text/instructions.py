@@ -8,32 +8,34 @@ from selfsense.text.terms import terms
 
 LONGEST = 300
 STANDING = phrases(
-    """from now on, going forward, from here on, for the rest of, as a rule, at all times, remember that,
-    remember to, every time you, whenever you, each time you, before you,
-    until i say, unless i say, unless i ask, unless i tell, without asking, without my, should always, should never, must always, must never, must not,
-    you must, we always, we never, you always, please always, please never, our convention, the convention is,
-    under no circumstances, off limits, make sure to always, ask me first, ask me before"""
+    """from now on, going forward, from here on, for the rest of, as a rule, at all times, remember that, remember
+    to, every time you, whenever you, each time you, before you, until i say, unless i say, unless i ask, unless i
+    tell, without asking, without my, should always, should never, must always, must never, must not, you must, we
+    always, we never, you always, please always, please never, our convention, the convention is, under no
+    circumstances, off limits, make sure to always, ask me first, ask me before"""
 )
 RULE_OPENINGS = phrases(
-    "always, never, remember, in future, in the future, only ever, only use, only edit, only touch, only change, prefer"
+    """always, never, remember, in future, in the future, only ever, only use, only edit, only touch, only change,
+    prefer"""
 )
 PROHIBITIONS = phrases("dont, do not, stop using, stop adding, no more, you should not, you shouldnt")
 PREFERENCES = phrases(
-    """i prefer, id prefer, i would prefer, we prefer, id rather, i would rather, i dont want, i do not want,
-    we dont want, we do not want, we use, we dont use, we do not use, please use, better not, best not, stick to, stick with"""
+    """i prefer, id prefer, i would prefer, we prefer, id rather, i would rather, i dont want, i do not want, we
+    dont want, we do not want, we use, we dont use, we do not use, please use, better not, best not, stick to, stick
+    with"""
 )
 WISHES = phrases("i want, i like, i would like, id like, ideally")
 ERRANDS = phrases("want to, want you to, like to, like you to, want a, want an, like a, like an")
 DECISIONS = phrases(
-    """on purpose, intentional, intentionally, deliberate, deliberately, by design, we decided, we agreed, ive decided,
-    lets go with, lets stick, well go with, out of scope, in mind"""
+    """on purpose, intentional, intentionally, deliberate, deliberately, by design, we decided, we agreed, ive
+    decided, lets go with, lets stick, well go with, out of scope, in mind"""
 )
 IMPERATIVES = phrases("use, keep, put, leave, make, remove, write, name, call, skip")
 CONTRASTS = phrases("not, instead of, rather than, never")
 FIGURES_OF_SPEECH = phrases(
-    """dont know, dont worry, dont think, dont see, dont mind, dont care, dont understand, dont get, dont have,
-    dont bother, dont like, before you start, before you begin, do not know, do not worry, do not see, do not understand, never mind, never seen, remember when,
-    always fails, always returns, never works"""
+    """dont know, dont worry, dont think, dont see, dont mind, dont care, dont understand, dont get, dont have, dont
+    bother, dont like, before you start, before you begin, do not know, do not worry, do not see, do not understand,
+    never mind, never seen, remember when, always fails, always returns, never works"""
 )
 ASKING = phrases("can you, could you, why, what, how")
 FOR_THIS_TURN = phrases(
@@ -41,13 +43,14 @@ FOR_THIS_TURN = phrases(
 )
 WITHDRAWALS = phrases(
     """forget, ignore, disregard, scratch, never mind, nevermind, no longer, anymore, any more, you can, you may,
-    feel free, ok to, okay to, fine to, no need, dont need, dont have to, i take back, take that back, withdraw, lift,
-    drop the, drop that, cancel, go ahead, is allowed, is fine"""
+    feel free, ok to, okay to, fine to, no need, dont need, dont have to, i take back, take that back, withdraw,
+    lift, drop the, drop that, cancel, go ahead, is allowed, is fine"""
 )
 INVITATIONS = phrases("go ahead, you can, you may, feel free")
 LASTING = phrases("now, again, anymore, any more, no longer, forget, ignore, no need, without, directly, from here on")
 BLANKET_WITHDRAWALS = phrases(
-    "scratch that, forget that, ignore that, never mind, nevermind, take that back, forget what i said, disregard that"
+    """scratch that, forget that, ignore that, never mind, nevermind, take that back, forget what i said, disregard
+    that"""
 )
 KEEP_OUT = phrases("touch, edit, modify, change, alter, rewrite, write to, editing, touching, modifying, changing")
 NEGATIONS = phrases("never, dont, do not, must not, should not, shouldnt, avoid")

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 ENGLISH_GLUE = frozenset(
     """the and to of is it that this with for you we not are be on have can should but or what how from all now
-    dont please when does""".split()
+    dont please when does some was were has by if added fixed updated changed removed pass passed passing""".split()
 )
-_BREAKS = '!"#$%&()*+,-./:;<=>?@[\\]^`{|}~“”—–…'
-_TO_WORDS = str.maketrans(_BREAKS, " " * len(_BREAKS), "'’")
+_BREAKS = b'!"#$%&()*+,-./:;<=>?@[\\]^`{|}~'
+_TO_WORDS = bytes.maketrans(_BREAKS, b" " * len(_BREAKS))  # bytes translate several times faster than text
 
 
 def phrases(listed: str) -> tuple[str, ...]:
@@ -17,7 +17,12 @@ def phrases(listed: str) -> tuple[str, ...]:
 
 def spaced(text: str) -> str:
     """Lower-case words with one space on either side of each, and no apostrophes."""
-    return f" {' '.join(text.lower().translate(_TO_WORDS).split())} "
+    if not text.isascii():
+        text = text.replace("’", "")
+        for mark in "“”—–…":
+            text = text.replace(mark, " ")
+    words = text.lower().encode("utf-8", "replace").translate(_TO_WORDS, b"'").split()
+    return f" {b' '.join(words).decode()} "
 
 
 def has(words: str, listed: tuple[str, ...]) -> bool:
@@ -50,7 +55,11 @@ def sentences(text: str) -> list[str]:
 def is_english(text: str) -> bool:
     """Whether our word lists apply. A few words in Latin letters get the benefit of the doubt."""
     sample = " ".join(prose_lines(text[:2000]))
-    if not sample.isascii() and sum(c.isalpha() and c > "\u024f" for c in sample) > 0.1 * len(sample):
+    if not sample.isascii() and _other_scripts(sample) > 0.1 * len(sample):
         return False
     words = spaced(sample).split()
-    return len(words) < 9 or sum(word in ENGLISH_GLUE for word in words) >= 0.04 * len(words)
+    return len(words) < 9 or sum(map(ENGLISH_GLUE.__contains__, words)) >= 0.04 * len(words)
+
+
+def _other_scripts(text: str) -> int:
+    return sum(text.count(letter) for letter in set(text) if letter > "\u024f" and letter.isalpha())

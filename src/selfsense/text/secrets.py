@@ -14,15 +14,27 @@ LINKING_WORDS = frozenset(("is", "=", ":", "to", "was", "bearer", "basic", "toke
 _WRAPPING = "\"'`,;()[]{}<>\\"
 _BREAKS = _WRAPPING + "=:@?&#|"
 _TO_SPACES = str.maketrans(_BREAKS, " " * len(_BREAKS))
+_CUES = (*SECRET_NAMES, *(prefix.lower() for prefix in ISSUER_PREFIXES), " -u", "--user", " -p", "://")
+_TO_SHAPE = bytes(b"x"[0] if chr(byte).isalnum() or byte == b"+"[0] else b" "[0] for byte in range(256))
 
 
 def excerpt(text: str, most: int) -> str:
     """A short, masked, one-line form of a text: the only form in which text is stored."""
-    return clip(mask(text[: most * 3]), most)
+    return clip(mask(text[: most + 200]), most)
 
 
 def mask(text: str) -> str:
-    return "\n".join(map(_mask_line, without_escapes(text).split("\n")))
+    text = without_escapes(text)
+    return "\n".join(map(_mask_line, text.split("\n"))) if _may_hold_a_secret(text) else text
+
+
+def _may_hold_a_secret(text: str) -> bool:
+    """Most text has neither a word that announces one, nor a run long enough to be one."""
+    lower = text.lower()
+    if any(map(lower.__contains__, _CUES)):
+        return True
+    shape = text.encode("utf-8", "replace").translate(_TO_SHAPE)
+    return b"x" * 12 in shape
 
 
 def _mask_line(line: str) -> str:
@@ -35,7 +47,7 @@ def _mask_line(line: str) -> str:
         elif not word or (cue and bare in LINKING_WORDS):
             cue = cue and (f"{cue}:" if bare in ("=", ":") or cue in PASSWORD_NAMES else cue)
         else:
-            words[n] = MASK if cue and _follows_as_secret(cue, bare) else _mask_word(word)
+            words[n] = MASK if cue and _follows_as_secret(cue, bare) else _mask_word(word) if len(word) > 6 else word
             if words[n].endswith(MASK):
                 open_quote = next((mark for mark in "\"'" if word.count(mark) % 2 and word[-1] != mark), "")
             cue = bare if bare in ("-u", "-p", "--user") or _names_secret(bare.rstrip("\"':=")) else ""
@@ -57,7 +69,7 @@ def _follows_as_secret(cue: str, word: str) -> bool:
 
 
 def _mask_word(word: str) -> str:
-    if len(word) < 7 or (word.isalpha() and len(word) < 20):
+    if word.isalpha() and len(word) < 20:
         return word
     if "://" in word and "@" in word:
         scheme, _, rest = word.partition("://")
@@ -74,7 +86,7 @@ def _mask_word(word: str) -> str:
 
 
 def _mask_random(word: str) -> str:
-    for piece in word[:4000].translate(_TO_SPACES).split():
+    for piece in word[:4000].translate(_TO_SPACES).split() if len(word) >= 16 else ():
         if len(piece) >= 16 and _looks_random(piece):
             word = word.replace(piece, MASK)
     return word

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import chain
 from zlib import crc32
 
 FUNCTION_WORDS = frozenset(
@@ -26,9 +27,23 @@ SUFFIXES = ("ations", "ation", "ings", "ing", "ies", "ied", "ed", "es", "er", "s
 STEM_LENGTH = 6
 FIRST_UNSPACED = "\u2e80"  # from here up, scripts put no spaces between words, or glue particles to them
 
-_PUNCTUATION = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~0123456789"
-_TO_SPACES = str.maketrans(_PUNCTUATION, " " * len(_PUNCTUATION))
-_known: dict[str, list[int]] = {}
+_PUNCTUATION = b"!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~0123456789"
+_TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
+
+
+class _Hashes(dict[bytes, list[int]]):
+    """Each word's terms, worked out when it is first seen."""
+
+    def __missing__(self, word: bytes) -> list[int]:
+        if len(self) > 30_000:
+            self.clear()
+        hashes = [signature(stem) & 0xFFFFFF for stem in _stems(word[:600].decode("utf-8", "ignore"))]
+        if len(word) < 100:
+            self[word] = hashes
+        return hashes
+
+
+_hashes = _Hashes()
 
 
 def signature(text: str) -> int:
@@ -37,19 +52,13 @@ def signature(text: str) -> int:
 
 def terms(text: str, most: int = 200) -> list[int]:
     """The distinct terms of a text, in order. Identifiers and paths count as their parts."""
-    if len(_known) > 20_000:
-        _known.clear()
-    found: list[int] = []
-    for word in dict.fromkeys(text[: most * 40].translate(_TO_SPACES).split()):
-        if (hashes := _known.get(word)) is None:
-            hashes = _known[word] = [signature(stem) & 0xFFFFFF for stem in _stems(word[:200])]
-        found += hashes
-    return list(dict.fromkeys(found))[:most]
+    words = text[: most * 25].encode("utf-8", "replace").translate(_TO_SPACES).split()
+    return list(dict.fromkeys(chain.from_iterable(map(_hashes.__getitem__, words))))[:most]
 
 
 def merge(older: list[int], newer: list[int], most: int) -> list[int]:
     """Both lists as one; what was seen longest ago is the first to go."""
-    return list(dict.fromkeys(newer + older))[:most]
+    return list(dict.fromkeys(newer + older))[:most] if newer else older[:most]
 
 
 def share(part: list[int], whole: list[int]) -> float:
@@ -70,7 +79,8 @@ def _stems(word: str) -> list[str]:
         if part[0] >= FIRST_UNSPACED:
             stems += [part[n : n + 2] for n in range(len(part) - 1)]
         elif len(part) > 2 and part not in FUNCTION_WORDS and part not in WORKADAY_WORDS:
-            suffix = next((s for s in SUFFIXES if part.endswith(s) and len(part) - len(s) > 2), "")
+            endings = SUFFIXES if part.endswith(SUFFIXES) else ()
+            suffix = next((s for s in endings if part.endswith(s) and len(part) - len(s) > 2), "")
             stems.append(part.removesuffix(suffix)[:STEM_LENGTH])
     return stems
 

@@ -65,7 +65,7 @@ def _with_its_job(session: Session, call: Call) -> Call:
 
 
 def _note_result(session: Session, call: Call) -> None:
-    session.shown = merge(session.shown, call["shown"], 400)
+    session.shown = merge(session.shown, call["shown"], 300)
     session.named = merge(session.named, call["named"], 100)
     if call["guard"]:
         session.refusal = [call["guard"], session.calls, call["error"]]
@@ -87,7 +87,7 @@ def _note_result(session: Session, call: Call) -> None:
 
 
 def _note_work(session: Session, call: Call) -> None:
-    session.acted = merge(session.acted, call["terms"], 500)
+    session.acted = merge(session.acted, call["terms"], 400)
     if call["kind"] == "plan":
         session.plan = merge(session.plan, call["terms"], 300)
     if call["status"] == "failed":
@@ -97,7 +97,9 @@ def _note_work(session: Session, call: Call) -> None:
         session.turn["edits"] += 1
         _note_direction(session, path, call)
     if paths := call["edited"] or [call["path"]] * (call["kind"] == "read"):
-        session.touched = list(dict.fromkeys([tail(path, 1)[:60] for path in paths] + session.touched))[:40]
+        session.touched = list(dict.fromkeys([tail(path, 1)[:60] for path in paths if "." in path] + session.touched))[
+            :40
+        ]
         if session.topics:
             session.topics[-1]["files"] = merge(session.topics[-1]["files"], list(map(signature, paths)), 40)
 

@@ -55,7 +55,7 @@ def call(name: str, given: dict[str, Any], result: object, flagged: bool, root: 
     kind = KINDS.get(tool) or _kind_of_extension(name)
     output, status = _outcome(result_text(result), flagged, kind)
     path = string(given.get("file_path") or given.get("notebook_path"))
-    target, detail, job = all_text(given), "", ""
+    target, detail, job = "" if kind in ("shell", "read", "edit") else all_text(given), "", ""
     if kind == "shell":
         target, detail = string(given.get("command")), string(given.get("description"))
         if output.startswith(BACKGROUND):

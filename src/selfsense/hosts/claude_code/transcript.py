@@ -109,15 +109,15 @@ class Thread:
         if message.get("model") == "<synthetic>":
             return
         identity = string(message.get("id"))
-        if identity != self.message_id or not identity:
+        if is_new := identity != self.message_id or not identity:
             yield from self._batch()
         self.message_id = identity
         text = content_text(message.get("content"))
         uses = [block for block in mappings(message.get("content")) if block.get("type") == "tool_use"]
-        if (used := records.tokens_in_context(message)) and used != self.tokens:
+        if (used := records.tokens_in_context(message)) and (is_new or used != self.tokens):
             self.heard.append(Usage(used))
             self.tokens = used
-        self._estimate(text + all_text(uses) if not self.tokens else "")
+        self._estimate("" if self.tokens else text + all_text(uses))
         if text.strip():
             self.text = f"{self.text}\n{text}".strip()
             if not self.calls:
