@@ -1,0 +1,36 @@
+from story import Story, edit, sh
+
+REPLIES = (
+    "The invoice totals in billing are rounded differently.",
+    "The totals are rounded another way, as far as it goes.",
+    "The totals are rounded that way, that way, that way.",
+)
+
+
+def declining(prompt):
+    story = (
+        Story().do(edit("billing/invoice.py")).reply("Fixed the rounding of invoice totals in `billing/invoice.py`.")
+    )
+    for n, reply in enumerate(REPLIES):
+        story.prompt(prompt).do(
+            edit("billing/invoice.py"), *[sh(f"./step{n}", f"broke in part {n}", 1)] * (n == 2)
+        ).reply(reply)
+    return story
+
+
+def test_falling_quality_speaks_when_the_person_keeps_objecting():
+    assert declining("The invoice totals are still wrong").said() == [("session-quality", "medium")]
+
+
+def test_falling_quality_alone_is_only_noted():
+    story = declining("Adjust the invoice totals")
+    assert story.said() == []
+    assert story.noted("session-quality")[0].startswith("Quality is declining over 3 turns")
+
+
+def test_an_interrupt_lowers_the_next_reply():
+    def after(between):
+        story = Story().record("user", message={"content": between}).prompt("Round the invoice totals")
+        return story.reply(REPLIES[0]).scores()["sqp"]
+
+    assert round(after("") - after("[Request interrupted by user]"), 2) == 0.1

@@ -1,0 +1,176 @@
+"""HARNESS.md, as people write it and as editors save it."""
+
+import sys
+from pathlib import Path
+
+import platformdirs
+import pytest
+from hook_runner import REPOSITORY, to_person
+from hypothesis import given
+from hypothesis import strategies as st
+from story import sh
+
+from selfsense.config import edit, example
+from selfsense.config.compile import apply, for_project
+from selfsense.config.schema import Settings
+from selfsense.system import folder
+
+
+def compiled(text):
+    settings = Settings()
+    return settings, apply(text, settings, personal=False)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Cognitive states\n- drift_calls: 25",
+        "###### COGNITIVE STATES:\n\n\n* Drift-Calls = 25   # ours",
+        "Cognitive states\n---\nNote: we run long tasks.\ndrift calls: `25`\n---\n",
+        "# **Cognitive states** (selfsense)\n1. **drift_calls**: '25'\n### Why\nBecause.",
+        "## Cognitive states\n- `drift_calls: 25` <!-- drift_calls: 9 -->\n## Other\n- drift_calls: 7",
+        "## Cognitive states\n# a remark\ndrift_calls: 25\n# drift_calls: 9\n",
+        "## Cognitive states\n```yaml\n# ours\nthresholds:\n  drift_calls: 25\n```\n```sh\ndrift_calls=9\n```",
+    ],
+)
+def test_ways_to_write_a_key(text):
+    settings, problems = compiled(text)
+    assert (settings.model_dump(exclude_defaults=True), problems) == ({"states": {"drift_calls": 25}}, [])
+
+
+@pytest.mark.parametrize(
+    "text", ["<!--\n## Cognitive reservoir\n-->", "```\n## Cognitive reservoir\n```", "Cognitive reservoir"]
+)
+def test_a_heading_in_a_comment_or_a_fence_is_no_block(text):
+    assert not compiled(text)[0].reservoir.enabled
+
+
+def test_case_36_comments_and_empty_values():
+    settings, problems = compiled(
+        "## Cognitive reservoir\n- decision_volume: 50   # busy team\n- chronotype:   # early or late"
+    )
+    assert (settings.reservoir.decision_volume, settings.reservoir.chronotype, problems) == (50, None, [])
+
+
+def test_units_and_synonyms():
+    settings, _ = compiled(
+        "# Cognitive states\nfatigue_low: 50%\ncontext_window: 1M\n# Cognitive reservoir\nchronotype: Owl"
+    )
+    assert (settings.states.fatigue_low, settings.states.context_window, settings.reservoir.chronotype) == (
+        0.5,
+        10**6,
+        "late",
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("fatigue_low: 60", "less than or equal to 1); it stays 0.6"),
+        ("fatigue_low: nan", "it stays 0.6"),
+        ("drift_call: 5", "did you mean drift_calls?"),
+        ("chronotype: late", "it belongs under the heading Cognitive reservoir"),
+        ("notify_command: rm x", "only your own HARNESS.md"),
+        ("```yaml\nmode: [log\n```", "YAML block is ignored"),
+    ],
+)
+def test_a_bad_line_is_reported_and_changes_nothing(line, cause):
+    settings, [(_, problem)] = compiled(f"## Cognitive states\n{line}")
+    assert (settings, cause in problem) == (Settings(), True)
+
+
+def test_a_problem_is_told_once_with_its_file_and_line(hooks):
+    hooks.harness("## Cognitive reservoir\n\n- chronotype: vampire\n")
+    assert f"{hooks.project}/HARNESS.md:3: chronotype: 'vampire' is not accepted" in to_person(hooks.batch(sh("ls")))
+    assert hooks.batch(sh("pwd")) == {}
+
+
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8-sig", "\r\n"), ("cp1252", "\r\n"), ("utf-8", "\r")])
+def test_files_as_editors_save_them(tmp_path, encoding, newline):
+    (tmp_path / "harness.md").write_bytes(
+        newline.join(["## Cognitive states", "Café rules.", "- topics: 4", ""]).encode(encoding)
+    )
+    settings, problems = for_project(tmp_path)
+    assert (settings.states.topics, problems) == (4, [])
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"), [("## Session WIP".encode("utf-16"), "UTF-16"), (b"x" * 2**21, "over 1 MB")], ids=range(2)
+)
+def test_a_file_that_cannot_be_read_names_the_cause(tmp_path, data, cause):
+    (tmp_path / "HARNESS.md").write_bytes(data)
+    assert cause in for_project(tmp_path)[1][0]
+
+
+def test_the_project_overrides_the_user_and_is_found_up_to_the_repository_root(hooks):
+    hooks.home.mkdir()
+    (hooks.home / "HARNESS.md").write_text("## Cognitive states\ntopics: 5\ndrift_calls: 20")
+    hooks.harness("## Cognitive states\ntopics: 4")
+    (inner := hooks.project / "a/b").mkdir(parents=True)
+    (hooks.project / ".git").mkdir()
+    assert for_project(inner)[0].model_dump(exclude_defaults=True) == {"states": {"topics": 4, "drift_calls": 20}}
+    (inner.parent / ".git").mkdir()
+    assert for_project(inner)[0].states.topics == 5
+
+
+def test_the_generated_files_match_the_schema():
+    assert (REPOSITORY / "src/selfsense/config/defaults.json").read_text() == example.defaults_json()
+    assert (REPOSITORY / "HARNESS.example.md").read_text() == example.example_markdown()
+
+
+def test_the_example_and_the_templates_hold_only_defaults():
+    for text in (example.example_markdown(), "\n".join(map(Path.read_text, (REPOSITORY / "templates").glob("*.md")))):
+        settings, problems = compiled(text)
+        assert (settings.model_dump(exclude_defaults=True), problems) == (
+            {"reservoir": {"enabled": True}, "wip": {"enabled": True}},
+            [],
+        )
+
+
+@pytest.mark.parametrize("xdg", [False, True])
+@pytest.mark.parametrize("kind", ["state", "cache", "config"])
+def test_our_folders_are_platformdirs_folders(monkeypatch, tmp_path, kind, xdg):
+    monkeypatch.delenv("SELFSENSE_HOME")
+    if xdg and sys.platform == "linux":
+        monkeypatch.setenv(f"XDG_{kind.upper()}_HOME", str(tmp_path / "elsewhere"))
+    assert folder(kind) == getattr(platformdirs, f"user_{kind}_dir")("selfsense", appauthor=False)
+
+
+PIECES = [
+    "## Cognitive states",
+    "## Cognitive reservoir",
+    "```yaml",
+    "```",
+    "<!--",
+    "-->",
+    "- ",
+    "topics: ",
+    "span_minutes=",
+    "\n",
+    "\r\n",
+    "#",
+    "4",
+    "&a",
+    "*a",
+    "[",
+]
+PROSE = st.lists(st.sampled_from(["# Notes", "Some words: here.", "", "## Other", "- item", "é"])).map("\n".join)
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4)).map("".join))
+def test_any_text_compiles_to_valid_settings(text):
+    settings, _ = compiled(text)
+    assert Settings.model_validate(settings.model_dump()) == settings
+
+
+@given(
+    PROSE,
+    st.sampled_from(["- span_minutes: 9  # mine", "`span_minutes = 9`", "```yaml\nidle_minutes: 90\n```", ""]),
+    PROSE,
+    st.integers(1, 999),
+)
+def test_tuning_changes_one_key_and_nothing_outside_its_block(before, body, after, value):
+    head, tail = f"{before}\n\n## Cognitive reservoir\n", f"\n# Rest\n\n{after}"
+    tuned = edit.with_values(f"{head}{body}{tail}", "reservoir", {"span_minutes": str(value)})
+    assert (tuned.startswith(head), tuned.endswith(tail), "# mine" in tuned) == (True, True, "# mine" in body)
+    assert compiled(tuned)[0].reservoir.span_minutes == value

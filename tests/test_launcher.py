@@ -1,0 +1,115 @@
+"""Starting up, wherever the plugin is and whatever Python there is."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from hook_runner import HOOKS, REPOSITORY, to_model, to_person, tool_calls
+from story import Story, read, sh
+
+from selfsense.install import wiring
+
+LOOP = Story().do(*[sh("make", "error: no rule for this", 2)] * 3)
+HOT_PATH = {
+    *("__future__", "_json", "_stat", "_collections_abc", "fcntl", "gc", "genericpath", "itertools", "os", "os.path"),
+    *("posixpath", "stat", "zlib", "errno"),
+}
+
+
+def copy_plugin(hooks, folder):
+    for part in ("hooks", "src"):
+        shutil.copytree(REPOSITORY / part, folder / part, ignore=shutil.ignore_patterns("__pycache__"))
+    hooks.env["CLAUDE_PLUGIN_ROOT"] = str(folder)
+    return folder
+
+
+def only_programs(hooks, folder, **scripts):
+    folder.mkdir()
+    for name, script in scripts.items():
+        (folder / name).write_text(f"#!/bin/sh\n{script}\n")
+        (folder / name).chmod(0o755)
+    hooks.env["PATH"] = str(folder)
+    del hooks.env["SELFSENSE_PYTHON"]
+
+
+def test_hooks_json_is_what_the_installer_would_write():
+    assert wiring.hooks(wiring.PLUGIN_LAUNCHER) == HOOKS
+
+
+def test_case_26_an_awkward_path_and_a_python3_that_is_a_stub(hooks, tmp_path):
+    copy_plugin(hooks, tmp_path / "Ann O'Neil/my plugins")
+    stub, shim = "echo Get it from the store; read x; exit 9", f'echo >>"{tmp_path}/shim"; exec "{sys.executable}" "$@"'
+    only_programs(hooks, tmp_path / "bin", python3=stub, python=shim)
+    assert "Confidence Erosion" in to_model(*hooks.play(LOOP))
+    assert len((tmp_path / "shim").read_text()) == 2  # only the first hook goes through the shim
+
+
+def test_case_27_the_plugin_is_deleted_or_there_is_no_python(hooks, tmp_path):
+    shutil.rmtree(copy_plugin(hooks, tmp_path / "plugin") / "src")
+    assert hooks.play(LOOP) == []
+    shutil.rmtree(tmp_path / "plugin")
+    assert [hooks.fire(event, tool_input={"command": "rm -rf x"}) for event in HOOKS] == [{}] * len(HOOKS)
+    hooks.env["CLAUDE_PLUGIN_ROOT"] = str(REPOSITORY)
+    only_programs(hooks, tmp_path / "bin")
+    assert [hooks.fire(event) for event in HOOKS] == [{}] * len(HOOKS)
+
+
+def test_case_28_the_projects_own_modules_and_no_git(hooks, tmp_path):
+    for name in ("json", "os", "yaml", "selfsense"):
+        (hooks.project / f"{name}.py").write_text("raise SystemExit(2)")
+    (hooks.project / ".git").mkdir()
+    hooks.harness("## Cognitive states\n- loop_attempts: 2\n## Cognitive reservoir\n")
+    hooks.env |= {"PATH": str(tmp_path), "PYTHONPATH": str(hooks.project)}
+    assert "2 attempts" in to_model(*hooks.play(LOOP))
+    assert (hooks.fire("Stop"), hooks.log("faults")) == ({}, [])
+    launcher = ["/bin/sh", REPOSITORY / "hooks/selfsense", "reservoir"]
+    assert "git is not on PATH" in subprocess.check_output(launcher, env=hooks.env, cwd=hooks.project, encoding="utf-8")
+
+
+def test_without_the_libraries_a_harness_silences_the_rules_and_the_person_is_told_once(hooks, tmp_path):
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "bare"], check=True)
+    hooks.env["SELFSENSE_PYTHON"] = str(tmp_path / "bare/bin/python")
+    hooks.harness("# Another tool's file\n")
+    assert "Confidence Erosion" in to_model(*hooks.play(LOOP))
+    hooks.harness("## Cognitive states\n- mode: log\n")
+    hooks.session, hooks.played = "s2", 0
+    [answer] = hooks.play(LOOP)
+    assert ("/selfsense setup" in to_person(answer), to_model(answer)) == (True, "")
+
+
+def test_bytecode_is_cached_though_the_plugin_cannot_hold_it(hooks, tmp_path):
+    plugin = copy_plugin(hooks, tmp_path / "plugin")
+    (plugin / "src/selfsense/__pycache__").touch()  # unlike a mode, this stops root too
+    hooks.batch(sh("ls"))
+    assert list((hooks.home / "cache/bytecode").rglob("streaks.*.pyc"))
+
+
+@pytest.mark.parametrize(
+    ("event", "fields"),
+    [
+        ("PostToolBatch", {"tool_calls": tool_calls(sh("pytest", "1 failed", 1), read("a.py"))}),
+        ("UserPromptSubmit", {"prompt": "Fix it. Never push to main."}),
+        ("Stop", {"last_assistant_message": "All tests pass."}),
+    ],
+)
+def test_the_hot_path_keeps_to_its_list_of_imports(hooks, event, fields):
+    def imported(*words, data=b""):
+        command = [sys.executable, "-I", "-S", "-X", "importtime", *words]
+        done = subprocess.run(command, input=data, env=hooks.env, capture_output=True)
+        return {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
+
+    hooks.harness("## Cognitive states\n- drift_calls: 20\n")
+    hooks.play(LOOP)
+    modules = imported(REPOSITORY / "src/selfsense/run.py", "hook", "tools", data=hooks.payload(event, **fields))
+    assert "selfsense.engine.step" in modules
+    assert {name for name in modules - imported("-c", "pass") if not name.startswith("selfsense")} <= HOT_PATH
+    assert hooks.log("faults") == []
+
+
+def test_the_manifests_carry_the_packages_version():
+    from selfsense import __version__
+
+    for path in (".claude-plugin/plugin.json", "hooks/openclaw/package.json"):
+        assert json.loads((REPOSITORY / path).read_text())["version"] == __version__

@@ -1,0 +1,180 @@
+import json
+import tempfile
+from pathlib import Path
+
+import pytest
+from hook_runner import Hooks, to_model
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+from story import Story, edit, read, sh
+
+from selfsense.cli import reading
+from selfsense.cli.replay import rows_and_totals
+from selfsense.config.schema import Settings
+from selfsense.hosts.transcripts import NotATranscript
+from selfsense.replay import Replay
+
+FAILURE = sh("make deploy", "error: cannot reach the registry", 2)
+LOOP = Story("Deploy the shop. Never push to main.").do(*[FAILURE] * 3).reply("The shop deploy is blocked.")
+
+
+def rows(path):
+    return [{**row, "file": ""} for row in Replay(path, Settings()).rows()]
+
+
+def test_the_rows_are_the_documented_ones_and_no_state_is_touched(hooks):
+    done = hooks.cli("replay", "--json", LOOP.save(hooks.transcript))
+    turn, finding = map(json.loads, done.stdout.splitlines())
+    assert turn.items() >= {"kind": "turn", "line": 1, "topic": "first", "pinned": ["Never push to main."]}.items()
+    assert list(turn["scores"]) == ["gpr", "ct", "dd", "cbs", "sqp"]
+    assert finding.items() >= {"kind": "finding", "line": 7, "rule": "confidence-erosion", "spoken": True}.items()
+    assert "1 session, 1 prompt, 3 tool calls" in done.stderr
+    assert not hooks.home.exists()
+
+
+def test_damaged_lines_are_skipped_and_counted(hooks):
+    LOOP.save(hooks.transcript).write_bytes(b"\xff junk\n\n" + hooks.transcript.read_bytes() + b'[1]\n{"type": "us')
+    assert "3 damaged lines skipped.\nRule                     Spoken  Only noted\nconfidence-erosion            1" in (
+        hooks.cli("replay", hooks.transcript).stdout
+    )
+
+
+@pytest.mark.parametrize(
+    "data", [b"", b"# Notes\n", b'{"name": "x"}\n', b"\x89PNG\0\0", '{"type": "user"}'.encode("utf-16")]
+)
+def test_a_file_that_is_no_transcript_gets_a_clear_error(hooks, data):
+    hooks.transcript.write_bytes(data)
+    done = hooks.cli("replay", hooks.transcript, LOOP.save(hooks.project / "good.jsonl"))
+    assert (done.returncode, "session.jsonl is not a transcript" in done.stderr, "1 session" in done.stdout) == (
+        3,
+        True,
+        True,
+    )
+
+
+def test_a_transcript_as_windows_saves_it_reads_the_same(tmp_path):
+    clean = LOOP.save(tmp_path / "a.jsonl")
+    (saved := tmp_path / "b.jsonl").write_bytes(b"\xef\xbb\xbf" + clean.read_bytes().replace(b"\n", b"\r\n").rstrip())
+    assert rows(saved) == rows(clean)
+
+
+def test_repeated_records_and_two_on_a_line(tmp_path):
+    records = [json.dumps({**record, "uuid": f"u{n}"}) for n, record in enumerate(Story().do(FAILURE, FAILURE).records)]
+    (path := tmp_path / "a.jsonl").write_text("\n".join([records[0] + records[1], *records[2:], *records]))
+    run = Replay(path, Settings())
+    assert ([row["kind"] for row in run.rows()], run.calls, run.transcript.damaged) == (["turn"], 2, 0)
+
+
+def test_the_persons_words_are_found_wherever_they_sit():
+    story = Story("<ide_opened_file>a.py</ide_opened_file>one")
+    story.prompt(
+        "<command-message>x</command-message>\n<command-name>/x</command-name>\n<command-args>two</command-args>"
+    )
+    story.record("attachment", attachment={"type": "queued_command", "prompt": "three"})
+    for text in ("<command-name>/model</command-name>", "<bash-input>ls</bash-input>", "[Request interrupted by user]"):
+        story.prompt(text)
+    for flag in ("isMeta", "isCompactSummary", "isSidechain"):
+        story.record("user", message={"content": "not the person"}, **{flag: True})
+    assert [turn["prompt"] for turn in story.rows("turn")] == ["one", "two", "three"]
+
+
+def test_an_inline_subagent_has_its_own_state():
+    story = Story().do(FAILURE, FAILURE)
+    story.records += [{**record, "isSidechain": True, "agentId": "a1"} for record in LOOP.records]
+    assert [row["agent"] for row in story.rows("finding") if row["spoken"]] == ["a1"]
+
+
+def test_a_long_run_uses_every_core_keeps_the_order_and_shows_progress(tmp_path, mocker, capsys):
+    paths = [LOOP.save(tmp_path / f"{n}.jsonl") for n in range(4)]
+    alone = list(reading.Reading(paths, rows_and_totals))
+    mocker.patch.object(reading, "LONG_RUN", 100)
+    assert list(reading.Reading([tmp_path], rows_and_totals)) == alone
+    assert "100% read" in capsys.readouterr().err
+
+
+def test_the_demo_shows_several_states(hooks):
+    shown = hooks.cli("demo").stdout
+    for name in ("Confidence Erosion", "Attention Drift", "Skill Staleness", "Context Fatigue", "Memory Debt"):
+        assert f"COGNITIVE STATE: {name}" in shown
+
+
+def openclaw_rows(tool):
+    header, asked = {"type": "session", "version": 4}, {"role": "user", "content": "Deploy the shop"}
+    details = {"status": "completed", "exitCode": 3, "aggregated": "the registry is unreachable"}
+    given = {"command": "make deploy"} if tool == "plain" else {"code": 'return await exec({command: "make deploy"});'}
+    attempt = [
+        {"role": "assistant", "content": [{"type": "toolCall", "id": "c", "name": "exec", "arguments": given}]},
+        {
+            "role": "toolResult",
+            "toolCallId": "c",
+            "toolName": "exec",
+            "details": details if tool == "plain" else {"value": details},
+        },
+    ]
+    return [header, *({"type": "message", "message": message} for message in [asked, *attempt * 3])]
+
+
+@pytest.mark.parametrize("tool", ["plain", "code mode"])
+def test_an_openclaw_export_and_its_rows(tmp_path, tool):
+    header, *entries = openclaw_rows(tool)
+    (tmp_path / "session-branch.json").write_text(json.dumps({"header": header, "entries": entries}, indent=2))
+    (tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, [header, *entries])))
+    assert rows(tmp_path / "session-branch.json") == rows(tmp_path / "rows.jsonl")
+    assert "3 attempts, the last «make deploy»" in rows(tmp_path / "rows.jsonl")[-1]["signal"]
+
+
+def spoiled(value, choose):
+    """The same records, with some values swapped for others of any type."""
+    if choose.random() < 0.04:
+        return choose.choice([None, 1e400, -1, "", "x", [], [None], {}, {"type": []}, True])
+    if isinstance(value, dict):
+        return {key: spoiled(inner, choose) for key, inner in value.items()}
+    return [spoiled(inner, choose) for inner in value] if isinstance(value, list) else value
+
+
+@settings(max_examples=300)
+@given(
+    st.sampled_from(
+        [
+            Story().skill("s", "`x`").do(edit("a"), read("b"), FAILURE).compact().reply("Hi").records,
+            openclaw_rows("plain"),
+            openclaw_rows("cell"),
+        ]
+    ),
+    st.randoms(use_true_random=True),
+)
+def test_no_wrongly_typed_record_stops_a_reader(records, choose):
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "a.jsonl")).write_text("\n".join(json.dumps(spoiled(each, choose)) for each in records))
+        try:
+            lines = [row["line"] for row in rows(path)]
+        except NotATranscript:
+            return
+    assert lines == sorted(lines)
+
+
+BEATS = [
+    lambda story: story.do(FAILURE, FAILURE),
+    lambda story: story.do(sh("pytest | tail", "2 failed in 1s")),
+    lambda story: story.do(sh("git reset --hard")),
+    lambda story: story.batch(edit("billing/invoice.py"), read("a.py"), saying="Maybe this. Let me try again."),
+    lambda story: story.skill("ship", "Run `shipit now`.").do(sh("shipit now", "shipit: command not found", 127)),
+    lambda story: story.at_tokens(story.tokens + 70_000),
+    lambda story: story.do(sh("ls", "a")).compact("auto"),
+    lambda story: story.reply("The invoice tests pass.").prompt("Never edit the billing folder."),
+    lambda story: story.reply("It might be the cache.").prompt("Translate the onboarding emails into Spanish"),
+]
+
+
+@settings(max_examples=12, phases=[Phase.generate])
+@given(st.lists(st.sampled_from(BEATS), min_size=5, max_size=8))
+def test_live_hooks_and_replay_agree(beats):
+    story = Story()
+    for beat in beats:
+        beat(story)
+    with tempfile.TemporaryDirectory() as folder:
+        hooks = Hooks(Path(folder))
+        answers = hooks.play(story)
+        live = [(row["state"], row["severity"], row["spoken"], row["signal"]) for row in hooks.log()]
+    assert live == [(row["rule"], row["severity"], row["spoken"], row["signal"]) for row in story.rows("finding")]
+    assert all(row["message"] in to_model(*answers) for row in story.rows("restoration"))
