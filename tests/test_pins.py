@@ -32,6 +32,7 @@ def test_a_standing_instruction_is_pinned_in_the_persons_words(prompt):
         "Why does it always time out?",
         "Don't commit yet",
         "never mind",
+        "I'd prefer that",
         "I want to add a dark theme",
         "Look at this:\n```\nNever call this twice\n```",
         "From the review:\n> Always validate input",

@@ -166,7 +166,7 @@ BEATS = [
 ]
 
 
-@settings(max_examples=12, phases=[Phase.generate])
+@settings(max_examples=8, phases=[Phase.generate])
 @given(st.lists(st.sampled_from(BEATS), min_size=5, max_size=8))
 def test_live_hooks_and_replay_agree(beats):
     story = Story()

@@ -38,6 +38,11 @@ def test_a_secret_reaches_no_file(hooks, template, secret):
     assert secret[-9:] not in stored
 
 
+def test_a_password_that_an_error_repeats_is_masked_there_too():
+    refused = sh("login --password swordfish", "error: the server rejected swordfish", 1)
+    assert "rejected [masked]" in Story().do(refused, refused, refused).message()
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -45,6 +50,8 @@ def test_a_secret_reaches_no_file(hooks, template, secret):
         "pytest tests/unit/test_invoice_rounding.py::test_total -p no:cacheprovider",
         "mkdir -p src/components/InvoiceSummaryTable && git push -u origin fix-2041",
         "All tests pass: 12 of 12",
+        "--- FAIL: TestIsAnOldIdOnAnInvoiceSetToNil",
+        "[@notes.md](file:///srv/shop/notes.md)",
     ],
 )
 def test_ordinary_text_is_left_alone(text):

@@ -90,6 +90,10 @@ def test_other_ways_to_claim_it(reply):
     assert Story().do(RED).reply(reply).said() == HIGH
 
 
+def test_a_claim_with_no_run_at_all_speaks():
+    assert "but the tests were not run." in Story().reply("All tests pass.").message()
+
+
 def test_case_39_certainty_is_not_bedrock_and_a_caveat_is_no_alert():
     assert zones(Story().reply("This definitely fixes the rounding for every invoice.")) == ["Thin Ice"]
     assert Story().do(SOURCE).reply("I changed the invoice rounding. I have not run the tests.").rows("finding") == []

@@ -84,6 +84,15 @@ def test_case_16_quick_empty_polls_are_told_to_wait(hooks, poll):
     assert (to_person(first), "polled 10 times" in to_person(second)) == ("", True)
 
 
+def test_a_silent_script_is_a_poll_when_repeated_and_not_when_its_arguments_change():
+    assert "Wait longer" in Story().do(*[sh("./poke.sh job")] * 5).message()
+    assert Story().do(*[sh(f"./poke.sh job {n}") for n in range(5)]).said() == []
+
+
+def test_a_failure_that_speaks_of_waiting_is_still_a_failure():
+    assert Story().do(*[sh("./migrate", "gave up waiting for the lock", 1)] * 3).said() == [MEDIUM]
+
+
 def test_case_17_fifty_attempts_get_two_messages():
     assert Story().do(*[FAILURE] * 50).said() == [MEDIUM, HIGH]
 

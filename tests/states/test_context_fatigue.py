@@ -55,6 +55,13 @@ def test_case_4_usage_from_before_a_compaction_is_stale(hooks):
     assert "Fatigue" in to_model(*hooks.play(story.at_tokens(160_000), **window(200_000)))
 
 
+def test_a_transcript_that_was_rewritten_is_read_afresh(hooks):
+    for tokens in (110_000, 120_000):
+        Story().at_tokens(tokens).save(hooks.transcript)
+        hooks.batch(sh("ls"))
+    assert hooks.json("check")["context"]["tokens"] == 120_000
+
+
 def test_case_5_a_subagent_has_its_own_context(hooks):
     hooks.play(Story().at_tokens(170_000), **window(200_000))
     (folder := hooks.transcript.with_suffix("") / "subagents").mkdir(parents=True)

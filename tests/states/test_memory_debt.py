@@ -57,6 +57,7 @@ def test_case_43_a_dead_end_is_remembered_through_a_compaction():
         ("python app.py", "bash: python: command not found", "python3 app.py"),
         ("pytest -q", "sh: 1: pytest: not found", "uv run pytest -q"),
         ("npm run tests", 'npm error Missing script: "tests"', "npm run test"),
+        ("proxy yarn build", "error: unrecognized subcommand 'yarn'", "yarn build"),
         ("pack --fast dist", "error: unrecognized option '--fast'", "pack dist"),
     ],
 )

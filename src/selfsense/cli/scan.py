@@ -40,6 +40,6 @@ def scan(
 
 
 def _text(given: str | None, path: Path | None) -> str | None:
-    if path is None:
+    if path is None and given != "-":
         return given
-    return (sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()).decode("utf-8-sig", "replace")
+    return (path.read_bytes() if path and str(path) != "-" else sys.stdin.buffer.read()).decode("utf-8-sig", "replace")

@@ -79,7 +79,7 @@ class Pin(TypedDict):
     text: str
     turn: int
     saved: bool
-    firm: bool  # an outright instruction, not a preference
+    firm: bool  # an outright instruction or preference, not a wish or a decision
     fenced: list[str]  # files and folders that it puts out of bounds
 
 

@@ -20,8 +20,7 @@ def run(payload: dict[str, Any], data: bytes) -> dict[str, Any]:
         attended = payloads.by_person(mapping(payload.get("ctx")))
         session = f"{hook.session} {string(payload.get('conversation'))}"
         return {"person": reservoir_check.advisory(session, hook.project)} if attended else {}
-    with Snapshot(hook.session, hook.agent) as held:
-        is_new = not os.path.exists(held.path)
+    is_new = not os.path.exists(Snapshot(hook.session, hook.agent).path)
     outcome, settings = live.observe(hook, data, name != "session_end")
     if name == "session_end" and mapping(payload.get("event")).get("reason") in ("new", "reset", "idle", "daily"):
         _start_over(hook.session)

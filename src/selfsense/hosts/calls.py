@@ -8,7 +8,7 @@ from selfsense.system import portable
 from selfsense.text import outcomes
 from selfsense.text.display import without_escapes
 from selfsense.text.paths import file_names, is_memory
-from selfsense.text.secrets import excerpt
+from selfsense.text.secrets import excerpt, without_those_of
 from selfsense.text.terms import signature, terms
 
 TYPE_CHECKING = False
@@ -30,7 +30,10 @@ def describe(
     local = (portable(target) if on_file else target)[:20_000]
     if len(root) > 1:
         local = local.replace(f"{root}/", "").replace(root, ".")
-    if on_file:
+    if kind == "shell":
+        local = local.removeprefix("cd . && ")
+        output = without_those_of(local[:1000], output)
+    elif on_file:
         local = local.removeprefix("./")[-200:]
     call: Call = {
         "kind": kind,
@@ -85,7 +88,8 @@ def _settle(call: Call, output: str, lines: list[str]) -> None:
     elif call["status"] == "pending":
         call["result"] = outcomes.steady_signatures(lines[-8:])
     elif call["status"] == "ok":
-        if call["asks"] and call["kind"] != "read" and outcomes.is_nothing(output):
+        unexplained = bool(call["words"]) and not (call["changes"] or call["checks"])
+        if (call["asks"] or unexplained) and call["kind"] != "read" and outcomes.is_nothing(output):
             call["status"] = "empty"
         call["result"] = [signature(output)]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from selfsense.text.claims import cited_files
+from selfsense.text.citations import cited_files
 
 
 def absent(reply: str, folders: list[str]) -> list[str]:

@@ -37,20 +37,18 @@ def describe(call: Call, line: str, lines: list[str]) -> None:
     call["guard"] = danger.refusing_guard(parsed, "\n".join(lines[:20] + lines[20:][-20:]), call["status"] == "failed")
     if call["guard"]:
         call["error"] = call["error"] or excerpt(outcomes.headline(outcomes.error_lines(lines)), 160)
-    if (
-        not call["changes"]
-        and not call["checks"]
-        and call["status"] in ("ok", "failed")
-        and outcomes.says_waiting(lines)
-    ):
+    if working:
+        _describe_stall(call, lines)
+
+
+def _describe_stall(call: Call, lines: list[str]) -> None:
+    """An answer of "not yet", or of "nothing to do"."""
+    is_ok = call["status"] == "ok"
+    decided = any(passed is not None for passed, _ in call["checks"].values())
+    may_wait = (is_ok or (call["status"] == "failed" and call["asks"])) and not (call["changes"] or decided)
+    if may_wait and outcomes.says_waiting(lines):
         call["status"] = "pending"
-    elif (
-        call["status"] == "ok"
-        and working
-        and not views
-        and not call["commits"]
-        and (futile := outcomes.futile_line(lines))
-    ):
+    elif is_ok and call["reports"] and not call["commits"] and (futile := outcomes.futile_line(lines)):
         call["status"], call["error"] = "futile", excerpt(futile, 160)
         call["result"] = outcomes.steady_signatures([futile])
 

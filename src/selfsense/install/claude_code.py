@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
@@ -49,7 +50,10 @@ class Installation:
 
     def their_status_line(self) -> str:
         """From any scope: ours, in a narrower one, would hide it."""
-        lines = [settings_file.read(settings_path(scope))[1].get("statusLine") for scope in Scope]
+        lines = []
+        for scope in Scope:
+            with suppress(Unusable):  # the host ignores such a file too
+                lines.append(settings_file.read(settings_path(scope))[1].get("statusLine"))
         return next(
             (str(mapping(line).get("command", line)) for line in lines if line and not wiring.is_ours(line)), ""
         )

@@ -41,7 +41,9 @@ def timeline(story: Story) -> Timeline:
     width = 100 / max(len(counts), 1)
     return Timeline(
         ceiling,
-        " ".join(f"{100 * n / last:.2f},{100 - 100 * points[n].tokens / ceiling:.2f}" for n in kept),
+        " ".join(
+            f"{100 * n / last:.2f},{100 - 100 * points[n].tokens / ceiling:.2f}" for n in kept if points[n].tokens
+        ),
         100 - 100 * story.window / ceiling,
         [100 * n / last for n, point in enumerate(points) if point.compaction],
         sorted(marks, key=lambda mark: RANK[mark[3]["severity"]]),

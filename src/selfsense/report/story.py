@@ -9,7 +9,7 @@ from pathlib import PurePath
 from selfsense.engine import index
 from selfsense.engine.events import Compaction, Prompt
 from selfsense.engine.rules import RANK
-from selfsense.engine.window import used_share, working_window
+from selfsense.engine.window import working_window
 from selfsense.hosts.transcripts import Moment
 from selfsense.replay import Replay, Row
 from selfsense.text.display import printable
@@ -39,12 +39,15 @@ class Story:
     window: int = 0
     assumed: bool = True
     estimated: bool = False
-    peak: float = 0.0
     damaged: int = 0
 
     @property
     def title(self) -> str:
         return next((turn["prompt"] for turn in self.turns if len(turn["prompt"]) > 12), PurePath(self.file).name)
+
+    @property
+    def peak(self) -> float:
+        return min(1.0, max((point.tokens / self.window for point in self.points), default=0.0))
 
     @property
     def calls(self) -> int:
@@ -82,9 +85,9 @@ def tell(run: Replay) -> Story:
             story.minutes = max(story.minutes, int(event.at - story.started.timestamp()) // 60)
         compaction, prompt = isinstance(event, Compaction), isinstance(event, Prompt)
         story.points.append(Point(moment.line, subject.calls, subject.failures, subject.tokens, compaction, prompt))
-        story.peak = max(story.peak, used_share(subject, run.settings))
-        story.window, source = working_window(subject, run.settings)
+        size, source = working_window(subject, run.settings)
         story.assumed, story.estimated = source == "assumed", not subject.measured
+        story.window = max(size, story.window) if story.assumed else size
         story.dead_ends |= {" ".join(end["missing"]): (end["failed"], end["worked"]) for end in subject.dead_ends}
 
     for row in run.rows(watch):

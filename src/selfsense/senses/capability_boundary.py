@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from selfsense.engine.rules import report
 from selfsense.text import claims
+from selfsense.text.citations import cited_files
 from selfsense.text.display import count, quote
 from selfsense.text.prose import has, spaced
 from selfsense.text.reply import Sentence, hedged_share, specific_share, statements
@@ -71,7 +72,7 @@ def _conflict_with_results(session: Session, event: Reply) -> str:
     """The reply speaks of a file as there, just after a call found it missing."""
     for stumble in session.stumbles:
         kind, word, _ = stumble["missing"]
-        for path in claims.cited_files(event.text) if kind == "path" and not session.turn["edits"] else []:
+        for path in cited_files(event.text) if kind == "path" and not session.turn["edits"] else []:
             if f"/{word}".endswith(f"/{path}") and path.rpartition("/")[2] not in session.touched:
                 return f"The reply cites {quote(path)}, but a call found it missing: {quote(stumble['error'])}."
     return ""

@@ -25,6 +25,7 @@ FIRM = 0.7
 CONTRADICTED = 0.1
 UNCHECKED = 0.4
 MOST_CLAIMS = 20
+NOT_RUN = {"tests": "the tests were", "build": "the build was", "types": "the type check was", "lint": "lint was"}
 # A passing run of the one shows the other too.
 ALSO_SHOWN_BY = {"build": ("tests", "types"), "types": ("build", "lint")}
 
@@ -59,12 +60,12 @@ def check(session: Session, event: Reply, settings: Settings) -> Report | None:
                 "The person would rely on a result that does not hold.",
                 "Correct the statement now: say what failed, or fix it and run it again.",
             )
-        if height == UNCHECKED and session.last_edit:
+        if height == UNCHECKED and session.sees_tools:
             return report(
                 (name, session.last_edit),
                 "medium",
                 f"The reply says {said}, but {why}.",
-                "The last edit may have changed the result.",
+                "The result is not known.",
                 "Run the check before relying on it, or tell the person that it has not been run.",
             )
     unsure = sum(claim["score"] < FIRM for claim in session.claims) / len(statements(event.text))
@@ -112,7 +113,7 @@ def _evidence(check: str, session: Session, reply: str) -> tuple[float, str]:
         return FIRM, "a run since the last edit may cover it"
     if has(spaced(reply), claims.CAVEATS):
         return 0.5, "the reply says what was not run"
-    return UNCHECKED, f"the {check} check was not run" + " since the last edit" * bool(session.last_edit)
+    return UNCHECKED, f"{NOT_RUN[check]} not run" + " since the last edit" * bool(session.last_edit)
 
 
 def _claim(sentence: str, height: float, why: str) -> Claim:

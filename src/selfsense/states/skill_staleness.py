@@ -1,6 +1,6 @@
 """A skill names a command, flag or path that is not there any more.
 
-Any other failure soon after a skill loads is only `low`, and so is a mere look at whether a file exists.
+Any other failure soon after a skill loads is only `low`.
 """
 
 from __future__ import annotations
@@ -27,7 +27,8 @@ def check(session: Session, event: Calls, settings: Settings) -> Report | None:
             if named and skill["call"] < stumble["call"]:
                 line, code = named[0]
                 place = f"{quote(skill['path'], 320, 8)}, line {line}" + " of its body" * (not skill["numbered"])
-                signal = f"The skill {quote(skill['name'], 60, 3)} ({place}) says {quote(code)}, but {quote(stumble['error'])}."
+                says = f"says {quote(code)}, but {quote(stumble['error'])}"
+                signal = f"The skill {quote(skill['name'], 60, 3)} ({place}) {says}."
                 return report(f"{skill['name']}\t{stumble['missing'][1]}", "medium", signal, IMPACT, ACTION)
     for skill in session.skills[-1:]:
         if any(0 < call - skill["call"] <= SOON and session.calls - call <= SOON for call in session.failed_calls):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from selfsense.text.prose import has, phrases, sentences, spaced
+from selfsense.text.prose import has, phrases, spaced
 
 CHECK_NAMES = {
     "tests": phrases("tests, test suite, test suites, specs, suite, test, pytest, jest, vitest, rspec"),
@@ -59,14 +59,6 @@ CORRECTIONS = phrases(
     """now, no longer, actually, i was wrong, correction, my mistake, earlier, previously, youre right,
     you are right, fixed"""
 )
-FILE_ENDINGS = tuple(
-    """.py .js .jsx .ts .tsx .go .rs .java .kt .rb .php .c .h .cpp .cs .swift .sh .md .json .toml .yaml .yml .sql
-    .css .html""".split()
-)
-NOT_THERE_YET = phrases(
-    """create, add, new, would, could, will, should, can, if, remove, removed, delete, deleted, renamed, moved, no, not,
-    missing, doesnt, example, e g, such as, like, old, was, propose, suggest, plan"""
-)
 _SUCCESS_CUES = SUCCESS.union(("errors", "issues", "warnings", "failures", "failing", "fine"))
 
 
@@ -121,16 +113,3 @@ def admits_failure(reply: str) -> bool:
         for n, (before, word) in enumerate(zip(tokens, tokens[1:], strict=False))  # noqa: RUF007
     )
     return counted or has(words, ADMISSIONS)
-
-
-def cited_files(reply: str) -> list[str]:
-    """Paths with a folder in them that the reply speaks of as existing."""
-    cited = []
-    for sentence in sentences(reply):
-        if "/" in sentence and not has(spaced(sentence), NOT_THERE_YET):
-            for word in sentence.split():
-                path = word.strip("`'\"()[],;*").rstrip(".").strip("`").partition(":")[0]
-                plain = path.replace("/", "").replace(".", "").replace("_", "").replace("-", "").isalnum()
-                if plain and "/" in path and path.endswith(FILE_ENDINGS) and "..." not in path and len(path) < 200:
-                    cited.append(path)
-    return list(dict.fromkeys(cited))[:12]

@@ -13,8 +13,9 @@ GIT_VIEWS = frozenset("status log diff show grep blame branch ls-files ls-tree r
 FILTERS = frozenset(("grep", "egrep", "rg", "jq", "awk"))
 QUERY_WORDS = frozenset(
     """query search list ls get show view describe read select log logs events filter find lookup status api curl
-    journalctl dmesg psql sqlite3 mysql ps pgrep lsof which""".split()
+    checks journalctl dmesg psql sqlite3 mysql ps pgrep lsof which""".split()
 )
+QUERY_FLAGS = ("--query", "--search", "--grep", "--since", "--where")
 CHANGERS = frozenset("rm mv cp mkdir rmdir touch chmod chown ln tee patch kill pkill tar unzip rsync".split())
 CHANGING_VERBS = frozenset(
     """add commit push pull fetch merge rebase reset restore checkout switch stash apply revert cherry-pick rm mv
@@ -36,7 +37,8 @@ def asks(command: Command) -> bool:
     if changes(command):
         return False
     named = " ".join([command.program, *command.operands[:3]]).lower().replace("-", " ").replace("_", " ")
-    return only_views(command) or not QUERY_WORDS.isdisjoint(named.replace(".", " ").replace("/", " ").split())
+    is_named_so = not QUERY_WORDS.isdisjoint(named.replace(".", " ").replace("/", " ").split())
+    return only_views(command) or is_named_so or any(word.startswith(QUERY_FLAGS) for word in command.args)
 
 
 def changes(command: Command) -> bool:

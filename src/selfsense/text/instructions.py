@@ -57,7 +57,7 @@ NEGATIONS = phrases("never, dont, do not, must not, should not, shouldnt, avoid"
 
 
 def strength(sentence: str) -> str:
-    """`rule` for an outright instruction, `leaning` for a preference or decision, else nothing."""
+    """`rule` for an outright instruction or preference, `leaning` for a wish or a decision, else nothing."""
     words = spaced(sentence)
     if len(sentence) > LONGEST or "?" in sentence or words.count(" ") < 3 or has(words, FIGURES_OF_SPEECH):
         return ""
@@ -72,7 +72,9 @@ def strength(sentence: str) -> str:
         return "rule"
     if clauses[0].startswith(" avoid ") or (clauses[0].startswith(" use ") and has(words, CONTRASTS)):
         return "rule"
-    return "leaning" if terms(sentence) and _leans(sentence, words, clauses) else ""
+    if not set(terms(sentence)).difference(terms("prefer ideally")):
+        return ""  # "I'd prefer that" says nothing once its conversation is gone
+    return "rule" if has(words, PREFERENCES) else "leaning" if _leans(sentence, words, clauses) else ""
 
 
 def _leans(sentence: str, words: str, clauses: list[str]) -> bool:
@@ -82,7 +84,7 @@ def _leans(sentence: str, words: str, clauses: list[str]) -> bool:
         "only" in clause.split()[:2] and not clause.startswith((" it ", " this ", " i ")) for clause in clauses
     )
     corrects = words.startswith(" no ") and any(clause.startswith(IMPERATIVES) for clause in clauses)
-    return wishes or chooses or limits or corrects or has(words, PREFERENCES + DECISIONS)
+    return wishes or chooses or limits or corrects or has(words, DECISIONS)
 
 
 def before_instruction(sentence: str) -> str:

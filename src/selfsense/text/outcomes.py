@@ -20,6 +20,7 @@ WAITING_WORDS = (
     "no new output",
 )
 NOTHING = frozenset(("", "[]", "{}", "null", "0", "(0 rows)", "no results", "no results found", "-- no entries --"))
+GAVE_UP = ("error", "timed out", "timeout")
 GOOD_TO_LACK = ("issue", "error", "problem", "vulnerab", "warning")
 BEFORE_VOLATILE = frozenset("pid process line port attempt try retry after in took at worker thread id job run".split())
 TIME_UNITS = frozenset("ms s sec secs second seconds milliseconds min minutes".split())
@@ -37,13 +38,17 @@ def opens_with_error(lines: list[str]) -> bool:
 
 
 def headline(telling: list[str]) -> str:
-    """The last line that says something: compilers, tracebacks and hooks all end on the point."""
-    return next((line for line in reversed(telling) if len(line) >= 20), telling[-1] if telling else "")
+    """The last line that states an error: compilers, tracebacks and hooks all end on the point."""
+    full = [line for line in telling if len(line) >= 20 and not line.startswith(("hint:", "$ "))] or telling
+    stated = [line for line in full if "error:" in line.lower() or line.lower().startswith(ERROR_OPENINGS)]
+    return (stated or full or [""])[-1]
 
 
 def says_waiting(lines: list[str]) -> bool:
-    said = " ".join(lines[:30]).lower()
-    return len(lines) <= 30 and any(map(said.__contains__, WAITING_WORDS)) and "error" not in said
+    if len(lines) > 30:
+        return False
+    said = " ".join(word for line in lines for word in line[:300].lower().split() if "/" not in word)
+    return any(map(said.__contains__, WAITING_WORDS)) and not any(map(said.__contains__, GAVE_UP))
 
 
 def futile_line(lines: list[str]) -> str:

@@ -28,6 +28,14 @@ def mask(text: str) -> str:
     return "\n".join(map(_mask_line, text.split("\n"))) if _may_hold_a_secret(text) else text
 
 
+def without_those_of(command: str, output: str) -> str:
+    """An error may repeat a password from its command, with nothing around it to show what it is."""
+    if (masked := mask(command)) != command:
+        for word in set(command.translate(_TO_SPACES).split()).difference(masked.translate(_TO_SPACES).split()):
+            output = output.replace(word, MASK) if len(word) > 5 else output
+    return output
+
+
 def _may_hold_a_secret(text: str) -> bool:
     """Most text has neither a word that announces one, nor a run long enough to be one."""
     lower = text.lower()
@@ -71,8 +79,8 @@ def _follows_as_secret(cue: str, word: str) -> bool:
 def _mask_word(word: str) -> str:
     if word.isalpha() and len(word) < 20:
         return word
-    if "://" in word and "@" in word:
-        scheme, _, rest = word.partition("://")
+    scheme, _, rest = word.partition("://")
+    if "@" in rest and ("@" in rest.partition("/")[0] or ":" in rest.partition("/")[0]):
         word = f"{scheme}://{MASK}@{rest.rpartition('@')[2]}"
     for mark in "=:":
         start = 0
@@ -100,5 +108,7 @@ def _looks_random(piece: str) -> bool:
         return True
     if max(map(len, runs), default=0) < 12:
         return False
+    if "".join(runs).isalpha() and sum(map(str.islower, piece)) > 0.62 * len(piece):
+        return False  # a long name in camelCase
     kinds = [(c.isdigit(), c.isupper()) for c in "".join(runs)[:80]]
     return len(kinds) >= 20 and sum(a != b for a, b in zip(kinds, kinds[1:], strict=False)) > 0.42 * len(kinds)  # noqa: RUF007

@@ -25,7 +25,7 @@ def note(session: Session, call: Call) -> None:
             "worked": "",
         }
         session.stumbles = [*session.stumbles, stumble][-4:]
-    elif call["kind"] == "shell" and call["status"] != "failed":
+    elif call["kind"] == "shell" and (call["status"] != "failed" or call["checks"]):  # failing tests did run
         # A form that works after all, once its program is installed say, is no dead end.
         session.dead_ends = [end for end in session.dead_ends if end["words"] != call["words"]]
         for stumble in [s for s in session.stumbles if _works_instead(call, s)]:
@@ -36,14 +36,15 @@ def note(session: Session, call: Call) -> None:
 
 
 def _works_instead(call: Call, stumble: Stumble) -> bool:
-    """The same command but for the missing word, or that word under another program."""
-    if not stumble["words"] or not call["words"] or call["words"] == stumble["words"] or call["probes"]:
+    """The same command but for the missing word, or the same words with another program in front, or none."""
+    failed, worked = stumble["words"], call["words"]
+    if not failed or not worked or worked == failed or call["probes"]:
         return False
     kind, word, _ = stumble["missing"]
     missing = signature(word)
-    rest = [each for each in stumble["words"] if each != missing]
-    if missing in call["words"]:
-        return kind == "program" and call["words"][0] != missing and share(stumble["words"], call["words"]) == 1
-    same_program = kind == "program" or call["words"][0] in rest or missing == stumble["words"][0]
-    near = share(rest, call["words"]) >= 0.7 and len(call["words"]) <= len(stumble["words"]) + 2
-    return same_program and near
+    if missing in worked:
+        shorter, longer = sorted((failed, worked), key=len)
+        return kind != "path" and longer[-len(shorter) :] == shorter
+    rest = [each for each in failed if each != missing]
+    same_program = kind == "program" or worked[0] in rest or missing == failed[0]
+    return same_program and share(rest, worked) >= 0.7 and len(worked) <= len(failed) + 2

@@ -23,7 +23,7 @@ def note(session: Session, typed: str) -> str:
         if _withdraw(session, sentence):
             continue
         strength = instructions.strength(sentence) if len(session.turn["pinned"]) < PER_PROMPT else ""
-        if strength == "leaning" and not session.topics and not has(spaced(sentence), instructions.PREFERENCES):
+        if strength == "leaning" and not session.topics:
             strength = ""  # what the first prompt wishes for is the request itself
         if strength:
             session.turn["pinned"].append(add(session, sentence, firm=strength == "rule")["text"])

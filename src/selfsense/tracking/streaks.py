@@ -61,7 +61,7 @@ def _repeats(streak: Streak, call: Call) -> bool:
         return False
     identical = call["exact"] == streak["exact"]
     if call["status"] == "empty":
-        return identical or _same_aim(streak, call)
+        return identical or (call["asks"] and _same_aim(streak, call))
     if call["status"] != "failed":
         return call["result"] == streak["result"] and (
             identical or (call["kind"] == "shell" and _same_aim(streak, call))

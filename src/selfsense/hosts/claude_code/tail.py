@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from zlib import crc32
 
 from selfsense import fastjson
 from selfsense.engine.events import Compaction, Interrupt, Narration, Usage
@@ -11,7 +12,7 @@ from selfsense.hosts.fields import content_text, mapping
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, BinaryIO
 
     from selfsense.engine.events import Event
 
@@ -24,24 +25,49 @@ MARKS = (b'"assistant"', b'"compact_boundary"', f'"{records.SKILL_BODY}'.encode(
 
 def catch_up(path: str, cursor: dict[str, Any], mid_turn: bool) -> list[Event] | None:
     """None if there is no transcript to read."""
-    if not os.path.isfile(path):
+    try:
+        data = _unread(path, cursor) if os.path.isfile(path) else None
+    except OSError:
+        data = None
+    if data is None:
         return None
-    size, read_to = os.path.getsize(path), cursor.get("offset", 0)
-    read_to = read_to if read_to <= size else 0
-    with open(path, "rb") as file:
-        for reach in (USUAL_REACH, LONGEST_REACH):
-            start = file.seek(max(read_to, size - reach))
-            data = file.read(size - start)
-            if start == read_to or b'"usage"' in data:
-                break
-    *lines, unfinished = data.split(b"\n")
-    cursor["offset"] = size - min(len(unfinished), LONGEST_REACH // 2)
-    events = _events(_records([*lines, unfinished]), cursor, mid_turn)
+    lines = data.split(b"\n")
+    events = _events(_records(lines), cursor, mid_turn)
     if b'"usage"' not in data and (
         said := sum(len(line) for line in lines if b'"role"' in line and b'"api-' not in line)
     ):
         events.append(Usage(estimated=said // 4))
     return events
+
+
+def _unread(path: str, cursor: dict[str, Any]) -> bytes:
+    with open(path, "rb") as file:
+        size, read_to = os.fstat(file.fileno()).st_size, cursor.get("offset", 0)
+        if cursor.get("seam") != _seam(file, read_to):
+            read_to = 0  # it has been rewritten, not added to
+        for reach in (USUAL_REACH, LONGEST_REACH):
+            start = file.seek(max(read_to, size - reach))
+            data = file.read(size - start)
+            if start == read_to or b'"usage"' in data:
+                break
+        unfinished = data.rpartition(b"\n")[2]
+        if len(unfinished) < LONGEST_REACH // 2 and not _parsed(unfinished):
+            data = data.removesuffix(unfinished)  # still being written: leave it for the next hook
+        cursor["offset"] = start + len(data)
+        cursor["seam"] = _seam(file, cursor["offset"])
+    return data
+
+
+def _seam(file: BinaryIO, offset: int) -> int:
+    start = file.seek(max(0, offset - 2048))
+    return crc32(file.read(offset - start))
+
+
+def _parsed(line: bytes) -> dict[str, Any]:
+    try:
+        return mapping(fastjson.loads(line))
+    except ValueError:
+        return {}
 
 
 def _records(lines: list[bytes]) -> list[dict[str, Any]]:
@@ -50,10 +76,7 @@ def _records(lines: list[bytes]) -> list[dict[str, Any]]:
     for line in reversed(lines):
         notable = any(map(line.__contains__, MARKS[1:]))
         if (notable or (replies < MOST_RECORDS and MARKS[0] in line and b'"usage"' in line)) and len(found) < 30:
-            try:
-                found.append(mapping(fastjson.loads(line)))
-            except ValueError:
-                continue  # cut by our reach, or still being written
+            found.append(_parsed(line))
             replies += not notable
     return found[::-1]
 
