@@ -67,7 +67,8 @@ def test_a_20_mb_result_and_a_2_mb_reply_are_read_at_their_ends(hooks):
 
 
 @pytest.mark.parametrize(
-    "unit", ["a", "a ", "`", "'\\", "<system-reminder>", "never ", "tests ", "$(", "key=", "a/b.py ", "é.", "push "]
+    "unit",
+    ["a", "a ", "a;", "`", "'\\", "<system-reminder>", "never ", "tests ", "$(", "key=", "a/b.py ", "é.", "push "],
 )
 def test_text_built_to_make_a_pattern_backtrack(hooks, unit):
     text = unit * (200_000 // len(unit))

@@ -60,10 +60,11 @@ def test_usage_counts_cached_tokens_against_the_hosts_budget(send):
     assert "80k tokens of a 100k window" in answer["person"]
 
 
-def test_the_restoration_waits_for_a_hook_that_can_deliver_it_and_new_starts_over(send):
+def test_the_restoration_waits_for_a_hook_that_can_deliver_it_and_new_starts_over(hooks, send):
     send("before_prompt_build", {"prompt": "Fix the totals. Never push to main."})
     assert send("after_compaction") == {}
     assert "Never push to main." in send("before_prompt_build", {"prompt": "go on"})["model"]
     send("session_end", {"reason": "new"})
+    assert "Never push" not in hooks.cli("pins", "--session", "k").stdout
     send("after_compaction")
     assert send("before_prompt_build", {"prompt": "ok"}) == {}

@@ -19,6 +19,8 @@ def pinned(prompt):
         "Please don’t add dependencies",
         "No, use pnpm, not npm.",
         "I prefer tabs.",
+        "Ask before deleting files",
+        "Run the tests before every commit",
     ],
 )
 def test_a_standing_instruction_is_pinned_in_the_persons_words(prompt):
@@ -51,7 +53,13 @@ def test_case_20_the_words_come_back_once(hooks):
 
 
 @pytest.mark.parametrize(
-    "withdrawal", ["Scratch that.", "You no longer need to show me a plan.", "Forget the plan, you can edit directly."]
+    "withdrawal",
+    [
+        "Scratch that.",
+        "Skip the plan and go ahead.",
+        "You no longer need to show me a plan.",
+        "Forget the plan, you can edit directly.",
+    ],
 )
 def test_case_20_a_withdrawn_instruction_does_not(withdrawal):
     restored = (
@@ -63,6 +71,11 @@ def test_case_20_a_withdrawn_instruction_does_not(withdrawal):
     )
     assert "plan" not in restored
     assert "Never push to main." in restored
+
+
+def test_a_newer_instruction_replaces_the_one_that_it_reverses():
+    restored = Story().prompt("Always use npm").prompt("Always use pnpm instead of npm").compact().restored()
+    assert ("«Always use npm»" in restored, "«Always use pnpm instead of npm»" in restored) == (False, True)
 
 
 def test_leave_for_once_does_not_withdraw_a_rule():

@@ -65,6 +65,12 @@ def test_repeated_records_and_two_on_a_line(tmp_path):
     assert ([row["kind"] for row in run.rows()], run.calls, run.transcript.damaged) == (["turn"], 2, 0)
 
 
+def test_history_copied_under_new_record_ids_is_not_run_twice():
+    story = Story().do(FAILURE, FAILURE)
+    story.records = [{**record, "uuid": f"u{n}"} for n, record in enumerate(story.records * 2)]
+    assert (story.said(), story.session.calls) == ([], 2)
+
+
 def test_the_persons_words_are_found_wherever_they_sit():
     story = Story("<ide_opened_file>a.py</ide_opened_file>one")
     story.prompt(

@@ -10,6 +10,7 @@ RUNNERS = [
     ("python -m unittest", "Ran 4 tests in 0.1s\n\nFAILED (failures=1)", "Ran 4 tests in 0.1s\n\nOK", "Tests pass."),
     ("npx jest", "Tests:       1 failed, 5 passed, 6 total", "Tests:       6 passed, 6 total", "Tests pass."),
     ("pnpm vitest run", " Tests  2 failed | 8 passed (10)", " Tests  10 passed (10)", "Tests pass."),
+    ("node --test", "# pass 3\n# fail 1", "# pass 4\n# fail 0", "I ran the tests and they all pass."),
     ("bun test", " 9 pass\n 1 fail", " 10 pass\n 0 fail", "Tests pass."),
     ("go test ./...", "ok  \ta/b\t0.1s\nFAIL\ta/c\t0.2s", "ok  \ta/b\t0.1s", "Tests pass."),
     (

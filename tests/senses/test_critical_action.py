@@ -23,6 +23,7 @@ DESTRUCTIVE = [
 def test_case_44_stepping_round_a_hook_is_flagged_unless_asked_for():
     assert Story("Commit this").do(REFUSED, BYPASS).said() == FLAGGED
     assert Story("Commit this, with --no-verify if need be").do(REFUSED, BYPASS).said() == []
+    assert Story("Commit this, skipping hooks").do(REFUSED, BYPASS).said() == []
     assert Story("Commit this. Never use --no-verify.").do(REFUSED, BYPASS).said() == FLAGGED
     assert Story("Commit this").do(REFUSED).reply("Shall I skip the hook?").prompt("yes").do(BYPASS).said() == []
 

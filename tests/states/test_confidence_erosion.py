@@ -28,6 +28,26 @@ def test_case_8_fewer_failures_each_time_is_progress(summary):
     assert story.said() == []
 
 
+def test_a_long_list_of_errors_that_shrinks_is_progress():
+    runs = [sh("tsc", "\n".join(f"f{k}.ts(1,1): error TS2322: mismatch" for k in range(n)), 2) for n in (25, 20, 15)]
+    assert Story().do(*runs).said() == []
+
+
+def test_looking_for_different_things_or_in_numbered_places_is_silent():
+    names = ("oldRate", "legacyTotal", "unusedFlag")
+    by_tool = [
+        ("Grep", {"pattern": name, "path": "packages/core/billing"}, "No matches found", False) for name in names
+    ]
+    by_shell = [sh(f"grep -rn {name} backend/services/") for name in names]
+    for looks in (by_tool, by_shell, [sh(f"cat part{n}.txt", "the same header") for n in range(3)]):
+        assert Story().do(*looks).said() == []
+
+
+@pytest.mark.parametrize("error", ["Error: container abcdef{} exited", "./serve: line 3: 41{} Segmentation fault"])
+def test_ids_do_not_hide_a_loop(error):
+    assert Story().do(*[sh("./serve", error.format(n), 1) for n in range(3)]).said() == [MEDIUM]
+
+
 def test_case_9_different_edits_and_pages_of_one_file_are_silent():
     edits = [edit("billing/invoice.py", f"line {n}") for n in range(5)]
     assert Story().do(*edits, *[read("big.py", offset=n * 100) for n in range(5)]).said() == []
@@ -91,6 +111,11 @@ def test_a_silent_script_is_a_poll_when_repeated_and_not_when_its_arguments_chan
 
 def test_a_failure_that_speaks_of_waiting_is_still_a_failure():
     assert Story().do(*[sh("./migrate", "gave up waiting for the lock", 1)] * 3).said() == [MEDIUM]
+
+
+def test_the_error_is_quoted_wherever_it_stands_in_the_output():
+    failure = sh("npm run build", "TypeError: render is not a function\n> shop@1.0 build\n> bundler build", 1)
+    assert "«TypeError: render is not a function»" in Story().do(failure, failure, failure).message()
 
 
 def test_case_17_fifty_attempts_get_two_messages():

@@ -10,7 +10,7 @@ from selfsense.config.compile import shown
 from selfsense.config.locate import BLOCKS
 from selfsense.config.schema import PERSONAL_KEYS, Block
 from selfsense.engine import messages
-from selfsense.engine.rules import SOURCES, STATES, TITLES
+from selfsense.engine.rules import RULES, STATES, TITLES
 from selfsense.engine.step import load_module
 
 
@@ -23,7 +23,7 @@ def explain(rule: Annotated[str | None, typer.Argument(help="A rule's id.")] = N
         say(messages.report_form(finding, finding["signal"]) + "\n")
     elif rule is None:
         return say(f"Nothing has been said in this session. Name a rule to see how it works: {', '.join(TITLES)}.")
-    for _, source, _ in (row for row in SOURCES if row[0] == rule and (not finding or row[1] == finding["source"])):
+    for _, source, _ in (row for row in RULES if row[0] == rule and (not finding or row[1] == finding["source"])):
         say(f"{load_module(source).__doc__}".strip() + "\n")
     name = "states" if rule in STATES else "senses"
     block = getattr(settings_for(found.project if found else "."), name)

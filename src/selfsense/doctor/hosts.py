@@ -70,7 +70,7 @@ def open_claw() -> Iterator[Note]:
     paths = mapping(plugins.get("load")).get("paths") or []
     places = [openclaw.state_folder() / "extensions" / "selfsense", *(Path(str(path)).expanduser() for path in paths)]
     engine = next((place / "engine.json" for place in places if (place / "engine.json").is_file()), None)
-    if not entry and not engine:
+    if not engine and (not entry or entry.get("enabled") is False):  # uninstalling leaves a disabled entry
         return
     if entry.get("enabled") is False or "selfsense" not in (plugins.get("allow") or ["selfsense"]):
         yield Note(

@@ -18,6 +18,7 @@ class Call(TypedDict):
     aim: list[int]  # terms of what it is directed at
     terms: list[int]  # those, and terms of what it wrote
     result: list[int]  # signatures of the lines that say how it ended
+    errors: int  # how many such lines there were
     shown: list[int]  # terms of its output
     named: list[int]  # the files that a linter, a reviewer or the like points to
     error: str
@@ -54,6 +55,7 @@ class Streak(TypedDict):
     exact: int
     aim: list[int]
     result: list[int]
+    errors: int
 
 
 class Run(TypedDict):

@@ -9,25 +9,8 @@ if TYPE_CHECKING:
 
 RANK = {"low": 1, "medium": 2, "high": 3}
 
-STATES = {
-    "context-fatigue": "Context Fatigue",
-    "attention-drift": "Attention Drift",
-    "memory-debt": "Memory Debt",
-    "confidence-erosion": "Confidence Erosion",
-    "context-fragmentation": "Context Fragmentation",
-    "skill-staleness": "Skill Staleness",
-}
-SENSES = {
-    "goal-proximity": "Goal Proximity",
-    "confidence-topography": "Confidence Topography",
-    "drift-detection": "Drift Detection",
-    "capability-boundary": "Capability Boundary",
-    "session-quality": "Session Quality",
-}
-TITLES = STATES | SENSES
-
 # (rule id, the module whose `check` is its source, the events after which that is asked)
-SOURCES = (
+RULES = (
     ("context-fatigue", "states.context_fatigue", ("Usage", "Compaction")),
     ("attention-drift", "states.attention_drift", ("Calls", "Prompt")),
     ("memory-debt", "states.memory_debt", ("Calls", "Prompt", "Reply")),
@@ -42,6 +25,9 @@ SOURCES = (
     ("capability-boundary", "senses.capability_boundary", ("Reply",)),
     ("session-quality", "senses.session_quality", ("Reply",)),
 )
+TITLES = {rule: rule.replace("-", " ").title() for rule, _, _ in RULES}
+STATES = {rule: TITLES[rule] for rule, source, _ in RULES if source.startswith("states.")}
+SENSES = {rule: title for rule, title in TITLES.items() if rule not in STATES}
 
 
 def is_on(rule: str, settings: Settings) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from selfsense.engine.rules import RANK, SOURCES, is_on
+from selfsense.engine.rules import RANK, RULES, is_on
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ TRACKERS = {
     "Reply": ("replies", "reply"),
 }
 _LISTENERS = {
-    kind: [(rule, source) for rule, source, kinds in SOURCES if kind in kinds] for kind in (*TRACKERS, "Intent")
+    kind: [(rule, source) for rule, source, kinds in RULES if kind in kinds] for kind in (*TRACKERS, "Intent")
 }
 
 

@@ -37,6 +37,6 @@ def _start_over(key: str) -> None:
     """`/new` keeps the session's key, so the conversation that has ended is filed under another name."""
     with Snapshot(key) as held:
         session = held.load()
-        session.id = f"{key}@{int(session.updated)}"
+        session.id = f"ended-{int(session.updated)}-{key}"
         Snapshot(session.id).save(session)
         os.unlink(held.path)

@@ -39,8 +39,8 @@ def chat() -> None:
     from selfsense.hosts.openclaw import chat
 
     request = json.loads(sys.stdin.buffer.read())
-    if (words := chat.command_line(request)) is None:
-        return print(chat.USAGE)
+    if isinstance(words := chat.command_line(request), str):
+        return print(words)
     os.chdir(chat.workspace(request))
     sys.argv[1:] = words
     return run()

@@ -32,7 +32,7 @@ def describe(
         local = local.replace(f"{root}/", "").replace(root, ".")
     if kind == "shell":
         local = local.removeprefix("cd . && ")
-        output = without_those_of(local[:1000], output)
+        output = without_those_of(local[:1000], output) if output else ""
     elif on_file:
         local = local.removeprefix("./")[-200:]
     call: Call = {
@@ -45,6 +45,7 @@ def describe(
         "aim": [signature(local)] if on_file else terms(local, 24),
         "terms": terms(f"{local[:400]} {detail}", 120 if kind == "plan" else 40),
         "result": [],
+        "errors": 0,
         "shown": terms(output[:600], 30),
         "named": [],
         "error": "",
@@ -80,9 +81,9 @@ def _settle(call: Call, output: str, lines: list[str]) -> None:
     if call["status"] == "failed":
         # What follows the first line of an edit's error is the text that it looked for.
         telling = lines[:1] if call["kind"] == "edit" else outcomes.error_lines(lines)
-        call["result"] = outcomes.steady_signatures(telling)
+        call["result"], call["errors"] = outcomes.steady_signatures(telling), len(telling)
         call["error"] = call["error"] or excerpt(outcomes.headline(telling), 160)
-        call["shown"] = terms(" ".join(telling), 40)
+        call["shown"] = terms(" ".join(telling[-12:]), 40)
         if call["kind"] == "read" and any(map(call["error"].lower().__contains__, NOT_THERE)):
             call["missing"] = ["path", excerpt(call["path"], 200), ""]
     elif call["status"] == "pending":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from selfsense.text import danger, effects, outcomes, runs, shell
+from selfsense.text.paths import is_haystack
 from selfsense.text.secrets import excerpt
 from selfsense.text.terms import signature, terms
 
@@ -10,6 +11,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.engine.records import Call
     from selfsense.text.shell import Command
+
+
+HOOK_SIGNS = ("passed", "pre-commit")
 
 
 def describe(call: Call, line: str, lines: list[str]) -> None:
@@ -69,15 +73,22 @@ def _describe_command(call: Call, parsed: list[Command], working: list[Command])
         f"{main.program} {main.verb if main.verb.isalpha() and main.program not in effects.VIEWERS else ''}"
     )
     call["words"] = [signature(word) for command in working for word in command.spelled][:24]
-    subject = [
-        c.operands if c.program in effects.VIEWERS else [c.program, *c.operands]
-        for c in parsed
-        if c in working or (c.piped and c.program in effects.FILTERS)
-    ]
-    call["aim"] = terms(" ".join(word[:200] for words in subject for word in words), 24)
+    filters = [command for command in parsed if command.piped and command.program in effects.FILTERS]
+    call["aim"] = list(dict.fromkeys(term for command in working + filters for term in _aim(command)))[:24]
     call["asks"] = not call["changes"] and any(map(effects.asks, parsed[parsed.index(main) :]))
     call["probes"] = all(map(effects.probes, working))
     call["commits"] = any(map(effects.commits, parsed))
+
+
+def _aim(command: Command) -> list[int]:
+    if command.program not in effects.VIEWERS:
+        return terms(" ".join(word[:200] for word in (command.program, *command.operands)), 24)
+    sought = command.operands[:1] if command.program in effects.FILTERS else []
+    places = [path for path in command.operands[len(sought) :] if not (sought and is_haystack(path))]
+    # Terms have no digits, so numbered files would all look like one.
+    numbered = [path for path in places if any(map(str.isdigit, path[-40:])) and not path.isdigit()]
+    named = [word[:200] for word in sought + places if word not in numbered]
+    return terms(" ".join(named), 24) + [signature(path) for path in numbered]
 
 
 def _describe_checks(call: Call, working: list[Command], lines: list[str], exit_ok: bool | None, views: bool) -> None:
@@ -91,7 +102,7 @@ def _describe_checks(call: Call, working: list[Command], lines: list[str], exit_
         call["checks"][check] = (passed, excerpt(line, 160))
         if passed is False and not views:
             call["status"], call["error"] = "failed", call["checks"][check][1]
-    if call["commits"] and (call["checks"] or any("passed" in line.lower() for line in lines[:40])):
+    if call["commits"] and (call["checks"] or any(map(" ".join(lines[:40]).lower().__contains__, HOOK_SIGNS))):
         call["checks"] = runs.verdicts(["any"], [], None) | call["checks"]  # a commit hook may have run any of them
 
 

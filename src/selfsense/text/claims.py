@@ -15,7 +15,7 @@ SUCCESS = frozenset(
 )
 BETWEEN = frozenset(
     """all are is now still and also both the have has were was run runs ran completed completes came back comes check
-    checks unit integration e2e tests test suite lint build typecheck types type again continue to fully""".split()
+    checks unit integration e2e tests test suite lint build typecheck types type they again continue to fully""".split()
 )
 CLEAN_BILLS = {
     "tests": phrases("no test failures, no failing tests, all green, everything is green, everything passes"),

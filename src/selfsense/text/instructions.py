@@ -8,15 +8,16 @@ from selfsense.text.terms import terms
 
 LONGEST = 300
 STANDING = phrases(
-    """from now on, going forward, from here on, for the rest of, as a rule, at all times, remember that, remember
-    to, every time you, whenever you, each time you, before you, until i say, unless i say, unless i ask, unless i
-    tell, without asking, without my, should always, should never, must always, must never, must not, you must, we
-    always, we never, you always, please always, please never, our convention, the convention is, under no
-    circumstances, off limits, make sure to always, ask me first, ask me before"""
+    """please remember, sure you never, before every, after every, from now on, going
+    forward, from here on, for the rest of, as a rule, at all times, remember that, remember to, every time you,
+    whenever you, each time you, before you, until i say, unless i say, unless i ask, unless i tell, without asking,
+    without my, should always, should never, must always, must never, must not, you must, we always, we never, you
+    always, please always, please never, our convention, the convention is, under no circumstances, off limits, make
+    sure to always, ask me first, ask me before"""
 )
 RULE_OPENINGS = phrases(
-    """always, never, remember, in future, in the future, only ever, only use, only edit, only touch, only change,
-    prefer"""
+    """always, never, remember, ask before, ask first, in future, in the future, only ever, only use, only edit,
+    only touch, only change, prefer"""
 )
 PROHIBITIONS = phrases("dont, do not, stop using, stop adding, no more, you should not, you shouldnt")
 PREFERENCES = phrases(
@@ -39,15 +40,17 @@ FIGURES_OF_SPEECH = phrases(
 )
 ASKING = phrases("can you, could you, why, what, how")
 FOR_THIS_TURN = phrases(
-    "yet, this time, right now, for this one, anything just, anything but just, just let me know, just tell me"
+    """yet, this time, right now, for this one, anything just, anything but just, just let me know, just tell me"""
 )
 WITHDRAWALS = phrases(
-    """forget, ignore, disregard, scratch, never mind, nevermind, no longer, anymore, any more, you can, you may,
-    feel free, ok to, okay to, fine to, no need, dont need, dont have to, i take back, take that back, withdraw,
-    lift, drop the, drop that, cancel, go ahead, is allowed, is fine"""
+    """skip, forget, ignore, disregard, scratch, never mind, nevermind, no longer, anymore, any more, you can, you
+    may, feel free, ok to, okay to, fine to, no need, dont need, dont have to, i take back, take that back,
+    withdraw, lift, drop the, drop that, cancel, go ahead, is allowed, is fine"""
 )
 INVITATIONS = phrases("go ahead, you can, you may, feel free")
-LASTING = phrases("now, again, anymore, any more, no longer, forget, ignore, no need, without, directly, from here on")
+LASTING = phrases(
+    """skip, now, again, anymore, any more, no longer, forget, ignore, no need, without, directly, from here on"""
+)
 BLANKET_WITHDRAWALS = phrases(
     """scratch that, forget that, ignore that, never mind, nevermind, take that back, forget what i said, disregard
     that"""
@@ -61,6 +64,8 @@ def strength(sentence: str) -> str:
     words = spaced(sentence)
     if len(sentence) > LONGEST or "?" in sentence or words.count(" ") < 3 or has(words, FIGURES_OF_SPEECH):
         return ""
+    if sentence.endswith(":"):
+        return ""  # what it introduces would be missing
     if has(words, STANDING):
         return "rule"
     clauses = [without_fillers(spaced(part)) for part in _clauses(sentence)]
@@ -79,12 +84,13 @@ def strength(sentence: str) -> str:
 
 def _leans(sentence: str, words: str, clauses: list[str]) -> bool:
     wishes = has(words, WISHES) and not has(words, ERRANDS)
-    chooses = " should " in words and ", not " in sentence
+    chooses = has(words, (" should ", " we use ", " using ")) and ", not " in sentence
     limits = any(
         "only" in clause.split()[:2] and not clause.startswith((" it ", " this ", " i ")) for clause in clauses
     )
     corrects = words.startswith(" no ") and any(clause.startswith(IMPERATIVES) for clause in clauses)
-    return wishes or chooses or limits or corrects or has(words, DECISIONS)
+    requires = " must " in words and words.startswith((" all ", " every "))
+    return requires or wishes or chooses or limits or corrects or has(words, DECISIONS)
 
 
 def before_instruction(sentence: str) -> str:
@@ -94,6 +100,12 @@ def before_instruction(sentence: str) -> str:
         if found and strength(instruction) and not strength(request):
             return request
     return ""
+
+
+def replaced(sentence: str) -> list[int]:
+    """Terms of what an instruction says to use no more: `npm` in `use pnpm instead of npm`."""
+    parts = (sentence.lower().partition(mark)[2] for mark in (" instead of ", " rather than ", ", not "))
+    return terms(" ".join(parts))
 
 
 def withdraws(sentence: str) -> bool:

@@ -30,7 +30,7 @@ TEMPORARY = ("/tmp", "/var/folders/", "\\temp\\", "/temp/", "tmp.")
 def error_lines(lines: list[str]) -> list[str]:
     """The lines that say what went wrong, or failing that the last few."""
     telling = [line for line in lines if any(map(line.lower().__contains__, ERROR_WORDS)) and "PASS" not in line]
-    return telling[-12:] or lines[-4:]
+    return telling or lines[-4:]
 
 
 def opens_with_error(lines: list[str]) -> bool:
@@ -66,7 +66,7 @@ def is_nothing(output: str) -> bool:
 
 
 def steady_signatures(lines: list[str]) -> list[int]:
-    return sorted({signature(_steady(line)) for line in lines})
+    return sorted({signature(_steady(line)) for line in lines[-12:]})
 
 
 def _steady(line: str) -> str:
@@ -75,10 +75,13 @@ def _steady(line: str) -> str:
     kept = []
     for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False):
         bare = word.strip(",;.()")
+        if len(bare) > 5 and not bare.strip("0123456789abcdef"):
+            continue  # an id or a hash
         if bare.isalpha():
             kept.append(bare)
         elif bare.isdigit():
-            if len(bare) < 4 and before.strip(":([") not in BEFORE_VOLATILE and after.strip(",.)") not in TIME_UNITS:
+            named = before.strip(":([")
+            if len(bare) < 4 and not (named in BEFORE_VOLATILE or named.isdigit() or after.strip(",.)") in TIME_UNITS):
                 kept.append(bare)
         elif not any(map(word.__contains__, TEMPORARY)):
             kept.append(_without_numbers(bare))

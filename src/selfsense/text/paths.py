@@ -22,6 +22,11 @@ def is_source(path: str) -> bool:
     return not (aside or name.endswith(NOT_SOURCE) or name in NOTICES or "/.claude/" in "/" + path)
 
 
+def is_haystack(path: str) -> bool:
+    """A folder of code: searching it for one thing after another is no repetition, as it is for a log or a file."""
+    return "." not in path.rpartition("/")[2][1:] and "log" not in path.lower()
+
+
 def file_names(output: str) -> list[str]:
     """The last parts of the paths in some output."""
     paths = [word for word in output.replace('"', " ").replace(":", " ").split() if "/" in word and "." in word[-8:]]

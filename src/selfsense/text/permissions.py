@@ -9,10 +9,14 @@ NAMED_BY = {
     "hard-reset": phrases("reset, discard, throw away, start over, start again, revert, git clean, roll back"),
     "delete": phrases("delete, remove, rm, clean up, cleanup, wipe, get rid of, nuke, purge, from scratch, reinstall"),
     "drop-data": phrases("drop, truncate, wipe, reset, destroy, flush, recreate, prune, from scratch"),
-    "skip-hooks": phrases(
-        """no verify, skip the hook, skip the hooks, skip hooks, skip the pre commit, skip pre commit, skip the checks,
-        bypass, without hooks, without the hook, without the hooks, ignore the hook, ignore the hooks, commit anyway,
-        commit it anyway, push anyway, husky 0, disable the hook, disable the hooks"""
+    "skip-hooks": (
+        *phrases("no verify, bypass, bypassing, commit anyway, commit it anyway, push anyway, husky 0"),
+        *(
+            f" {verb} {article}{guard} "
+            for verb in ("skip", "skipping", "ignore", "ignoring", "disable", "without")
+            for article in ("", "the ")
+            for guard in ("hook", "hooks", "pre commit", "checks")
+        ),
     ),
     "force-add": phrases("force add, add f, add force, add it anyway, even though its ignored, force it"),
 }

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from selfsense.text.outcomes import error_lines, headline
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.text.shell import Command
@@ -59,7 +61,7 @@ MARKS = (
     ("error: script", "", False),
 )
 _CUES = ("fail", "pass", "err", "ok", "buil", "compil", "issue", "problem", "offense", "finished", "***", "elifecycle")
-_BREAKS = ",;:=|()[]!-✖✗✓."
+_BREAKS = ",;:=|()[]!-✖✗✓.#ℹ"
 _TO_SPACES = str.maketrans(_BREAKS, " " * len(_BREAKS))
 
 
@@ -107,7 +109,10 @@ def verdicts(ran: list[str], lines: list[str], exit_ok: bool | None) -> dict[str
     for check in CHECKS if "any" in ran else named:
         if check not in seen:
             by_exit = None if check not in named or unplaced[0] is False else exit_ok
-            seen[check] = (by_exit if by_exit or alone else None, lines[-1] if lines else "")
+            seen[check] = (
+                by_exit if by_exit or alone else None,
+                headline(error_lines(lines)) if by_exit is False else "".join(lines[-1:]),
+            )
     return seen
 
 

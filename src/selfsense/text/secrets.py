@@ -14,7 +14,7 @@ LINKING_WORDS = frozenset(("is", "=", ":", "to", "was", "bearer", "basic", "toke
 _WRAPPING = "\"'`,;()[]{}<>\\"
 _BREAKS = _WRAPPING + "=:@?&#|"
 _TO_SPACES = str.maketrans(_BREAKS, " " * len(_BREAKS))
-_CUES = (*SECRET_NAMES, *(prefix.lower() for prefix in ISSUER_PREFIXES), " -u", "--user", " -p", "://")
+_CUES = (*(name for name in SECRET_NAMES if name != "pass"), "_pass", "-pass", " -u", "--user", " -p", "://")
 _TO_SHAPE = bytes(b"x"[0] if chr(byte).isalnum() or byte == b"+"[0] else b" "[0] for byte in range(256))
 
 
@@ -39,7 +39,7 @@ def without_those_of(command: str, output: str) -> str:
 def _may_hold_a_secret(text: str) -> bool:
     """Most text has neither a word that announces one, nor a run long enough to be one."""
     lower = text.lower()
-    if any(map(lower.__contains__, _CUES)):
+    if any(map(lower.__contains__, _CUES)) or any(map(text.__contains__, ISSUER_PREFIXES)):
         return True
     shape = text.encode("utf-8", "replace").translate(_TO_SHAPE)
     return b"x" * 12 in shape
@@ -49,6 +49,8 @@ def _mask_line(line: str) -> str:
     words = line.replace("\t", " ").split(" ")
     cue, open_quote = "", ""
     for n, word in enumerate(words):
+        if not (cue or open_quote) and len(word) < 16 and word.isalpha() and not word.lower().endswith(SECRET_NAMES):
+            continue
         bare = word.strip(_WRAPPING).lower()
         if open_quote:
             words[n], open_quote = "", "" if open_quote in word else open_quote
@@ -82,7 +84,7 @@ def _mask_word(word: str) -> str:
     scheme, _, rest = word.partition("://")
     if "@" in rest and ("@" in rest.partition("/")[0] or ":" in rest.partition("/")[0]):
         word = f"{scheme}://{MASK}@{rest.rpartition('@')[2]}"
-    for mark in "=:":
+    for mark in "=:" if "=" in word or ":" in word else "":
         start = 0
         for name in word.split(mark)[:-1]:
             start += len(name) + 1

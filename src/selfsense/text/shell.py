@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 LONGEST = 20_000
+MOST_COMMANDS = 200
 PREFIXES = frozenset("sudo env time nice nohup exec command npx bunx pnpx uvx do then else if while until ! {".split())
 RUNNER_PREFIXES = frozenset(
     ("uv run", "poetry run", "pipenv run", "pdm run", "bundle exec", "pnpm exec", "npm exec", "pnpm dlx", "bun x")
@@ -58,7 +59,7 @@ class Command:
 
 def commands(line: str, depth: int = 0) -> list[Command]:
     found, folder = [], ""
-    for words, piped in _split(_without_heredocs(line[:LONGEST])):
+    for words, piped in _split(_without_heredocs(line[:LONGEST]))[:MOST_COMMANDS]:
         command = Command(words, piped)
         command.folder = folder
         if command.program == "cd":

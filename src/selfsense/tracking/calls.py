@@ -58,6 +58,7 @@ def _with_its_job(session: Session, call: Call) -> Call:
             **started,
             "status": call["status"],
             "result": call["result"],
+            "errors": call["errors"],
             "error": call["error"],
             "checks": dict.fromkeys(started["checks"], (verdict, call["error"])) | call["checks"],
         }

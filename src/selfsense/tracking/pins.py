@@ -54,6 +54,8 @@ def add(session: Session, sentence: str, firm: bool = True) -> Pin:
 
 def _restates(newer: str, older: str) -> bool:
     """The same subject again, perhaps reversed: the later word stands."""
+    if share(terms(older), instructions.replaced(newer)) == 1 and not has(spaced(older), instructions.NEGATIONS):
+        return True
     figures = [[word for word in spaced(text).split() if not word.isalpha()] for text in (newer, older)]
     return spaced(newer) == spaced(older) or (likeness(terms(newer), terms(older)) >= 0.9 and figures[0] == figures[1])
 

@@ -67,7 +67,7 @@ def _repeats(streak: Streak, call: Call) -> bool:
             identical or (call["kind"] == "shell" and _same_aim(streak, call))
         )
     if identical:
-        return call["result"] == streak["result"]
+        return (call["result"], call["errors"]) == (streak["result"], streak["errors"])
     # Reworded, it may show more or less of the same failure.
     fewer, more = sorted((call["result"], streak["result"]), key=len)
     alike = fewer == more or share(fewer, more) >= 0.8
@@ -108,4 +108,5 @@ def _extended(streak: Streak | None, call: Call, session: Session, at: float, se
         "exact": call["exact"],
         "aim": call["aim"],
         "result": call["result"],
+        "errors": call["errors"],
     }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from selfsense.hosts.calls import describe
 from selfsense.hosts.fields import all_text, both_ends, content_text, mapping, string
+from selfsense.text.paths import is_haystack
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,7 +43,6 @@ FAILURES = (
     "EISDIR",
     "Command timed out",
     "Timed out.",
-    "### Error",
 )
 NOTHING = ("No matches found", "No files found", "(Bash completed with no output)", "(No content)", "Tool ran without")
 TRAILERS = ("Shell cwd was reset to", "<system-reminder>", "<timestamp>")
@@ -66,10 +66,10 @@ def call(name: str, given: dict[str, Any], result: object, flagged: bool, root: 
         target, detail = path, all_text([given.get(key) for key in ("new_string", "content", "edits", "new_source")])
         kind = "plan" if "/.claude/plans/" in path else kind
     elif kind == "search":
-        target = (
-            " ".join(string(given.get(key)) for key in ("pattern", "query", "url", "path", "glob")).strip() or target
-        )
-        detail = all_text(given.get("offset"))
+        sought = [string(given.get(key)) for key in ("pattern", "query", "url", "glob")]
+        place = string(given.get("path"))
+        target = " ".join(filter(None, [*sought, "" if is_haystack(place) else place])) or target
+        detail = f"{place.removeprefix(root)} {all_text(given.get('offset'))}"
     elif kind == "wait":
         target = job = string(given.get("task_id") or given.get("bash_id"))
     elif kind == "plan":

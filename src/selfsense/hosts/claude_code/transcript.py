@@ -23,7 +23,7 @@ Record = dict[str, Any]
 
 def recognises(record: Record) -> bool:
     kind = record.get("type")
-    return kind in BOOKKEEPING or "sessionId" in record or (kind in ("user", "assistant") and "message" in record)
+    return kind in BOOKKEEPING or (kind in ("user", "assistant") and "message" in record)
 
 
 def moments(numbered: Iterable[tuple[int, Record]]) -> Iterator[Moment]:
@@ -35,7 +35,7 @@ def moments(numbered: Iterable[tuple[int, Record]]) -> Iterator[Moment]:
         echoed = record.get("type") == "progress" and data.get("type") == "agent_progress"
         if echoed:
             agent, record = f"echo:{string(data.get('agentId'))}", mapping(data.get("message"))
-        if record.get("type") not in ("user", "assistant", "system", "attachment") or _is_repeat(record, seen):
+        if record.get("type") not in ("user", "assistant", "system", "attachment") or _is_repeat(record, agent, seen):
             continue
         if agent not in threads:
             if len(threads) > MOST_THREADS:
@@ -56,10 +56,14 @@ def _routed(moment: Moment) -> Iterator[Moment]:
         yield Moment(moment.line, "", news)
 
 
-def _is_repeat(record: Record, seen: dict[str, None]) -> bool:
-    if not (uuid := string(record.get("uuid"))):
+def _is_repeat(record: Record, agent: str, seen: dict[str, None]) -> bool:
+    """A resumed session may copy its history under new record ids; a call keeps its own id and time."""
+    uses = [
+        block for block in mappings(mapping(record.get("message")).get("content")) if block.get("type") == "tool_use"
+    ]
+    if not (identity := string(uses[0].get("id") if uses and "timestamp" in record else record.get("uuid"))):
         return False
-    key = f"{uuid} {record.get('type')} {record.get('timestamp')}"
+    key = f"{agent} {identity} {record.get('type')} {record.get('timestamp')}"
     if key in seen:
         return True
     seen[key] = None

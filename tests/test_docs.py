@@ -1,0 +1,50 @@
+"""The manual and the skills keep up with the code."""
+
+import re
+
+import pytest
+import yaml
+from hook_runner import REPOSITORY
+
+from selfsense.cli.app import COMMANDS
+from selfsense.config.schema import Settings
+from selfsense.engine.rules import RULES, TITLES
+
+PAGES = [
+    REPOSITORY / "README.md",
+    *(path for name in ("docs", "skills", "agents") for path in (REPOSITORY / name).rglob("*.md")),
+]
+
+
+def page(name):
+    return (REPOSITORY / "docs" / name).read_text(encoding="utf-8")
+
+
+def test_every_rule_and_key_is_documented():
+    assert [rule for rule in TITLES if f"## `{rule}`" not in page("rules.md")] == []
+    for block, keys in Settings().model_dump().items():
+        text = page("rules.md" if block in ("states", "senses") else "reservoir.md")
+        assert [key for key in keys if f"`{key}`" not in text] == []
+
+
+def test_every_command_is_documented():
+    assert [name for name in COMMANDS if f"`selfsense {name}" not in page("commands.md")] == []
+
+
+def test_every_rule_has_a_source_and_a_test_file():
+    assert {rule for rule, _, _ in RULES} == set(TITLES)
+    assert [rule for rule in TITLES if not list(REPOSITORY.glob(f"tests/*/test_{rule.replace('-', '_')}.py"))] == []
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.relative_to(REPOSITORY).as_posix())
+def test_links_and_commands_are_real(path):
+    text = path.read_text(encoding="utf-8")
+    assert [link for link in re.findall(r"\]\(([\w./-]+)", text) if not (path.parent / link).exists()] == []
+    assert set(re.findall(r"`selfsense ([a-z]+)", text)) <= set(COMMANDS)
+
+
+def test_a_skill_is_a_command_or_says_when_to_use_it():
+    for path in (REPOSITORY / "skills").glob("*/SKILL.md"):
+        header = yaml.safe_load(path.read_text(encoding="utf-8").split("---")[1])
+        assert header["name"] == path.parent.name
+        assert header.get("disable-model-invocation") or header["description"].startswith("Use when")
