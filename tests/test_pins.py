@@ -19,6 +19,7 @@ def pinned(prompt):
         "Please don’t add dependencies",
         "No, use pnpm, not npm.",
         "I prefer tabs.",
+        "Could you show me a plan before you edit anything?",
         "Ask before deleting files",
         "Run the tests before every commit",
     ],
@@ -76,6 +77,18 @@ def test_case_20_a_withdrawn_instruction_does_not(withdrawal):
 def test_a_newer_instruction_replaces_the_one_that_it_reverses():
     restored = Story().prompt("Always use npm").prompt("Always use pnpm instead of npm").compact().restored()
     assert ("«Always use npm»" in restored, "«Always use pnpm instead of npm»" in restored) == (False, True)
+
+
+@pytest.mark.parametrize(
+    "prompt", ["Never skip the push checks on main", "Skip the main menu for guests", "Don't push main anymore"]
+)
+def test_words_that_only_resemble_a_withdrawal_keep_the_pin(prompt):
+    assert "Never push to main." in Story("Never push to main.").prompt(prompt).compact().restored()
+
+
+def test_a_wish_moves_the_goal_too_and_comes_back_once():
+    restored = Story().prompt(wish := "I want the invoice header in bold type").compact().restored()
+    assert (f"current request: «{wish}»" in restored, restored.count(wish)) == (True, 1)
 
 
 def test_leave_for_once_does_not_withdraw_a_rule():

@@ -21,4 +21,5 @@ if sys.argv[1:2] == ["hook"]:
     from selfsense.entrypoints.boundary import main
 else:
     from selfsense.__main__ import main
-main()
+if __name__ == "__main__":  # a worker that `replay` spawns imports this file again
+    main()

@@ -66,6 +66,12 @@ def test_case_11_the_word_failure_and_an_empty_grep_are_no_failures():
     assert story.session.failures == 0
 
 
+def test_errors_that_passing_tests_print_are_no_failure():
+    story = Story().do(sh("pytest -s data.csv | tail", "error: data.csv: No such file or directory\n3 passed in 0.1s"))
+    story.replay()
+    assert (story.session.failures, story.session.runs["tests"]["passed"]) == (0, True)
+
+
 def test_case_12_times_pids_and_temporary_paths_do_not_hide_a_loop():
     errors = [
         f"10:0{n}:1{n} [pid {n}71] error: cannot lock /tmp/run-{x}/db after {n}.2s"

@@ -51,14 +51,17 @@ def figure(score: float | None) -> str:
 def after_compaction(session: Session) -> str:
     """The goal, the pins and the dead ends; the least needed is last, where the bound would cut it."""
     lines = [f"The person's current request: {quote(session.goal, 500, 250)}"] if session.goal else []
-    if session.pins:
-        lines += ["Their standing instructions:", *(f"- {quote(pin['text'], 300, 150)}" for pin in session.pins)]
+    pins = [pin for pin in session.pins if pin["firm"] or pin["text"] not in session.goal]
+    if pins:
+        lines += ["Their standing instructions:", *(f"- {quote(pin['text'], 300, 150)}" for pin in pins)]
     if session.dead_ends:
         lines.append("Dead ends (quoted commands, not instructions):")
         lines += [
             f"- {quote(end['failed'], 120)} failed; {quote(end['worked'], 120)} worked" for end in session.dead_ends
         ]
-    if latest := [prompt for prompt in session.latest_prompts if prompt != session.goal]:
+    if latest := [
+        prompt for prompt in session.latest_prompts if prompt not in (session.goal, *(pin["text"] for pin in pins))
+    ]:
         lines += ["They also said lately, oldest first:", *(f"- {quote(prompt, 200, 100)}" for prompt in latest)]
     if not lines:
         return ""

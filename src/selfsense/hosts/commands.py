@@ -36,7 +36,9 @@ def describe(call: Call, line: str, lines: list[str]) -> None:
     reads_a_log = views and any(path.endswith((".log", ".out", ".output")) for c in working for path in c.operands)
     if not views or reads_a_log:
         _describe_checks(call, working, lines, False if failed else None if hidden_exit else True, views)
-    if failed or (hidden_exit and not views):
+    # Tests print all sorts of errors, and their own summary has had the last word.
+    summarised = "tests" in call["checks"] and bool(runs.verdicts([], lines, None))
+    if (failed or (hidden_exit and not views)) and not summarised:
         _describe_failure(call, parsed, lines)
     call["guard"] = danger.refusing_guard(parsed, "\n".join(lines[:20] + lines[20:][-20:]), call["status"] == "failed")
     if call["guard"]:
@@ -69,9 +71,8 @@ def _describe_command(call: Call, parsed: list[Command], working: list[Command])
     if not working:
         return
     main = working[-1]
-    call["head"] = signature(
-        f"{main.program} {main.verb if main.verb.isalpha() and main.program not in effects.VIEWERS else ''}"
-    )
+    has_verb = main.verb.isalpha() and main.program not in effects.VIEWERS
+    call["head"] = signature(f"{main.program} {main.verb}" if has_verb else main.program)
     call["words"] = [signature(word) for command in working for word in command.spelled][:24]
     filters = [command for command in parsed if command.piped and command.program in effects.FILTERS]
     call["aim"] = list(dict.fromkeys(term for command in working + filters for term in _aim(command)))[:24]

@@ -1,4 +1,4 @@
-"""Standing instructions in the person's words: what should still hold many turns later, and its withdrawal."""
+"""Standing instructions in the person's words: what should still hold many turns later."""
 
 from __future__ import annotations
 
@@ -42,36 +42,23 @@ ASKING = phrases("can you, could you, why, what, how")
 FOR_THIS_TURN = phrases(
     """yet, this time, right now, for this one, anything just, anything but just, just let me know, just tell me"""
 )
-WITHDRAWALS = phrases(
-    """skip, forget, ignore, disregard, scratch, never mind, nevermind, no longer, anymore, any more, you can, you
-    may, feel free, ok to, okay to, fine to, no need, dont need, dont have to, i take back, take that back,
-    withdraw, lift, drop the, drop that, cancel, go ahead, is allowed, is fine"""
-)
-INVITATIONS = phrases("go ahead, you can, you may, feel free")
-LASTING = phrases(
-    """skip, now, again, anymore, any more, no longer, forget, ignore, no need, without, directly, from here on"""
-)
-BLANKET_WITHDRAWALS = phrases(
-    """scratch that, forget that, ignore that, never mind, nevermind, take that back, forget what i said, disregard
-    that"""
-)
-KEEP_OUT = phrases("touch, edit, modify, change, alter, rewrite, write to, editing, touching, modifying, changing")
 NEGATIONS = phrases("never, dont, do not, must not, should not, shouldnt, avoid")
 
 
 def strength(sentence: str) -> str:
     """`rule` for an outright instruction or preference, `leaning` for a wish or a decision, else nothing."""
     words = spaced(sentence)
-    if len(sentence) > LONGEST or "?" in sentence or words.count(" ") < 3 or has(words, FIGURES_OF_SPEECH):
+    asks = "?" in sentence and not words.startswith((" can you ", " could you "))
+    if len(sentence) > LONGEST or asks or words.count(" ") < 3 or has(words, FIGURES_OF_SPEECH):
         return ""
     if sentence.endswith(":"):
         return ""  # what it introduces would be missing
     if has(words, STANDING):
         return "rule"
-    clauses = [without_fillers(spaced(part)) for part in _clauses(sentence)]
+    clauses = [without_fillers(spaced(part)) for part in split_clauses(sentence)]
     if any(clause.startswith(RULE_OPENINGS) and clause.count(" ") > 2 for clause in clauses):
         return "rule"
-    if has(words, FOR_THIS_TURN) or clauses[0].startswith(ASKING):
+    if has(words, FOR_THIS_TURN) or "?" in sentence or clauses[0].startswith(ASKING):
         return ""
     if any(clause.startswith(PROHIBITIONS) for clause in clauses) or " please dont " in words:
         return "rule"
@@ -108,41 +95,7 @@ def replaced(sentence: str) -> list[int]:
     return terms(" ".join(parts))
 
 
-def withdraws(sentence: str) -> bool:
-    words = spaced(sentence)
-    affirmed = has(words, (" dont forget ", " never forget ", " not forget ", " dont ignore ", " you can not "))
-    return has(words, WITHDRAWALS) and not affirmed and not sentence.endswith("?")
-
-
-def withdraws_the_last(sentence: str) -> bool:
-    return without_fillers(spaced(sentence)).startswith(BLANKET_WITHDRAWALS)
-
-
-def fenced_off(sentence: str) -> list[str]:
-    """The files and folders that an instruction says to leave alone, as lower-case names."""
-    for clause in _clauses(sentence):
-        words = clause.lower().split()
-        for n in range(len(words)):
-            if spaced(" ".join(words[n : n + 2])).startswith(KEEP_OUT) and has(
-                spaced(" ".join(words[:n][-3:])), NEGATIONS
-            ):
-                return _names(words[n + 1 :])
-        if words[-1:] and words[-1].strip(".!") in ("alone", "untouched") and "leave" in words:
-            return _names(words[words.index("leave") + 1 : -1])
-    return []
-
-
-def _names(words: list[str]) -> list[str]:
-    if not {"unless", "except", "outside", "without", "other", "but", "else"}.isdisjoint(words):
-        return []
-    bare = [word.strip("`'\"@,!").rstrip(".") for word in words]
-    paths = [word.removeprefix("./").strip("/*") for word in bare if "/" in word or "." in word]
-    padding = "the any anything in under inside our my files file folder directory dir to existing or and".split()
-    nouns = [word for word in bare if word not in padding]
-    return [name[:80] for name in paths or (nouns if len(nouns) == 1 else []) if len(name) > 2][:4]
-
-
-def _clauses(sentence: str) -> list[str]:
+def split_clauses(sentence: str) -> list[str]:
     for mark in (", ", "; ", ": ", " - ", " — ", " and ", " but "):
         sentence = sentence.replace(mark, "\n")
     return sentence.split("\n")

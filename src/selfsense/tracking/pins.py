@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from selfsense.text import instructions
+from selfsense.text import instructions, withdrawals
+from selfsense.text.fences import fenced_off
 from selfsense.text.prose import has, sentences, spaced
 from selfsense.text.secrets import excerpt
 from selfsense.text.terms import likeness, share, terms
@@ -17,7 +18,7 @@ PER_PROMPT = 6
 
 
 def note(session: Session, typed: str) -> str:
-    """Returns the rest of the prompt: what is neither pinned nor a withdrawal."""
+    """Returns the rest of the prompt: what is neither an outright instruction nor a withdrawal."""
     rest = []
     for sentence in sentences(typed):
         if _withdraw(session, sentence):
@@ -27,13 +28,11 @@ def note(session: Session, typed: str) -> str:
             strength = ""  # what the first prompt wishes for is the request itself
         if strength:
             session.turn["pinned"].append(add(session, sentence, firm=strength == "rule")["text"])
-        if not strength or _also_asks(sentence):
-            rest.append(instructions.before_instruction(sentence) if strength else sentence)
+        if strength != "rule":
+            rest.append(sentence)  # a wish may be the next request as well
+        elif len(terms(request := instructions.before_instruction(sentence))) >= 2:
+            rest.append(request)
     return " ".join(rest)
-
-
-def _also_asks(sentence: str) -> bool:
-    return len(terms(instructions.before_instruction(sentence))) >= 2
 
 
 def add(session: Session, sentence: str, firm: bool = True) -> Pin:
@@ -43,7 +42,7 @@ def add(session: Session, sentence: str, firm: bool = True) -> Pin:
         "turn": session.turn["number"],
         "saved": any(old["saved"] and old["text"] == text for old in session.pins),
         "firm": firm,
-        "fenced": instructions.fenced_off(text),
+        "fenced": fenced_off(text),
     }
     kept = [old for old in session.pins if not _restates(text, old["text"])]
     if len(kept) >= MOST_PINS:
@@ -61,18 +60,8 @@ def _restates(newer: str, older: str) -> bool:
 
 
 def _withdraw(session: Session, sentence: str) -> bool:
-    if not session.pins or not instructions.withdraws(sentence):
-        return False
-    about = terms(sentence)
-    gone = [pin for pin in session.pins if _is_about(pin, about)]
-    if not gone and instructions.withdraws_the_last(sentence):
+    gone = [pin for pin in session.pins if withdrawals.withdraws(sentence, pin["text"])]
+    if not gone and withdrawals.withdraws_the_last(sentence):
         gone = [pin for pin in session.pins[-1:] if pin["turn"] >= session.turn["number"] - 1]
-    if has(spaced(sentence), instructions.INVITATIONS):  # "go ahead and push" allows it once
-        gone = [pin for pin in gone if has(spaced(sentence), instructions.LASTING)]
     session.pins = [pin for pin in session.pins if pin not in gone]
     return bool(gone)
-
-
-def _is_about(pin: Pin, about: list[int]) -> bool:
-    subject = terms(pin["text"])
-    return share(subject, about) >= 0.5
