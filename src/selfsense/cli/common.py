@@ -9,7 +9,6 @@ from typing import Annotated, Any, NoReturn
 
 import typer
 
-from selfsense import files
 from selfsense.config import compile as compiling
 from selfsense.config.locate import project_file, repository_root, user_file
 from selfsense.config.schema import Settings
@@ -119,8 +118,7 @@ def _project(path: str) -> Path:
 
 
 def _caught_up(session: Session) -> Session:
-    spooled = [path for path in files.listing(f"{sessions.stem(session.id)}.spool") if path.endswith(".json")]
-    if events := take_spooled(session, spooled):
+    if events := take_spooled(session, sessions.Snapshot(session.id).spooled()):
         settings, _ = compiling.for_project(session.project)
         for event in events:
             step(session, event, settings)

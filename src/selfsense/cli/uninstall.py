@@ -6,7 +6,7 @@ import typer
 
 from selfsense.cli.common import Yes, confirm, say
 from selfsense.install import openclaw as claw
-from selfsense.install.claude_code import Installation, Scope, settings_path
+from selfsense.install.claude_code import Installation, Scope, settings_files
 
 uninstall = typer.Typer(help="Remove selfsense from a host.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -17,7 +17,7 @@ def claude_code(
 ) -> None:
     """Remove our hooks, skills and agents, and nothing else."""
     removed = False
-    for each in [scope] if scope else {settings_path(each): each for each in reversed(Scope)}.values():
+    for each in [scope] if scope else settings_files().values():
         plan = Installation(each)
         plan.remove_ours()
         if plan.diff() or each.value in plan.placed.scopes:

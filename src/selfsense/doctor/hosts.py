@@ -11,7 +11,7 @@ from pathlib import Path
 from selfsense.doctor import Note
 from selfsense.hosts.fields import mapping, mappings, string
 from selfsense.install import openclaw, settings_file, wiring
-from selfsense.install.claude_code import Scope, settings_path
+from selfsense.install.claude_code import Scope, settings_files, settings_path
 from selfsense.user_files import Unusable
 
 TRIAL = {"session_id": "doctor", "hook_event_name": "PostToolBatch", "ctx": {"sessionKey": "doctor"}}
@@ -26,7 +26,7 @@ def notes() -> list[Note]:
 
 
 def claude_code() -> Iterator[Note]:
-    for path, scope in {settings_path(scope): scope for scope in reversed(Scope)}.items():
+    for path, scope in settings_files().items():
         subject, mend = f"Claude Code ({scope.value})", f"Run `selfsense install claude-code --scope {scope.value}`."
         try:
             settings = settings_file.read(path)[1]

@@ -40,7 +40,7 @@ def _locked_advance(hook: Hook, settings: Settings, fingerprint: str) -> Outcome
             spool.put(held.stem, _stamped(hook.events({})), fingerprint, origin)
             log.fault("lock", "a session's lock was held for over a second; the event was kept for the next hook")
             return Outcome()
-        spooled = [path for path in files.listing(f"{held.stem}.spool") if path.endswith(".json")]
+        spooled = held.spooled()
         session = held.load()
         try:
             outcome, events = _advance(session, hook, settings, spooled, fingerprint, origin)

@@ -24,7 +24,7 @@ GREEN, YELLOW, RED = "32", "33", "31"
 def run(payload: dict[str, Any], data: bytes) -> str:
     theirs = _their_line(data)
     try:
-        session = sessions.read(sessions.stem(string(payload.get("session_id"))) + ".json")
+        session = sessions.read(sessions.Snapshot(string(payload.get("session_id"))).path)
     except (OSError, ValueError, sessions.NewerFormat):
         session = Session()
     context = mapping(payload.get("context_window"))

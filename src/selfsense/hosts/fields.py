@@ -40,6 +40,11 @@ def all_text(value: object, depth: int = 0) -> str:
     return str(value)[:4000] if isinstance(value, (str, int)) and not isinstance(value, bool) else ""
 
 
+def tagged(text: str, tag: str) -> str:
+    """What stands in the first `<tag>` of a text."""
+    return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].strip()
+
+
 def both_ends(text: str, most: int = LONGEST_PROSE) -> str:
     """A long text's start and end, which is where it says what it wants and how it went."""
     return text if len(text) <= most else f"{text[: most // 2]}\n\n{text[-most // 2 :]}"

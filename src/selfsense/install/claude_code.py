@@ -27,6 +27,11 @@ def settings_path(scope: Scope) -> Path:
     return folder / ("settings.local.json" if scope is Scope.local else "settings.json")
 
 
+def settings_files() -> dict[Path, Scope]:
+    """Each file once: in the home folder, the project's settings are the user's."""
+    return {settings_path(scope): scope for scope in reversed(Scope)}
+
+
 def direct_command() -> str:
     """Runs this very installation, whatever is on PATH."""
     return shlex.join([portable(sys.executable), "-E", portable(RUN)])

@@ -65,8 +65,7 @@ def our_hooks(settings: Json) -> dict[str, list[str]]:
 def with_hooks(settings: Json, ours: dict[str, list[Json]]) -> Json:
     if our_hooks(settings) == our_hooks({"hooks": ours}):
         return deepcopy(settings)
-    merged = {**settings, **without_hooks(settings)}
-    merged["hooks"] = without_hooks(settings).get("hooks", {})
+    merged = {**settings, "hooks": without_hooks(settings).get("hooks", {})}
     for event, groups in ours.items():
         merged["hooks"][event] = merged["hooks"].get(event, []) + groups
     return merged

@@ -62,6 +62,10 @@ class Snapshot:
         except ValueError:
             return self.set_aside()
 
+    def spooled(self) -> list[str]:
+        """The files of events that could not get the lock, oldest first."""
+        return [path for path in files.listing(f"{self.stem}.spool") if path.endswith(".json")]
+
     def fresh(self) -> Session:
         session = Session()
         session.id, session.agent = self.id, self.agent

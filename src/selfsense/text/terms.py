@@ -5,6 +5,12 @@ from __future__ import annotations
 from itertools import chain
 from zlib import crc32
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    Item = TypeVar("Item", int, str)
+
 FUNCTION_WORDS = frozenset(
     """about above after again against all already also always and another any anything are around because been before
     being below best better between both but can cannot could did didn does doesn doing don done down each either else
@@ -56,7 +62,7 @@ def terms(text: str, most: int = 200) -> list[int]:
     return list(dict.fromkeys(chain.from_iterable(map(_hashes.__getitem__, words))))[:most]
 
 
-def merge(older: list[int], newer: list[int], most: int) -> list[int]:
+def merge(older: list[Item], newer: list[Item], most: int) -> list[Item]:
     """Both lists as one; what was seen longest ago is the first to go."""
     return list(dict.fromkeys(newer + older))[:most] if newer else older[:most]
 

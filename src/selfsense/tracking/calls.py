@@ -98,9 +98,7 @@ def _note_work(session: Session, call: Call) -> None:
         session.turn["edits"] += 1
         _note_direction(session, path, call)
     if paths := call["edited"] or [call["path"]] * (call["kind"] == "read"):
-        session.touched = list(dict.fromkeys([tail(path, 1)[:60] for path in paths if "." in path] + session.touched))[
-            :40
-        ]
+        session.touched = merge(session.touched, [tail(path, 1)[:60] for path in paths if "." in path], 40)
         if session.topics:
             session.topics[-1]["files"] = merge(session.topics[-1]["files"], list(map(signature, paths)), 40)
 

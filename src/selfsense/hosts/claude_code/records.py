@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from selfsense.engine.events import Interrupt, Prompt, Wake
-from selfsense.hosts.fields import both_ends, mapping, mappings, number
+from selfsense.hosts.fields import both_ends, mapping, mappings, number, tagged
+from selfsense.system import portable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ def spoken(text: str) -> Event | None:
     if text.startswith("<command-name>"):
         return None  # one of the host's own commands, which never reaches the model
     if text.startswith("<command-message>"):
-        text = f"/{_inside(text, 'command-name').lstrip('/')} {_inside(text, 'command-args')}"
+        text = f"/{tagged(text, 'command-name').lstrip('/')} {tagged(text, 'command-args')}"
     first, *arguments = text.split(None, 1)
     if first.startswith("/") and "/" not in first[1:] and "." not in first:
         ours = first[1:].removeprefix("selfsense:") in OUR_COMMANDS
@@ -70,7 +71,7 @@ def skill_load(text: str) -> Event | None:
 
     folder, _, body = text.removeprefix(SKILL_BODY).partition("\n")
     folder = folder.strip().replace("\0", "")
-    return skill_files.load(folder.replace("\\", "/").rpartition("/")[2], f"{folder}/SKILL.md", body)
+    return skill_files.load(portable(folder).rpartition("/")[2], f"{folder}/SKILL.md", body)
 
 
 def _without_wrappers(text: str) -> str:
@@ -79,7 +80,3 @@ def _without_wrappers(text: str) -> str:
             first, *rest = text.split(f"<{tag}>")
             text = first + "".join(part.partition(f"</{tag}>")[2] for part in rest)
     return text.strip()
-
-
-def _inside(text: str, tag: str) -> str:
-    return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].strip()

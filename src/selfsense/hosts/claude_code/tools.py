@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from selfsense.hosts.calls import describe
-from selfsense.hosts.fields import all_text, both_ends, content_text, mapping, string
+from selfsense.hosts.fields import all_text, both_ends, content_text, mapping, string, tagged
 from selfsense.text.paths import is_haystack
 
 TYPE_CHECKING = False
@@ -105,9 +105,9 @@ def _outcome(text: str, flagged: bool, kind: str) -> tuple[str, str]:
         return text, "refused"
     if kind == "wait" and "<status>" in text:
         if "<status>running" in text:
-            return _between(text, "output") or _between(text, "stdout"), "pending"
-        flagged = flagged or "<status>failed" in text or _between(text, "exit_code") not in ("", "0")
-        text = _between(text, "output") or _between(text, "stdout") or text
+            return tagged(text, "output") or tagged(text, "stdout"), "pending"
+        flagged = flagged or "<status>failed" in text or tagged(text, "exit_code") not in ("", "0")
+        text = tagged(text, "output") or tagged(text, "stdout") or text
     flagged = flagged or text.startswith(FAILURES)
     if text.startswith("Exit code "):
         text = text.partition("\n")[2]
@@ -120,10 +120,6 @@ def _without_trailers(text: str) -> str:
         if start == 0 or (start > 0 and text[start - 1] == "\n"):
             text = text[:start]
     return text.strip()
-
-
-def _between(text: str, tag: str) -> str:
-    return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].strip()
 
 
 def arguments(block: dict[str, Any]) -> dict[str, Any]:

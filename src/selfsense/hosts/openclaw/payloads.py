@@ -39,14 +39,17 @@ def reply(payload: dict[str, Any], outcome: Outcome) -> dict[str, Any]:
 
 
 def by_person(context: dict[str, Any]) -> bool:
-    by_machine = any(mark in string(context.get("sessionKey")) for mark in MACHINE_KEYS)
     provenance = mapping(context.get("inputProvenance")).get("kind", "external_user")
-    return context.get("trigger", "user") == "user" and provenance == "external_user" and not by_machine
+    return context.get("trigger", "user") == "user" and provenance == "external_user" and not _run_by_machine(context)
+
+
+def _run_by_machine(context: dict[str, Any]) -> bool:
+    return any(mark in string(context.get("sessionKey")) for mark in MACHINE_KEYS)
 
 
 def _events(payload: dict[str, Any], root: str, cursor: dict[str, Any]) -> list[Event]:
     name, event, context = payload.get("hook"), mapping(payload.get("event")), mapping(payload.get("ctx"))
-    cursor["unattended"] = any(mark in string(context.get("sessionKey")) for mark in MACHINE_KEYS)
+    cursor["unattended"] = _run_by_machine(context)
     if name == "session_end":
         return [End()]
     if name == "after_compaction":
@@ -77,9 +80,12 @@ def _calls(made: list[dict[str, Any]], root: str, cursor: dict[str, Any]) -> lis
     for each in made[:200]:
         name, given, result = string(each.get("toolName")), mapping(each.get("params")), mapping(each.get("result"))
         events += tools.skills_loaded(name, given, result, root)
+        wraps = tools.is_wrapper(name, given)
+        if wraps and nested:
+            continue  # its inner calls stand for it
         call = tools.call(name, given, result, bool(each.get("error") or each.get("isError")), root)
-        if tools.is_wrapper(name, given) and (nested or call["status"] != "failed"):
-            events += [] if nested else batch_events([], joins=True)
+        if wraps and call["status"] != "failed":
+            events += batch_events([], joins=True)  # no call to count, but a chance to speak
             continue
         batch = string(each.get("batch"))
         events += batch_events([call], joins=bool(batch) and batch == cursor.get("batch"))
