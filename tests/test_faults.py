@@ -1,7 +1,6 @@
 """Through the registered commands: exit 0, valid output or none, and the next event works."""
 
 import fcntl
-import json
 import os
 import resource
 import signal
@@ -13,11 +12,9 @@ from pathlib import Path
 
 import pytest
 from hook_runner import HOOKS, to_model, tool_calls
-from hypothesis import given
-from hypothesis import strategies as st
 from story import Story, edit, sh
 
-from selfsense import fastjson
+from selfsense import files
 
 FAILURE = sh("make deploy", "error: cannot reach the registry", 2)
 WRONG = [None, 7, [[]], {"a": {}}, "text"]
@@ -186,7 +183,7 @@ def test_the_snapshot_stays_bounded_and_private(hooks):
             )
         )
     story.replay()
-    assert len(fastjson.dumps(story.session)) < 128 * 1024
+    assert len(files.to_json(story.session)) < 128 * 1024
     hooks.play(Story().do(*[FAILURE] * 3))
     assert {stat.S_IMODE(path.stat().st_mode) for path in (hooks.home, *hooks.home.rglob("*"))} == {0o600, 0o700}
 
@@ -198,15 +195,3 @@ def test_idle_sessions_expire_at_start_up(hooks):
     hooks.session = "s2"
     hooks.fire("SessionStart", source="startup")
     assert {path.name[:2] for path in (hooks.home / "sessions").iterdir()} == {"s2"}
-
-
-JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(),
-    lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
-    max_leaves=10,
-)
-
-
-@given(JSON)
-def test_the_hooks_json_agrees_with_the_standard_librarys(value):
-    assert fastjson.loads(json.dumps(value).encode()) == json.loads(fastjson.dumps(value)) == value

@@ -12,10 +12,7 @@ from story import Story, read, sh
 from selfsense.install import wiring
 
 LOOP = Story().do(*[sh("make", "error: no rule for this", 2)] * 3)
-HOT_PATH = {
-    *("__future__", "_json", "_stat", "_collections_abc", "fcntl", "gc", "genericpath", "itertools", "os", "os.path"),
-    *("posixpath", "stat", "zlib", "errno"),
-}
+HOT_PATH = "import __future__, errno, fcntl, gc, itertools, json, os, re, zlib"
 
 
 def copy_plugin(hooks, folder):
@@ -104,7 +101,7 @@ def test_the_hot_path_keeps_to_its_list_of_imports(hooks, event, fields):
     hooks.play(LOOP)
     modules = imported(REPOSITORY / "src/selfsense/run.py", "hook", "tools", data=hooks.payload(event, **fields))
     assert "selfsense.engine.step" in modules
-    assert {name for name in modules - imported("-c", "pass") if not name.startswith("selfsense")} <= HOT_PATH
+    assert {name for name in modules - imported("-c", HOT_PATH) if not name.startswith("selfsense")} == set()
     assert hooks.log("faults") == []
 
 

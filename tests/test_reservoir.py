@@ -204,7 +204,7 @@ def imports(path):
 def test_the_two_sides_do_not_import_each_other():
     package = REPOSITORY / "src/selfsense"
     own = {name for path in (package / "reservoir").glob("*.py") for name in imports(path)}
-    assert own <= {"reservoir", "config", "fastjson", "files", "libraries", "system"}
+    assert own <= {"reservoir", "config", "files", "libraries", "system"}
     users = {path.relative_to(package).as_posix() for path in package.rglob("*.py") if "reservoir" in imports(path)}
     assert {name for name in users if not name.startswith("reservoir/")} == {
         "cli/reservoir.py",

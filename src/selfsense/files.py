@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import os
 import zlib
-
-from selfsense import fastjson
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,9 +44,23 @@ def remove(path: str) -> None:
         pass
 
 
+def from_json(data: bytes) -> Any:
+    """Raises ValueError. Tool output may hold any bytes, so bad UTF-8 and control characters pass."""
+    try:
+        return json.loads(data.decode("utf-8", "replace").removeprefix("\ufeff"), strict=False)
+    except RecursionError as error:
+        raise ValueError("the JSON is nested too deeply") from error
+
+
+def to_json(value: object) -> bytes:
+    """Compact UTF-8. An object is written as its attributes."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=vars)
+    return text.encode("utf-8", "replace")
+
+
 def read_json(path: str) -> Any:
     with open(path, "rb") as file:
-        return fastjson.loads(file.read())
+        return from_json(file.read())
 
 
 def listing(path: str) -> list[str]:

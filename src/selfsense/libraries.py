@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from selfsense import fastjson, files
+from selfsense import files
 from selfsense.system import folder, venv_python
 
 TYPE_CHECKING = False
@@ -34,7 +34,7 @@ def interpreters() -> list[str]:
 
 def record(python: str) -> None:
     """Remember an interpreter that has the libraries, and let settings that wanted them be compiled afresh."""
-    files.replace(_record(), fastjson.dumps({"version": 1, "python": python}))
+    files.replace(_record(), files.to_json({"version": 1, "python": python}))
     for path in files.listing(os.path.join(folder("cache"), "settings")):
         files.remove(path)
 
@@ -48,7 +48,7 @@ def ask(task: str, *arguments: str) -> Any:
             # -E, not -I, which would hide a `pip install --user`. A script's path never holds the working folder.
             command = [python, "-E", RUN, "task", task, *arguments]
             done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=PATIENCE, check=True)
-            return fastjson.loads(done.stdout)
+            return files.from_json(done.stdout)
         except (OSError, ValueError, subprocess.CalledProcessError):
             continue
         except subprocess.TimeoutExpired:

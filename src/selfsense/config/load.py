@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from selfsense import __version__, fastjson, files
+from selfsense import __version__, files
 from selfsense.config import locate
 from selfsense.system import folder
 
@@ -64,7 +64,7 @@ def _compiled(sources: list[str]) -> dict[str, Any]:
 
         compiled = libraries.ask("settings", *sources) or {"changed": None, "problems": []}
     try:
-        files.replace(cached, fastjson.dumps(compiled | {"stamp": stamp, "retry": time.time() + RETRY_SECONDS}))
+        files.replace(cached, files.to_json(compiled | {"stamp": stamp, "retry": time.time() + RETRY_SECONDS}))
     except OSError:
         pass
     return compiled

@@ -24,16 +24,16 @@ def main() -> None:
     gc.disable()  # the process is too short-lived to gain from collecting
     name = "".join(sys.argv[1:2])
     try:
-        from selfsense import fastjson
+        from selfsense import files
 
         data = sys.stdin.buffer.read(LARGEST_PAYLOAD + 1)
         if len(data) > LARGEST_PAYLOAD:
             raise ValueError("the payload is over 64 MB")
-        if not isinstance(payload := fastjson.loads(data), dict):
+        if not isinstance(payload := files.from_json(data), dict):
             raise ValueError("the payload is not a JSON object")
         answer = __import__(f"selfsense.entrypoints.{ENTRYPOINTS[name]}", fromlist=["run"]).run(payload, data)
         if answer:
-            sys.stdout.buffer.write((answer.encode() if isinstance(answer, str) else fastjson.dumps(answer)) + b"\n")
+            sys.stdout.buffer.write((answer.encode() if isinstance(answer, str) else files.to_json(answer)) + b"\n")
             sys.stdout.buffer.flush()
     except BaseException as error:
         _log(name, error)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from selfsense import fastjson, files
+from selfsense import files
 from selfsense.system import folder
 
 TYPE_CHECKING = False
@@ -44,7 +44,7 @@ def rows(name: str) -> Iterator[dict[str, Any]]:
         return
     for line in lines:
         try:
-            if isinstance(row := fastjson.loads(line), dict):
+            if isinstance(row := files.from_json(line), dict):
                 yield row
         except ValueError:
             continue
@@ -53,7 +53,7 @@ def rows(name: str) -> Iterator[dict[str, Any]]:
 def _append(name: str, added: list[dict[str, Any]]) -> None:
     path, now = os.path.join(folder("state"), name), time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
     with open(path, "ab", opener=files.private) as file:
-        file.write(b"".join(fastjson.dumps({"version": VERSION, "ts": now, **row}) + b"\n" for row in added))
+        file.write(b"".join(files.to_json({"version": VERSION, "ts": now, **row}) + b"\n" for row in added))
         full = file.tell() > LARGEST
     if full:
         os.replace(path, f"{path}.1")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from selfsense import fastjson, files
+from selfsense import files
 from selfsense.engine.session import Session
 from selfsense.store import log
 from selfsense.system import folder, try_lock
@@ -79,7 +79,7 @@ class Snapshot:
     def save(self, session: Session) -> None:
         # One name for the draft will do under the lock, and a killed hook then leaves no litter.
         with open(f"{self.stem}.tmp", "wb", opener=files.private) as file:
-            file.write(fastjson.dumps({"version": VERSION, **vars(session)}))
+            file.write(files.to_json({"version": VERSION, **vars(session)}))
         os.replace(f"{self.stem}.tmp", self.path)
 
 
@@ -90,7 +90,7 @@ class NewerFormat(Exception):
 def read(path: str) -> Session:
     """Raises ValueError if it is damaged. Fields that it lacks get their defaults."""
     with open(path, "rb") as file:
-        stored: Any = fastjson.loads(file.read(LARGEST))
+        stored: Any = files.from_json(file.read(LARGEST))
     if not isinstance(stored, dict) or not isinstance(version := stored.pop("version", None), int):
         raise ValueError("not a snapshot")
     if version > VERSION:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from selfsense import fastjson, files
+from selfsense import files
 from selfsense.engine import events as kinds
 from selfsense.text.secrets import mask
 
@@ -22,7 +22,7 @@ def put(stem: str, events: list[Event], fingerprint: str, origin: str) -> None:
         for event in events
     ]
     entry = {"version": VERSION, "fingerprint": fingerprint, "origin": origin, "events": rows}
-    files.replace(os.path.join(f"{stem}.spool", f"{time.time_ns()}-{os.getpid()}.json"), fastjson.dumps(entry))
+    files.replace(os.path.join(f"{stem}.spool", f"{time.time_ns()}-{os.getpid()}.json"), files.to_json(entry))
 
 
 def get(path: str) -> tuple[list[Event], str, str]:

@@ -1,1 +1,1 @@
-"""Reading words, commands and output. String methods only: `re` is slow to load and can be made to backtrack."""
+"""Reading words, commands and output."""

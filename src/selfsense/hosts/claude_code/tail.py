@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from zlib import crc32
 
-from selfsense import fastjson
+from selfsense import files
 from selfsense.engine.events import Compaction, Interrupt, Narration, Usage
 from selfsense.hosts.claude_code import records
 from selfsense.hosts.fields import content_text, mapping
@@ -65,7 +65,7 @@ def _seam(file: BinaryIO, offset: int) -> int:
 
 def _parsed(line: bytes) -> dict[str, Any]:
     try:
-        return mapping(fastjson.loads(line))
+        return mapping(files.from_json(line))
     except ValueError:
         return {}
 
