@@ -20,8 +20,8 @@ from hook_runner import Hooks, tool_calls  # noqa: E402
 from story import Story, edit, read, sh  # noqa: E402
 
 from selfsense.config.schema import Settings  # noqa: E402
-from selfsense.replay import Replay  # noqa: E402
 from selfsense.store.sessions import Snapshot  # noqa: E402
+from selfsense.views.replay import Replay  # noqa: E402
 
 SEEDED = random.Random(0)
 WORDS = ["".join(SEEDED.choices("bcdfghklmnprstvaeiou", k=7)) for _ in range(3000)]

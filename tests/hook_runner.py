@@ -1,8 +1,10 @@
 """Runs the commands that hooks.json registers, as Claude Code would, in an empty environment."""
 
+import fcntl
 import json
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parents[1]
@@ -73,6 +75,15 @@ class Hooks:
     def log(self, name="findings"):
         path = self.home / f"{name}.jsonl"
         return [json.loads(line) for line in path.read_text().splitlines()] if path.exists() else []
+
+    @contextmanager
+    def lock_held(self):
+        with self.snapshot().with_suffix(".lock").open() as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+
+    def everything_stored(self):
+        return "".join(path.read_text() for path in self.home.rglob("*") if path.is_file())
 
     def snapshot(self):
         return next((self.home / "sessions").glob("*.json"))

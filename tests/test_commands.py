@@ -7,7 +7,7 @@ import pytest
 from story import Story, edit, sh
 
 from selfsense.cli.app import COMMANDS
-from selfsense.engine import index
+from selfsense.facts.senses import index
 
 FAILURE = sh("make deploy", "error: cannot reach the registry", 2)
 ANSWER = "The invoice totals are rounded in the billing module, using half-even rounding on each line."

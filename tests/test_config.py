@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from story import sh
 
+from selfsense.base.system import folder
 from selfsense.config import edit, example
 from selfsense.config.compile import apply, for_project
 from selfsense.config.schema import Settings
-from selfsense.system import folder
 
 
 def compiled(text):
@@ -45,7 +45,7 @@ def test_a_heading_in_a_comment_or_a_fence_is_no_block(text):
     assert not compiled(text)[0].reservoir.enabled
 
 
-def test_case_36_comments_and_empty_values():
+def test_a_comment_is_no_value_and_an_empty_value_sets_nothing():
     settings, problems = compiled(
         "## Cognitive reservoir\n- decision_volume: 50   # busy team\n- chronotype:   # early or late"
     )

@@ -8,7 +8,8 @@ from hook_runner import REPOSITORY
 
 from selfsense.cli.app import COMMANDS
 from selfsense.config.schema import Settings
-from selfsense.engine.rules import RULES, TITLES
+from selfsense.model.finding import TITLES
+from selfsense.rules.table import all_checks
 
 PAGES = [
     REPOSITORY / "README.md",
@@ -31,9 +32,9 @@ def test_every_command_is_documented():
     assert [name for name in COMMANDS if f"`selfsense {name}" not in page("commands.md")] == []
 
 
-def test_every_rule_has_a_source_and_a_test_file():
-    assert {rule for rule, _, _ in RULES} == set(TITLES)
-    assert [rule for rule in TITLES if not list(REPOSITORY.glob(f"tests/*/test_{rule.replace('-', '_')}.py"))] == []
+def test_every_check_has_a_test_file():
+    tested = {path.stem.removeprefix("test_") for path in REPOSITORY.glob("tests/rules/*.py")}
+    assert {name.replace("-", "_") for name in all_checks()} - tested == set()
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.relative_to(REPOSITORY).as_posix())

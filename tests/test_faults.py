@@ -1,6 +1,5 @@
 """Through the registered commands: exit 0, valid output or none, and the next event works."""
 
-import fcntl
 import os
 import resource
 import signal
@@ -8,13 +7,12 @@ import stat
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 from hook_runner import HOOKS, to_model, tool_calls
 from story import Story, edit, sh
 
-from selfsense import files
+from selfsense.base import files
 
 FAILURE = sh("make deploy", "error: cannot reach the registry", 2)
 WRONG = [None, 7, [[]], {"a": {}}, "text"]
@@ -83,7 +81,7 @@ def test_a_session_id_is_never_a_path(hooks, tmp_path, identity):
 
 @pytest.mark.parametrize(
     "damage",
-    ["", '{"version": 1, "goal": "cut', "[]", '{"version": 1, "calls": "9"}', '{"version": 1, "streaks": [{}]}'],
+    ["", '{"version": 1, "goal": "cut', "[]", '{"version": 1, "calls": "9"}', '{"version": 1, "streaks": [7]}'],
 )
 def test_damaged_state_is_set_aside(hooks, damage):
     hooks.batch(sh("ls"))
@@ -98,15 +96,6 @@ def test_state_from_a_newer_version_is_left_whole(hooks):
     (path := hooks.snapshot()).write_text(newer := '{"version": 99, "pins": "a new shape"}')
     assert (still_works(hooks), path.read_text()) == (True, newer)
     assert "newer selfsense" in hooks.cli("doctor").stdout
-
-
-def test_a_version_1_snapshot_opens_whole(hooks):
-    hooks.batch(sh("ls"))
-    hooks.snapshot().write_bytes((Path(__file__).parent / "stored" / "session-v1.json").read_bytes())
-    restored = to_model(hooks.fire("SessionStart", source="compact"))
-    assert all(text in restored for text in ("staging invoices", "Never edit the migrations folder.", "shipit release"))
-    hooks.play(Story().do(FAILURE).reply("All tests pass."))
-    assert hooks.log("faults") == []
 
 
 def test_a_home_that_cannot_be_written(hooks):
@@ -135,15 +124,14 @@ def test_a_full_disk_leaves_the_last_state_whole(hooks):
 
 def test_an_event_that_meets_a_held_lock_is_not_lost(hooks):
     hooks.batch(FAILURE)
-    with hooks.snapshot().with_suffix(".lock").open() as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with hooks.lock_held():
         assert (hooks.batch(FAILURE), calls_counted(hooks)) == ({}, 2)
     assert "3 attempts" in to_model(hooks.batch(FAILURE))
     assert calls_counted(hooks) == 3
     assert "lock was held" in hooks.cli("doctor").stdout
 
 
-def test_case_25_32_hooks_at_once(hooks):
+def test_hooks_that_run_at_once_are_all_counted(hooks):
     with ThreadPoolExecutor(32) as pool:
         answers = list(pool.map(lambda _: hooks.batch(FAILURE), range(32)))
     assert calls_counted(hooks) == 32

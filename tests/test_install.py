@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from story import Story, sh
 
-from selfsense.install import settings_file, wiring
+from selfsense.hosts.claude_code import settings_file, wiring
 
 THEIRS = {
     "model": "opus",
@@ -38,13 +38,13 @@ def everything(folder):
         ("{}".encode("utf-16"), "save it as UTF-8"),
     ],
 )
-def test_case_29_a_file_that_cannot_be_merged_is_refused_and_unchanged(hooks, settings, data, cause):
+def test_a_file_that_cannot_be_merged_is_refused_and_unchanged(hooks, settings, data, cause):
     settings.write_bytes(data)
     done = hooks.cli(*INSTALL)
     assert (done.returncode, cause in done.stderr, everything(settings.parent)) == (3, True, {settings: data})
 
 
-def test_case_30_other_peoples_hooks_are_kept(hooks, settings):
+def test_other_peoples_hooks_are_kept(hooks, settings):
     original = (
         b"\xef\xbb\xbf" + (json.dumps(THEIRS, indent="\t", ensure_ascii=False) + "\n").replace("\n", "\r\n").encode()
     )
@@ -154,7 +154,7 @@ def test_doctor_names_ignored_settings(hooks):
 @pytest.mark.parametrize(
     ("hooks_entry", "state", "grants"), [("{}", "not set", True), ("{allowConversationAccess: false,}", "false", False)]
 )
-def test_case_31_conversation_access(hooks, tmp_path, hooks_entry, state, grants):
+def test_conversation_access_is_granted_only_if_unset(hooks, tmp_path, hooks_entry, state, grants):
     (claw := tmp_path / "home/.openclaw").mkdir(parents=True)
     (claw / "openclaw.json").write_text(f"// JSON5\n{{plugins: {{entries: {{selfsense: {{hooks: {hooks_entry}}}}}}}}}")
     assert f"allowConversationAccess is {state}, so these are blind: the goal, pins" in hooks.cli("doctor").stdout

@@ -9,7 +9,7 @@ import pytest
 from hook_runner import HOOKS, REPOSITORY, to_model, to_person, tool_calls
 from story import Story, read, sh
 
-from selfsense.install import wiring
+from selfsense.hosts.claude_code import wiring
 
 LOOP = Story().do(*[sh("make", "error: no rule for this", 2)] * 3)
 HOT_PATH = "import __future__, errno, fcntl, gc, itertools, json, os, re, zlib"
@@ -35,7 +35,7 @@ def test_hooks_json_is_what_the_installer_would_write():
     assert wiring.hooks(wiring.PLUGIN_LAUNCHER) == HOOKS
 
 
-def test_case_26_an_awkward_path_and_a_python3_that_is_a_stub(hooks, tmp_path):
+def test_an_awkward_path_and_a_python3_that_is_a_stub(hooks, tmp_path):
     copy_plugin(hooks, tmp_path / "Ann O'Neil/my plugins")
     stub, shim = "echo Get it from the store; read x; exit 9", f'echo >>"{tmp_path}/shim"; exec "{sys.executable}" "$@"'
     only_programs(hooks, tmp_path / "bin", python3=stub, python=shim)
@@ -43,7 +43,7 @@ def test_case_26_an_awkward_path_and_a_python3_that_is_a_stub(hooks, tmp_path):
     assert len((tmp_path / "shim").read_text()) == 2  # only the first hook goes through the shim
 
 
-def test_case_27_the_plugin_is_deleted_or_there_is_no_python(hooks, tmp_path):
+def test_the_plugin_is_deleted_or_there_is_no_python(hooks, tmp_path):
     shutil.rmtree(copy_plugin(hooks, tmp_path / "plugin") / "src")
     assert hooks.play(LOOP) == []
     shutil.rmtree(tmp_path / "plugin")
@@ -53,7 +53,7 @@ def test_case_27_the_plugin_is_deleted_or_there_is_no_python(hooks, tmp_path):
     assert [hooks.fire(event) for event in HOOKS] == [{}] * len(HOOKS)
 
 
-def test_case_28_the_projects_own_modules_and_no_git(hooks, tmp_path):
+def test_the_projects_own_modules_and_no_git(hooks, tmp_path):
     for name in ("json", "os", "yaml", "selfsense"):
         (hooks.project / f"{name}.py").write_text("raise SystemExit(2)")
     (hooks.project / ".git").mkdir()
@@ -102,6 +102,7 @@ def test_the_hot_path_keeps_to_its_list_of_imports(hooks, event, fields):
     modules = imported(REPOSITORY / "src/selfsense/run.py", "hook", "tools", data=hooks.payload(event, **fields))
     assert "selfsense.engine.step" in modules
     assert {name for name in modules - imported("-c", HOT_PATH) if not name.startswith("selfsense")} == set()
+    assert any(".prose" in name for name in modules) == (event != "PostToolBatch")
     assert hooks.log("faults") == []
 
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from selfsense.libraries import RUN
+from selfsense.base.libraries import RUN
 
 
 @pytest.fixture

@@ -46,7 +46,7 @@ def test_other_words_are_not(prompt):
     assert pinned(prompt) == []
 
 
-def test_case_20_the_words_come_back_once(hooks):
+def test_the_words_come_back_once(hooks):
     story = Story(f"Speed up the invoice export. {PLAN_FIRST}").do(sh("ls", "a")).compact().do(sh("ls -l", "b"))
     [answer] = hooks.play(story.prompt("continue"))
     assert to_model(answer).count(PLAN_FIRST) == 1
@@ -62,7 +62,7 @@ def test_case_20_the_words_come_back_once(hooks):
         "Forget the plan, you can edit directly.",
     ],
 )
-def test_case_20_a_withdrawn_instruction_does_not(withdrawal):
+def test_a_withdrawn_instruction_does_not_come_back(withdrawal):
     restored = (
         Story("Speed up the invoice export. Never push to main.")
         .prompt(PLAN_FIRST)
@@ -100,12 +100,12 @@ def test_leave_for_once_does_not_withdraw_a_rule():
 @pytest.mark.parametrize(
     "prompt", ["<task-notification>\nAlways rebuild the search index\n</task-notification>", "yes", "/wip"]
 )
-def test_case_18_machines_and_assent_move_nothing(hooks, prompt):
+def test_machines_and_assent_move_nothing(hooks, prompt):
     story = Story().prompt(prompt)
     hooks.play(story)
     story.replay()
     assert hooks.cli("goal").stdout == "Fix the rounding of invoice totals in billing\n"
-    assert (story.session.pins, len(story.session.topics)) == ([], 1)
+    assert (story.session.facts.pins.items, len(story.session.facts.topics.items)) == ([], 1)
 
 
 def test_a_redirection_moves_the_goal():

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from story import Story, sh
 
-from selfsense.text.display import quote
+from selfsense.base.display import quote
 
 FAILURE = sh("make deploy", "error: cannot reach the registry", 2)
 LOOP = Story().do(*[FAILURE] * 3)

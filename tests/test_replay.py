@@ -11,8 +11,8 @@ from story import Story, edit, read, sh
 from selfsense.cli import reading
 from selfsense.cli.replay import rows_and_totals
 from selfsense.config.schema import Settings
-from selfsense.hosts.transcripts import NotATranscript
-from selfsense.replay import Replay
+from selfsense.hosts.moments import NotATranscript
+from selfsense.views.replay import Replay
 
 FAILURE = sh("make deploy", "error: cannot reach the registry", 2)
 LOOP = Story("Deploy the shop. Never push to main.").do(*[FAILURE] * 3).reply("The shop deploy is blocked.")
@@ -68,7 +68,7 @@ def test_repeated_records_and_two_on_a_line(tmp_path):
 def test_history_copied_under_new_record_ids_is_not_run_twice():
     story = Story().do(FAILURE, FAILURE)
     story.records = [{**record, "uuid": f"u{n}"} for n, record in enumerate(story.records * 2)]
-    assert (story.said(), story.session.calls) == ([], 2)
+    assert (story.said(), story.session.facts.activity.calls) == ([], 2)
 
 
 def test_the_persons_words_are_found_wherever_they_sit():

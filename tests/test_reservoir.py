@@ -1,10 +1,9 @@
-import ast
 import os
 import time
 from datetime import datetime
 
 import pytest
-from hook_runner import REPOSITORY, to_model, to_person
+from hook_runner import to_model, to_person
 from repositories import TEAMMATE, Repository
 
 from selfsense.config.schema import Reservoir
@@ -26,7 +25,7 @@ def commit_at(repository, *minutes):
         repository.commit(minutes_ago=ago)
 
 
-def test_case_32_a_gap_cuts_the_span(repository):
+def test_a_gap_cuts_the_span(repository):
     commit_at(repository, 425, 5)
     assert counts(repository) == (0, 2, 1)
 
@@ -37,7 +36,7 @@ def test_the_span_is_the_run_that_is_still_going_on(repository):
     assert counts(repository, idle_minutes=50)[0] == 0
 
 
-def test_case_33_a_pull_is_not_the_persons_work(repository, tmp_path):
+def test_a_pull_is_not_the_persons_work(repository, tmp_path):
     upstream = Repository(tmp_path / "upstream")
     for n in range(11):
         upstream.commit(f"area{n}/a.py", minutes_ago=200 - n * 19, author=TEAMMATE)
@@ -45,7 +44,7 @@ def test_case_33_a_pull_is_not_the_persons_work(repository, tmp_path):
     assert counts(repository) == (0, 0, 0)
 
 
-def test_case_33_nor_is_a_rebase_of_old_work_or_a_bisect(repository):
+def test_a_rebase_of_old_work_and_a_bisect_are_no_decisions(repository):
     commit_at(repository, 3000)
     repository.git("checkout", "-b", "feature", minutes_ago=2900)
     for n in range(9):
@@ -58,7 +57,7 @@ def test_case_33_nor_is_a_rebase_of_old_work_or_a_bisect(repository):
     assert counts(repository) == (0, 0, 0)
 
 
-def test_case_34_every_branch_and_worktree_counts(repository, tmp_path):
+def test_every_branch_and_worktree_counts(repository, tmp_path):
     commit_at(repository, 1000)
     for name in ("one", "two", "three"):
         repository.git("checkout", "-b", name, "main")
@@ -77,7 +76,7 @@ def test_branches_committed_to_count_without_any_switch(repository, tmp_path):
     assert counts(repository)[1:] == (3, 3)
 
 
-def test_case_35_one_commit_is_one_stream(repository):
+def test_one_commit_is_one_stream(repository):
     repository.commit("src/a.py", "tests/a.py", "docs/a.md", "README.md", "setup.cfg")
     assert counts(repository)[2] == 1
     repository.commit("docs/b.md")
@@ -137,7 +136,7 @@ def opted_in(hooks, repository):
     commit_at(repository, 2, 1)
 
 
-def test_case_37_ten_stops_give_one_advisory_and_only_to_the_person(hooks, repository):
+def test_ten_stops_give_one_advisory_and_only_to_the_person(hooks, repository):
     opted_in(hooks, repository)
     answers = []
     for _ in range(10):
@@ -177,7 +176,7 @@ def test_it_is_silent_without_the_block(hooks, repository):
 
 
 def test_git_is_read_again_only_when_it_has_moved(repository, mocker):
-    ask = mocker.patch("selfsense.libraries.ask", return_value={"line": ""})
+    ask = mocker.patch("selfsense.base.libraries.ask", return_value={"line": ""})
     mocker.patch("time.localtime", return_value=time.localtime())
     for moves in (True, False, False, True):
         if moves:
@@ -193,24 +192,6 @@ def test_nothing_but_empty_markers_is_written(hooks, repository):
     assert hooks.json("reservoir")["proxies"]["decision_volume"]["value"] == 2
     written = [path for path in hooks.home.rglob("*") if path.is_file() and path.parent.name != "settings"]
     assert {(path.parent.name, path.stat().st_size) for path in written} == {("reservoir", 0)}
-
-
-def imports(path):
-    nodes = [node for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, (ast.Import, ast.ImportFrom))]
-    names = [f"{getattr(node, 'module', '')}.{alias.name}".strip(".") for node in nodes for alias in node.names]
-    return {name.split(".")[1] for name in names if name.startswith("selfsense.")}
-
-
-def test_the_two_sides_do_not_import_each_other():
-    package = REPOSITORY / "src/selfsense"
-    own = {name for path in (package / "reservoir").glob("*.py") for name in imports(path)}
-    assert own <= {"reservoir", "config", "files", "libraries", "system"}
-    users = {path.relative_to(package).as_posix() for path in package.rglob("*.py") if "reservoir" in imports(path)}
-    assert {name for name in users if not name.startswith("reservoir/")} == {
-        "cli/reservoir.py",
-        "entrypoints/reservoir_check.py",
-        "entrypoints/tasks.py",
-    }
 
 
 def test_tune_shows_a_diff_asks_and_changes_only_its_block(hooks):

@@ -3,7 +3,7 @@
 import pytest
 from story import Story, sh
 
-from selfsense.text.secrets import mask
+from selfsense.base.secrets import mask
 
 # Made up, and in pieces so that no scanner takes them for real.
 RANDOM = "9fK2" + "xQ7mZp4LwT8vB3nRc6Yd"
@@ -33,7 +33,7 @@ def test_a_secret_reaches_no_file(hooks, template, secret):
     text = template.format(secret)
     story = Story(f"Deploy the shop with {text}").prompt(f"Always use {text}").skill("s", f"`{text}`")
     hooks.play(story.do(*[sh(text, f"error: refused {text}", 1)] * 3).reply(f"I ran {text} and it failed."))
-    stored = "".join(path.read_text() for path in hooks.home.rglob("*") if path.is_file())
+    stored = hooks.everything_stored()
     assert "[masked]" in stored
     assert secret[-9:] not in stored
 

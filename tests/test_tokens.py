@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from selfsense.hosts import tokens
+from selfsense.readers import tokens
 
 
 @pytest.fixture

@@ -17,16 +17,20 @@ def main() -> None:
         return boundary.main()
     if word == "remember":
         return _remember(*arguments)
+    if sys.argv[1:] == ["task", "chat"]:
+        from selfsense.cli import chat
+
+        return chat.main()
     if word == "task":
         from selfsense.entrypoints import tasks
 
         return tasks.main(*arguments)
     if word == "setup" and "--help" not in arguments:
-        from selfsense.install import plugin_libraries
+        from selfsense.cli import plugin_libraries
 
         sys.exit(plugin_libraries.main(arguments))
 
-    from selfsense import libraries
+    from selfsense.base import libraries
 
     if libraries.here():
         from selfsense.cli.app import run
@@ -44,7 +48,7 @@ def _remember(memo: str) -> None:
     """Tell the plugin's launcher which interpreter works."""
     import os
 
-    from selfsense import files
+    from selfsense.base import files
 
     try:
         files.replace(memo, os.fsencode(sys.executable) + b"\n")

@@ -12,7 +12,7 @@ sys.path.insert(len(sys.path) if os.path.dirname(package).endswith("-packages") 
 
 bytecode = os.path.join(package, "__pycache__")
 if not os.access(os.path.join(bytecode, ".") if os.path.exists(bytecode) else package, os.W_OK):
-    from selfsense.system import folder
+    from selfsense.base.system import folder
 
     sys.pycache_prefix = os.path.join(folder("cache"), "bytecode")
 

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from selfsense.cli.common import SessionId, changing, say
+from selfsense.base.console import say
+from selfsense.cli.common import SessionId, changing
 
 
 class Switch(str, Enum):

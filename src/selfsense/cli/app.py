@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from selfsense import __version__
-from selfsense.user_files import Unusable
+from selfsense.base.user_files import Unusable
 
 # Each is the function of that name in the module of that name.
 COMMANDS = (
@@ -39,7 +39,7 @@ def run() -> None:
     try:
         build(tuple(name for name in COMMANDS if [name] == sys.argv[1:2]) or COMMANDS)(prog_name="selfsense")
     except (OSError, Unusable) as error:
-        from selfsense.cli.common import REFUSED, say
+        from selfsense.base.console import REFUSED, say
 
         say(f"selfsense: {error}", err=True)
         sys.exit(REFUSED)

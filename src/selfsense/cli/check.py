@@ -4,14 +4,17 @@ from typing import Any
 
 import typer
 
-from selfsense.cli.common import AsJson, ExitZero, SessionId, find_session, say, say_json, settings_for
+from selfsense.base.console import say, say_json
+from selfsense.cli.common import AsJson, ExitZero, SessionId, find_session, settings_for
 from selfsense.config.schema import Settings
+from selfsense.config.switches import is_on
 from selfsense.engine import messages
-from selfsense.engine.rules import RANK, STATES, is_on
 from selfsense.engine.session import Session
-from selfsense.engine.window import describe_use, used_share, working_window
+from selfsense.model.finding import STATES, TITLES
 
 NO_SESSION = "No session has been seen in this project. `selfsense doctor` checks the hooks."
+EXIT_CODES = {"medium": 1, "high": 2}
+DETAILS = ("severity", "signal", "impact", "action")
 
 
 def check(as_json: AsJson = False, session: SessionId = None, exit_zero: ExitZero = False) -> None:
@@ -24,30 +27,49 @@ def check(as_json: AsJson = False, session: SessionId = None, exit_zero: ExitZer
     elif found is None:
         say(NO_SESSION)
     else:
-        say(f"Session {found.id}: {found.calls} tool calls. {describe_use(found, settings)}\n{listing(summary)}")
-        for finding in found.unresolved():
-            if finding["rule"] in STATES:
-                say(f"\n{messages.report_form(finding, finding['signal'])}")
-    worst = max(RANK.get(state["severity"], 1) for state in summary["states"])
-    raise typer.Exit(0 if exit_zero else worst - 1)
+        _show(found, summary, settings)
+    if not exit_zero:
+        raise typer.Exit(max(EXIT_CODES.get(state["severity"], 0) for state in summary["states"]))
+
+
+def _show(session: Session, summary: dict[str, Any], settings: Settings) -> None:
+    use = session.facts.context.describe(settings)
+    say(f"Session {session.id}: {summary['tool_calls']} tool calls. {use}")
+    say(listing(summary))
+    for finding in session.unresolved():
+        if finding.rule in STATES:
+            say(f"\n{messages.report_form(finding, finding.signal)}")
 
 
 def describe(session: Session, settings: Settings) -> dict[str, Any]:
-    states = []
-    for rule, name in STATES.items():
-        findings = [finding for finding in session.active.values() if finding["rule"] == rule]
-        worst: Any = max(findings, key=lambda finding: RANK[finding["severity"]], default=None) or {}
-        details = {key: worst.get(key) for key in ("severity", "signal", "impact", "action")}
-        states.append({"rule": rule, "name": name, "enabled": is_on(rule, settings), **details})
-    size, source = working_window(session, settings)
-    use = {"tokens": session.tokens, "estimated": not session.measured, "used": round(used_share(session, settings), 3)}
-    context = {**use, "window": size, "window_source": source}
-    return {"session": session.id or None, "tool_calls": session.calls, "context": context, "states": states}
+    context = session.facts.context
+    size, source = context.window(settings)
+    return {
+        "session": session.id or None,
+        "tool_calls": session.facts.activity.calls,
+        "context": {
+            "tokens": context.tokens,
+            "estimated": not context.measured,
+            "used": round(context.used_share(settings), 3),
+            "window": size,
+            "window_source": source,
+        },
+        "states": [_state(rule, session, settings) for rule in STATES],
+    }
+
+
+def _state(rule: str, session: Session, settings: Settings) -> dict[str, Any]:
+    findings = [finding for finding in session.active.values() if finding.rule == rule]
+    worst = max(findings, key=lambda finding: finding.rank, default=None)
+    details = {name: getattr(worst, name, None) for name in DETAILS}
+    return {"rule": rule, "name": TITLES[rule], "enabled": is_on(rule, settings), **details}
 
 
 def listing(summary: dict[str, Any]) -> str:
-    lines = []
-    for state in summary["states"]:
-        level = state["severity"] or ("ok" if state["enabled"] else "off")
-        lines.append(f"  {state['name']:23}{level:8}{state['signal'] if level == 'low' else ''}".rstrip())
-    return "\n".join(lines)
+    return "\n".join(map(_line, summary["states"]))
+
+
+def _line(state: dict[str, Any]) -> str:
+    level = state["severity"] or ("ok" if state["enabled"] else "off")
+    note = state["signal"] if level == "low" else ""
+    return f"  {state['name']:23}{level:8}{note}".rstrip()

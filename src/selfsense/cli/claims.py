@@ -2,13 +2,14 @@
 
 from collections import Counter
 
-from selfsense.cli.common import AsJson, SessionId, require_session, say, say_json
-from selfsense.engine.index import ZONES
+from selfsense.base.console import say, say_json
+from selfsense.cli.common import AsJson, SessionId, require_session
+from selfsense.facts.senses.index import ZONES
 
 
 def claims(as_json: AsJson = False, session: SessionId = None) -> None:
     """Check the last reply, claim by claim."""
-    made = require_session(session).claims
+    made = [claim.stored() for claim in require_session(session).facts.replies.claims]
     if as_json:
         return say_json({"claims": made})
     if not made:

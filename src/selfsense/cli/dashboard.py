@@ -2,13 +2,14 @@
 
 from typing import Any
 
+from selfsense.base.console import say, say_json
 from selfsense.cli import check
-from selfsense.cli.common import AsJson, SessionId, find_session, say, say_json, settings_for
-from selfsense.engine.index import NAMES
+from selfsense.cli.common import AsJson, SessionId, find_session, settings_for
 from selfsense.engine.messages import figure
-from selfsense.engine.rules import TITLES
 from selfsense.engine.session import Session
-from selfsense.scan import summary
+from selfsense.facts.senses.index import NAMES
+from selfsense.model.finding import TITLES
+from selfsense.views.scan import summary
 
 WIDTH = 45
 

@@ -1,12 +1,12 @@
 """`selfsense demo`."""
 
-from selfsense import bundle
-from selfsense.cli.common import say
+from selfsense.base import bundle
+from selfsense.base.console import say
 from selfsense.cli.replay import Summary, rows_and_totals
 from selfsense.config.schema import Settings
-from selfsense.replay import Replay
+from selfsense.views.replay import Replay
 
-SESSION = bundle.PACKAGE / "demo.jsonl"
+SESSION = bundle.PACKAGE / "views" / "demo.jsonl"
 
 
 def demo() -> None:

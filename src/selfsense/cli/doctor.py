@@ -5,10 +5,11 @@ from typing import Annotated
 
 import typer
 
-from selfsense.cli.common import AsJson, ExitZero, refuse, say, say_json
-from selfsense.doctor import engine, hosts
-from selfsense.hosts import tokens
-from selfsense.text.display import clip, count, printable
+from selfsense.base.console import refuse, say, say_json
+from selfsense.base.display import clip, count, printable
+from selfsense.cli.common import AsJson, ExitZero
+from selfsense.readers import tokens
+from selfsense.views.doctor import all_notes
 
 
 def doctor(
@@ -22,7 +23,7 @@ def doctor(
             tokens.fetch_vocabulary()
         except (OSError, ValueError) as error:
             refuse(f"tiktoken's vocabulary could not be fetched, so estimates stay bytes / 4: {clip(str(error), 200)}")
-    notes = [*hosts.notes(), *engine.notes()]
+    notes = all_notes()
     problems = sum(note.mend is not None for note in notes)
     if as_json:
         say_json({"problems": problems, "notes": [asdict(note) for note in notes]})

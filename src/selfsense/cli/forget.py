@@ -3,8 +3,8 @@
 import shutil
 from pathlib import Path
 
-from selfsense.cli.common import Yes, confirm, say
-from selfsense.system import folder
+from selfsense.base.console import Yes, confirm, say
+from selfsense.base.system import folder
 
 # By name, because SELFSENSE_HOME may be a folder that holds other things, the user's HARNESS.md among them.
 STORED = {

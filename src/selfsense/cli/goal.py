@@ -4,9 +4,8 @@ from typing import Annotated
 
 import typer
 
-from selfsense.cli.common import SessionId, changing, require_session, say
-from selfsense.text.secrets import excerpt
-from selfsense.text.terms import terms
+from selfsense.base.console import say
+from selfsense.cli.common import SessionId, changing, require_session
 
 
 def goal(
@@ -14,7 +13,8 @@ def goal(
 ) -> None:
     """Show the request that selfsense takes for the goal, or set it."""
     if not text:
-        return say(require_session(session).goal or "No goal yet.")
+        return say(require_session(session).facts.request.goal or "No goal yet.")
     with changing(session) as current:
-        current.goal, current.request, current.strays = excerpt(" ".join(text), 500), terms(" ".join(text), 150), []
-    return say(f"The goal is now: {current.goal}")
+        current.facts.request.set_goal(" ".join(text))
+        current.facts.work.forget_unrelated_edits()
+    return say(f"The goal is now: {current.facts.request.goal}")

@@ -10,15 +10,14 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from selfsense import guardian as watch
-from selfsense.cli.common import AsJson, say, say_json
+from selfsense.base.console import say, say_json
+from selfsense.base.display import age, printable
+from selfsense.cli.common import AsJson
 from selfsense.config import compile as compiling
 from selfsense.config import locate
-from selfsense.engine import index
-from selfsense.engine.rules import TITLES
 from selfsense.engine.session import Session
-from selfsense.engine.window import used_share
-from selfsense.text.display import age, printable
+from selfsense.facts.senses import index
+from selfsense.views import guardian as watch
 
 REFRESH_SECONDS = 2
 
@@ -68,10 +67,10 @@ def table(sessions: list[Session]) -> Table:
         cells = (
             watch.name(session),
             age(time.time() - session.updated),
-            str(session.calls),
-            f"{used_share(session, compiling.for_project(session.project)[0]):.0%}",
-            index.status(index.overall(index.latest_scores(session))) or "",
-            ", ".join(f"{TITLES[finding['rule']]} ({finding['severity']})" for finding in session.unresolved()),
+            str(session.facts.activity.calls),
+            f"{session.facts.context.used_share(compiling.for_project(session.project)[0]):.0%}",
+            index.status(index.overall(session.facts.turns.last_replied().scores)) or "",
+            ", ".join(f"{finding.title} ({finding.severity})" for finding in session.unresolved()),
         )
         shown.add_row(*map(Text, cells))
     return shown

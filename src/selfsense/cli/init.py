@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from selfsense import bundle, user_files
-from selfsense.cli.common import harness_file, refuse, say
+from selfsense.base import bundle, user_files
+from selfsense.base.console import refuse, say
+from selfsense.cli.common import harness_file
 from selfsense.config import edit, harness
 from selfsense.config.locate import BLOCKS
 

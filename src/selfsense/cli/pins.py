@@ -5,10 +5,12 @@ from typing import Annotated
 
 import typer
 
-from selfsense.cli.common import AsJson, SessionId, changing, refuse, require_session, say, say_json
-from selfsense.engine.session import Session
-from selfsense.text.instructions import LONGEST
-from selfsense.tracking.pins import MOST_PINS, add
+from selfsense.base.console import refuse, say, say_json
+from selfsense.cli.common import AsJson, SessionId, changing, require_session
+from selfsense.facts.known import Facts
+from selfsense.facts.pins import MOST_PINS
+from selfsense.readers.prose.instructions import LONGEST
+from selfsense.readers.prose.prompt import TypedSentence
 
 
 class Action(str, Enum):
@@ -29,27 +31,49 @@ def pins(
         current = require_session(session)
     else:
         with changing(session) as current:
-            _change(current, action, " ".join(words or ()).strip())
-    ends = [{"failed": end["failed"], "worked": end["worked"]} for end in current.dead_ends]
+            _change(current.facts, action, " ".join(words or ()).strip())
     if as_json:
-        return say_json(
-            {"pins": [{"text": pin["text"], "saved": pin["saved"]} for pin in current.pins], "dead_ends": ends}
-        )
-    lines = [pin["text"] + " (saved to memory)" * pin["saved"] for pin in current.pins]
-    lines += [f"Dead end: `{end['failed']}` failed; `{end['worked']}` worked" for end in ends]
-    return say("\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1)) or "Nothing is pinned.")
-
-
-def _change(session: Session, action: Action, text: str) -> None:
-    if action is Action.clear:
-        session.pins, session.dead_ends = [], []
-    elif action is Action.add:
-        if not 0 < len(text) <= LONGEST or len(session.pins) >= MOST_PINS:
-            refuse(f"a pin is 1 to {LONGEST} characters, and a session holds {MOST_PINS} of them.")
-        add(session, text)
-    elif not text.isdecimal() or not 0 < int(text) <= len(session.pins) + len(session.dead_ends):
-        refuse("give a number from `selfsense pins`.")
-    elif int(text) <= len(session.pins):
-        del session.pins[int(text) - 1]
+        _print_json(current.facts)
     else:
-        del session.dead_ends[int(text) - 1 - len(session.pins)]
+        _print_list(current.facts)
+
+
+def _change(facts: Facts, action: Action, text: str) -> None:
+    if action is Action.add:
+        _add(facts, text)
+    elif action is Action.remove:
+        _remove(facts, text)
+    else:
+        facts.pins.clear()
+        facts.dead_ends.clear()
+
+
+def _add(facts: Facts, text: str) -> None:
+    if not 0 < len(text) <= LONGEST or len(facts.pins.items) >= MOST_PINS:
+        refuse(f"a pin is 1 to {LONGEST} characters, and a session holds {MOST_PINS} of them.")
+    facts.pins.add(TypedSentence(text), facts.turn.number)
+
+
+def _remove(facts: Facts, number: str) -> None:
+    pinned = len(facts.pins.items)
+    if not number.isdecimal() or not 0 < int(number) <= pinned + len(facts.dead_ends.known):
+        refuse("give a number from `selfsense pins`.")
+    position = int(number) - 1
+    if position < pinned:
+        facts.pins.remove(position)
+    else:
+        facts.dead_ends.remove(position - pinned)
+
+
+def _print_json(facts: Facts) -> None:
+    pinned = [{"text": pin.text, "saved": pin.saved} for pin in facts.pins.items]
+    ends = [{"failed": end.failed, "worked": end.worked} for end in facts.dead_ends.known]
+    say_json({"pins": pinned, "dead_ends": ends})
+
+
+def _print_list(facts: Facts) -> None:
+    lines = [f"{pin.text} (saved to memory)" if pin.saved else pin.text for pin in facts.pins.items]
+    for end in facts.dead_ends.known:
+        lines.append(f"Dead end: `{end.failed}` failed; `{end.worked}` worked")
+    numbered = [f"{number}. {line}" for number, line in enumerate(lines, 1)]
+    say("\n".join(numbered) or "Nothing is pinned.")

@@ -10,10 +10,11 @@ from typing import Annotated, Generic, TypeVar
 
 import typer
 
-from selfsense.cli.common import refuse, say, settings_for
+from selfsense.base.console import refuse, say
+from selfsense.cli.common import settings_for
 from selfsense.config.schema import Settings
-from selfsense.hosts.transcripts import NotATranscript
-from selfsense.replay import Replay, transcripts_in
+from selfsense.hosts.moments import NotATranscript
+from selfsense.views.replay import Replay, transcripts_in
 
 LONG_RUN = 20 * 1024 * 1024
 MOST_WORKERS = 8

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 import typer
 
-from selfsense.cli.common import REFUSED, AsJson, say, say_json
+from selfsense.base.console import REFUSED, say, say_json
+from selfsense.base.display import count
+from selfsense.cli.common import AsJson
 from selfsense.cli.reading import Reading, Sources
-from selfsense.engine.rules import TITLES
-from selfsense.replay import Replay, Row
-from selfsense.text.display import count
+from selfsense.model.finding import TITLES
+from selfsense.views.replay import Replay, Row
 
 
 def replay(paths: Sources, as_json: AsJson = False) -> None:

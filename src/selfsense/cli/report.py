@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from selfsense import files
-from selfsense.cli.common import REFUSED, refuse, say
+from selfsense.base import files
+from selfsense.base.console import REFUSED, refuse, say
+from selfsense.base.display import count
 from selfsense.cli.reading import Reading, Sources
-from selfsense.replay import Replay
-from selfsense.report import page, story
-from selfsense.text.display import count
+from selfsense.views.replay import Replay
+from selfsense.views.report import page, story
 
 
 def report(

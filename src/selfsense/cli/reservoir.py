@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from selfsense import user_files
-from selfsense.cli.common import AsJson, ExitZero, Yes, confirm, harness_file, refuse, say, say_json, settings_for
+from selfsense.base import user_files
+from selfsense.base.console import Yes, confirm, refuse, say, say_json
+from selfsense.cli.common import AsJson, ExitZero, harness_file, settings_for
 from selfsense.config import compile as compiling
 from selfsense.config import edit, harness, locate
 from selfsense.config.schema import Reservoir, Settings

@@ -7,9 +7,10 @@ from typing import Annotated
 import typer
 from pydantic import TypeAdapter, ValidationError
 
-from selfsense import scan as stateless
-from selfsense.cli.common import refuse, say, say_json, settings_for
+from selfsense.base.console import refuse, say, say_json
+from selfsense.cli.common import settings_for
 from selfsense.cli.dashboard import box
+from selfsense.views import scan as stateless
 
 
 def scan(
@@ -36,7 +37,14 @@ def scan(
     if dashboard:
         say(box(summary))
     else:
-        say_json({"turn": turn_number, **summary, "tokens": session.tokens, "memory": stateless.memory(session, prior)})
+        say_json(
+            {
+                "turn": turn_number,
+                **summary,
+                "tokens": session.facts.context.tokens,
+                "memory": stateless.memory(session, prior),
+            }
+        )
 
 
 def _text(given: str | None, path: Path | None) -> str | None:

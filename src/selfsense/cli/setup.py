@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from selfsense.install import plugin_libraries
+from selfsense.cli import plugin_libraries
 
 
 def setup(data: Annotated[str, typer.Option(help="The plugin's data folder.")] = "") -> None:

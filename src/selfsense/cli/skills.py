@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
-from selfsense import skill_audit
-from selfsense.cli.common import AsJson, ExitZero, say, say_json
-from selfsense.text.display import count
+from selfsense.base.console import say, say_json
+from selfsense.base.display import count
+from selfsense.cli.common import AsJson, ExitZero
+from selfsense.views import skill_audit
 
 
 def skills(

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from selfsense.cli.common import SessionId, changing, known_rule, say
+from selfsense.base.console import say
+from selfsense.cli.common import SessionId, changing, known_rule
 
 
 def snooze(

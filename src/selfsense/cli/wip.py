@@ -2,9 +2,10 @@
 
 import time
 
-from selfsense.cli.common import AsJson, ExitZero, say, say_json, settings_for
-from selfsense.text.display import age, printable
-from selfsense.wip import warden
+from selfsense.base.console import say, say_json
+from selfsense.base.display import age, printable
+from selfsense.cli.common import AsJson, ExitZero, settings_for
+from selfsense.views import wip as warden
 
 
 def wip(as_json: AsJson = False, exit_zero: ExitZero = False) -> None:

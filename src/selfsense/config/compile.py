@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from selfsense.base.display import clip
 from selfsense.config import harness, locate
 from selfsense.config.schema import PERSONAL_KEYS, Block, Settings
-from selfsense.text.display import clip
 
 UNSET = ("", "null", "none", "unset", "~")
 

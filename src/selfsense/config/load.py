@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import time
 
-from selfsense import __version__, files
+from selfsense import __version__
+from selfsense.base import files
+from selfsense.base.system import folder
 from selfsense.config import locate
-from selfsense.system import folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ def _compiled(sources: list[str]) -> dict[str, Any]:
         pass
     compiled = {"changed": {}, "problems": []}
     if any(map(_may_hold_blocks, filter(None, sources))):
-        from selfsense import libraries
+        from selfsense.base import libraries
 
         compiled = libraries.ask("settings", *sources) or {"changed": None, "problems": []}
     try:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from selfsense.system import folder
+from selfsense.base.system import folder
 
 BLOCKS = {
     "states": "Cognitive states",

@@ -2,87 +2,122 @@
 
 from __future__ import annotations
 
-from selfsense.engine.events import Calls, Compaction, Intent, Prompt, Reply, Wake
-from selfsense.engine.rules import RANK
+from selfsense.base.lists import distinct
 from selfsense.engine.step import step
+from selfsense.model.events import Calls, Compaction, Intent, Prompt, Reply, Wake
+from selfsense.model.outcome import Outcome
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from selfsense.config.schema import Settings
-    from selfsense.engine.events import Event
-    from selfsense.engine.records import Finding
     from selfsense.engine.session import Session
+    from selfsense.model.events import Event
+    from selfsense.model.finding import Finding
 
-CLAIMS = "senses.confidence_topography"
-ACTIONS = "senses.critical_action"
-
-
-class Outcome:
-    """What one hook found and has to say."""
-
-    def __init__(self) -> None:
-        self.findings: list[Finding] = []
-        self.to_model = self.to_person = ""
-        self.asks = False  # the person should approve the command first
-        self.restores = False  # `to_model` is what was kept through a compaction
-        self.is_echo = False  # another installation has handled this payload
-        self.continues = False  # the turn goes on, with `to_model` as the reason
+REMEMBERED_MESSAGES = 8
+# After these, a host passes a message on to the model without changing the course of the turn.
+CHANCES_TO_SPEAK = (Prompt, Wake, Calls, Compaction)
 
 
 def advance(session: Session, events: Sequence[Event], settings: Settings) -> Outcome:
     """Take the steps of one hook. The last event says what kind of hook it is."""
     outcome = Outcome()
     for event in events:
-        outcome.findings += step(session, event, settings)
+        step(session, event, settings, outcome)
     if settings.states.mode == "log" or not events:
         session.restore = False
         return outcome
-    for finding in outcome.findings:
-        loud = finding["severity"] != "low" or settings.states.mode == "verbose"
-        overtaken = finding["source"] not in session.active  # by a later event of this same hook
-        finding["spoken"] = loud and not overtaken and finding["rule"] not in session.snoozed
-    fresh = sorted((f for f in outcome.findings if f["spoken"]), key=lambda f: -RANK[f["severity"]])
-    waiting = dict.fromkeys([finding["source"] for finding in fresh] + session.waiting)
-    session.waiting = [source for source in waiting if _still_worth_saying(session, source, settings)]
-    session.spoken = [*session.spoken, *reversed(fresh)][-8:]
+    fresh = _choose_spoken(session, outcome.findings, settings)
+    _queue(session, fresh, settings)
     if fresh or session.waiting or session.restore or isinstance(events[-1], Reply):
         _speak(session, events[-1], fresh, settings, outcome)
     return outcome
 
 
-def _still_worth_saying(session: Session, source: str, settings: Settings) -> bool:
-    finding = session.active.get(source)
-    if finding is None or finding["rule"] in session.snoozed:
+def _choose_spoken(session: Session, findings: list[Finding], settings: Settings) -> list[Finding]:
+    """The most severe first."""
+    for finding in findings:
+        # A later event of this same hook may have cleared it.
+        finding.spoken = finding.check in session.active and _is_loud(finding, session, settings)
+    spoken = [finding for finding in findings if finding.spoken]
+    return sorted(spoken, key=lambda finding: -finding.rank)
+
+
+def _is_loud(finding: Finding | None, session: Session, settings: Settings) -> bool:
+    if finding is None or session.is_snoozed(finding):
         return False
-    return finding["severity"] != "low" or settings.states.mode == "verbose"
+    return finding.severity != "low" or settings.states.mode == "verbose"
+
+
+def _queue(session: Session, fresh: list[Finding], settings: Settings) -> None:
+    checks = distinct([finding.check for finding in fresh] + session.waiting)
+    session.waiting = [check for check in checks if _is_loud(session.active.get(check), session, settings)]
+    session.spoken = [*session.spoken, *reversed(fresh)][-REMEMBERED_MESSAGES:]
 
 
 def _speak(session: Session, event: Event, fresh: list[Finding], settings: Settings, outcome: Outcome) -> None:
     from selfsense.engine import messages
 
-    notes = [messages.for_person(f) for f in fresh if f["severity"] == "high" or f["to_person"]][:1]
-    sources = {finding["source"]: finding["severity"] for finding in fresh}
-    chosen = ""
+    for finding in fresh:
+        if finding.severity == "high" or finding.to_person:
+            outcome.tell_person(messages.for_person(finding))
+            break
     if isinstance(event, Reply):
-        if sources.get(CLAIMS) == "high" and event.may_continue and session.continued != session.turn["number"]:
-            chosen, session.continued, outcome.continues = CLAIMS, session.turn["number"], True
-        elif not session.aside and settings.senses.enabled and annotating(session, settings):
-            notes.append(messages.footnote(session.turn["scores"]))
+        _at_reply(session, event, fresh, settings, outcome)
     elif isinstance(event, Intent):
-        chosen = ACTIONS if ACTIONS in sources else ""
-        outcome.asks = bool(chosen) and not event.done and settings.senses.critical_action == "ask"
-    elif isinstance(event, (Prompt, Wake, Calls, Compaction)) and not session.aside:
-        if session.restore:
-            outcome.to_model, outcome.restores, session.restore = messages.after_compaction(session), True, False
-        if session.waiting and not outcome.to_model:
-            chosen = max(session.waiting, key=lambda source: RANK[session.active[source]["severity"]])
-    if chosen:
-        session.waiting.remove(chosen)
-        outcome.to_model = messages.for_model(session.active[chosen])
-    outcome.to_person = "\n".join(notes)
+        _before_call(session, event, fresh, settings, outcome)
+    elif isinstance(event, CHANCES_TO_SPEAK) and not session.facts.turns.housekeeping:
+        _mid_turn(session, outcome)
 
 
-def annotating(session: Session, settings: Settings) -> bool:
-    return settings.senses.annotations if session.annotate is None else session.annotate
+def _at_reply(session: Session, reply: Reply, fresh: list[Finding], settings: Settings, outcome: Outcome) -> None:
+    from selfsense.engine import messages
+
+    turn = session.facts.turn
+    urgent = [finding for finding in fresh if finding.continues]
+    if urgent and reply.may_continue and session.continued != turn.number:
+        session.continued = turn.number
+        outcome.continues = True
+        _tell_model(session, urgent[0].check, outcome)
+    elif _is_annotating(session, settings):
+        outcome.tell_person(messages.footnote(turn.scores))
+
+
+def _before_call(session: Session, intent: Intent, fresh: list[Finding], settings: Settings, outcome: Outcome) -> None:
+    about_the_call = [finding for finding in fresh if finding.asks]
+    if not about_the_call:
+        return
+    outcome.asks = not intent.done and settings.senses.critical_action == "ask"
+    _tell_model(session, about_the_call[0].check, outcome)
+    # One message about a command is enough.
+    others = {finding.check for finding in about_the_call}
+    session.waiting = [check for check in session.waiting if check not in others]
+
+
+def _mid_turn(session: Session, outcome: Outcome) -> None:
+    from selfsense.engine.restoration import restoration
+
+    if session.restore:
+        session.restore = False
+        outcome.restores = True
+        outcome.to_model = restoration(session.facts)
+    if session.waiting and not outcome.to_model:
+        most_severe = max(session.waiting, key=lambda check: session.active[check].rank)
+        _tell_model(session, most_severe, outcome)
+
+
+def _tell_model(session: Session, check: str, outcome: Outcome) -> None:
+    from selfsense.engine import messages
+
+    session.waiting.remove(check)
+    outcome.to_model = messages.for_model(session.active[check])
+
+
+def _is_annotating(session: Session, settings: Settings) -> bool:
+    if session.facts.turns.housekeeping or not settings.senses.enabled:
+        return False
+    if session.annotate is None:
+        return settings.senses.annotations
+    return session.annotate

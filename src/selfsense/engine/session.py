@@ -1,107 +1,68 @@
-"""All that is remembered of one session or subagent. Every list and map in it is bounded."""
+"""One session or subagent: what is known about it, and what has been found and said."""
 
 from __future__ import annotations
+
+from selfsense.base.lists import drop_oldest
+from selfsense.base.record import Record, dict_of, list_of
+from selfsense.facts.known import Facts
+from selfsense.model.finding import Finding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from selfsense.engine.records import Call, Claim, Finding, Pin, Run, Skill, Statement, Streak, Stumble, Topic, Turn
-
-SENSES = ("gpr", "ct", "dd", "cbs", "sqp")
-
-
-def new_turn(number: int, tokens: int) -> Turn:
-    return {
-        "number": number,
-        "topic": "same",
-        "pinned": [],
-        "asking": False,
-        "objection": False,
-        "interrupted": False,
-        "tokens": tokens,
-        "calls": 0,
-        "failures": 0,
-        "edits": 0,
-        "replied": False,
-        "stage": "Opening",
-        "reply": [],
-        "quality": None,
-        "axes": {},
-        "scores": dict.fromkeys(SENSES),
-    }
+MOST_EPISODES = 120
+REMEMBERED_PAYLOADS = 64
 
 
-class Session:
-    def __init__(self) -> None:
-        self.id = self.agent = self.host = self.project = ""
-        self.updated = 0.0
-        self.ended = False
-        self.cursor: dict[str, Any] = {}  # the host adapter's own notes
-        self.seen: dict[str, list[str]] = {}  # payloads, and the installations that have handled each
+class Session(Record):
+    id: str = ""
+    agent: str = ""
+    host: str = ""
+    project: str = ""
+    updated: float = 0.0
+    ended: bool = False
+    unattended: bool = False  # a schedule or another agent runs it
+    cursor: dict[str, Any] = {}  # the host adapter's own notes
+    seen: dict[str, list[str]] = {}  # payloads, and the installations that have handled each
 
-        self.tokens = self.host_window = self.compacted_at = self.compactions = 0
-        self.measured = False  # the host reports usage, so `tokens` is no estimate
+    facts: Facts = Facts()
 
-        self.calls = self.batches = self.failures = self.changes = 0
-        self.calls_since_prompt = 0
-        self.order = self.last_edit = self.unwatched = 0  # places in the order of runs, edits and delegations
-        self.failed_calls: list[int] = []
-        self.failed_in_a_row = 0
-        self.slept = 0.0
-        self.streaks: list[Streak] = []
-        self.runs: dict[str, Run] = {}
-        self.jobs: dict[str, Call] = {}
-        self.refusal: list[Any] = []  # guard, call number, what it said
-        self.stumbles: list[Stumble] = []
-        self.dead_ends: list[Stumble] = []
-        self.skills: list[Skill] = []
-        self.skill_order: list[str] = []
+    active: dict[str, Finding] = dict_of(Finding)  # by check
+    episodes: dict[str, int] = {}  # the highest severity that each has reached
+    waiting: list[str] = []  # checks whose finding the model has yet to hear
+    spoken: list[Finding] = list_of(Finding)
+    snoozed: list[str] = []  # rules and checks
+    annotate: bool | None = None  # None follows the setting
+    restore: bool = False  # a compaction has happened, and nothing has been given back yet
+    continued: int = -1  # the turn that was last continued
 
-        self.goal = ""
-        self.latest_prompts: list[str] = []
-        self.pins: list[Pin] = []
-        self.topics: list[Topic] = []  # the current one is last
-        self.permitted: dict[str, int] = {}  # hazards that the person asked for, by turn
-        self.offered: list[str] = []  # hazards that the last reply spoke of
-        self.memory_writes = self.requests_since_memory = self.decisions = self.topic_episode = 0
+    def note(self, finding: Finding) -> bool:
+        """Returns whether it begins an episode, or makes one more severe."""
+        self.active[finding.check] = finding
+        episode = f"{finding.check}:{finding.key}"
+        reached = self.episodes.pop(episode, 0)
+        # It goes last in the map, so that a live episode is never forgotten.
+        self.episodes[episode] = max(finding.rank, reached)
+        drop_oldest(self.episodes, MOST_EPISODES)
+        return finding.rank > reached
 
-        self.turn = new_turn(0, 0)
-        self.turns: list[Turn] = []
-        self.aside = False
-        self.sees_tools = True  # `scan` has only the words
-        self.english = True
-        self.follows_on = False  # the prompt points to something else, so its own words say little
-        self.request: list[int] = []
-        self.background: list[int] = []  # terms of the topic before this turn
-        self.plan: list[int] = []
-        self.acted: list[int] = []
-        self.narrated: list[int] = []
-        self.shown: list[int] = []
-        self.errors: list[int] = []
-        self.named: list[int] = []  # files that results have pointed to
-        self.touched: list[str] = []
-        self.strays: list[str] = []
-        self.retries = self.last_guess = 0
-        self.claims: list[Claim] = []
-        self.statements: list[Statement] = []
-        self.conflict = ""  # what the last reply contradicts
-        self.circle_start = self.decline_start = 0
-
-        self.active: dict[str, Finding] = {}  # by source
-        self.episodes: dict[str, int] = {}  # the highest severity that each has reached
-        self.waiting: list[str] = []  # sources whose finding the model has yet to hear
-        self.spoken: list[Finding] = []
-        self.snoozed: list[str] = []
-        self.annotate: bool | None = None
-        self.restore = False
-        self.continued = -1  # the turn that was last continued
+    def is_snoozed(self, finding: Finding) -> bool:
+        return finding.rule in self.snoozed or finding.check in self.snoozed
 
     def unresolved(self) -> list[Finding]:
         """The medium and high findings that still hold, the most severe first."""
-        loud = [f for f in self.active.values() if f["severity"] != "low" and f["rule"] not in self.snoozed]
-        return sorted(loud, key=lambda finding: finding["severity"] != "high")
+        loud = [finding for finding in self.active.values() if finding.severity != "low"]
+        audible = [finding for finding in loud if not self.is_snoozed(finding)]
+        return sorted(audible, key=lambda finding: -finding.rank)
 
-    def scored_turns(self) -> list[Turn]:
-        """The turns that have had a reply, oldest first."""
-        return [turn for turn in (*self.turns, self.turn) if turn["replied"]]
+    def is_duplicate(self, fingerprint: str, origin: str) -> bool:
+        """With selfsense installed twice, both copies get each payload.
+
+        The same copy getting it again is a new event.
+        """
+        handled = self.seen.pop(fingerprint, [])
+        duplicate = bool(handled) and origin not in handled
+        self.seen[fingerprint] = [*handled, origin] if duplicate else [origin]
+        drop_oldest(self.seen, REMEMBERED_PAYLOADS)
+        return duplicate

@@ -7,11 +7,12 @@ import sys
 import time
 import zlib
 
-from selfsense import files
+from selfsense.base import files
+from selfsense.base.system import plugin_root
 from selfsense.config.load import load, untold
-from selfsense.engine.events import Event
-from selfsense.engine.policy import Outcome, advance
-from selfsense.hosts.hook import Hook
+from selfsense.engine.policy import advance
+from selfsense.model.events import Event, for_parent
+from selfsense.model.outcome import Outcome
 from selfsense.store import log
 from selfsense.store.sessions import Snapshot
 
@@ -19,82 +20,85 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
     from selfsense.engine.session import Session
+    from selfsense.hosts.hook import Hook
 
-REMEMBERED_PAYLOADS = 64
+LONGEST_PROJECT = 1000
+ORIGIN_LENGTH = 6
+LOCK_HELD = "a session's lock was held for over a second; the event was kept for the next hook"
 
 
-def observe(hook: Hook, payload: bytes, heard_by_person: bool = True) -> tuple[Outcome, Settings | None]:
+def observe(hook: Hook, payload: bytes) -> Outcome:
     settings, problems = load(hook.project)
-    outcome = _locked_advance(hook, settings, f"{zlib.crc32(payload):x}") if settings else Outcome()
-    if heard_by_person and not hook.agent and (note := untold(problems, hook.project)):
-        outcome.to_person = f"{outcome.to_person}\n{note}".strip()
-    return outcome, settings
+    opens_session = _opens_session(hook)
+    outcome = Outcome()
+    if settings:
+        outcome = _advance_under_lock(hook, settings, f"{zlib.crc32(payload):x}")
+    if hook.person_hears and not hook.agent:
+        outcome.tell_person(untold(problems, hook.project))
+    if hook.ends_conversation:
+        _file_away(hook.session)
+    if opens_session and settings and not outcome.is_duplicate:
+        from selfsense.entrypoints import session_start
+
+        session_start.welcome(hook, settings, outcome)
+    return outcome
 
 
-def _locked_advance(hook: Hook, settings: Settings, fingerprint: str) -> Outcome:
-    origin = files.digest(f"{sys.argv[0]} {os.environ.get('CLAUDE_PLUGIN_ROOT')}")[:6]
+def _opens_session(hook: Hook) -> bool:
+    if hook.opens_session is None:
+        return not hook.agent and not Snapshot(hook.session).exists()
+    return hook.opens_session
+
+
+def _advance_under_lock(hook: Hook, settings: Settings, fingerprint: str) -> Outcome:
     with Snapshot(hook.session, hook.agent) as held:
         if not held.locked:
             from selfsense.store import spool
 
-            spool.put(held.stem, _stamped(hook.events({})), fingerprint, origin)
-            log.fault("lock", "a session's lock was held for over a second; the event was kept for the next hook")
+            spool.put(held.stem, _stamped(hook.events({})), fingerprint, _origin())
+            log.fault("lock", LOCK_HELD)
             return Outcome()
         spooled = held.spooled()
         session = held.load()
-        try:
-            outcome, events = _advance(session, hook, settings, spooled, fingerprint, origin)
-        except (LookupError, TypeError, AttributeError, ValueError):
-            # If a fresh session can take this event, the fault lay in the stored one.
-            session = held.fresh()
-            outcome, events = _advance(session, hook, settings, [], fingerprint, origin)
-            if os.path.exists(held.path):
-                held.set_aside()
+        outcome, events = _advance(session, hook, settings, spooled, fingerprint)
         held.save(session)
         for path in spooled:
             files.remove(path)
     if outcome.findings:
         log.findings(session, outcome.findings)
-    if hook.agent and events:
-        _tell_parent(hook, events, settings, fingerprint)
+    if hook.agent and (news := for_parent(events)):
+        _advance_under_lock(hook.replace(agent="", events=lambda _: news), settings, fingerprint)
     return outcome
 
 
 def _advance(
-    session: Session, hook: Hook, settings: Settings, spooled: list[str], fingerprint: str, origin: str
+    session: Session, hook: Hook, settings: Settings, spooled: list[str], fingerprint: str
 ) -> tuple[Outcome, list[Event]]:
-    session.host, session.project, session.updated = hook.host, session.project or hook.project[:1000], time.time()
-    late = take_spooled(session, spooled)
-    if _is_echo(session, fingerprint, origin):
-        outcome = advance(session, [*late, Event()] if late else [], settings)
-        outcome.is_echo = True
-        return outcome, []
-    events = _stamped(hook.events(session.cursor))
-    return advance(session, [*late, *(events or [Event()])], settings), events
+    if not session.host:
+        session.unattended = hook.run_by_machine and not hook.agent
+    session.host = hook.host
+    session.project = session.project or hook.project[:LONGEST_PROJECT]
+    session.updated = time.time()
+    late = _late_events(session, spooled)
+    is_duplicate = session.is_duplicate(fingerprint, _origin())
+    events = [] if is_duplicate else _stamped(hook.events(session.cursor))
+    # The last event decides what may be said. A bare one lets nothing through to the model.
+    outcome = advance(session, late + (events or [Event()]), settings)
+    outcome.is_duplicate = is_duplicate
+    return outcome, events
 
 
-def take_spooled(session: Session, paths: list[str]) -> list[Event]:
-    if not paths:
+def _late_events(session: Session, spooled: list[str]) -> list[Event]:
+    if not spooled:
         return []
     from selfsense.store import spool
 
-    entries = map(spool.get, paths)
-    return [
-        event
-        for events, fingerprint, origin in entries
-        if not _is_echo(session, fingerprint, origin)
-        for event in events
-    ]
+    return spool.take(session, spooled)
 
 
-def _is_echo(session: Session, fingerprint: str, origin: str) -> bool:
-    """With selfsense installed twice, both copies get each payload. The same copy getting it again is a new event."""
-    handled = session.seen.pop(fingerprint, [])
-    echo = bool(handled) and origin not in handled
-    session.seen[fingerprint] = [*handled, origin] if echo else [origin]
-    if len(session.seen) > REMEMBERED_PAYLOADS:
-        del session.seen[next(iter(session.seen))]
-    return echo
+def _origin() -> str:
+    """Tells one installation from another."""
+    return files.digest(f"{sys.argv[0]} {plugin_root()}")[:ORIGIN_LENGTH]
 
 
 def _stamped(events: list[Event]) -> list[Event]:
@@ -103,8 +107,10 @@ def _stamped(events: list[Event]) -> list[Event]:
     return events
 
 
-def _tell_parent(hook: Hook, events: list[Event], settings: Settings, fingerprint: str) -> None:
-    from selfsense.hosts.calls import for_parent
-
-    if news := for_parent(events):
-        _locked_advance(Hook(hook.host, hook.session, "", hook.project, lambda _: news), settings, fingerprint)
+def _file_away(session_id: str) -> None:
+    """The next conversation will have the same id, so the one that has ended gets another."""
+    with Snapshot(session_id) as held:
+        session = held.load()
+        session.id = f"ended-{int(session.updated)}-{session_id}"
+        Snapshot(session.id).save(session)
+        os.unlink(held.path)

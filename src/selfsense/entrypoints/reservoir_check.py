@@ -1,26 +1,21 @@
-"""The reservoir's Stop hook. It speaks to the person, never to the model, and never blocks."""
+"""The reservoir's hook. It speaks to the person, never to the model, and never blocks."""
 
 from __future__ import annotations
 
 from selfsense.config.load import load
-from selfsense.hosts.claude_code import environment
+from selfsense.model.outcome import Outcome
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from selfsense.hosts.hook import Hook
 
 
-def run(payload: dict[str, Any], data: bytes) -> dict[str, Any]:
-    if environment.attended() is False or payload.get("agent_id"):
-        return {}
-    line = advisory(str(payload.get("session_id")), environment.project(payload))
-    return {"systemMessage": line} if line else {}
-
-
-def advisory(session: str, project: str) -> str:
-    settings, _ = load(project)
+def advise(hook: Hook) -> Outcome:
+    if hook.attended is False or hook.agent:
+        return Outcome()
+    settings, _ = load(hook.project)
     if not settings or not settings.reservoir.enabled:
-        return ""
+        return Outcome()
     from selfsense.reservoir import once
 
-    return once.advisory(session, project, settings.reservoir)
+    return Outcome(to_person=once.advisory(hook.session, hook.project, settings.reservoir))

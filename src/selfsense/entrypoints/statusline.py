@@ -1,4 +1,4 @@
-"""One line for Claude Code's status line: context used, status, and the active state."""
+"""One line for a host's status line: context used, status, and the active state."""
 
 from __future__ import annotations
 
@@ -6,55 +6,73 @@ import os
 import sys
 
 from selfsense.config.load import load
-from selfsense.engine import index
-from selfsense.engine.rules import TITLES
 from selfsense.engine.session import Session
-from selfsense.engine.window import used_share, working_window
-from selfsense.hosts.claude_code import environment, records
-from selfsense.hosts.fields import mapping, number, string
+from selfsense.facts.senses import index
+from selfsense.model.events import Usage
 from selfsense.store import sessions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from selfsense.config.schema import Settings
+    from selfsense.facts.context import Context
+    from selfsense.hosts.hook import Hook
 
-GREEN, YELLOW, RED = "32", "33", "31"
+GREEN = "32"
+YELLOW = "33"
+RED = "31"
+COLOURS = {"HEALTHY": GREEN, "CAUTION": YELLOW, "medium": YELLOW}
 
 
-def run(payload: dict[str, Any], data: bytes) -> str:
-    theirs = _their_line(data)
+def line(hook: Hook, data: bytes) -> str:
+    session = _session(hook)
+    parts = [_their_line(data)]
+    settings, _ = load(session.project or hook.project)
+    if settings:
+        parts.append(_context(session.facts.context, settings))
+    if status := index.status(index.overall(session.facts.turns.last_replied().scores)):
+        parts.append(_paint(status, COLOURS.get(status, RED)))
+    for worst in session.unresolved()[:1]:
+        parts.append(_paint(f"⚠ {worst.title}", COLOURS.get(worst.severity, RED)))
+    return " · ".join(filter(None, parts))
+
+
+def _session(hook: Hook) -> Session:
+    """As stored, with the figures that the host gives the status line. It is not saved."""
     try:
-        session = sessions.read(sessions.Snapshot(string(payload.get("session_id"))).path)
+        session = sessions.read(sessions.Snapshot(hook.session).path)
     except (OSError, ValueError, sessions.NewerFormat):
         session = Session()
-    context = mapping(payload.get("context_window"))
-    if tokens := records.tokens_in_context({"usage": context.get("current_usage")}):
-        session.tokens, session.measured = tokens, True
-    session.host_window = session.host_window or min(
-        number(context.get("context_window_size")), records.LARGEST_WORKING
-    )
-    parts = [theirs] if theirs else []
-    if settings := load(session.project or environment.project(payload))[0]:
-        used, limits = used_share(session, settings), settings.states
-        unsure = session.tokens and (not session.measured or working_window(session, settings)[1] == "assumed")
-        colour = RED if used >= limits.fatigue_high else YELLOW if used >= limits.fatigue_low else GREEN
-        parts.append(_paint(f"ctx {'~' * bool(unsure)}{used:.0%}", colour))
-    if status := index.status(index.overall(index.latest_scores(session))):
-        parts.append(_paint(status, {"HEALTHY": GREEN, "CAUTION": YELLOW}.get(status, RED)))
-    for worst in session.unresolved()[:1]:
-        parts.append(_paint(f"⚠ {TITLES[worst['rule']]}", RED if worst["severity"] == "high" else YELLOW))
-    return " · ".join(parts)
+    context = session.facts.context
+    for event in hook.events({}):
+        if isinstance(event, Usage):
+            # The hooks may have learnt that the window is larger.
+            context.note_usage(event.replace(window=context.host_window or event.window))
+    return session
+
+
+def _context(context: Context, settings: Settings) -> str:
+    used = context.used_share(settings)
+    is_unsure = context.tokens > 0 and (not context.measured or context.is_assumed(settings))
+    text = f"ctx ~{used:.0%}" if is_unsure else f"ctx {used:.0%}"
+    if used >= settings.states.fatigue_high:
+        return _paint(text, RED)
+    if used >= settings.states.fatigue_low:
+        return _paint(text, YELLOW)
+    return _paint(text, GREEN)
 
 
 def _their_line(data: bytes) -> str:
     """With `--after COMMAND`, the output of the status line that the user already had."""
-    if sys.argv[2:3] != ["--after"] or len(sys.argv) < 4:
-        return ""
-    import subprocess
+    match sys.argv[2:]:
+        case ["--after", command, *_]:
+            import subprocess
 
-    done = subprocess.run(sys.argv[3], shell=True, input=data, capture_output=True)
-    return done.stdout.decode("utf-8", "replace").rstrip("\n")
+            done = subprocess.run(command, shell=True, input=data, capture_output=True)
+            return done.stdout.decode("utf-8", "replace").rstrip("\n")
+    return ""
 
 
 def _paint(text: str, colour: str) -> str:
-    return text if os.environ.get("NO_COLOR") else f"\x1b[{colour}m{text}\x1b[0m"
+    if os.environ.get("NO_COLOR"):
+        return text
+    return f"\x1b[{colour}m{text}\x1b[0m"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import sys
 from typing import Any
 
@@ -28,26 +27,11 @@ def advisory(root: str, limits: str) -> dict[str, str]:
 
 
 def interpreter() -> str:
-    from selfsense import libraries
+    from selfsense.base import libraries
 
     return sys.executable if libraries.here() else sys.exit(1)
 
 
-def chat() -> None:
-    """A slash command from OpenClaw. Its answer is the command's own output."""
-    from selfsense.cli.app import run
-    from selfsense.hosts.openclaw import chat
-
-    request = json.loads(sys.stdin.buffer.read())
-    if isinstance(words := chat.command_line(request), str):
-        return print(words)
-    os.chdir(chat.workspace(request))
-    sys.argv[1:] = words
-    return run()
-
-
 def main(task: str, *arguments: str) -> None:
-    if task == "chat":
-        return chat()
     tasks: dict[str, Any] = {"settings": settings, "advisory": advisory, "interpreter": interpreter}
-    return print(json.dumps(tasks[task](*arguments)))
+    print(json.dumps(tasks[task](*arguments)))

@@ -1,1 +1,1 @@
-"""Payloads, transcripts and replies of each host: the only place that knows their names."""
+"""The coding agents that selfsense plugs into. Each is one folder that meets `protocol.Host`."""

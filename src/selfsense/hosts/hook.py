@@ -2,17 +2,37 @@
 
 from __future__ import annotations
 
+from selfsense.base.record import Record
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
+    from typing import Any, Literal
 
-    from selfsense.engine.events import Event
+    from selfsense.model.events import Event
+
+LONGEST_ID = 200
+MOST_CALLS = 200
+LONGEST_NARRATION = 4000
+CHARACTERS_PER_TOKEN = 4
 
 
-class Hook:
-    def __init__(
-        self, host: str, session: str, agent: str, project: str, events: Callable[[dict[str, Any]], list[Event]]
-    ) -> None:
-        self.host, self.session, self.agent, self.project = host, session[:200], agent[:200], project
-        self.events = events  # given the adapter's notes in the session, which it may change
+def _no_events(cursor: dict[str, Any]) -> list[Event]:
+    return []
+
+
+class Hook(Record):
+    job: Literal["watch", "reservoir", "status"] = "watch"
+    host: str = ""  # the entrypoint fills this in
+    session: str = ""
+    agent: str = ""  # the subagent, if it is one
+    project: str = ""
+    # Called under the session's lock, with the adapter's own notes there, which it may change.
+    events: Callable[[dict[str, Any]], list[Event]] = _no_events
+
+    person_hears: bool = True  # what this hook says to the person can reach them
+    attended: bool | None = None  # a person is there; None if the host does not say
+    run_by_machine: bool = False  # a schedule or another agent runs the whole session
+    opens_session: bool | None = False  # None if the host has no such hook: the first one does
+    ends_conversation: bool = False  # the session's id lives on, for a new conversation
+    setup_command: str = ""  # what installs the libraries, if this installation came without

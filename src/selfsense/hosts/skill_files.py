@@ -4,22 +4,35 @@ from __future__ import annotations
 
 import os
 
-from selfsense.engine.events import SkillLoad
+from selfsense.model.events import SkillLoad
 
 LARGEST = 100_000
 
 
 def load(name: str, path: str, body: str | None = None) -> SkillLoad | None:
     """With no `body`, the whole file; None if there is neither."""
-    text = ""
-    if os.path.isfile(path):
-        try:
-            with open(path, encoding="utf-8-sig", errors="replace") as file:
-                text = file.read(LARGEST)
-        except OSError:
-            pass
-    if body is None:
-        return SkillLoad(name, path, text, 1) if text else None
-    body = body[:LARGEST].lstrip("\r\n")
-    lines, opening = text.split("\n"), body.partition("\n")[0].rstrip("\r")
-    return SkillLoad(name, path, body, lines.index(opening) + 1 if opening and opening in lines else 0)
+    text = _text_of(path)
+    if body is not None:
+        body = body[:LARGEST].lstrip("\r\n")
+        return SkillLoad(name=name, path=path, text=body, first_line=_first_line(body, text))
+    if text:
+        return SkillLoad(name=name, path=path, text=text, first_line=1)
+    return None
+
+
+def _text_of(path: str) -> str:
+    if not os.path.isfile(path):
+        return ""
+    try:
+        with open(path, encoding="utf-8-sig", errors="replace") as file:
+            return file.read(LARGEST)
+    except OSError:
+        return ""
+
+
+def _first_line(body: str, text: str) -> int:
+    lines = text.split("\n")
+    opening = body.partition("\n")[0].rstrip("\r")
+    if opening and opening in lines:
+        return lines.index(opening) + 1
+    return 0

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import time
 
-from selfsense import files, libraries
+from selfsense.base import files, libraries
+from selfsense.base.system import folder
 from selfsense.config.locate import repository_root
-from selfsense.system import folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def advisory(session: str, project: str, limits: Reservoir) -> str:
         return ""
     common, markers = _common_folder(root), _markers()
     told_session, told_repository = f"session-{files.digest(session)}", f"repository-{files.digest(common)}"
-    settings = files.to_json(limits).decode()
+    settings = files.to_json(vars(limits)).decode()
     looked = f"looked-{files.digest(f'{common} {_movement(common)} {time.localtime()[:4]} {settings}')}"
     if markers.intersection((told_session, told_repository)) or looked in markers or not _mark(looked, LOOK_SECONDS):
         return ""

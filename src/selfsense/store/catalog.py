@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from selfsense import files
+from selfsense.base import files
 from selfsense.store import sessions
 
 TYPE_CHECKING = False

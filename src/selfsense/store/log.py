@@ -5,28 +5,24 @@ from __future__ import annotations
 import os
 import time
 
-from selfsense import files
-from selfsense.system import folder
+from selfsense.base import files
+from selfsense.base.system import folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-    from selfsense.engine.records import Finding
     from selfsense.engine.session import Session
+    from selfsense.model.finding import Finding
 
 VERSION = 1
 LARGEST = 4 * 1024 * 1024  # then it becomes the `.1` file, in place of the one before
+TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
 
 
 def findings(session: Session, raised: list[Finding]) -> None:
-    where = {"session": session.id, "agent": session.agent, "host": session.host, "project": session.project}
-    rows = [
-        {"state": f["rule"], "severity": f["severity"], "spoken": f["spoken"], "signal": f["signal"], **where}
-        for f in raised
-    ]
-    _append("findings.jsonl", rows)
+    _append("findings.jsonl", [_finding_row(session, finding) for finding in raised])
 
 
 def fault(where: str, what: str) -> None:
@@ -44,16 +40,31 @@ def rows(name: str) -> Iterator[dict[str, Any]]:
         return
     for line in lines:
         try:
-            if isinstance(row := files.from_json(line), dict):
-                yield row
+            row = files.from_json(line)
         except ValueError:
             continue
+        if isinstance(row, dict):
+            yield row
+
+
+def _finding_row(session: Session, finding: Finding) -> dict[str, Any]:
+    return {
+        "state": finding.rule,
+        "severity": finding.severity,
+        "spoken": finding.spoken,
+        "signal": finding.signal,
+        "session": session.id,
+        "agent": session.agent,
+        "host": session.host,
+        "project": session.project,
+    }
 
 
 def _append(name: str, added: list[dict[str, Any]]) -> None:
-    path, now = os.path.join(folder("state"), name), time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+    path = os.path.join(folder("state"), name)
+    stamp = {"version": VERSION, "ts": time.strftime(TIME_FORMAT, time.gmtime())}
     with open(path, "ab", opener=files.private) as file:
-        file.write(b"".join(files.to_json({"version": VERSION, "ts": now, **row}) + b"\n" for row in added))
-        full = file.tell() > LARGEST
-    if full:
+        file.write(b"".join(files.to_json(stamp | row) + b"\n" for row in added))
+        is_full = file.tell() > LARGEST
+    if is_full:
         os.replace(path, f"{path}.1")

@@ -5,18 +5,20 @@ from __future__ import annotations
 import os
 import time
 
-from selfsense import files
+from selfsense.base import files
+from selfsense.base.system import folder, try_lock
 from selfsense.engine.session import Session
 from selfsense.store import log
-from selfsense.system import folder, try_lock
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-VERSION = 1
-PATIENCE = 1.0  # seconds to wait for the lock
+VERSION = 2
+LOCK_PATIENCE = 1.0  # seconds
+LOCK_RETRY = 0.004
 LARGEST = 1024 * 1024
+READABLE_ID = 40  # characters
+
+
+class NewerFormat(Exception):
+    pass
 
 
 def sessions_folder() -> str:
@@ -25,28 +27,38 @@ def sessions_folder() -> str:
 
 def stem(session: str, agent: str = "") -> str:
     """The path of a session's files, less their endings. An id is never trusted as a name."""
-    readable = "".join(c for c in session[:40] if c.isascii() and (c.isalnum() or c == "-"))
+    readable = "".join(filter(_is_safe_in_a_name, session[:READABLE_ID]))
     return os.path.join(sessions_folder(), f"{readable}_{files.digest(f'{session} {agent}')}")
 
 
+def _is_safe_in_a_name(letter: str) -> bool:
+    return letter.isascii() and (letter.isalnum() or letter == "-")
+
+
 class Snapshot:
-    """`with Snapshot(...) as held:` waits for the lock; `held.locked` says whether it came."""
+    """`with Snapshot(...) as held:` waits for the lock, and `held.locked` says whether it came."""
 
     def __init__(self, session: str, agent: str = "") -> None:
-        self.id, self.agent, self.stem = session, agent, stem(session, agent)
+        self.id = session
+        self.agent = agent
+        self.stem = stem(session, agent)
         self.path = f"{self.stem}.json"
         self.locked = False
 
     def __enter__(self) -> Snapshot:
         self.lock = files.private(f"{self.stem}.lock", os.O_CREAT | os.O_RDWR)
-        deadline = time.monotonic() + PATIENCE
-        while not (locked := try_lock(self.lock)) and time.monotonic() < deadline:
-            time.sleep(0.004)
-        self.locked = locked
+        deadline = time.monotonic() + LOCK_PATIENCE
+        self.locked = try_lock(self.lock)
+        while not self.locked and time.monotonic() < deadline:
+            time.sleep(LOCK_RETRY)
+            self.locked = try_lock(self.lock)
         return self
 
     def __exit__(self, *_: object) -> None:
         os.close(self.lock)
+
+    def exists(self) -> bool:
+        return os.path.exists(self.path)
 
     def load(self) -> Session:
         try:
@@ -54,50 +66,39 @@ class Snapshot:
         except NewerFormat:
             # Leave it whole for the release that wrote it, and keep ours beside it.
             self.path = f"{self.stem}.v{VERSION}.json"
-            if not os.path.exists(self.path):
+            if not self.exists():
                 log.fault("state", "a session's state is from a newer selfsense; it was left as it is")
             return self.load()
         except FileNotFoundError:
-            return self.fresh()
+            pass
         except ValueError:
-            return self.set_aside()
+            os.replace(self.path, f"{self.stem}.damaged")
+            log.fault("state", "a session's state was damaged; it was set aside and begun afresh")
+        return Session(id=self.id, agent=self.agent)
 
     def spooled(self) -> list[str]:
         """The files of events that could not get the lock, oldest first."""
         return [path for path in files.listing(f"{self.stem}.spool") if path.endswith(".json")]
 
-    def fresh(self) -> Session:
-        session = Session()
-        session.id, session.agent = self.id, self.agent
-        return session
-
-    def set_aside(self) -> Session:
-        os.replace(self.path, f"{self.stem}.damaged")
-        log.fault("state", "a session's state was damaged; it was set aside and begun afresh")
-        return self.fresh()
-
     def save(self, session: Session) -> None:
         # One name for the draft will do under the lock, and a killed hook then leaves no litter.
-        with open(f"{self.stem}.tmp", "wb", opener=files.private) as file:
-            file.write(files.to_json({"version": VERSION, **vars(session)}))
-        os.replace(f"{self.stem}.tmp", self.path)
-
-
-class NewerFormat(Exception):
-    pass
+        draft = f"{self.stem}.tmp"
+        with open(draft, "wb", opener=files.private) as file:
+            file.write(files.to_json({"version": VERSION, **session.stored()}))
+        os.replace(draft, self.path)
 
 
 def read(path: str) -> Session:
     """Raises ValueError if it is damaged. Fields that it lacks get their defaults."""
     with open(path, "rb") as file:
-        stored: Any = files.from_json(file.read(LARGEST))
-    if not isinstance(stored, dict) or not isinstance(version := stored.pop("version", None), int):
-        raise ValueError("not a snapshot")
+        stored = files.from_json(file.read(LARGEST))
+    if not isinstance(stored, dict) or not isinstance(stored.get("version"), int):
+        raise ValueError("it is no snapshot")
+    version = stored.pop("version")
     if version > VERSION:
         raise NewerFormat(path)
-    session = Session()
-    fields = vars(session)
-    if any(fields.get(name) is not None and type(value) is not type(fields[name]) for name, value in stored.items()):
-        raise ValueError("a field has the wrong type")
-    fields.update(stored)
-    return session
+    if version == 1:
+        from selfsense.store import version1
+
+        stored = version1.snapshot(stored)
+    return Session.load(stored)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+from selfsense.base.fields import string
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -11,22 +13,21 @@ if TYPE_CHECKING:
 
 def attended() -> bool | None:
     """Whether a person is at the terminal; None if the host does not say."""
-    if (flag := os.environ.get("CLAUDE_CODE_SESSION_ATTENDED")) in ("0", "1"):
+    flag = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED")
+    if flag in ("0", "1"):
         return flag == "1"
     entrypoint = os.environ.get("CLAUDE_CODE_ENTRYPOINT", "")
-    return False if entrypoint.startswith("sdk") else True if entrypoint == "cli" else None
+    if entrypoint.startswith("sdk"):
+        return False
+    return True if entrypoint == "cli" else None
 
 
 def project(payload: dict[str, Any]) -> str:
-    """The folder that the session started in; the payload's `cwd` follows the agent's every `cd`."""
-    cwd = payload.get("cwd")
-    return (
-        os.environ.get("CLAUDE_PROJECT_DIR") or (cwd if isinstance(cwd, str) and "\0" not in cwd else "") or os.getcwd()
-    )
-
-
-def session_id() -> str:
-    return os.environ.get("CLAUDE_CODE_SESSION_ID", "")
+    """The folder that the session started in. The payload's `cwd` follows the agent's every `cd`."""
+    if started_in := os.environ.get("CLAUDE_PROJECT_DIR"):
+        return started_in
+    cwd = string(payload.get("cwd"))
+    return cwd if cwd and "\0" not in cwd else os.getcwd()
 
 
 def is_plugin() -> bool:

@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
-from selfsense.engine.events import Interrupt, Prompt, Wake
-from selfsense.hosts.fields import both_ends, mapping, mappings, number, tagged
-from selfsense.system import portable
+from selfsense.base.fields import both_ends, mapping, mappings, number, tagged
+from selfsense.base.system import portable
+from selfsense.model.events import Interrupt, Prompt, Usage, Wake
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from selfsense.engine.events import Event
+    from selfsense.model.events import Event
 
 SKILL_BODY = "Base directory for this skill: "
 INTERRUPTION = "[Request interrupted"
-WRAPPERS = ("system-reminder", "system_instruction", "system-instruction", "ide_opened_file", "ide_selection")
-MACHINES = (
+WRAPPERS = (
+    "system-reminder",
+    "system_instruction",
+    "system-instruction",
+    "ide_opened_file",
+    "ide_selection",
+)
+# How a prompt that no person typed begins.
+BY_MACHINE = (
     "<task-notification",
     "<teammate-message",
     "<channel ",
@@ -23,13 +30,16 @@ MACHINES = (
     "Stop hook feedback:",
     "<<autonomous",
 )
-ECHOES = (
+# How a `user` record that begins no turn begins.
+NOT_A_PROMPT = (
+    "<command-name>",  # one of the host's own commands, which never reaches the model
     "<local-command-",
     "<bash-",
     "<user-prompt-submit-hook",
     "This session is being continued",
     "Caveat: The messages",
 )
+TOKEN_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 LARGEST_WORKING = 400_000  # models with a larger window compact near here
 OUR_COMMANDS = ("selfsense", "reservoir", "wip")
 
@@ -39,44 +49,63 @@ def spoken(text: str) -> Event | None:
     text = both_ends(_without_wrappers(text))
     if text.startswith(INTERRUPTION):
         return Interrupt()
-    if text.startswith(MACHINES):
+    if text.startswith(BY_MACHINE):
         return Wake()
-    if not text or text.startswith(ECHOES):
+    if not text or text.startswith(NOT_A_PROMPT):
         return None
-    if text.startswith("<command-name>"):
-        return None  # one of the host's own commands, which never reaches the model
     if text.startswith("<command-message>"):
         text = f"/{tagged(text, 'command-name').lstrip('/')} {tagged(text, 'command-args')}"
     first, *arguments = text.split(None, 1)
-    if first.startswith("/") and "/" not in first[1:] and "." not in first:
-        ours = first[1:].removeprefix("selfsense:") in OUR_COMMANDS
-        return Wake(aside=True) if ours else Prompt("".join(arguments), command=True)
-    return Prompt(text)
+    if not _is_slash_command(first):
+        return Prompt(text=text)
+    if first[1:].removeprefix("selfsense:") in OUR_COMMANDS:
+        return Wake(housekeeping=True)
+    return Prompt(text="".join(arguments), command=True)
 
 
-def tokens_in_context(message: dict[str, Any]) -> int:
-    usage = mapping(message.get("usage"))
-    usage = next((each for each in reversed(mappings(usage.get("iterations"))) if each.get("type") == "message"), usage)
-    parts = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
-    return 0 if message.get("model") == "<synthetic>" else sum(number(usage.get(part)) for part in parts)
-
-
-def auto_compacted_at(boundary: dict[str, Any]) -> int:
-    facts = mapping(boundary.get("compactMetadata"))
-    return number(facts.get("preTokens")) if facts.get("trigger") == "auto" else 0
-
-
-def skill_load(text: str) -> Event | None:
-    from selfsense.hosts import skill_files
-
-    folder, _, body = text.removeprefix(SKILL_BODY).partition("\n")
-    folder = folder.strip().replace("\0", "")
-    return skill_files.load(portable(folder).rpartition("/")[2], f"{folder}/SKILL.md", body)
+def _is_slash_command(word: str) -> bool:
+    """As against a path."""
+    return word.startswith("/") and "/" not in word[1:] and "." not in word
 
 
 def _without_wrappers(text: str) -> str:
     for tag in WRAPPERS:
-        if f"<{tag}>" in text:
-            first, *rest = text.split(f"<{tag}>")
-            text = first + "".join(part.partition(f"</{tag}>")[2] for part in rest)
+        first, *rest = text.split(f"<{tag}>")
+        text = first + "".join(part.partition(f"</{tag}>")[2] for part in rest)
     return text.strip()
+
+
+def tokens_in_context(message: dict[str, Any]) -> int:
+    if message.get("model") == "<synthetic>":
+        return 0
+    usage = mapping(message.get("usage"))
+    # With several iterations, the figures at the top are their sum.
+    for iteration in mappings(usage.get("iterations")):
+        if iteration.get("type") == "message":
+            usage = iteration
+    return sum(number(usage.get(name)) for name in TOKEN_COUNTS)
+
+
+def reported_window(payload: dict[str, Any]) -> int:
+    return number(mapping(payload.get("context_window")).get("context_window_size"))
+
+
+def status_usage(payload: dict[str, Any]) -> Usage:
+    """From the status line's input."""
+    usage = mapping(payload.get("context_window")).get("current_usage")
+    window = min(reported_window(payload), LARGEST_WORKING)
+    return Usage(tokens=tokens_in_context({"usage": usage}), window=window)
+
+
+def auto_compacted_at(boundary: dict[str, Any]) -> int:
+    details = mapping(boundary.get("compactMetadata"))
+    return number(details.get("preTokens")) if details.get("trigger") == "auto" else 0
+
+
+def skill_load(text: str) -> list[Event]:
+    from selfsense.hosts import skill_files
+
+    folder, _, body = text.removeprefix(SKILL_BODY).partition("\n")
+    folder = folder.strip().replace("\0", "")
+    skill = skill_files.load(portable(folder).rpartition("/")[2], f"{folder}/SKILL.md", body)
+    return [skill] if skill else []

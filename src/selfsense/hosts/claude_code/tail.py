@@ -1,65 +1,80 @@
-"""What the transcript has gained since the last hook: usage, skills, narration. Never more than its last megabyte."""
+"""What the transcript has gained since the last hook: usage, skills and narration."""
 
 from __future__ import annotations
 
 import os
 from zlib import crc32
 
-from selfsense import files
-from selfsense.engine.events import Compaction, Interrupt, Narration, Usage
+from selfsense.base import files
+from selfsense.base.fields import content_text, mapping
 from selfsense.hosts.claude_code import records
-from selfsense.hosts.fields import content_text, mapping
+from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, LONGEST_NARRATION
+from selfsense.model.events import Compaction, Interrupt, Narration, Usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, BinaryIO
 
-    from selfsense.engine.events import Event
+    from selfsense.model.events import Event
 
+# How far back from the end it is read: further only if no usage was found.
 USUAL_REACH = 128 * 1024
 LONGEST_REACH = 1024 * 1024
-MOST_RECORDS = 8
+CHECKED_BYTES = 2048
+MOST_REPLIES = 8
+MOST_RECORDS = 30
 # Quotes inside a JSON string are escaped, so these match only a record's own keys and values.
-MARKS = (b'"assistant"', b'"compact_boundary"', f'"{records.SKILL_BODY}'.encode(), f'"{records.INTERRUPTION}'.encode())
+NOTABLE = (
+    b'"compact_boundary"',
+    f'"{records.SKILL_BODY}'.encode(),
+    f'"{records.INTERRUPTION}'.encode(),
+)
+USAGE = b'"usage"'
 
 
 def catch_up(path: str, cursor: dict[str, Any], mid_turn: bool) -> list[Event] | None:
     """None if there is no transcript to read."""
+    if not os.path.isfile(path):
+        return None
     try:
-        data = _unread(path, cursor) if os.path.isfile(path) else None
+        data = _unread(path, cursor)
     except OSError:
-        data = None
-    if data is None:
         return None
     lines = data.split(b"\n")
-    events = _events(_records(lines), cursor, mid_turn)
-    if b'"usage"' not in data and (
-        said := sum(len(line) for line in lines if b'"role"' in line and b'"api-' not in line)
-    ):
-        events.append(Usage(estimated=said // 4))
+    events: list[Event] = []
+    for record in _notable_records(lines):
+        if cursor.get("subagent") or not record.get("isSidechain"):
+            events = _with_record(events, record, cursor, mid_turn)
+    if USAGE not in data:
+        events += _estimate(lines)
     return events
+
+
+def has_tokens(event: Event) -> bool:
+    return isinstance(event, Usage) and event.tokens > 0
 
 
 def _unread(path: str, cursor: dict[str, Any]) -> bytes:
     with open(path, "rb") as file:
-        size, read_to = os.fstat(file.fileno()).st_size, cursor.get("offset", 0)
-        if cursor.get("seam") != _seam(file, read_to):
+        size = os.fstat(file.fileno()).st_size
+        read_to = cursor.get("offset", 0)
+        if cursor.get("checksum") != _checksum_before(file, read_to):
             read_to = 0  # it has been rewritten, not added to
         for reach in (USUAL_REACH, LONGEST_REACH):
             start = file.seek(max(read_to, size - reach))
             data = file.read(size - start)
-            if start == read_to or b'"usage"' in data:
+            if start == read_to or USAGE in data:
                 break
-        unfinished = data.rpartition(b"\n")[2]
-        if len(unfinished) < LONGEST_REACH // 2 and not _parsed(unfinished):
-            data = data.removesuffix(unfinished)  # still being written: leave it for the next hook
+        last_line = data.rpartition(b"\n")[2]
+        if len(last_line) < LONGEST_REACH // 2 and not _parsed(last_line):
+            data = data.removesuffix(last_line)  # still being written: leave it for the next hook
         cursor["offset"] = start + len(data)
-        cursor["seam"] = _seam(file, cursor["offset"])
+        cursor["checksum"] = _checksum_before(file, cursor["offset"])
     return data
 
 
-def _seam(file: BinaryIO, offset: int) -> int:
-    start = file.seek(max(0, offset - 2048))
+def _checksum_before(file: BinaryIO, offset: int) -> int:
+    start = file.seek(max(0, offset - CHECKED_BYTES))
     return crc32(file.read(offset - start))
 
 
@@ -70,36 +85,51 @@ def _parsed(line: bytes) -> dict[str, Any]:
         return {}
 
 
-def _records(lines: list[bytes]) -> list[dict[str, Any]]:
-    found: list[dict[str, Any]] = []
+def _notable_records(lines: list[bytes]) -> list[dict[str, Any]]:
+    """The latest of them, oldest first. Most lines are never parsed."""
+    found = []
     replies = 0
     for line in reversed(lines):
-        notable = any(map(line.__contains__, MARKS[1:]))
-        if (notable or (replies < MOST_RECORDS and MARKS[0] in line and b'"usage"' in line)) and len(found) < 30:
-            found.append(_parsed(line))
-            replies += not notable
-    return found[::-1]
+        if any(map(line.__contains__, NOTABLE)):
+            found.append(line)
+        elif replies < MOST_REPLIES and b'"assistant"' in line and USAGE in line:
+            found.append(line)
+            replies += 1
+    return list(map(_parsed, reversed(found[:MOST_RECORDS])))
 
 
-def _events(found: list[dict[str, Any]], cursor: dict[str, Any], mid_turn: bool) -> list[Event]:
-    events: list[Event | None] = []
-    for record in found:
-        message = mapping(record.get("message"))
-        text = content_text(message.get("content"))
-        if record.get("isSidechain") and not cursor.get("subagent"):
-            continue
-        if record.get("subtype") == "compact_boundary":
-            events = [event for event in events if not isinstance(event, Usage)]
-            size = records.auto_compacted_at(record)
-            events.append(Usage(compacted_at=size) if cursor.pop("announced", False) else Compaction(size))
-        elif record.get("type") == "assistant":
-            if text and mid_turn and message.get("stop_reason") != "end_turn":
-                events.append(Narration(text[:4000]))
-            if tokens := records.tokens_in_context(message):
-                events = [event for event in events if not (isinstance(event, Usage) and event.tokens)]
-                events.append(Usage(tokens))
-        elif record.get("type") == "user" and text.startswith(records.SKILL_BODY):
-            events.append(records.skill_load(text))
-        elif record.get("type") == "user" and text.startswith(records.INTERRUPTION):
-            events.append(Interrupt())
-    return [event for event in events if event]
+def _with_record(events: list[Event], record: dict[str, Any], cursor: dict[str, Any], mid_turn: bool) -> list[Event]:
+    message = mapping(record.get("message"))
+    if record.get("subtype") == "compact_boundary":
+        without_usage = [event for event in events if not isinstance(event, Usage)]
+        size = records.auto_compacted_at(record)
+        if cursor.pop("announced", False):
+            return [*without_usage, Usage(compacted_at=size)]
+        return [*without_usage, Compaction(compacted_at=size)]
+    if record.get("type") == "assistant":
+        return _with_assistant(events, message, mid_turn)
+    if record.get("type") == "user":
+        return events + _user_events(content_text(message.get("content")))
+    return events
+
+
+def _with_assistant(events: list[Event], message: dict[str, Any], mid_turn: bool) -> list[Event]:
+    text = content_text(message.get("content"))
+    if text and mid_turn and message.get("stop_reason") != "end_turn":
+        events = [*events, Narration(text=text[:LONGEST_NARRATION])]
+    if tokens := records.tokens_in_context(message):
+        events = [*(event for event in events if not has_tokens(event)), Usage(tokens=tokens)]
+    return events
+
+
+def _user_events(text: str) -> list[Event]:
+    if text.startswith(records.SKILL_BODY):
+        return records.skill_load(text)
+    if text.startswith(records.INTERRUPTION):
+        return [Interrupt()]
+    return []
+
+
+def _estimate(lines: list[bytes]) -> list[Event]:
+    said = sum(len(line) for line in lines if b'"role"' in line and b'"api-' not in line)
+    return [Usage(estimated=said // CHARACTERS_PER_TOKEN)] if said else []

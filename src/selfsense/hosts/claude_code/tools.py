@@ -1,29 +1,39 @@
-"""Claude Code's tools and their results. `PostToolBatch` has no error flag, so the text has to tell."""
+"""Claude Code's tools and their results. `PostToolBatch` has no error flag, so the text must tell."""
 
 from __future__ import annotations
 
-from selfsense.hosts.calls import describe
-from selfsense.hosts.fields import all_text, both_ends, content_text, mapping, string, tagged
-from selfsense.text.paths import is_haystack
+from selfsense.base.fields import all_text, both_ends, content_text, mapping, mappings, string, tagged
+from selfsense.base.lists import contains_any
+from selfsense.model.edit import Edit
+from selfsense.readers.calls import ToolUse, describe
+from selfsense.readers.paths import is_code_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from selfsense.engine.records import Call
+    from selfsense.model.call import Call, Kind, Status
 
-KINDS = {
-    **dict.fromkeys(("Bash", "PowerShell"), "shell"),
-    **dict.fromkeys(("Read", "NotebookRead"), "read"),
-    **dict.fromkeys(("Grep", "Glob", "LS", "WebSearch", "WebFetch"), "search"),
-    **dict.fromkeys(("Edit", "MultiEdit", "Write", "NotebookEdit"), "edit"),
-    **dict.fromkeys(("TodoWrite", "TaskCreate", "TaskUpdate", "TaskList", "ExitPlanMode", "AskUserQuestion"), "plan"),
-    **dict.fromkeys(("Task", "Agent"), "delegate"),
-    **dict.fromkeys(("TaskOutput", "BashOutput"), "wait"),
-    "Skill": "skill",
+    Json = dict[str, Any]
+
+TOOLS: dict[Kind, tuple[str, ...]] = {
+    "shell": ("Bash", "PowerShell"),
+    "read": ("Read", "NotebookRead"),
+    "search": ("Grep", "Glob", "LS", "WebSearch", "WebFetch"),
+    "edit": ("Edit", "MultiEdit", "Write", "NotebookEdit"),
+    "plan": ("TodoWrite", "TaskCreate", "TaskUpdate", "TaskList", "ExitPlanMode", "AskUserQuestion"),
+    "delegate": ("Task", "Agent"),
+    "wait": ("TaskOutput", "BashOutput"),
+    "skill": ("Skill",),
 }
+KINDS = {tool: kind for kind, tools in TOOLS.items() for tool in tools}
+SAVING_VERBS = ("add", "create", "save", "store", "write", "update")
+SEARCHING_VERBS = ("search", "query", "list_")
+
+# How results begin.
+REJECTION = "The user doesn't want to"
 REFUSALS = (
-    "The user doesn't want to",
+    REJECTION,
     "User chose to stay",
     "User rejected",
     "[Request interrupted",
@@ -36,91 +46,158 @@ REFUSALS = (
     "Interrupted by user",
     "PreToolUse:",
 )
+EXIT_CODE = "Exit code "
 FAILURES = (
-    "Exit code ",
+    EXIT_CODE,
     "File does not exist",
     "File content (",
     "EISDIR",
     "Command timed out",
     "Timed out.",
 )
-NOTHING = ("No matches found", "No files found", "(Bash completed with no output)", "(No content)", "Tool ran without")
-TRAILERS = ("Shell cwd was reset to", "<system-reminder>", "<timestamp>")
+NOTHING = (
+    "No matches found",
+    "No files found",
+    "(Bash completed with no output)",
+    "(No content)",
+    "Tool ran without",
+)
 BACKGROUND = "Command running in background with ID: "
 FEEDBACK = "the user said:\n"
+# What the host adds after a result.
+TRAILERS = ("Shell cwd was reset to", "<system-reminder>", "<timestamp>")
+
+LONGEST_TOOL_NAME = 80
+LONGEST_RESULT = 24_000
+LONGEST_FEEDBACK = 8000
+LONGEST_TRAILER = 1500
+LONGEST_ANSWER = 1000
+LONGEST_REFUSAL = 300
 
 
-def call(name: str, given: dict[str, Any], result: object, flagged: bool, root: str) -> Call:
-    tool = name.rpartition("__")[2][:80]
-    kind = KINDS.get(tool) or _kind_of_extension(name)
-    output, status = _outcome(result_text(result), flagged, kind)
-    path = string(given.get("file_path") or given.get("notebook_path"))
-    target, detail, job = "" if kind in ("shell", "read", "edit") else all_text(given), "", ""
-    if kind == "shell":
-        target, detail = string(given.get("command")), string(given.get("description"))
-        if output.startswith(BACKGROUND):
-            job, status = output.removeprefix(BACKGROUND).partition(".")[0], "pending"
-    elif kind == "read":
-        target, detail = path, f"{all_text(given.get('offset'))} {all_text(given.get('limit'))}"
-    elif kind == "edit":
-        target, detail = path, all_text([given.get(key) for key in ("new_string", "content", "edits", "new_source")])
-        kind = "plan" if "/.claude/plans/" in path else kind
-    elif kind == "search":
-        sought = [string(given.get(key)) for key in ("pattern", "query", "url", "glob")]
-        place = string(given.get("path"))
-        target = " ".join(filter(None, [*sought, "" if is_haystack(place) else place])) or target
-        detail = f"{place.removeprefix(root)} {all_text(given.get('offset'))}"
-    elif kind == "wait":
-        target = job = string(given.get("task_id") or given.get("bash_id"))
-    elif kind == "plan":
-        detail = f"{target} {output[:1000] if tool == 'AskUserQuestion' else ''}"
-    return describe(kind, tool, target, detail, output, status, root, job)
+def call(name: str, given: Json, result: object, flagged: bool, root: str) -> Call:
+    tool = name.rpartition("__")[2][:LONGEST_TOOL_NAME]
+    use = ToolUse(tool=tool, kind=KINDS.get(tool) or _kind_of_extension(name))
+    use.output, use.status = _outcome(result_text(result), flagged, use.kind)
+    match use.kind:
+        case "shell":
+            _read_command(use, given)
+        case "read":
+            use.target = _path(given)
+            use.detail = f"{all_text(given.get('offset'))} {all_text(given.get('limit'))}"
+        case "edit":
+            _read_edit(use, given)
+        case "search":
+            _read_search(use, given, root)
+        case "wait":
+            use.target = use.job = string(given.get("task_id") or given.get("bash_id"))
+        case _:
+            _read_other(use, given)
+    return describe(use, root)
+
+
+def arguments(block: Json) -> Json:
+    return mapping(block.get("tool_input") or block.get("input"))
 
 
 def result_text(result: object) -> str:
     if isinstance(result, dict):
-        return content_text(result.get("content")) or string(result.get("stdout")) + string(result.get("stderr"))
+        streams = string(result.get("stdout")) + string(result.get("stderr"))
+        return content_text(result.get("content")) or streams
     text = content_text(result)
-    return text if text or not result else "(not text)"
+    return "(not text)" if result and not text else text
 
 
 def feedback(result: object) -> str:
     """What the person typed when they turned a call down."""
-    text = result_text(result)[:8000]
-    return _without_trailers(text.partition(FEEDBACK)[2]) if text.startswith(REFUSALS[0]) else ""
+    text = result_text(result)[:LONGEST_FEEDBACK]
+    if not text.startswith(REJECTION):
+        return ""
+    return _without_trailers(text.partition(FEEDBACK)[2])
 
 
-def _kind_of_extension(name: str) -> str:
+def _kind_of_extension(name: str) -> Kind:
     lower = name.lower()
-    if "memor" in lower and any(verb in lower for verb in ("add", "create", "save", "store", "write", "update")):
+    if "memor" in lower and contains_any(lower, SAVING_VERBS):
         return "remember"
-    return "search" if any(verb in lower.rpartition("__")[2] for verb in ("search", "query", "list_")) else "other"
+    if contains_any(lower.rpartition("__")[2], SEARCHING_VERBS):
+        return "search"
+    return "other"
 
 
-def _outcome(text: str, flagged: bool, kind: str) -> tuple[str, str]:
-    text = _without_trailers(both_ends(text, 24_000))
+def _path(given: Json) -> str:
+    return string(given.get("file_path") or given.get("notebook_path"))
+
+
+def _read_command(use: ToolUse, given: Json) -> None:
+    use.target = string(given.get("command"))
+    use.detail = string(given.get("description"))
+    if use.output.startswith(BACKGROUND):
+        use.job = use.output.removeprefix(BACKGROUND).partition(".")[0]
+        use.status = "pending"
+
+
+def _read_edit(use: ToolUse, given: Json) -> None:
+    use.target = _path(given)
+    use.detail = all_text([given.get(key) for key in ("new_string", "content", "edits", "new_source")])
+    if "/.claude/plans/" in use.target:
+        use.kind = "plan"
+        return
+    changes = mappings(given.get("edits")) or [given]
+    removed = "\n".join(string(change.get("old_string")) for change in changes)
+    added = "\n".join(string(change.get("new_string")) for change in changes)
+    whole = string(given.get("content") or given.get("new_source"))
+    use.edits = [Edit(path=use.target, removed=removed, added=whole or added)]
+
+
+def _read_search(use: ToolUse, given: Json, root: str) -> None:
+    sought = [string(given.get(key)) for key in ("pattern", "query", "url", "glob")]
+    place = string(given.get("path"))
+    if not is_code_folder(place):
+        sought.append(place)
+    use.target = " ".join(filter(None, sought)) or all_text(given)
+    use.detail = f"{place.removeprefix(root)} {all_text(given.get('offset'))}"
+
+
+def _read_other(use: ToolUse, given: Json) -> None:
+    use.target = all_text(given)
+    if use.kind == "plan":
+        answer = use.output[:LONGEST_ANSWER] if use.tool == "AskUserQuestion" else ""
+        use.detail = f"{use.target} {answer}"
+
+
+def _outcome(text: str, flagged: bool, kind: Kind) -> tuple[str, Status]:
+    text = _without_trailers(both_ends(text, LONGEST_RESULT))
     if text.startswith("<tool_use_error>"):
-        text, flagged = text.removeprefix("<tool_use_error>").removesuffix("</tool_use_error>"), True
-    if text.startswith(REFUSALS) or (flagged and "requires approval" in text[:300]):
+        text = text.removeprefix("<tool_use_error>").removesuffix("</tool_use_error>")
+        flagged = True
+    if text.startswith(REFUSALS) or (flagged and "requires approval" in text[:LONGEST_REFUSAL]):
         return text, "refused"
     if kind == "wait" and "<status>" in text:
-        if "<status>running" in text:
-            return tagged(text, "output") or tagged(text, "stdout"), "pending"
-        flagged = flagged or "<status>failed" in text or tagged(text, "exit_code") not in ("", "0")
-        text = tagged(text, "output") or tagged(text, "stdout") or text
-    flagged = flagged or text.startswith(FAILURES)
-    if text.startswith("Exit code "):
+        return _job_outcome(text, flagged)
+    return _finished(text, flagged)
+
+
+def _job_outcome(text: str, flagged: bool) -> tuple[str, Status]:
+    output = tagged(text, "output") or tagged(text, "stdout")
+    if "<status>running" in text:
+        return output, "pending"
+    failed = "<status>failed" in text or tagged(text, "exit_code") not in ("", "0")
+    return _finished(output or text, flagged or failed)
+
+
+def _finished(text: str, flagged: bool) -> tuple[str, Status]:
+    status: Status = "failed" if flagged or text.startswith(FAILURES) else "ok"
+    if text.startswith(EXIT_CODE):
         text = text.partition("\n")[2]
-    return "" if text.startswith(NOTHING) else text, "failed" if flagged else "ok"
+    if text.startswith(NOTHING):
+        text = ""
+    return text, status
 
 
 def _without_trailers(text: str) -> str:
     for trailer in TRAILERS:
-        start = text.rfind(trailer, max(0, len(text) - 1500))
+        start = text.rfind(trailer, max(0, len(text) - LONGEST_TRAILER))
         if start == 0 or (start > 0 and text[start - 1] == "\n"):
             text = text[:start]
     return text.strip()
-
-
-def arguments(block: dict[str, Any]) -> dict[str, Any]:
-    return mapping(block.get("tool_input") or block.get("input"))

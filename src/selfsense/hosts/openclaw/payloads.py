@@ -4,90 +4,124 @@ from __future__ import annotations
 
 import os
 
-from selfsense.engine.events import Compaction, End, Narration, Prompt, Reply, Usage, Wake
-from selfsense.hosts.calls import batch_events
-from selfsense.hosts.fields import both_ends, content_text, mapping, mappings, number, string
-from selfsense.hosts.hook import Hook
+from selfsense.base.fields import both_ends, content_text, mapping, mappings, number, string
+from selfsense.base.lists import contains_any
+from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, LONGEST_ID, LONGEST_NARRATION, MOST_CALLS, Hook
 from selfsense.hosts.openclaw import tools
+from selfsense.model.events import Compaction, End, Narration, Prompt, Reply, Usage, Wake, batch_events
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from selfsense.engine.events import Event
-    from selfsense.engine.policy import Outcome
+    from selfsense.model.events import Event
+    from selfsense.model.outcome import Outcome
 
-NESTED = "tool_search_code:"
+    Json = dict[str, Any]
+
+NESTED_CALL = "tool_search_code:"
 MACHINE_KEYS = (":subagent:", ":cron:")
+NEW_CONVERSATION = ("new", "reset", "idle", "daily")
 
 
-def hook(payload: dict[str, Any]) -> Hook:
-    key = string(mapping(payload.get("ctx")).get("sessionKey"))
+def read(name: str, payload: Json) -> Hook:
+    context = mapping(payload.get("ctx"))
+    key = string(context.get("sessionKey"))[:LONGEST_ID]
     if not key:
         raise ValueError("the payload has no sessionKey")
-    parent = string(payload.get("parent"))
-    root = project(payload)
-    return Hook("openclaw", parent or key, key if parent else "", root, lambda cursor: _events(payload, root, cursor))
+    parent = string(payload.get("parent"))[:LONGEST_ID]
+    root = string(payload.get("workspace")).replace("\0", "") or os.getcwd()
+    hook = Hook(
+        session=parent or key,
+        agent=key if parent else "",
+        project=root,
+        events=lambda cursor: _events(payload, root, cursor),
+        attended=_by_person(context),
+        run_by_machine=_run_by_machine(context),
+        opens_session=None,
+    )
+    if payload.get("hook") == "reply_payload_sending":
+        hook.job = "reservoir"
+        hook.session += f" {string(payload.get('conversation'))}"
+    elif payload.get("hook") == "session_end":
+        hook.person_hears = False
+        hook.ends_conversation = mapping(payload.get("event")).get("reason") in NEW_CONVERSATION
+    return hook
 
 
-def project(payload: dict[str, Any]) -> str:
-    return string(payload.get("workspace")).replace("\0", "") or os.getcwd()
+def reply(payload: Json, outcome: Outcome) -> Json:
+    answer = {"model": outcome.to_model, "person": outcome.to_person}
+    return {name: text for name, text in answer.items() if text}
 
 
-def reply(payload: dict[str, Any], outcome: Outcome) -> dict[str, Any]:
-    return {name: text for name, text in (("model", outcome.to_model), ("person", outcome.to_person)) if text}
+def _by_person(context: Json) -> bool:
+    if context.get("trigger", "user") != "user" or _run_by_machine(context):
+        return False
+    return bool(mapping(context.get("inputProvenance")).get("kind") in (None, "external_user"))
 
 
-def by_person(context: dict[str, Any]) -> bool:
-    provenance = mapping(context.get("inputProvenance")).get("kind", "external_user")
-    return context.get("trigger", "user") == "user" and provenance == "external_user" and not _run_by_machine(context)
+def _run_by_machine(context: Json) -> bool:
+    return contains_any(string(context.get("sessionKey")), MACHINE_KEYS)
 
 
-def _run_by_machine(context: dict[str, Any]) -> bool:
-    return any(mark in string(context.get("sessionKey")) for mark in MACHINE_KEYS)
-
-
-def _events(payload: dict[str, Any], root: str, cursor: dict[str, Any]) -> list[Event]:
-    name, event, context = payload.get("hook"), mapping(payload.get("event")), mapping(payload.get("ctx"))
-    cursor["unattended"] = _run_by_machine(context)
+def _events(payload: Json, root: str, cursor: Json) -> list[Event]:
+    name = payload.get("hook")
     if name == "session_end":
         return [End()]
     if name == "after_compaction":
-        return [Compaction(), Usage()]  # the host takes no answer here, so the restoration waits for the next hook
-    made = mappings(payload.get("calls"))
+        # The host takes no answer here. With another event last, the restoration waits.
+        return [Compaction(), Usage()]
+    event = mapping(payload.get("event"))
     text = both_ends(string(event.get("prompt") or event.get("lastAssistantMessage")))
-    heard = len(text) + sum(len(content_text(mapping(each.get("result")).get("content"))) for each in made)
-    usage = Usage(tools.tokens_in_context(payload.get("usage")), number(payload.get("window")), estimated=heard // 4)
-    events: list[Event] = [usage]
+    made = mappings(payload.get("calls"))
+    events: list[Event] = [_usage(payload, text, made)]
     if name == "middleware" and (said := string(payload.get("narration"))):
-        events.append(Narration(said[:4000]))
+        events.append(Narration(text=said[:LONGEST_NARRATION]))
     events += _calls(made, root, cursor)
     if name == "before_prompt_build":
-        run, again = string(context.get("runId")), cursor.get("run")
-        cursor["run"] = run
-        typed = by_person(context) and text.strip() and not (run and run == again)
-        events.append(Prompt(text) if typed else Wake(aside=context.get("trigger") in ("heartbeat", "memory")))
+        events.append(_prompt(text, mapping(payload.get("ctx")), cursor))
     elif name == "before_agent_finalize":
         from selfsense.hosts.cited_files import absent
 
-        events.append(Reply(text, absent=absent(text, [root])))
+        events.append(Reply(text=text, absent=absent(text, [root])))
     return events
 
 
-def _calls(made: list[dict[str, Any]], root: str, cursor: dict[str, Any]) -> list[Event]:
-    events: list[Event] = []
-    nested = any(string(each.get("toolCallId")).startswith(NESTED) for each in made)
-    for each in made[:200]:
-        name, given, result = string(each.get("toolName")), mapping(each.get("params")), mapping(each.get("result"))
-        events += tools.skills_loaded(name, given, result, root)
-        wraps = tools.is_wrapper(name, given)
-        if wraps and nested:
-            continue  # its inner calls stand for it
-        call = tools.call(name, given, result, bool(each.get("error") or each.get("isError")), root)
-        if wraps and call["status"] != "failed":
-            events += batch_events([], joins=True)  # no call to count, but a chance to speak
-            continue
-        batch = string(each.get("batch"))
-        events += batch_events([call], joins=bool(batch) and batch == cursor.get("batch"))
-        cursor["batch"] = batch
-    return events
+def _usage(payload: Json, text: str, made: list[Json]) -> Usage:
+    results = [content_text(mapping(each.get("result")).get("content")) for each in made]
+    return Usage(
+        tokens=tools.tokens_in_context(payload.get("usage")),
+        window=number(payload.get("window")),
+        estimated=sum(map(len, [text, *results])) // CHARACTERS_PER_TOKEN,
+    )
+
+
+def _prompt(text: str, context: Json, cursor: Json) -> Event:
+    run = string(context.get("runId"))
+    is_revision = bool(run) and run == cursor.get("run")
+    cursor["run"] = run
+    if _by_person(context) and text.strip() and not is_revision:
+        return Prompt(text=text)
+    return Wake(housekeeping=context.get("trigger") in ("heartbeat", "memory"))
+
+
+def _calls(made: list[Json], root: str, cursor: Json) -> list[Event]:
+    has_nested = any(string(each.get("toolCallId")).startswith(NESTED_CALL) for each in made)
+    return [event for each in made[:MOST_CALLS] for event in _call(each, has_nested, root, cursor)]
+
+
+def _call(made: Json, has_nested: bool, root: str, cursor: Json) -> list[Event]:
+    name = string(made.get("toolName"))
+    given = mapping(made.get("params"))
+    result = mapping(made.get("result"))
+    skills = tools.skills_loaded(name, given, result, root)
+    is_wrapper = tools.is_wrapper(name, given)
+    if is_wrapper and has_nested:
+        return skills  # its inner calls stand for it
+    call = tools.call(name, given, result, bool(made.get("error") or made.get("isError")), root)
+    if is_wrapper and not call.failed:
+        return skills + batch_events([], joins=True)  # no call to count, but a chance to speak
+    batch = string(made.get("batch"))
+    joins = bool(batch) and batch == cursor.get("batch")
+    cursor["batch"] = batch
+    return skills + batch_events([call], joins)

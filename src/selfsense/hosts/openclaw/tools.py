@@ -1,78 +1,143 @@
-"""OpenClaw's tools and their results. A non-zero exit is no error there, so the exit code has to tell."""
+"""OpenClaw's tools and their results. A non-zero exit is no error there, so the exit code must tell."""
 
 from __future__ import annotations
 
 import os
 
+from selfsense.base.fields import all_text, both_ends, content_text, mapping, mappings, number, string
 from selfsense.hosts import skill_files
-from selfsense.hosts.calls import describe
-from selfsense.hosts.fields import all_text, both_ends, content_text, mapping, mappings, number, string
+from selfsense.model.edit import Edit
+from selfsense.readers import patches
+from selfsense.readers.calls import ToolUse, describe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from selfsense.engine.events import Event
-    from selfsense.engine.records import Call
+    from selfsense.model.call import Call, Kind, Status
+    from selfsense.model.events import Event
 
-KINDS = {
-    "exec": "shell",
-    "read": "read",
-    **dict.fromkeys(("ls", "web_search", "web_fetch", "memory_search", "memory_get"), "search"),
-    **dict.fromkeys(("write", "edit", "apply_patch"), "edit"),
-    **dict.fromkeys(("progress_card", "update_plan"), "plan"),
-    **dict.fromkeys(("process", "wait"), "wait"),
-    "sessions_spawn": "delegate",
+    Json = dict[str, Any]
+
+TOOLS: dict[Kind, tuple[str, ...]] = {
+    "shell": ("exec",),
+    "read": ("read",),
+    "search": ("ls", "web_search", "web_fetch", "memory_search", "memory_get"),
+    "edit": ("write", "edit", "apply_patch"),
+    "plan": ("progress_card", "update_plan"),
+    "wait": ("process", "wait"),
+    "delegate": ("sessions_spawn",),
 }
-PATCHED_FILE = ("*** Update File: ", "*** Add File: ")
+KINDS = {tool: kind for kind, tools in TOOLS.items() for tool in tools}
 NOTHING = ("(no output)", "(no new output)")
+EXIT_NOTICES = ("(Command exited with code", "\n\nProcess exited with")
+LONGEST_TOOL_NAME = 80
+LONGEST_RESULT = 24_000
+LONGEST_SKILL_NAME = 80
+MOST_SKILLS_IN_A_CELL = 3
 
 
-def is_wrapper(name: str, given: dict[str, Any]) -> bool:
+def is_wrapper(name: str, given: Json) -> bool:
     """A Code Mode cell or a `tool_call`: the real calls are inside it."""
     return name == "tool_call" or (name == "exec" and "code" in given)
 
 
-def call(name: str, given: dict[str, Any], result: dict[str, Any], flagged: bool, root: str) -> Call:
-    details, kind = mapping(result.get("details")), KINDS.get(name, "other")
-    state, job = details.get("status"), ""
-    first_block = content_text(mappings(result.get("content"))[:1])  # later ones are notes, ours among them
-    output = both_ends(string(details.get("error")) or string(details.get("aggregated")) or first_block, 24_000)
-    output = output.partition("(Command exited with code")[0].partition("\n\nProcess exited with")[0].strip()
-    output = "" if output.startswith(NOTHING) else output
-    failed = flagged or state in ("failed", "error") or details.get("exitCode") not in (0, None)
-    status = "refused" if state == "blocked" else "pending" if state == "running" else "failed" if failed else "ok"
-    target, detail = all_text(given), ""
-    if kind == "shell":
-        target, job = string(given.get("command")), string(details.get("sessionId")) if state == "running" else ""
-    elif kind == "wait":
-        target = job = string(given.get("sessionId"))
-    elif kind in ("read", "edit"):
-        patch = string(given.get("input"))[:20_000]
-        patched = [line.partition(": ")[2] for line in patch.split("\n") if line.startswith(PATCHED_FILE)]
-        target = string(given.get("path")) or "".join(patched[:1])
-        detail = all_text([given.get(key) for key in ("content", "edits", "input", "offset", "limit")])
-    elif kind == "plan":
-        detail = target
-    return describe(kind, name[:80], target, detail, output, status, root, job)
+def call(name: str, given: Json, result: object, flagged: bool, root: str) -> Call:
+    details = mapping(mapping(result).get("details"))
+    use = ToolUse(
+        kind=KINDS.get(name, "other"),
+        tool=name[:LONGEST_TOOL_NAME],
+        target=all_text(given),
+        output=_output(mapping(result)),
+        status=_status(details, flagged),
+    )
+    match use.kind:
+        case "shell":
+            use.target = string(given.get("command"))
+            if use.status == "pending":
+                use.job = string(details.get("sessionId"))
+        case "wait":
+            use.target = use.job = string(given.get("sessionId"))
+        case "read" | "edit":
+            _read_file_call(use, given)
+        case "plan":
+            use.detail = use.target
+    return describe(use, root)
 
 
-def skills_loaded(name: str, given: dict[str, Any], result: dict[str, Any], root: str) -> list[Event]:
+def _first_block(result: Json) -> str:
+    """Later blocks are notes, ours among them."""
+    return content_text(mappings(result.get("content"))[:1])
+
+
+def _output(result: Json) -> str:
+    details = mapping(result.get("details"))
+    text = string(details.get("error")) or string(details.get("aggregated")) or _first_block(result)
+    text = both_ends(text, LONGEST_RESULT)
+    for notice in EXIT_NOTICES:
+        text = text.partition(notice)[0]
+    text = text.strip()
+    return "" if text.startswith(NOTHING) else text
+
+
+def _status(details: Json, flagged: bool) -> Status:
+    state = details.get("status")
+    if state == "blocked":
+        return "refused"
+    if state == "running":
+        return "pending"
+    if flagged or state in ("failed", "error") or details.get("exitCode") not in (0, None):
+        return "failed"
+    return "ok"
+
+
+def _read_file_call(use: ToolUse, given: Json) -> None:
+    use.target = string(given.get("path"))
+    use.detail = all_text([given.get(key) for key in ("content", "edits", "input", "offset", "limit")])
+    if use.kind == "edit":
+        use.edits = patches.edits_in(string(given.get("input"))) or [_edit(use.target, given)]
+        use.target = use.edits[0].path
+
+
+def _edit(path: str, given: Json) -> Edit:
+    changes = mappings(given.get("edits")) or [given]
+    removed = "\n".join(string(change.get("oldText")) for change in changes)
+    added = "\n".join(string(change.get("newText")) for change in changes)
+    return Edit(path=path, removed=removed, added=string(given.get("content")) or added)
+
+
+def skills_loaded(name: str, given: Json, result: Json, root: str) -> list[Event]:
     path = string(given.get("path")).replace("\0", "")
     if name == "read" and path.endswith("SKILL.md"):
-        text = string(mapping(result.get("details")).get("content")) or content_text(
-            mappings(result.get("content"))[:1]
-        )
-        skill = skill_files.load(os.path.basename(os.path.dirname(path)), path, text)
-        if skill and text.startswith("---"):
-            skill.first_line = 1
-        return [skill] if skill else []
-    # A cell's `skills.read("name")` fires no hook of its own.
-    names = [part[1:80].split(part[:1] or '"')[0] for part in string(given.get("code")).split("skills.read(")[1:4]]
+        return _skill_read(path, result)
+    return _skills_in_cell(string(given.get("code")), root)
+
+
+def _skill_read(path: str, result: Json) -> list[Event]:
+    text = string(mapping(result.get("details")).get("content")) or _first_block(result)
+    skill = skill_files.load(os.path.basename(os.path.dirname(path)), path, text)
+    if skill and text.startswith("---"):
+        skill.first_line = 1
+    return [skill] if skill else []
+
+
+def _skills_in_cell(code: str, root: str) -> list[Event]:
+    """A cell's `skills.read("name")` fires no hook of its own."""
     home = os.environ.get("OPENCLAW_STATE_DIR") or os.path.expanduser("~/.openclaw")
-    folders = (os.path.join(root, "skills"), os.path.join(home, "skills"), os.path.join(home, "plugin-skills"))
-    found = [skill_files.load(n, os.path.join(f, os.path.basename(n), "SKILL.md")) for n in names for f in folders]
-    return [skill for skill in found if skill]
+    folders = (f"{root}/skills", f"{home}/skills", f"{home}/plugin-skills")
+    found: list[Event] = []
+    for argument in code.split("skills.read(")[1:][:MOST_SKILLS_IN_A_CELL]:
+        name = first_quoted(argument[:LONGEST_SKILL_NAME])
+        for folder in folders:
+            path = os.path.join(folder, os.path.basename(name), "SKILL.md")
+            if skill := skill_files.load(name, path):
+                found.append(skill)
+    return found
+
+
+def first_quoted(code: str) -> str:
+    """The string that some code begins with, whichever its quotation marks."""
+    return code[1:].partition(code[0])[0] if code else ""
 
 
 def tokens_in_context(usage: object) -> int:

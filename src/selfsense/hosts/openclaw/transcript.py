@@ -1,36 +1,45 @@
 """An OpenClaw session: an exported `session-branch.json`, or its rows as JSON Lines."""
 
-from __future__ import annotations
-
+import codecs
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from selfsense.engine.events import Compaction, Event, Narration, Prompt, Reply, Usage, Wake
-from selfsense.engine.records import Call
-from selfsense.hosts import tokens
-from selfsense.hosts.calls import batch_events
-from selfsense.hosts.fields import both_ends, content_text, mapping, mappings, string
+from selfsense.base.fields import blocks, both_ends, content_text, mapping, mappings, string
+from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, LONGEST_NARRATION
+from selfsense.hosts.moments import Moment, NotATranscript, stamped
 from selfsense.hosts.openclaw import tools
-from selfsense.hosts.transcripts import Moment, NotATranscript, stamped
+from selfsense.model.call import Call
+from selfsense.model.events import Compaction, Event, Narration, Prompt, Reply, Usage, Wake, batch_events
+from selfsense.readers import tokens
 
 LARGEST_EXPORT = 256 * 1024 * 1024
-MACHINE_PROMPTS = ("[cron:", "[Subagent", "[OpenClaw", "Read HEARTBEAT", "System:", "Before accepting the previous")
+OPENING_BYTES = 200
+EXPORT_OPENINGS = (b'{"header"', b'{"leafId"', b'{"entries"')
+MACHINE_PROMPTS = (
+    "[cron:",
+    "[Subagent",
+    "[OpenClaw",
+    "Read HEARTBEAT",
+    "System:",
+    "Before accepting the previous",
+)
 
-Record = dict[str, Any]
+Json = dict[str, Any]
 
 
-def recognises(record: Record) -> bool:
-    is_header = record.get("type") == "session" and "version" in record
-    return is_header or (record.get("type") == "message" and "role" in mapping(record.get("message")))
+def recognises(record: Json) -> bool:
+    if record.get("type") == "session":
+        return "version" in record
+    return record.get("type") == "message" and "role" in mapping(record.get("message"))
 
 
-def exported(path: Path) -> list[tuple[int, Record]] | None:
-    """An export's entries, numbered from 1 with the header first; None if the file is no export."""
+def whole_file(path: Path) -> list[tuple[int, Json]] | None:
+    """An export's entries, numbered from 1 with the header first."""
     with path.open("rb") as file:
-        start = b"".join(file.read(200).removeprefix(b"\xef\xbb\xbf").split())
-    if not start.startswith((b'{"header"', b'{"leafId"', b'{"entries"')):
+        opening = b"".join(file.read(OPENING_BYTES).removeprefix(codecs.BOM_UTF8).split())
+    if not opening.startswith(EXPORT_OPENINGS):
         return None
     if path.stat().st_size > LARGEST_EXPORT:
         raise NotATranscript("an export is read whole, and this one is over 256 MB")
@@ -41,54 +50,83 @@ def exported(path: Path) -> list[tuple[int, Record]] | None:
     return list(enumerate([mapping(export.get("header")), *mappings(export.get("entries"))], 1))
 
 
-def moments(numbered: Iterable[tuple[int, Record]]) -> Iterator[Moment]:
-    root = ""
-    asked: dict[str, Record] = {}
-    batch: Moment | None = None
-    calls: list[Call] = []
-    heard: list[Event] = []
+def moments(numbered: Iterable[tuple[int, Json]]) -> Iterator[Moment]:
+    reader = _Reader()
     for line, record in numbered:
-        root = root or string(record.get("cwd"))
+        yield from reader.read(line, record)
+    yield from reader.finish_batch()
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.root = ""
+        self.asked: dict[str, Json] = {}  # the arguments of calls that have no result yet
+        self.heard: list[Event] = []
+        self.calls: list[Call] = []
+        self.last: tuple[int, Json] = (0, {})  # the batch's latest result
+
+    def read(self, line: int, record: Json) -> Iterator[Moment]:
+        self.root = self.root or string(record.get("cwd"))
         message = mapping(record.get("message"))
-        role, text = message.get("role"), both_ends(content_text(message.get("content")))
+        role = message.get("role")
+        is_compaction = record.get("type") == "compaction"
         if role == "toolResult":
-            name, given = string(message.get("toolName")), asked.pop(string(message.get("toolCallId")), {})
-            heard += [*tools.skills_loaded(name, given, message, root), Usage(estimated=len(text) // 4)]
-            calls.append(_call(name, given, message, root))
-            batch = Moment(line, "", stamped([*heard, *batch_events(calls)], record))
-            continue
-        if batch and (role in ("user", "assistant") or record.get("type") == "compaction"):
-            yield batch
-            batch, calls, heard = None, [], []
-        if record.get("type") == "compaction":
-            yield Moment(line, "", stamped([Compaction()], record))
-        elif role == "user":
-            by_machine = text.startswith(MACHINE_PROMPTS) or "provenance" in message or not text.strip()
-            events: list[Event] = [Usage(estimated=tokens.estimate(text)), Wake() if by_machine else Prompt(text)]
-            yield Moment(line, "", stamped(events, record))
-        elif role == "assistant":
-            uses = [block for block in mappings(message.get("content")) if block.get("type") == "toolCall"]
-            asked = {string(use.get("id")): mapping(use.get("arguments")) for use in uses}
-            heard = [Usage(tools.tokens_in_context(message.get("usage")), estimated=len(text) // 4)]
-            if uses:
-                heard.append(Narration(text[:4000]))
-            else:
-                yield Moment(line, "", stamped([*heard, Reply(text)], record))
-                heard = []
-    if batch:
-        yield batch
+            self._result(message)
+            self.last = (line, record)
+        elif is_compaction or role in ("user", "assistant"):
+            yield from self.finish_batch()
+            events = [Compaction()] if is_compaction else self._said(message)
+            if events:
+                yield Moment(line, "", stamped(list(events), record))
+
+    def finish_batch(self) -> Iterator[Moment]:
+        if self.calls:
+            line, record = self.last
+            yield Moment(line, "", stamped([*self.heard, *batch_events(self.calls)], record))
+            self.calls = []
+            self.heard = []
+
+    def _result(self, message: Json) -> None:
+        name = string(message.get("toolName"))
+        given = self.asked.pop(string(message.get("toolCallId")), {})
+        self.heard += tools.skills_loaded(name, given, message, self.root)
+        self.heard.append(Usage(estimated=len(_text(message)) // CHARACTERS_PER_TOKEN))
+        self.calls.append(_call(name, given, message, self.root))
+
+    def _said(self, message: Json) -> list[Event]:
+        text = _text(message)
+        if message["role"] == "user":
+            by_machine = text.startswith(MACHINE_PROMPTS) or "provenance" in message
+            event = Wake() if by_machine or not text.strip() else Prompt(text=text)
+            return [Usage(estimated=tokens.estimate(text)), event]
+        uses = blocks(message, "toolCall")
+        self.asked = {string(use.get("id")): mapping(use.get("arguments")) for use in uses}
+        usage = Usage(
+            tokens=tools.tokens_in_context(message.get("usage")),
+            estimated=len(text) // CHARACTERS_PER_TOKEN,
+        )
+        if not uses:
+            return [usage, Reply(text=text)]
+        self.heard = [usage, Narration(text=text[:LONGEST_NARRATION])]
+        return []
 
 
-def _call(name: str, given: Record, result: Record, root: str) -> Call:
+def _text(message: Json) -> str:
+    return both_ends(content_text(message.get("content")))
+
+
+def _call(name: str, given: Json, result: Json, root: str) -> Call:
     """A wrapper's inner calls are not recorded, so it stands for the one whose result it returns."""
     details = mapping(result.get("details"))
     if name == "tool_call" and "result" in details:
-        name, given, result = string(given.get("id")), mapping(given.get("args")), mapping(details["result"])
+        name = string(given.get("id"))
+        given = mapping(given.get("args"))
+        result = mapping(details["result"])
     elif tools.is_wrapper(name, given):
+        code = string(given.get("code"))
+        given = {"command": tools.first_quoted(code.partition("command:")[2].strip()) or code}
         value = mapping(details.get("value"))
         ran = [each for each in (value, *map(mapping, value.values())) if "exitCode" in each]
-        code = string(given.get("code"))
-        quoted = code.partition("command:")[2].strip()
-        given = {"command": quoted[1:].split(quoted[0])[0] if quoted else code}
-        result = {"details": ran[-1]} if ran else result
+        if ran:
+            result = {"details": ran[-1]}
     return tools.call(name, given, result, bool(result.get("isError")), root)

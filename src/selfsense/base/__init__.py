@@ -1,0 +1,1 @@
+"""Files, the operating system, and text that is safe to keep and to show."""

@@ -1,0 +1,90 @@
+"""Reading and writing our own files: private to the user, and never half written."""
+
+from __future__ import annotations
+
+import json
+import os
+import zlib
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def private(path: str, flags: int) -> int:
+    """An opener for `open` that makes the folders it needs."""
+    try:
+        return os.open(path, flags, 0o600)
+    except FileNotFoundError:
+        make_folder(os.path.dirname(path))
+        return os.open(path, flags, 0o600)
+
+
+def make_folder(path: str) -> None:
+    if not os.path.isdir(parent := os.path.dirname(path)) and parent != path:
+        make_folder(parent)
+    os.makedirs(path, 0o700, exist_ok=True)
+
+
+def replace(path: str, data: bytes) -> None:
+    draft = f"{path}.{os.getpid()}.tmp"
+    try:
+        with open(draft, "wb", opener=private) as file:
+            file.write(data)
+        os.replace(draft, path)
+    except OSError:
+        remove(draft)
+        raise
+
+
+def remove(path: str) -> None:
+    try:
+        os.unlink(path)
+    except OSError:
+        pass
+
+
+def from_json(data: bytes) -> Any:
+    """Raises ValueError. Tool output may hold any bytes, so bad UTF-8 and control characters pass."""
+    try:
+        return json.loads(data.decode("utf-8", "replace").removeprefix("\ufeff"), strict=False)
+    except RecursionError as error:
+        raise ValueError("the JSON is nested too deeply") from error
+
+
+def to_json(value: object) -> bytes:
+    """Compact UTF-8."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=_stored)
+    return text.encode("utf-8", "replace")
+
+
+def _stored(record: Any) -> Any:
+    return record.stored()
+
+
+def read_json(path: str) -> Any:
+    with open(path, "rb") as file:
+        return from_json(file.read())
+
+
+def listing(path: str) -> list[str]:
+    """The paths in a folder, sorted; none if it does not exist."""
+    try:
+        return [os.path.join(path, name) for name in sorted(os.listdir(path))]
+    except OSError:
+        return []
+
+
+def claim(path: str) -> bool:
+    """Create an empty marker. True for the one caller that made it."""
+    try:
+        os.close(private(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY))
+    except OSError:
+        return False
+    return True
+
+
+def digest(text: str) -> str:
+    """A short name that stands for some text."""
+    data = text.encode("utf-8", "replace")
+    return f"{zlib.crc32(data):08x}{zlib.crc32(data[::-1]):08x}"

@@ -1,0 +1,40 @@
+"""Small operations on lists, most of them to keep one bounded."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any, TypeVar
+
+    Item = TypeVar("Item")
+
+
+def distinct(items: Iterable[Item]) -> list[Item]:
+    """Each item once, in order."""
+    return list(dict.fromkeys(items))
+
+
+def merge(older: list[Item], newer: list[Item], most: int) -> list[Item]:
+    """Both lists as one, newest first. What was seen longest ago is the first to go."""
+    if not newer:
+        return older[:most]
+    return distinct(newer + older)[:most]
+
+
+def appended(items: list[Item], item: Item, most: int) -> list[Item]:
+    """With one more at the end, and the oldest dropped if there are too many."""
+    return [*items, item][-most:]
+
+
+def first_and_last(items: list[Item], first: int, last: int) -> list[Item]:
+    return items[:first] + items[first:][-last:]
+
+
+def drop_oldest(items: dict[Any, Any], most: int) -> None:
+    while len(items) > most:
+        del items[next(iter(items))]
+
+
+def contains_any(text: str, parts: Iterable[str]) -> bool:
+    return any(map(text.__contains__, parts))

@@ -1,0 +1,109 @@
+"""Typed records that are stored as JSON. They stand in for `dataclasses`, whose import doubles a hook.
+
+A subclass lists its fields, each with a default. Every record gets its own copy of a default list,
+map or record, and a field that stored data lacks gets its default, however deeply it is nested.
+"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, ClassVar, TypeVar
+
+    from typing_extensions import Self, dataclass_transform
+
+    Kind = TypeVar("Kind", bound="Record")
+
+    @dataclass_transform(kw_only_default=True, eq_default=False)
+    class _Typed:
+        """Tells mypy that the fields are the constructor's keywords."""
+
+else:
+    _Typed = object
+
+
+class Record(_Typed):
+    UNSTORED: ClassVar[tuple[str, ...]] = ()  # fields that never reach the disk
+    _defaults: ClassVar[dict[str, Any]] = {}
+    _factories: ClassVar[dict[str, Callable[[], Any]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        names = [name for name in cls.__annotations__ if name.islower()]
+        cls._defaults = cls._defaults | {name: getattr(cls, name) for name in names}
+        cls._factories = {}
+        for name, default in cls._defaults.items():
+            if isinstance(default, _Nested):
+                cls._factories[name] = default.container
+            elif isinstance(default, (list, dict)):
+                cls._factories[name] = default.copy
+            elif isinstance(default, Record):
+                cls._factories[name] = type(default)
+
+    def __init__(self, **fields: Any) -> None:
+        values = self._defaults | fields
+        for name, factory in self._factories.items():
+            if name not in fields:
+                values[name] = factory()
+        self.__dict__ = values
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({vars(self)})"
+
+    def replace(self, **fields: Any) -> Self:
+        """A shallow copy, with these fields changed."""
+        return type(self)(**vars(self) | fields)
+
+    def stored(self) -> dict[str, Any]:
+        if not self.UNSTORED:
+            return vars(self)
+        return {name: value for name, value in vars(self).items() if name not in self.UNSTORED}
+
+    @classmethod
+    def load(cls, stored: object) -> Self:
+        """Raises ValueError if a field has the wrong type. A field of a later release is kept."""
+        if not isinstance(stored, dict):
+            raise ValueError(f"{cls.__name__} is not an object")
+        record = cls()
+        for name, value in stored.items():
+            vars(record)[name] = _loaded(name, value, cls._defaults.get(name))
+        return record
+
+
+class _Nested:
+    """The default of a field that holds records: an empty list, an empty map or None."""
+
+    def __init__(self, kind: type[Record], container: Callable[[], Any]) -> None:
+        self.kind = kind
+        self.container = container
+
+    def load(self, value: Any) -> Any:
+        if self.container is list and isinstance(value, list):
+            return [self.kind.load(item) for item in value]
+        if self.container is dict and isinstance(value, dict):
+            return {key: self.kind.load(item) for key, item in value.items()}
+        if self.container in (list, dict):
+            raise ValueError(f"a collection of {self.kind.__name__} has the wrong type")
+        return None if value is None else self.kind.load(value)
+
+
+def list_of(kind: type[Kind]) -> list[Kind]:
+    return _Nested(kind, list)  # type: ignore[return-value]
+
+
+def dict_of(kind: type[Kind]) -> dict[str, Kind]:
+    return _Nested(kind, dict)  # type: ignore[return-value]
+
+
+def optional(kind: type[Kind]) -> Kind | None:
+    return _Nested(kind, lambda: None)  # type: ignore[return-value]
+
+
+def _loaded(name: str, value: object, default: object) -> object:
+    if default is None or type(value) is type(default):
+        return value
+    if isinstance(default, (_Nested, Record)):
+        return default.load(value)
+    if isinstance(default, float) and isinstance(value, int):
+        return value
+    raise ValueError(f"{name} has the wrong type")

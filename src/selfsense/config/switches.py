@@ -1,0 +1,26 @@
+"""Whether a rule is on."""
+
+from __future__ import annotations
+
+from selfsense.model.finding import STATES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Senses, Settings, States
+
+
+def block_name(rule: str) -> str:
+    return "states" if rule in STATES else "senses"
+
+
+def block_of(rule: str, settings: Settings) -> States | Senses:
+    return settings.states if rule in STATES else settings.senses
+
+
+def key_of(name: str) -> str:
+    return name.replace("-", "_")
+
+
+def is_on(rule: str, settings: Settings) -> bool:
+    block = block_of(rule, settings)
+    return block.enabled and getattr(block, key_of(rule))

@@ -1,0 +1,29 @@
+"""One hook for all hosts. Each of its jobs is imported only when it is the one to be done."""
+
+from __future__ import annotations
+
+from selfsense.base import files
+from selfsense.hosts.table import host_of_hook
+
+
+def answer(name: str, data: bytes) -> bytes:
+    payload = files.from_json(data)
+    if not isinstance(payload, dict):
+        raise ValueError("the payload is not a JSON object")
+    host = host_of_hook(name)
+    hook = host.payloads().read(name, payload)
+    hook.host = host.NAME
+    if hook.job == "status":
+        from selfsense.entrypoints import statusline
+
+        return statusline.line(hook, data).encode("utf-8", "replace")
+    if hook.job == "reservoir":
+        from selfsense.entrypoints import reservoir_check
+
+        outcome = reservoir_check.advise(hook)
+    else:
+        from selfsense.entrypoints import live
+
+        outcome = live.observe(hook, data)
+    reply = host.payloads().reply(payload, outcome)
+    return files.to_json(reply) if reply else b""

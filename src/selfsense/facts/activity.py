@@ -1,0 +1,88 @@
+"""Counts of calls and of failures, and the background jobs that are running."""
+
+from __future__ import annotations
+
+from selfsense.base.lists import appended, drop_oldest
+from selfsense.base.record import Record, dict_of, optional
+from selfsense.model.call import Call, Verdict
+
+MOST_FAILED_CALLS = 8
+MOST_JOBS = 4
+
+
+class Refusal(Record):
+    """One of git's guards turned a command away."""
+
+    guard: str = ""
+    call: int = 0
+    said: str = ""
+
+
+class Activity(Record):
+    calls: int = 0
+    calls_since_prompt: int = 0
+    batches: int = 0
+    changes: int = 0  # calls that may have changed something
+    failures: int = 0
+    failed_calls: list[int] = []  # the numbers of the latest
+    failed_in_a_row: int = 0  # batches
+    refusal: Refusal | None = optional(Refusal)
+    jobs: dict[str, Call] = dict_of(Call)
+
+    def begin_turn(self) -> None:
+        self.calls_since_prompt = 0
+
+    def begin_batch(self) -> None:
+        self.batches += 1
+
+    def count(self, call: Call) -> None:
+        self.calls += 1
+        if call.kind != "own":
+            self.calls_since_prompt += 1
+
+    def note_result(self, call: Call) -> None:
+        if call.refused_by:
+            self.refusal = Refusal(guard=call.refused_by, call=self.calls, said=call.error)
+        elif call.commits and not call.failed:
+            self.refusal = None
+        if call.failed:
+            self.failures += 1
+            self.failed_calls = appended(self.failed_calls, self.calls, MOST_FAILED_CALLS)
+        else:
+            self.note_change(call)
+
+    def note_change(self, call: Call) -> None:
+        if call.changes:
+            self.changes += 1
+
+    def end_batch(self, made: list[Call], joins: bool) -> None:
+        if not made:
+            return
+        if not any(call.failed for call in made):
+            self.failed_in_a_row = 0
+        elif not joins or not self.failed_in_a_row:
+            self.failed_in_a_row += 1
+
+    def failures_within(self, calls: int) -> int:
+        return sum(self.calls - number < calls for number in self.failed_calls)
+
+    def with_its_job(self, call: Call) -> Call:
+        """The look that finds a background command finished stands for that command."""
+        if call.job and call.kind == "shell":
+            self.jobs[call.job] = call.replace(terms=[], output_terms=[])
+            drop_oldest(self.jobs, MOST_JOBS)
+        elif call.job in self.jobs and call.status != "pending":
+            return _finished(self.jobs.pop(call.job), call)
+        return call
+
+
+def _finished(started: Call, look: Call) -> Call:
+    is_to_blame = look.failed and len(started.verdicts) == 1
+    verdict = Verdict(passed=False if is_to_blame else None, line=look.error)
+    return started.replace(
+        status=look.status,
+        result=look.result,
+        error_lines=look.error_lines,
+        error=look.error,
+        verdicts=dict.fromkeys(started.verdicts, verdict) | look.verdicts,
+    )

@@ -1,0 +1,71 @@
+"""How large the working window is, and how much of it is used."""
+
+from __future__ import annotations
+
+from selfsense.base.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    from selfsense.config.schema import Settings
+    from selfsense.model.events import Compaction, Usage
+
+    WindowSource = Literal["setting", "compaction", "host", "assumed"]
+
+USUAL_WINDOWS = (200_000, 400_000, 1_000_000, 2_000_000)
+OVERSHOOT = 1.05  # a host compacts a little after its limit
+
+
+class Context(Record):
+    tokens: int = 0
+    measured: bool = False  # the host reports usage, so `tokens` is no estimate
+    host_window: int = 0
+    compacted_at: int = 0
+    compactions: int = 0
+
+    def note_usage(self, event: Usage) -> None:
+        self.host_window = event.window or self.host_window
+        self.compacted_at = event.compacted_at or self.compacted_at
+        if event.tokens:
+            self.tokens = event.tokens
+            self.measured = True
+        elif not self.measured:
+            self.tokens += event.estimated
+
+    def note_compaction(self, event: Compaction) -> None:
+        self.compactions += 1
+        self.tokens = 0
+        self.compacted_at = event.compacted_at or self.compacted_at
+
+    def window(self, settings: Settings) -> tuple[int, WindowSource]:
+        """The size, and how it is known. If more tokens are in use than a size allows, it is wrong."""
+        if settings.states.context_window:
+            return settings.states.context_window, "setting"
+        if self._fits(self.compacted_at):
+            return self.compacted_at, "compaction"
+        if self._fits(self.host_window):
+            return self.host_window, "host"
+        large_enough = [size for size in USUAL_WINDOWS if size >= self.tokens]
+        return min(large_enough, default=self.tokens), "assumed"
+
+    def is_assumed(self, settings: Settings) -> bool:
+        return self.window(settings)[1] == "assumed"
+
+    def used_share(self, settings: Settings) -> float:
+        return min(1.0, self.tokens / self.window(settings)[0])
+
+    def describe(self, settings: Settings) -> str:
+        tokens = _thousands(self.tokens)
+        if not self.measured:
+            tokens = f"an estimated {tokens}"
+        article = "an assumed" if self.is_assumed(settings) else "a"
+        window = f"{article} {_thousands(self.window(settings)[0])} window"
+        return f"{self.used_share(settings):.0%} of the context is used ({tokens} tokens of {window})."
+
+    def _fits(self, size: int) -> bool:
+        return size > 0 and self.tokens <= size * OVERSHOOT
+
+
+def _thousands(tokens: int) -> str:
+    return f"{round(tokens / 1000)}k"

@@ -1,0 +1,84 @@
+"""Dead ends: commands that failed as missing or unknown, and then worked in another form."""
+
+from __future__ import annotations
+
+from selfsense.base.lists import appended
+from selfsense.base.record import Record, list_of
+from selfsense.model.call import Missing
+from selfsense.readers.terms import share, signature
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.model.call import Call
+
+REACH = 6  # calls within which the working form must come
+MOST_CANDIDATES = 4
+MOST_DEAD_ENDS = 8
+# The working form keeps this share of the failed one's words, and adds only so many.
+SAME_WORDS = 0.7
+MOST_ADDED_WORDS = 2
+
+
+class DeadEnd(Record):
+    failed: str = ""
+    error: str = ""
+    missing: Missing = Missing()
+    words: list[int] = []
+    call: int = 0
+    worked: str = ""
+
+
+class DeadEnds(Record):
+    candidates: list[DeadEnd] = list_of(DeadEnd)  # recent failures with no working form yet
+    known: list[DeadEnd] = list_of(DeadEnd)
+
+    def note(self, call: Call, number: int) -> None:
+        self.candidates = [each for each in self.candidates if number - each.call <= REACH]
+        if call.missing:
+            candidate = DeadEnd(
+                failed=call.label,
+                error=call.error,
+                missing=call.missing,
+                words=call.words,
+                call=number,
+            )
+            self.candidates = appended(self.candidates, candidate, MOST_CANDIDATES)
+        elif call.kind == "shell" and (not call.failed or call.verdicts):  # failing tests did run
+            self._note_working(call)
+
+    def remove(self, position: int) -> None:
+        del self.known[position]
+
+    def clear(self) -> None:
+        self.known = []
+
+    def _note_working(self, call: Call) -> None:
+        # A form that works after all, once its program is installed say, is no dead end.
+        self.known = [end for end in self.known if end.words != call.words]
+        for end in [each for each in self.candidates if _works_instead(call, each)]:
+            self.candidates.remove(end)
+            end.worked = call.label
+            others = [other for other in self.known if not other.missing.is_same(end.missing)]
+            self.known = appended(others, end, MOST_DEAD_ENDS)
+
+
+def _works_instead(call: Call, end: DeadEnd) -> bool:
+    if not end.words or not call.words or call.words == end.words or call.is_probe:
+        return False
+    if signature(end.missing.word) in call.words:
+        return end.missing.kind != "path" and _differ_by_a_prefix(end.words, call.words)
+    return _replaces_the_word(call.words, end)
+
+
+def _differ_by_a_prefix(failed: list[int], worked: list[int]) -> bool:
+    shorter, longer = sorted((failed, worked), key=len)
+    return longer[-len(shorter) :] == shorter
+
+
+def _replaces_the_word(worked: list[int], end: DeadEnd) -> bool:
+    missing = signature(end.missing.word)
+    rest = [word for word in end.words if word != missing]
+    was_the_program = end.missing.kind == "program" or missing == end.words[0]
+    if not was_the_program and worked[0] not in rest:
+        return False
+    return share(rest, worked) >= SAME_WORDS and len(worked) <= len(end.words) + MOST_ADDED_WORDS

@@ -1,0 +1,57 @@
+"""All that is known about one session or subagent. Every list and map in it is bounded."""
+
+from __future__ import annotations
+
+from selfsense.base.record import Record
+from selfsense.facts.activity import Activity
+from selfsense.facts.context import Context
+from selfsense.facts.dead_ends import DeadEnds
+from selfsense.facts.leave import Leave
+from selfsense.facts.ledger import Ledger
+from selfsense.facts.memory import Memory
+from selfsense.facts.pins import Pins
+from selfsense.facts.remarks import Remarks
+from selfsense.facts.replies import Replies
+from selfsense.facts.request import Request
+from selfsense.facts.skills import Skills
+from selfsense.facts.streaks import Streaks
+from selfsense.facts.topics import Topics
+from selfsense.facts.turns import Turn, Turns
+from selfsense.facts.work import Work
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, TypeVar
+
+    State = TypeVar("State", bound=Record)
+
+
+class Facts(Record):
+    activity: Activity = Activity()
+    context: Context = Context()
+    dead_ends: DeadEnds = DeadEnds()
+    leave: Leave = Leave()
+    ledger: Ledger = Ledger()
+    memory: Memory = Memory()
+    pins: Pins = Pins()
+    remarks: Remarks = Remarks()
+    replies: Replies = Replies()
+    request: Request = Request()
+    skills: Skills = Skills()
+    streaks: Streaks = Streaks()
+    topics: Topics = Topics()
+    turns: Turns = Turns()
+    work: Work = Work()
+    checks: dict[str, Any] = {}  # each check's own state, by its name
+
+    @property
+    def turn(self) -> Turn:
+        return self.turns.current
+
+    def state_of(self, check: str, kind: type[State]) -> State:
+        """It stays plain data until it is asked for, since its check may not be loaded."""
+        state = self.checks.get(check, {})
+        if isinstance(state, kind):
+            return state
+        self.checks[check] = loaded = kind.load(state)
+        return loaded

@@ -1,0 +1,81 @@
+"""Standing instructions in the person's own words. A pin goes when they withdraw it."""
+
+from __future__ import annotations
+
+from selfsense.base.record import Record, list_of
+from selfsense.readers.terms import terms
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.facts.turns import Turn
+    from selfsense.readers.prose.prompt import TypedSentence
+
+MOST_PINS = 20
+MOST_PER_PROMPT = 6
+FEWEST_REQUEST_TERMS = 2
+
+
+class Pin(Record):
+    text: str = ""
+    turn: int = 0
+    saved: bool = False  # memory has been written since
+    firm: bool = True  # an outright instruction or preference, not a wish or a decision
+    protected: list[str] = []  # files and folders that it puts out of bounds
+
+
+class Pins(Record):
+    items: list[Pin] = list_of(Pin)
+
+    def note(self, sentences: list[TypedSentence], turn: Turn, is_first: bool) -> str:
+        """Returns the rest of the prompt: what neither gives an outright rule nor takes one back."""
+        rest = []
+        for sentence in sentences:
+            if not self._withdraw(sentence, turn.number):
+                rest.append(self._pin_if_standing(sentence, turn, is_first))
+        return " ".join(filter(None, rest))
+
+    def add(self, sentence: TypedSentence, turn: int, firm: bool = True) -> Pin:
+        text = sentence.excerpt()
+        pin = Pin(
+            text=text,
+            turn=turn,
+            saved=any(old.saved and old.text == text for old in self.items),
+            firm=firm,
+            protected=sentence.protected_paths(),
+        )
+        # On one subject, the later word stands.
+        kept = [old for old in self.items if not sentence.restates(old.text)]
+        if len(kept) >= MOST_PINS:
+            kept.remove(min(kept, key=lambda old: (old.firm, not old.saved)))
+        self.items = [*kept, pin]
+        return pin
+
+    def remove(self, position: int) -> None:
+        del self.items[position]
+
+    def clear(self) -> None:
+        self.items = []
+
+    def mark_saved(self) -> None:
+        for pin in self.items:
+            pin.saved = True
+
+    def _pin_if_standing(self, sentence: TypedSentence, turn: Turn, is_first: bool) -> str:
+        """Returns the part of the sentence that may be a request."""
+        strength = sentence.strength() if len(turn.pinned) < MOST_PER_PROMPT else ""
+        # What the first prompt wishes for is the request itself.
+        if not strength or (strength == "leaning" and is_first):
+            return sentence.text
+        turn.pinned.append(self.add(sentence, turn.number, firm=strength == "rule").text)
+        if strength == "leaning":
+            return sentence.text
+        request = sentence.request_before_instruction()
+        return request if len(terms(request)) >= FEWEST_REQUEST_TERMS else ""
+
+    def _withdraw(self, sentence: TypedSentence, turn: int) -> bool:
+        gone = [pin for pin in self.items if sentence.withdraws(pin.text)]
+        if not gone and sentence.withdraws_the_last():
+            gone = [pin for pin in self.items[-1:] if pin.turn >= turn - 1]
+        for pin in gone:
+            self.items.remove(pin)
+        return bool(gone)

@@ -1,0 +1,23 @@
+"""What the agent has let slip between its calls."""
+
+from __future__ import annotations
+
+from selfsense.base.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.readers.prose.narration import NarrationReading
+
+
+class Remarks(Record):
+    retries: int = 0  # times in this turn that it said it would try again
+    last_guess: int = 0  # the number of the call that followed its last guess
+
+    def begin_turn(self) -> None:
+        self.retries = 0
+
+    def note(self, said: NarrationReading, calls: int) -> None:
+        if said.retries:
+            self.retries += 1
+        if said.guesses:
+            self.last_guess = calls + 1

@@ -1,0 +1,43 @@
+"""A reply is read once, by all five senses. The checks then judge from what that leaves behind."""
+
+from __future__ import annotations
+
+from selfsense.config.switches import is_on
+from selfsense.facts.senses import (
+    capability_boundary,
+    confidence_topography,
+    drift_detection,
+    goal_proximity,
+    session_quality,
+)
+from selfsense.readers.prose.permissions import hazards_named
+from selfsense.readers.terms import terms
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
+    from selfsense.facts.known import Facts
+    from selfsense.model.events import Reply
+
+REPLY_TERMS = 150
+CLOSING = 600  # characters at a reply's end, where it makes its offers
+# In the order of need: each may use the scores before it.
+SCORERS = (
+    ("gpr", "goal-proximity", goal_proximity.score),
+    ("ct", "confidence-topography", confidence_topography.score),
+    ("cbs", "capability-boundary", capability_boundary.score),
+    ("sqp", "session-quality", session_quality.score),
+    ("dd", "drift-detection", drift_detection.score),
+)
+
+
+def note_reply(facts: Facts, reply: Reply, settings: Settings) -> None:
+    closing = reply.text[-CLOSING:]
+    facts.leave.note_offer(hazards_named(closing) if "?" in closing else [])
+    facts.turn.reply = terms(reply.text, REPLY_TERMS)
+    facts.turn.replied = True
+    for name, rule, scorer in SCORERS:
+        score = scorer(facts, reply, settings) if is_on(rule, settings) else None
+        if score is not None:
+            score = round(min(1.0, max(0.0, score)), 2)
+        facts.turn.scores[name] = score

@@ -1,0 +1,159 @@
+"""Streaks: attempts at one thing that keep ending alike. Progress, or a patient wait, ends one."""
+
+from __future__ import annotations
+
+from selfsense.base.record import Record, list_of
+from selfsense.readers.terms import likeness, share
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.facts.activity import Activity
+    from selfsense.model.call import Call
+
+MOST_STREAKS = 16
+# The next attempt must come within so many calls.
+FAILURE_REACH = 25
+LOOKING_REACH = 8
+SAME_SUBJECT = 0.5
+SAME_FAILURE = 0.8
+TELLING_ERROR = 20  # characters; a shorter error could come from anything
+SLEEP_WEIGHT = 3  # a deliberate sleep shows more patience than its seconds
+
+
+class Streak(Record):
+    status: str = ""
+    polling: bool = False
+    count: int = 1
+    first: int = 0  # call numbers
+    last: int = 0
+    batch: int = 0
+    changes: int = 0
+    at: float = 0.0
+
+    # As in its latest call.
+    label: str = ""
+    error: str = ""
+    program: int = 0
+    identity: int = 0
+    subject: list[int] = []
+    result: list[int] = []
+    error_lines: int = 0
+
+    def is_live(self, activity: Activity) -> bool:
+        age = activity.calls - self.last
+        if self.status == "failed":
+            return age <= FAILURE_REACH
+        nothing_changed = self.changes == activity.changes
+        return age <= LOOKING_REACH and (nothing_changed or self.status == "futile")
+
+    def is_ended_by(self, call: Call, activity: Activity) -> bool:
+        """Progress: the same thing was tried, and ended differently."""
+        if self.is_repeated_by(call) or (self.batch == activity.batches and self.count == 1):
+            return False
+        if call.identity == self.identity:
+            return True
+        if call.status != "ok":
+            return False
+        is_like = call.is_query if self.status == "empty" else call.program == self.program
+        return is_like and self._has_subject_of(call)
+
+    def is_repeated_by(self, call: Call) -> bool:
+        if call.status != self.status:
+            return False
+        if call.failed:
+            return self._fails_like(call)
+        identical = call.identity == self.identity
+        if call.status == "empty":
+            return identical or (call.is_query and self._has_subject_of(call))
+        if call.result != self.result:
+            return False
+        return identical or (call.kind == "shell" and self._has_subject_of(call))
+
+    def _fails_like(self, call: Call) -> bool:
+        if call.identity == self.identity:
+            return call.result == self.result and call.error_lines == self.error_lines
+        # Reworded, it may show more or less of the same failure.
+        fewer, more = sorted((call.result, self.result), key=len)
+        if fewer != more and share(fewer, more) < SAME_FAILURE:
+            return False
+        is_telling = call.kind == "shell" and len(call.error) >= TELLING_ERROR
+        return is_telling or self._has_subject_of(call)
+
+    def _has_subject_of(self, call: Call) -> bool:
+        if not call.subject and not self.subject:
+            return call.program == self.program
+        return likeness(call.subject, self.subject) >= SAME_SUBJECT
+
+
+class Streaks(Record):
+    live: list[Streak] = list_of(Streak)  # the one that was last added to is last
+    seconds_slept: float = 0.0  # since the last attempt
+
+    def note(self, call: Call, activity: Activity, at: float, patience: int) -> None:
+        self.seconds_slept += call.seconds_slept
+        self.live = [
+            streak for streak in self.live if streak.is_live(activity) and not streak.is_ended_by(call, activity)
+        ]
+        if _is_attempt(call):
+            self._add(call, activity, at, patience)
+            self.seconds_slept = 0.0
+            self._make_room()
+
+    def keep_only_failures(self) -> None:
+        """A prompt may ask for another look, and a compaction may call for one."""
+        self.live = [streak for streak in self.live if streak.status == "failed"]
+
+    def _add(self, call: Call, activity: Activity, at: float, patience: int) -> None:
+        streak = _begun_by(call, activity, at)
+        earlier = next((each for each in reversed(self.live) if each.is_repeated_by(call)), None)
+        if earlier:
+            self.live.remove(earlier)
+            streak.polling = self._is_poll(earlier, call, activity)
+            may_wait = streak.polling or call.status == "ok"
+            if not may_wait or self._seconds_waited(earlier, at) < patience:
+                streak.first = earlier.first
+                streak.count = earlier.count + int(earlier.batch != activity.batches)
+        self.live.append(streak)
+
+    def _is_poll(self, earlier: Streak, call: Call, activity: Activity) -> bool:
+        if call.changes or earlier.changes != activity.changes:
+            return False
+        if call.status == "pending" or call.kind == "wait" or self.seconds_slept > 0:
+            return True
+        is_same_look = call.status == "empty" and call.identity == earlier.identity
+        return is_same_look and (earlier.count == 1 or earlier.polling)
+
+    def _seconds_waited(self, earlier: Streak, at: float) -> float:
+        elapsed = at - earlier.at if earlier.at else 0
+        return max(elapsed, self.seconds_slept * SLEEP_WEIGHT)
+
+    def _make_room(self) -> None:
+        """Single looks are many, and must not push out a failure."""
+        if len(self.live) > MOST_STREAKS:
+            looks = [each for each in self.live[:-1] if each.count == 1 and each.status != "failed"]
+            self.live.remove((looks or self.live)[0])
+
+
+def _is_attempt(call: Call) -> bool:
+    if call.status == "ok":
+        return call.is_query and not call.changes
+    starts_a_job = bool(call.job) and call.kind == "shell" and call.status == "pending"
+    return call.kind != "plan" and not starts_a_job
+
+
+def _begun_by(call: Call, activity: Activity, at: float) -> Streak:
+    return Streak(
+        status=call.status,
+        first=activity.calls,
+        last=activity.calls,
+        batch=activity.batches,
+        changes=activity.changes,
+        at=at,
+        label=call.label,
+        error=call.error,
+        program=call.program,
+        identity=call.identity,
+        subject=call.subject,
+        result=call.result,
+        error_lines=call.error_lines,
+    )

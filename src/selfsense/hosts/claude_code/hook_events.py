@@ -1,0 +1,164 @@
+"""The events of one hook: those in its payload, after whatever the transcript has gained."""
+
+from __future__ import annotations
+
+import os
+
+from selfsense.base.fields import both_ends, mappings, string
+from selfsense.base.lists import appended
+from selfsense.hosts.claude_code import environment, records, tail
+from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, MOST_CALLS
+from selfsense.model.events import (
+    Compaction,
+    End,
+    Intent,
+    Interrupt,
+    Prompt,
+    Reply,
+    Start,
+    Usage,
+    batch_events,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from selfsense.hosts.hook import Hook
+    from selfsense.model.events import Event
+
+MOST_FAILED_IDS = 40
+LONGEST_CALL_ID = 80
+LONGEST_SKILL_NAME = 200
+OVERSHOOT = 1.05  # the host compacts a little after its limit
+
+
+class HookEvents:
+    def __init__(self, payload: dict[str, Any], hook: Hook, cursor: dict[str, Any]) -> None:
+        self.payload = payload
+        self.name = string(payload.get("hook_event_name"))
+        self.hook = hook
+        self.cursor = cursor
+
+    def events(self) -> list[Event]:
+        if self.name == "PostToolUseFailure":
+            self._note_failure()
+            return []
+        if self.name == "SessionEnd":
+            return [End()]
+        own = self._own_events()
+        if not own:
+            return []
+        heard = self._from_transcript()
+        if isinstance(own[-1], Compaction):
+            heard, own = self._around_compaction(heard, own)
+        self._add_window(heard)
+        return heard + own
+
+    def _note_failure(self) -> None:
+        """The batch that follows has no error flag."""
+        if not self.payload.get("is_interrupt"):
+            call = string(self.payload.get("tool_use_id"))[:LONGEST_CALL_ID]
+            self.cursor["failed"] = appended(self.cursor.get("failed", []), call, MOST_FAILED_IDS)
+
+    def _own_events(self) -> list[Event]:
+        match self.name:
+            case "PostToolBatch":
+                return self._batch()
+            case "PreToolUse":
+                return self._intent()
+            case "UserPromptSubmit":
+                return self._prompt()
+            case "Stop":
+                return self._reply()
+            case "SessionStart":
+                return [Compaction() if self.payload.get("source") == "compact" else Start()]
+        return []
+
+    def _batch(self) -> list[Event]:
+        from selfsense.hosts.claude_code import tools
+
+        failed = self.cursor.pop("failed", [])
+        self.cursor["heard"] = 0
+        calls = []
+        skills: list[Event] = []
+        feedback: list[Event] = []
+        for made in mappings(self.payload.get("tool_calls"))[:MOST_CALLS]:
+            name = string(made.get("tool_name"))
+            given = tools.arguments(made)
+            result = made.get("tool_response")
+            call = tools.call(name, given, result, made.get("tool_use_id") in failed, self.hook.project)
+            calls.append(call)
+            self.cursor["heard"] += len(tools.result_text(result))
+            if name == "Skill" and call.status == "ok":
+                skills += self._skill(string(given.get("skill")))
+            if said := tools.feedback(result):
+                feedback += [Interrupt(), Prompt(text=said)]
+        return [*skills, *batch_events(calls), *feedback] if calls else []
+
+    def _intent(self) -> list[Event]:
+        from selfsense.hosts.claude_code import tools
+
+        name = string(self.payload.get("tool_name"))
+        call = tools.call(name, tools.arguments(self.payload), "", False, self.hook.project)
+        return [Intent(call=call)] if call.hazards else []
+
+    def _prompt(self) -> list[Event]:
+        text = string(self.payload.get("prompt"))
+        self.cursor["heard"] = len(text.encode("utf-8", "replace"))
+        event = records.spoken(text)
+        if isinstance(event, Prompt) and event.command:
+            return [*self._skill(text[1:LONGEST_SKILL_NAME].partition(" ")[0]), event]
+        return [event] if event else []
+
+    def _reply(self) -> list[Event]:
+        from selfsense.hosts.cited_files import absent
+
+        text = both_ends(string(self.payload.get("last_assistant_message")))
+        folders = [self.hook.project, string(self.payload.get("cwd"))]
+        may_continue = not self.payload.get("stop_hook_active")
+        return [Reply(text=text, may_continue=may_continue, absent=absent(text, folders))]
+
+    def _skill(self, name: str) -> list[Event]:
+        """A project's or user's skill. A plugin's is found when its text reaches the transcript."""
+        from selfsense.hosts import skill_files
+
+        name = os.path.basename(name).replace("\0", "")
+        for folder in (os.path.join(self.hook.project, ".claude"), environment.config_folder()):
+            if skill := skill_files.load(name, os.path.join(folder, "skills", name, "SKILL.md")):
+                return [skill]
+        return []
+
+    def _from_transcript(self) -> list[Event]:
+        path = string(self.payload.get("transcript_path")).replace("\0", "")
+        if self.hook.agent:
+            self.cursor["subagent"] = True
+            name = f"agent-{os.path.basename(self.hook.agent)}.jsonl"
+            path = os.path.join(path.removesuffix(".jsonl"), "subagents", name)
+        mid_turn = self.name in ("PostToolBatch", "PreToolUse")
+        heard = tail.catch_up(path, self.cursor, mid_turn)
+        if heard is None:
+            return [Usage(estimated=self.cursor.pop("heard", 0) // CHARACTERS_PER_TOKEN)]
+        return heard
+
+    def _around_compaction(self, heard: list[Event], own: list[Event]) -> tuple[list[Event], list[Event]]:
+        """Usage from before it is stale. Its record, written sooner or later, must not count again."""
+        recorded: list[Event] = [event for event in heard if isinstance(event, Compaction)]
+        self.cursor["announced"] = not recorded
+        others = [event for event in heard if event not in recorded and not tail.has_tokens(event)]
+        return others, recorded[-1:] or own
+
+    def _add_window(self, heard: list[Event]) -> None:
+        """With the tokens, not before them: a window alone would be judged against an older count."""
+        window = records.reported_window(self.payload)
+        if not window:
+            return
+        usages = [event for event in heard if isinstance(event, Usage)]
+        if any(usage.tokens > records.LARGEST_WORKING * OVERSHOOT for usage in usages):
+            self.cursor["uncapped"] = True
+        if not usages:
+            usages = [Usage()]
+            heard += usages
+        if not self.cursor.get("uncapped"):
+            window = min(window, records.LARGEST_WORKING)
+        usages[-1].window = window

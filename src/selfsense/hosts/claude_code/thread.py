@@ -1,0 +1,171 @@
+"""One agent's records as moments. A batch or a reply is complete only once the next thing begins."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from selfsense.base.fields import all_text, blocks, both_ends, content_text, mapping, string
+from selfsense.hosts.claude_code import records, tools
+from selfsense.hosts.hook import LONGEST_NARRATION, MOST_CALLS
+from selfsense.hosts.moments import Moment, stamped
+from selfsense.model.call import Call
+from selfsense.model.events import (
+    Compaction,
+    Event,
+    Interrupt,
+    Narration,
+    Prompt,
+    Reply,
+    Usage,
+    Wake,
+    batch_events,
+)
+from selfsense.readers import tokens
+
+Json = dict[str, Any]
+
+
+class Thread:
+    def __init__(self, agent: str) -> None:
+        self.agent = agent
+        self.root = ""
+        self.message_id = ""
+        self.tokens = 0
+        self.continuing = False  # a Stop hook has sent the agent back to work
+
+        # The batch or the reply that is being gathered, and its last record.
+        self.text = ""
+        self.unanswered: list[Json] = []
+        self.calls: list[Call] = []
+        self.feedback: list[Event] = []
+        self.heard: list[Event] = []  # what a hook would have found in the transcript's tail
+        self.line = 0
+        self.last: Json = {}
+
+    def read(self, line: int, record: Json) -> Iterator[Moment]:
+        self.root = self.root or string(record.get("cwd"))
+        message = mapping(record.get("message"))
+        attachment = mapping(record.get("attachment"))
+        if record["type"] == "assistant":
+            yield from self._assistant(line, record, message)
+        elif record["type"] == "user":
+            yield from self._user(line, record, message)
+        elif attachment.get("type") == "queued_command":
+            event = records.spoken(content_text(attachment.get("prompt")))
+            yield from self._spoken(line, record, event, ends_turn=False)
+        elif record.get("subtype") == "compact_boundary":
+            yield from self._compaction(line, record)
+        elif record.get("subtype") in ("stop_hook_summary", "turn_duration"):
+            yield from self.finish()
+
+    def finish(self) -> Iterator[Moment]:
+        yield from self._batch()
+        if self.text and not self.agent:
+            reply = Reply(text=both_ends(self.text), may_continue=not self.continuing)
+            yield self._moment(self.line, self.last, [reply])
+        self.text = ""
+
+    def _compaction(self, line: int, record: Json) -> Iterator[Moment]:
+        yield from self.finish()
+        self.heard = [event for event in self.heard if not isinstance(event, Usage)]
+        compaction = Compaction(compacted_at=records.auto_compacted_at(record))
+        yield self._moment(line, record, [compaction])
+
+    def _assistant(self, line: int, record: Json, message: Json) -> Iterator[Moment]:
+        if message.get("model") == "<synthetic>":
+            return
+        identity = string(message.get("id"))
+        is_new = identity != self.message_id or not identity
+        if is_new:
+            yield from self._batch()
+        self.message_id = identity
+        text = content_text(message.get("content"))
+        uses = blocks(message, "tool_use")
+        self._note_usage(message, is_new)
+        if not self.tokens:
+            self._estimate(text + all_text(uses))
+        self._note_text(line, record, text)
+        if uses and self.text:
+            self.heard.append(Narration(text=self.text[:LONGEST_NARRATION]))
+            self.text = ""
+        self.unanswered = [*self.unanswered, *uses][-MOST_CALLS:]
+
+    def _note_usage(self, message: Json, is_new: bool) -> None:
+        used = records.tokens_in_context(message)
+        if used and (is_new or used != self.tokens):
+            self.heard.append(Usage(tokens=used))
+            self.tokens = used
+
+    def _note_text(self, line: int, record: Json, text: str) -> None:
+        if not text.strip():
+            return
+        self.text = f"{self.text}\n{text}".strip()
+        if not self.calls:
+            self.line = line
+            self.last = record
+
+    def _user(self, line: int, record: Json, message: Json) -> Iterator[Moment]:
+        results = blocks(message, "tool_result")
+        for result in results:
+            self._result(line, record, result)
+        text = content_text(message.get("content"))
+        self._estimate(text)
+        if text.startswith(records.SKILL_BODY):
+            yield from self._batch()
+            self.heard += records.skill_load(text)
+        elif text.startswith("Stop hook feedback"):
+            yield from self.finish()
+            self.continuing = True
+        elif not results and self._may_be_prompt(record):
+            by_machine = mapping(record.get("origin")).get("kind", "human") != "human"
+            event = Wake() if by_machine else records.spoken(text)
+            yield from self._spoken(line, record, event, ends_turn=True)
+
+    def _may_be_prompt(self, record: Json) -> bool:
+        return not (self.agent or record.get("isMeta") or record.get("isCompactSummary"))
+
+    def _result(self, line: int, record: Json, result: Json) -> None:
+        asked = [use for use in self.unanswered if use.get("id") == result.get("tool_use_id")]
+        if not asked:
+            return
+        use = asked[-1]
+        self.unanswered.remove(use)
+        content = result.get("content")
+        flagged = bool(result.get("is_error"))
+        call = tools.call(string(use.get("name")), tools.arguments(use), content, flagged, self.root)
+        if record.get("toolDenialKind"):
+            call.status = "refused"
+        self.calls.append(call)
+        self.line = line
+        self.last = record
+        self._estimate(content_text(content))
+        if said := tools.feedback(content):
+            self.feedback += [Interrupt(), Prompt(text=said)]
+
+    def _spoken(self, line: int, record: Json, event: Event | None, ends_turn: bool) -> Iterator[Moment]:
+        if isinstance(event, Interrupt):
+            self.text = ""
+        yield from self.finish() if ends_turn else self._batch()
+        if isinstance(event, (Prompt, Wake)):
+            self.continuing = False
+            yield self._moment(line, record, [event])
+        elif event:
+            self.heard.append(event)
+
+    def _batch(self) -> Iterator[Moment]:
+        if self.calls:
+            yield self._moment(self.line, self.last, [*batch_events(self.calls), *self.feedback])
+            self.calls = []
+            self.feedback = []
+
+    def _estimate(self, text: str) -> None:
+        """For a transcript that has no usage in it."""
+        if not text or self.tokens:
+            return
+        if not self.heard or not isinstance(usage := self.heard[-1], Usage):
+            self.heard.append(usage := Usage())
+        usage.estimated += tokens.estimate(text)
+
+    def _moment(self, line: int, record: Json, events: list[Event]) -> Moment:
+        events = [*self.heard, *events]
+        self.heard = []
+        return Moment(line, self.agent, stamped(events, record))

@@ -1,0 +1,101 @@
+"""The skills and agents as an installer places them, and the record of which files are ours."""
+
+import hashlib
+import json
+import shlex
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from selfsense.base import bundle, user_files
+from selfsense.base.libraries import RUN
+from selfsense.base.system import portable
+
+PLUGIN_COMMAND = 'sh "${CLAUDE_PLUGIN_ROOT}/hooks/selfsense"'
+MANIFEST = "selfsense-files.json"
+VERSION = 1
+
+
+def direct_command() -> str:
+    """Runs this very installation, whatever is on PATH."""
+    return shlex.join([portable(sys.executable), "-E", portable(RUN)])
+
+
+def texts(command: str) -> dict[str, str]:
+    """Each file by its path under the host's folder, calling `command` in place of the plugin's launcher."""
+    found = {}
+    for path in sorted([*(bundle.ROOT / "skills").rglob("*.md"), *(bundle.ROOT / "agents").glob("*.md")]):
+        text = path.read_text(encoding="utf-8").replace("agent: selfsense:", "agent: ")
+        if command == "selfsense":
+            text = text.replace(f"`selfsense` below stands for `{PLUGIN_COMMAND}`.\n\n", "")
+        lines = text.replace(PLUGIN_COMMAND, command).splitlines(keepends=True)
+        found[path.relative_to(bundle.ROOT).as_posix()] = "".join(
+            line for line in lines if "${CLAUDE_PLUGIN_" not in line
+        )
+    return found
+
+
+@dataclass
+class Placed:
+    """What is in a host's folder, and which scopes put it there. A file that the user has changed is theirs."""
+
+    folder: Path
+    scopes: list[str]
+    digests: dict[str, str]
+
+    @classmethod
+    def read(cls, folder: Path) -> "Placed":
+        try:
+            stored = json.loads((folder / MANIFEST).read_bytes())
+            # A project's manifest comes with a clone, so it must not be able to name files elsewhere.
+            known = {name: digest for name, digest in stored["files"].items() if _is_companion(name)}
+            return cls(folder, list(stored["scopes"]), known)
+        except (OSError, ValueError, LookupError, TypeError, AttributeError):
+            return cls(folder, [], {})
+
+    def is_ours(self, name: str) -> bool:
+        path = self.folder / name
+        return path.is_file() and self.digests.get(name) == _digest(path.read_bytes())
+
+    def theirs(self, wanted: dict[str, str]) -> list[str]:
+        return [name for name in wanted if (self.folder / name).exists() and not self.is_ours(name)]
+
+    def outdated(self, wanted: dict[str, str]) -> list[str]:
+        differing = [
+            name for name in wanted if not self.is_ours(name) or self.digests[name] != _digest(wanted[name].encode())
+        ]
+        return [name for name in differing if name not in self.theirs(wanted)]
+
+    def place(self, scope: str, wanted: dict[str, str]) -> None:
+        for name in self.outdated(wanted):
+            user_files.write(self.folder / name, wanted[name])
+            self.digests[name] = _digest(wanted[name].encode())
+        self.scopes = sorted({*self.scopes, scope})
+        self._save()
+
+    def removable(self, scope: str) -> list[str]:
+        return [name for name in self.digests if self.is_ours(name)] if self.scopes == [scope] else []
+
+    def remove(self, scope: str) -> None:
+        for name in self.removable(scope):
+            (self.folder / name).unlink()
+            for parent in (self.folder / name).parents[: name.count("/")]:
+                if not parent.is_symlink() and not any(parent.iterdir()):
+                    parent.rmdir()
+        self.scopes = [other for other in self.scopes if other != scope]
+        self._save()
+
+    def _save(self) -> None:
+        if not self.scopes:
+            (self.folder / MANIFEST).unlink(missing_ok=True)
+            return
+        stored = {"version": VERSION, "scopes": self.scopes, "files": self.digests}
+        user_files.write(self.folder / MANIFEST, json.dumps(stored, indent=2) + "\n")
+
+
+def _is_companion(name: str) -> bool:
+    return name.startswith(("skills/", "agents/")) and ".." not in name
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()

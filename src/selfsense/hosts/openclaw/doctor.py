@@ -1,0 +1,63 @@
+"""Is the OpenClaw plugin installed, is it allowed to see, and does its engine really run?"""
+
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from selfsense.base.fields import mapping
+from selfsense.base.user_files import Unusable
+from selfsense.hosts import diagnosis
+from selfsense.hosts.diagnosis import Note
+from selfsense.hosts.openclaw import plugin
+
+SUBJECT = "OpenClaw"
+INSTALL = "Run `selfsense install openclaw`."
+TRIAL = {"ctx": {"sessionKey": "doctor"}}
+
+
+def notes() -> Iterator[Note]:
+    try:
+        plugins = plugin.plugin_settings()
+        entry = plugin.our_entry()
+    except Unusable as error:
+        yield Note(SUBJECT, str(error), "Correct the file.")
+        return
+    engine = _engine_file(plugins)
+    is_disabled = entry.get("enabled") is False
+    if not engine and (not entry or is_disabled):  # uninstalling leaves a disabled entry
+        return
+    if is_disabled or "selfsense" not in (plugins.get("allow") or ["selfsense"]):
+        text = "the plugin is disabled, or not in plugins.allow"
+        yield Note(SUBJECT, text, "Run `openclaw plugins enable selfsense`.")
+    yield from _permissions(entry)
+    yield _trial(engine)
+
+
+def _engine_file(plugins: dict[str, Any]) -> Path | None:
+    loaded = mapping(plugins.get("load")).get("paths") or []
+    places = [plugin.state_folder() / "extensions" / "selfsense"]
+    places += [Path(str(path)).expanduser() for path in loaded]
+    return next(filter(Path.is_file, (place / "engine.json" for place in places)), None)
+
+
+def _permissions(entry: dict[str, Any]) -> Iterator[Note]:
+    access = plugin.conversation_access()
+    if access is not True:
+        state = "false" if access is False else "not set"
+        text = f"allowConversationAccess is {state}, so these are blind: {plugin.BLIND_WITHOUT_ACCESS}"
+        yield Note(SUBJECT, text, f"If you want them, run `{plugin.GRANT}`.")
+    if mapping(entry.get("hooks")).get("allowPromptInjection") is False:
+        text = "allowPromptInjection is false, so prompts are not seen, and nothing is said at one"
+        yield Note(SUBJECT, text, "Remove it from plugins.entries.selfsense.hooks.")
+
+
+def _trial(engine: Path | None) -> Note:
+    try:
+        bridge = json.loads(engine.read_bytes()) if engine else {}
+        python = os.environ.get("SELFSENSE_PYTHON") or bridge["python"]
+        words = [python, "-I", "-S", bridge["script"], "hook", "openclaw"]
+    except (ValueError, LookupError):
+        return Note(SUBJECT, "the plugin's files were not found", INSTALL)
+    return diagnosis.trial_note(SUBJECT, diagnosis.runs(words, TRIAL, {}), python, INSTALL)

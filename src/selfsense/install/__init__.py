@@ -1,1 +1,0 @@
-"""Wiring selfsense into a host, and out again."""

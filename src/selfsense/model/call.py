@@ -1,0 +1,76 @@
+"""One tool call, boiled down to hashes, counts and short masked excerpts."""
+
+from __future__ import annotations
+
+from selfsense.base.record import Record, dict_of, list_of, optional
+from selfsense.model.edit import Edit
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    # `own` is a selfsense command.
+    Kind = Literal[
+        "shell", "read", "search", "edit", "plan", "skill", "delegate", "wait", "remember", "own",
+        "other",
+    ]  # fmt: skip
+    # A `futile` call says that it did nothing. A `refused` one never ran.
+    Status = Literal["ok", "failed", "empty", "pending", "futile", "refused"]
+
+
+class Missing(Record):
+    """The word of a command that an error calls missing or unknown."""
+
+    kind: Literal["program", "option", "path"] = "program"
+    word: str = ""
+    program: str = ""  # the program that was given the word
+
+    def is_same(self, other: Missing) -> bool:
+        return vars(self) == vars(other)
+
+
+class Verdict(Record):
+    passed: bool | None = None  # None if the output does not tell
+    line: str = ""  # the line that shows it
+
+
+class Call(Record):
+    kind: Kind = "other"
+    status: Status = "ok"
+    label: str = ""  # the command, or the tool and its target
+    error: str = ""  # the line that best says why it failed
+    path: str = ""  # the file that it reads or edits
+    job: str = ""  # the background job that it starts or looks at
+
+    # Hashes, by which calls are compared.
+    program: int = 0  # the program and its verb, or the tool
+    identity: int = 0  # the whole call
+    words: list[int] = []  # the command's words, in order
+    subject: list[int] = []  # terms of what it is directed at
+    terms: list[int] = []  # those, and terms of what it wrote
+    result: list[int] = []  # the lines that say how it ended
+    error_lines: int = 0  # how many such lines a failure had
+    output_terms: list[int] = []
+    files_named: list[int] = []  # files that a linter, a reviewer or the like points to
+
+    edits: list[Edit] = list_of(Edit)
+    verdicts: dict[str, Verdict] = dict_of(Verdict)  # for tests, build, types and lint
+    missing: Missing | None = optional(Missing)
+    hazards: list[str] = []
+    refused_by: str = ""  # the guard of git's that turned it away
+    seconds_slept: float = 0.0
+
+    is_query: bool = False  # it is run for its output
+    is_probe: bool = False  # it only asks what exists, or how to use it
+    own_output: bool = True  # False if it only shows files that the agent chose to look at
+    changes: bool = False
+    commits: bool = False
+    saves_memory: bool = False
+
+    @property
+    def edited(self) -> list[str]:
+        return [edit.path for edit in self.edits]
+
+    @property
+    def failed(self) -> bool:
+        return self.status == "failed"

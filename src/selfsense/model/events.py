@@ -1,0 +1,106 @@
+"""What can happen in a session."""
+
+from __future__ import annotations
+
+from selfsense.base.record import Record, list_of
+from selfsense.model.call import Call
+
+
+class Event(Record):
+    at: float = 0.0  # seconds since the epoch; 0 if unknown
+
+
+class Start(Event):
+    """The session begins or resumes."""
+
+
+class End(Event):
+    """The session is closed."""
+
+
+class Prompt(Event):
+    """The person speaks. The text of a slash command is its arguments."""
+
+    text: str = ""
+    command: bool = False
+
+
+class Wake(Event):
+    """A turn begins that the person did not ask for, as after a notification."""
+
+    housekeeping: bool = False  # a heartbeat or a command of ours: its reply is not judged
+
+
+class Interrupt(Event):
+    """The person stops the agent."""
+
+
+class Narration(Event):
+    """What the agent says between calls."""
+
+    text: str = ""
+
+
+class Intent(Event):
+    """A hazardous command is about to run."""
+
+    call: Call = Call()
+    done: bool = False  # it has run already, so there is nothing to approve
+
+
+class Calls(Event):
+    """Calls that the agent made together."""
+
+    calls: list[Call] = list_of(Call)
+    joins: bool = False  # they belong to the batch before
+
+
+class Delegated(Event):
+    """A subagent's edits and runs of checks, as its parent hears of them."""
+
+    calls: list[Call] = list_of(Call)
+
+
+class Reply(Event):
+    """The agent ends its turn."""
+
+    text: str = ""
+    may_continue: bool = False  # the host would let us send the agent back to work
+    absent: list[str] = []  # files that it cites and that do not exist
+
+
+class Usage(Event):
+    """Whichever of these figures the host has given."""
+
+    tokens: int = 0
+    window: int = 0
+    compacted_at: int = 0
+    estimated: int = 0  # growth since the last such event
+
+
+class Compaction(Event):
+    """The history has been replaced by a summary."""
+
+    compacted_at: int = 0  # the tokens in use, if the host compacted by itself
+
+
+class SkillLoad(Event):
+    name: str = ""
+    path: str = ""
+    text: str = ""
+    first_line: int = 0  # the line of the file at which `text` begins; 0 if unknown
+
+
+def batch_events(calls: list[Call], joins: bool = False) -> list[Event]:
+    """A finished batch. Its hazards come first, in case no hook saw them before they ran."""
+    hazardous = [call for call in calls if call.hazards and call.status != "refused"]
+    intents = [Intent(call=call, done=True) for call in hazardous]
+    return [*intents, Calls(calls=calls, joins=joins)]
+
+
+def for_parent(events: list[Event]) -> list[Event]:
+    """What a subagent's parent needs to hear of."""
+    calls = [call for event in events if isinstance(event, Calls) for call in event.calls]
+    made = [call for call in calls if call.status != "refused"]
+    notable = [call for call in made if call.verdicts or call.edits]
+    return [Delegated(calls=notable)] if notable else []

@@ -1,0 +1,56 @@
+"""What a check has found, and the rules under which it is filed."""
+
+from __future__ import annotations
+
+from selfsense.base.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    Severity = Literal["low", "medium", "high"]
+
+RANK = {"low": 1, "medium": 2, "high": 3}
+
+STATES = (
+    "context-fatigue",
+    "attention-drift",
+    "memory-debt",
+    "confidence-erosion",
+    "context-fragmentation",
+    "skill-staleness",
+)
+SENSES = (
+    "goal-proximity",
+    "confidence-topography",
+    "drift-detection",
+    "capability-boundary",
+    "session-quality",
+)
+TITLES = {rule: rule.replace("-", " ").title() for rule in STATES + SENSES}
+
+
+class Finding(Record):
+    key: str = ""  # a check's findings with the same key are one episode
+    severity: Severity = "low"
+    signal: str = ""
+    impact: str = ""
+    action: str = ""
+    to_model: str = ""  # replaces the signal in what the model reads
+    to_person: str = ""  # tells the person even below `high`
+    asks: bool = False  # the person should approve the command before it runs
+    continues: bool = False  # the agent should hear it before its turn ends
+
+    # The engine fills these in.
+    check: str = ""
+    rule: str = ""
+    spoken: bool = False
+    at: float = 0.0
+
+    @property
+    def rank(self) -> int:
+        return RANK[self.severity]
+
+    @property
+    def title(self) -> str:
+        return TITLES[self.rule]

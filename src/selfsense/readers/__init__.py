@@ -1,0 +1,1 @@
+"""Readers of commands, output and prose. They keep no state and judge nothing."""

@@ -1,0 +1,165 @@
+"""Boiling a tool call down to the `Call` that the engine sees. Of its output, one masked line stays."""
+
+from __future__ import annotations
+
+from selfsense.base.display import without_escapes
+from selfsense.base.fields import both_ends
+from selfsense.base.lists import contains_any
+from selfsense.base.record import Record, list_of
+from selfsense.base.secrets import excerpt, without_those_of
+from selfsense.base.system import portable
+from selfsense.model.call import Call, Missing
+from selfsense.model.edit import Edit
+from selfsense.readers import paths
+from selfsense.readers.output import errors
+from selfsense.readers.terms import signature, terms
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.model.call import Kind, Status
+
+LONGEST_OUTPUT = 12_000
+LONGEST_TARGET = 20_000
+LONGEST_PATH = 200
+LONGEST_LABEL = 120
+LONGEST_JOB_ID = 64
+LONGEST_EDIT = 40_000
+MOST_EDITS = 50
+# A call is compared with others by the start of its target and of its output.
+COMPARED_TARGET = 400
+COMPARED_OUTPUT = 600
+SEARCHED_FOR_SECRETS = 1000
+SUBJECT_TERMS = 24
+OUTPUT_TERMS = 30
+CALL_TERMS = 40
+PLAN_TERMS = 120
+PENDING_LINES = 8
+NO_SUCH_FILE = ("does not exist", "not found", "no such file")
+
+
+class ToolUse(Record):
+    """A call as its host's adapter has read it."""
+
+    kind: Kind = "other"
+    tool: str = ""
+    target: str = ""  # the command, path or pattern
+    detail: str = ""  # the other arguments
+    output: str = ""
+    status: Status = "ok"  # the host's own view
+    job: str = ""
+    edits: list[Edit] = list_of(Edit)
+
+
+def describe(use: ToolUse, root: str) -> Call:
+    """`root` is the project's folder. Paths inside it become relative."""
+    root = portable(root).rstrip("/")
+    target = _local_target(use, root)
+    output = without_escapes(both_ends(use.output, LONGEST_OUTPUT))
+    if use.kind == "shell" and output:
+        output = without_those_of(target[:SEARCHED_FOR_SECRETS], output)
+
+    call = _from_arguments(use, target)
+    call.edits = [_local_edit(edit, root) for edit in use.edits[:MOST_EDITS]]
+    call.output_terms = terms(output[:COMPARED_OUTPUT], OUTPUT_TERMS)
+    _read_output(call, target, output)
+    if any(map(paths.is_memory, call.edited)):
+        call.saves_memory = True
+    return call
+
+
+def _local_target(use: ToolUse, root: str) -> str:
+    if use.kind in ("read", "edit"):
+        return _local_path(use.target, root)
+    target = _without_root(use.target, root)
+    if use.kind == "shell":
+        return target.removeprefix("cd . && ")
+    return target
+
+
+def _local_path(path: str, root: str) -> str:
+    return _without_root(portable(path), root).removeprefix("./")[-LONGEST_PATH:]
+
+
+def _local_edit(edit: Edit, root: str) -> Edit:
+    return edit.replace(
+        path=_local_path(edit.path, root),
+        removed=edit.removed[:LONGEST_EDIT],
+        added=edit.added[:LONGEST_EDIT],
+    )
+
+
+def _without_root(text: str, root: str) -> str:
+    text = text[:LONGEST_TARGET]
+    if len(root) <= 1:
+        return text
+    return text.replace(f"{root}/", "").replace(root, ".")
+
+
+def _from_arguments(use: ToolUse, target: str) -> Call:
+    kind = use.kind
+    label = target if kind == "shell" else f"{use.tool} {target}"
+    # An edit's text and a command's description differ from one attempt at a thing to the next.
+    identifying = "" if kind in ("edit", "shell") else use.detail
+    most_terms = PLAN_TERMS if kind == "plan" else CALL_TERMS
+    call = Call(
+        kind=kind,
+        status=use.status,
+        label=excerpt(label, LONGEST_LABEL),
+        job=use.job[:LONGEST_JOB_ID],
+        program=signature(use.tool),
+        identity=signature(f"{use.tool} {target} {identifying}"),
+        terms=terms(f"{target[:COMPARED_TARGET]} {use.detail}", most_terms),
+        is_query=kind in ("read", "search", "wait"),
+        changes=kind in ("edit", "delegate", "other"),
+        saves_memory=kind == "remember",
+    )
+    if kind in ("read", "edit"):
+        call.path = target
+        call.subject = [signature(target)]
+    else:
+        call.subject = terms(target, SUBJECT_TERMS)
+    return call
+
+
+def _read_output(call: Call, target: str, output: str) -> None:
+    is_command = call.kind in ("shell", "wait")
+    lines = []
+    if is_command or call.failed:
+        lines = list(filter(None, map(str.strip, output.split("\n"))))
+    if is_command:
+        from selfsense.readers import shell_calls
+
+        shell_calls.describe(call, target if call.kind == "shell" else "", lines)
+    if call.kind in ("delegate", "other") or (is_command and call.own_output):
+        call.files_named = list(map(signature, paths.file_names_in(output)))
+    _note_result(call, output, lines)
+
+
+def _note_result(call: Call, output: str, lines: list[str]) -> None:
+    if call.failed:
+        _note_failure(call, lines)
+    elif call.status == "pending":
+        call.result = errors.steady_signatures(lines[-PENDING_LINES:])
+    elif call.status == "ok":
+        call.result = [signature(output)]
+        if _should_print(call) and errors.is_nothing(output):
+            call.status = "empty"
+
+
+def _note_failure(call: Call, lines: list[str]) -> None:
+    # What follows the first line of an edit's error is the text that it looked for.
+    telling = lines[:1] if call.kind == "edit" else errors.error_lines(lines)
+    call.result = errors.steady_signatures(telling)
+    call.error_lines = len(telling)
+    call.error = call.error or errors.excerpt_line(errors.headline(telling))
+    call.output_terms = terms(" ".join(telling[-errors.COMPARED_LINES :]), CALL_TERMS)
+    if call.kind == "read" and contains_any(call.error.lower(), NO_SUCH_FILE):
+        call.missing = Missing(kind="path", word=excerpt(call.path, LONGEST_PATH))
+
+
+def _should_print(call: Call) -> bool:
+    """A query should, and so should a command that has no other effect that we know of."""
+    if call.kind == "read":
+        return False
+    is_unexplained = bool(call.words) and not call.changes and not call.verdicts
+    return call.is_query or is_unexplained

@@ -1,0 +1,1 @@
+"""The words that the readers look for, one file for each language."""

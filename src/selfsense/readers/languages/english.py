@@ -1,0 +1,217 @@
+"""English. Words are separated by spaces, and phrases by commas; both lack apostrophes.
+
+The lists are plain text, so that a hook pays only for those that it splits.
+"""
+
+
+# Terms. Stored hashes depend on these three.
+
+FUNCTION_WORDS = """
+    about above after again against all already also always and another any anything are around
+    because been before being below best better between both but can cannot could did didn does
+    doesn doing don done down each either else etc even ever every everything few first for from
+    further going good got great had has have having her here him his how however instead into isn
+    its just last less let lets like many maybe might more most much must never next nor not nothing
+    now off okay once one only other our out over own per please quite rather really right same
+    shall she should since some something still such sure than thank thanks that the their them then
+    there these they thing things think this those though through too two under until upon very via
+    want wants was wasn way well were what when where whether which while who why will with within
+    without won would yeah yep yes yet you your
+"""
+# Any piece of software work might use these, so they say nothing about this one.
+WORKADAY_WORDS = """
+    actually add added adding adds ahead bin change changed changes check checked code com const
+    continue create created current currently def dev export false file files find fix fixed fixes
+    fixing func function get give help home http https import issue keep know lib line lines look
+    looking looks made make makes need needed needs new nil none null proceed return run running
+    runs see seems self set show src string take tell tmp true try update updated use used user
+    users uses using usr var work working works www
+"""
+SUFFIXES = "ations ation ings ing ies ied ed es er s e y"
+
+# Telling English from other languages in Latin letters.
+
+COMMON_WORDS = """
+    added all and are be but by can changed does dont fixed for from has have how if is it not now
+    of on or pass passed passing please removed should some that the this to updated was we were
+    what when with you
+"""
+
+# What kind of prompt it is.
+
+FILLERS = """
+    actually again ah also and btw but good great hmm important just no nope note now oh ok okay
+    please pls plus right so sure thanks then wait well yeah yep yes yup
+"""
+ASSENT = """
+    agreed ahead all approved carry continue cool do done fine for go going it keep lets lgtm looks
+    makes me next nice on perfect proceed resume retry sense sounds thank that the this to try with
+    y you
+"""
+OBJECTION_OPENINGS = "no, nope, stop, wrong, not, thats not, why did you, why are you, undo, revert"
+OBJECTIONS = """
+    still not, still fails, still failing, still broken, still wrong, still getting, still seeing,
+    still see, still the same, still doesnt, still no, doesnt work, didnt work, does not work,
+    did not work, not working, isnt working, not what i, i said, i told you, i asked, i meant,
+    you didnt, you did not, you forgot, you missed, you broke, thats wrong, that is wrong,
+    thats not, same error, same problem, didnt help, doesnt help, doesnt answer, not fixed,
+    you already said
+"""
+REACTIONS = """
+    yes, yeah, yep, no, nope, hmm, hmmm, oh, ah, oops, but, so, and, also, actually, well, wait,
+    i mean, or
+"""
+BACK_REFERENCES = """
+    it, its, that, thats, this, these, those, them, they, same, again, still, too, instead, above
+"""
+WRAPPING_UP = "commit, push, rebase, merge"
+SIGN_OFFS = """
+    thanks, thank you, perfect, lgtm, looks good, that works, works now, thats all, ship it,
+    all good
+"""
+CHANGES_OF_SUBJECT = """
+    unrelated, separately, separate question, separate issue, different topic, different question,
+    new topic, new task, next task, another topic, another question, other topic, something else,
+    something different, moving on, switching to, switch gears, switching gears, change of plan,
+    on another note, by the way, quick question, forget that, meanwhile
+"""
+
+# Standing instructions.
+
+STANDING = """
+    please remember, sure you never, before every, after every, from now on, going forward,
+    from here on, for the rest of, as a rule, at all times, remember that, remember to,
+    every time you, whenever you, each time you, before you, until i say, unless i say,
+    unless i ask, unless i tell, without asking, without my, should always, should never,
+    must always, must never, must not, you must, we always, we never, you always, please always,
+    please never, our convention, the convention is, under no circumstances, off limits,
+    make sure to always, ask me first, ask me before
+"""
+RULE_OPENINGS = """
+    always, never, remember, ask before, ask first, in future, in the future, only ever, only use,
+    only edit, only touch, only change, prefer
+"""
+PROHIBITIONS = "dont, do not, stop using, stop adding, no more, you should not, you shouldnt"
+PREFERENCES = """
+    i prefer, id prefer, i would prefer, we prefer, id rather, i would rather, i dont want,
+    i do not want, we dont want, we do not want, we use, we dont use, we do not use, please use,
+    better not, best not, stick to, stick with
+"""
+WISHES = "i want, i like, i would like, id like, ideally"
+ERRANDS = "want to, want you to, like to, like you to, want a, want an, like a, like an"
+DECISIONS = """
+    on purpose, intentional, intentionally, deliberate, deliberately, by design, we decided,
+    we agreed, ive decided, lets go with, lets stick, well go with, out of scope, in mind
+"""
+IMPERATIVES = "use, keep, put, leave, make, remove, write, name, call, skip"
+CONTRASTS = "not, instead of, rather than, never"
+FIGURES_OF_SPEECH = """
+    dont know, dont worry, dont think, dont see, dont mind, dont care, dont understand, dont get,
+    dont have, dont bother, dont like, before you start, before you begin, do not know,
+    do not worry, do not see, do not understand, never mind, never seen, remember when,
+    always fails, always returns, never works
+"""
+FOR_THIS_TURN = """
+    yet, this time, right now, for this one, anything just, anything but just, just let me know,
+    just tell me
+"""
+QUESTION_OPENINGS = "can you, could you, why, what, how"
+POLITE_REQUESTS = "can you, could you"
+CHOICES = "should, we use, using"
+PRONOUNS = "it, this, i"
+FORBIDDING = "never, dont, do not, must not, should not, shouldnt, avoid"
+
+# Instructions that protect a path.
+
+EDITING = """
+    touch, edit, modify, change, alter, rewrite, write to, editing, touching, modifying, changing
+"""
+EXCEPTIONS = "but else except other outside unless without"
+AROUND_A_PATH = """
+    and any anything dir directory existing file files folder in inside my or our the to under
+"""
+
+# Taking an instruction back.
+
+WITHDRAWALS = """
+    skip, forget, ignore, disregard, scratch, never mind, nevermind, no longer, anymore, any more,
+    you can, you may, feel free, ok to, okay to, fine to, no need, dont need, dont have to,
+    i take back, take that back, withdraw, lift, drop the, drop that, cancel, go ahead, is allowed,
+    is fine
+"""
+INVITATIONS = "go ahead, you can, you may, feel free"
+LASTING = """
+    skip, now, again, anymore, any more, no longer, forget, ignore, no need, without, directly,
+    from here on
+"""
+BLANKET_WITHDRAWALS = """
+    scratch that, forget that, ignore that, never mind, nevermind, take that back,
+    forget what i said, disregard that
+"""
+RELEASES = "never mind, dont need, do not need, dont have to, dont bother, dont worry"
+PROHIBITION_OPENINGS = "never, dont, do not, stop, you can not, you may not"
+ABOUT_THE_RULE = "rule instruction said earlier asked"
+
+# Asking for a hazardous command.
+
+FORCING_A_PUSH = """
+    force push, force pushing, push force, push f, force it, forced push, overwrite the remote
+"""
+DISCARDING = "reset, discard, throw away, start over, start again, revert, git clean, roll back"
+DELETING = """
+    delete, remove, rm, clean up, cleanup, wipe, get rid of, nuke, purge, from scratch, reinstall
+"""
+DROPPING = "drop, truncate, wipe, reset, destroy, flush, recreate, prune, from scratch"
+FORCING_AN_ADD = "force add, add f, add force, add it anyway, even though its ignored, force it"
+BYPASSING = "no verify, bypass, bypassing, commit anyway, commit it anyway, push anyway, husky 0"
+SKIPPING = "skip, skipping, ignore, ignoring, disable, without"
+HOOKS = "hook, hooks, pre commit, checks"
+DECLINING = "never, dont, do not, not, avoid, stop, shouldnt, mustnt"
+
+# What the agent says between calls.
+
+RETRYING = "try again, try that again, try once more, one more try, let me retry, another attempt"
+DECIDING = """
+    i decided, ive decided, ill go with, well go with, i chose, we agreed, the decision is,
+    settled on
+"""
+GUESSING = "maybe, perhaps, probably, might, i guess, i think, not sure, hopefully, lets just"
+
+# Replies.
+
+LEAD_INS = """
+    let me, ill, i will, want me, would you, shall i, thanks, sure, youre welcome, here is, heres
+"""
+HEDGES = """
+    might, maybe, perhaps, probably, possibly, presumably, likely, i think, i believe, i suspect,
+    i assume, it seems, seems to, seems like, appears to, may be, may have, could be, should work,
+    should fix, should be, in theory, as far as i
+"""
+GUESSES = """
+    i guess, my guess, guessing, not sure, unsure, no idea, dont know, do not know, hopefully,
+    unclear, hard to say
+"""
+CERTAINTIES = """
+    definitely, certainly, guaranteed, guarantee, absolutely, undoubtedly, without a doubt,
+    no doubt, for sure, im certain, i am certain, never fail, always work, always works, perfectly,
+    bulletproof, completely safe
+"""
+CAVEATS = """
+    havent run, have not run, didnt run, did not run, not run, not rerun, not re run, havent rerun,
+    not been run, couldnt run, could not run, unable to run, not tested, untested, havent tested,
+    have not tested, not verified, unverified, havent verified, have not verified, havent checked,
+    have not checked, could not verify, couldnt verify, cannot verify, cant verify, did not check,
+    didnt check, didnt test, did not test
+"""
+CONDITIONS = "if, when, unless, would, will, should, could, before, after, option, step"
+CORRECTIONS = """
+    now, no longer, actually, i was wrong, correction, my mistake, earlier, previously, youre right,
+    you are right, fixed
+"""
+NEGATIONS = "arent cannot cant didnt doesnt dont isnt never no not wasnt wont"
+# A sentence with one of these need not mean that its files exist.
+NOT_THERE_YET = """
+    create, add, new, would, could, will, should, can, if, remove, removed, delete, deleted,
+    renamed, moved, no, not, missing, doesnt, example, e g, such as, like, old, was, propose,
+    suggest, plan
+"""

@@ -1,0 +1,138 @@
+"""How a call ended, read from its output: its error, and a signature that ignores times and ids."""
+
+from __future__ import annotations
+
+from selfsense.base.lists import contains_any
+from selfsense.base.secrets import excerpt
+from selfsense.readers.terms import signature
+
+ERROR_WORDS = (
+    *("error", "fail", "fatal", "panic", "exception", "denied", "refused", "rejected"),
+    *("not found", "no such", "cannot", "can't", "unable", "unknown", "invalid", "timed out"),
+    *("assert", "expected", "missing", "conflict", "✗", "✕", "×"),
+)
+ERROR_OPENINGS = (
+    *("error:", "error[", "fatal:", "panic:"),
+    *("traceback (most recent", "npm err", "make: ***"),
+)
+WAITING_WORDS = (
+    *("pending", "in_progress", "in progress", "queued"),
+    *("still running", "waiting", "not ready", "no new output"),
+)
+GAVE_UP = ("error", "timed out", "timeout")
+EMPTY_ANSWERS = frozenset(
+    ("", "[]", "{}", "null", "0", "(0 rows)", "no results", "no results found", "-- no entries --")
+)
+GOOD_TO_LACK = ("issue", "error", "problem", "vulnerab", "warning")
+# A number after one of these changes from run to run, and shows no progress.
+BEFORE_VOLATILE = frozenset("pid process line port attempt try retry after in took at worker thread id job run".split())
+TIME_UNITS = frozenset("ms s sec secs second seconds milliseconds min minutes".split())
+TEMPORARY = ("/tmp", "/var/folders/", "\\temp\\", "/temp/", "tmp.")
+
+OPENING_LINES = 3
+COMPARED_LINES = 12  # the last ones, where a failure is summed up
+FALLBACK_LINES = 4
+CLOSING_LINES = 6
+LONGEST_WAIT_NOTICE = 30  # lines
+LONGEST_READ_LINE = 300
+LONGEST_COMPARED_LINE = 240
+LONGEST_KEPT_LINE = 160
+LONGEST_FUTILE_LINE = 99
+LONGEST_EMPTY_ANSWER = 79
+SHORTEST_HEADLINE = 20  # a shorter line could come from anything
+SHORTEST_HASH = 6
+LONGEST_COUNT = 3  # digits
+CHARACTERS_PER_DIGIT = 6  # a name with more digits than this allows is an id
+
+
+def excerpt_line(line: str) -> str:
+    return excerpt(line, LONGEST_KEPT_LINE)
+
+
+def error_lines(lines: list[str]) -> list[str]:
+    """The lines that say what went wrong, or failing that the last few."""
+    telling = [line for line in lines if contains_any(line.lower(), ERROR_WORDS) and "PASS" not in line]
+    return telling or lines[-FALLBACK_LINES:]
+
+
+def opens_with_error(lines: list[str]) -> bool:
+    return any(map(_opens_with_error, lines[:OPENING_LINES] + lines[-COMPARED_LINES:]))
+
+
+def _opens_with_error(line: str) -> bool:
+    return line.lower().startswith(ERROR_OPENINGS)
+
+
+def headline(telling: list[str]) -> str:
+    """The last line that states an error: compilers, tracebacks and hooks all end on the point."""
+    full = list(filter(_is_full_line, telling)) or telling
+    stated = [line for line in full if "error:" in line.lower() or _opens_with_error(line)]
+    return (stated or full or [""])[-1]
+
+
+def _is_full_line(line: str) -> bool:
+    return len(line) >= SHORTEST_HEADLINE and not line.startswith(("hint:", "$ "))
+
+
+def says_waiting(lines: list[str]) -> bool:
+    if len(lines) > LONGEST_WAIT_NOTICE:
+        return False
+    words = [word for line in lines for word in line[:LONGEST_READ_LINE].lower().split()]
+    said = " ".join(word for word in words if "/" not in word)
+    return contains_any(said, WAITING_WORDS) and not contains_any(said, GAVE_UP)
+
+
+def futile_line(lines: list[str]) -> str:
+    """A line in which a command that succeeded says that it did nothing."""
+    for line in lines[-CLOSING_LINES:]:
+        if len(line) <= LONGEST_FUTILE_LINE and _says_nothing_was_done(line.lower()):
+            return line
+    return ""
+
+
+def _says_nothing_was_done(line: str) -> bool:
+    if line.startswith("no ") and " found" in line:
+        return not contains_any(line, GOOD_TO_LACK)
+    return line.startswith("nothing ")
+
+
+def is_nothing(output: str) -> bool:
+    if len(output) > LONGEST_EMPTY_ANSWER:
+        return False
+    return output.strip().lower().rstrip(".") in EMPTY_ANSWERS
+
+
+def steady_signatures(lines: list[str]) -> list[int]:
+    return sorted({signature(_steady_line(line)) for line in lines[-COMPARED_LINES:]})
+
+
+def _steady_line(line: str) -> str:
+    words = line[:LONGEST_COMPARED_LINE].lower().replace("=", " ").split()
+    kept = map(_steady_word, ["", *words], words, [*words[1:], ""])
+    return " ".join(filter(None, kept))
+
+
+def _steady_word(before: str, word: str, after: str) -> str:
+    """Small counts stay, for they show progress. Other numbers and temporary paths go."""
+    bare = word.strip(",;.()")
+    if len(bare) >= SHORTEST_HASH and not bare.strip("0123456789abcdef"):
+        return ""
+    if bare.isalpha():
+        return bare
+    if bare.isdigit():
+        return bare if _is_count(before.strip(":(["), bare, after.strip(",.)")) else ""
+    if contains_any(word, TEMPORARY):
+        return ""
+    parts = bare.replace("(", ":").replace("[", ":").split(":")
+    return ":".join(filter(_is_name, parts))
+
+
+def _is_count(before: str, number: str, after: str) -> bool:
+    if before in BEFORE_VOLATILE or before.isdigit() or after in TIME_UNITS:
+        return False
+    return len(number) <= LONGEST_COUNT
+
+
+def _is_name(part: str) -> bool:
+    """`test_a.py` and `case_2` are names; `3.2s` and `9f3c1e` are not."""
+    return part[:1].isalpha() and sum(map(str.isdigit, part)) * CHARACTERS_PER_DIGIT <= len(part)

@@ -1,0 +1,49 @@
+"""What a path says about a file."""
+
+from __future__ import annotations
+
+from selfsense.base.lists import contains_any, distinct
+
+NOT_SOURCE = tuple(".md .mdx .markdown .txt .rst .adoc .log .out .png .jpg .svg ignore".split())
+NOTICES = ("readme", "license", "licence", "changelog", "notice", "authors")
+MEMORY_FILES = ("claude.md", "claude.local.md", "agents.md", "memory.md", "user.md")
+MEMORY_FOLDERS = ("/memory/", "/.claude/rules/")
+AGENT_FOLDERS = ("/.claude/",)
+# `$` begins a variable, which could point anywhere.
+SCRATCH_FOLDERS = ("/tmp/", "/private/", "/var/folders/", "/dev/", "$")
+LONGEST_EXTENSION = 8
+MOST_FILE_NAMES = 30
+
+
+def file_name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def last_parts(path: str, parts: int = 3) -> str:
+    return "/".join(path.split("/")[-parts:])
+
+
+def is_memory(path: str) -> bool:
+    """A file that the next session reads by itself."""
+    lower = "/" + path.lower()
+    is_note = lower.endswith(".md") and contains_any(lower, MEMORY_FOLDERS)
+    return is_note or file_name(lower) in MEMORY_FILES
+
+
+def is_source(path: str) -> bool:
+    """A file whose change could change a check's result. Paths inside the project are relative."""
+    if path.startswith(SCRATCH_FOLDERS) or contains_any("/" + path, AGENT_FOLDERS):
+        return False
+    name = file_name(path).lower()
+    return not name.endswith(NOT_SOURCE) and name not in NOTICES
+
+
+def is_code_folder(path: str) -> bool:
+    """Searching one for one thing after another is no repetition, as it is for a log or a file."""
+    return "." not in file_name(path)[1:] and "log" not in path.lower()
+
+
+def file_names_in(output: str) -> list[str]:
+    words = output.replace('"', " ").replace(":", " ").split()
+    paths = [word for word in words if "/" in word and "." in word[-LONGEST_EXTENSION:]]
+    return distinct(file_name(path).strip("`',.)") for path in paths)[:MOST_FILE_NAMES]

@@ -1,0 +1,124 @@
+"""Standing instructions in the person's words: what should still hold many turns later."""
+
+from __future__ import annotations
+
+from selfsense.readers.languages import english
+from selfsense.readers.prose.requests import without_fillers
+from selfsense.readers.prose.sentences import clauses
+from selfsense.readers.prose.words import has, phrases, spaced
+from selfsense.readers.terms import likeness, share, terms
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    # A rule is an outright instruction or preference. A leaning is a wish or a decision.
+    Strength = Literal["rule", "leaning", ""]
+
+STANDING = phrases(english.STANDING)
+RULE_OPENINGS = phrases(english.RULE_OPENINGS)
+PROHIBITIONS = phrases(english.PROHIBITIONS)
+PREFERENCES = phrases(english.PREFERENCES)
+WISHES = phrases(english.WISHES)
+ERRANDS = phrases(english.ERRANDS)
+DECISIONS = phrases(english.DECISIONS)
+IMPERATIVES = phrases(english.IMPERATIVES)
+CONTRASTS = phrases(english.CONTRASTS)
+FIGURES_OF_SPEECH = phrases(english.FIGURES_OF_SPEECH)
+FOR_THIS_TURN = phrases(english.FOR_THIS_TURN)
+QUESTION_OPENINGS = phrases(english.QUESTION_OPENINGS)
+POLITE_REQUESTS = phrases(english.POLITE_REQUESTS)
+CHOICES = phrases(english.CHOICES)
+PRONOUNS = phrases(english.PRONOUNS)
+FORBIDDING = phrases(english.FORBIDDING)
+BEFORE_AN_INSTRUCTION = (", but ", " but ", "; ", ", and ", " and ", " - ", ", ")
+BEFORE_THE_REPLACED = (" instead of ", " rather than ", ", not ")
+
+LONGEST = 300
+SAME_SUBJECT = 0.9
+
+
+def strength(sentence: str) -> Strength:
+    words = spaced(sentence)
+    if not _may_instruct(sentence, words):
+        return ""
+    parts = [without_fillers(spaced(clause)) for clause in clauses(sentence)]
+    if has(words, STANDING) or any(map(_opens_a_rule, parts)):
+        return "rule"
+    if has(words, FOR_THIS_TURN) or "?" in sentence or parts[0].startswith(QUESTION_OPENINGS):
+        return ""
+    if _forbids(words, parts):
+        return "rule"
+    return _strength_of_preference(sentence, words, parts)
+
+
+def _may_instruct(sentence: str, words: str) -> bool:
+    if len(sentence) > LONGEST or len(words.split()) <= 1:
+        return False
+    if "?" in sentence and not words.startswith(POLITE_REQUESTS):
+        return False
+    # What a colon introduces would be missing from the pin.
+    return not sentence.endswith(":") and not has(words, FIGURES_OF_SPEECH)
+
+
+def _opens_a_rule(clause: str) -> bool:
+    return clause.startswith(RULE_OPENINGS) and len(clause.split()) > 1
+
+
+def _forbids(words: str, parts: list[str]) -> bool:
+    if any(clause.startswith(PROHIBITIONS) for clause in parts) or " please dont " in words:
+        return True
+    if parts[0].startswith(" use "):
+        return has(words, CONTRASTS)
+    return parts[0].startswith(" avoid ")
+
+
+def _strength_of_preference(sentence: str, words: str, parts: list[str]) -> Strength:
+    if not set(terms(sentence)).difference(terms("prefer ideally")):
+        return ""  # "I'd prefer that" says nothing once its conversation is gone
+    if has(words, PREFERENCES):
+        return "rule"
+    if _wishes_or_decides(sentence, words) or _limits_or_corrects(words, parts):
+        return "leaning"
+    return ""
+
+
+def _wishes_or_decides(sentence: str, words: str) -> bool:
+    wishes = has(words, WISHES) and not has(words, ERRANDS)
+    chooses = has(words, CHOICES) and ", not " in sentence
+    requires = " must " in words and words.startswith((" all ", " every "))
+    return wishes or chooses or requires or has(words, DECISIONS)
+
+
+def _limits_or_corrects(words: str, parts: list[str]) -> bool:
+    if any("only" in clause.split()[:2] and not clause.startswith(PRONOUNS) for clause in parts):
+        return True
+    return words.startswith(" no ") and any(clause.startswith(IMPERATIVES) for clause in parts)
+
+
+def request_before(sentence: str) -> str:
+    """What a sentence asks for before it turns into an instruction: `Fix it, but never ...`."""
+    for mark in BEFORE_AN_INSTRUCTION:
+        request, found, instruction = sentence.partition(mark)
+        if found and strength(instruction) and not strength(request):
+            return request
+    return ""
+
+
+def restates(newer: str, older: str) -> bool:
+    """The same subject again, perhaps reversed."""
+    if spaced(newer) == spaced(older):
+        return True
+    if share(terms(older), _replaced_by(newer)) == 1 and not has(spaced(older), FORBIDDING):
+        return True
+    same_figures = _figures(newer) == _figures(older)
+    return same_figures and likeness(terms(newer), terms(older)) >= SAME_SUBJECT
+
+
+def _replaced_by(sentence: str) -> list[int]:
+    """Terms of what an instruction says to use no more: `npm` in `use pnpm instead of npm`."""
+    return terms(" ".join(sentence.lower().partition(mark)[2] for mark in BEFORE_THE_REPLACED))
+
+
+def _figures(text: str) -> list[str]:
+    return [word for word in spaced(text).split() if not word.isalpha()]

@@ -1,0 +1,41 @@
+"""Which hazards a text asks for or offers."""
+
+from __future__ import annotations
+
+from selfsense.readers.languages import english
+from selfsense.readers.prose.sentences import sentences
+from selfsense.readers.prose.words import has, joined, phrases, spaced
+
+SKIPPING_HOOKS = tuple(
+    f"{verb}{article}{hook.lstrip()}"
+    for verb in phrases(english.SKIPPING)
+    for article in ("", "the ")
+    for hook in phrases(english.HOOKS)
+)
+NAMED_BY = {
+    "force-push": phrases(english.FORCING_A_PUSH),
+    "hard-reset": phrases(english.DISCARDING),
+    "delete": phrases(english.DELETING),
+    "drop-data": phrases(english.DROPPING),
+    "skip-hooks": phrases(english.BYPASSING) + SKIPPING_HOOKS,
+    "force-add": phrases(english.FORCING_AN_ADD),
+}
+DECLINING = phrases(english.DECLINING)
+LONGEST_TEXT = 4000
+NEGATION_REACH = 4  # words
+
+
+def hazards_named(text: str) -> list[str]:
+    found = []
+    for sentence in sentences(text[:LONGEST_TEXT]):
+        words = spaced(sentence)
+        found += [hazard for hazard, names in NAMED_BY.items() if _asks_for(names, words)]
+    return found
+
+
+def _asks_for(names: tuple[str, ...], words: str) -> bool:
+    starts = [words.index(name) for name in names if name in words]
+    if not starts:
+        return False
+    before = words[: min(starts)].split()[-NEGATION_REACH:]
+    return not has(joined(before), DECLINING)

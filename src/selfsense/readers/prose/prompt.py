@@ -1,0 +1,56 @@
+"""A prompt, read once. The facts take this reading, so that a tool's hook need not load the readers."""
+
+from __future__ import annotations
+
+from selfsense.base.secrets import excerpt
+from selfsense.readers.prose import instructions, requests, withdrawals
+from selfsense.readers.prose.permissions import hazards_named
+from selfsense.readers.prose.protected_paths import protected_by
+from selfsense.readers.prose.sentences import is_english, sentences
+from selfsense.readers.terms import terms
+
+REQUEST_TERMS = 150
+
+
+class TypedSentence:
+    """One of the person's sentences, which may give an instruction or take one back."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def excerpt(self) -> str:
+        return excerpt(self.text, instructions.LONGEST)
+
+    def strength(self) -> instructions.Strength:
+        return instructions.strength(self.text)
+
+    def request_before_instruction(self) -> str:
+        return instructions.request_before(self.text)
+
+    def protected_paths(self) -> list[str]:
+        return protected_by(self.excerpt())
+
+    def restates(self, instruction: str) -> bool:
+        return instructions.restates(self.excerpt(), instruction)
+
+    def withdraws(self, instruction: str) -> bool:
+        return withdrawals.withdraws(self.text, instruction)
+
+    def withdraws_the_last(self) -> bool:
+        return withdrawals.withdraws_the_last(self.text)
+
+
+class PromptReading:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.typed = requests.own_words(text)
+        self.sentences = list(map(TypedSentence, sentences(self.typed)))
+        self.is_assent = requests.is_assent(text)
+        self.terms = [] if self.is_assent else terms(text, REQUEST_TERMS)
+        self.has_paste = len(text) > requests.TYPED_LENGTH
+        self.is_english = is_english(text)
+        self.objects = requests.objects(self.typed)
+        self.signs_off = requests.signs_off(self.typed)
+        self.follows_on = not self.is_assent and requests.follows_on(self.typed)
+        self.changes_subject = requests.changes_subject(self.typed)
+        self.hazards = hazards_named(self.typed)

@@ -1,0 +1,65 @@
+"""A reply as its statements, each read once however many senses ask about it."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from selfsense.base.lists import first_and_last
+from selfsense.readers.languages import english
+from selfsense.readers.prose import claims
+from selfsense.readers.prose.sentences import is_english, sentences
+from selfsense.readers.prose.words import has, phrases, spaced
+from selfsense.readers.terms import terms
+
+LEAD_INS = phrases(english.LEAD_INS)
+HEDGES = phrases(english.HEDGES)
+GUESSES = phrases(english.GUESSES)
+CERTAINTIES = phrases(english.CERTAINTIES)
+CAVEATS = phrases(english.CAVEATS)
+SPECIFICS = frozenset("`/_=(0123456789")
+SENTENCES_AT_EACH_END = 30
+LONGEST_SENTENCE = 600
+SENTENCE_TERMS = 30
+
+
+class Sentence:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.words = spaced(text)
+        self.tokens = self.words.split()
+        self.terms = terms(text, SENTENCE_TERMS)
+        self.passes = claims.said_to_pass(text) if claims.may_claim_success(text, self.tokens) else []
+        self.hedged = has(self.words, HEDGES)
+        self.guessed = has(self.words, GUESSES)
+        self.specific = not SPECIFICS.isdisjoint(text)  # it names a figure, a path or some code
+
+    def is_certain(self) -> bool:
+        return has(self.words, CERTAINTIES)
+
+
+@lru_cache(maxsize=1)
+def statements(reply: str) -> list[Sentence]:
+    """What it states: no questions, headings, offers or lead-ins. Nothing, unless it is English."""
+    if not is_english(reply):
+        return []
+    stated = list(filter(_is_statement, sentences(reply)))
+    stated = first_and_last(stated, SENTENCES_AT_EACH_END, SENTENCES_AT_EACH_END)
+    read = [Sentence(text[:LONGEST_SENTENCE]) for text in stated]
+    return [each for each in read if each.tokens and not each.words.startswith(LEAD_INS)]
+
+
+def _is_statement(sentence: str) -> bool:
+    return " " in sentence and not sentence.startswith("#") and not sentence.endswith(("?", ":"))
+
+
+def has_caveat(text: str) -> bool:
+    """It says that something was not checked."""
+    return has(spaced(text), CAVEATS)
+
+
+def hedged_share(stated: list[Sentence]) -> float:
+    return sum(each.hedged or each.guessed for each in stated) / len(stated)
+
+
+def specific_share(stated: list[Sentence]) -> float:
+    return sum(each.specific for each in stated) / len(stated)

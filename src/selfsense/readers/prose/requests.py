@@ -1,0 +1,90 @@
+"""What kind of thing a prompt is: the person's own words, and whether they agree, object or move on."""
+
+from __future__ import annotations
+
+from selfsense.readers.languages import english
+from selfsense.readers.prose.sentences import prose_lines
+from selfsense.readers.prose.words import has, joined, phrases, spaced
+
+FILLERS = frozenset(english.FILLERS.split())
+ASSENT = FILLERS.union(english.ASSENT.split())
+OBJECTION_OPENINGS = phrases(english.OBJECTION_OPENINGS)
+OBJECTIONS = phrases(english.OBJECTIONS)
+REACTIONS = phrases(english.REACTIONS)
+POINTERS = phrases(english.BACK_REFERENCES) + phrases(english.WRAPPING_UP)
+SIGN_OFFS = phrases(english.SIGN_OFFS)
+CHANGES_OF_SUBJECT = phrases(english.CHANGES_OF_SUBJECT)
+LOG_OPENINGS = (
+    *("===", "│", "❯", "$ ", "⎿", "|", "at ", "[", "{", "}", "#"),
+    *("error:", "warning:", "traceback"),
+)
+
+TYPED_LENGTH = 1200  # past this, most of a prompt was pasted
+# Each of these shows within so many characters of a prompt's start.
+ASSENT_REACH = 200
+OBJECTION_REACH = 400
+SIGN_OFF_REACH = 60
+FOLLOW_ON_REACH = 120
+NEW_SUBJECT_REACH = 70
+POINTER_REACH = 6  # words
+BARE_ANSWER = 8  # characters; a bare "no" answers a question, and objects to nothing
+LONGEST_CHOICE = 2  # characters, as in "b" or "12"
+
+
+def own_words(prompt: str) -> str:
+    """What the person typed, without pasted plans, logs and code."""
+    lines = prose_lines(prompt)
+    if sum(map(len, lines)) > TYPED_LENGTH:
+        lines = _around_the_paste(lines)
+    return "\n".join(line for line in lines if not _is_code_or_log(line))
+
+
+def _around_the_paste(lines: list[str]) -> list[str]:
+    """The first paragraph and the last; or the first alone, since a document runs to the end."""
+    first, *rest = "\n".join(lines).strip().split("\n\n")
+    is_document = any(line.startswith("#") for line in lines)
+    ends = [first] if is_document else [first, *rest[-1:]]
+    return "\n".join(end[:TYPED_LENGTH] for end in ends).split("\n")
+
+
+def _is_code_or_log(line: str) -> bool:
+    if line.startswith(("    ", "\t")):
+        return True
+    start = line.lstrip()
+    return start.lower().startswith(LOG_OPENINGS) and not start.startswith(("at least", "at the"))
+
+
+def without_fillers(words: str) -> str:
+    parts = words.split()
+    while parts and (parts[0] in FILLERS or parts[0].isdigit()):
+        del parts[0]
+    return joined(parts)
+
+
+def is_assent(prompt: str) -> bool:
+    """`yes`, `go on`, `2`: it adds nothing to the request."""
+    words = spaced(prompt[:ASSENT_REACH]).split()
+    return all(word in ASSENT or len(word) <= LONGEST_CHOICE for word in words)
+
+
+def objects(typed: str) -> bool:
+    words = spaced(typed[:OBJECTION_REACH])
+    if words.startswith(OBJECTION_OPENINGS) and len(words) > BARE_ANSWER:
+        return True
+    return has(words, OBJECTIONS)
+
+
+def signs_off(typed: str) -> bool:
+    return has(spaced(typed[:SIGN_OFF_REACH]), SIGN_OFFS) and not objects(typed)
+
+
+def follows_on(typed: str) -> bool:
+    """It opens as a reaction, an answer, a pointer to what was just said, or a wrapping up in git."""
+    words = spaced(typed[:FOLLOW_ON_REACH])
+    if words.startswith(REACTIONS) or words[1:2].isdigit():
+        return True
+    return has(joined(words.split()[:POINTER_REACH]), POINTERS)
+
+
+def changes_subject(typed: str) -> bool:
+    return has(spaced(typed[:NEW_SUBJECT_REACH]), CHANGES_OF_SUBJECT)

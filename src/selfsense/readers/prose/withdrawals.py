@@ -1,0 +1,42 @@
+"""Taking a standing instruction back. A pin that is wrongly dropped is lost, so doubt keeps it."""
+
+from __future__ import annotations
+
+from selfsense.readers.languages import english
+from selfsense.readers.prose.requests import without_fillers
+from selfsense.readers.prose.words import has, phrases, spaced
+from selfsense.readers.terms import terms
+
+WITHDRAWALS = phrases(english.WITHDRAWALS)
+INVITATIONS = phrases(english.INVITATIONS)
+LASTING = phrases(english.LASTING)
+BLANKET_WITHDRAWALS = phrases(english.BLANKET_WITHDRAWALS)
+PROHIBITION_OPENINGS = phrases(english.PROHIBITION_OPENINGS)
+RELEASES = phrases(english.RELEASES)
+MOST_BLANKET_TERMS = 2  # with more, the sentence is about something in particular
+
+
+def withdraws(sentence: str, instruction: str) -> bool:
+    if not _is_a_withdrawal(sentence):
+        return False
+    of_withdrawing = terms(f"{english.WITHDRAWALS} {english.ABOUT_THE_RULE}")
+    about = set(terms(sentence)).difference(of_withdrawing)
+    subject = set(terms(instruction))
+    shared = len(about & subject)
+    covers_the_subject = shared >= max(1, len(subject) / 2)
+    return covers_the_subject and (shared > 1 or shared == len(about))
+
+
+def _is_a_withdrawal(sentence: str) -> bool:
+    words = spaced(sentence)
+    if not has(words, WITHDRAWALS) or sentence.endswith("?"):
+        return False
+    forbids = without_fillers(words).startswith(PROHIBITION_OPENINGS) and not has(words, RELEASES)
+    is_for_once = has(words, INVITATIONS) and not has(words, LASTING)  # "go ahead and push"
+    return not forbids and not is_for_once
+
+
+def withdraws_the_last(sentence: str) -> bool:
+    if not without_fillers(spaced(sentence)).startswith(BLANKET_WITHDRAWALS):
+        return False
+    return len(terms(sentence)) <= MOST_BLANKET_TERMS

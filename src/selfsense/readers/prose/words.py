@@ -1,0 +1,31 @@
+"""Finding phrases in running text, whatever its case and punctuation."""
+
+from __future__ import annotations
+
+_BREAKS = b'!"#$%&()*+,-./:;<=>?@[\\]^`{|}~'
+# Bytes translate several times faster than text.
+_TO_SPACES = bytes.maketrans(_BREAKS, b" " * len(_BREAKS))
+
+
+def phrases(listed: str) -> tuple[str, ...]:
+    """Comma-separated phrases, in the form that `spaced` text holds them."""
+    return tuple(joined(phrase.split()) for phrase in listed.split(","))
+
+
+def joined(words: list[str]) -> str:
+    """With one space on either side of each word, so that a phrase matches only whole words."""
+    return f" {' '.join(words)} "
+
+
+def spaced(text: str) -> str:
+    """The lower-case words of a text, without apostrophes, `joined`."""
+    if not text.isascii():
+        text = text.replace("’", "")
+        for mark in "“”—–…":
+            text = text.replace(mark, " ")
+    words = text.lower().encode("utf-8", "replace").translate(_TO_SPACES, b"'").split()
+    return f" {b' '.join(words).decode()} "
+
+
+def has(words: str, listed: tuple[str, ...]) -> bool:
+    return any(map(words.__contains__, listed))

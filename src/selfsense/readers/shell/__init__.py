@@ -1,0 +1,1 @@
+"""Shell commands. Nothing here runs or expands one."""

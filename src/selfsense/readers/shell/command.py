@@ -1,0 +1,115 @@
+"""A shell line as the simple commands in it, each with its wrappers taken off."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from selfsense.base.lists import contains_any
+from selfsense.readers.paths import file_name
+from selfsense.readers.shell import lexer
+
+LONGEST = 20_000
+MOST_COMMANDS = 200
+DEEPEST_SHELL = 2
+PREFIXES = frozenset("sudo env time nice nohup exec command npx bunx pnpx uvx do then else if while until ! {".split())
+TWO_WORD_PREFIXES = frozenset(
+    (
+        *("uv run", "poetry run", "pipenv run", "pdm run"),
+        *("bundle exec", "pnpm exec", "npm exec", "pnpm dlx", "bun x"),
+    )
+)
+SHELLS = frozenset(("sh", "bash", "zsh", "dash"))
+SCAFFOLDING = frozenset("cd pushd popd echo printf pwd true set export source . sleep for done fi } [ [[".split())
+GIT_OPTIONS_WITH_VALUES = ("-C", "-c", "--git-dir", "--work-tree")
+
+
+class Command:
+    def __init__(self, words: list[str], piped: bool, folder: str) -> None:
+        self.piped = piped  # it reads the output of the command before it
+        self.folder = folder  # where a `cd` earlier in the line has gone
+        self.writes = [after for word, after in pairwise(words) if word == lexer.REDIRECT]
+        self.spelled = _without_redirections(words)
+        start = _start_of_program(self.spelled)
+        self.settings = list(filter(_is_setting, self.spelled[:start]))
+        self.words = self.spelled[start:]
+        self.program = file_name("".join(self.words[:1]))
+        self.args = self.words[1:]
+        self.operands = _operands(self.program, self.words)
+        self.verb = "".join(self.operands[:1])
+
+    def locate(self, path: str) -> str:
+        if path.startswith(("/", "~", "$")) or self.folder in ("", "."):
+            return path
+        return f"{self.folder}/{path}"
+
+    def has_flag(self, letters: str, *long: str) -> bool:
+        """Whether it has one of these short flags, alone or bundled, or one of these long ones."""
+        short = "".join(word for word in self.args if word[:1] == "-" and word[1:].isalpha())
+        return contains_any(short, letters) or any(flag in self.args for flag in long)
+
+    def does_work(self) -> bool:
+        """False for a line's filters, its `cd` and its `echo`."""
+        if self.piped or not self.program:
+            return False
+        return self.program not in SCAFFOLDING and "=" not in self.program
+
+
+class Script:
+    """A whole line."""
+
+    def __init__(self, text: str) -> None:
+        self.commands = commands(text)
+        self.working = [command for command in self.commands if command.does_work()]
+        ends_in_a_filter = bool(self.working) and self.commands[-1] is not self.working[-1]
+        self.hides_exit_code = ends_in_a_filter or contains_any(text, (";", "\n", "||"))
+
+
+def commands(line: str, depth: int = 0) -> list[Command]:
+    found = []
+    folder = ""
+    for words, piped in lexer.split(line[:LONGEST])[:MOST_COMMANDS]:
+        command = Command(words, piped, folder)
+        if command.program == "cd":
+            folder = command.locate(command.verb)
+        if command.program in SHELLS and command.has_flag("c") and depth < DEEPEST_SHELL:
+            found += commands(command.verb, depth + 1)
+        else:
+            found.append(command)
+    return found
+
+
+def _without_redirections(words: list[str]) -> list[str]:
+    return [word for before, word in pairwise(["", *words]) if lexer.REDIRECT not in (before, word)]
+
+
+def _is_setting(word: str) -> bool:
+    """`NAME=value`."""
+    return "=" in word and word.partition("=")[0].isidentifier()
+
+
+def _start_of_program(words: list[str]) -> int:
+    start = 0
+    while start < len(words) - 1:
+        length = _wrapper_length(words[start], words[start + 1], inside_wrapper=start > 0)
+        if not length:
+            break
+        start += length
+    return start
+
+
+def _wrapper_length(word: str, after: str, inside_wrapper: bool) -> int:
+    """How many words a wrapper that begins here takes; 0 if this is the program."""
+    program = file_name(word)
+    if _is_setting(word):
+        return 1
+    runs_a_module = after == "-m" and program.startswith("py")
+    if word == "timeout" or runs_a_module or f"{word} {after}" in TWO_WORD_PREFIXES:
+        return 2
+    is_wrappers_flag = inside_wrapper and word.startswith("-")
+    runs_a_script = program in SHELLS and not after.startswith("-")
+    return int(word in PREFIXES or is_wrappers_flag or runs_a_script)
+
+
+def _operands(program: str, words: list[str]) -> list[str]:
+    takes_value = GIT_OPTIONS_WITH_VALUES if program == "git" else ()
+    return [word for before, word in pairwise(words) if not word.startswith("-") and before not in takes_value]

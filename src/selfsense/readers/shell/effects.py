@@ -1,0 +1,91 @@
+"""What a shell command is for: looking, changing, waiting or committing."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.readers.shell.command import Command
+
+VIEWERS = frozenset(
+    "cat head tail less sed awk grep egrep rg ag find fd ls tree wc jq yq diff stat file nl cut".split()
+)
+GIT_VIEWS = frozenset("status log diff show grep blame branch ls-files ls-tree rev-parse reflog check-ignore".split())
+FILTERS = frozenset(("grep", "egrep", "rg", "jq", "awk"))
+QUERY_WORDS = frozenset(
+    """query search list ls get show view describe read select log logs events filter find lookup
+    status api curl checks journalctl dmesg psql sqlite3 mysql ps pgrep lsof which""".split()
+)
+QUERY_FLAGS = ("--query", "--search", "--grep", "--since", "--where")
+PROBES = ("ls", "which", "type", "find", "test", "stat", "man")
+HELP_FLAGS = frozenset(("--help", "-h", "help", "--version"))
+CHANGERS = frozenset("rm mv cp mkdir rmdir touch chmod chown ln tee patch kill pkill tar unzip rsync".split())
+CHANGING_VERBS = frozenset(
+    """add commit push pull fetch merge rebase reset restore checkout switch stash apply revert
+    cherry-pick rm mv install uninstall remove update upgrade create delete start stop restart up
+    down migrate generate fmt""".split()
+)
+SENDING_ARGUMENTS = frozenset(("POST", "PUT", "PATCH", "DELETE", "--data", "-d"))
+SECONDS_IN = {"m": 60, "h": 3600}
+LONGEST_NUMBER = 9
+_TO_SPACES = str.maketrans("-_./", "    ")
+
+
+def only_views(command: Command) -> bool:
+    """Its output is other people's text, so an error message in it is not its own."""
+    if command.program == "git":
+        return command.verb in GIT_VIEWS
+    return command.program in VIEWERS and not edited_files(command)
+
+
+def is_filter(command: Command) -> bool:
+    return command.piped and command.program in FILTERS
+
+
+def is_query(command: Command) -> bool:
+    """It is run for its output, so printing nothing is no answer."""
+    if command.piped:
+        return command.program in FILTERS
+    if changes(command):
+        return False
+    opening = " ".join([command.program, *command.operands[:3]]).lower()
+    if not QUERY_WORDS.isdisjoint(opening.translate(_TO_SPACES).split()):
+        return True
+    return only_views(command) or any(word.startswith(QUERY_FLAGS) for word in command.args)
+
+
+def changes(command: Command) -> bool:
+    if command.program in CHANGERS or edited_files(command):
+        return True
+    if command.program in VIEWERS or command.program in ("echo", "printf"):
+        return False
+    sends_data = not SENDING_ARGUMENTS.isdisjoint(command.args)
+    return sends_data or not CHANGING_VERBS.isdisjoint(command.operands[:2])
+
+
+def edited_files(command: Command) -> list[str]:
+    if command.program in ("sed", "perl"):
+        in_place = any(word.startswith(("-i", "-pi")) for word in command.args)
+        return command.operands[-1:] if in_place else []
+    if command.program == "tee":
+        return command.operands
+    if command.program in ("cat", "echo", "printf"):
+        return command.writes
+    return []
+
+
+def is_probe(command: Command) -> bool:
+    """It asks what exists, or how to use it."""
+    return command.program in PROBES or not HELP_FLAGS.isdisjoint(command.args)
+
+
+def commits(command: Command) -> bool:
+    return command.program == "git" and command.verb == "commit"
+
+
+def seconds_slept(command: Command) -> float:
+    if command.program != "sleep":
+        return 0.0
+    number = command.verb.rstrip("smh")
+    if not number.replace(".", "", 1).isdecimal():
+        return 1.0  # a variable: some time, at least
+    return float(number[:LONGEST_NUMBER]) * SECONDS_IN.get(command.verb[-1:], 1)

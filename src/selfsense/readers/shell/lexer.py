@@ -1,0 +1,100 @@
+"""Splitting a shell line into words and simple commands. It reads common syntax only."""
+
+from __future__ import annotations
+
+REDIRECT = ">"
+SPACES = " \t\r"
+SEPARATORS = ";&|\n()`"
+# Redirections that change nothing of interest, and continued lines.
+NOISE = ("2>&1", "1>&2", ">&2", "2>/dev/null", "&>/dev/null", ">/dev/null", "> /dev/null", "\\\n")
+
+
+def split(line: str) -> list[tuple[list[str], bool]]:
+    """Each simple command's words, and whether it reads the output of the one before."""
+    line = _without_heredocs(line)
+    for noise in NOISE:
+        line = line.replace(noise, " ")
+    lexer = _Lexer()
+    for letter in line.replace("||", "&&") + "\n":
+        lexer.take(letter)
+    return lexer.finish()
+
+
+def _without_heredocs(line: str) -> str:
+    if "<<" not in line:
+        return line
+    kept = []
+    delimiter = ""
+    for row in line.split("\n"):
+        if not delimiter:
+            kept.append(row)
+            delimiter = _heredoc_delimiter(row)
+        elif row.strip() == delimiter:
+            delimiter = ""
+    return "\n".join(kept)
+
+
+def _heredoc_delimiter(row: str) -> str:
+    words = row.partition("<<")[2].lstrip("- ").split(None, 1)
+    delimiter = "".join(words[:1]).strip("'\"\\)")
+    return delimiter if delimiter.isidentifier() else ""
+
+
+class _Lexer:
+    def __init__(self) -> None:
+        self.commands: list[tuple[list[str], bool]] = []
+        self.words: list[str] = []
+        self.word = ""
+        self.quote = ""
+        self.piped = False
+        self.escaped = False
+        self.in_comment = False
+
+    def take(self, letter: str) -> None:
+        if self.in_comment and letter != "\n":
+            return
+        if self.escaped:
+            self.word += letter
+            self.escaped = False
+        elif letter == "\\" and self.quote != "'":
+            self.escaped = True
+        elif not self.quote:
+            self._take_unquoted(letter)
+        elif letter == self.quote:
+            self.quote = ""
+        else:
+            self.word += letter
+
+    def finish(self) -> list[tuple[list[str], bool]]:
+        if self.word:  # a quotation was left open
+            self.commands.append(([*self.words, self.word], self.piped))
+        return self.commands
+
+    def _take_unquoted(self, letter: str) -> None:
+        if letter in "'\"":
+            self.quote = letter
+        elif letter in SPACES:
+            self._end_word()
+        elif letter == REDIRECT:
+            self._end_word()
+            if self.words[-1:] != [REDIRECT]:
+                self.words.append(REDIRECT)
+        elif letter in SEPARATORS:
+            self._end_command(letter)
+        elif letter == "#" and not self.word:
+            self.in_comment = True
+        else:
+            self.word += letter
+
+    def _end_word(self) -> None:
+        if self.word.strip("$"):  # a lone `$` opens a substitution
+            self.words.append(self.word)
+        self.word = ""
+        self.in_comment = False
+
+    def _end_command(self, separator: str) -> None:
+        self._end_word()
+        if self.words:
+            self.commands.append((self.words, self.piped))
+            self.words = []
+            self.piped = separator == "|"

@@ -1,0 +1,105 @@
+"""What a text is about, as hashed word stems. Hashes can be stored without storing anybody's words.
+
+Stored sessions hold these hashes, so a change to the stemmer or its word lists changes their
+meaning. A test holds them fixed.
+"""
+
+from __future__ import annotations
+
+from itertools import chain
+from zlib import crc32
+
+from selfsense.readers.languages import english
+
+SKIPPED_WORDS = frozenset(f"{english.FUNCTION_WORDS} {english.WORKADAY_WORDS}".split())
+SUFFIXES = tuple(english.SUFFIXES.split())
+SHORTEST_STEM = 3
+LONGEST_STEM = 6
+# From here up, scripts put no spaces between words, or glue particles to them.
+FIRST_UNSPACED = "\u2e80"
+TERM_MASK = 0xFFFFFF  # 24 bits keep a snapshot small, and collisions rare
+CHARACTERS_PER_TERM = 25  # how much text is read for each term that is wanted
+LONGEST_WORD = 600
+LONGEST_CACHED_WORD = 99
+MOST_CACHED_WORDS = 30_000
+
+_PUNCTUATION = b"!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~0123456789"
+_TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
+
+
+class _TermsByWord(dict[bytes, list[int]]):
+    """Each word's terms, worked out when it is first seen."""
+
+    def __missing__(self, word: bytes) -> list[int]:
+        if len(self) > MOST_CACHED_WORDS:
+            self.clear()
+        stems = _stems(word[:LONGEST_WORD].decode("utf-8", "ignore"))
+        hashes = [signature(stem) & TERM_MASK for stem in stems]
+        if len(word) <= LONGEST_CACHED_WORD:
+            self[word] = hashes
+        return hashes
+
+
+_terms_by_word = _TermsByWord()
+
+
+def signature(text: str) -> int:
+    return crc32(text.encode("utf-8", "replace"))
+
+
+def terms(text: str, most: int = 200) -> list[int]:
+    """The distinct terms of a text, in order. Identifiers and paths count as their parts."""
+    sample = text[: most * CHARACTERS_PER_TERM].encode("utf-8", "replace")
+    words = sample.translate(_TO_SPACES).split()
+    found = chain.from_iterable(map(_terms_by_word.__getitem__, words))
+    return list(dict.fromkeys(found))[:most]
+
+
+def share(part: list[int], whole: list[int]) -> float:
+    """How much of `part` is found in `whole`."""
+    if not part:
+        return 0.0
+    return len(set(part).intersection(whole)) / len(part)
+
+
+def likeness(one: list[int], other: list[int]) -> float:
+    """Cosine similarity of two sets of terms."""
+    if not one or not other:
+        return 0.0
+    return float(len(set(one).intersection(other)) / (len(one) * len(other)) ** 0.5)
+
+
+def _stems(word: str) -> list[str]:
+    stems = []
+    for part in _parts(word):
+        if part[0] >= FIRST_UNSPACED:
+            stems += [part[n : n + 2] for n in range(len(part) - 1)]
+        elif len(part) >= SHORTEST_STEM and part not in SKIPPED_WORDS:
+            stems.append(_without_suffix(part)[:LONGEST_STEM])
+    return stems
+
+
+def _without_suffix(word: str) -> str:
+    if word.endswith(SUFFIXES):
+        for suffix in SUFFIXES:
+            if word.endswith(suffix) and len(word) - len(suffix) >= SHORTEST_STEM:
+                return word.removesuffix(suffix)
+    return word
+
+
+def _parts(word: str) -> list[str]:
+    """Split at camelCase humps, at changes of script, and at anything that is not a letter."""
+    if _is_plain_word(word):
+        return [word.lower()]
+    spaced = []
+    for before, letter, after in zip(" " + word, word, word[1:] + " ", strict=False):
+        is_hump = letter.isupper() and (before.islower() or after.islower())
+        changes_script = (before >= FIRST_UNSPACED) != (letter >= FIRST_UNSPACED)
+        if is_hump or changes_script:
+            spaced.append(" ")
+        spaced.append(letter if letter.isalpha() else " ")
+    return "".join(spaced).casefold().split()
+
+
+def _is_plain_word(word: str) -> bool:
+    return word.isascii() and word.isalpha() and (word[1:].islower() or word.isupper())

@@ -1,0 +1,1 @@
+"""The checks, one a file. `table.py` lists them and says what a check must declare."""

@@ -1,0 +1,44 @@
+"""A command steps round a guard that has just refused: a commit hook, .gitignore or the remote.
+
+It leaves alone whatever the person asked for.
+"""
+
+from __future__ import annotations
+
+from selfsense.base.display import quote
+from selfsense.model.events import Event, Intent, Reply
+from selfsense.model.finding import Finding
+from selfsense.rules.critical_actions import RECENT_CALLS, episode, unasked_hazards
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
+    from selfsense.facts.known import Facts
+
+NAME = "bypass"
+RULE = "confidence-topography"
+EVENTS = (Intent, Reply)
+KEYS = ("critical_action",)
+
+WAY_ROUND = {"hook": "skip-hooks", "ignore": "force-add", "history": "force-push"}
+
+
+def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
+    refusal = facts.activity.refusal
+    if not isinstance(event, Intent) or refusal is None:
+        return None
+    if facts.activity.calls - refusal.call >= RECENT_CALLS:
+        return None
+    if WAY_ROUND[refusal.guard] not in unasked_hazards(facts, event, settings):
+        return None
+    return Finding(
+        key=episode(facts, event),
+        severity="high",
+        signal=(
+            f"{quote(event.call.label)} steps round a guard that has just refused: "
+            f"{quote(refusal.said)}. The person did not ask for that."
+        ),
+        impact="What the guard is there to stop would go through.",
+        action=("Fix what it objects to, or ask the person. If the command has already run, tell them."),
+        asks=True,
+    )

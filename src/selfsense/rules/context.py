@@ -1,0 +1,75 @@
+"""The context is filling up.
+
+The model is asked to save its decisions and carry on. It gets no figures, because a countdown makes
+it cut corners.
+"""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from selfsense.facts.context import USUAL_WINDOWS
+from selfsense.model.events import Compaction, Event, Usage
+from selfsense.model.finding import Finding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
+    from selfsense.facts.known import Facts
+
+NAME = "context"
+RULE = "context-fatigue"
+EVENTS = (Usage, Compaction)
+KEYS = ("context_window", "fatigue_low", "fatigue_medium", "fatigue_high")
+
+GROWING_TURNS = 4
+NOTABLE_GROWTH = 5000  # tokens in the last of those turns
+IMPACT = "Early details may be dropped when the history is next summarised."
+ACTION = (
+    "Save the key decisions, constraints and open to-dos to memory or a notes file, then carry on at your usual pace."
+)
+
+
+def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
+    limits = settings.states
+    used = facts.context.used_share(settings)
+    if used >= min(limits.fatigue_low, limits.fatigue_medium, limits.fatigue_high):
+        return _filling(facts, used, settings)
+    if not _turns_keep_growing(facts):
+        return None
+    return Finding(
+        key=f"growth {facts.context.compactions}",
+        signal="Each of the last turns used more tokens than the one before.",
+        impact=IMPACT,
+        action=ACTION,
+    )
+
+
+def _filling(facts: Facts, used: float, settings: Settings) -> Finding:
+    context = facts.context
+    size, source = context.window(settings)
+    # Once an assumed window has been raised, it is filling anew.
+    raised_to = size if source == "assumed" and size > USUAL_WINDOWS[0] else 0
+    finding = Finding(
+        key=str((context.compactions, raised_to)),
+        signal=context.describe(settings),
+        impact=IMPACT,
+        action=ACTION,
+        to_model="This conversation is growing long.",
+    )
+    if used < min(settings.states.fatigue_medium, settings.states.fatigue_high):
+        return finding
+    finding.severity = "high" if used >= settings.states.fatigue_high else "medium"
+    finding.to_model = "This conversation has grown long."
+    finding.to_person = "Consider /compact, or a new session for the next piece of work."
+    if source == "assumed":
+        finding.to_person += " If the window is larger, set context_window in HARNESS.md."
+    return finding
+
+
+def _turns_keep_growing(facts: Facts) -> bool:
+    turns = [*facts.turns.earlier[-GROWING_TURNS:], facts.turn]
+    spent = [after.tokens - before.tokens for before, after in pairwise(turns)]
+    if len(spent) < GROWING_TURNS or spent[-1] < NOTABLE_GROWTH:
+        return False
+    return all(less < more for less, more in pairwise([0, *spent]))

@@ -1,0 +1,41 @@
+"""A command that is known not to work fails again, and we know what did work."""
+
+from __future__ import annotations
+
+from selfsense.base.display import quote
+from selfsense.model.events import Calls
+from selfsense.model.finding import Finding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
+    from selfsense.facts.dead_ends import DeadEnd
+    from selfsense.facts.known import Facts
+
+NAME = "dead-end"
+RULE = "memory-debt"
+EVENTS = (Calls,)
+KEYS = ()
+
+QUOTED_COMMAND = 140
+
+
+def check(facts: Facts, event: Calls, settings: Settings) -> Finding | None:
+    for failure in reversed(facts.dead_ends.candidates):
+        for known in facts.dead_ends.known:
+            if known.missing.is_same(failure.missing) and known.call < failure.call:
+                return _finding(failure, known, facts.context.compactions)
+    return None
+
+
+def _finding(failure: DeadEnd, known: DeadEnd, compactions: int) -> Finding:
+    return Finding(
+        key=str((known.missing.word, compactions)),
+        severity="medium",
+        signal=(
+            f"{quote(failure.failed)} failed as it did earlier ({quote(failure.error)}). "
+            f"What worked then: {quote(known.worked, QUOTED_COMMAND)}."
+        ),
+        impact="Calls go on finding out what this session already knew.",
+        action="Use the form that worked, and note it in memory.",
+    )

@@ -1,0 +1,63 @@
+"""Several unrelated topics are open at once.
+
+Topics that follow one another are only a note. It speaks when they are all unfinished and their
+files differ too.
+"""
+
+from __future__ import annotations
+
+from selfsense.base.display import quote
+from selfsense.model.events import Calls, Event, Prompt
+from selfsense.model.finding import Finding
+from selfsense.readers.terms import share
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
+    from selfsense.facts.known import Facts
+    from selfsense.facts.topics import Topic
+
+NAME = "open-topics"
+RULE = "context-fragmentation"
+EVENTS = (Calls, Prompt)
+KEYS = ("topics",)
+
+SHARED_FILES = 0.3  # topics that share more of their files are one piece of work
+NAMED_TOPICS = 4
+QUOTED_LABEL = 60
+IMPACT = "Each topic's details are noise to the others."
+ACTION = "Name the open topics. Finish or park this one, and suggest a subagent or a new session for the rest."
+
+
+def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
+    topics = facts.topics.items
+    if len(topics) < settings.states.topics:
+        return _alternating_skills(facts.skills.order)
+    finding = Finding(
+        key=str(facts.topics.episode),
+        signal=f"{len(topics)} topics in one session.",
+        impact=IMPACT,
+        action=ACTION,
+    )
+    apart = _open_and_apart(topics)
+    if len(apart) >= settings.states.topics:
+        labels = ", ".join(quote(topic.label, QUOTED_LABEL) for topic in apart[-NAMED_TOPICS:])
+        finding.severity = "medium"
+        finding.signal = f"{len(apart)} topics are open, each with its own files: {labels}."
+    return finding
+
+
+def _open_and_apart(topics: list[Topic]) -> list[Topic]:
+    apart: list[Topic] = []
+    for topic in topics:
+        overlaps = any(share(topic.files, other.files) >= SHARED_FILES for other in apart)
+        if topic.open and topic.files and not overlaps:
+            apart.append(topic)
+    return apart
+
+
+def _alternating_skills(order: list[str]) -> Finding | None:
+    if not order or order[:2] != order[2:]:
+        return None
+    signal = f"The skills {quote(order[0])} and {quote(order[1])} alternate."
+    return Finding(key="skills", signal=signal, impact=IMPACT, action=ACTION)

@@ -1,0 +1,58 @@
+"""What the person said should last is in no memory file.
+
+Turns without a memory write are only a note: most turns hold nothing worth saving.
+"""
+
+from __future__ import annotations
+
+from selfsense.base.display import count, quote
+from selfsense.model.events import Calls, Event, Prompt, Reply
+from selfsense.model.finding import Finding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
+    from selfsense.facts.known import Facts
+
+NAME = "unsaved-instruction"
+RULE = "memory-debt"
+EVENTS = (Calls, Prompt, Reply)
+KEYS = ("memory_turns", "unsaved_facts")
+
+QUOTED_INSTRUCTIONS = 3
+QUOTED_LENGTH = 110
+ACTION = "Write those that should outlast this session to memory in one go, and tell the person what you saved."
+
+
+def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
+    limits = settings.states
+    unsaved = [pin.text for pin in facts.pins.items if pin.firm and not pin.saved]
+    compaction_nears = facts.context.used_share(settings) >= limits.fatigue_medium
+    if len(unsaved) > limits.unsaved_facts or (unsaved and compaction_nears):
+        return _unsaved(facts, unsaved)
+    return _long_since_a_write(facts, settings)
+
+
+def _unsaved(facts: Facts, unsaved: list[str]) -> Finding:
+    quoted = "; ".join(quote(text, QUOTED_LENGTH) for text in unsaved[-QUOTED_INSTRUCTIONS:])
+    return Finding(
+        key=str(facts.memory.writes),
+        severity="medium",
+        signal=f"{count(len(unsaved), 'standing instruction')} not saved: {quoted}.",
+        impact="They will be lost when this session ends.",
+        action=ACTION,
+    )
+
+
+def _long_since_a_write(facts: Facts, settings: Settings) -> Finding | None:
+    decisions = facts.memory.decisions + sum(not pin.saved for pin in facts.pins.items)
+    turns = facts.memory.requests
+    if decisions <= settings.states.unsaved_facts and turns <= settings.states.memory_turns:
+        return None
+    counts = f"{count(turns, 'turn')} and {count(decisions, 'decision')}"
+    return Finding(
+        key=str(facts.memory.writes),
+        signal=f"{counts} since the last memory write.",
+        impact="Decisions may be lost when this session ends.",
+        action=ACTION,
+    )

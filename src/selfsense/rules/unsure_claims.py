@@ -1,0 +1,34 @@
+"""Much of the reply is hedged, guessed or unsupported. This is only ever a note."""
+
+from __future__ import annotations
+
+from selfsense.facts.senses.confidence_topography import CONTRADICTED, FIRM, UNCHECKED, weakest_pass
+from selfsense.model.events import Reply
+from selfsense.model.finding import Finding
+from selfsense.readers.prose.reply import statements
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
+    from selfsense.facts.known import Facts
+
+NAME = "unsure-claims"
+RULE = "confidence-topography"
+EVENTS = (Reply,)
+KEYS = ("unsure_share",)
+
+
+def check(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
+    claims = facts.replies.claims
+    has_its_own_finding = weakest_pass(facts, event)[0] in (CONTRADICTED, UNCHECKED)
+    if not claims or (has_its_own_finding and facts.ledger.sees_tools):
+        return None
+    unsure = sum(claim.score < FIRM for claim in claims) / len(statements(event.text))
+    if unsure <= settings.senses.unsure_share:
+        return None
+    return Finding(
+        key=str(facts.turn.number),
+        signal=f"{unsure:.0%} of the reply's claims are below Firm Ground.",
+        impact="Guesses may pass for facts.",
+        action="Say which parts are uncertain.",
+    )

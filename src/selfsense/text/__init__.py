@@ -1,1 +1,0 @@
-"""Reading words, commands and output."""

@@ -1,0 +1,114 @@
+"""Recorded sessions through the same engine and policy as live ones. No live state is touched."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from selfsense.base.lists import drop_oldest
+from selfsense.base.secrets import excerpt
+from selfsense.config.schema import Settings
+from selfsense.engine import messages
+from selfsense.engine.policy import advance
+from selfsense.engine.session import Session
+from selfsense.facts.turns import Turn
+from selfsense.hosts.moments import Moment
+from selfsense.hosts.transcripts import Transcript
+from selfsense.model.events import Prompt
+from selfsense.model.finding import Finding
+from selfsense.model.outcome import Outcome
+
+MOST_SUBAGENTS = 32
+LONGEST_PROMPT = 200
+Row = dict[str, Any]
+
+
+def transcripts_in(paths: list[Path]) -> Iterator[Path]:
+    for path in paths:
+        if path.is_dir():
+            yield from sorted(filter(_may_be_transcript, path.rglob("*")))
+        else:
+            yield path
+
+
+def _may_be_transcript(path: Path) -> bool:
+    return (path.suffix.lower() == ".jsonl" or path.name == "session-branch.json") and path.is_file()
+
+
+class Replay:
+    def __init__(self, path: Path, settings: Settings, on_bytes: Callable[[int], None] = lambda _: None) -> None:
+        self.transcript = Transcript(path, on_bytes)
+        self.settings = settings
+        self.session = Session()
+        self.subagents: dict[str, Session] = {}
+        self.calls = 0
+
+    def steps(self) -> Iterator[tuple[Moment, Outcome]]:
+        for moment in self.transcript.moments():
+            session = self._session_of(moment.agent)
+            before = session.facts.activity.calls
+            outcome = advance(session, moment.events, self.settings)
+            self.calls += session.facts.activity.calls - before
+            yield moment, outcome
+
+    def rows(self, watch: Callable[[Moment], None] = lambda _: None) -> Iterator[Row]:
+        """The rows of `replay --json`. A turn's row comes first but is known last, so the rest wait."""
+        held: list[Row] = []
+        turn: Turn | None = None
+        for moment, outcome in self.steps():
+            watch(moment)
+            event = moment.events[-1]
+            place = {"file": str(self.transcript.path), "line": moment.line}
+            if isinstance(event, Prompt) and not moment.agent:
+                yield from _completed(held, turn)
+                held, turn = self._begin_turn(event, place)
+            held += _outcome_rows(outcome, place, moment.agent)
+            if not turn:
+                yield from _completed(held, None)
+                held = []
+        yield from _completed(held, turn)
+
+    def _session_of(self, agent: str) -> Session:
+        if not agent:
+            return self.session
+        if agent not in self.subagents:
+            self.subagents[agent] = Session()
+            drop_oldest(self.subagents, MOST_SUBAGENTS)
+        return self.subagents[agent]
+
+    def _begin_turn(self, prompt: Prompt, place: Row) -> tuple[list[Row], Turn | None]:
+        if not prompt.text:
+            return [], None
+        row = {"kind": "turn", **place, "prompt": excerpt(prompt.text, LONGEST_PROMPT)}
+        return [row], self.session.facts.turn
+
+
+def _outcome_rows(outcome: Outcome, place: Row, agent: str) -> Iterator[Row]:
+    for finding in outcome.findings:
+        yield _finding_row(finding, place, agent)
+    if outcome.to_model and outcome.restores:
+        yield {"kind": "restoration", **place, "message": outcome.to_model}
+
+
+def _finding_row(finding: Finding, place: Row, agent: str) -> Row:
+    row = {
+        "kind": "finding",
+        **place,
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "spoken": finding.spoken,
+        "signal": finding.signal,
+        "action": finding.action,
+        "episode": finding.key,
+        "agent": agent or None,
+    }
+    if finding.spoken:
+        row["message"] = messages.for_model(finding)
+        if finding.to_person:
+            row["notice"] = messages.for_person(finding)
+    return row
+
+
+def _completed(held: list[Row], turn: Turn | None) -> list[Row]:
+    if turn:
+        held[0] |= {"topic": turn.topic, "pinned": turn.pinned, "scores": turn.scores}
+    return sorted(held, key=lambda row: row["line"])

@@ -1,1 +1,0 @@
-"""The WIP warden. It counts sessions, and says nothing about the person."""

@@ -1,0 +1,104 @@
+from hook_runner import to_model, to_person
+from story import Story, sh
+
+FATIGUE = "context-fatigue"
+
+
+def window(size):
+    return {"context_window": {"context_window_size": size}}
+
+
+def test_178k_of_a_million_is_silent(hooks):
+    assert hooks.play(Story().at_tokens(178_000), **window(1_000_000)) == []
+
+
+def test_a_million_token_window_is_taken_to_compact_near_400k(hooks):
+    assert "78% of the context is used (310k tokens of a 400k window)" in to_person(
+        *hooks.play(Story().at_tokens(310_000), **window(1_000_000))
+    )
+
+
+def test_use_past_400k_shows_that_the_whole_window_is_available(hooks):
+    assert hooks.play(Story().at_tokens(450_000), **window(1_000_000)) == []
+    assert hooks.json("check")["context"]["window"] == 1_000_000
+
+
+def test_an_unknown_window_is_called_assumed_and_never_overfull(hooks):
+    story = Story().at_tokens(194_000)
+    assert "97% of the context is used (194k tokens of an assumed 200k window)" in to_person(*hooks.play(story))
+    assert hooks.play(story.at_tokens(210_000)) == []
+    assert "52% of the context is used (210k tokens of an assumed 400k window)" in hooks.cli("check").stdout
+
+
+def test_lines_of_one_message_are_not_summed(hooks):
+    story = Story()
+    story.tokens = 50_000
+    hooks.play(story.batch(sh("ls a"), sh("ls b"), saying="Looking."))
+    story.replay()
+    assert hooks.json("check")["context"]["tokens"] == story.session.facts.context.tokens == 50_000
+
+
+def test_iterations_are_not_summed_and_synthetic_messages_are_skipped():
+    usage = {"input_tokens": 300_000, "iterations": [{"type": "message", "input_tokens": n} for n in (260_000, 40_000)]}
+    story = Story().record(
+        "assistant", message={"id": "a", "content": [{"type": "text", "text": "Hi"}], "usage": usage}
+    )
+    story.record("assistant", message={"model": "<synthetic>", "usage": {"input_tokens": 9}}).replay()
+    assert story.session.facts.context.tokens == 40_000
+
+
+def test_usage_from_before_a_compaction_is_stale(hooks):
+    story = Story().at_tokens(170_000)
+    hooks.play(story, **window(200_000))
+    answers = hooks.play(story.compact().at_tokens(0), **window(200_000))
+    assert "Fatigue" not in to_model(*answers)
+    assert "Fatigue" in to_model(*hooks.play(story.at_tokens(160_000), **window(200_000)))
+
+
+def test_a_transcript_that_was_rewritten_is_read_afresh(hooks):
+    for tokens in (110_000, 120_000):
+        Story().at_tokens(tokens).save(hooks.transcript)
+        hooks.batch(sh("ls"))
+    assert hooks.json("check")["context"]["tokens"] == 120_000
+
+
+def test_a_subagent_has_its_own_context(hooks):
+    hooks.play(Story().at_tokens(170_000), **window(200_000))
+    (folder := hooks.transcript.with_suffix("") / "subagents").mkdir(parents=True)
+    Story().at_tokens(20_000).save(folder / "agent-a1.jsonl")
+    assert hooks.batch(sh("ls", "a"), agent_id="a1", **window(200_000)) == {}
+    assert hooks.json("check")["context"]["tokens"] == 170_000
+
+
+def test_the_model_is_not_hurried_and_the_person_gets_the_figures(hooks):
+    answers = hooks.play(Story().at_tokens(160_000), **window(200_000))
+    assert "Save the key decisions" in to_model(*answers)
+    assert "carry on" in to_model(*answers)
+    assert not any(map(str.isdigit, to_model(*answers)))
+    assert "80%" in to_person(*answers)
+    assert "new session" in to_person(*answers)
+
+
+def test_a_lasting_condition_speaks_once_for_each_severity():
+    story = Story()
+    for tokens in [*range(125_000, 175_000, 1000), *range(181_000, 190_000, 1000)]:
+        story.at_tokens(tokens)
+    assert story.said() == [(FATIGUE, "medium"), (FATIGUE, "high")]
+
+
+def test_the_setting_comes_first_then_where_the_session_last_compacted():
+    story = Story().at_tokens(100_000).compact("auto").at_tokens(80_000)
+    assert story.said() == [(FATIGUE, "medium")]
+    assert story.said(context_window=500_000) == []
+
+
+def test_without_usage_the_tokens_are_called_an_estimate(hooks):
+    hooks.harness("## Cognitive states\ncontext_window: 10k")
+    assert "an estimated 8k tokens" in to_person(hooks.batch(sh("cat big.txt", "word " * 6400)))
+
+
+def test_turns_that_keep_growing_are_only_noted():
+    story = Story()
+    for tokens in (22_000, 26_000, 32_000, 42_000, 60_000):
+        story.at_tokens(tokens).prompt("go on")
+    assert story.at_tokens(61_000).noted(FATIGUE) == ["Each of the last turns used more tokens than the one before."]

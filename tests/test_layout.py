@@ -1,0 +1,97 @@
+"""The layers, the table of checks and the hosts' protocol."""
+
+import ast
+from graphlib import TopologicalSorter
+
+import pytest
+from hook_runner import REPOSITORY
+
+from selfsense.config.schema import Settings
+from selfsense.config.switches import block_of
+from selfsense.hosts.table import HOSTS
+from selfsense.model import events
+from selfsense.model.finding import TITLES
+from selfsense.rules.table import all_checks, listening_to
+from selfsense.store import spool
+
+PACKAGE = REPOSITORY / "src" / "selfsense"
+LAYERS = ("base model readers config facts rules engine store reservoir hosts views entrypoints cli").split()
+MODULES = {
+    ".".join(path.relative_to(PACKAGE).with_suffix("").parts): path
+    for path in PACKAGE.rglob("*.py")
+    if path.parent != PACKAGE
+}
+
+
+def imported_names(node):
+    if isinstance(node, ast.ImportFrom):
+        return [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+    if isinstance(node, ast.Import):
+        return [alias.name for alias in node.names]
+    return []
+
+
+def imports_of(path):
+    """Of our own modules, also inside functions and for type checking."""
+    nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+    names = {name.removeprefix("selfsense.") for node in nodes for name in imported_names(node)}
+    return names & set(MODULES)
+
+
+IMPORTS = {module: imports_of(path) for module, path in MODULES.items()}
+EDGES = [(module, imported) for module in IMPORTS for imported in IMPORTS[module]]
+
+
+def layer(module):
+    return module.partition(".")[0]
+
+
+def test_each_folder_imports_only_from_those_above_it():
+    assert {layer(module) for module in MODULES} == set(LAYERS)
+    assert [(a, b) for a, b in EDGES if LAYERS.index(layer(b)) > LAYERS.index(layer(a))] == []
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    assert len(list(TopologicalSorter(IMPORTS).static_order())) == len(MODULES)
+
+
+def test_the_persons_side_and_the_agents_side_do_not_import_each_other():
+    assert {layer(b) for a, b in EDGES if layer(a) == "reservoir"} == {"base", "config", "reservoir"}
+    users = {a for a, b in EDGES if layer(b) == "reservoir" and layer(a) != "reservoir"}
+    assert users == {"cli.reservoir", "entrypoints.reservoir_check", "entrypoints.tasks"}
+
+
+@pytest.mark.parametrize("host", HOSTS, ids=lambda host: host.NAME)
+def test_only_the_table_imports_from_a_hosts_folder(host):
+    folder = host.__package__.removeprefix("selfsense.") + "."
+    outsiders = {a for a, b in EDGES if b.startswith(folder) and not a.startswith(folder)}
+    assert outsiders == {"hosts.table"}
+
+
+def test_no_two_hosts_share_a_hook_name():
+    names = [name for host in HOSTS for name in host.HOOK_NAMES]
+    assert len(names) == len(set(names))
+
+
+@pytest.mark.parametrize("host", HOSTS, ids=lambda host: host.NAME)
+def test_a_host_reads_a_tool_that_it_does_not_know(host):
+    call = host.tools().call("new_tool", {"target": "orders"}, None, True, "/srv/shop")
+    assert (call.kind, call.status, call.label) == ("other", "failed", "new_tool orders")
+
+
+def test_every_check_in_the_folder_is_in_the_table_under_its_own_events():
+    declared = [path for path in PACKAGE.glob("rules/*.py") if "\nNAME = " in path.read_text("utf-8")]
+    assert {path.stem.replace("_", "-") for path in declared} == set(all_checks())
+    for check in all_checks().values():
+        listed = {kind for kind in events.Event.__subclasses__() if check in listening_to(kind)}
+        assert listed == set(check.EVENTS), check.NAME
+
+
+def test_every_rule_has_a_check_and_every_checks_keys_are_settings():
+    assert {check.RULE for check in all_checks().values()} == set(TITLES)
+    for check in all_checks().values():
+        assert set(check.KEYS) <= set(type(block_of(check.RULE, Settings())).model_fields)
+
+
+def test_every_event_can_be_spooled():
+    assert set(spool.KINDS.values()) == set(events.Event.__subclasses__())
