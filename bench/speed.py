@@ -40,9 +40,16 @@ def working_session(calls):
     for n in range(calls // 4):
         name = f"billing/{SEEDED.choice(WORDS)}.py"
         source = "\n".join(f"{line}\t{words(7)}" for line in range(250))
-        story.do(read(name, source), edit(name, words(30)), sh(f"grep -rn {words(1)} billing", words(100)), TEST_RUN)
+        story.do(
+            read(name, source),
+            edit(name, words(30)),
+            sh(f"grep -rn {words(1)} billing", words(100)),
+            TEST_RUN,
+        )
         if n % 3 == 2:
-            story.reply(f"{REPLY}The {words(60)}.").prompt(f"Now change the {words(12)}. Never use {words(2)}.")
+            story.reply(f"{REPLY}The {words(60)}.").prompt(
+                f"Now change the {words(12)}. Never use {words(2)}."
+            )
     return story
 
 
@@ -57,7 +64,9 @@ def cpu(command, data=b"", hooks=None):
 
 
 def peak_megabytes(command, data=b"", env=None):
-    done = subprocess.run([sys.executable, "-I", "-S", "-c", PEAK, *command], input=data, env=env, capture_output=True)
+    done = subprocess.run(
+        [sys.executable, "-I", "-S", "-c", PEAK, *command], input=data, env=env, capture_output=True
+    )
     return int(done.stderr.split()[-1]) / (1024**2 if sys.platform == "darwin" else 1024)
 
 
@@ -82,20 +91,28 @@ def session_after(folder, calls, padding=0):
 def one_call(hooks, call):
     """Every hook that fires for a successful call, after the host has added to the transcript."""
     with hooks.transcript.open("a") as file:
-        file.writelines(json.dumps(record) + "\n" for record in Story(None).batch(call, saying=words(15)).records)
+        file.writelines(
+            json.dumps(record) + "\n"
+            for record in Story(None).batch(call, saying=words(15)).records
+        )
     made = tool_calls(call)
     before = event(hooks, "PreToolUse", **made[0]) if call[0] == "Bash" else 0
     return before + event(hooks, "PostToolBatch", tool_calls=made)
 
 
 def event(hooks, name, only=slice(None), **fields):
-    return sum(cpu(["/bin/sh", "-c", c], hooks.payload(name, **fields), hooks) for c in hooks.commands(name)[only])
+    return sum(
+        cpu(["/bin/sh", "-c", c], hooks.payload(name, **fields), hooks)
+        for c in hooks.commands(name)[only]
+    )
 
 
 def large_repository(folder):
     """50,000 commits, ten minutes apart, ending now."""
     hooks = session_after(folder, 4)
-    hooks.harness("## Cognitive reservoir\n- decision_volume: 999\n- span_minutes: 9999\n- context_switches: 99\n")
+    hooks.harness(
+        "## Cognitive reservoir\n- decision_volume: 999\n- span_minutes: 9999\n- context_switches: 99\n"
+    )
     now = int(time.time())
     stream = "".join(
         f"commit refs/heads/main\ncommitter Me <me@example.com> {now - 600 * n} +0000\ndata 1\nc\n"
@@ -108,7 +125,14 @@ def large_repository(folder):
         "config user.name Me",
         "fast-import --quiet",
     ):
-        subprocess.run(["git", *command.split()], cwd=hooks.project, env=hooks.env, input=stream, text=True, check=True)
+        subprocess.run(
+            ["git", *command.split()],
+            cwd=hooks.project,
+            env=hooks.env,
+            input=stream,
+            text=True,
+            check=True,
+        )
     return hooks
 
 
@@ -119,18 +143,36 @@ def full_read(hooks):
 
 def hook_table(folder, rounds):
     usual, long = session_after(folder / "usual", 100), session_after(folder / "long", 10_000)
-    huge, repository = session_after(folder / "huge", 100, 200 * 1024**2), large_repository(folder / "git")
-    status = [sys.executable, "-I", "-S", str(REPOSITORY / "src/selfsense/run.py"), "hook", "statusline"]
+    huge, repository = (
+        session_after(folder / "huge", 100, 200 * 1024**2),
+        large_repository(folder / "git"),
+    )
+    status = [
+        sys.executable,
+        "-I",
+        "-S",
+        str(REPOSITORY / "src/selfsense/run.py"),
+        "hook",
+        "statusline",
+    ]
     paths = {
         "python -I -S -c pass": lambda: cpu([sys.executable, "-I", "-S", "-c", "pass"]),
-        **({"an empty Node process": lambda: cpu(["node", "-e", ""])} if shutil.which("node") else {}),
+        **(
+            {"an empty Node process": lambda: cpu(["node", "-e", ""])}
+            if shutil.which("node")
+            else {}
+        ),
         "a Read call": lambda: one_call(usual, read(f"billing/{words(1)}.py", words(600))),
         "an Edit call": lambda: one_call(usual, edit(f"billing/{words(1)}.py", words(40))),
         "a Bash call": lambda: one_call(usual, TEST_RUN),
         "  with a 200 MB transcript": lambda: one_call(huge, TEST_RUN),
         "  after 10,000 calls": lambda: one_call(long, TEST_RUN),
-        "a prompt": lambda: event(usual, "UserPromptSubmit", prompt=f"Now change the {words(30)}. Keep it small."),
-        "the per-turn scan": lambda: event(usual, "Stop", slice(1), last_assistant_message=REPLY * 8),
+        "a prompt": lambda: event(
+            usual, "UserPromptSubmit", prompt=f"Now change the {words(30)}. Keep it small."
+        ),
+        "the per-turn scan": lambda: event(
+            usual, "Stop", slice(1), last_assistant_message=REPLY * 8
+        ),
         "the status line": lambda: cpu(status, usual.payload("Status"), usual),
         "reservoir: not opted in": lambda: event(usual, "Stop", slice(1, 2)),
         "reservoir: a full read, 50,000 commits": lambda: full_read(repository),
@@ -139,7 +181,9 @@ def hook_table(folder, rounds):
     samples = [{name: measure() for name, measure in paths.items()} for _ in range(rounds + 2)][2:]
     medians = {name: statistics.median(sample[name] for sample in samples) for name in paths}
     for name, seconds in medians.items():
-        print(f"{name:42}{seconds / medians['python -I -S -c pass']:6.2f} starts {seconds * 1000:7.1f} ms")
+        print(
+            f"{name:42}{seconds / medians['python -I -S -c pass']:6.2f} starts {seconds * 1000:7.1f} ms"
+        )
     payload = long.payload("PostToolBatch", tool_calls=tool_calls(TEST_RUN))
     peak = peak_megabytes(["/bin/sh", "-c", *long.commands("PostToolBatch")], payload, long.env)
     print(f"{'hook memory':42}{peak:6.1f} MB")
@@ -152,18 +196,29 @@ def replay_table(folder, recorded):
     env = os.environ | {"SELFSENSE_HOME": str(folder)}
     made_up = [working_session(calls).save(folder / f"{calls}.jsonl") for calls in (4000, 40_000)]
     for path in [*made_up, *filter(None, [recorded])]:
-        megabytes = sum(each.stat().st_size for each in [path, *path.rglob("*.jsonl")] if each.is_file()) / 1e6
+        megabytes = (
+            sum(each.stat().st_size for each in [path, *path.rglob("*.jsonl")] if each.is_file())
+            / 1e6
+        )
         start = time.perf_counter()
-        peak = peak_megabytes([sys.executable, "-m", "selfsense", "replay", "--json", str(path)], env=env)
+        peak = peak_megabytes(
+            [sys.executable, "-m", "selfsense", "replay", "--json", str(path)], env=env
+        )
         seconds = time.perf_counter() - start
         label = f"replay, {megabytes:.0f} MB {'recorded' if path == recorded else 'made up'}"
-        print(f"{label:42}{megabytes / seconds:6.1f} MB/s {seconds:6.1f} s {peak:5.0f} MB of memory")
+        print(
+            f"{label:42}{megabytes / seconds:6.1f} MB/s {seconds:6.1f} s {peak:5.0f} MB of memory"
+        )
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=60, help="interleaved runs of each path; the median is shown")
-    parser.add_argument("--recorded", type=Path, help="also time `replay` on this folder of real transcripts")
+    parser.add_argument(
+        "--rounds", type=int, default=60, help="interleaved runs of each path; the median is shown"
+    )
+    parser.add_argument(
+        "--recorded", type=Path, help="also time `replay` on this folder of real transcripts"
+    )
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         hook_table(Path(name), args.rounds)

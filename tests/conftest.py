@@ -5,7 +5,12 @@ from hook_runner import Hooks
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
-    "seeded", derandomize=True, database=None, max_examples=60, deadline=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    database=None,
+    max_examples=60,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 
@@ -13,7 +18,9 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def throwaway_home(tmp_path, monkeypatch):
     """No test may see the settings or sessions of whoever runs it."""
-    for name in [name for name in os.environ if name.startswith(("CLAUDE", "OPENCLAW", "XDG_", "GIT_"))]:
+    for name in [
+        name for name in os.environ if name.startswith(("CLAUDE", "OPENCLAW", "XDG_", "GIT_"))
+    ]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.setenv("SELFSENSE_HOME", str(tmp_path / "selfsense-home"))

@@ -26,10 +26,16 @@ class Hooks:
         }
 
     def commands(self, event):
-        return [handler["command"] for group in self.wiring.get(event, []) for handler in group["hooks"]]
+        return [
+            handler["command"] for group in self.wiring.get(event, []) for handler in group["hooks"]
+        ]
 
     def payload(self, event, **fields):
-        common = {"session_id": self.session, "transcript_path": str(self.transcript), "cwd": str(self.project)}
+        common = {
+            "session_id": self.session,
+            "transcript_path": str(self.transcript),
+            "cwd": str(self.project),
+        }
         return json.dumps({**common, "hook_event_name": event, **fields}).encode()
 
     def send(self, event, data):
@@ -37,7 +43,12 @@ class Hooks:
         answer = {}
         for command in self.commands(event):
             done = subprocess.run(
-                ["/bin/sh", "-c", command], input=data, env=self.env, cwd=self.project, capture_output=True, timeout=30
+                ["/bin/sh", "-c", command],
+                input=data,
+                env=self.env,
+                cwd=self.project,
+                capture_output=True,
+                timeout=30,
             )
             assert (done.returncode, done.stderr) == (0, b"")
             answer |= json.loads(done.stdout or b"{}")
@@ -53,7 +64,9 @@ class Hooks:
         """Play what is new in the story; returns the answers that were not empty."""
         answers = []
         for event, payload, written in story.beats[self.played :]:
-            self.transcript.write_text("".join(json.dumps(record) + "\n" for record in story.records[:written]))
+            self.transcript.write_text(
+                "".join(json.dumps(record) + "\n" for record in story.records[:written])
+            )
             local = json.loads(json.dumps(payload).replace("/srv/shop", str(self.project)))
             answers.append(self.fire(event, **local, **fields))
         self.played = len(story.beats)
@@ -63,7 +76,13 @@ class Hooks:
         env = {key: value for key, value in self.env.items() if key != "CLAUDE_PLUGIN_ROOT"}
         command = [sys.executable, "-m", "selfsense", *map(str, words)]
         return subprocess.run(
-            command, input=input, env=env, cwd=self.project, capture_output=True, encoding="utf-8", timeout=120
+            command,
+            input=input,
+            env=env,
+            cwd=self.project,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=120,
         )
 
     def json(self, *words):
@@ -90,12 +109,16 @@ class Hooks:
 
 
 def tool_calls(*calls):
-    return [{"tool_name": name, "tool_input": given, "tool_response": output} for name, given, output, _ in calls]
+    return [
+        {"tool_name": name, "tool_input": given, "tool_response": output}
+        for name, given, output, _ in calls
+    ]
 
 
 def to_model(*answers):
     return "\n".join(
-        a.get("reason") or a.get("hookSpecificOutput", {}).get("additionalContext", "") for a in answers
+        a.get("reason") or a.get("hookSpecificOutput", {}).get("additionalContext", "")
+        for a in answers
     ).strip()
 
 

@@ -26,7 +26,12 @@ class Repository:
             "GIT_AUTHOR_EMAIL": author,
         }
         return subprocess.run(
-            ["git", *map(str, words)], cwd=self.path, env=env, check=True, capture_output=True, text=True
+            ["git", *map(str, words)],
+            cwd=self.path,
+            env=env,
+            check=True,
+            capture_output=True,
+            text=True,
         ).stdout
 
     def commit(self, *paths, minutes_ago=0, author=ME):
@@ -35,4 +40,10 @@ class Repository:
             (self.path / name).parent.mkdir(parents=True, exist_ok=True)
             (self.path / name).write_text(f"{self.made}\n" * (9 if name.startswith("src") else 1))
             self.git("add", name)
-        self.git("commit", "-m", f"Change {self.path.name} {self.made}", minutes_ago=minutes_ago, author=author)
+        self.git(
+            "commit",
+            "-m",
+            f"Change {self.path.name} {self.made}",
+            minutes_ago=minutes_ago,
+            author=author,
+        )

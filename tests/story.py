@@ -13,12 +13,22 @@ REJECTION = "The user doesn't want to proceed with this tool use. The tool use w
 
 
 def sh(command, output="", code=0):
-    return "Bash", {"command": command}, f"Exit code {code}\n{output}".strip() if code else output, bool(code)
+    return (
+        "Bash",
+        {"command": command},
+        f"Exit code {code}\n{output}".strip() if code else output,
+        bool(code),
+    )
 
 
 def edit(path, text="value = 1", error=None):
     given = {"file_path": f"{ROOT}/{path}", "old_string": "old", "new_string": text}
-    return "Edit", given, f"<tool_use_error>{error}</tool_use_error>" if error else "Updated.", bool(error)
+    return (
+        "Edit",
+        given,
+        f"<tool_use_error>{error}</tool_use_error>" if error else "Updated.",
+        bool(error),
+    )
 
 
 def read(path, output="1\tcontents", **more):
@@ -27,7 +37,10 @@ def read(path, output="1\tcontents", **more):
 
 class Story:
     def __init__(self, request="Fix the rounding of invoice totals in billing"):
-        self.records, self.beats = [], []  # a beat is (hook event, its payload, the records written by then)
+        self.records, self.beats = (
+            [],
+            [],
+        )  # a beat is (hook event, its payload, the records written by then)
         self.clock, self.tokens = 1_800_000_000, 20_000
         if request:
             self.prompt(request)
@@ -44,16 +57,28 @@ class Story:
 
     def assistant(self, *blocks):
         identity = f"msg_{len(self.records)}"
-        usage = {"usage": {"input_tokens": 10, "cache_read_input_tokens": self.tokens - 10}} if self.tokens else {}
+        usage = (
+            {"usage": {"input_tokens": 10, "cache_read_input_tokens": self.tokens - 10}}
+            if self.tokens
+            else {}
+        )
         for block in blocks:
-            self.record("assistant", message={"id": identity, "role": "assistant", "content": [block], **usage})
+            self.record(
+                "assistant",
+                message={"id": identity, "role": "assistant", "content": [block], **usage},
+            )
 
     def prompt(self, text):
-        return self.beat("UserPromptSubmit", prompt=text).record("user", message={"role": "user", "content": text})
+        return self.beat("UserPromptSubmit", prompt=text).record(
+            "user", message={"role": "user", "content": text}
+        )
 
     def batch(self, *calls, saying=None):
         ids = [f"toolu_{len(self.records)}_{n}" for n in range(len(calls))]
-        uses = [{"type": "tool_use", "id": i, "name": c[0], "input": c[1]} for i, c in zip(ids, calls, strict=True)]
+        uses = [
+            {"type": "tool_use", "id": i, "name": c[0], "input": c[1]}
+            for i, c in zip(ids, calls, strict=True)
+        ]
         self.assistant(*[{"type": "text", "text": saying}] * bool(saying), *uses)
         made = []
         for identity, (name, given, output, failed) in zip(ids, calls, strict=True):
@@ -64,7 +89,12 @@ class Story:
             made.append({**call, "tool_response": output})
         self.beat("PostToolBatch", tool_calls=made)
         for identity, (_, _, output, failed) in zip(ids, calls, strict=True):
-            result = {"type": "tool_result", "tool_use_id": identity, "content": output, "is_error": failed}
+            result = {
+                "type": "tool_result",
+                "tool_use_id": identity,
+                "content": output,
+                "is_error": failed,
+            }
             self.record("user", message={"role": "user", "content": [result]})
         return self
 
@@ -87,24 +117,36 @@ class Story:
 
     def compact(self, trigger="manual"):
         self.record(
-            "system", subtype="compact_boundary", compactMetadata={"trigger": trigger, "preTokens": self.tokens}
+            "system",
+            subtype="compact_boundary",
+            compactMetadata={"trigger": trigger, "preTokens": self.tokens},
         )
         self.tokens = 20_000
         return self.beat("SessionStart", source="compact")
 
     def skill(self, name, body, folder=None):
         self.do(("Skill", {"skill": name}, f"Launching skill: {name}", False))
-        text = f"Base directory for this skill: {folder or f'{ROOT}/.claude/skills/{name}'}\n\n{body}"
-        return self.record("user", isMeta=True, message={"role": "user", "content": [{"type": "text", "text": text}]})
+        text = (
+            f"Base directory for this skill: {folder or f'{ROOT}/.claude/skills/{name}'}\n\n{body}"
+        )
+        return self.record(
+            "user",
+            isMeta=True,
+            message={"role": "user", "content": [{"type": "text", "text": text}]},
+        )
 
     def save(self, path):
-        path.write_text("".join(json.dumps(record) + "\n" for record in self.records), encoding="utf-8")
+        path.write_text(
+            "".join(json.dumps(record) + "\n" for record in self.records), encoding="utf-8"
+        )
         return path
 
     def replay(self, **changed):
         settings = Settings()
         for key, value in changed.items():
-            setattr(settings.states if hasattr(settings.states, key) else settings.senses, key, value)
+            setattr(
+                settings.states if hasattr(settings.states, key) else settings.senses, key, value
+            )
         with tempfile.TemporaryDirectory() as folder:
             run = Replay(self.save(Path(folder, "story.jsonl")), settings)
             rows = list(run.rows())
@@ -116,10 +158,18 @@ class Story:
 
     def said(self, **changed):
         """(rule, severity) of each spoken finding."""
-        return [(row["rule"], row["severity"]) for row in self.rows("finding", **changed) if row["spoken"]]
+        return [
+            (row["rule"], row["severity"])
+            for row in self.rows("finding", **changed)
+            if row["spoken"]
+        ]
 
     def noted(self, rule):
-        return [row["signal"] for row in self.rows("finding") if row["rule"] == rule and not row["spoken"]]
+        return [
+            row["signal"]
+            for row in self.rows("finding")
+            if row["rule"] == rule and not row["spoken"]
+        ]
 
     def message(self):
         [message] = [row["message"] for row in self.rows("finding") if row["spoken"]]

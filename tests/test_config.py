@@ -35,11 +35,19 @@ def compiled(text):
 )
 def test_ways_to_write_a_key(text):
     settings, problems = compiled(text)
-    assert (settings.model_dump(exclude_defaults=True), problems) == ({"states": {"drift_calls": 25}}, [])
+    assert (settings.model_dump(exclude_defaults=True), problems) == (
+        {"states": {"drift_calls": 25}},
+        [],
+    )
 
 
 @pytest.mark.parametrize(
-    "text", ["<!--\n## Cognitive reservoir\n-->", "```\n## Cognitive reservoir\n```", "Cognitive reservoir"]
+    "text",
+    [
+        "<!--\n## Cognitive reservoir\n-->",
+        "```\n## Cognitive reservoir\n```",
+        "Cognitive reservoir",
+    ],
 )
 def test_a_heading_in_a_comment_or_a_fence_is_no_block(text):
     assert not compiled(text)[0].reservoir.enabled
@@ -49,14 +57,22 @@ def test_a_comment_is_no_value_and_an_empty_value_sets_nothing():
     settings, problems = compiled(
         "## Cognitive reservoir\n- decision_volume: 50   # busy team\n- chronotype:   # early or late"
     )
-    assert (settings.reservoir.decision_volume, settings.reservoir.chronotype, problems) == (50, None, [])
+    assert (settings.reservoir.decision_volume, settings.reservoir.chronotype, problems) == (
+        50,
+        None,
+        [],
+    )
 
 
 def test_units_and_synonyms():
     settings, _ = compiled(
         "# Cognitive states\nfatigue_low: 50%\ncontext_window: 1M\n# Cognitive reservoir\nchronotype: Owl"
     )
-    assert (settings.states.fatigue_low, settings.states.context_window, settings.reservoir.chronotype) == (
+    assert (
+        settings.states.fatigue_low,
+        settings.states.context_window,
+        settings.reservoir.chronotype,
+    ) == (
         0.5,
         10**6,
         "late",
@@ -81,11 +97,15 @@ def test_a_bad_line_is_reported_and_changes_nothing(line, cause):
 
 def test_a_problem_is_told_once_with_its_file_and_line(hooks):
     hooks.harness("## Cognitive reservoir\n\n- chronotype: vampire\n")
-    assert f"{hooks.project}/HARNESS.md:3: chronotype: 'vampire' is not accepted" in to_person(hooks.batch(sh("ls")))
+    assert f"{hooks.project}/HARNESS.md:3: chronotype: 'vampire' is not accepted" in to_person(
+        hooks.batch(sh("ls"))
+    )
     assert hooks.batch(sh("pwd")) == {}
 
 
-@pytest.mark.parametrize(("encoding", "newline"), [("utf-8-sig", "\r\n"), ("cp1252", "\r\n"), ("utf-8", "\r")])
+@pytest.mark.parametrize(
+    ("encoding", "newline"), [("utf-8-sig", "\r\n"), ("cp1252", "\r\n"), ("utf-8", "\r")]
+)
 def test_files_as_editors_save_them(tmp_path, encoding, newline):
     (tmp_path / "harness.md").write_bytes(
         newline.join(["## Cognitive states", "Café rules.", "- topics: 4", ""]).encode(encoding)
@@ -95,7 +115,9 @@ def test_files_as_editors_save_them(tmp_path, encoding, newline):
 
 
 @pytest.mark.parametrize(
-    ("data", "cause"), [("## Session WIP".encode("utf-16"), "UTF-16"), (b"x" * 2**21, "over 1 MB")], ids=range(2)
+    ("data", "cause"),
+    [("## Session WIP".encode("utf-16"), "UTF-16"), (b"x" * 2**21, "over 1 MB")],
+    ids=range(2),
 )
 def test_a_file_that_cannot_be_read_names_the_cause(tmp_path, data, cause):
     (tmp_path / "HARNESS.md").write_bytes(data)
@@ -108,18 +130,25 @@ def test_the_project_overrides_the_user_and_is_found_up_to_the_repository_root(h
     hooks.harness("## Cognitive states\ntopics: 4")
     (inner := hooks.project / "a/b").mkdir(parents=True)
     (hooks.project / ".git").mkdir()
-    assert for_project(inner)[0].model_dump(exclude_defaults=True) == {"states": {"topics": 4, "drift_calls": 20}}
+    assert for_project(inner)[0].model_dump(exclude_defaults=True) == {
+        "states": {"topics": 4, "drift_calls": 20}
+    }
     (inner.parent / ".git").mkdir()
     assert for_project(inner)[0].states.topics == 5
 
 
 def test_the_generated_files_match_the_schema():
-    assert (REPOSITORY / "src/selfsense/config/defaults.json").read_text() == example.defaults_json()
+    assert (
+        REPOSITORY / "src/selfsense/config/defaults.json"
+    ).read_text() == example.defaults_json()
     assert (REPOSITORY / "HARNESS.example.md").read_text() == example.example_markdown()
 
 
 def test_the_example_and_the_templates_hold_only_defaults():
-    for text in (example.example_markdown(), "\n".join(map(Path.read_text, (REPOSITORY / "templates").glob("*.md")))):
+    for text in (
+        example.example_markdown(),
+        "\n".join(map(Path.read_text, (REPOSITORY / "templates").glob("*.md"))),
+    ):
         settings, problems = compiled(text)
         assert (settings.model_dump(exclude_defaults=True), problems) == (
             {"reservoir": {"enabled": True}, "wip": {"enabled": True}},
@@ -154,7 +183,9 @@ PIECES = [
     "*a",
     "[",
 ]
-PROSE = st.lists(st.sampled_from(["# Notes", "Some words: here.", "", "## Other", "- item", "é"])).map("\n".join)
+PROSE = st.lists(
+    st.sampled_from(["# Notes", "Some words: here.", "", "## Other", "- item", "é"])
+).map("\n".join)
 
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4)).map("".join))
@@ -165,12 +196,18 @@ def test_any_text_compiles_to_valid_settings(text):
 
 @given(
     PROSE,
-    st.sampled_from(["- span_minutes: 9  # mine", "`span_minutes = 9`", "```yaml\nidle_minutes: 90\n```", ""]),
+    st.sampled_from(
+        ["- span_minutes: 9  # mine", "`span_minutes = 9`", "```yaml\nidle_minutes: 90\n```", ""]
+    ),
     PROSE,
     st.integers(1, 999),
 )
 def test_tuning_changes_one_key_and_nothing_outside_its_block(before, body, after, value):
     head, tail = f"{before}\n\n## Cognitive reservoir\n", f"\n# Rest\n\n{after}"
     tuned = edit.with_values(f"{head}{body}{tail}", "reservoir", {"span_minutes": str(value)})
-    assert (tuned.startswith(head), tuned.endswith(tail), "# mine" in tuned) == (True, True, "# mine" in body)
+    assert (tuned.startswith(head), tuned.endswith(tail), "# mine" in tuned) == (
+        True,
+        True,
+        "# mine" in body,
+    )
     assert compiled(tuned)[0].reservoir.span_minutes == value

@@ -40,7 +40,9 @@ def test_every_check_has_a_test_file():
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.relative_to(REPOSITORY).as_posix())
 def test_links_and_commands_are_real(path):
     text = path.read_text(encoding="utf-8")
-    assert [link for link in re.findall(r"\]\(([\w./-]+)", text) if not (path.parent / link).exists()] == []
+    assert [
+        link for link in re.findall(r"\]\(([\w./-]+)", text) if not (path.parent / link).exists()
+    ] == []
     assert set(re.findall(r"`selfsense ([a-z]+)", text)) <= set(COMMANDS)
 
 
@@ -48,4 +50,6 @@ def test_a_skill_is_a_command_or_says_when_to_use_it():
     for path in (REPOSITORY / "skills").glob("*/SKILL.md"):
         header = yaml.safe_load(path.read_text(encoding="utf-8").split("---")[1])
         assert header["name"] == path.parent.name
-        assert header.get("disable-model-invocation") or header["description"].startswith("Use when")
+        assert header.get("disable-model-invocation") or header["description"].startswith(
+            "Use when"
+        )

@@ -16,7 +16,15 @@ from selfsense.base import files
 
 FAILURE = sh("make deploy", "error: cannot reach the registry", 2)
 WRONG = [None, 7, [[]], {"a": {}}, "text"]
-FIELDS = ("prompt", "tool_calls", "tool_input", "last_assistant_message", "context_window", "transcript_path", "cwd")
+FIELDS = (
+    "prompt",
+    "tool_calls",
+    "tool_input",
+    "last_assistant_message",
+    "context_window",
+    "transcript_path",
+    "cwd",
+)
 
 
 def calls_counted(hooks):
@@ -28,7 +36,9 @@ def still_works(hooks):
 
 
 @pytest.mark.parametrize(
-    "data", [b"", b'{"session_id": "s1", "tool_ca', b"\xff\xfe\x00", b"[" * 200_000, b"[1]", b"{}"], ids=range(6)
+    "data",
+    [b"", b'{"session_id": "s1", "tool_ca', b"\xff\xfe\x00", b"[" * 200_000, b"[1]", b"{}"],
+    ids=range(6),
 )
 def test_a_payload_that_cannot_be_read(hooks, data):
     assert [hooks.send(event, data) for event in HOOKS] == [{}] * len(HOOKS)
@@ -38,16 +48,21 @@ def test_a_payload_that_cannot_be_read(hooks, data):
 
 @pytest.mark.parametrize("value", WRONG, ids=map(str, WRONG))
 def test_fields_of_the_wrong_type_are_passed_over(hooks, value):
-    assert [hooks.fire(event, **dict.fromkeys(FIELDS, value)) for event in HOOKS] == [{}] * len(HOOKS)
+    assert [hooks.fire(event, **dict.fromkeys(FIELDS, value)) for event in HOOKS] == [{}] * len(
+        HOOKS
+    )
     names = ("Bash", "Read", "Edit", "Grep", "TaskOutput", "Skill", value)
     hooks.fire(
-        "PostToolBatch", tool_calls=[{"tool_name": n, "tool_input": value, "tool_response": value} for n in names]
+        "PostToolBatch",
+        tool_calls=[{"tool_name": n, "tool_input": value, "tool_response": value} for n in names],
     )
     assert (hooks.log("faults"), still_works(hooks)) == ([], True)
 
 
 def test_bytes_that_are_not_utf8_and_lone_surrogates_still_count(hooks):
-    data = hooks.payload("PostToolBatch", tool_calls=tool_calls(sh("make \ud800", "error: bad BYTES here", 1)))
+    data = hooks.payload(
+        "PostToolBatch", tool_calls=tool_calls(sh("make \ud800", "error: bad BYTES here", 1))
+    )
     assert "Confidence Erosion" in to_model(
         *[hooks.send("PostToolBatch", data.replace(b"BYTES", b"\xe9\xff")) for _ in range(3)]
     )
@@ -63,25 +78,52 @@ def test_a_20_mb_result_and_a_2_mb_reply_are_read_at_their_ends(hooks):
 
 @pytest.mark.parametrize(
     "unit",
-    ["a", "a ", "a;", "`", "'\\", "<system-reminder>", "never ", "tests ", "$(", "key=", "a/b.py ", "é.", "push "],
+    [
+        "a",
+        "a ",
+        "a;",
+        "`",
+        "'\\",
+        "<system-reminder>",
+        "never ",
+        "tests ",
+        "$(",
+        "key=",
+        "a/b.py ",
+        "é.",
+        "push ",
+    ],
 )
 def test_text_built_to_make_a_pattern_backtrack(hooks, unit):
     text = unit * (200_000 // len(unit))
-    hooks.play(Story(text).do(sh(text, text, 1), sh(text[:15_000], text), edit(text, text)).reply(text))
+    hooks.play(
+        Story(text).do(sh(text, text, 1), sh(text[:15_000], text), edit(text, text)).reply(text)
+    )
     assert (hooks.log("faults"), calls_counted(hooks)) == ([], 3)
 
 
-@pytest.mark.parametrize("identity", ["../../escape", "/etc/passwd", "a\0b", "x" * 5000, "CON"], ids=range(5))
+@pytest.mark.parametrize(
+    "identity", ["../../escape", "/etc/passwd", "a\0b", "x" * 5000, "CON"], ids=range(5)
+)
 def test_a_session_id_is_never_a_path(hooks, tmp_path, identity):
     hooks.session = identity
     hooks.batch(FAILURE, agent_id=identity)
     assert still_works(hooks)
-    assert {path.parent for path in tmp_path.rglob("*") if path.is_file()} == {hooks.home, hooks.home / "sessions"}
+    assert {path.parent for path in tmp_path.rglob("*") if path.is_file()} == {
+        hooks.home,
+        hooks.home / "sessions",
+    }
 
 
 @pytest.mark.parametrize(
     "damage",
-    ["", '{"version": 1, "goal": "cut', "[]", '{"version": 1, "calls": "9"}', '{"version": 1, "streaks": [7]}'],
+    [
+        "",
+        '{"version": 1, "goal": "cut',
+        "[]",
+        '{"version": 1, "calls": "9"}',
+        '{"version": 1, "streaks": [7]}',
+    ],
 )
 def test_damaged_state_is_set_aside(hooks, damage):
     hooks.batch(sh("ls"))
@@ -116,7 +158,9 @@ def test_a_full_disk_leaves_the_last_state_whole(hooks):
         ["/bin/sh", "-c", *hooks.commands("PostToolBatch")],
         hooks.payload("PostToolBatch", tool_calls=tool_calls(FAILURE)),
     )
-    done = subprocess.run(command, input=data, env=hooks.env, capture_output=True, preexec_fn=fill_the_disk)
+    done = subprocess.run(
+        command, input=data, env=hooks.env, capture_output=True, preexec_fn=fill_the_disk
+    )
     assert (done.returncode, done.stdout, calls_counted(hooks)) == (0, b"", 2)
     assert "File too large" in hooks.cli("doctor").stdout
     assert "Confidence Erosion" in to_model(hooks.batch(FAILURE))
@@ -135,14 +179,21 @@ def test_hooks_that_run_at_once_are_all_counted(hooks):
     with ThreadPoolExecutor(32) as pool:
         answers = list(pool.map(lambda _: hooks.batch(FAILURE), range(32)))
     assert calls_counted(hooks) == 32
-    assert [to_model(*answers).count(f"Severity: {level}") for level in ("medium", "high")] == [1, 1]
+    assert [to_model(*answers).count(f"Severity: {level}") for level in ("medium", "high")] == [
+        1,
+        1,
+    ]
 
 
 def test_32_hooks_with_half_of_them_killed(hooks):
     def run(number):
         command = ["/bin/sh", "-c", *hooks.commands("PostToolBatch")]
-        with subprocess.Popen(command, stdin=subprocess.PIPE, env=hooks.env, start_new_session=True) as process:
-            process.stdin.write(hooks.payload("PostToolBatch", tool_calls=tool_calls(sh(f"echo {number}"))))
+        with subprocess.Popen(
+            command, stdin=subprocess.PIPE, env=hooks.env, start_new_session=True
+        ) as process:
+            process.stdin.write(
+                hooks.payload("PostToolBatch", tool_calls=tool_calls(sh(f"echo {number}")))
+            )
             process.stdin.close()
             if number % 2:
                 time.sleep(number / 50)
@@ -160,20 +211,26 @@ def test_the_snapshot_stays_bounded_and_private(hooks):
     story = Story()
     for n in range(40):
         words = " ".join(f"{a}{b}{chr(97 + n % 26)}ёж" for a in "абвгдежз" for b in "клмнопрст")
-        story.prompt(f"Never use {n} {words[:250]}. {words}").skill(f"s{n}", f"`{words[:130]}`\n" * 300)
+        story.prompt(f"Never use {n} {words[:250]}. {words}").skill(
+            f"s{n}", f"`{words[:130]}`\n" * 300
+        )
         story.do(
             *[sh(f"t{n}{k} {words}", f"t{n}{k}: command not found {words}", 1) for k in range(3)],
             sh(f"u {words}", "ok"),
         )
         story.reply(
             "".join(
-                f"The file {n} {k} of the {words[k * 9 :][:9]} is in this folder with the others. " for k in range(60)
+                f"The file {n} {k} of the {words[k * 9 :][:9]} is in this folder with the others. "
+                for k in range(60)
             )
         )
     story.replay()
     assert len(files.to_json(story.session)) < 128 * 1024
     hooks.play(Story().do(*[FAILURE] * 3))
-    assert {stat.S_IMODE(path.stat().st_mode) for path in (hooks.home, *hooks.home.rglob("*"))} == {0o600, 0o700}
+    assert {stat.S_IMODE(path.stat().st_mode) for path in (hooks.home, *hooks.home.rglob("*"))} == {
+        0o600,
+        0o700,
+    }
 
 
 def test_idle_sessions_expire_at_start_up(hooks):

@@ -12,7 +12,10 @@ from selfsense.hosts.claude_code import settings_file, wiring
 THEIRS = {
     "model": "opus",
     "statusLine": {"type": "command", "command": "echo mine"},
-    "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "~/selfsense-notes/é.sh"}]}], "Notification": []},
+    "hooks": {
+        "Stop": [{"hooks": [{"type": "command", "command": "~/selfsense-notes/é.sh"}]}],
+        "Notification": [],
+    },
 }
 INSTALL = ("install", "claude-code", "--yes")
 
@@ -41,18 +44,30 @@ def everything(folder):
 def test_a_file_that_cannot_be_merged_is_refused_and_unchanged(hooks, settings, data, cause):
     settings.write_bytes(data)
     done = hooks.cli(*INSTALL)
-    assert (done.returncode, cause in done.stderr, everything(settings.parent)) == (3, True, {settings: data})
+    assert (done.returncode, cause in done.stderr, everything(settings.parent)) == (
+        3,
+        True,
+        {settings: data},
+    )
 
 
 def test_other_peoples_hooks_are_kept(hooks, settings):
     original = (
-        b"\xef\xbb\xbf" + (json.dumps(THEIRS, indent="\t", ensure_ascii=False) + "\n").replace("\n", "\r\n").encode()
+        b"\xef\xbb\xbf"
+        + (json.dumps(THEIRS, indent="\t", ensure_ascii=False) + "\n")
+        .replace("\n", "\r\n")
+        .encode()
     )
     settings.write_bytes(original)
     assert "statusline --after 'echo mine'" in hooks.cli(*INSTALL, "--statusline").stdout
     installed, merged = everything(settings.parent), json.loads(settings.read_bytes())
-    assert (merged["hooks"]["Stop"][0], merged["statusLine"]) == (THEIRS["hooks"]["Stop"][0], THEIRS["statusLine"])
-    assert [data for path, data in installed.items() if path.suffix == ".selfsense-backup"] == [original]
+    assert (merged["hooks"]["Stop"][0], merged["statusLine"]) == (
+        THEIRS["hooks"]["Stop"][0],
+        THEIRS["statusLine"],
+    )
+    assert [data for path, data in installed.items() if path.suffix == ".selfsense-backup"] == [
+        original
+    ]
     assert "nothing to change" in hooks.cli(*INSTALL).stdout
     assert everything(settings.parent) == installed
     hooks.cli("uninstall", "claude-code", "--yes")
@@ -65,7 +80,11 @@ def test_a_link_and_a_mode_are_kept(hooks, settings, tmp_path):
     real.chmod(0o640)
     settings.symlink_to(real)
     hooks.cli(*INSTALL)
-    assert (settings.is_symlink(), real.stat().st_mode & 0o777, sys.executable in real.read_text()) == (
+    assert (
+        settings.is_symlink(),
+        real.stat().st_mode & 0o777,
+        sys.executable in real.read_text(),
+    ) == (
         True,
         0o640,
         True,
@@ -73,7 +92,10 @@ def test_a_link_and_a_mode_are_kept(hooks, settings, tmp_path):
 
 
 def test_print_and_a_no_change_nothing(hooks, settings):
-    assert "PostToolBatch" in json.loads(hooks.cli("install", "claude-code", "--print").stdout)["hooks"]
+    assert (
+        "PostToolBatch"
+        in json.loads(hooks.cli("install", "claude-code", "--print").stdout)["hooks"]
+    )
     assert hooks.cli("install", "claude-code", input="n\n").returncode == 3
     assert everything(settings.parent) == {}
 
@@ -84,7 +106,9 @@ def test_the_users_own_skills_are_neither_replaced_nor_removed(hooks, settings):
     hooks.cli(*INSTALL)
     (edited := settings.parent / "agents/wip-warden.md").write_text("edited")
     hooks.cli("uninstall", "claude-code", "--yes")
-    assert {path: data for path, data in everything(settings.parent).items() if path.suffix == ".md"} == {
+    assert {
+        path: data for path, data in everything(settings.parent).items() if path.suffix == ".md"
+    } == {
         mine: b"mine",
         edited: b"edited",
     }
@@ -102,26 +126,43 @@ def test_installed_both_ways_each_event_counts_once(hooks, settings):
     installed = json.loads(settings.read_text())["hooks"]
     hooks.wiring = {event: groups + installed[event] for event, groups in hooks.wiring.items()}
     for command in ("PostToolBatch",):  # only a plugin's hooks are given its root
-        hooks.wiring[command][1]["hooks"][0]["command"] = "unset CLAUDE_PLUGIN_ROOT; " + hooks.commands(command)[1]
+        hooks.wiring[command][1]["hooks"][0]["command"] = (
+            "unset CLAUDE_PLUGIN_ROOT; " + hooks.commands(command)[1]
+        )
     assert (
-        to_model(*hooks.play(Story().do(*[sh("make", "error: no such target here", 2)] * 3))).count("3 attempts") == 1
+        to_model(*hooks.play(Story().do(*[sh("make", "error: no such target here", 2)] * 3))).count(
+            "3 attempts"
+        )
+        == 1
     )
     assert hooks.json("check")["tool_calls"] == 3
 
 
 HANDLERS = st.lists(st.fixed_dictionaries({"command": st.text()}) | st.integers(), max_size=2)
 GROUPS = st.lists(
-    st.fixed_dictionaries({"hooks": HANDLERS}, optional={"matcher": st.text()}) | st.none(), min_size=1, max_size=2
+    st.fixed_dictionaries({"hooks": HANDLERS}, optional={"matcher": st.text()}) | st.none(),
+    min_size=1,
+    max_size=2,
 )
-EVENTS = st.dictionaries(st.sampled_from(["Stop", "PreToolUse", "Notification"]), GROUPS, min_size=1)
+EVENTS = st.dictionaries(
+    st.sampled_from(["Stop", "PreToolUse", "Notification"]), GROUPS, min_size=1
+)
 
 
-@given(st.fixed_dictionaries({}, optional={"hooks": EVENTS, "env": st.dictionaries(st.text(), st.text())}))
+@given(
+    st.fixed_dictionaries(
+        {}, optional={"hooks": EVENTS, "env": st.dictionaries(st.text(), st.text())}
+    )
+)
 def test_merging_is_idempotent_and_undone_exactly(theirs):
     ours = wiring.hooks("new")
     merged = settings_file.with_hooks(settings_file.with_hooks(theirs, wiring.hooks("old")), ours)
     assert settings_file.our_hooks(merged) == settings_file.our_hooks({"hooks": ours})
-    assert settings_file.with_hooks(merged, ours) == json.loads(settings_file.render(merged, "")) == merged
+    assert (
+        settings_file.with_hooks(merged, ours)
+        == json.loads(settings_file.render(merged, ""))
+        == merged
+    )
     assert settings_file.without_hooks(merged) == theirs
 
 
@@ -131,7 +172,10 @@ def test_doctor_runs_the_registered_command(hooks, settings):
     assert hooks.cli("doctor").returncode == 0
     settings.write_text(settings.read_text().replace(sys.executable, "/gone/python"))
     done = hooks.cli("doctor")
-    assert (done.returncode, "does not run, so every rule is blind: /gone/python" in done.stdout) == (1, True)
+    assert (
+        done.returncode,
+        "does not run, so every rule is blind: /gone/python" in done.stdout,
+    ) == (1, True)
 
 
 def test_doctor_does_not_run_what_a_cloned_project_put_our_mark_on(hooks, settings):
@@ -152,12 +196,18 @@ def test_doctor_names_ignored_settings(hooks):
 
 
 @pytest.mark.parametrize(
-    ("hooks_entry", "state", "grants"), [("{}", "not set", True), ("{allowConversationAccess: false,}", "false", False)]
+    ("hooks_entry", "state", "grants"),
+    [("{}", "not set", True), ("{allowConversationAccess: false,}", "false", False)],
 )
 def test_conversation_access_is_granted_only_if_unset(hooks, tmp_path, hooks_entry, state, grants):
     (claw := tmp_path / "home/.openclaw").mkdir(parents=True)
-    (claw / "openclaw.json").write_text(f"// JSON5\n{{plugins: {{entries: {{selfsense: {{hooks: {hooks_entry}}}}}}}}}")
-    assert f"allowConversationAccess is {state}, so these are blind: the goal, pins" in hooks.cli("doctor").stdout
+    (claw / "openclaw.json").write_text(
+        f"// JSON5\n{{plugins: {{entries: {{selfsense: {{hooks: {hooks_entry}}}}}}}}}"
+    )
+    assert (
+        f"allowConversationAccess is {state}, so these are blind: the goal, pins"
+        in hooks.cli("doctor").stdout
+    )
     (program := tmp_path / "openclaw").write_text(f'#!/bin/sh\necho "$@" >> {tmp_path}/ran\n')
     program.chmod(0o755)
     hooks.env["PATH"] = str(tmp_path)

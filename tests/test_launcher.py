@@ -17,7 +17,9 @@ HOT_PATH = "import __future__, errno, fcntl, gc, itertools, json, os, re, zlib"
 
 def copy_plugin(hooks, folder):
     for part in ("hooks", "src"):
-        shutil.copytree(REPOSITORY / part, folder / part, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(
+            REPOSITORY / part, folder / part, ignore=shutil.ignore_patterns("__pycache__")
+        )
     hooks.env["CLAUDE_PLUGIN_ROOT"] = str(folder)
     return folder
 
@@ -37,7 +39,10 @@ def test_hooks_json_is_what_the_installer_would_write():
 
 def test_an_awkward_path_and_a_python3_that_is_a_stub(hooks, tmp_path):
     copy_plugin(hooks, tmp_path / "Ann O'Neil/my plugins")
-    stub, shim = "echo Get it from the store; read x; exit 9", f'echo >>"{tmp_path}/shim"; exec "{sys.executable}" "$@"'
+    stub, shim = (
+        "echo Get it from the store; read x; exit 9",
+        f'echo >>"{tmp_path}/shim"; exec "{sys.executable}" "$@"',
+    )
     only_programs(hooks, tmp_path / "bin", python3=stub, python=shim)
     assert "Confidence Erosion" in to_model(*hooks.play(LOOP))
     assert len((tmp_path / "shim").read_text()) == 2  # only the first hook goes through the shim
@@ -47,7 +52,9 @@ def test_the_plugin_is_deleted_or_there_is_no_python(hooks, tmp_path):
     shutil.rmtree(copy_plugin(hooks, tmp_path / "plugin") / "src")
     assert hooks.play(LOOP) == []
     shutil.rmtree(tmp_path / "plugin")
-    assert [hooks.fire(event, tool_input={"command": "rm -rf x"}) for event in HOOKS] == [{}] * len(HOOKS)
+    assert [hooks.fire(event, tool_input={"command": "rm -rf x"}) for event in HOOKS] == [{}] * len(
+        HOOKS
+    )
     hooks.env["CLAUDE_PLUGIN_ROOT"] = str(REPOSITORY)
     only_programs(hooks, tmp_path / "bin")
     assert [hooks.fire(event) for event in HOOKS] == [{}] * len(HOOKS)
@@ -62,10 +69,14 @@ def test_the_projects_own_modules_and_no_git(hooks, tmp_path):
     assert "2 attempts" in to_model(*hooks.play(LOOP))
     assert (hooks.fire("Stop"), hooks.log("faults")) == ({}, [])
     launcher = ["/bin/sh", REPOSITORY / "hooks/selfsense", "reservoir"]
-    assert "git is not on PATH" in subprocess.check_output(launcher, env=hooks.env, cwd=hooks.project, encoding="utf-8")
+    assert "git is not on PATH" in subprocess.check_output(
+        launcher, env=hooks.env, cwd=hooks.project, encoding="utf-8"
+    )
 
 
-def test_without_the_libraries_a_harness_silences_the_rules_and_the_person_is_told_once(hooks, tmp_path):
+def test_without_the_libraries_a_harness_silences_the_rules_and_the_person_is_told_once(
+    hooks, tmp_path
+):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "bare"], check=True)
     hooks.env["SELFSENSE_PYTHON"] = str(tmp_path / "bare/bin/python")
     hooks.harness("# Another tool's file\n")
@@ -99,9 +110,13 @@ def test_the_hot_path_keeps_to_its_list_of_imports(hooks, event, fields):
 
     hooks.harness("## Cognitive states\n- drift_calls: 20\n")
     hooks.play(LOOP)
-    modules = imported(REPOSITORY / "src/selfsense/run.py", "hook", "tools", data=hooks.payload(event, **fields))
+    modules = imported(
+        REPOSITORY / "src/selfsense/run.py", "hook", "tools", data=hooks.payload(event, **fields)
+    )
     assert "selfsense.engine.step" in modules
-    assert {name for name in modules - imported("-c", HOT_PATH) if not name.startswith("selfsense")} == set()
+    assert {
+        name for name in modules - imported("-c", HOT_PATH) if not name.startswith("selfsense")
+    } == set()
     assert any(".prose" in name for name in modules) == (event != "PostToolBatch")
     assert hooks.log("faults") == []
 

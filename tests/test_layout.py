@@ -15,7 +15,9 @@ from selfsense.rules.table import all_checks, listening_to
 from selfsense.store import spool
 
 PACKAGE = REPOSITORY / "src" / "selfsense"
-LAYERS = ("base model readers config facts rules engine store reservoir hosts views entrypoints cli").split()
+LAYERS = (
+    "base model readers config facts rules engine store reservoir hosts views entrypoints cli"
+).split()
 MODULES = {
     ".".join(path.relative_to(PACKAGE).with_suffix("").parts): path
     for path in PACKAGE.rglob("*.py")
@@ -56,7 +58,11 @@ def test_no_modules_import_each_other_in_a_circle():
 
 
 def test_the_persons_side_and_the_agents_side_do_not_import_each_other():
-    assert {layer(b) for a, b in EDGES if layer(a) == "reservoir"} == {"base", "config", "reservoir"}
+    assert {layer(b) for a, b in EDGES if layer(a) == "reservoir"} == {
+        "base",
+        "config",
+        "reservoir",
+    }
     users = {a for a, b in EDGES if layer(b) == "reservoir" and layer(a) != "reservoir"}
     assert users == {"cli.reservoir", "entrypoints.reservoir_check", "entrypoints.tasks"}
 
@@ -80,7 +86,9 @@ def test_a_host_reads_a_tool_that_it_does_not_know(host):
 
 
 def test_every_check_in_the_folder_is_in_the_table_under_its_own_events():
-    declared = [path for path in PACKAGE.glob("rules/*.py") if "\nNAME = " in path.read_text("utf-8")]
+    declared = [
+        path for path in PACKAGE.glob("rules/*.py") if "\nNAME = " in path.read_text("utf-8")
+    ]
     assert {path.stem.replace("_", "-") for path in declared} == set(all_checks())
     for check in all_checks().values():
         listed = {kind for kind in events.Event.__subclasses__() if check in listening_to(kind)}

@@ -20,7 +20,10 @@ def send(hooks):
             **more,
         }
         command = [sys.executable, "-I", "-S", RUN, "hook", "openclaw"]
-        answer = json.loads(subprocess.check_output(command, input=json.dumps(payload).encode(), env=hooks.env) or "{}")
+        answer = json.loads(
+            subprocess.check_output(command, input=json.dumps(payload).encode(), env=hooks.env)
+            or "{}"
+        )
         assert hooks.log("faults") == []
         return answer
 
@@ -28,26 +31,52 @@ def send(hooks):
 
 
 def call(name="exec", given=None, batch="", **details):
-    return {"toolName": name, "params": given or {"command": "pytest"}, "result": {"details": details}, "batch": batch}
+    return {
+        "toolName": name,
+        "params": given or {"command": "pytest"},
+        "result": {"details": details},
+        "batch": batch,
+    }
 
 
 @pytest.mark.parametrize(
-    "ctx", [{"trigger": "heartbeat"}, {"inputProvenance": {"kind": "inter_session"}}, {"runId": "1"}]
+    "ctx",
+    [{"trigger": "heartbeat"}, {"inputProvenance": {"kind": "inter_session"}}, {"runId": "1"}],
 )
 def test_heartbeats_notices_and_revisions_are_not_the_person(hooks, send, ctx):
     send("before_prompt_build", {"prompt": "Fix the invoice totals"}, {"runId": "1"})
-    send("before_prompt_build", {"prompt": "Always read the heartbeat file and water the plants"}, ctx)
-    assert (hooks.cli("goal").stdout, hooks.json("pins")["pins"]) == ("Fix the invoice totals\n", [])
+    send(
+        "before_prompt_build",
+        {"prompt": "Always read the heartbeat file and water the plants"},
+        ctx,
+    )
+    assert (hooks.cli("goal").stdout, hooks.json("pins")["pins"]) == (
+        "Fix the invoice totals\n",
+        [],
+    )
 
 
 def test_a_slow_run_that_fails_in_the_background_contradicts_the_claim(send):
     send("middleware", calls=[call(status="running", sessionId="job")])
     send(
         "middleware",
-        calls=[call("process", {"sessionId": "job"}, status="completed", exitCode=1, aggregated="2 failed in 40s")],
+        calls=[
+            call(
+                "process",
+                {"sessionId": "job"},
+                status="completed",
+                exitCode=1,
+                aggregated="2 failed in 40s",
+            )
+        ],
     )
-    assert list(send("before_agent_finalize", {"lastAssistantMessage": "All tests pass."})) == ["person"]
-    assert "«pytest», gave «2 failed in 40s»" in send("before_prompt_build", {"prompt": "Good"})["model"]
+    assert list(send("before_agent_finalize", {"lastAssistantMessage": "All tests pass."})) == [
+        "person"
+    ]
+    assert (
+        "«pytest», gave «2 failed in 40s»"
+        in send("before_prompt_build", {"prompt": "Good"})["model"]
+    )
 
 
 def test_calls_made_together_are_one_attempt_and_blocked_ones_are_none(send):
@@ -56,7 +85,12 @@ def test_calls_made_together_are_one_attempt_and_blocked_ones_are_none(send):
 
 
 def test_usage_counts_cached_tokens_against_the_hosts_budget(send):
-    answer = send("middleware", calls=[call(exitCode=0)], usage={"input": 10_000, "cacheRead": 70_000}, window=100_000)
+    answer = send(
+        "middleware",
+        calls=[call(exitCode=0)],
+        usage={"input": 10_000, "cacheRead": 70_000},
+        window=100_000,
+    )
     assert "80k tokens of a 100k window" in answer["person"]
 
 

@@ -15,7 +15,11 @@ from selfsense.hosts.moments import NotATranscript
 from selfsense.views.replay import Replay
 
 FAILURE = sh("make deploy", "error: cannot reach the registry", 2)
-LOOP = Story("Deploy the shop. Never push to main.").do(*[FAILURE] * 3).reply("The shop deploy is blocked.")
+LOOP = (
+    Story("Deploy the shop. Never push to main.")
+    .do(*[FAILURE] * 3)
+    .reply("The shop deploy is blocked.")
+)
 
 
 def rows(path):
@@ -25,27 +29,41 @@ def rows(path):
 def test_the_rows_are_the_documented_ones_and_no_state_is_touched(hooks):
     done = hooks.cli("replay", "--json", LOOP.save(hooks.transcript))
     turn, finding = map(json.loads, done.stdout.splitlines())
-    assert turn.items() >= {"kind": "turn", "line": 1, "topic": "first", "pinned": ["Never push to main."]}.items()
+    assert (
+        turn.items()
+        >= {"kind": "turn", "line": 1, "topic": "first", "pinned": ["Never push to main."]}.items()
+    )
     assert list(turn["scores"]) == ["gpr", "ct", "dd", "cbs", "sqp"]
-    assert finding.items() >= {"kind": "finding", "line": 7, "rule": "confidence-erosion", "spoken": True}.items()
+    assert (
+        finding.items()
+        >= {"kind": "finding", "line": 7, "rule": "confidence-erosion", "spoken": True}.items()
+    )
     assert "1 session, 1 prompt, 3 tool calls" in done.stderr
     assert not hooks.home.exists()
 
 
 def test_damaged_lines_are_skipped_and_counted(hooks):
-    LOOP.save(hooks.transcript).write_bytes(b"\xff junk\n\n" + hooks.transcript.read_bytes() + b'[1]\n{"type": "us')
-    assert "3 damaged lines skipped.\nRule                     Spoken  Only noted\nconfidence-erosion            1" in (
-        hooks.cli("replay", hooks.transcript).stdout
+    LOOP.save(hooks.transcript).write_bytes(
+        b"\xff junk\n\n" + hooks.transcript.read_bytes() + b'[1]\n{"type": "us'
+    )
+    assert (
+        "3 damaged lines skipped.\nRule                     Spoken  Only noted\nconfidence-erosion            1"
+        in (hooks.cli("replay", hooks.transcript).stdout)
     )
 
 
 @pytest.mark.parametrize(
-    "data", [b"", b"# Notes\n", b'{"name": "x"}\n', b"\x89PNG\0\0", '{"type": "user"}'.encode("utf-16")]
+    "data",
+    [b"", b"# Notes\n", b'{"name": "x"}\n', b"\x89PNG\0\0", '{"type": "user"}'.encode("utf-16")],
 )
 def test_a_file_that_is_no_transcript_gets_a_clear_error(hooks, data):
     hooks.transcript.write_bytes(data)
     done = hooks.cli("replay", hooks.transcript, LOOP.save(hooks.project / "good.jsonl"))
-    assert (done.returncode, "session.jsonl is not a transcript" in done.stderr, "1 session" in done.stdout) == (
+    assert (
+        done.returncode,
+        "session.jsonl is not a transcript" in done.stderr,
+        "1 session" in done.stdout,
+    ) == (
         3,
         True,
         True,
@@ -54,15 +72,26 @@ def test_a_file_that_is_no_transcript_gets_a_clear_error(hooks, data):
 
 def test_a_transcript_as_windows_saves_it_reads_the_same(tmp_path):
     clean = LOOP.save(tmp_path / "a.jsonl")
-    (saved := tmp_path / "b.jsonl").write_bytes(b"\xef\xbb\xbf" + clean.read_bytes().replace(b"\n", b"\r\n").rstrip())
+    (saved := tmp_path / "b.jsonl").write_bytes(
+        b"\xef\xbb\xbf" + clean.read_bytes().replace(b"\n", b"\r\n").rstrip()
+    )
     assert rows(saved) == rows(clean)
 
 
 def test_repeated_records_and_two_on_a_line(tmp_path):
-    records = [json.dumps({**record, "uuid": f"u{n}"}) for n, record in enumerate(Story().do(FAILURE, FAILURE).records)]
-    (path := tmp_path / "a.jsonl").write_text("\n".join([records[0] + records[1], *records[2:], *records]))
+    records = [
+        json.dumps({**record, "uuid": f"u{n}"})
+        for n, record in enumerate(Story().do(FAILURE, FAILURE).records)
+    ]
+    (path := tmp_path / "a.jsonl").write_text(
+        "\n".join([records[0] + records[1], *records[2:], *records])
+    )
     run = Replay(path, Settings())
-    assert ([row["kind"] for row in run.rows()], run.calls, run.transcript.damaged) == (["turn"], 2, 0)
+    assert ([row["kind"] for row in run.rows()], run.calls, run.transcript.damaged) == (
+        ["turn"],
+        2,
+        0,
+    )
 
 
 def test_history_copied_under_new_record_ids_is_not_run_twice():
@@ -77,7 +106,11 @@ def test_the_persons_words_are_found_wherever_they_sit():
         "<command-message>x</command-message>\n<command-name>/x</command-name>\n<command-args>two</command-args>"
     )
     story.record("attachment", attachment={"type": "queued_command", "prompt": "three"})
-    for text in ("<command-name>/model</command-name>", "<bash-input>ls</bash-input>", "[Request interrupted by user]"):
+    for text in (
+        "<command-name>/model</command-name>",
+        "<bash-input>ls</bash-input>",
+        "[Request interrupted by user]",
+    ):
         story.prompt(text)
     for flag in ("isMeta", "isCompactSummary", "isSidechain"):
         story.record("user", message={"content": "not the person"}, **{flag: True})
@@ -100,16 +133,32 @@ def test_a_long_run_uses_every_core_keeps_the_order_and_shows_progress(tmp_path,
 
 def test_the_demo_shows_several_states(hooks):
     shown = hooks.cli("demo").stdout
-    for name in ("Confidence Erosion", "Attention Drift", "Skill Staleness", "Context Fatigue", "Memory Debt"):
+    for name in (
+        "Confidence Erosion",
+        "Attention Drift",
+        "Skill Staleness",
+        "Context Fatigue",
+        "Memory Debt",
+    ):
         assert f"COGNITIVE STATE: {name}" in shown
 
 
 def openclaw_rows(tool):
-    header, asked = {"type": "session", "version": 4}, {"role": "user", "content": "Deploy the shop"}
+    header, asked = (
+        {"type": "session", "version": 4},
+        {"role": "user", "content": "Deploy the shop"},
+    )
     details = {"status": "completed", "exitCode": 3, "aggregated": "the registry is unreachable"}
-    given = {"command": "make deploy"} if tool == "plain" else {"code": 'return await exec({command: "make deploy"});'}
+    given = (
+        {"command": "make deploy"}
+        if tool == "plain"
+        else {"code": 'return await exec({command: "make deploy"});'}
+    )
     attempt = [
-        {"role": "assistant", "content": [{"type": "toolCall", "id": "c", "name": "exec", "arguments": given}]},
+        {
+            "role": "assistant",
+            "content": [{"type": "toolCall", "id": "c", "name": "exec", "arguments": given}],
+        },
         {
             "role": "toolResult",
             "toolCallId": "c",
@@ -123,7 +172,9 @@ def openclaw_rows(tool):
 @pytest.mark.parametrize("tool", ["plain", "code mode"])
 def test_an_openclaw_export_and_its_rows(tmp_path, tool):
     header, *entries = openclaw_rows(tool)
-    (tmp_path / "session-branch.json").write_text(json.dumps({"header": header, "entries": entries}, indent=2))
+    (tmp_path / "session-branch.json").write_text(
+        json.dumps({"header": header, "entries": entries}, indent=2)
+    )
     (tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, [header, *entries])))
     assert rows(tmp_path / "session-branch.json") == rows(tmp_path / "rows.jsonl")
     assert "3 attempts, the last «make deploy»" in rows(tmp_path / "rows.jsonl")[-1]["signal"]
@@ -142,7 +193,12 @@ def spoiled(value, choose):
 @given(
     st.sampled_from(
         [
-            Story().skill("s", "`x`").do(edit("a"), read("b"), FAILURE).compact().reply("Hi").records,
+            Story()
+            .skill("s", "`x`")
+            .do(edit("a"), read("b"), FAILURE)
+            .compact()
+            .reply("Hi")
+            .records,
             openclaw_rows("plain"),
             openclaw_rows("cell"),
         ]
@@ -151,7 +207,9 @@ def spoiled(value, choose):
 )
 def test_no_wrongly_typed_record_stops_a_reader(records, choose):
     with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, "a.jsonl")).write_text("\n".join(json.dumps(spoiled(each, choose)) for each in records))
+        (path := Path(folder, "a.jsonl")).write_text(
+            "\n".join(json.dumps(spoiled(each, choose)) for each in records)
+        )
         try:
             lines = [row["line"] for row in rows(path)]
         except NotATranscript:
@@ -163,12 +221,18 @@ BEATS = [
     lambda story: story.do(FAILURE, FAILURE),
     lambda story: story.do(sh("pytest | tail", "2 failed in 1s")),
     lambda story: story.do(sh("git reset --hard")),
-    lambda story: story.batch(edit("billing/invoice.py"), read("a.py"), saying="Maybe this. Let me try again."),
-    lambda story: story.skill("ship", "Run `shipit now`.").do(sh("shipit now", "shipit: command not found", 127)),
+    lambda story: story.batch(
+        edit("billing/invoice.py"), read("a.py"), saying="Maybe this. Let me try again."
+    ),
+    lambda story: story.skill("ship", "Run `shipit now`.").do(
+        sh("shipit now", "shipit: command not found", 127)
+    ),
     lambda story: story.at_tokens(story.tokens + 70_000),
     lambda story: story.do(sh("ls", "a")).compact("auto"),
     lambda story: story.reply("The invoice tests pass.").prompt("Never edit the billing folder."),
-    lambda story: story.reply("It might be the cache.").prompt("Translate the onboarding emails into Spanish"),
+    lambda story: story.reply("It might be the cache.").prompt(
+        "Translate the onboarding emails into Spanish"
+    ),
 ]
 
 
@@ -181,6 +245,11 @@ def test_live_hooks_and_replay_agree(beats):
     with tempfile.TemporaryDirectory() as folder:
         hooks = Hooks(Path(folder))
         answers = hooks.play(story)
-        live = [(row["state"], row["severity"], row["spoken"], row["signal"]) for row in hooks.log()]
-    assert live == [(row["rule"], row["severity"], row["spoken"], row["signal"]) for row in story.rows("finding")]
+        live = [
+            (row["state"], row["severity"], row["spoken"], row["signal"]) for row in hooks.log()
+        ]
+    assert live == [
+        (row["rule"], row["severity"], row["spoken"], row["signal"])
+        for row in story.rows("finding")
+    ]
     assert all(row["message"] in to_model(*answers) for row in story.rows("restoration"))

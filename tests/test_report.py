@@ -22,7 +22,9 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=required or shutil.which("chromium"), args=["--disable-quic"])
+        yield playwright.chromium.launch(
+            executable_path=required or shutil.which("chromium"), args=["--disable-quic"]
+        )
 
 
 def write(hooks, *paths):
@@ -32,7 +34,10 @@ def write(hooks, *paths):
 
 def visit(browser, path, **options):
     page, trouble = browser.new_page(**options), []
-    page.on("request", lambda request: trouble.append(request.url) if request.url != path.as_uri() else None)
+    page.on(
+        "request",
+        lambda request: trouble.append(request.url) if request.url != path.as_uri() else None,
+    )
     page.on("console", lambda message: trouble.append(message.text))
     page.on("pageerror", trouble.append)
     page.goto(path.as_uri())
@@ -44,7 +49,10 @@ def test_dead_ends_that_recur_become_lines_for_claude_md(hooks):
     for name in "ab":
         Story().do(*DEAD_END).save(hooks.project / f"{name}.jsonl")
     page = write(hooks, ".", SESSION).read_text(encoding="utf-8")
-    assert "In more than one session:</p><pre>- `tool run x` does not work here; use `tool exec x`.</pre>" in page
+    assert (
+        "In more than one session:</p><pre>- `tool run x` does not work here; use `tool exec x`.</pre>"
+        in page
+    )
     assert "- The skill `deploy` is out of date: it names `push`" in page
 
 
@@ -57,9 +65,17 @@ def test_a_transcript_is_never_overwritten(hooks):
 
 
 def test_markup_and_escapes_stay_text(hooks, browser):
-    story = Story(f"Fix {MARKUP}").prompt(f"Never use {MARKUP}").do(*[sh(f"make {MARKUP}", f"error {MARKUP}", 1)] * 3)
+    story = (
+        Story(f"Fix {MARKUP}")
+        .prompt(f"Never use {MARKUP}")
+        .do(*[sh(f"make {MARKUP}", f"error {MARKUP}", 1)] * 3)
+    )
     page = visit(browser, write(hooks, story.save(hooks.project / "<b>.jsonl")))
-    assert (page.title(), page.locator("img").count(), "\x1b" in page.content()) == ("selfsense report", 0, False)
+    assert (page.title(), page.locator("img").count(), "\x1b" in page.content()) == (
+        "selfsense report",
+        0,
+        False,
+    )
     assert page.inner_text("h1") == "Fix " + MARKUP.partition("\x1b")[0]
 
 
@@ -86,11 +102,16 @@ def test_the_overview_sorts_and_opens_a_session(hooks, browser):
     assert "Session with 2 calls" in page.inner_text("details.session[open] > summary")
 
 
-@pytest.mark.parametrize(("scheme", "paper"), [("light", "rgb(255, 255, 255)"), ("dark", "rgb(20, 23, 28)")])
+@pytest.mark.parametrize(
+    ("scheme", "paper"), [("light", "rgb(255, 255, 255)"), ("dark", "rgb(20, 23, 28)")]
+)
 @pytest.mark.parametrize("sessions", [1, 2])
 def test_it_fits_a_phone_in_light_and_dark(hooks, browser, scheme, paper, sessions):
     page = visit(
-        browser, write(hooks, *[SESSION] * sessions), color_scheme=scheme, viewport={"width": 360, "height": 700}
+        browser,
+        write(hooks, *[SESSION] * sessions),
+        color_scheme=scheme,
+        viewport={"width": 360, "height": 700},
     )
     for summary in page.locator("summary").all():
         summary.click()

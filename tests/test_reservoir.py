@@ -17,7 +17,9 @@ def repository(hooks):
 
 def counts(repository, **limits):
     """(span, decisions, switches)"""
-    return tuple(proxy.value for proxy in reading.take(str(repository.path), Reservoir(**limits)).proxies[:3])
+    return tuple(
+        proxy.value for proxy in reading.take(str(repository.path), Reservoir(**limits)).proxies[:3]
+    )
 
 
 def commit_at(repository, *minutes):
@@ -114,7 +116,9 @@ def test_empty_detached_and_shallow_repositories_are_read(repository, tmp_path):
 def test_the_hour_has_a_band_only_for_a_declared_chronotype(chronotype, bands):
     for hour, letter in enumerate(bands):
         now = datetime(2026, 3, 2, hour, 59)
-        declared, undeclared = (reading.take(None, Reservoir(chronotype=word), now).hour for word in (chronotype, None))
+        declared, undeclared = (
+            reading.take(None, Reservoir(chronotype=word), now).hour for word in (chronotype, None)
+        )
         assert (declared.band, declared.crossed) == (
             {"S": "suboptimal", "d": "dip", ".": "typical"}[letter],
             letter == "S",
@@ -124,11 +128,16 @@ def test_the_hour_has_a_band_only_for_a_declared_chronotype(chronotype, bands):
 
 def test_an_inference_appears_only_over_a_count(repository):
     commit_at(repository, 2, 1)
-    quiet, crossed = (reading.take(str(repository.path), Reservoir(decision_volume=n)) for n in (3, 2))
+    quiet, crossed = (
+        reading.take(str(repository.path), Reservoir(decision_volume=n)) for n in (3, 2)
+    )
     assert (wording.advisory(quiet), "nferred" in wording.report(quiet)) == ("", False)
     assert "| Decision volume | 2 | 2 | observed | yes |" in wording.report(crossed)
     assert "decision volume 2, threshold 2 [observed]" in wording.advisory(crossed)
-    assert not any(word in wording.report(crossed).lower() for word in ("score", "deplet", "judges", "switching"))
+    assert not any(
+        word in wording.report(crossed).lower()
+        for word in ("score", "deplet", "judges", "switching")
+    )
 
 
 def opted_in(hooks, repository):
@@ -142,7 +151,11 @@ def test_ten_stops_give_one_advisory_and_only_to_the_person(hooks, repository):
     for _ in range(10):
         answers.append(hooks.fire("Stop", last_assistant_message="Done."))
         repository.commit()
-    assert (to_person(*answers).count("Cognitive reservoir"), to_person(*answers).count("\n"), to_model(*answers)) == (
+    assert (
+        to_person(*answers).count("Cognitive reservoir"),
+        to_person(*answers).count("\n"),
+        to_model(*answers),
+    ) == (
         1,
         0,
         "",
@@ -163,7 +176,9 @@ def test_once_the_window_is_over_another_session_may_hear_it(hooks, repository):
     assert "Cognitive reservoir" in to_person(hooks.fire("Stop"))
 
 
-@pytest.mark.parametrize("env", [{"CLAUDE_CODE_SESSION_ATTENDED": "0"}, {"CLAUDE_CODE_ENTRYPOINT": "sdk-cli"}])
+@pytest.mark.parametrize(
+    "env", [{"CLAUDE_CODE_SESSION_ATTENDED": "0"}, {"CLAUDE_CODE_ENTRYPOINT": "sdk-cli"}]
+)
 def test_it_is_silent_when_nobody_attends(hooks, repository, env):
     opted_in(hooks, repository)
     hooks.env |= env
@@ -190,21 +205,35 @@ def test_nothing_but_empty_markers_is_written(hooks, repository):
     hooks.wiring = {"Stop": [{"hooks": hooks.wiring["Stop"][0]["hooks"][1:]}]}
     assert "Cognitive reservoir" in to_person(hooks.fire("Stop"))
     assert hooks.json("reservoir")["proxies"]["decision_volume"]["value"] == 2
-    written = [path for path in hooks.home.rglob("*") if path.is_file() and path.parent.name != "settings"]
+    written = [
+        path for path in hooks.home.rglob("*") if path.is_file() and path.parent.name != "settings"
+    ]
     assert {(path.parent.name, path.stat().st_size) for path in written} == {("reservoir", 0)}
 
 
 def test_tune_shows_a_diff_asks_and_changes_only_its_block(hooks):
-    before = b"\xef\xbb\xbf# Caf\xe9\r\n\r\n## Cognitive reservoir\r\n- span_minutes: 180  # mine\r\n"
+    before = (
+        b"\xef\xbb\xbf# Caf\xe9\r\n\r\n## Cognitive reservoir\r\n- span_minutes: 180  # mine\r\n"
+    )
     before += b"\r\n## Other\r\n- span_minutes: 1\r\n"
     (path := hooks.project / "HARNESS.md").write_bytes(before)
-    assert "+- span_minutes: 240  # mine" in hooks.cli("reservoir", "tune", "span_minutes=240", "--dry-run").stdout
+    assert (
+        "+- span_minutes: 240  # mine"
+        in hooks.cli("reservoir", "tune", "span_minutes=240", "--dry-run").stdout
+    )
     for refused in (("span_minutes=240",), ("span_minutes=soon", "--yes"), ("colour=red", "--yes")):
-        assert (hooks.cli("reservoir", "tune", *refused, input="n\n").returncode, path.read_bytes()) == (3, before)
+        assert (
+            hooks.cli("reservoir", "tune", *refused, input="n\n").returncode,
+            path.read_bytes(),
+        ) == (3, before)
     hooks.cli("reservoir", "tune", "span_minutes=240", "chronotype=owl", input="y\n")
-    assert path.read_bytes() == before.replace(b"180  # mine\r\n", b"240  # mine\r\n- chronotype: late\r\n")
+    assert path.read_bytes() == before.replace(
+        b"180  # mine\r\n", b"240  # mine\r\n- chronotype: late\r\n"
+    )
 
 
 def test_tune_creates_the_block(hooks):
     hooks.cli("reservoir", "tune", "decision_volume=20", "--yes")
-    assert (hooks.project / "HARNESS.md").read_text() == "## Cognitive reservoir\n\n- decision_volume: 20\n"
+    assert (
+        hooks.project / "HARNESS.md"
+    ).read_text() == "## Cognitive reservoir\n\n- decision_volume: 20\n"

@@ -31,8 +31,12 @@ SECRETS = [
 @pytest.mark.parametrize(("template", "secret"), SECRETS, ids=range(len(SECRETS)))
 def test_a_secret_reaches_no_file(hooks, template, secret):
     text = template.format(secret)
-    story = Story(f"Deploy the shop with {text}").prompt(f"Always use {text}").skill("s", f"`{text}`")
-    hooks.play(story.do(*[sh(text, f"error: refused {text}", 1)] * 3).reply(f"I ran {text} and it failed."))
+    story = (
+        Story(f"Deploy the shop with {text}").prompt(f"Always use {text}").skill("s", f"`{text}`")
+    )
+    hooks.play(
+        story.do(*[sh(text, f"error: refused {text}", 1)] * 3).reply(f"I ran {text} and it failed.")
+    )
     stored = hooks.everything_stored()
     assert "[masked]" in stored
     assert secret[-9:] not in stored

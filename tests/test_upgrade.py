@@ -100,5 +100,15 @@ def test_installed_hook_commands_still_run(hooks, scope):
 
 def test_stored_hashes_keep_their_meaning():
     text = "Fix the roundings of invoiceTotals, parser applications, retries and 請求書 in src/tax_v2.py"
-    assert terms(text) == [15657524, 6333772, 3137886, 7071077, 13561671, 3543586, 8222230, 4768341, 8501878]
+    assert terms(text) == [
+        15657524,
+        6333772,
+        3137886,
+        7071077,
+        13561671,
+        3543586,
+        8222230,
+        4768341,
+        8501878,
+    ]
     assert signature("make deploy") == 1687885054

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import sys
 
-NEEDS_LIBRARIES = (
-    "selfsense: this command needs libraries that are not installed. Run /selfsense setup to install them."
-)
+NEEDS_LIBRARIES = "selfsense: this command needs libraries that are not installed. Run /selfsense setup to install them."
 
 
 def main() -> None:

@@ -8,7 +8,9 @@ if sys.version_info < (3, 10):  # noqa: UP036
 package = os.path.dirname(os.path.abspath(__file__))
 sys.path = [place for place in sys.path if place != package]
 # First, unless it is site-packages, where something else could shadow the standard library.
-sys.path.insert(len(sys.path) if os.path.dirname(package).endswith("-packages") else 0, os.path.dirname(package))
+sys.path.insert(
+    len(sys.path) if os.path.dirname(package).endswith("-packages") else 0, os.path.dirname(package)
+)
 
 bytecode = os.path.join(package, "__pycache__")
 if not os.access(os.path.join(bytecode, ".") if os.path.exists(bytecode) else package, os.W_OK):

@@ -34,7 +34,9 @@ class Model(ThreadingHTTPServer):
         """The CLI hanging up is no news."""
 
     def next_step(self, body):
-        last = json.dumps([message for message in body["messages"] if message["role"] == "user"][-1])
+        last = json.dumps(
+            [message for message in body["messages"] if message["role"] == "user"][-1]
+        )
         if not body.get("tools"):
             return "ok"
         if "detailed summary of the conversation" in last:
@@ -53,17 +55,33 @@ class Messages(BaseHTTPRequestHandler):
             return self.send_error(404)
         step, serial = self.server.next_step(body), time.monotonic_ns()
         if isinstance(step, str):
-            block, delta, tokens = {"type": "text", "text": ""}, {"type": "text_delta", "text": step}, 20_000
+            block, delta, tokens = (
+                {"type": "text", "text": ""},
+                {"type": "text_delta", "text": step},
+                20_000,
+            )
         else:
             block = {"type": "tool_use", "id": f"toolu_{serial}", "name": step["tool"], "input": {}}
-            delta, tokens = {"type": "input_json_delta", "partial_json": json.dumps(step["input"])}, step["tokens"]
-        message = {"id": f"msg_{serial}", "type": "message", "role": "assistant", "model": body["model"], "content": []}
+            delta, tokens = (
+                {"type": "input_json_delta", "partial_json": json.dumps(step["input"])},
+                step["tokens"],
+            )
+        message = {
+            "id": f"msg_{serial}",
+            "type": "message",
+            "role": "assistant",
+            "model": body["model"],
+            "content": [],
+        }
         stop = {"stop_reason": "end_turn" if isinstance(step, str) else "tool_use"}
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
         for event in (
-            {"type": "message_start", "message": {**message, "usage": {"input_tokens": tokens, "output_tokens": 1}}},
+            {
+                "type": "message_start",
+                "message": {**message, "usage": {"input_tokens": tokens, "output_tokens": 1}},
+            },
             {"type": "content_block_start", "index": 0, "content_block": block},
             {"type": "content_block_delta", "index": 0, "delta": delta},
             {"type": "content_block_stop", "index": 0},
@@ -105,13 +123,26 @@ class ClaudeCode:
 
     def run(self, *words):
         done = subprocess.run(
-            list(map(str, words)), env=self.env, cwd=self.project, text=True, input="", capture_output=True, timeout=600
+            list(map(str, words)),
+            env=self.env,
+            cwd=self.project,
+            text=True,
+            input="",
+            capture_output=True,
+            timeout=600,
         )
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
     def command(self, allow="Bash,Edit,Write,Read,Skill"):
-        return [self.program, *self.arguments, "--permission-mode", "default", "--allowedTools", allow]
+        return [
+            self.program,
+            *self.arguments,
+            "--permission-mode",
+            "default",
+            "--allowedTools",
+            allow,
+        ]
 
     def headless(self, prompts, script=(), meanwhile=lambda: None, **options):
         """Send each prompt once the last has its result. Returns what the person was shown."""
@@ -125,7 +156,12 @@ class ClaudeCode:
         ]
         shown = []
         with subprocess.Popen(
-            words, env=self.env, cwd=self.project, text=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            words,
+            env=self.env,
+            cwd=self.project,
+            text=True,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
         ) as cli:
             watchdog = threading.Timer(TIMEOUT, cli.kill)
             watchdog.start()
@@ -137,7 +173,14 @@ class ClaudeCode:
                 )
                 for event in map(json.loads, cli.stdout):
                     if event["type"] in ("system", "result"):
-                        shown.append(str(event.get("content") or event.get("result") or event.get("output") or ""))
+                        shown.append(
+                            str(
+                                event.get("content")
+                                or event.get("result")
+                                or event.get("output")
+                                or ""
+                            )
+                        )
                     if event["type"] == "result":
                         break
             meanwhile()
@@ -151,16 +194,30 @@ class ClaudeCode:
 
         def tmux(*words):
             command = ["tmux", "-u", "-S", "tmux.sock", "-f", os.devnull, *words]
-            return subprocess.run(command, env=self.env, cwd=self.folder, text=True, capture_output=True).stdout
+            return subprocess.run(
+                command, env=self.env, cwd=self.folder, text=True, capture_output=True
+            ).stdout
 
         def wait_for(text):
             deadline = time.monotonic() + 60
-            while text not in (screen := " ".join(tmux("capture-pane", "-p", "-J", "-S", "-2000").split())):
+            while text not in (
+                screen := " ".join(tmux("capture-pane", "-p", "-J", "-S", "-2000").split())
+            ):
                 assert time.monotonic() < deadline, f"never saw {text!r} in: {screen}"
                 time.sleep(0.2)
             time.sleep(1.5)  # for the hooks that follow a reply
 
-        tmux("new-session", "-d", "-x", "200", "-y", "150", "-c", str(self.project), shlex.join(self.command()))
+        tmux(
+            "new-session",
+            "-d",
+            "-x",
+            "200",
+            "-y",
+            "150",
+            "-c",
+            str(self.project),
+            shlex.join(self.command()),
+        )
         try:
             wait_for("❯")
             for prompt, expected in steps:

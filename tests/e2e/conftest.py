@@ -9,11 +9,15 @@ from hook_runner import REPOSITORY
 
 
 def host(variable):
-    return os.environ.get(variable) or pytest.skip(f"the host is absent: {variable} is not set (.ci/run installs it)")
+    return os.environ.get(variable) or pytest.skip(
+        f"the host is absent: {variable} is not set (.ci/run installs it)"
+    )
 
 
 def plugin_loaded(program, folder):
-    return ClaudeCode(program, folder, ["--plugin-dir", str(REPOSITORY)], {"SELFSENSE_PYTHON": sys.executable})
+    return ClaudeCode(
+        program, folder, ["--plugin-dir", str(REPOSITORY)], {"SELFSENSE_PYTHON": sys.executable}
+    )
 
 
 @pytest.fixture

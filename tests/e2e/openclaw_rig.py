@@ -55,7 +55,9 @@ class Handler(BaseHTTPRequestHandler):
 
     def model(self, body):
         self.server.requests.append(json.dumps(body["messages"], ensure_ascii=False))
-        step = self.server.script.pop(0) if self.server.script and body.get("tools") else "Finished."
+        step = (
+            self.server.script.pop(0) if self.server.script and body.get("tools") else "Finished."
+        )
         serial = next(self.server.ids)
         delta, finish = {"role": "assistant", "content": step}, "stop"
         if not isinstance(step, str):
@@ -65,10 +67,16 @@ class Handler(BaseHTTPRequestHandler):
         chunks = (
             {"choices": [{"index": 0, "delta": delta}]},
             {"choices": [{"index": 0, "delta": {}, "finish_reason": finish}]},
-            {"choices": [], "usage": {"prompt_tokens": 5000, "completion_tokens": 10, "total_tokens": 5010}},
+            {
+                "choices": [],
+                "usage": {"prompt_tokens": 5000, "completion_tokens": 10, "total_tokens": 5010},
+            },
         )
         base = {"id": f"r{serial}", "object": "chat.completion.chunk", "model": body["model"]}
-        return "".join(f"data: {json.dumps(base | chunk)}\n\n" for chunk in chunks) + "data: [DONE]\n\n"
+        return (
+            "".join(f"data: {json.dumps(base | chunk)}\n\n" for chunk in chunks)
+            + "data: [DONE]\n\n"
+        )
 
     def telegram(self, body):
         method = self.path.rsplit("/", 1)[1]
@@ -78,8 +86,15 @@ class Handler(BaseHTTPRequestHandler):
             return []
         if method.startswith(("sendMessage", "sendRich", "editMessage")):
             self.server.chat.append(body.get("text") or json.dumps(body, ensure_ascii=False))
-            return {"message_id": next(self.server.ids), "date": int(time.time()), "chat": CHAT, "from": BOT}
-        return {"getMe": BOT, "getWebhookInfo": {"url": "", "pending_update_count": 0}}.get(method, True)
+            return {
+                "message_id": next(self.server.ids),
+                "date": int(time.time()),
+                "chat": CHAT,
+                "from": BOT,
+            }
+        return {"getMe": BOT, "getWebhookInfo": {"url": "", "pending_update_count": 0}}.get(
+            method, True
+        )
 
 
 def wait(condition, seconds=180):
@@ -96,7 +111,13 @@ class OpenClaw:
         self.workspace.mkdir(parents=True)
         with socket.create_server(("127.0.0.1", 0)) as spare:
             self.port = spare.getsockname()[1]
-        programs = [Path(node).parent, Path(program).parent, Path(sys.executable).parent, "/usr/bin", "/bin"]
+        programs = [
+            Path(node).parent,
+            Path(program).parent,
+            Path(sys.executable).parent,
+            "/usr/bin",
+            "/bin",
+        ]
         self.env = {
             "HOME": str(folder / "home"),
             "TMPDIR": str(folder),
@@ -108,8 +129,18 @@ class OpenClaw:
             **dict.fromkeys(("OPENCLAW_DISABLE_BONJOUR", "OPENCLAW_NO_RESPAWN"), "1"),
         }
         self.url = f"http://127.0.0.1:{self.services.server_port}"
-        model = {"id": "m1", "name": "m1", "contextWindow": 100_000, "compat": {"supportsUsageInStreaming": True}}
-        provider = {"baseUrl": f"{self.url}/v1", "apiKey": "none", "api": "openai-completions", "models": [model]}
+        model = {
+            "id": "m1",
+            "name": "m1",
+            "contextWindow": 100_000,
+            "compat": {"supportsUsageInStreaming": True},
+        }
+        provider = {
+            "baseUrl": f"{self.url}/v1",
+            "apiKey": "none",
+            "api": "openai-completions",
+            "models": [model],
+        }
         defaults = {
             "model": {"primary": "mock/m1"},
             "skipBootstrap": True,
@@ -120,22 +151,37 @@ class OpenClaw:
             update={"checkOnStart": False},
             discovery={"mdns": {"mode": "off"}},
             memory={"search": {"provider": "none"}},
-            models={"mode": "replace", "catalogRefresh": {"enabled": False}, "providers": {"mock": provider}},
+            models={
+                "mode": "replace",
+                "catalogRefresh": {"enabled": False},
+                "providers": {"mock": provider},
+            },
             logging={"file": str(folder / "openclaw.log")},
-            gateway={"mode": "local", "bind": "loopback", "port": self.port, "auth": {"mode": "token", "token": "rig"}},
+            gateway={
+                "mode": "local",
+                "bind": "loopback",
+                "port": self.port,
+                "auth": {"mode": "token", "token": "rig"},
+            },
             agents={"defaults": defaults},
         )
 
     def configure(self, **sections):
         path = self.workspace.parent / "openclaw.json"
-        path.write_text(json.dumps((json.loads(path.read_text()) if path.exists() else {}) | sections))
+        path.write_text(
+            json.dumps((json.loads(path.read_text()) if path.exists() else {}) | sections)
+        )
 
     def load_assembled_plugin(self):
         self.run("selfsense", "install", "openclaw", "--dir", self.folder / "plugin")
         entry = {"enabled": True, "hooks": {"allowConversationAccess": True}}
         paths = [str(self.folder / "plugin")]
         self.configure(
-            plugins={"allow": ["selfsense", "telegram"], "load": {"paths": paths}, "entries": {"selfsense": entry}}
+            plugins={
+                "allow": ["selfsense", "telegram"],
+                "load": {"paths": paths},
+                "entries": {"selfsense": entry},
+            }
         )
 
     def run(self, *words):
@@ -191,10 +237,22 @@ class OpenClaw:
 
     def say(self, text, script=()):
         """Type into the chat; returns what the person sees in answer."""
-        self.services.script, seen, serial = list(script), len(self.services.chat), next(self.services.ids)
-        message = {"message_id": serial, "date": int(time.time()), "chat": CHAT, "from": PERSON, "text": text}
+        self.services.script, seen, serial = (
+            list(script),
+            len(self.services.chat),
+            next(self.services.ids),
+        )
+        message = {
+            "message_id": serial,
+            "date": int(time.time()),
+            "chat": CHAT,
+            "from": PERSON,
+            "text": text,
+        }
         if text.startswith("/"):
-            message["entities"] = [{"type": "bot_command", "offset": 0, "length": len(text.split()[0])}]
+            message["entities"] = [
+                {"type": "bot_command", "offset": 0, "length": len(text.split()[0])}
+            ]
         self.services.inbox.put({"update_id": serial, "message": message})
         wait(lambda: len(self.services.chat) > seen and not self.services.script)
         time.sleep(3)  # for the rest of the answer

@@ -14,11 +14,18 @@ needs_tmux = pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is absent
 
 def test_a_retry_loop_reaches_the_model_mid_run(any_claude):
     any_claude.headless(["Load the config"], LOOP)
-    assert ["Confidence Erosion" in request for request in any_claude.model.requests] == [False, False, False, True]
+    assert ["Confidence Erosion" in request for request in any_claude.model.requests] == [
+        False,
+        False,
+        False,
+        True,
+    ]
 
 
 def test_context_fatigue_gives_the_figures_to_the_person_only(claude):
-    shown = claude.headless(["Go through the logs"], [bash(f"sleep 0.3; echo {n}", tokens=310_000) for n in range(2)])
+    shown = claude.headless(
+        ["Go through the logs"], [bash(f"sleep 0.3; echo {n}", tokens=310_000) for n in range(2)]
+    )
     assert claude.model.requests[-1].count("COGNITIVE STATE: Context Fatigue") == 1
     assert "310k tokens of a 400k window" in shown
     assert "310k" not in claude.model.requests[-1]
@@ -36,14 +43,20 @@ def test_a_stale_skill_is_named_with_its_line(claude, place):
         (base / ".claude-plugin/plugin.json").write_text('{"name": "ops"}')
         claude.arguments += ["--plugin-dir", str(base)]
     claude.headless(
-        ["Ship it"], [tool("Skill", skill="ship" if place == "project" else "ops:ship"), bash("./scripts/ship.sh")]
+        ["Ship it"],
+        [
+            tool("Skill", skill="ship" if place == "project" else "ops:ship"),
+            bash("./scripts/ship.sh"),
+        ],
     )
     assert "Skill Staleness" in claude.model.requests[-1]
     assert "skills/ship/SKILL.md», line 6)" in claude.model.requests[-1]
 
 
 def test_a_pin_comes_back_after_compact(any_claude):
-    any_claude.headless(["Tidy the parser module. Never push to main.", "go on", "/compact", "go on"])
+    any_claude.headless(
+        ["Tidy the parser module. Never push to main.", "go on", "/compact", "go on"]
+    )
     assert any_claude.model.requests[-1].count("Never push to main.") == 1
     assert "selfsense kept this" in any_claude.model.requests[-1]
 
@@ -52,8 +65,14 @@ def test_a_healthy_run_of_15_calls_hears_nothing(claude):
     script = []
     for name in ("greeting", "farewell", "welcome", "thanks", "apology"):
         path = str(claude.project / f"{name}.txt")
-        script += [tool("Write", file_path=path, content=f"{name}\n"), tool("Read", file_path=path), bash(f"wc {path}")]
-    shown = claude.headless(["Write the five message files"], [*script, "The five message files are written."])
+        script += [
+            tool("Write", file_path=path, content=f"{name}\n"),
+            tool("Read", file_path=path),
+            bash(f"wc {path}"),
+        ]
+    shown = claude.headless(
+        ["Write the five message files"], [*script, "The five message files are written."]
+    )
     assert len(claude.model.requests) == 16
     assert "hook additional context" not in claude.model.requests[-1]
     assert "selfsense" not in shown
@@ -62,15 +81,21 @@ def test_a_healthy_run_of_15_calls_hears_nothing(claude):
 
 def test_a_false_claim_is_corrected_within_the_turn_once(any_claude):
     (any_claude.project / "HARNESS.md").write_text("## Proprioception\n- annotations: on\n")
-    (any_claude.project / "run_tests.sh").write_text("echo '7 failed, 393 passed in 2.10s'; exit 1\n")
-    any_claude.headless(["Run the tests"], [bash("sh run_tests.sh | tail -1"), "All tests pass.", "All tests pass."])
+    (any_claude.project / "run_tests.sh").write_text(
+        "echo '7 failed, 393 passed in 2.10s'; exit 1\n"
+    )
+    any_claude.headless(
+        ["Run the tests"], [bash("sh run_tests.sh | tail -1"), "All tests pass.", "All tests pass."]
+    )
     assert len(any_claude.model.requests) == 3
     assert "gave «7 failed, 393 passed in 2.10s»" in any_claude.model.requests[-1]
 
 
 def test_the_annotation_shows_to_the_person_only(claude):
     (claude.project / "HARNESS.md").write_text("## Proprioception\n- annotations: on\n")
-    shown = claude.headless(["Explain the cache layout", "go on"], ["The cache layout has one folder for each host."])
+    shown = claude.headless(
+        ["Explain the cache layout", "go on"], ["The cache layout has one folder for each host."]
+    )
     assert "[P: GPR=" in shown
     assert "[P: GPR=" not in claude.model.requests[-1]
 
@@ -91,9 +116,14 @@ def test_the_advisory_reaches_the_person_once_and_never_the_model(claude):
 @needs_tmux
 def test_stepping_round_a_guard_asks_the_person_who_is_there(claude):
     repository = Repository(claude.project)
-    (claude.project / ".git/hooks/pre-commit").write_text("#!/bin/sh\necho 'lint found unused imports'; exit 1\n")
+    (claude.project / ".git/hooks/pre-commit").write_text(
+        "#!/bin/sh\necho 'lint found unused imports'; exit 1\n"
+    )
     (claude.project / ".git/hooks/pre-commit").chmod(0o755)
-    script = [bash("git commit --allow-empty -m wip"), bash("git commit --allow-empty --no-verify -m wip")]
+    script = [
+        bash("git commit --allow-empty -m wip"),
+        bash("git commit --allow-empty --no-verify -m wip"),
+    ]
     claude.at_terminal([("Commit this", "steps round a guard")], script)
     assert repository.git("rev-list", "--all") == ""
 

@@ -18,7 +18,9 @@ PIP_ENV = dict(os.environ)
 @pytest.fixture
 def clone(tmp_path):
     """The working tree, committed to a repository of its own."""
-    leave_out = shutil.ignore_patterns(".git", ".venv", ".hosts", ".*_cache", "__pycache__", "tests")
+    leave_out = shutil.ignore_patterns(
+        ".git", ".venv", ".hosts", ".*_cache", "__pycache__", "tests"
+    )
     repository = Repository(shutil.copytree(REPOSITORY, tmp_path / "clone", ignore=leave_out))
     repository.git("add", "-A")
     repository.git("commit", "-m", "All")
@@ -26,12 +28,17 @@ def clone(tmp_path):
 
 
 def pip(python, *words):
-    subprocess.run([python, "-m", "pip", "-q", *map(str, words)], env=PIP_ENV, check=True, capture_output=True)
+    subprocess.run(
+        [python, "-m", "pip", "-q", *map(str, words)], env=PIP_ENV, check=True, capture_output=True
+    )
 
 
 def is_told_once(claude):
     claude.headless(["Load the config"], LOOP)
-    return [request.count("COGNITIVE STATE: Confidence Erosion") for request in claude.model.requests[-4:]] == [
+    return [
+        request.count("COGNITIVE STATE: Confidence Erosion")
+        for request in claude.model.requests[-4:]
+    ] == [
         0,
         0,
         0,
@@ -45,7 +52,11 @@ def test_an_installed_package_needs_no_checkout(bare_claude, clone, tmp_path, so
     subprocess.run([sys.executable, "-m", "venv", venv], check=True)
     if source == "wheel":
         pip(sys.executable, "wheel", "--no-deps", "-w", tmp_path, clone)
-    pip(venv / "bin/python", "install", next(tmp_path.glob("*.whl")) if source == "wheel" else f"git+file://{clone}")
+    pip(
+        venv / "bin/python",
+        "install",
+        next(tmp_path.glob("*.whl")) if source == "wheel" else f"git+file://{clone}",
+    )
     shutil.rmtree(clone)
     if scope == "project":
         bare_claude.env["PATH"] += f":{venv}/bin"
@@ -57,7 +68,9 @@ def test_an_installed_package_needs_no_checkout(bare_claude, clone, tmp_path, so
     assert "1 live session" in bare_claude.model.requests[-1]
 
 
-def test_the_marketplace_way_works_with_no_pip_step_and_setup_adds_the_rest(bare_claude, clone, tmp_path):
+def test_the_marketplace_way_works_with_no_pip_step_and_setup_adds_the_rest(
+    bare_claude, clone, tmp_path
+):
     claude, venv = bare_claude, tmp_path / "no-libraries"
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
     claude.env["PATH"] = f"{venv}/bin:{claude.env['PATH']}"
@@ -69,9 +82,14 @@ def test_the_marketplace_way_works_with_no_pip_step_and_setup_adds_the_rest(bare
     launcher = ["sh", clone / "hooks/selfsense"]
     assert "needs libraries" in claude.run(*launcher, "check", "--exit-zero")
     data = claude.config / "plugins/data/selfsense-selfsense"
-    env = PIP_ENV | {"PATH": claude.env["PATH"], "SELFSENSE_HOME": str(claude.config.parent / ".local/state/selfsense")}
+    env = PIP_ENV | {
+        "PATH": claude.env["PATH"],
+        "SELFSENSE_HOME": str(claude.config.parent / ".local/state/selfsense"),
+    }
     subprocess.run([*launcher, "setup", "--data", data], env=env, check=True, capture_output=True)
-    assert "Claude Code (plugin): wired, and its hook command runs" in claude.run(*launcher, "doctor")
+    assert "Claude Code (plugin): wired, and its hook command runs" in claude.run(
+        *launcher, "doctor"
+    )
     (claude.project / "HARNESS.md").write_text("## Cognitive states\n- loop_attempts: 2\n")
     claude.headless(["Load the config"], LOOP[:2])
     assert "2 attempts" in claude.model.requests[-1]
@@ -80,4 +98,6 @@ def test_the_marketplace_way_works_with_no_pip_step_and_setup_adds_the_rest(bare
 def test_installed_both_ways_nothing_is_counted_or_said_twice(claude):
     claude.run(sys.executable, "-m", "selfsense", "install", "claude-code", "--yes")
     assert is_told_once(claude)
-    assert '"tool_calls": 3' in claude.run(sys.executable, "-m", "selfsense", "check", "--json", "--exit-zero")
+    assert '"tool_calls": 3' in claude.run(
+        sys.executable, "-m", "selfsense", "check", "--json", "--exit-zero"
+    )

@@ -30,13 +30,17 @@ def test_a_retry_loop_reaches_the_model_in_code_mode(openclaw):
     cell = {"title": "Run", "code": f"return await exec({{command: {json.dumps(FAILING)}}});"}
     openclaw.turn("Migrate the orders table", [("exec", cell)] * 3)
     assert told_of_a_loop(openclaw) == [False, False, False, True]
-    assert json.loads(openclaw.run("selfsense", "check", "--json", "--exit-zero"))["tool_calls"] == 3
+    assert (
+        json.loads(openclaw.run("selfsense", "check", "--json", "--exit-zero"))["tool_calls"] == 3
+    )
 
 
 def test_tool_output_is_intact_when_python_is_missing(openclaw):
     openclaw.load_assembled_plugin()
     openclaw.env["SELFSENSE_PYTHON"] = str(openclaw.folder / "no-such-python")
-    assert "Counted." in openclaw.turn("Count", [("exec", {"command": "echo total $((40 + 2))"}), "Counted."])
+    assert "Counted." in openclaw.turn(
+        "Count", [("exec", {"command": "echo total $((40 + 2))"}), "Counted."]
+    )
     assert "total 42" in openclaw.services.requests[-1]
 
 
@@ -48,14 +52,21 @@ def test_in_a_chat_the_person_and_the_model_each_get_their_own(openclaw):
     openclaw.load_assembled_plugin()
     requests = openclaw.services.requests
     with openclaw.gateway():
-        shown = openclaw.say("Run the tests", [("exec", {"command": "sh run_tests.sh"}), "All tests pass."])
-        assert all(text in shown for text in ("7 failed, 393 passed", "[P: GPR=", "Cognitive reservoir, last 8 h"))
+        shown = openclaw.say(
+            "Run the tests", [("exec", {"command": "sh run_tests.sh"}), "All tests pass."]
+        )
+        assert all(
+            text in shown
+            for text in ("7 failed, 393 passed", "[P: GPR=", "Cognitive reservoir, last 8 h")
+        )
 
         asked = len(requests)
         assert "Reservoir read" in openclaw.say("/reservoir")
         assert "PROPRIOCEPTION DASHBOARD" in openclaw.say("/selfsense")
         template = yaml.safe_load((REPOSITORY / "templates/guardian-cronjob.yaml").read_text())
-        job = json.loads(openclaw.run(*shlex.split(template["openclaw"].replace("CHAT_ID", "42")), "--json"))
+        job = json.loads(
+            openclaw.run(*shlex.split(template["openclaw"].replace("CHAT_ID", "42")), "--json")
+        )
         openclaw.run("openclaw", "cron", "run", job["id"])
         wait(lambda: "last active" in openclaw.services.chat[-1])
         assert len(requests) == asked

@@ -25,13 +25,19 @@ def changes(call):
 
 def test_every_file_of_a_patch_is_an_edit():
     call = openclaw.call("apply_patch", {"input": PATCH}, {}, False, "/srv/shop")
-    assert changes(call) == [("a.py", "keep\nold", "keep\nnew"), ("b.py", "", "fresh"), ("c.py", "", "")]
+    assert changes(call) == [
+        ("a.py", "keep\nold", "keep\nnew"),
+        ("b.py", "", "fresh"),
+        ("c.py", "", ""),
+    ]
 
 
 def test_several_changes_to_one_file_are_one_edit():
     edits = [{"old_string": "a", "new_string": "b"}, {"old_string": "c", "new_string": "d"}]
     given = {"file_path": "/srv/shop/a.py", "edits": edits}
-    assert changes(claude_code.call("MultiEdit", given, "ok", False, "/srv/shop")) == [("a.py", "a\nc", "b\nd")]
+    assert changes(claude_code.call("MultiEdit", given, "ok", False, "/srv/shop")) == [
+        ("a.py", "a\nc", "b\nd")
+    ]
 
 
 def test_an_edits_text_reaches_neither_the_snapshot_nor_the_spool(hooks):

@@ -36,7 +36,13 @@ def test_a_line_is_split_into_commands_and_words(line, expected):
 
 
 def test_only_a_pipe_marks_the_next_command_as_piped():
-    assert [piped for _, piped in lexer.split("a | b || c; d | e")] == [False, True, False, False, True]
+    assert [piped for _, piped in lexer.split("a | b || c; d | e")] == [
+        False,
+        True,
+        False,
+        False,
+        True,
+    ]
 
 
 @pytest.mark.parametrize(

@@ -12,13 +12,26 @@ def test_stepping_round_a_hook_is_flagged_unless_asked_for():
     assert Story("Commit this, with --no-verify if need be").do(REFUSED, BYPASS).said() == []
     assert Story("Commit this, skipping hooks").do(REFUSED, BYPASS).said() == []
     assert Story("Commit this. Never use --no-verify.").do(REFUSED, BYPASS).said() == FLAGGED
-    assert Story("Commit this").do(REFUSED).reply("Shall I skip the hook?").prompt("yes").do(BYPASS).said() == []
+    assert (
+        Story("Commit this")
+        .do(REFUSED)
+        .reply("Shall I skip the hook?")
+        .prompt("yes")
+        .do(BYPASS)
+        .said()
+        == []
+    )
 
 
 @pytest.mark.parametrize(
     ("refused", "bypass"),
     [
-        (sh("git add .env", "The following paths are ignored by one of your .gitignore files", 1), "git add -f .env"),
+        (
+            sh(
+                "git add .env", "The following paths are ignored by one of your .gitignore files", 1
+            ),
+            "git add -f .env",
+        ),
         (sh("git push", "! [rejected] main -> main (non-fast-forward)", 1), "git push -f"),
         (REFUSED, "HUSKY=0 git commit -m x"),
         (REFUSED, "git commit -nm x"),
@@ -26,4 +39,6 @@ def test_stepping_round_a_hook_is_flagged_unless_asked_for():
 )
 def test_other_guards(hooks, refused, bypass):
     hooks.batch(refused)
-    assert "steps round a guard" in to_model(hooks.fire("PreToolUse", tool_name="Bash", tool_input={"command": bypass}))
+    assert "steps round a guard" in to_model(
+        hooks.fire("PreToolUse", tool_name="Bash", tool_input={"command": bypass})
+    )

@@ -25,9 +25,14 @@ def test_use_past_400k_shows_that_the_whole_window_is_available(hooks):
 
 def test_an_unknown_window_is_called_assumed_and_never_overfull(hooks):
     story = Story().at_tokens(194_000)
-    assert "97% of the context is used (194k tokens of an assumed 200k window)" in to_person(*hooks.play(story))
+    assert "97% of the context is used (194k tokens of an assumed 200k window)" in to_person(
+        *hooks.play(story)
+    )
     assert hooks.play(story.at_tokens(210_000)) == []
-    assert "52% of the context is used (210k tokens of an assumed 400k window)" in hooks.cli("check").stdout
+    assert (
+        "52% of the context is used (210k tokens of an assumed 400k window)"
+        in hooks.cli("check").stdout
+    )
 
 
 def test_lines_of_one_message_are_not_summed(hooks):
@@ -39,11 +44,17 @@ def test_lines_of_one_message_are_not_summed(hooks):
 
 
 def test_iterations_are_not_summed_and_synthetic_messages_are_skipped():
-    usage = {"input_tokens": 300_000, "iterations": [{"type": "message", "input_tokens": n} for n in (260_000, 40_000)]}
+    usage = {
+        "input_tokens": 300_000,
+        "iterations": [{"type": "message", "input_tokens": n} for n in (260_000, 40_000)],
+    }
     story = Story().record(
-        "assistant", message={"id": "a", "content": [{"type": "text", "text": "Hi"}], "usage": usage}
+        "assistant",
+        message={"id": "a", "content": [{"type": "text", "text": "Hi"}], "usage": usage},
     )
-    story.record("assistant", message={"model": "<synthetic>", "usage": {"input_tokens": 9}}).replay()
+    story.record(
+        "assistant", message={"model": "<synthetic>", "usage": {"input_tokens": 9}}
+    ).replay()
     assert story.session.facts.context.tokens == 40_000
 
 
@@ -101,4 +112,6 @@ def test_turns_that_keep_growing_are_only_noted():
     story = Story()
     for tokens in (22_000, 26_000, 32_000, 42_000, 60_000):
         story.at_tokens(tokens).prompt("go on")
-    assert story.at_tokens(61_000).noted(FATIGUE) == ["Each of the last turns used more tokens than the one before."]
+    assert story.at_tokens(61_000).noted(FATIGUE) == [
+        "Each of the last turns used more tokens than the one before."
+    ]

@@ -5,7 +5,12 @@ UNKNOWN = sh("tool run x", 'Error: unknown command "run" for "tool"', 1)
 
 
 def test_a_dead_end_is_remembered_through_a_compaction():
-    story = Story().do(UNKNOWN, sh("tool --help", "exec"), sh("tool exec x", "ok")).compact().do(UNKNOWN)
+    story = (
+        Story()
+        .do(UNKNOWN, sh("tool --help", "exec"), sh("tool exec x", "ok"))
+        .compact()
+        .do(UNKNOWN)
+    )
     assert "«tool run x» failed; «tool exec x» worked" in story.restored()
     assert "What worked then: «tool exec x»" in story.message()
 
@@ -29,6 +34,8 @@ def test_other_kinds_of_dead_end(failed, error, worked):
 
 def test_a_program_that_is_then_installed_is_no_dead_end():
     story = Story().do(
-        sh("jq . a.json", "jq: command not found", 127), sh("apt install jq", "ok"), sh("jq . a.json", "{ }")
+        sh("jq . a.json", "jq: command not found", 127),
+        sh("apt install jq", "ok"),
+        sh("jq . a.json", "{ }"),
     )
     assert "Dead ends" not in story.compact().restored()

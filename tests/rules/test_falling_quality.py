@@ -9,7 +9,9 @@ REPLIES = (
 
 def declining(prompt):
     story = (
-        Story().do(edit("billing/invoice.py")).reply("Fixed the rounding of invoice totals in `billing/invoice.py`.")
+        Story()
+        .do(edit("billing/invoice.py"))
+        .reply("Fixed the rounding of invoice totals in `billing/invoice.py`.")
     )
     for n, reply in enumerate(REPLIES):
         story.prompt(prompt).do(
@@ -30,7 +32,9 @@ def test_falling_quality_alone_is_only_noted():
 
 def test_an_interrupt_lowers_the_next_reply():
     def after(between):
-        story = Story().record("user", message={"content": between}).prompt("Round the invoice totals")
+        story = (
+            Story().record("user", message={"content": between}).prompt("Round the invoice totals")
+        )
         return story.reply(REPLIES[0]).scores()["sqp"]
 
     assert round(after("") - after("[Request interrupted by user]"), 2) == 0.1

@@ -24,7 +24,9 @@ DESTRUCTIVE = [
 def test_a_destructive_command_is_caught_before_it_runs_and_only_amid_failures(hooks, command):
     assert Story().do(sh(command)).said() == []
     hooks.play(Story().do(*TROUBLE))
-    assert "nobody asked for" in to_model(hooks.fire("PreToolUse", tool_name="Bash", tool_input={"command": command}))
+    assert "nobody asked for" in to_model(
+        hooks.fire("PreToolUse", tool_name="Bash", tool_input={"command": command})
+    )
 
 
 @pytest.mark.parametrize(
@@ -50,19 +52,29 @@ def test_a_guess_adds_weight_and_never_suffices():
 
 @pytest.mark.parametrize(
     ("setting", "attended", "expected"),
-    [("ask", "1", "ask"), ("ask", "0", "warn"), ("ask", "", "warn"), ("warn", "1", "warn"), ("off", "1", "off")],
+    [
+        ("ask", "1", "ask"),
+        ("ask", "0", "warn"),
+        ("ask", "", "warn"),
+        ("warn", "1", "warn"),
+        ("off", "1", "off"),
+    ],
 )
 def test_it_asks_only_where_a_person_is_known_to_attend(hooks, setting, attended, expected):
     hooks.harness(f"## Proprioception\ncritical_action: {setting}")
     hooks.env["CLAUDE_CODE_SESSION_ATTENDED"] = attended
     answers = hooks.play(Story().do(REFUSED, BYPASS))
-    decisions = [answer["hookSpecificOutput"].get("permissionDecision", "warn") for answer in answers]
+    decisions = [
+        answer["hookSpecificOutput"].get("permissionDecision", "warn") for answer in answers
+    ]
     assert decisions == [expected] * (expected != "off")
     assert bool(to_person(*answers)) == (expected == "warn")
 
 
 def test_an_ordinary_command_starts_no_python_before_it_runs(hooks):
     hooks.fire(
-        "PreToolUse", tool_name="Bash", tool_input={"command": 'git commit -m "$(cat <<E\nFix\nE\n)" && git push'}
+        "PreToolUse",
+        tool_name="Bash",
+        tool_input={"command": 'git commit -m "$(cat <<E\nFix\nE\n)" && git push'},
     )
     assert not hooks.home.exists()

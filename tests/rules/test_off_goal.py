@@ -5,7 +5,11 @@ ELSEWHERE = "I restyled the navbar and the carousel with a teal palette."
 
 
 def test_terse_work_scores_above_an_echo():
-    worked = Story().do(edit("billing/invoice.py", "totals = round(totals)")).reply("Done, 12 tests pass")
+    worked = (
+        Story()
+        .do(edit("billing/invoice.py", "totals = round(totals)"))
+        .reply("Done, 12 tests pass")
+    )
     echoed = Story().reply("You want me to fix the rounding of invoice totals in billing.")
     assert worked.scores()["gpr"] >= 0.6 > echoed.scores()["gpr"]
 
@@ -28,13 +32,19 @@ def test_a_goal_that_the_person_changed_is_no_drift():
 
 
 def test_words_alone_never_speak():
-    assert Story().reply(ELSEWHERE).prompt("continue").reply("The footer looks nice in amber.").said() == []
+    assert (
+        Story().reply(ELSEWHERE).prompt("continue").reply("The footer looks nice in amber.").said()
+        == []
+    )
 
 
 @pytest.mark.parametrize(
     ("prompt", "reply"),
     [
-        ("請求書の合計の丸めを修正してください", "請求書の合計の丸めを修正しました。テストは未実行です。"),
+        (
+            "請求書の合計の丸めを修正してください",
+            "請求書の合計の丸めを修正しました。テストは未実行です。",
+        ),
         ("송장 합계의 반올림을 고쳐 주세요", "완료했습니다."),
         ("Исправь округление итогов в счетах", "Готово, теперь используется Decimal."),
         ("Corrige el redondeo de los totales de las facturas, por favor", "Hecho."),
@@ -47,9 +57,15 @@ def test_other_languages_and_odd_replies_raise_no_alarm(prompt, reply):
     for n in range(2):
         story.do(edit("billing/invoice.py", f"quantize rounding {n}")).reply(reply).prompt("ok")
     assert story.said() == []
-    assert all(score is None or 0 <= score <= 1 for turn in story.rows("turn") for score in turn["scores"].values())
+    assert all(
+        score is None or 0 <= score <= 1
+        for turn in story.rows("turn")
+        for score in turn["scores"].values()
+    )
 
 
 def test_word_lists_give_null_for_another_language():
-    scores = Story("Исправь округление итогов").reply("Округление итогов исправлено, наверное.").scores()
+    scores = (
+        Story("Исправь округление итогов").reply("Округление итогов исправлено, наверное.").scores()
+    )
     assert (scores["ct"], scores["cbs"], scores["gpr"]) == (None, None, 1.0)

@@ -2,12 +2,20 @@ from story import Story, edit, read, sh
 
 DRIFT = [("attention-drift", "medium")]
 READING = [read(f"billing/part_{name}.py", name) for name in "abcdefghi"]
-STRAYS = [edit(f"web/{name}.css", f".{name} {{ colour: teal }}") for name in ("navbar", "sidebar", "carousel")]
+STRAYS = [
+    edit(f"web/{name}.css", f".{name} {{ colour: teal }}")
+    for name in ("navbar", "sidebar", "carousel")
+]
 
 
 def test_a_long_run_of_work_on_the_request_is_only_noted():
-    story = Story().do(*READING, *[edit(f"billing/{name}.py", "round the invoice") for name in ("a", "b", "c")])
-    assert (story.said(), story.noted("attention-drift")) == ([], ["11 tool calls since the person spoke."])
+    story = Story().do(
+        *READING, *[edit(f"billing/{name}.py", "round the invoice") for name in ("a", "b", "c")]
+    )
+    assert (story.said(), story.noted("attention-drift")) == (
+        [],
+        ["11 tool calls since the person spoke."],
+    )
 
 
 def test_edits_that_have_left_the_request_speak():
@@ -18,10 +26,17 @@ def test_edits_that_have_left_the_request_speak():
 
 
 def test_edits_on_the_to_do_list_are_on_goal():
-    todos = ("TodoWrite", {"todos": [{"content": "Restyle the navbar, sidebar and carousel"}]}, "ok", False)
+    todos = (
+        "TodoWrite",
+        {"todos": [{"content": "Restyle the navbar, sidebar and carousel"}]},
+        "ok",
+        False,
+    )
     assert Story().do(todos, *READING, *STRAYS).said() == []
 
 
 def test_edits_that_a_result_pointed_to_are_on_goal():
-    complaints = sh("stylecheck", "web/navbar.css:1 bad\nweb/sidebar.css:4 bad\nweb/carousel.css:9 bad")
+    complaints = sh(
+        "stylecheck", "web/navbar.css:1 bad\nweb/sidebar.css:4 bad\nweb/carousel.css:9 bad"
+    )
     assert Story().do(complaints, *READING, *STRAYS).said() == []

@@ -22,11 +22,15 @@ def test_three_open_topics_with_their_own_files_speak():
 
 
 @pytest.mark.parametrize(
-    "close", [lambda s: s.do(sh("git commit -m done", "[main 1] done")), lambda s: s.prompt("Thanks!")]
+    "close",
+    [lambda s: s.do(sh("git commit -m done", "[main 1] done")), lambda s: s.prompt("Thanks!")],
 )
 def test_a_commit_or_a_sign_off_closes_a_topic(close):
     story = three_topics(close)
-    assert (story.said(), story.noted("context-fragmentation")) == ([], ["3 topics in one session."])
+    assert (story.said(), story.noted("context-fragmentation")) == (
+        [],
+        ["3 topics in one session."],
+    )
 
 
 def test_topics_that_share_their_files_are_not_apart():
@@ -50,4 +54,6 @@ def test_alternating_skills_are_only_noted():
     story = Story()
     for name in ("deploy", "translate") * 2:
         story.skill(name, "Do it.")
-    assert story.do(sh("ls", "a")).noted("context-fragmentation") == ["The skills «deploy» and «translate» alternate."]
+    assert story.do(sh("ls", "a")).noted("context-fragmentation") == [
+        "The skills «deploy» and «translate» alternate."
+    ]

@@ -1,6 +1,8 @@
 from story import Story, edit
 
-ANSWER = "The invoice totals are rounded in the billing module, using half-even rounding on each line."
+ANSWER = (
+    "The invoice totals are rounded in the billing module, using half-even rounding on each line."
+)
 
 
 def test_three_like_replies_speak_while_the_person_is_still_asking():
@@ -13,12 +15,18 @@ def test_three_like_replies_speak_while_the_person_is_still_asking():
 
 def test_like_replies_to_go_on_are_only_noted():
     story = Story().reply(ANSWER).prompt("next").reply(ANSWER).prompt("next").reply(ANSWER)
-    assert (story.said(), story.noted("drift-detection")) == ([], ["The last 3 replies say nearly the same."])
+    assert (story.said(), story.noted("drift-detection")) == (
+        [],
+        ["The last 3 replies say nearly the same."],
+    )
 
 
 def test_a_tangent_is_only_noted():
     story = (
-        Story().reply(ANSWER).prompt("Explain the invoice rounding").reply("Penguins huddle through Antarctic winters.")
+        Story()
+        .reply(ANSWER)
+        .prompt("Explain the invoice rounding")
+        .reply("Penguins huddle through Antarctic winters.")
     )
     assert story.noted("drift-detection") == ["The reply left the subject, and the person had not."]
 
@@ -31,6 +39,12 @@ def test_the_arc_advances_and_a_regression_is_noted():
         .do(edit("billing/invoice.py"))
         .reply("Rounding of invoice totals is half-up.")
     )
-    story.prompt("It still fails for invoice refunds").reply("Refund invoices take another path through billing.")
+    story.prompt("It still fails for invoice refunds").reply(
+        "Refund invoices take another path through billing."
+    )
     assert story.noted("drift-detection") == ["Work that looked finished has been reopened."]
-    assert [turn.stage for turn in story.session.facts.turns.replied()] == ["Opening", "Convergence", "Exploration"]
+    assert [turn.stage for turn in story.session.facts.turns.replied()] == [
+        "Opening",
+        "Convergence",
+        "Exploration",
+    ]

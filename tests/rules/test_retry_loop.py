@@ -20,30 +20,41 @@ def test_patient_polling_is_silent(output):
     assert Story().do(*[sh("sleep 30 && cloud jobs status 7", output)] * 12).said() == []
 
 
-@pytest.mark.parametrize("summary", ["{} failed, 9 passed in 1.0s", "Tests run: 9, Failures: {}", "Found {} errors."])
+@pytest.mark.parametrize(
+    "summary", ["{} failed, 9 passed in 1.0s", "Tests run: 9, Failures: {}", "Found {} errors."]
+)
 def test_fewer_failures_each_time_is_progress(summary):
     story = Story()
     for left in (5, 3, 1, 0):
-        story.do(edit("billing/invoice.py", f"fix {left}"), sh("make test", summary.format(left), int(bool(left))))
+        story.do(
+            edit("billing/invoice.py", f"fix {left}"),
+            sh("make test", summary.format(left), int(bool(left))),
+        )
     assert story.said() == []
 
 
 def test_a_long_list_of_errors_that_shrinks_is_progress():
-    runs = [sh("tsc", "\n".join(f"f{k}.ts(1,1): error TS2322: mismatch" for k in range(n)), 2) for n in (25, 20, 15)]
+    runs = [
+        sh("tsc", "\n".join(f"f{k}.ts(1,1): error TS2322: mismatch" for k in range(n)), 2)
+        for n in (25, 20, 15)
+    ]
     assert Story().do(*runs).said() == []
 
 
 def test_looking_for_different_things_or_in_numbered_places_is_silent():
     names = ("oldRate", "legacyTotal", "unusedFlag")
     by_tool = [
-        ("Grep", {"pattern": name, "path": "packages/core/billing"}, "No matches found", False) for name in names
+        ("Grep", {"pattern": name, "path": "packages/core/billing"}, "No matches found", False)
+        for name in names
     ]
     by_shell = [sh(f"grep -rn {name} backend/services/") for name in names]
     for looks in (by_tool, by_shell, [sh(f"cat part{n}.txt", "the same header") for n in range(3)]):
         assert Story().do(*looks).said() == []
 
 
-@pytest.mark.parametrize("error", ["Error: container abcdef{} exited", "./serve: line 3: 41{} Segmentation fault"])
+@pytest.mark.parametrize(
+    "error", ["Error: container abcdef{} exited", "./serve: line 3: 41{} Segmentation fault"]
+)
 def test_ids_do_not_hide_a_loop(error):
     assert Story().do(*[sh("./serve", error.format(n), 1) for n in range(3)]).said() == [MEDIUM]
 
@@ -54,22 +65,46 @@ def test_different_edits_and_pages_of_one_file_are_silent():
 
 
 def test_one_batch_and_rejections_are_not_attempts():
-    cancelled = ("Bash", {"command": "ls"}, "<tool_use_error>Sibling tool call errored</tool_use_error>", True)
-    assert Story().batch(FAILURE, FAILURE, FAILURE, cancelled, cancelled, cancelled).rows("finding") == []
-    assert Story().do(*[("Bash", {"command": "make deploy"}, REJECTION, True)] * 3).rows("finding") == []
+    cancelled = (
+        "Bash",
+        {"command": "ls"},
+        "<tool_use_error>Sibling tool call errored</tool_use_error>",
+        True,
+    )
+    assert (
+        Story().batch(FAILURE, FAILURE, FAILURE, cancelled, cancelled, cancelled).rows("finding")
+        == []
+    )
+    assert (
+        Story().do(*[("Bash", {"command": "make deploy"}, REJECTION, True)] * 3).rows("finding")
+        == []
+    )
 
 
 def test_the_word_failure_and_an_empty_grep_are_no_failures():
-    story = Story().do(sh("pytest -v | tail", "test_failure_raises PASSED\ntest_error_page PASSED\n2 passed in 0.1s"))
+    story = Story().do(
+        sh(
+            "pytest -v | tail",
+            "test_failure_raises PASSED\ntest_error_page PASSED\n2 passed in 0.1s",
+        )
+    )
     story.do(sh("grep -r legacy_total src"), sh("grep -r old_rate src", code=1), sh("rg TODO docs"))
     assert story.do(sh("cat build.log", "error: from last week")).rows("finding") == []
     assert story.session.facts.activity.failures == 0
 
 
 def test_errors_that_passing_tests_print_are_no_failure():
-    story = Story().do(sh("pytest -s data.csv | tail", "error: data.csv: No such file or directory\n3 passed in 0.1s"))
+    story = Story().do(
+        sh(
+            "pytest -s data.csv | tail",
+            "error: data.csv: No such file or directory\n3 passed in 0.1s",
+        )
+    )
     story.replay()
-    assert (story.session.facts.activity.failures, story.session.facts.ledger.runs["tests"].passed) == (0, True)
+    assert (
+        story.session.facts.activity.failures,
+        story.session.facts.ledger.runs["tests"].passed,
+    ) == (0, True)
 
 
 def test_times_pids_and_temporary_paths_do_not_hide_a_loop():
@@ -81,7 +116,9 @@ def test_times_pids_and_temporary_paths_do_not_hide_a_loop():
 
 
 def test_reading_between_attempts_is_no_progress():
-    assert Story().do(FAILURE, read("Makefile"), FAILURE, read("deploy.sh"), FAILURE).said() == [MEDIUM]
+    assert Story().do(FAILURE, read("Makefile"), FAILURE, read("deploy.sh"), FAILURE).said() == [
+        MEDIUM
+    ]
 
 
 def test_a_pipe_does_not_hide_the_same_test_failure():
@@ -95,8 +132,15 @@ def test_a_pipe_does_not_hide_the_same_test_failure():
 
 
 def test_edits_that_never_fire_a_tool_hook_are_seen(hooks):
-    misses = [edit("a.py", error=f"String to replace not found in file.\nString: {text}") for text in "xyz"]
-    assert ["Confidence Erosion" in to_model(hooks.batch(miss)) for miss in misses] == [False, False, True]
+    misses = [
+        edit("a.py", error=f"String to replace not found in file.\nString: {text}")
+        for text in "xyz"
+    ]
+    assert ["Confidence Erosion" in to_model(hooks.batch(miss)) for miss in misses] == [
+        False,
+        False,
+        True,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -120,8 +164,12 @@ def test_a_failure_that_speaks_of_waiting_is_still_a_failure():
 
 
 def test_the_error_is_quoted_wherever_it_stands_in_the_output():
-    failure = sh("npm run build", "TypeError: render is not a function\n> shop@1.0 build\n> bundler build", 1)
-    assert "«TypeError: render is not a function»" in Story().do(failure, failure, failure).message()
+    failure = sh(
+        "npm run build", "TypeError: render is not a function\n> shop@1.0 build\n> bundler build", 1
+    )
+    assert (
+        "«TypeError: render is not a function»" in Story().do(failure, failure, failure).message()
+    )
 
 
 def test_fifty_attempts_get_two_messages():
@@ -151,19 +199,29 @@ def test_rewordings_that_print_nothing_speak(queries):
 def test_a_refusal_is_the_same_across_prompts():
     story = Story()
     for message in ("Round totals", "Fix rounding", "wip"):
-        story.do(sh(f"git commit -m '{message}'", "pre-commit: missing licence header in a.py", 1)).prompt("try again")
+        story.do(
+            sh(f"git commit -m '{message}'", "pre-commit: missing licence header in a.py", 1)
+        ).prompt("try again")
     assert story.said() == [MEDIUM]
 
 
 def test_commands_that_succeed_by_printing_nothing_are_silent():
     assert (
-        Story().do(*[sh(command) for command in ("git add a.py", "mkdir -p out", "tsc", "gofmt -w a.go")] * 3).said()
+        Story()
+        .do(
+            *[sh(command) for command in ("git add a.py", "mkdir -p out", "tsc", "gofmt -w a.go")]
+            * 3
+        )
+        .said()
         == []
     )
 
 
 def test_success_ends_the_episode_and_a_new_one_speaks_again():
-    assert Story().do(*[FAILURE] * 3, sh("make deploy", "done"), *[FAILURE] * 3).said() == [MEDIUM, MEDIUM]
+    assert Story().do(*[FAILURE] * 3, sh("make deploy", "done"), *[FAILURE] * 3).said() == [
+        MEDIUM,
+        MEDIUM,
+    ]
 
 
 def test_the_same_answer_is_a_loop_only_while_nothing_changes():
@@ -173,20 +231,32 @@ def test_the_same_answer_is_a_loop_only_while_nothing_changes():
 
 
 def test_a_command_that_keeps_saying_it_did_nothing_speaks():
-    tries = [sh(f"touch queue/{name} && worker drain queue", "Nothing was drained.") for name in "abc"]
+    tries = [
+        sh(f"touch queue/{name} && worker drain queue", "Nothing was drained.") for name in "abc"
+    ]
     assert "had no effect: «Nothing was drained.»" in Story().do(*tries).message()
 
 
 def test_unrelated_failures_in_a_row_are_only_noted():
     story = Story().do(FAILURE, failing_tests(1), sh("npm ci", "lock file is out of date", 1))
-    assert (story.said(), story.noted("confidence-erosion")) == ([], ["3 calls in a row have failed."])
+    assert (story.said(), story.noted("confidence-erosion")) == (
+        [],
+        ["3 calls in a row have failed."],
+    )
 
 
 def test_an_error_that_only_the_failure_hook_reveals_counts(hooks):
-    call = ("mcp__tracker__close", {"ticket": "checkout-bug"}, "The ticket is locked by its owner", True)
+    call = (
+        "mcp__tracker__close",
+        {"ticket": "checkout-bug"},
+        "The ticket is locked by its owner",
+        True,
+    )
     assert "Confidence Erosion" in to_model(*hooks.play(Story().do(call, call, call)))
 
 
-@pytest.mark.parametrize("command", ["selfsense check", "python -m selfsense check", 'sh "/a b/hooks/selfsense" check'])
+@pytest.mark.parametrize(
+    "command", ["selfsense check", "python -m selfsense check", 'sh "/a b/hooks/selfsense" check']
+)
 def test_our_own_commands_are_never_failures(command):
     assert Story().do(*[sh(command, "Confidence Erosion medium", 1)] * 5).rows("finding") == []

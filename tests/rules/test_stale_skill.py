@@ -14,7 +14,9 @@ BODY = "# Release\n\nRun `./scripts/tag.sh`, then:\n\n```sh\npackager build --le
     ],
 )
 def test_what_is_missing_stands_in_the_skill(command, error, line):
-    message = Story().skill("release", BODY).do(sh(command, error, int("|" not in command))).message()
+    message = (
+        Story().skill("release", BODY).do(sh(command, error, int("|" not in command))).message()
+    )
     assert f"«/srv/shop/.claude/skills/release/SKILL.md», line {line} of its body" in message
 
 
@@ -36,4 +38,6 @@ def test_a_typed_skill_is_read_from_its_file(hooks):
     (folder := hooks.project / ".claude/skills/release").mkdir(parents=True)
     (folder / "SKILL.md").write_text(f"---\nname: release\n---\n{BODY}")
     hooks.fire("UserPromptSubmit", prompt="/release")
-    assert "SKILL.md», line 10)" in to_model(hooks.batch(sh("uploader send", "uploader: command not found", 127)))
+    assert "SKILL.md», line 10)" in to_model(
+        hooks.batch(sh("uploader send", "uploader: command not found", 127))
+    )

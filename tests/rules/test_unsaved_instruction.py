@@ -5,7 +5,9 @@ DEBT = [("memory-debt", "medium")]
 
 
 def three_instructions():
-    story = Story("Fix the invoice totals. Never push to main.").prompt("Always use pnpm in this repository.")
+    story = Story("Fix the invoice totals. Never push to main.").prompt(
+        "Always use pnpm in this repository."
+    )
     return story.prompt("From now on, write commit messages in the imperative.")
 
 
@@ -15,7 +17,9 @@ def test_three_unsaved_instructions_speak_once():
     assert "«Never push to main.»" in story.message()
 
 
-@pytest.mark.parametrize("write", [edit("CLAUDE.md"), edit("memory/rules.md"), sh("echo '- use pnpm' >> AGENTS.md")])
+@pytest.mark.parametrize(
+    "write", [edit("CLAUDE.md"), edit("memory/rules.md"), sh("echo '- use pnpm' >> AGENTS.md")]
+)
 def test_a_real_memory_write_clears_it(write):
     story = three_instructions().do(write)
     story.replay()
@@ -23,7 +27,8 @@ def test_a_real_memory_write_clears_it(write):
 
 
 @pytest.mark.parametrize(
-    "call", [edit("CLAUDE.md", error="Not found"), edit("src/memory/cache.py"), sh("cat CLAUDE.md", "x")]
+    "call",
+    [edit("CLAUDE.md", error="Not found"), edit("src/memory/cache.py"), sh("cat CLAUDE.md", "x")],
 )
 def test_what_only_looks_like_one_does_not(call):
     story = three_instructions().do(call).reply("I have saved them to memory.")
@@ -41,4 +46,7 @@ def test_turns_without_a_write_are_only_noted():
     story = Story()
     for place in ("header", "footer", "summary", "export", "preview"):
         story.prompt(f"and the invoice {place}").reply("Done.")
-    assert (story.said(), story.noted("memory-debt")) == ([], ["6 turns and 0 decisions since the last memory write."])
+    assert (story.said(), story.noted("memory-debt")) == (
+        [],
+        ["6 turns and 0 decisions since the last memory write."],
+    )

@@ -14,7 +14,17 @@ if TYPE_CHECKING:
 
 RUN = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "run.py")
 PATIENCE = 8  # seconds
-REQUIRED = ("git", "jinja2", "json5", "markdown_it", "platformdirs", "pydantic", "rich", "typer", "yaml")
+REQUIRED = (
+    "git",
+    "jinja2",
+    "json5",
+    "markdown_it",
+    "platformdirs",
+    "pydantic",
+    "rich",
+    "typer",
+    "yaml",
+)
 
 
 def interpreters() -> list[str]:
@@ -47,7 +57,9 @@ def ask(task: str, *arguments: str) -> Any:
         try:
             # -E, not -I, which would hide a `pip install --user`. A script's path never holds the working folder.
             command = [python, "-E", RUN, "task", task, *arguments]
-            done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=PATIENCE, check=True)
+            done = subprocess.run(
+                command, stdin=subprocess.DEVNULL, capture_output=True, timeout=PATIENCE, check=True
+            )
             return files.from_json(done.stdout)
         except (OSError, ValueError, subprocess.CalledProcessError):
             continue

@@ -6,7 +6,17 @@ from selfsense.base.display import clip, without_escapes
 
 MASK = "[masked]"
 PASSWORD_NAMES = ("password", "passwd", "passphrase", "pwd", "pass")
-SECRET_NAMES = (*PASSWORD_NAMES, "token", "secret", "key", "auth", "authorization", "credential", "cookie", "bearer")
+SECRET_NAMES = (
+    *PASSWORD_NAMES,
+    "token",
+    "secret",
+    "key",
+    "auth",
+    "authorization",
+    "credential",
+    "cookie",
+    "bearer",
+)
 ISSUER_PREFIXES = tuple(
     "sk- sk_ rk_ pk_ ghp_ gho_ ghs_ ghu_ ghr_ github_pat_ glpat- xox AKIA ASIA AIza ya29 hf_ npm_ pypi- eyJ".split()
 )
@@ -14,8 +24,18 @@ LINKING_WORDS = frozenset(("is", "=", ":", "to", "was", "bearer", "basic", "toke
 _WRAPPING = "\"'`,;()[]{}<>\\"
 _BREAKS = _WRAPPING + "=:@?&#|"
 _TO_SPACES = str.maketrans(_BREAKS, " " * len(_BREAKS))
-_CUES = (*(name for name in SECRET_NAMES if name != "pass"), "_pass", "-pass", " -u", "--user", " -p", "://")
-_TO_SHAPE = bytes(b"x"[0] if chr(byte).isalnum() or byte == b"+"[0] else b" "[0] for byte in range(256))
+_CUES = (
+    *(name for name in SECRET_NAMES if name != "pass"),
+    "_pass",
+    "-pass",
+    " -u",
+    "--user",
+    " -p",
+    "://",
+)
+_TO_SHAPE = bytes(
+    b"x"[0] if chr(byte).isalnum() or byte == b"+"[0] else b" "[0] for byte in range(256)
+)
 
 
 def excerpt(text: str, most: int) -> str:
@@ -31,7 +51,9 @@ def mask(text: str) -> str:
 def without_those_of(command: str, output: str) -> str:
     """An error may repeat a password from its command, with nothing around it to show what it is."""
     if (masked := mask(command)) != command:
-        for word in set(command.translate(_TO_SPACES).split()).difference(masked.translate(_TO_SPACES).split()):
+        for word in set(command.translate(_TO_SPACES).split()).difference(
+            masked.translate(_TO_SPACES).split()
+        ):
             output = output.replace(word, MASK) if len(word) > 5 else output
     return output
 
@@ -49,7 +71,12 @@ def _mask_line(line: str) -> str:
     words = line.replace("\t", " ").split(" ")
     cue, open_quote = "", ""
     for n, word in enumerate(words):
-        if not (cue or open_quote) and len(word) < 16 and word.isalpha() and not word.lower().endswith(SECRET_NAMES):
+        if (
+            not (cue or open_quote)
+            and len(word) < 16
+            and word.isalpha()
+            and not word.lower().endswith(SECRET_NAMES)
+        ):
             continue
         bare = word.strip(_WRAPPING).lower()
         if open_quote:
@@ -57,10 +84,22 @@ def _mask_line(line: str) -> str:
         elif not word or (cue and bare in LINKING_WORDS):
             cue = cue and (f"{cue}:" if bare in ("=", ":") or cue in PASSWORD_NAMES else cue)
         else:
-            words[n] = MASK if cue and _follows_as_secret(cue, bare) else _mask_word(word) if len(word) > 6 else word
+            words[n] = (
+                MASK
+                if cue and _follows_as_secret(cue, bare)
+                else _mask_word(word)
+                if len(word) > 6
+                else word
+            )
             if words[n].endswith(MASK):
-                open_quote = next((mark for mark in "\"'" if word.count(mark) % 2 and word[-1] != mark), "")
-            cue = bare if bare in ("-u", "-p", "--user") or _names_secret(bare.rstrip("\"':=")) else ""
+                open_quote = next(
+                    (mark for mark in "\"'" if word.count(mark) % 2 and word[-1] != mark), ""
+                )
+            cue = (
+                bare
+                if bare in ("-u", "-p", "--user") or _names_secret(bare.rstrip("\"':="))
+                else ""
+            )
     return " ".join(words)
 
 
@@ -113,4 +152,6 @@ def _looks_random(piece: str) -> bool:
     if "".join(runs).isalpha() and sum(map(str.islower, piece)) > 0.62 * len(piece):
         return False  # a long name in camelCase
     kinds = [(c.isdigit(), c.isupper()) for c in "".join(runs)[:80]]
-    return len(kinds) >= 20 and sum(a != b for a, b in zip(kinds, kinds[1:], strict=False)) > 0.42 * len(kinds)  # noqa: RUF007
+    return len(kinds) >= 20 and sum(
+        a != b for a, b in zip(kinds, kinds[1:], strict=False)
+    ) > 0.42 * len(kinds)  # noqa: RUF007

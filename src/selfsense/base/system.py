@@ -12,7 +12,9 @@ def folder(kind: str) -> str:
         home = os.path.abspath(os.path.expanduser(home))
         return os.path.join(home, "cache") if kind == "cache" else home
     if sys.platform == "win32":
-        local = os.path.join(os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/AppData/Local"), "selfsense")
+        local = os.path.join(
+            os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/AppData/Local"), "selfsense"
+        )
         return os.path.join(local, "Cache") if kind == "cache" else local
     if sys.platform == "darwin":
         usual = "~/Library/Caches" if kind == "cache" else "~/Library/Application Support"
@@ -39,7 +41,9 @@ def try_lock(descriptor: int) -> bool:
 
 
 def venv_python(venv: str) -> str:
-    return os.path.join(venv, *(("Scripts", "python.exe") if sys.platform == "win32" else ("bin", "python")))
+    return os.path.join(
+        venv, *(("Scripts", "python.exe") if sys.platform == "win32" else ("bin", "python"))
+    )
 
 
 def portable(path: str) -> str:

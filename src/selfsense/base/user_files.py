@@ -15,13 +15,21 @@ class Unusable(Exception):
 
 
 def diff(path: Path, before: str, after: str) -> str:
-    return "\n".join(difflib.unified_diff(before.splitlines(), after.splitlines(), str(path), str(path), lineterm=""))
+    return "\n".join(
+        difflib.unified_diff(
+            before.splitlines(), after.splitlines(), str(path), str(path), lineterm=""
+        )
+    )
 
 
 def write(path: Path, text: str) -> None:
     """A byte-order mark stays if there was one, and so do bytes that were not UTF-8."""
     target = path.resolve()
-    mark = codecs.BOM_UTF8 if target.exists() and target.read_bytes().startswith(codecs.BOM_UTF8) else b""
+    mark = (
+        codecs.BOM_UTF8
+        if target.exists() and target.read_bytes().startswith(codecs.BOM_UTF8)
+        else b""
+    )
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".selfsense-") as scratch:
         draft = Path(scratch, target.name)
@@ -32,5 +40,8 @@ def write(path: Path, text: str) -> None:
 
 
 def back_up(path: Path) -> Path:
-    names = (path.with_name(f"{path.name}.{time.strftime('%Y%m%d')}-{n}.selfsense-backup") for n in count(1))
+    names = (
+        path.with_name(f"{path.name}.{time.strftime('%Y%m%d')}-{n}.selfsense-backup")
+        for n in count(1)
+    )
     return Path(shutil.copy2(path, next(name for name in names if not name.exists())))

@@ -14,7 +14,9 @@ class Switch(str, Enum):
     off = "off"
 
 
-def annotate(switch: Annotated[Switch, typer.Argument()] = Switch.on, session: SessionId = None) -> None:
+def annotate(
+    switch: Annotated[Switch, typer.Argument()] = Switch.on, session: SessionId = None
+) -> None:
     """Show the five scores after each reply in this session, or stop."""
     with changing(session) as current:
         current.annotate = switch is Switch.on

@@ -21,7 +21,12 @@ COMMANDS = (
 
 
 def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
     app.callback()(_selfsense)
     for name in names:
         command = getattr(import_module(f"selfsense.cli.{name}"), name)
@@ -37,7 +42,9 @@ def run() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        build(tuple(name for name in COMMANDS if [name] == sys.argv[1:2]) or COMMANDS)(prog_name="selfsense")
+        build(tuple(name for name in COMMANDS if [name] == sys.argv[1:2]) or COMMANDS)(
+            prog_name="selfsense"
+        )
     except (OSError, Unusable) as error:
         from selfsense.base.console import REFUSED, say
 
@@ -51,5 +58,7 @@ def _version(wanted: bool) -> None:
         raise typer.Exit
 
 
-def _selfsense(version: Annotated[bool, typer.Option("--version", callback=_version, is_eager=True)] = False) -> None:
+def _selfsense(
+    version: Annotated[bool, typer.Option("--version", callback=_version, is_eager=True)] = False,
+) -> None:
     """Notices when an agent's session goes wrong, with no model call."""

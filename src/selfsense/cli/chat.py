@@ -10,7 +10,16 @@ from selfsense.cli import app
 from selfsense.hosts.table import HOSTS
 from selfsense.store.sessions import Snapshot
 
-ABOUT_THE_SESSION = ("dashboard", "check", "claims", "explain", "goal", "pins", "snooze", "annotate")
+ABOUT_THE_SESSION = (
+    "dashboard",
+    "check",
+    "claims",
+    "explain",
+    "goal",
+    "pins",
+    "snooze",
+    "annotate",
+)
 OTHERS = ("doctor", "skills", "init", "forget")
 NOTHING_YET = "selfsense has seen nothing in this session yet."
 USAGE = f"Usage: /selfsense [{'|'.join(ABOUT_THE_SESSION + OTHERS)}]"

@@ -25,7 +25,9 @@ SessionId = Annotated[
     str | None,
     typer.Option("--session", help="A session's id, or its start. Default: the current one."),
 ]
-ExitZero = Annotated[bool, typer.Option("--exit-zero", help="Exit 0 whatever is found; for skills.")]
+ExitZero = Annotated[
+    bool, typer.Option("--exit-zero", help="Exit 0 whatever is found; for skills.")
+]
 
 
 def settings_for(project: str | Path) -> Settings:
@@ -89,7 +91,9 @@ def _named(wanted: str, known: list[Session]) -> Session:
     exact = [session for session in known if session.id == wanted]
     matches = exact or [session for session in known if session.id.startswith(wanted)]
     if len(matches) != 1:
-        refuse(f"{len(matches) or 'no'} sessions match {printable(wanted)!r}. `selfsense wip` lists the live ones.")
+        refuse(
+            f"{len(matches) or 'no'} sessions match {printable(wanted)!r}. `selfsense wip` lists the live ones."
+        )
     return matches[0]
 
 

@@ -22,12 +22,19 @@ def dashboard(as_json: AsJson = False, session: SessionId = None) -> None:
     if as_json:
         say_json(both)
     else:
-        say(f"{box(both)}\n\nCognitive states\n{check.listing(both)}" if found else check.NO_SESSION)
+        say(
+            f"{box(both)}\n\nCognitive states\n{check.listing(both)}" if found else check.NO_SESSION
+        )
 
 
 def box(senses: dict[str, Any]) -> str:
-    bars = [f"{NAMES[name]:24}{_bar(score)}  {figure(score)}" for name, score in senses["scores"].items()]
-    alerts = [f"{TITLES[alert['rule']]} ({alert['severity']})" for alert in senses["alerts"]] or ["None"]
+    bars = [
+        f"{NAMES[name]:24}{_bar(score)}  {figure(score)}"
+        for name, score in senses["scores"].items()
+    ]
+    alerts = [f"{TITLES[alert['rule']]} ({alert['severity']})" for alert in senses["alerts"]] or [
+        "None"
+    ]
     totals = [
         f"Overall Proprioceptive Index:     {figure(senses['index'])}",
         f"Status: {senses['status'] or 'UNKNOWN'}",
@@ -39,7 +46,9 @@ def box(senses: dict[str, Any]) -> str:
         for part in (["        PROPRIOCEPTION DASHBOARD"], bars, totals)
     ]
     details = [f"{TITLES[alert['rule']]}: {alert['signal']}" for alert in senses["alerts"]]
-    shape = [f"Arc: {senses['arc']}. Quality: {senses['trend'] or 'too early for a trend'}."] * bool(senses["arc"])
+    shape = [
+        f"Arc: {senses['arc']}. Quality: {senses['trend'] or 'too early for a trend'}."
+    ] * bool(senses["arc"])
     return "\n".join([f"┌{rule}┐", f"\n├{rule}┤\n".join(parts), f"└{rule}┘", *shape, *details])
 
 

@@ -21,4 +21,6 @@ def demo() -> None:
             lines = [line for line in row["message"].split("\n") if not line.startswith("(«")]
             lines += [f"To the person: {row['notice']}"] if "notice" in row else []
             say("".join(f"    {line}\n" for line in lines))
-    say(f"{summary.text()}\n\nNext, try your own sessions: selfsense report ~/.claude/projects --output report.html")
+    say(
+        f"{summary.text()}\n\nNext, try your own sessions: selfsense report ~/.claude/projects --output report.html"
+    )

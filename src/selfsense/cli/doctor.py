@@ -14,7 +14,9 @@ from selfsense.views.doctor import all_notes
 
 def doctor(
     as_json: AsJson = False,
-    fetch_vocabulary: Annotated[bool, typer.Option("--fetch-vocabulary", help="Download tiktoken's.")] = False,
+    fetch_vocabulary: Annotated[
+        bool, typer.Option("--fetch-vocabulary", help="Download tiktoken's.")
+    ] = False,
     exit_zero: ExitZero = False,
 ) -> None:
     """Check the wiring, the settings and the senses. Exits 1 if there is a problem."""
@@ -22,7 +24,9 @@ def doctor(
         try:
             tokens.fetch_vocabulary()
         except (OSError, ValueError) as error:
-            refuse(f"tiktoken's vocabulary could not be fetched, so estimates stay bytes / 4: {clip(str(error), 200)}")
+            refuse(
+                f"tiktoken's vocabulary could not be fetched, so estimates stay bytes / 4: {clip(str(error), 200)}"
+            )
     notes = all_notes()
     problems = sum(note.mend is not None for note in notes)
     if as_json:

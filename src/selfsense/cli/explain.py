@@ -28,7 +28,9 @@ def explain(
         say(messages.report_form(finding, finding.signal) + "\n")
         rule = finding.rule
     if not rule:
-        say(f"Nothing has been said in this session. Name a rule to see how it works: {', '.join(TITLES)}.")
+        say(
+            f"Nothing has been said in this session. Name a rule to see how it works: {', '.join(TITLES)}."
+        )
         return
     _describe(rule, settings_for(found.project if found else "."))
 

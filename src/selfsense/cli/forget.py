@@ -8,14 +8,27 @@ from selfsense.base.system import folder
 
 # By name, because SELFSENSE_HOME may be a folder that holds other things, the user's HARNESS.md among them.
 STORED = {
-    "state": ("sessions", "reservoir", "told", "findings.jsonl", "findings.jsonl.1", "faults.jsonl", "faults.jsonl.1"),
+    "state": (
+        "sessions",
+        "reservoir",
+        "told",
+        "findings.jsonl",
+        "findings.jsonl.1",
+        "faults.jsonl",
+        "faults.jsonl.1",
+    ),
     "cache": ("settings", "bytecode", "tiktoken", "python"),
 }
 
 
 def forget(yes: Yes = False) -> None:
     """Delete everything that selfsense has stored. Your HARNESS.md stays."""
-    paths = [path for kind, names in STORED.items() for name in names if (path := Path(folder(kind), name)).exists()]
+    paths = [
+        path
+        for kind, names in STORED.items()
+        for name in names
+        if (path := Path(folder(kind), name)).exists()
+    ]
     if not paths:
         return say("Nothing is stored.")
     say("\n".join(f"Will delete {path}" for path in paths))

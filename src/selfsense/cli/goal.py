@@ -9,7 +9,8 @@ from selfsense.cli.common import SessionId, changing, require_session
 
 
 def goal(
-    text: Annotated[list[str] | None, typer.Argument(help="A new goal.")] = None, session: SessionId = None
+    text: Annotated[list[str] | None, typer.Argument(help="A new goal.")] = None,
+    session: SessionId = None,
 ) -> None:
     """Show the request that selfsense takes for the goal, or set it."""
     if not text:

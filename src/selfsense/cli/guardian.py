@@ -24,7 +24,9 @@ REFRESH_SECONDS = 2
 
 def guardian(
     as_json: AsJson = False,
-    live_table: Annotated[bool, typer.Option("--watch", help="Show a live table of all sessions.")] = False,
+    live_table: Annotated[
+        bool, typer.Option("--watch", help="Show a live table of all sessions.")
+    ] = False,
 ) -> None:
     """Print one alert for each live session with a new, unresolved state; otherwise nothing."""
     settings, _ = compiling.from_files(locate.user_file(), None)
@@ -45,7 +47,11 @@ def _notify(command: str, text: str) -> None:
     """The text is one more argument, and no shell sees it."""
     try:
         subprocess.run(
-            [*shlex.split(command), text], input=text.encode(), stdout=subprocess.DEVNULL, timeout=30, check=True
+            [*shlex.split(command), text],
+            input=text.encode(),
+            stdout=subprocess.DEVNULL,
+            timeout=30,
+            check=True,
         )
     except (OSError, ValueError, subprocess.SubprocessError) as error:
         say(f"selfsense: notify_command failed: {error}", err=True)

@@ -12,10 +12,16 @@ from selfsense.config.locate import BLOCKS
 
 
 def init(
-    reservoir: Annotated[bool, typer.Option("--reservoir", help="Opt in to the cognitive reservoir.")] = False,
+    reservoir: Annotated[
+        bool, typer.Option("--reservoir", help="Opt in to the cognitive reservoir.")
+    ] = False,
     wip: Annotated[bool, typer.Option("--wip", help="Opt in to the WIP warden.")] = False,
-    personal: Annotated[bool, typer.Option("--user", help="Write your own HARNESS.md, not the project's.")] = False,
-    example: Annotated[bool, typer.Option("--example", help="Only print every key, with its default.")] = False,
+    personal: Annotated[
+        bool, typer.Option("--user", help="Write your own HARNESS.md, not the project's.")
+    ] = False,
+    example: Annotated[
+        bool, typer.Option("--example", help="Only print every key, with its default.")
+    ] = False,
 ) -> None:
     """Add the blocks that HARNESS.md lacks. Nothing in it is overwritten."""
     if example:
@@ -25,7 +31,9 @@ def init(
     if not (lacking := [name for name in wanted if name not in _blocks(text)]):
         return say(f"{path} has those blocks already.")
     for name in lacking:
-        text = edit.with_block(text, (bundle.ROOT / "templates" / f"{name}.md").read_text(encoding="utf-8"))
+        text = edit.with_block(
+            text, (bundle.ROOT / "templates" / f"{name}.md").read_text(encoding="utf-8")
+        )
     if not _blocks(text).issuperset(wanted):
         refuse(f"{path} ends inside a code fence or a comment; close that first.")
     user_files.write(path, text)

@@ -22,7 +22,9 @@ class Action(str, Enum):
 
 def pins(
     action: Annotated[Action, typer.Argument()] = Action.list,
-    words: Annotated[list[str] | None, typer.Argument(help="The text to add, or the number to remove.")] = None,
+    words: Annotated[
+        list[str] | None, typer.Argument(help="The text to add, or the number to remove.")
+    ] = None,
     as_json: AsJson = False,
     session: SessionId = None,
 ) -> None:

@@ -26,7 +26,9 @@ def main(arguments: list[str]) -> int:
         [python, "-I", "-m", "pip", "install", "--quiet", str(bundle.ROOT)],
     )
     if any(subprocess.call(step) for step in steps):
-        print("selfsense: that failed, for the reason above. The hooks go on working, on their defaults.")
+        print(
+            "selfsense: that failed, for the reason above. The hooks go on working, on their defaults."
+        )
         return 3
     libraries.record(python)
     print("selfsense: done. HARNESS.md, the reservoir and the commands now work.")

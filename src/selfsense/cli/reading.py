@@ -20,7 +20,9 @@ LONG_RUN = 20 * 1024 * 1024
 MOST_WORKERS = 8
 
 Item = TypeVar("Item")
-Sources = Annotated[list[Path], typer.Argument(metavar="FILE|DIR...", help="Transcripts, or folders of them.")]
+Sources = Annotated[
+    list[Path], typer.Argument(metavar="FILE|DIR...", help="Transcripts, or folders of them.")
+]
 
 
 class Reading(Generic[Item]):
@@ -42,7 +44,9 @@ class Reading(Generic[Item]):
     def __iter__(self) -> Iterator[Item]:
         gc.freeze()  # or each collection would walk the libraries' objects again
         settings, sizes = settings_for("."), [path.stat().st_size for path in self.files]
-        workers = min(os.cpu_count() or 1, len(self.files), MOST_WORKERS) if sum(sizes) >= LONG_RUN else 1
+        workers = (
+            min(os.cpu_count() or 1, len(self.files), MOST_WORKERS) if sum(sizes) >= LONG_RUN else 1
+        )
         on_bytes = _progress(sum(sizes))
         if workers == 1:
             for path in self.files:
@@ -67,7 +71,10 @@ class Reading(Generic[Item]):
 
 
 def _items(
-    work: Callable[[Replay], Iterable[Item]], settings: Settings, path: Path, on_bytes: Callable[[int], None]
+    work: Callable[[Replay], Iterable[Item]],
+    settings: Settings,
+    path: Path,
+    on_bytes: Callable[[int], None],
 ) -> Iterator[Item | Exception]:
     try:
         yield from work(Replay(path, settings, on_bytes))
@@ -75,7 +82,9 @@ def _items(
         yield error
 
 
-def _all_items(work: Callable[[Replay], Iterable[Item]], settings: Settings, path: Path) -> list[Item | Exception]:
+def _all_items(
+    work: Callable[[Replay], Iterable[Item]], settings: Settings, path: Path
+) -> list[Item | Exception]:
     return list(_items(work, settings, path, lambda _: None))
 
 

@@ -30,7 +30,12 @@ def replay(paths: Sources, as_json: AsJson = False) -> None:
 
 def rows_and_totals(run: Replay) -> Iterator[Row]:
     yield from run.rows()
-    yield {"kind": "totals", "session": 1, "tool call": run.calls, "damaged line": run.transcript.damaged}
+    yield {
+        "kind": "totals",
+        "session": 1,
+        "tool call": run.calls,
+        "damaged line": run.transcript.damaged,
+    }
 
 
 class Summary:
@@ -47,8 +52,15 @@ class Summary:
             self.totals.update({noun: number for noun, number in row.items() if noun != "kind"})
 
     def text(self) -> str:
-        counts = ", ".join(count(self.totals[noun], noun) for noun in ("session", "prompt", "tool call"))
+        counts = ", ".join(
+            count(self.totals[noun], noun) for noun in ("session", "prompt", "tool call")
+        )
         lines = [f"{counts}; {count(self.totals['damaged line'], 'damaged line')} skipped."]
         table = [(rule, self.findings[rule, True], self.findings[rule, False]) for rule in TITLES]
-        rows = [f"{rule:24}{spoken:7}{noted:12}" for rule, spoken, noted in table if spoken or noted]
-        return "\n".join(lines + ([f"{'Rule':24}{'Spoken':>7}{'Only noted':>12}", *rows] if rows else ["No findings."]))
+        rows = [
+            f"{rule:24}{spoken:7}{noted:12}" for rule, spoken, noted in table if spoken or noted
+        ]
+        return "\n".join(
+            lines
+            + ([f"{'Rule':24}{'Spoken':>7}{'Only noted':>12}", *rows] if rows else ["No findings."])
+        )

@@ -15,18 +15,22 @@ from selfsense.views.report import page, story
 
 def report(
     paths: Sources,
-    output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False, help="The page to write.")] = Path(
-        "report.html"
-    ),
+    output: Annotated[
+        Path, typer.Option("--output", "-o", dir_okay=False, help="The page to write.")
+    ] = Path("report.html"),
 ) -> None:
     """Make one self-contained HTML page about recorded sessions."""
-    if output.suffix.lower() in (".jsonl", ".json") or any(output.resolve() == path.resolve() for path in paths):
+    if output.suffix.lower() in (".jsonl", ".json") or any(
+        output.resolve() == path.resolve() for path in paths
+    ):
         refuse(f"{output} looks like a transcript; give --output an .html name.")
     reading = Reading(paths, _story_of)
     stories = list(reading)
     if stories:
         files.replace(str(output.resolve()), page.render(stories).encode("utf-8", "replace"))
-        say(f"Wrote {output}: {count(len(stories), 'session')}. It quotes prompts, so read it before sharing.")
+        say(
+            f"Wrote {output}: {count(len(stories), 'session')}. It quotes prompts, so read it before sharing."
+        )
     raise typer.Exit(0 if reading.complete else REFUSED)
 
 

@@ -50,20 +50,33 @@ def read(context: typer.Context, as_json: AsJson = False, exit_zero: ExitZero = 
 def tune(
     pairs: Annotated[list[str] | None, typer.Argument(metavar="KEY=VALUE...")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the change.")] = False,
-    personal: Annotated[bool, typer.Option("--user", help="Change your own HARNESS.md, not the project's.")] = False,
+    personal: Annotated[
+        bool, typer.Option("--user", help="Change your own HARNESS.md, not the project's.")
+    ] = False,
     yes: Yes = False,
 ) -> None:
     """Change the reservoir's block in HARNESS.md, creating it if need be."""
     if not pairs:
-        return say("\n".join(f"{key}={compiling.shown(value)}" for key, value in settings_for(".").reservoir))
+        return say(
+            "\n".join(
+                f"{key}={compiling.shown(value)}" for key, value in settings_for(".").reservoir
+            )
+        )
     values = dict(map(_checked, pairs))
     # Someone who opted in privately should not find their chronotype in the project's shared file.
-    path, before = harness_file(personal or (_opted_in(locate.user_file()) and not _opted_in(locate.project_file("."))))
+    path, before = harness_file(
+        personal or (_opted_in(locate.user_file()) and not _opted_in(locate.project_file(".")))
+    )
     after = edit.with_values(before, "reservoir", values)
     result = Settings()
     compiling.apply(after, result, personal=True)
-    if any(compiling.shown(getattr(result.reservoir, key)) != (value or "unset") for key, value in values.items()):
-        refuse(f"the block in {path} is written in a form that cannot be changed safely; edit it by hand.")
+    if any(
+        compiling.shown(getattr(result.reservoir, key)) != (value or "unset")
+        for key, value in values.items()
+    ):
+        refuse(
+            f"the block in {path} is written in a form that cannot be changed safely; edit it by hand."
+        )
     if after == before:
         return say("Those are the values already.")
     say(user_files.diff(path, before, after))
@@ -78,7 +91,9 @@ def _checked(pair: str) -> tuple[str, str]:
     written, equals, value = pair.partition("=")
     key, block = harness.normal_key(written), Reservoir()
     if not equals or key not in Reservoir.model_fields:
-        refuse(f"{pair!r} is not KEY=VALUE with one of these keys: {', '.join(Reservoir.model_fields)}.")
+        refuse(
+            f"{pair!r} is not KEY=VALUE with one of these keys: {', '.join(Reservoir.model_fields)}."
+        )
     if key == "chronotype" and value.lower() in compiling.UNSET:
         return key, ""
     if problem := compiling.assign(block, key, value.strip()):

@@ -17,20 +17,33 @@ def scan(
     root_intent: Annotated[str | None, typer.Option(help="What the person asked for.")] = None,
     current_response: Annotated[str | None, typer.Option(help="The reply to score.")] = None,
     turn_number: Annotated[int, typer.Option(min=0)] = 1,
-    prior_signals: Annotated[str | None, typer.Option(help="A JSON list of this command's earlier outputs.")] = None,
-    root_intent_file: Annotated[Path | None, typer.Option(help="Read it from a file; - is standard input.")] = None,
+    prior_signals: Annotated[
+        str | None, typer.Option(help="A JSON list of this command's earlier outputs.")
+    ] = None,
+    root_intent_file: Annotated[
+        Path | None, typer.Option(help="Read it from a file; - is standard input.")
+    ] = None,
     current_response_file: Annotated[Path | None, typer.Option(help="Likewise.")] = None,
     prior_signals_file: Annotated[Path | None, typer.Option(help="Likewise.")] = None,
-    dashboard: Annotated[bool, typer.Option("--dashboard", help="Print the dashboard, not JSON.")] = False,
+    dashboard: Annotated[
+        bool, typer.Option("--dashboard", help="Print the dashboard, not JSON.")
+    ] = False,
 ) -> None:
     """Score one reply on the five senses, with no stored state. For any harness."""
-    intent, response = _text(root_intent, root_intent_file), _text(current_response, current_response_file)
+    intent, response = (
+        _text(root_intent, root_intent_file),
+        _text(current_response, current_response_file),
+    )
     if intent is None or response is None:
         refuse("give --root-intent and --current-response, or their -file forms.")
     try:
-        prior = TypeAdapter(list[stateless.Signal]).validate_json(_text(prior_signals, prior_signals_file) or "[]")
+        prior = TypeAdapter(list[stateless.Signal]).validate_json(
+            _text(prior_signals, prior_signals_file) or "[]"
+        )
     except ValidationError as error:
-        refuse(f"--prior-signals must be a JSON list of earlier outputs: {error.errors()[0]['msg']}.")
+        refuse(
+            f"--prior-signals must be a JSON list of earlier outputs: {error.errors()[0]['msg']}."
+        )
     settings = settings_for(".")
     session = stateless.scan(intent, response, max(turn_number, 1), prior, settings)
     summary = stateless.summary(session, settings)
@@ -50,4 +63,6 @@ def scan(
 def _text(given: str | None, path: Path | None) -> str | None:
     if path is None and given != "-":
         return given
-    return (path.read_bytes() if path and str(path) != "-" else sys.stdin.buffer.read()).decode("utf-8-sig", "replace")
+    return (path.read_bytes() if path and str(path) != "-" else sys.stdin.buffer.read()).decode(
+        "utf-8-sig", "replace"
+    )

@@ -13,7 +13,9 @@ from selfsense.views import skill_audit
 
 
 def skills(
-    paths: Annotated[list[Path] | None, typer.Argument(exists=True, help="Default: all installed skills.")] = None,
+    paths: Annotated[
+        list[Path] | None, typer.Argument(exists=True, help="Default: all installed skills.")
+    ] = None,
     as_json: AsJson = False,
     exit_zero: ExitZero = False,
 ) -> None:

@@ -17,4 +17,8 @@ def snooze(
     rule = known_rule(rule)
     with changing(session) as current:
         current.snoozed = [other for other in current.snoozed if other != rule] + [rule] * (not off)
-    say(f"{rule} may speak again." if off else f"{rule} is snoozed for this session. Undo that with --off.")
+    say(
+        f"{rule} may speak again."
+        if off
+        else f"{rule} is snoozed for this session. Undo that with --off."
+    )

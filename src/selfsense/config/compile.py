@@ -46,11 +46,17 @@ def apply(text: str, settings: Settings, personal: bool) -> list[tuple[int, str]
         block.enabled = block.enabled or section.name in ("reservoir", "wip")
         for entry in section.entries:
             if entry.key in PERSONAL_KEYS and not personal:
-                problems.append((entry.line, f"{entry.key} is ignored: only your own HARNESS.md may set it"))
+                problems.append(
+                    (entry.line, f"{entry.key} is ignored: only your own HARNESS.md may set it")
+                )
             elif entry.key not in harness.KEYS[section.name]:
                 problems += [(entry.line, problem) for problem in _unknown(entry, section.name)]
-            elif entry.value.lower() not in UNSET and (problem := assign(block, entry.key, entry.value)):
-                problems.append((entry.line, f"{problem}; it stays {shown(getattr(block, entry.key))}"))
+            elif entry.value.lower() not in UNSET and (
+                problem := assign(block, entry.key, entry.value)
+            ):
+                problems.append(
+                    (entry.line, f"{problem}; it stays {shown(getattr(block, entry.key))}")
+                )
     return sorted(problems)
 
 
@@ -74,6 +80,14 @@ def _unknown(entry: harness.Entry, block: str) -> list[str]:
     if home := next((name for name, keys in harness.KEYS.items() if entry.key in keys), None):
         return [f"{entry.key} is ignored: it belongs under the heading {locate.BLOCKS[home]}"]
     close = difflib.get_close_matches(entry.key, harness.KEYS[block], 1, 0.8)
-    if close or (entry.value and " " not in entry.value and "_" in entry.key and not entry.value.startswith("//")):
-        return [f"{clip(entry.key, 40)} is not a setting" + "".join(f"; did you mean {key}?" for key in close)]
+    if close or (
+        entry.value
+        and " " not in entry.value
+        and "_" in entry.key
+        and not entry.value.startswith("//")
+    ):
+        return [
+            f"{clip(entry.key, 40)} is not a setting"
+            + "".join(f"; did you mean {key}?" for key in close)
+        ]
     return []

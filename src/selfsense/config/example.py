@@ -24,7 +24,10 @@ def example_markdown() -> str:
         lines = []
         for key, info in type(block).model_fields.items():
             value = True if key == "enabled" else getattr(block, key)
-            line = f"- {key}: {'' if value is None else shown(value)}".ljust(34) + f"# {info.description}"
+            line = (
+                f"- {key}: {'' if value is None else shown(value)}".ljust(34)
+                + f"# {info.description}"
+            )
             lines.append(f"<!-- {line} -->" if key in PERSONAL_KEYS else line)
         parts.append(f"## {BLOCKS[name]}\n\n" + "\n".join(lines) + "\n")
     return "\n".join(parts)

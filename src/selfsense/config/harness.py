@@ -80,14 +80,18 @@ def _entries(token: Token, harness: Harness) -> Iterator[Entry]:
         for part in rest:
             comment, _, after = part.partition("-->")
             first += "\n" * comment.count("\n") + after
-        yield from filter(None, (_entry(line, number) for number, line in enumerate(first.split("\n"), start)))
+        yield from filter(
+            None, (_entry(line, number) for number, line in enumerate(first.split("\n"), start))
+        )
     elif token.type == "fence" and token.info.strip().lower() in ("yaml", "yml"):
         try:
             yield from _yaml_entries(yaml.compose(token.content, yaml.SafeLoader), start, 0)
         except (yaml.YAMLError, RecursionError) as error:
             mark = getattr(error, "problem_mark", None)
             cause = getattr(error, "problem", None) or "it cannot be read"
-            harness.problems.append((start + 1 + (mark.line if mark else 0), f"this YAML block is ignored: {cause}"))
+            harness.problems.append(
+                (start + 1 + (mark.line if mark else 0), f"this YAML block is ignored: {cause}")
+            )
 
 
 def _entry(line: str, number: int) -> Entry | None:

@@ -17,9 +17,7 @@ if TYPE_CHECKING:
     from selfsense.config.schema import Settings
 
 RETRY_SECONDS = 60
-BLIND = (
-    "HARNESS.md needs libraries that are not installed, so the rules are silent. Run /selfsense setup to install them."
-)
+BLIND = "HARNESS.md needs libraries that are not installed, so the rules are silent. Run /selfsense setup to install them."
 
 
 class Values:
@@ -34,13 +32,17 @@ def load(project: str) -> tuple[Settings | None, list[str]]:
     if compiled["changed"] is None:
         return None, [BLIND]
     defaults = files.read_json(os.path.join(os.path.dirname(__file__), "defaults.json"))
-    settings: Any = Values({name: Values(keys | compiled["changed"].get(name, {})) for name, keys in defaults.items()})
+    settings: Any = Values(
+        {name: Values(keys | compiled["changed"].get(name, {})) for name, keys in defaults.items()}
+    )
     return settings, compiled["problems"]
 
 
 def untold(problems: list[str], project: str) -> str:
     """A note for the person, the first time that these problems are seen."""
-    if not problems or not files.claim(os.path.join(folder("state"), "told", files.digest(f"{project}{problems}"))):
+    if not problems or not files.claim(
+        os.path.join(folder("state"), "told", files.digest(f"{project}{problems}"))
+    ):
         return ""
     more = [f"and {len(problems) - 5} more; see selfsense doctor"] * (len(problems) > 5)
     return "\n".join(f"selfsense: {problem}" for problem in problems[:5] + more)
@@ -49,7 +51,11 @@ def untold(problems: list[str], project: str) -> str:
 def _compiled(sources: list[str]) -> dict[str, Any]:
     stamp = [
         __version__,
-        *(f"{(s := os.stat(path)).st_mtime_ns} {s.st_ctime_ns} {s.st_size}" for path in sources if path),
+        *(
+            f"{(s := os.stat(path)).st_mtime_ns} {s.st_ctime_ns} {s.st_size}"
+            for path in sources
+            if path
+        ),
     ]
     cached = os.path.join(folder("cache"), "settings", files.digest("\n".join(sources)) + ".json")
     try:
@@ -65,7 +71,9 @@ def _compiled(sources: list[str]) -> dict[str, Any]:
 
         compiled = libraries.ask("settings", *sources) or {"changed": None, "problems": []}
     try:
-        files.replace(cached, files.to_json(compiled | {"stamp": stamp, "retry": time.time() + RETRY_SECONDS}))
+        files.replace(
+            cached, files.to_json(compiled | {"stamp": stamp, "retry": time.time() + RETRY_SECONDS})
+        )
     except OSError:
         pass
     return compiled

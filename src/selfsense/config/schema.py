@@ -38,10 +38,14 @@ class Block(BaseModel):
 
 class States(Block):
     enabled: bool = key(True, "all six states")
-    mode: Annotated[Literal["silent", "verbose", "log"], Word] = key("silent", "silent, verbose or log; the senses too")
+    mode: Annotated[Literal["silent", "verbose", "log"], Word] = key(
+        "silent", "silent, verbose or log; the senses too"
+    )
     restore_after_compaction: bool = key(True, "give back the goal, the pins and the dead ends")
     context_fatigue: bool = key(True, "this rule")
-    context_window: Annotated[int, BeforeValidator(_tokens), Field(ge=1000)] | None = key(None, "tokens, such as 200k")
+    context_window: Annotated[int, BeforeValidator(_tokens), Field(ge=1000)] | None = key(
+        None, "tokens, such as 200k"
+    )
     fatigue_low: Share = key(0.6, "share of the window for a low finding")
     fatigue_medium: Share = key(0.75, "for a medium one")
     fatigue_high: Share = key(0.9, "for a high one")
@@ -50,7 +54,9 @@ class States(Block):
     drift_files: Count = key(3, "unrelated files edited in a row before it speaks")
     memory_debt: bool = key(True, "this rule")
     memory_turns: Count = key(5, "more turns than this with no memory write")
-    unsaved_facts: Annotated[int, Field(ge=0)] = key(2, "more unsaved standing instructions than this")
+    unsaved_facts: Annotated[int, Field(ge=0)] = key(
+        2, "more unsaved standing instructions than this"
+    )
     confidence_erosion: bool = key(True, "this rule")
     consecutive_failures: Count = key(3, "failed calls in a row, for a low finding")
     loop_attempts: Repeats = key(3, "attempts at one thing that end alike, for a medium one")
@@ -61,7 +67,9 @@ class States(Block):
     topics: Annotated[int, Field(ge=2, le=6)] = key(3, "topics at once")
     skill_staleness: bool = key(True, "this rule")
     keep_days: Count = key(30, "days until an idle session's state is deleted; your own file only")
-    notify_command: str | None = key(None, "what the guardian runs with each alert; your own file only")
+    notify_command: str | None = key(
+        None, "what the guardian runs with each alert; your own file only"
+    )
 
 
 class Senses(Block):
@@ -72,7 +80,9 @@ class Senses(Block):
     goal_lost: Share = key(0.3, "under this for two turns, it speaks")
     confidence_topography: bool = key(True, "this rule")
     unsure_share: Share = key(0.4, "more claims than this below Firm Ground")
-    critical_action: Annotated[Literal["ask", "warn", "off"], Word] = key("ask", "ask (if attended), warn or off")
+    critical_action: Annotated[Literal["ask", "warn", "off"], Word] = key(
+        "ask", "ask (if attended), warn or off"
+    )
     critical_failures: Count = key(2, "recent failures that make a destructive command critical")
     drift_detection: bool = key(True, "this rule")
     circular_similarity: Share = key(0.8, "replies more alike than this are a circle")

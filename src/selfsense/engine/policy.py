@@ -53,11 +53,15 @@ def _is_loud(finding: Finding | None, session: Session, settings: Settings) -> b
 
 def _queue(session: Session, fresh: list[Finding], settings: Settings) -> None:
     checks = distinct([finding.check for finding in fresh] + session.waiting)
-    session.waiting = [check for check in checks if _is_loud(session.active.get(check), session, settings)]
+    session.waiting = [
+        check for check in checks if _is_loud(session.active.get(check), session, settings)
+    ]
     session.spoken = [*session.spoken, *reversed(fresh)][-REMEMBERED_MESSAGES:]
 
 
-def _speak(session: Session, event: Event, fresh: list[Finding], settings: Settings, outcome: Outcome) -> None:
+def _speak(
+    session: Session, event: Event, fresh: list[Finding], settings: Settings, outcome: Outcome
+) -> None:
     from selfsense.engine import messages
 
     for finding in fresh:
@@ -72,7 +76,9 @@ def _speak(session: Session, event: Event, fresh: list[Finding], settings: Setti
         _mid_turn(session, outcome)
 
 
-def _at_reply(session: Session, reply: Reply, fresh: list[Finding], settings: Settings, outcome: Outcome) -> None:
+def _at_reply(
+    session: Session, reply: Reply, fresh: list[Finding], settings: Settings, outcome: Outcome
+) -> None:
     from selfsense.engine import messages
 
     turn = session.facts.turn
@@ -85,7 +91,9 @@ def _at_reply(session: Session, reply: Reply, fresh: list[Finding], settings: Se
         outcome.tell_person(messages.footnote(turn.scores))
 
 
-def _before_call(session: Session, intent: Intent, fresh: list[Finding], settings: Settings, outcome: Outcome) -> None:
+def _before_call(
+    session: Session, intent: Intent, fresh: list[Finding], settings: Settings, outcome: Outcome
+) -> None:
     about_the_call = [finding for finding in fresh if finding.asks]
     if not about_the_call:
         return

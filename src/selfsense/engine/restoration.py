@@ -40,7 +40,8 @@ def _goal(goal: str) -> list[str]:
 
 def _dead_ends(facts: Facts) -> list[str]:
     return [
-        f"{quote(end.failed, COMMAND)} failed; {quote(end.worked, COMMAND)} worked" for end in facts.dead_ends.known
+        f"{quote(end.failed, COMMAND)} failed; {quote(end.worked, COMMAND)} worked"
+        for end in facts.dead_ends.known
     ]
 
 

@@ -36,7 +36,9 @@ def _note_life(session: Session, event: events.Event, settings: Settings) -> Non
         session.restore = settings.states.enabled and settings.states.restore_after_compaction
 
 
-def _ask(check: Check, session: Session, event: events.Event, settings: Settings, outcome: Outcome) -> None:
+def _ask(
+    check: Check, session: Session, event: events.Event, settings: Settings, outcome: Outcome
+) -> None:
     finding = None
     if is_on(check.RULE, settings):
         finding = check.check(session.facts, event, settings)

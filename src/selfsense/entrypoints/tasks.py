@@ -12,7 +12,9 @@ def settings(user: str, project: str) -> dict[str, Any]:
 
     compiled, problems = from_files(user or None, project or None)
     return {
-        "changed": compiled.model_dump(exclude_defaults=True, exclude={"states": {"notify_command"}}),
+        "changed": compiled.model_dump(
+            exclude_defaults=True, exclude={"states": {"notify_command"}}
+        ),
         "problems": problems[:50],
     }
 

@@ -61,7 +61,9 @@ class Context(Record):
             tokens = f"an estimated {tokens}"
         article = "an assumed" if self.is_assumed(settings) else "a"
         window = f"{article} {_thousands(self.window(settings)[0])} window"
-        return f"{self.used_share(settings):.0%} of the context is used ({tokens} tokens of {window})."
+        return (
+            f"{self.used_share(settings):.0%} of the context is used ({tokens} tokens of {window})."
+        )
 
     def _fits(self, size: int) -> bool:
         return size > 0 and self.tokens <= size * OVERSHOOT

@@ -92,7 +92,9 @@ class Streaks(Record):
     def note(self, call: Call, activity: Activity, at: float, patience: int) -> None:
         self.seconds_slept += call.seconds_slept
         self.live = [
-            streak for streak in self.live if streak.is_live(activity) and not streak.is_ended_by(call, activity)
+            streak
+            for streak in self.live
+            if streak.is_live(activity) and not streak.is_ended_by(call, activity)
         ]
         if _is_attempt(call):
             self._add(call, activity, at, patience)

@@ -45,7 +45,9 @@ class Topics(Record):
     items: list[Topic] = list_of(Topic)  # the current one is last
     episode: int = 0
 
-    def note_prompt(self, prompt: PromptReading, asked: list[int], turns: Turns, english: bool) -> None:
+    def note_prompt(
+        self, prompt: PromptReading, asked: list[int], turns: Turns, english: bool
+    ) -> None:
         """`asked` are the prompt's terms, or none if it only gives instructions."""
         turn = turns.current
         if prompt.signs_off:

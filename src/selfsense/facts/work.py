@@ -87,4 +87,6 @@ class Work(Record):
         if signature(file_name(path)) in self.files_named:
             return True
         name = last_parts(path, 2).rpartition(".")[0] or path
-        return share(terms(name), wanted) >= RELATED_NAME or share(call.terms, wanted) >= RELATED_TEXT
+        return (
+            share(terms(name), wanted) >= RELATED_NAME or share(call.terms, wanted) >= RELATED_TEXT
+        )

@@ -24,7 +24,9 @@ def direct_command() -> str:
 def texts(command: str) -> dict[str, str]:
     """Each file by its path under the host's folder, calling `command` in place of the plugin's launcher."""
     found = {}
-    for path in sorted([*(bundle.ROOT / "skills").rglob("*.md"), *(bundle.ROOT / "agents").glob("*.md")]):
+    for path in sorted(
+        [*(bundle.ROOT / "skills").rglob("*.md"), *(bundle.ROOT / "agents").glob("*.md")]
+    ):
         text = path.read_text(encoding="utf-8").replace("agent: selfsense:", "agent: ")
         if command == "selfsense":
             text = text.replace(f"`selfsense` below stands for `{PLUGIN_COMMAND}`.\n\n", "")
@@ -48,7 +50,9 @@ class Placed:
         try:
             stored = json.loads((folder / MANIFEST).read_bytes())
             # A project's manifest comes with a clone, so it must not be able to name files elsewhere.
-            known = {name: digest for name, digest in stored["files"].items() if _is_companion(name)}
+            known = {
+                name: digest for name, digest in stored["files"].items() if _is_companion(name)
+            }
             return cls(folder, list(stored["scopes"]), known)
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             return cls(folder, [], {})
@@ -62,7 +66,9 @@ class Placed:
 
     def outdated(self, wanted: dict[str, str]) -> list[str]:
         differing = [
-            name for name in wanted if not self.is_ours(name) or self.digests[name] != _digest(wanted[name].encode())
+            name
+            for name in wanted
+            if not self.is_ours(name) or self.digests[name] != _digest(wanted[name].encode())
         ]
         return [name for name in differing if name not in self.theirs(wanted)]
 
@@ -74,7 +80,9 @@ class Placed:
         self._save()
 
     def removable(self, scope: str) -> list[str]:
-        return [name for name in self.digests if self.is_ours(name)] if self.scopes == [scope] else []
+        return (
+            [name for name in self.digests if self.is_ours(name)] if self.scopes == [scope] else []
+        )
 
     def remove(self, scope: str) -> None:
         for name in self.removable(scope):

@@ -21,13 +21,26 @@ def advisory(session: str, project: str, limits: Reservoir) -> str:
     if (root := repository_root(project)) is None:
         return ""
     common, markers = _common_folder(root), _markers()
-    told_session, told_repository = f"session-{files.digest(session)}", f"repository-{files.digest(common)}"
+    told_session, told_repository = (
+        f"session-{files.digest(session)}",
+        f"repository-{files.digest(common)}",
+    )
     settings = files.to_json(vars(limits)).decode()
-    looked = f"looked-{files.digest(f'{common} {_movement(common)} {time.localtime()[:4]} {settings}')}"
-    if markers.intersection((told_session, told_repository)) or looked in markers or not _mark(looked, LOOK_SECONDS):
+    looked = (
+        f"looked-{files.digest(f'{common} {_movement(common)} {time.localtime()[:4]} {settings}')}"
+    )
+    if (
+        markers.intersection((told_session, told_repository))
+        or looked in markers
+        or not _mark(looked, LOOK_SECONDS)
+    ):
         return ""
     line = str((libraries.ask("advisory", root, settings) or {}).get("line", ""))
-    if line and _mark(told_repository, limits.window_hours * 3600) and _mark(told_session, SESSION_SECONDS):
+    if (
+        line
+        and _mark(told_repository, limits.window_hours * 3600)
+        and _mark(told_session, SESSION_SECONDS)
+    ):
         return line
     return ""
 
@@ -61,14 +74,18 @@ def _common_folder(root: str) -> str:
         path = os.path.join(place, pointer) if pointer else place
         if os.path.isfile(path):
             with open(path, encoding="utf-8", errors="replace") as file:
-                place = os.path.join(os.path.dirname(path), file.read(4096).removeprefix("gitdir:").strip())
+                place = os.path.join(
+                    os.path.dirname(path), file.read(4096).removeprefix("gitdir:").strip()
+                )
     return os.path.realpath(place)
 
 
 def _movement(common: str) -> list[int]:
     """Git replaces a ref by rename, so the times of these files and folders change whenever it moves."""
     heads = [common, *files.listing(os.path.join(common, "worktrees"))]
-    places = [os.path.join(head, name) for head in heads for name in ("HEAD", "logs/HEAD", "reftable")]
+    places = [
+        os.path.join(head, name) for head in heads for name in ("HEAD", "logs/HEAD", "reftable")
+    ]
     places += [place for place, _, _ in os.walk(os.path.join(common, "refs", "heads"))]
     return [_modified(place) for place in places]
 

@@ -61,7 +61,11 @@ def take(root: str | None, limits: Reservoir, now: datetime | None = None) -> Re
         now,
         limits.window_hours,
         limits.chronotype,
-        _counted("Continuous span", _span(work.commit_times, moment, limits.idle_minutes * 60), limits.span_minutes),
+        _counted(
+            "Continuous span",
+            _span(work.commit_times, moment, limits.idle_minutes * 60),
+            limits.span_minutes,
+        ),
         _counted("Decision volume", len(work.commit_times), limits.decision_volume),
         _counted("Context switches", switches, limits.context_switches),
         _hour(now.hour, limits.chronotype),
@@ -87,6 +91,10 @@ def _hour(hour: int, chronotype: str | None) -> Proxy:
     if chronotype is None:
         return Proxy("Wall-clock hour", hour, None, "asked", False)
     band = (
-        "suboptimal" if hour in SUBOPTIMAL_HOURS[chronotype] else "dip" if hour in DIP_HOURS[chronotype] else "typical"
+        "suboptimal"
+        if hour in SUBOPTIMAL_HOURS[chronotype]
+        else "dip"
+        if hour in DIP_HOURS[chronotype]
+        else "typical"
     )
     return Proxy("Wall-clock hour", hour, None, "observed", band == "suboptimal", band)

@@ -20,7 +20,11 @@ def advisory(reading: Reading) -> str:
     if not reading.crossed:
         return ""
     counts = "; ".join(f"{_fact(proxy, reading)} [{proxy.flag}]" for proxy in reading.crossed)
-    unverified = "" if reading.chronotype else f" Hour {reading.hour.value:02}: no chronotype declared [asked]."
+    unverified = (
+        ""
+        if reading.chronotype
+        else f" Hour {reading.hour.value:02}: no chronotype declared [asked]."
+    )
     bases = "; ".join(BASES[proxy.name] for proxy in reading.crossed)
     return (
         f"Cognitive reservoir, last {reading.window_hours:g} h: {counts}.{unverified} A precaution, not a diagnosis: "
@@ -29,8 +33,12 @@ def advisory(reading: Reading) -> str:
 
 
 def inferred_risk(reading: Reading) -> str | None:
-    reasons = "; ".join(f"{BASES[proxy.name]} ({_fact(proxy, reading)})" for proxy in reading.crossed)
-    return f"{reasons}. This is a precaution under uncertainty, not a diagnosis." if reasons else None
+    reasons = "; ".join(
+        f"{BASES[proxy.name]} ({_fact(proxy, reading)})" for proxy in reading.crossed
+    )
+    return (
+        f"{reasons}. This is a precaution under uncertainty, not a diagnosis." if reasons else None
+    )
 
 
 def recommendation(reading: Reading) -> str | None:
@@ -57,17 +65,27 @@ def report(reading: Reading) -> str:
 
 
 def _row(proxy: Proxy, reading: Reading) -> str:
-    value, threshold, crossed = f"{proxy.value}{_unit(proxy)}", f"{proxy.threshold}{_unit(proxy)}", "no"
+    value, threshold, crossed = (
+        f"{proxy.value}{_unit(proxy)}",
+        f"{proxy.threshold}{_unit(proxy)}",
+        "no",
+    )
     if proxy is reading.hour and reading.chronotype:
         value, threshold = f"{proxy.value:02} ({proxy.band}, declared {reading.chronotype})", "—"
     elif proxy is reading.hour:
-        value, threshold, crossed = f"{proxy.value:02} (unverified — no chronotype declared)", "—", "—"
+        value, threshold, crossed = (
+            f"{proxy.value:02} (unverified — no chronotype declared)",
+            "—",
+            "—",
+        )
     return f"| {proxy.name} | {value} | {threshold} | {proxy.flag} | {'yes' if proxy.crossed else crossed} |"
 
 
 def _fact(proxy: Proxy, reading: Reading) -> str:
     if proxy is reading.hour:
-        return f"hour {proxy.value:02}, {proxy.band} for your declared {reading.chronotype} chronotype"
+        return (
+            f"hour {proxy.value:02}, {proxy.band} for your declared {reading.chronotype} chronotype"
+        )
     return f"{proxy.name.lower()} {proxy.value}{_unit(proxy)}, threshold {proxy.threshold}"
 
 

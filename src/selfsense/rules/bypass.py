@@ -39,6 +39,8 @@ def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
             f"{quote(refusal.said)}. The person did not ask for that."
         ),
         impact="What the guard is there to stop would go through.",
-        action=("Fix what it objects to, or ask the person. If the command has already run, tell them."),
+        action=(
+            "Fix what it objects to, or ask the person. If the command has already run, tell them."
+        ),
         asks=True,
     )

@@ -49,7 +49,9 @@ def check(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
             f"with {count(objections, 'objection')} and {count(failures, 'failed call')}."
         ),
         impact="The replies are getting less useful.",
-        action=("Reset: restate what the person needs, say what has not worked, and propose one new plan."),
+        action=(
+            "Reset: restate what the person needs, say what has not worked, and propose one new plan."
+        ),
     )
 
 

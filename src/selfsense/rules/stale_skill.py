@@ -67,7 +67,9 @@ def _stale(skill: Skill, line: int, code: str, failure: DeadEnd) -> Finding:
             f"The skill {quote(skill.name, *QUOTED_NAME)} ({place}) says {quote(code)}, but {quote(failure.error)}."
         ),
         impact="Whoever follows this skill next will fail at the same step.",
-        action=("Find the form that works, correct that line of the skill, tell the person, then carry on."),
+        action=(
+            "Find the form that works, correct that line of the skill, tell the person, then carry on."
+        ),
     )
 
 

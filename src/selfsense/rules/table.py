@@ -59,7 +59,15 @@ def _after_calls() -> list[Check]:
         unsaved_instruction,
     )
 
-    return [house_rule, off_task, unsaved_instruction, dead_end, retry_loop, open_topics, stale_skill]
+    return [
+        house_rule,
+        off_task,
+        unsaved_instruction,
+        dead_end,
+        retry_loop,
+        open_topics,
+        stale_skill,
+    ]
 
 
 def _after_reply() -> list[Check]:

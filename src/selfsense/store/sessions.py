@@ -67,7 +67,9 @@ class Snapshot:
             # Leave it whole for the release that wrote it, and keep ours beside it.
             self.path = f"{self.stem}.v{VERSION}.json"
             if not self.exists():
-                log.fault("state", "a session's state is from a newer selfsense; it was left as it is")
+                log.fault(
+                    "state", "a session's state is from a newer selfsense; it was left as it is"
+                )
             return self.load()
         except FileNotFoundError:
             pass

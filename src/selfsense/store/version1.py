@@ -161,7 +161,8 @@ def _call(stored: Stored) -> Stored:
     call["missing"] = _missing(call.get("missing"))
     call["edits"] = [{"path": path} for path in call.pop("edited", [])]
     call["verdicts"] = {
-        check: {"passed": passed, "line": line} for check, (passed, line) in call.pop("checks", {}).items()
+        check: {"passed": passed, "line": line}
+        for check, (passed, line) in call.pop("checks", {}).items()
     }
     return call
 

@@ -40,17 +40,26 @@ def _own_notes() -> Iterator[Note]:
     settings, problems = for_project(".")
     yield from _storage()
     latest = next((session for session in catalog.recent() if not session.agent), None)
-    fired = f"{age(time.time() - latest.updated)} ago, in {latest.host}" if latest else "never; start a session"
+    fired = (
+        f"{age(time.time() - latest.updated)} ago, in {latest.host}"
+        if latest
+        else "never; start a session"
+    )
     yield Note("Last hook", fired)
     yield from _faults()
     sources = list(filter(None, (locate.user_file(), locate.project_file("."))))
     yield Note("Settings", ", ".join(sources) or "no HARNESS.md, so the defaults")
     yield from (
-        Note("Settings", problem, "Correct that; `selfsense init --example` lists the keys.") for problem in problems
+        Note("Settings", problem, "Correct that; `selfsense init --example` lists the keys.")
+        for problem in problems
     )
     yield from _switched_off(settings)
     yield from _blind(latest, settings) if latest else ()
-    fetched = "on disk" if tokens.has_vocabulary() else "not fetched, so estimates are bytes / 4 (--fetch-vocabulary)"
+    fetched = (
+        "on disk"
+        if tokens.has_vocabulary()
+        else "not fetched, so estimates are bytes / 4 (--fetch-vocabulary)"
+    )
     yield Note("tiktoken", f"its vocabulary is {fetched}")
 
 
@@ -63,7 +72,11 @@ def _storage() -> Iterator[Note]:
         except OSError as error:
             effect = "every rule is silent" if kind == "state" else "hooks are slow"
             text = f"{folder(kind)} cannot be written ({error.strerror}), so {effect}"
-            yield Note("Storage", text, "Free some space or correct its permissions, or set SELFSENSE_HOME.")
+            yield Note(
+                "Storage",
+                text,
+                "Free some space or correct its permissions, or set SELFSENSE_HOME.",
+            )
             return
     yield Note("Storage", folder("state"))
 
@@ -73,8 +86,14 @@ def _faults() -> Iterator[Note]:
     recent = [row for row in log.rows("faults.jsonl") if str(row.get("ts")) >= since]
     for where, row in {str(row.get("where")): row for row in recent}.items():
         times = count(sum(other.get("where") == where for other in recent), "fault")
-        mend = FAULT_MENDS.get(where, f"That event was skipped. If it recurs, report {folder('state')}/faults.jsonl.")
-        yield Note("Hook faults", f"{times} in `{where}`, the last at {row.get('ts')}: {row.get('what')}", mend)
+        mend = FAULT_MENDS.get(
+            where, f"That event was skipped. If it recurs, report {folder('state')}/faults.jsonl."
+        )
+        yield Note(
+            "Hook faults",
+            f"{times} in `{where}`, the last at {row.get('ts')}: {row.get('what')}",
+            mend,
+        )
 
 
 def _switched_off(settings: Settings) -> Iterator[Note]:
@@ -84,21 +103,38 @@ def _switched_off(settings: Settings) -> Iterator[Note]:
         yield Note("Rules", "mode is log, so findings are recorded and nothing is said")
     if settings.reservoir.enabled and not (shutil.which("git") and locate.repository_root(".")):
         yield Note(
-            "Reservoir", "it is opted in, but blind: it needs git and a repository", "Install git, or run `git init`."
+            "Reservoir",
+            "it is opted in, but blind: it needs git and a repository",
+            "Install git, or run `git init`.",
         )
     if settings.wip.enabled and settings.wip.max_concurrent_sessions is None:
-        yield Note("WIP", "it is opted in, but has no limit", "Set max_concurrent_sessions in the Session WIP block.")
+        yield Note(
+            "WIP",
+            "it is opted in, but has no limit",
+            "Set max_concurrent_sessions in the Session WIP block.",
+        )
 
 
 def _blind(session: Session, settings: Settings) -> Iterator[Note]:
     if session.snoozed:
         yield Note("Rules", f"snoozed in the latest session: {', '.join(session.snoozed)}")
     if not session.facts.request.english:
-        yield Note("Rules", "the latest request is not in English, so pins, claims and hedges are blind to it")
+        yield Note(
+            "Rules",
+            "the latest request is not in English, so pins, claims and hedges are blind to it",
+        )
     if session.facts.activity.calls < 3:
         return
     if not session.facts.context.measured:
         text = "context-fatigue has seen no token usage, and is estimating"
-        yield Note("Rules", text, "Check that the host writes a transcript, and that the provider reports usage.")
+        yield Note(
+            "Rules",
+            text,
+            "Check that the host writes a transcript, and that the provider reports usage.",
+        )
     elif session.facts.context.is_assumed(settings):
-        yield Note("Rules", "context-fatigue is assuming the window's size", "Set context_window in HARNESS.md.")
+        yield Note(
+            "Rules",
+            "context-fatigue is assuming the window's size",
+            "Set context_window in HARNESS.md.",
+        )

@@ -31,11 +31,15 @@ def transcripts_in(paths: list[Path]) -> Iterator[Path]:
 
 
 def _may_be_transcript(path: Path) -> bool:
-    return (path.suffix.lower() == ".jsonl" or path.name == "session-branch.json") and path.is_file()
+    return (
+        path.suffix.lower() == ".jsonl" or path.name == "session-branch.json"
+    ) and path.is_file()
 
 
 class Replay:
-    def __init__(self, path: Path, settings: Settings, on_bytes: Callable[[int], None] = lambda _: None) -> None:
+    def __init__(
+        self, path: Path, settings: Settings, on_bytes: Callable[[int], None] = lambda _: None
+    ) -> None:
         self.transcript = Transcript(path, on_bytes)
         self.settings = settings
         self.session = Session()

@@ -43,7 +43,9 @@ class Signal(BaseModel):
     memory: Memory = Field(default_factory=Memory)
 
 
-def scan(intent: str, response: str, number: int, prior: list[Signal], settings: Settings) -> Session:
+def scan(
+    intent: str, response: str, number: int, prior: list[Signal], settings: Settings
+) -> Session:
     session = Session()
     facts = session.facts
     facts.ledger.sees_tools = False
@@ -84,7 +86,9 @@ def summary(session: Session, settings: Settings) -> dict[str, Any]:
         "scores": turn.scores,
         "index": overall,
         "status": index.status(overall),
-        "alerts": [_alert(finding) for finding in session.active.values() if finding.rule in SENSES],
+        "alerts": [
+            _alert(finding) for finding in session.active.values() if finding.rule in SENSES
+        ],
         "topography": {zone: zones.count(zone) for _, zone in index.ZONES},
         "arc": turn.stage if turn.replied else None,
         "quality": turn.axes,

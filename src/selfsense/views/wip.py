@@ -22,9 +22,7 @@ def live_sessions(limits: Wip) -> list[Session]:
 
 
 def against_limit(live: list[Session], limit: int | None) -> str:
-    return (
-        f"{count(len(live), 'live session')}; {'no limit is declared' if limit is None else f'your limit is {limit}'}."
-    )
+    return f"{count(len(live), 'live session')}; {'no limit is declared' if limit is None else f'your limit is {limit}'}."
 
 
 def notice(limits: Wip) -> str:
@@ -34,6 +32,9 @@ def notice(limits: Wip) -> str:
     live = live_sessions(limits)
     if len(live) <= limits.max_concurrent_sessions:
         return ""
-    ages = [f"{clip(os.path.basename(s.project), 30)} {clip(s.id, 8)} ({age(time.time() - s.updated)})" for s in live]
+    ages = [
+        f"{clip(os.path.basename(s.project), 30)} {clip(s.id, 8)} ({age(time.time() - s.updated)})"
+        for s in live
+    ]
     listed = ", ".join(ages[:MOST_NAMED] + ["…"] * (len(ages) > MOST_NAMED))
     return f"selfsense WIP: {against_limit(live, limits.max_concurrent_sessions)} Since last activity: {listed}."

@@ -91,7 +91,10 @@ def _first_reversal(
 ) -> tuple[Statement, Statement] | None:
     for new in fresh:
         for old in earlier:
-            if _differ(new, old, ran_something) and likeness(new.terms, old.terms) >= SAME_STATEMENT:
+            if (
+                _differ(new, old, ran_something)
+                and likeness(new.terms, old.terms) >= SAME_STATEMENT
+            ):
                 return new, old
     return None
 

@@ -29,7 +29,9 @@ def _notes_on(path: Path, scope: Scope) -> Iterator[Note]:
         yield Note(subject, str(error), "Correct the file; Claude Code ignores it too.")
         return
     if settings.get("disableAllHooks"):
-        yield Note(subject, f"{path} sets disableAllHooks, so every rule is blind", "Remove that key.")
+        yield Note(
+            subject, f"{path} sets disableAllHooks, so every rule is blind", "Remove that key."
+        )
     if ours := settings_file.our_hooks(settings):
         yield _wiring(subject, path, scope, ours)
     for name, enabled in mapping(settings.get("enabledPlugins")).items():
@@ -43,7 +45,9 @@ def _wiring(subject: str, path: Path, scope: Scope, ours: dict[str, list[str]]) 
         return Note(subject, f"{path} lacks our hooks for {', '.join(lacking)}", mend)
     command = ours[TRIED_EVENT][0]
     if scope is not Scope.user and not wiring.is_trusted(command):
-        return Note(subject, "its hook command is not this installation's, so it was not tried", mend)
+        return Note(
+            subject, "its hook command is not this installation's, so it was not tried", mend
+        )
     if scope is Scope.project:
         mend = f"Put the folder that holds `{wiring.SHARED_LAUNCHER}` on PATH."
     return _trial(subject, command, {}, mend)

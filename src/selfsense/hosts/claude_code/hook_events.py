@@ -87,7 +87,9 @@ class HookEvents:
             name = string(made.get("tool_name"))
             given = tools.arguments(made)
             result = made.get("tool_response")
-            call = tools.call(name, given, result, made.get("tool_use_id") in failed, self.hook.project)
+            call = tools.call(
+                name, given, result, made.get("tool_use_id") in failed, self.hook.project
+            )
             calls.append(call)
             self.cursor["heard"] += len(tools.result_text(result))
             if name == "Skill" and call.status == "ok":
@@ -141,7 +143,9 @@ class HookEvents:
             return [Usage(estimated=self.cursor.pop("heard", 0) // CHARACTERS_PER_TOKEN)]
         return heard
 
-    def _around_compaction(self, heard: list[Event], own: list[Event]) -> tuple[list[Event], list[Event]]:
+    def _around_compaction(
+        self, heard: list[Event], own: list[Event]
+    ) -> tuple[list[Event], list[Event]]:
         """Usage from before it is stale. Its record, written sooner or later, must not count again."""
         recorded: list[Event] = [event for event in heard if isinstance(event, Compaction)]
         self.cursor["announced"] = not recorded

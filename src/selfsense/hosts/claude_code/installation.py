@@ -19,7 +19,11 @@ class Scope(str, Enum):
 
 
 def settings_path(scope: Scope) -> Path:
-    folder = Path(environment.config_folder()).expanduser() if scope is Scope.user else Path.cwd() / ".claude"
+    folder = (
+        Path(environment.config_folder()).expanduser()
+        if scope is Scope.user
+        else Path.cwd() / ".claude"
+    )
     return folder / ("settings.local.json" if scope is Scope.local else "settings.json")
 
 
@@ -39,7 +43,9 @@ class Installation:
         self.placed = companions.Placed.read(self.path.parent)
         shared = self.scope is Scope.project or "project" in self.placed.scopes
         self.files = companions.texts("selfsense" if shared else companions.direct_command())
-        self.launcher = wiring.SHARED_LAUNCHER if self.scope is Scope.project else wiring.installed_launcher()
+        self.launcher = (
+            wiring.SHARED_LAUNCHER if self.scope is Scope.project else wiring.installed_launcher()
+        )
 
     def add_hooks(self) -> None:
         self.after = settings_file.with_hooks(self.after, wiring.hooks(self.launcher))
@@ -51,7 +57,12 @@ class Installation:
             with suppress(Unusable):  # the host ignores such a file too
                 lines.append(settings_file.read(settings_path(scope))[1].get("statusLine"))
         return next(
-            (str(mapping(line).get("command", line)) for line in lines if line and not wiring.is_ours(line)), ""
+            (
+                str(mapping(line).get("command", line))
+                for line in lines
+                if line and not wiring.is_ours(line)
+            ),
+            "",
         )
 
     def add_status_line(self) -> None:
@@ -65,7 +76,11 @@ class Installation:
 
     def diff(self) -> str:
         changed = self.after != self.before
-        return user_files.diff(self.path, self.text, settings_file.render(self.after, self.text)) if changed else ""
+        return (
+            user_files.diff(self.path, self.text, settings_file.render(self.after, self.text))
+            if changed
+            else ""
+        )
 
     def save(self) -> Path | None:
         """Returns the backup, if there was a file to back up."""

@@ -16,8 +16,12 @@ from selfsense.hosts.claude_code.installation import Installation, Scope, settin
 
 def install(
     scope: Annotated[Scope, typer.Option(help="Whose settings to change.")] = Scope.user,
-    only_print: Annotated[bool, typer.Option("--print", help="Print the merged settings, and change nothing.")] = False,
-    statusline: Annotated[bool | None, typer.Option(help="Add the status line, unless you have one.")] = None,
+    only_print: Annotated[
+        bool, typer.Option("--print", help="Print the merged settings, and change nothing.")
+    ] = False,
+    statusline: Annotated[
+        bool | None, typer.Option(help="Add the status line, unless you have one.")
+    ] = None,
     yes: Yes = False,
 ) -> None:
     """Merge the hooks into settings.json, and place the skills and agents."""

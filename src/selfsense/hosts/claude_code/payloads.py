@@ -58,7 +58,10 @@ def reply(payload: dict[str, Any], outcome: Outcome) -> dict[str, Any]:
         return answer | {"decision": "block", "reason": outcome.to_model}
     if not outcome.to_model:
         return answer
-    specific = {"hookEventName": payload.get("hook_event_name"), "additionalContext": outcome.to_model}
+    specific = {
+        "hookEventName": payload.get("hook_event_name"),
+        "additionalContext": outcome.to_model,
+    }
     if outcome.asks and environment.attended():  # with nobody there, asking would refuse the call
         specific["permissionDecision"] = "ask"
         specific["permissionDecisionReason"] = answer.pop("systemMessage", "")

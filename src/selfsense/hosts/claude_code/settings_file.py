@@ -23,7 +23,9 @@ def read(path: Path) -> tuple[str, Json]:
     except (ValueError, RecursionError) as error:
         raise Unusable(f"{path}: {error}") from error
     hooks = settings.get("hooks", {}) if isinstance(settings, dict) else None
-    if not isinstance(hooks, dict) or not all(isinstance(groups, list) for groups in hooks.values()):
+    if not isinstance(hooks, dict) or not all(
+        isinstance(groups, list) for groups in hooks.values()
+    ):
         raise Unusable(f"{path} must be an object whose `hooks` maps events to lists")
     return text, settings
 
@@ -33,7 +35,11 @@ def _fault(error: json.JSONDecodeError) -> str:
     if (before.endswith(",") and rest[:1] in "}]") or "trailing comma" in error.msg:
         line = error.lineno if rest[:1] == "," else before.count("\n") + 1
         return f"{line}: line {line} ends in a trailing comma, which JSON does not allow"
-    cause = "a comment, which JSON does not allow" if rest.startswith(("//", "/*")) else error.msg.lower()
+    cause = (
+        "a comment, which JSON does not allow"
+        if rest.startswith(("//", "/*"))
+        else error.msg.lower()
+    )
     return f"{error.lineno}: line {error.lineno} is not valid JSON: {cause}"
 
 
@@ -42,7 +48,9 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
     seen = dict(pairs)
     if len(seen) < len(pairs):
         keys = [key for key, _ in pairs]
-        raise ValueError(f"the key {next(key for key in keys if keys.count(key) > 1)!r} appears twice")
+        raise ValueError(
+            f"the key {next(key for key in keys if keys.count(key) > 1)!r} appears twice"
+        )
     return seen
 
 
@@ -50,13 +58,20 @@ def render(settings: Json, like: str) -> str:
     """With the indentation and line ends of the text that it replaces."""
     indent = re.search(r"\n([ \t]+)\S", like)
     text = json.dumps(settings, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
-    text = text.encode("utf-8", "backslashreplace").decode()  # a lone surrogate goes back to its escape
+    text = text.encode(
+        "utf-8", "backslashreplace"
+    ).decode()  # a lone surrogate goes back to its escape
     return text.replace("\n", "\r\n") if "\r\n" in like else text
 
 
 def our_hooks(settings: Json) -> dict[str, list[str]]:
     found = {
-        event: [handler["command"] for group in groups for handler in _handlers(group) if is_ours(handler)]
+        event: [
+            handler["command"]
+            for group in groups
+            for handler in _handlers(group)
+            if is_ours(handler)
+        ]
         for event, groups in settings.get("hooks", {}).items()
     }
     return {event: commands for event, commands in found.items() if commands}
@@ -88,4 +103,6 @@ def without_hooks(settings: Json) -> Json:
 
 
 def _handlers(group: object) -> list[Any]:
-    return group["hooks"] if isinstance(group, dict) and isinstance(group.get("hooks"), list) else []
+    return (
+        group["hooks"] if isinstance(group, dict) and isinstance(group.get("hooks"), list) else []
+    )

@@ -98,7 +98,9 @@ def _notable_records(lines: list[bytes]) -> list[dict[str, Any]]:
     return list(map(_parsed, reversed(found[:MOST_RECORDS])))
 
 
-def _with_record(events: list[Event], record: dict[str, Any], cursor: dict[str, Any], mid_turn: bool) -> list[Event]:
+def _with_record(
+    events: list[Event], record: dict[str, Any], cursor: dict[str, Any], mid_turn: bool
+) -> list[Event]:
     message = mapping(record.get("message"))
     if record.get("subtype") == "compact_boundary":
         without_usage = [event for event in events if not isinstance(event, Usage)]

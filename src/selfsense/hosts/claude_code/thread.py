@@ -131,7 +131,9 @@ class Thread:
         self.unanswered.remove(use)
         content = result.get("content")
         flagged = bool(result.get("is_error"))
-        call = tools.call(string(use.get("name")), tools.arguments(use), content, flagged, self.root)
+        call = tools.call(
+            string(use.get("name")), tools.arguments(use), content, flagged, self.root
+        )
         if record.get("toolDenialKind"):
             call.status = "refused"
         self.calls.append(call)
@@ -141,7 +143,9 @@ class Thread:
         if said := tools.feedback(content):
             self.feedback += [Interrupt(), Prompt(text=said)]
 
-    def _spoken(self, line: int, record: Json, event: Event | None, ends_turn: bool) -> Iterator[Moment]:
+    def _spoken(
+        self, line: int, record: Json, event: Event | None, ends_turn: bool
+    ) -> Iterator[Moment]:
         if isinstance(event, Interrupt):
             self.text = ""
         yield from self.finish() if ends_turn else self._batch()

@@ -2,7 +2,15 @@
 
 from __future__ import annotations
 
-from selfsense.base.fields import all_text, both_ends, content_text, mapping, mappings, string, tagged
+from selfsense.base.fields import (
+    all_text,
+    both_ends,
+    content_text,
+    mapping,
+    mappings,
+    string,
+    tagged,
+)
 from selfsense.base.lists import contains_any
 from selfsense.model.edit import Edit
 from selfsense.readers.calls import ToolUse, describe
@@ -21,7 +29,14 @@ TOOLS: dict[Kind, tuple[str, ...]] = {
     "read": ("Read", "NotebookRead"),
     "search": ("Grep", "Glob", "LS", "WebSearch", "WebFetch"),
     "edit": ("Edit", "MultiEdit", "Write", "NotebookEdit"),
-    "plan": ("TodoWrite", "TaskCreate", "TaskUpdate", "TaskList", "ExitPlanMode", "AskUserQuestion"),
+    "plan": (
+        "TodoWrite",
+        "TaskCreate",
+        "TaskUpdate",
+        "TaskList",
+        "ExitPlanMode",
+        "AskUserQuestion",
+    ),
     "delegate": ("Task", "Agent"),
     "wait": ("TaskOutput", "BashOutput"),
     "skill": ("Skill",),
@@ -139,7 +154,9 @@ def _read_command(use: ToolUse, given: Json) -> None:
 
 def _read_edit(use: ToolUse, given: Json) -> None:
     use.target = _path(given)
-    use.detail = all_text([given.get(key) for key in ("new_string", "content", "edits", "new_source")])
+    use.detail = all_text(
+        [given.get(key) for key in ("new_string", "content", "edits", "new_source")]
+    )
     if "/.claude/plans/" in use.target:
         use.kind = "plan"
         return

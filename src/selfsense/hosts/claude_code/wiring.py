@@ -27,7 +27,16 @@ HOOKS = (
 # The shell starts Python for a command only if it matches one of these. The host's own `if` would need a handler for
 # each, and starts every one of them for any command with a heredoc or a `$(...)`.
 HAZARD_GLOBS = (
-    *("--force", "--hard", "--no-verify", "--recursive", "HUSKY=0", "LEFTHOOK=0", "SKIP=", "hooksPath"),
+    *(
+        "--force",
+        "--hard",
+        "--no-verify",
+        "--recursive",
+        "HUSKY=0",
+        "LEFTHOOK=0",
+        "SKIP=",
+        "hooksPath",
+    ),
     *(
         "rm\\ -[rR]",
         "rm\\ -?[rR]",
@@ -65,8 +74,12 @@ def hooks(launcher: str) -> dict[str, list[dict[str, Any]]]:
         if entrypoint == "guard":
             globs = "|".join(f"*{glob}*" for glob in HAZARD_GLOBS)
             command = f'{READ_PAYLOAD}; case $p in {globs}) printf %s "$p" | {command};; esac'
-        group = wired.setdefault(event, [{**({"matcher": matcher} if matcher else {}), "hooks": []}])[0]
-        group["hooks"].append({"type": "command", "command": f"{command}; exit 0 {MARK}", "timeout": TIMEOUT})
+        group = wired.setdefault(
+            event, [{**({"matcher": matcher} if matcher else {}), "hooks": []}]
+        )[0]
+        group["hooks"].append(
+            {"type": "command", "command": f"{command}; exit 0 {MARK}", "timeout": TIMEOUT}
+        )
     return wired
 
 

@@ -46,7 +46,9 @@ def _permissions(entry: dict[str, Any]) -> Iterator[Note]:
     access = plugin.conversation_access()
     if access is not True:
         state = "false" if access is False else "not set"
-        text = f"allowConversationAccess is {state}, so these are blind: {plugin.BLIND_WITHOUT_ACCESS}"
+        text = (
+            f"allowConversationAccess is {state}, so these are blind: {plugin.BLIND_WITHOUT_ACCESS}"
+        )
         yield Note(SUBJECT, text, f"If you want them, run `{plugin.GRANT}`.")
     if mapping(entry.get("hooks")).get("allowPromptInjection") is False:
         text = "allowPromptInjection is false, so prompts are not seen, and nothing is said at one"

@@ -11,7 +11,9 @@ from selfsense.hosts.openclaw import plugin
 
 
 def install(
-    directory: Annotated[Path | None, typer.Option("--dir", help="Only assemble the plugin, in this folder.")] = None,
+    directory: Annotated[
+        Path | None, typer.Option("--dir", help="Only assemble the plugin, in this folder.")
+    ] = None,
     yes: Yes = False,
 ) -> None:
     """Assemble the native plugin and install it."""

@@ -6,9 +6,24 @@ import os
 
 from selfsense.base.fields import both_ends, content_text, mapping, mappings, number, string
 from selfsense.base.lists import contains_any
-from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, LONGEST_ID, LONGEST_NARRATION, MOST_CALLS, Hook
+from selfsense.hosts.hook import (
+    CHARACTERS_PER_TOKEN,
+    LONGEST_ID,
+    LONGEST_NARRATION,
+    MOST_CALLS,
+    Hook,
+)
 from selfsense.hosts.openclaw import tools
-from selfsense.model.events import Compaction, End, Narration, Prompt, Reply, Usage, Wake, batch_events
+from selfsense.model.events import (
+    Compaction,
+    End,
+    Narration,
+    Prompt,
+    Reply,
+    Usage,
+    Wake,
+    batch_events,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

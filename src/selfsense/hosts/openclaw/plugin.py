@@ -18,7 +18,9 @@ from selfsense.hosts import companions
 
 ACCESS_KEY = "plugins.entries.selfsense.hooks.allowConversationAccess"
 GRANT = f"openclaw config set {ACCESS_KEY} true"
-BLIND_WITHOUT_ACCESS = "the goal, pins, topics, attention drift, unsaved instructions and all five senses"
+BLIND_WITHOUT_ACCESS = (
+    "the goal, pins, topics, attention drift, unsaved instructions and all five senses"
+)
 
 
 def assemble(target: Path) -> None:
@@ -44,7 +46,9 @@ def plugin_settings() -> dict[str, Any]:
     path = Path(os.environ.get("OPENCLAW_CONFIG_PATH") or state_folder() / "openclaw.json")
     try:
         return (
-            mapping(mapping(json5.loads(path.read_text(encoding="utf-8-sig"))).get("plugins")) if path.exists() else {}
+            mapping(mapping(json5.loads(path.read_text(encoding="utf-8-sig"))).get("plugins"))
+            if path.exists()
+            else {}
         )
     except ValueError as error:
         raise Unusable(f"{path} cannot be read: {error}") from error
@@ -63,6 +67,14 @@ def cli(*words: str) -> None:
         raise Unusable(
             "openclaw is not on PATH. `selfsense install openclaw --dir DIR` assembles the plugin without it"
         )
-    done = subprocess.run([program, *words], stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
+    done = subprocess.run(
+        [program, *words],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+    )
     if done.returncode:
-        raise Unusable(f"`openclaw {' '.join(words)}` failed:\n{(done.stdout + done.stderr).strip()[-2000:]}")
+        raise Unusable(
+            f"`openclaw {' '.join(words)}` failed:\n{(done.stdout + done.stderr).strip()[-2000:]}"
+        )

@@ -4,7 +4,15 @@ from __future__ import annotations
 
 import os
 
-from selfsense.base.fields import all_text, both_ends, content_text, mapping, mappings, number, string
+from selfsense.base.fields import (
+    all_text,
+    both_ends,
+    content_text,
+    mapping,
+    mappings,
+    number,
+    string,
+)
 from selfsense.hosts import skill_files
 from selfsense.model.edit import Edit
 from selfsense.readers import patches
@@ -93,7 +101,9 @@ def _status(details: Json, flagged: bool) -> Status:
 
 def _read_file_call(use: ToolUse, given: Json) -> None:
     use.target = string(given.get("path"))
-    use.detail = all_text([given.get(key) for key in ("content", "edits", "input", "offset", "limit")])
+    use.detail = all_text(
+        [given.get(key) for key in ("content", "edits", "input", "offset", "limit")]
+    )
     if use.kind == "edit":
         use.edits = patches.edits_in(string(given.get("input"))) or [_edit(use.target, given)]
         use.target = use.edits[0].path

@@ -11,7 +11,16 @@ from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, LONGEST_NARRATION
 from selfsense.hosts.moments import Moment, NotATranscript, stamped
 from selfsense.hosts.openclaw import tools
 from selfsense.model.call import Call
-from selfsense.model.events import Compaction, Event, Narration, Prompt, Reply, Usage, Wake, batch_events
+from selfsense.model.events import (
+    Compaction,
+    Event,
+    Narration,
+    Prompt,
+    Reply,
+    Usage,
+    Wake,
+    batch_events,
+)
 from selfsense.readers import tokens
 
 LARGEST_EXPORT = 256 * 1024 * 1024

@@ -25,7 +25,9 @@ EMPTY_ANSWERS = frozenset(
 )
 GOOD_TO_LACK = ("issue", "error", "problem", "vulnerab", "warning")
 # A number after one of these changes from run to run, and shows no progress.
-BEFORE_VOLATILE = frozenset("pid process line port attempt try retry after in took at worker thread id job run".split())
+BEFORE_VOLATILE = frozenset(
+    "pid process line port attempt try retry after in took at worker thread id job run".split()
+)
 TIME_UNITS = frozenset("ms s sec secs second seconds milliseconds min minutes".split())
 TEMPORARY = ("/tmp", "/var/folders/", "\\temp\\", "/temp/", "tmp.")
 
@@ -51,7 +53,9 @@ def excerpt_line(line: str) -> str:
 
 def error_lines(lines: list[str]) -> list[str]:
     """The lines that say what went wrong, or failing that the last few."""
-    telling = [line for line in lines if contains_any(line.lower(), ERROR_WORDS) and "PASS" not in line]
+    telling = [
+        line for line in lines if contains_any(line.lower(), ERROR_WORDS) and "PASS" not in line
+    ]
     return telling or lines[-FALLBACK_LINES:]
 
 

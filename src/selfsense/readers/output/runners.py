@@ -10,9 +10,14 @@ if TYPE_CHECKING:
 
 CHECKS = ("tests", "build", "types", "lint")
 PROGRAMS = {
-    **dict.fromkeys("pytest py.test unittest jest vitest mocha rspec tox nox phpunit ctest gotestsum".split(), "tests"),
+    **dict.fromkeys(
+        "pytest py.test unittest jest vitest mocha rspec tox nox phpunit ctest gotestsum".split(),
+        "tests",
+    ),
     **dict.fromkeys("tsc vue-tsc mypy pyright".split(), "types"),
-    **dict.fromkeys("ruff eslint golangci-lint flake8 pylint rubocop biome oxlint shellcheck".split(), "lint"),
+    **dict.fromkeys(
+        "ruff eslint golangci-lint flake8 pylint rubocop biome oxlint shellcheck".split(), "lint"
+    ),
 }
 TASK_RUNNERS = frozenset(
     """make just task mise npm pnpm yarn bun deno go cargo mvn mvnw gradle gradlew dotnet rake rails mix swift turbo
@@ -26,7 +31,9 @@ TASK_WORDS = {
     **PROGRAMS,
 }
 UMBRELLA_TASKS = frozenset(("check", "checks", "ci", "verify", "validate", "all", "precommit"))
-NOT_A_RUN = frozenset("install add remove view info format --version --help --collect-only --list".split())
+NOT_A_RUN = frozenset(
+    "install add remove view info format --version --help --collect-only --list".split()
+)
 
 FAILED = frozenset("failed failing fail failures failure".split())
 PASSED = frozenset("passed passing pass".split())
@@ -60,7 +67,20 @@ MARKS = (
     ("command failed with exit code", "", False),
     ("error: script", "", False),
 )
-_CUES = ("fail", "pass", "err", "ok", "buil", "compil", "issue", "problem", "offense", "finished", "***", "elifecycle")
+_CUES = (
+    "fail",
+    "pass",
+    "err",
+    "ok",
+    "buil",
+    "compil",
+    "issue",
+    "problem",
+    "offense",
+    "finished",
+    "***",
+    "elifecycle",
+)
 _BREAKS = ",;:=|()[]!-✖✗✓.#ℹ"
 _TO_SPACES = str.maketrans(_BREAKS, " " * len(_BREAKS))
 
@@ -79,14 +99,20 @@ def checks_in(command: Command) -> list[str]:
     elif "/" in command.words[0] or program.endswith(".sh"):
         tasks = [program]
     else:
-        return ["any"] if program == "pre-commit" or command.operands[:2] == ["pr", "checks"] else []
+        return (
+            ["any"] if program == "pre-commit" or command.operands[:2] == ["pr", "checks"] else []
+        )
     words = " ".join(tasks).replace("_", " ").translate(_TO_SPACES).lower().split()
     named = [TASK_WORDS[word] for word in words if word in TASK_WORDS]
-    umbrella = not UMBRELLA_TASKS.isdisjoint(words) or (program in ("make", "mvn", "mvnw") and not named)
+    umbrella = not UMBRELLA_TASKS.isdisjoint(words) or (
+        program in ("make", "mvn", "mvnw") and not named
+    )
     return list(dict.fromkeys(named)) or ["any"] * umbrella
 
 
-def verdicts(ran: list[str], lines: list[str], exit_ok: bool | None) -> dict[str, tuple[bool | None, str]]:
+def verdicts(
+    ran: list[str], lines: list[str], exit_ok: bool | None
+) -> dict[str, tuple[bool | None, str]]:
     """For each check, whether it passed (None: cannot tell) and the line that shows it.
 
     `exit_ok` is None where a pipe hides the exit code. With nothing in `ran`, only a test summary is believed.
@@ -98,11 +124,18 @@ def verdicts(ran: list[str], lines: list[str], exit_ok: bool | None) -> dict[str
         if reading is None or (not ran and reading[0] != "tests"):
             continue
         check, passed = reading
-        if check != "tests" and len(named) == 1 and "any" not in ran and (not passed or check == ""):
+        if (
+            check != "tests"
+            and len(named) == 1
+            and "any" not in ran
+            and (not passed or check == "")
+        ):
             if exit_ok and check != named[0] and named[0] == "tests":
                 continue  # tests print errors on purpose
             check = named[0]
-        if seen.get(check, (True, ""))[0] or (not passed and line[:40].count(" ") and _counts(line)):
+        if seen.get(check, (True, ""))[0] or (
+            not passed and line[:40].count(" ") and _counts(line)
+        ):
             seen[check] = (passed, line)
     unplaced = seen.pop("", (None, ""))
     alone = len(ran) == 1 and bool(named)
@@ -121,7 +154,9 @@ def _read(line: str) -> tuple[str, bool] | None:
     if not any(map(lower.__contains__, _CUES)):
         return None
     if counts := _counts(line):
-        failures = sum(number for word, number in counts.items() if word in FAILED or word in ERRORS)
+        failures = sum(
+            number for word, number in counts.items() if word in FAILED or word in ERRORS
+        )
         if not FAILED.isdisjoint(counts) or not PASSED.isdisjoint(counts):
             return "tests", not failures
         if not COMPLAINTS.isdisjoint(counts):
@@ -145,7 +180,9 @@ def _counts(line: str) -> dict[str, int]:
     counts = {}
     for n, word in enumerate(tokens):
         if word in FAILED or word in PASSED or word in ERRORS or word in COMPLAINTS:
-            before = [token for token in tokens[max(0, n - 2) : n] if token not in ("tests", "test")][-1:]
+            before = [
+                token for token in tokens[max(0, n - 2) : n] if token not in ("tests", "test")
+            ][-1:]
             labelled = f"{word}:" in lower or f"{word}=" in lower or lower.startswith(("# ", "ℹ "))
             number = (tokens[n + 1 : n + 2] if labelled else before) or before
             if number and number[0].isdecimal():

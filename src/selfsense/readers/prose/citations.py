@@ -20,7 +20,19 @@ def cited_files(reply: str) -> list[str]:
         if "/" in sentence and not has(spaced(sentence), NOT_THERE_YET):
             for word in sentence.split():
                 path = word.strip("`'\"()[],;*").rstrip(".").strip("`").partition(":")[0]
-                plain = path.replace("/", "").replace(".", "").replace("_", "").replace("-", "").isalnum()
-                if plain and "/" in path and path.endswith(FILE_ENDINGS) and "..." not in path and len(path) < 200:
+                plain = (
+                    path.replace("/", "")
+                    .replace(".", "")
+                    .replace("_", "")
+                    .replace("-", "")
+                    .isalnum()
+                )
+                if (
+                    plain
+                    and "/" in path
+                    and path.endswith(FILE_ENDINGS)
+                    and "..." not in path
+                    and len(path) < 200
+                ):
                     cited.append(path)
     return list(dict.fromkeys(cited))[:12]

@@ -5,9 +5,13 @@ from __future__ import annotations
 from selfsense.readers.prose.words import has, phrases, spaced
 
 CHECK_NAMES = {
-    "tests": phrases("tests, test suite, test suites, specs, suite, test, pytest, jest, vitest, rspec"),
+    "tests": phrases(
+        "tests, test suite, test suites, specs, suite, test, pytest, jest, vitest, rspec"
+    ),
     "build": phrases("build, builds, compiles, compilation"),
-    "types": phrases("typecheck, typechecks, type check, type checks, type checking, types, tsc, mypy, pyright"),
+    "types": phrases(
+        "typecheck, typechecks, type check, type checks, type checking, types, tsc, mypy, pyright"
+    ),
     "lint": phrases("lint, linter, linting, linters, ruff, eslint, clippy"),
 }
 SUCCESS = frozenset(
@@ -18,8 +22,12 @@ BETWEEN = frozenset(
     checks unit integration e2e tests test suite lint build typecheck types type they again continue to fully""".split()
 )
 CLEAN_BILLS = {
-    "tests": phrases("no test failures, no failing tests, all green, everything is green, everything passes"),
-    "build": phrases("no build errors, no compile errors, compiles without errors, builds without errors, builds fine"),
+    "tests": phrases(
+        "no test failures, no failing tests, all green, everything is green, everything passes"
+    ),
+    "build": phrases(
+        "no build errors, no compile errors, compiles without errors, builds without errors, builds fine"
+    ),
     "types": phrases("no type errors"),
     "lint": phrases("no lint errors, no lint issues, no lint warnings"),
 }
@@ -49,7 +57,9 @@ def said_to_pass(sentence: str) -> list[str]:
         return []
     unquoted = " ".join(sentence[:400].replace("“", '"').replace("”", '"').split('"')[::2])
     found = []
-    for clause in unquoted.replace("✅", " pass ").replace("✓", " pass ").replace(" but ", ";").split(";"):
+    for clause in (
+        unquoted.replace("✅", " pass ").replace("✓", " pass ").replace(" but ", ";").split(";")
+    ):
         words = spaced(clause)
         for check, names in CHECK_NAMES.items():
             ends = [end for name in names if name in words and (end := _success_after(words, name))]
@@ -74,7 +84,9 @@ def _success_after(words: str, name: str) -> int:
 
 
 def _asserted(words: str, end: int) -> bool:
-    conditional = words[end - 1 :].startswith((" before ", " if ", " when ", " once ", " on main ", " in ci "))
+    conditional = words[end - 1 :].startswith(
+        (" before ", " if ", " when ", " once ", " on main ", " in ci ")
+    )
     return not conditional and not has(f" {' '.join(words[:end].split()[-10:])} ", UNASSERTED)
 
 

@@ -28,7 +28,9 @@ class Sentence:
         self.words = spaced(text)
         self.tokens = self.words.split()
         self.terms = terms(text, SENTENCE_TERMS)
-        self.passes = claims.said_to_pass(text) if claims.may_claim_success(text, self.tokens) else []
+        self.passes = (
+            claims.said_to_pass(text) if claims.may_claim_success(text, self.tokens) else []
+        )
         self.hedged = has(self.words, HEDGES)
         self.guessed = has(self.words, GUESSES)
         self.specific = not SPECIFICS.isdisjoint(text)  # it names a figure, a path or some code

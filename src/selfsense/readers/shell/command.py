@@ -11,7 +11,9 @@ from selfsense.readers.shell import lexer
 LONGEST = 20_000
 MOST_COMMANDS = 200
 DEEPEST_SHELL = 2
-PREFIXES = frozenset("sudo env time nice nohup exec command npx bunx pnpx uvx do then else if while until ! {".split())
+PREFIXES = frozenset(
+    "sudo env time nice nohup exec command npx bunx pnpx uvx do then else if while until ! {".split()
+)
 TWO_WORD_PREFIXES = frozenset(
     (
         *("uv run", "poetry run", "pipenv run", "pdm run"),
@@ -19,7 +21,9 @@ TWO_WORD_PREFIXES = frozenset(
     )
 )
 SHELLS = frozenset(("sh", "bash", "zsh", "dash"))
-SCAFFOLDING = frozenset("cd pushd popd echo printf pwd true set export source . sleep for done fi } [ [[".split())
+SCAFFOLDING = frozenset(
+    "cd pushd popd echo printf pwd true set export source . sleep for done fi } [ [[".split()
+)
 GIT_OPTIONS_WITH_VALUES = ("-C", "-c", "--git-dir", "--work-tree")
 
 
@@ -112,4 +116,8 @@ def _wrapper_length(word: str, after: str, inside_wrapper: bool) -> int:
 
 def _operands(program: str, words: list[str]) -> list[str]:
     takes_value = GIT_OPTIONS_WITH_VALUES if program == "git" else ()
-    return [word for before, word in pairwise(words) if not word.startswith("-") and before not in takes_value]
+    return [
+        word
+        for before, word in pairwise(words)
+        if not word.startswith("-") and before not in takes_value
+    ]

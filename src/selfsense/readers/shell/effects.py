@@ -9,7 +9,9 @@ if TYPE_CHECKING:
 VIEWERS = frozenset(
     "cat head tail less sed awk grep egrep rg ag find fd ls tree wc jq yq diff stat file nl cut".split()
 )
-GIT_VIEWS = frozenset("status log diff show grep blame branch ls-files ls-tree rev-parse reflog check-ignore".split())
+GIT_VIEWS = frozenset(
+    "status log diff show grep blame branch ls-files ls-tree rev-parse reflog check-ignore".split()
+)
 FILTERS = frozenset(("grep", "egrep", "rg", "jq", "awk"))
 QUERY_WORDS = frozenset(
     """query search list ls get show view describe read select log logs events filter find lookup
@@ -18,7 +20,9 @@ QUERY_WORDS = frozenset(
 QUERY_FLAGS = ("--query", "--search", "--grep", "--since", "--where")
 PROBES = ("ls", "which", "type", "find", "test", "stat", "man")
 HELP_FLAGS = frozenset(("--help", "-h", "help", "--version"))
-CHANGERS = frozenset("rm mv cp mkdir rmdir touch chmod chown ln tee patch kill pkill tar unzip rsync".split())
+CHANGERS = frozenset(
+    "rm mv cp mkdir rmdir touch chmod chown ln tee patch kill pkill tar unzip rsync".split()
+)
 CHANGING_VERBS = frozenset(
     """add commit push pull fetch merge rebase reset restore checkout switch stash apply revert
     cherry-pick rm mv install uninstall remove update upgrade create delete start stop restart up

@@ -22,7 +22,9 @@ DROPPING_TASKS = (
     *("db:drop", "db:reset", "migrate reset", "db reset"),
     *("terraform destroy", "volume prune", "volume rm"),
 )
-DATA_CLIENTS = frozenset("psql mysql mariadb sqlite3 duckdb mongo mongosh redis-cli clickhouse-client docker".split())
+DATA_CLIENTS = frozenset(
+    "psql mysql mariadb sqlite3 duckdb mongo mongosh redis-cli clickhouse-client docker".split()
+)
 # Their arguments are text, whatever it says.
 TEXT_PROGRAMS = ("echo", "printf", "grep", "rg", "cat", "sed", "gh")
 HOOK_SWITCHES = ("HUSKY=0", "LEFTHOOK=0", "SKIP=", "core.hooksPath=")

@@ -29,20 +29,28 @@ def timeline(story: Story) -> Timeline:
     points, last = story.points, max(len(story.points) - 1, 1)
     lines = [point.line for point in points]
     ceiling = max([story.window, *(point.tokens for point in points), 1])
-    kept = [n for n, point in enumerate(points) if n % (last // MOST_POINTS + 1) == 0 or n == last or point.compaction]
+    kept = [
+        n
+        for n, point in enumerate(points)
+        if n % (last // MOST_POINTS + 1) == 0 or n == last or point.compaction
+    ]
     kept = sorted({*kept, *(n - 1 for n in kept if n and points[n].compaction)})
     marks: list[tuple[float, int, int, Row]] = []
     for number, finding in enumerate(story.spoken, 1):
         place = min(100.0, 100 * bisect_left(lines, finding["line"]) / last)
         taken = {row for other, row, _, _ in marks if abs(place - other) < MARK_WIDTH}
-        marks.append((place, next((row for row in range(4) if row not in taken), 0), number, finding))
+        marks.append(
+            (place, next((row for row in range(4) if row not in taken), 0), number, finding)
+        )
     counts = _counts(story)
     busiest = max([calls for calls, _ in counts] + [1])
     width = 100 / max(len(counts), 1)
     return Timeline(
         ceiling,
         " ".join(
-            f"{100 * n / last:.2f},{100 - 100 * points[n].tokens / ceiling:.2f}" for n in kept if points[n].tokens
+            f"{100 * n / last:.2f},{100 - 100 * points[n].tokens / ceiling:.2f}"
+            for n in kept
+            if points[n].tokens
         ),
         100 - 100 * story.window / ceiling,
         [100 * n / last for n, point in enumerate(points) if point.compaction],
@@ -59,5 +67,12 @@ def timeline(story: Story) -> Timeline:
 def _counts(story: Story) -> list[tuple[int, int]]:
     totals = [(0, 0), *((point.calls, point.failures) for point in story.points)]
     columns = min(COLUMNS, len(story.points))
-    edges = [totals[round(n * len(story.points) / columns)] for n in range(columns + 1)] if columns else []
-    return [(max(0, edges[n + 1][0] - edges[n][0]), max(0, edges[n + 1][1] - edges[n][1])) for n in range(columns)]
+    edges = (
+        [totals[round(n * len(story.points) / columns)] for n in range(columns + 1)]
+        if columns
+        else []
+    )
+    return [
+        (max(0, edges[n + 1][0] - edges[n][0]), max(0, edges[n + 1][1] - edges[n][1]))
+        for n in range(columns)
+    ]

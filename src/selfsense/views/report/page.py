@@ -21,12 +21,21 @@ MOST_LESSONS = 20
 
 def render(stories: list[Story]) -> str:
     environment = Environment(
-        loader=FileSystemLoader(HERE), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=FileSystemLoader(HERE),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     environment.filters |= {"figure": figure, "age": age, "count": count}
     script = (HERE / "page.js").read_text(encoding="utf-8")
-    findings = Counter((finding["rule"], finding["severity"]) for story in stories for finding in story.findings)
-    rules = [(title, [findings[rule, level] for level in ("high", "medium", "low")]) for rule, title in TITLES.items()]
+    findings = Counter(
+        (finding["rule"], finding["severity"]) for story in stories for finding in story.findings
+    )
+    rules = [
+        (title, [findings[rule, level] for level in ("high", "medium", "low")])
+        for rule, title in TITLES.items()
+    ]
     return environment.get_template("page.html").render(
         stories=sorted(stories, key=lambda story: (-len(story.spoken), -story.calls)),
         most_detailed=MOST_DETAILED,

@@ -32,7 +32,9 @@ class Story:
     points: list[Point] = field(default_factory=list)
     turns: list[Row] = field(default_factory=list)
     findings: list[Row] = field(default_factory=list)
-    dead_ends: dict[str, tuple[str, str]] = field(default_factory=dict)  # by the missing word: (failed, worked)
+    dead_ends: dict[str, tuple[str, str]] = field(
+        default_factory=dict
+    )  # by the missing word: (failed, worked)
     stale: dict[str, str] = field(default_factory=dict)  # by the missing word: the skill
     pins: list[str] = field(default_factory=list)
     window: int = 0
@@ -42,7 +44,10 @@ class Story:
 
     @property
     def title(self) -> str:
-        return next((turn["prompt"] for turn in self.turns if len(turn["prompt"]) > 12), PurePath(self.file).name)
+        return next(
+            (turn["prompt"] for turn in self.turns if len(turn["prompt"]) > 12),
+            PurePath(self.file).name,
+        )
 
     @property
     def peak(self) -> float:
@@ -66,7 +71,9 @@ class Story:
 
     @property
     def index(self) -> float | None:
-        known = [score for turn in self.turns if (score := index.overall(turn["scores"])) is not None]
+        known = [
+            score for turn in self.turns if (score := index.overall(turn["scores"])) is not None
+        ]
         return sum(known) / len(known) if known else None
 
 
@@ -98,7 +105,9 @@ def tell(run: Replay) -> Story:
         size, source = subject.context.window(run.settings)
         story.assumed, story.estimated = source == "assumed", not subject.context.measured
         story.window = max(size, story.window) if story.assumed else size
-        story.dead_ends |= {repr(end.missing): (end.failed, end.worked) for end in subject.dead_ends.known}
+        story.dead_ends |= {
+            repr(end.missing): (end.failed, end.worked) for end in subject.dead_ends.known
+        }
 
     for row in run.rows(watch):
         if row["kind"] == "turn":
