@@ -1,4 +1,4 @@
-"""Tests tell a story of what the person and the agent did. It can be replayed, or played through the real hooks."""
+"""A story of what the person and the agent did, to replay or to play through the real hooks."""
 
 import json
 import tempfile
@@ -151,6 +151,7 @@ class Story:
             run = Replay(self.save(Path(folder, "story.jsonl")), settings)
             rows = list(run.rows())
         self.session = run.session
+        assert [row for row in rows if row["kind"] == "fault"] == []
         return rows
 
     def rows(self, kind, **changed):

@@ -101,9 +101,10 @@ def test_explain_gives_the_evidence_the_threshold_and_the_key(hooks):
     hooks.play(Story().do(*[FAILURE] * 3))
     assert all(
         text in hooks.cli("explain").stdout
-        for text in ("«make deploy»", "loop_attempts: 3", "snooze confidence-erosion")
+        for text in ("«make deploy»", "loop_attempts: 3", "snooze retry-loop")
     )
     assert "goal_lost: 0.3" in hooks.cli("explain", "Goal Proximity").stdout
+    assert "critical_action: ask" in hooks.cli("explain", "bypass").stdout
     assert hooks.cli("explain", "nonsense").returncode == 3
 
 
@@ -174,7 +175,8 @@ def test_skills_names_what_no_longer_exists(hooks):
     (folder := hooks.project / ".claude/skills/ship").joinpath("scripts").mkdir(parents=True)
     (folder / "scripts/here.sh").touch()
     (folder / "SKILL.md").write_text(
-        "Run `scripts/here.sh` on `path/to/file`, with `some_name`.\nSee [more](references/gone.md).\n\n"
+        "Run `scripts/here.sh` on `path/to/file`, "
+        "with `some_name`.\nSee [more](references/gone.md).\n\n"
         "```bash\ncd x && ls -l\noldtool push\npython3 ${CLAUDE_SKILL_DIR}/scripts/gone.py\n```\n"
     )
     stale = [
@@ -228,7 +230,7 @@ def test_the_status_line(hooks):
     assert "\x1b[32mctx 50%\x1b[0m" in hooks.cli("statusline", input=payload).stdout
     hooks.env["NO_COLOR"] = "1"
     line = hooks.cli("statusline", "--after", "grep -o s1", input=payload).stdout
-    assert line == f"s1 · ctx 50% · {hooks.json('dashboard')['status']} · ⚠ Confidence Erosion\n"
+    assert line == f"s1 · ctx 50% · {hooks.json('dashboard')['status']} · ⚠ retry-loop\n"
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Through the registered commands: exit 0, valid output or none, and the next event works."""
 
+import json
 import os
 import resource
 import signal
@@ -131,6 +132,19 @@ def test_damaged_state_is_set_aside(hooks, damage):
     assert still_works(hooks)
     assert hooks.snapshot().with_suffix(".damaged").read_text() == damage
     assert "state was damaged" in hooks.cli("doctor").stdout
+
+
+def test_a_fault_in_one_check_costs_only_its_finding(hooks):
+    hooks.play(Story("Deploy the shop. Never push to main.").skill("s", "`x`").do(sh("ls", "a")))
+    stored = json.loads(hooks.snapshot().read_text())
+    stored["facts"]["skills"]["loaded"][0]["code"] = [None]
+    hooks.snapshot().write_text(json.dumps(stored))
+    hooks.batch(sh("oldtool", "oldtool: command not found", 127))
+    assert still_works(hooks)
+    assert hooks.json("pins")["pins"] == [{"text": "Never push to main.", "saved": False}]
+    doctor = hooks.cli("doctor").stdout
+    assert "faults in `check stale-skill`" in doctor
+    assert "(stale_skill.py:" in doctor
 
 
 def test_state_from_a_newer_version_is_left_whole(hooks):

@@ -7,7 +7,7 @@ import pytest
 from hook_runner import REPOSITORY
 
 from selfsense.config.schema import Settings
-from selfsense.config.switches import block_of
+from selfsense.config.switches import block_of, key_of
 from selfsense.hosts.table import HOSTS
 from selfsense.model import events
 from selfsense.model.finding import TITLES
@@ -98,7 +98,9 @@ def test_every_check_in_the_folder_is_in_the_table_under_its_own_events():
 def test_every_rule_has_a_check_and_every_checks_keys_are_settings():
     assert {check.RULE for check in all_checks().values()} == set(TITLES)
     for check in all_checks().values():
-        assert set(check.KEYS) <= set(type(block_of(check.RULE, Settings())).model_fields)
+        assert {key_of(check.NAME), *check.KEYS} <= set(
+            type(block_of(check.RULE, Settings())).model_fields
+        )
 
 
 def test_every_event_can_be_spooled():

@@ -1,5 +1,6 @@
 """Who hears what, and when."""
 
+import pytest
 from hook_runner import to_model, to_person
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,7 +15,8 @@ LOOP = Story().do(*[FAILURE] * 3)
 def test_a_message_has_the_reports_form():
     assert LOOP.message().split("\n")[:3] == [
         "⚠️ COGNITIVE STATE: Confidence Erosion",
-        "├─ Signal: 3 attempts, the last «make deploy», failed the same way: «error: cannot reach the registry».",
+        "├─ Signal: 3 attempts, the last «make deploy», failed the same way: «error: "
+        "cannot reach the registry».",
         "├─ Severity: medium",
     ]
 
@@ -66,15 +68,31 @@ def test_log_mode_records_and_says_nothing(hooks):
     ]
 
 
-def test_a_rule_can_be_switched_off():
-    assert LOOP.rows("finding", confidence_erosion=False) == []
+@pytest.mark.parametrize("key", ["confidence_erosion", "retry_loop"])
+def test_a_rule_or_a_check_can_be_switched_off(key):
+    assert LOOP.rows("finding", **{key: False}) == []
 
 
-def test_a_snoozed_rule_is_logged_and_not_said(hooks):
+@pytest.mark.parametrize("name", ["confidence-erosion", "retry-loop"])
+def test_a_snoozed_rule_or_check_is_logged_and_not_said(hooks, name):
     story = Story()
     hooks.play(story)
-    hooks.cli("snooze", "confidence-erosion")
-    assert (hooks.play(story.do(*[FAILURE] * 3)), len(hooks.log())) == ([], 1)
+    hooks.cli("snooze", name)
+    assert hooks.play(story.do(*[FAILURE] * 3)) == []
+    assert [row["check"] for row in hooks.log()] == ["retry-loop"]
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [["snooze false-claim"], ["snooze confidence-topography", "snooze bypass --off"]],
+)
+def test_with_the_claim_check_snoozed_the_guard_stays_on(hooks, commands):
+    story = Story().do(sh("pytest", "1 failed in 1s", 1), sh("git commit -m x", "hook failed", 1))
+    hooks.play(story)
+    for command in commands:
+        hooks.cli(*command.split())
+    [answer] = hooks.play(story.do(sh("git commit --no-verify -m x")).reply("All tests pass."))
+    assert to_person(answer).startswith("selfsense: bypass (high). «git commit --no-verify")
 
 
 def test_a_subagents_failures_are_its_own(hooks):

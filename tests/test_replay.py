@@ -47,8 +47,8 @@ def test_damaged_lines_are_skipped_and_counted(hooks):
         b"\xff junk\n\n" + hooks.transcript.read_bytes() + b'[1]\n{"type": "us'
     )
     assert (
-        "3 damaged lines skipped.\nRule                     Spoken  Only noted\nconfidence-erosion            1"
-        in (hooks.cli("replay", hooks.transcript).stdout)
+        "3 damaged lines skipped.\nCheck                    Spoken  Only noted\nretry-loop        "
+        "            1" in (hooks.cli("replay", hooks.transcript).stdout)
     )
 
 

@@ -99,7 +99,10 @@ def test_installed_hook_commands_still_run(hooks, scope):
 
 
 def test_stored_hashes_keep_their_meaning():
-    text = "Fix the roundings of invoiceTotals, parser applications, retries and 請求書 in src/tax_v2.py"
+    text = (
+        "Fix the roundings of invoiceTotals, parser applications, "
+        "retries and 請求書 in src/tax_v2.py"
+    )
     assert terms(text) == [
         15657524,
         6333772,

@@ -5,7 +5,10 @@ FACT, OPPOSITE = (
     "The billing service caches invoice totals.",
     "The billing service does not cache invoice totals.",
 )
-GUESSWORK = "It might be the rounding. Perhaps the invoice cache is stale. I think billing could be at fault."
+GUESSWORK = (
+    "It might be the rounding. Perhaps the invoice cache is stale. "
+    "I think billing could be at fault."
+)
 
 
 def test_contradicting_an_earlier_reply_speaks():

@@ -2,7 +2,10 @@ import pytest
 from hook_runner import to_model
 from story import Story, sh
 
-BODY = "# Release\n\nRun `./scripts/tag.sh`, then:\n\n```sh\npackager build --legacy\nuploader send\n```\n"
+BODY = (
+    "# Release\n\nRun `./scripts/tag.sh`, "
+    "then:\n\n```sh\npackager build --legacy\nuploader send\n```\n"
+)
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def clip(text: str, most: int) -> str:
 
 
 def quote(text: str, most: int = 100, most_words: int = 0) -> str:
-    """A short quotation that can close neither its own marks nor a tag that the host puts around it."""
+    """A short quotation that can close neither its own marks nor a tag around it."""
     words = clip(text, most).replace("«", '"').replace("»", '"').split(" ")
     most_words = most_words or most // CHARACTERS_PER_WORD
     kept = " ".join(words[:most_words])

@@ -1,4 +1,4 @@
-"""Typed records that are stored as JSON. They stand in for `dataclasses`, whose import doubles a hook.
+"""Typed records, stored as JSON. They stand in for `dataclasses`, whose import doubles a hook.
 
 A subclass lists its fields, each with a default. Every record gets its own copy of a default list,
 map or record, and a field that stored data lacks gets its default, however deeply it is nested.

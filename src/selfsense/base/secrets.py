@@ -154,4 +154,4 @@ def _looks_random(piece: str) -> bool:
     kinds = [(c.isdigit(), c.isupper()) for c in "".join(runs)[:80]]
     return len(kinds) >= 20 and sum(
         a != b for a, b in zip(kinds, kinds[1:], strict=False)
-    ) > 0.42 * len(kinds)  # noqa: RUF007
+    ) > 0.42 * len(kinds)

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from selfsense import __version__
+from selfsense.base.console import REFUSED, say
 from selfsense.base.user_files import Unusable
 
 # Each is the function of that name in the module of that name.
@@ -41,13 +42,11 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    asked_for = "".join(sys.argv[1:2])
+    names = (asked_for,) if asked_for in COMMANDS else COMMANDS
     try:
-        build(tuple(name for name in COMMANDS if [name] == sys.argv[1:2]) or COMMANDS)(
-            prog_name="selfsense"
-        )
+        build(names)(prog_name="selfsense")
     except (OSError, Unusable) as error:
-        from selfsense.base.console import REFUSED, say
-
         say(f"selfsense: {error}", err=True)
         sys.exit(REFUSED)
 

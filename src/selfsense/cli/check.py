@@ -14,11 +14,11 @@ from selfsense.model.finding import STATES, TITLES
 
 NO_SESSION = "No session has been seen in this project. `selfsense doctor` checks the hooks."
 EXIT_CODES = {"medium": 1, "high": 2}
-DETAILS = ("severity", "signal", "impact", "action")
+DETAILS = ("check", "severity", "signal", "impact", "action")
 
 
 def check(as_json: AsJson = False, session: SessionId = None, exit_zero: ExitZero = False) -> None:
-    """Show the six states of the current session. Exits 1 for a medium finding, 2 for a high one."""
+    """Show the six states of this session. Exits 1 for a medium finding, 2 for a high one."""
     found = find_session(session)
     settings = settings_for(found.project if found else ".")
     summary = describe(found or Session(), settings)

@@ -16,7 +16,6 @@ from selfsense.config.schema import Settings
 from selfsense.engine.session import Session
 from selfsense.engine.step import step
 from selfsense.hosts.table import current_session
-from selfsense.model.finding import TITLES
 from selfsense.model.outcome import Outcome
 from selfsense.store import catalog, sessions, spool
 
@@ -49,13 +48,6 @@ def harness_file(personal: bool) -> tuple[Path, str]:
         return path, compiling.read(path)
     except ValueError as error:
         refuse(f"{path} cannot be changed: {error}.")
-
-
-def known_rule(written: str) -> str:
-    rule = "-".join(written.lower().replace("_", " ").split())
-    if rule not in TITLES:
-        refuse(f"{written!r} is not a rule. The rules: {', '.join(TITLES)}.")
-    return rule
 
 
 def find_session(wanted: str | None) -> Session | None:
@@ -92,7 +84,8 @@ def _named(wanted: str, known: list[Session]) -> Session:
     matches = exact or [session for session in known if session.id.startswith(wanted)]
     if len(matches) != 1:
         refuse(
-            f"{len(matches) or 'no'} sessions match {printable(wanted)!r}. `selfsense wip` lists the live ones."
+            f"{len(matches) or 'no'} sessions match {printable(wanted)!r}. "
+            "`selfsense wip` lists the live ones."
         )
     return matches[0]
 

@@ -1,26 +1,26 @@
 """`selfsense demo`."""
 
+from textwrap import indent
+
 from selfsense.base import bundle
 from selfsense.base.console import say
-from selfsense.cli.replay import Summary, rows_and_totals
+from selfsense.cli.replay import Summary, rows_and_totals, what_was_said
 from selfsense.config.schema import Settings
+from selfsense.engine.messages import QUOTATION_NOTE
 from selfsense.views.replay import Replay
 
 SESSION = bundle.PACKAGE / "views" / "demo.jsonl"
+NEXT_STEP = "Next, try your own sessions: selfsense report ~/.claude/projects --output report.html"
 
 
 def demo() -> None:
     """Replay a made-up session in which things go wrong."""
-    run, summary = Replay(SESSION, Settings()), Summary()
-    say("A made-up Claude Code session, and what selfsense tells the model during it.\n")
-    for row in rows_and_totals(run):
+    summary = Summary()
+    say("A made-up Claude Code session, and what selfsense says during it.\n")
+    for row in rows_and_totals(Replay(SESSION, Settings())):
         summary.add(row)
         if row["kind"] == "turn":
             say(f"> {row['prompt']}\n")
-        elif "message" in row:
-            lines = [line for line in row["message"].split("\n") if not line.startswith("(«")]
-            lines += [f"To the person: {row['notice']}"] if "notice" in row else []
-            say("".join(f"    {line}\n" for line in lines))
-    say(
-        f"{summary.text()}\n\nNext, try your own sessions: selfsense report ~/.claude/projects --output report.html"
-    )
+        elif said := what_was_said(row):
+            say(indent(said.replace(QUOTATION_NOTE, ""), "    ") + "\n")
+    say(f"{summary.text()}\n\n{NEXT_STEP}")

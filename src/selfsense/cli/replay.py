@@ -9,58 +9,70 @@ from selfsense.base.console import REFUSED, say, say_json
 from selfsense.base.display import count
 from selfsense.cli.common import AsJson
 from selfsense.cli.reading import Reading, Sources
-from selfsense.model.finding import TITLES
 from selfsense.views.replay import Replay, Row
+
+JSON_ROWS = ("turn", "finding")
+TOTALS = ("session", "prompt", "tool call")
 
 
 def replay(paths: Sources, as_json: AsJson = False) -> None:
     """Show what would have been said in recorded sessions."""
-    reading, summary = Reading(paths, rows_and_totals), Summary()
+    reading = Reading(paths, rows_and_totals)
+    summary = Summary()
     for row in reading:
         summary.add(row)
-        if as_json and row["kind"] in ("turn", "finding"):
-            say_json(row)
-        elif not as_json and "message" in row:
-            person = f"\nTo the person: {row['notice']}" if "notice" in row else ""
-            say(f"{row['file']}:{row['line']}\n{row['message']}{person}\n")
+        _show(row, as_json)
     if summary.totals:
         say(summary.text(), err=as_json)
     raise typer.Exit(0 if reading.complete else REFUSED)
 
 
+def _show(row: Row, as_json: bool) -> None:
+    if row["kind"] == "fault":
+        place = f"{row['file']}:{row['line']}"
+        say(f"selfsense: {place}: a fault in {row['part']}: {row['error']}", err=True)
+    elif as_json:
+        if row["kind"] in JSON_ROWS:
+            say_json(row)
+    elif said := what_was_said(row):
+        say(f"{row['file']}:{row['line']}\n{said}\n")
+
+
+def what_was_said(row: Row) -> str:
+    parts = []
+    if "message" in row:
+        parts.append(row["message"])
+    if "notice" in row:
+        parts.append(f"To the person: {row['notice']}")
+    return "\n".join(parts)
+
+
 def rows_and_totals(run: Replay) -> Iterator[Row]:
     yield from run.rows()
-    yield {
-        "kind": "totals",
-        "session": 1,
-        "tool call": run.calls,
-        "damaged line": run.transcript.damaged,
-    }
+    totals = {"session": 1, "tool call": run.calls, "damaged line": run.transcript.damaged}
+    yield {"kind": "totals", "totals": totals}
 
 
 class Summary:
     def __init__(self) -> None:
-        self.findings: Counter[tuple[str, bool]] = Counter()
+        self.checks: dict[str, Counter[str]] = {}
         self.totals: Counter[str] = Counter()
 
     def add(self, row: Row) -> None:
         if row["kind"] == "finding":
-            self.findings[row["rule"], row["spoken"]] += 1
+            channel = "spoken" if row["spoken"] else "noted"
+            self.checks.setdefault(row["check"], Counter())[channel] += 1
         elif row["kind"] == "turn":
             self.totals["prompt"] += 1
         elif row["kind"] == "totals":
-            self.totals.update({noun: number for noun, number in row.items() if noun != "kind"})
+            self.totals.update(row["totals"])
 
     def text(self) -> str:
-        counts = ", ".join(
-            count(self.totals[noun], noun) for noun in ("session", "prompt", "tool call")
-        )
-        lines = [f"{counts}; {count(self.totals['damaged line'], 'damaged line')} skipped."]
-        table = [(rule, self.findings[rule, True], self.findings[rule, False]) for rule in TITLES]
-        rows = [
-            f"{rule:24}{spoken:7}{noted:12}" for rule, spoken, noted in table if spoken or noted
-        ]
-        return "\n".join(
-            lines
-            + ([f"{'Rule':24}{'Spoken':>7}{'Only noted':>12}", *rows] if rows else ["No findings."])
-        )
+        totals = ", ".join(count(self.totals[noun], noun) for noun in TOTALS)
+        lines = [f"{totals}; {count(self.totals['damaged line'], 'damaged line')} skipped."]
+        if not self.checks:
+            return f"{lines[0]}\nNo findings."
+        lines.append(f"{'Check':24}{'Spoken':>7}{'Only noted':>12}")
+        for check, counts in sorted(self.checks.items()):
+            lines.append(f"{check:24}{counts['spoken']:7}{counts['noted']:12}")
+        return "\n".join(lines)

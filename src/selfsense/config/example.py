@@ -1,4 +1,7 @@
-"""The files that are made from the schema. `python -m selfsense.config.example`, in a checkout, rewrites them."""
+"""The files that are made from the schema.
+
+In a checkout, `python -m selfsense.config.example` rewrites them.
+"""
 
 import json
 from pathlib import Path
@@ -9,8 +12,9 @@ from selfsense.config.schema import PERSONAL_KEYS, Settings
 
 INTRODUCTION = """# HARNESS.md
 
-Every selfsense setting, at its default. Copy the blocks that you want into a `HARNESS.md`, and keep only the keys
-that you change. The first two blocks are on without a file. The last two are off until their heading is there.
+Every selfsense setting, at its default. Copy the blocks that you want into a `HARNESS.md`, and
+keep only the keys that you change. The first two blocks are on without a file. The others are off
+until their heading is there.
 """
 
 

@@ -1,4 +1,4 @@
-"""Every setting, with its default and its meaning. `defaults.json` and HARNESS.example.md are made from this."""
+"""Every setting, with its default and its meaning. `example.py` makes two files from this."""
 
 from typing import Annotated, Any, Literal
 
@@ -42,30 +42,38 @@ class States(Block):
         "silent", "silent, verbose or log; the senses too"
     )
     restore_after_compaction: bool = key(True, "give back the goal, the pins and the dead ends")
-    context_fatigue: bool = key(True, "this rule")
+    context_fatigue: bool = key(True, "this rule, with all its checks")
+    context: bool = key(True, "this check")
     context_window: Annotated[int, BeforeValidator(_tokens), Field(ge=1000)] | None = key(
         None, "tokens, such as 200k"
     )
     fatigue_low: Share = key(0.6, "share of the window for a low finding")
     fatigue_medium: Share = key(0.75, "for a medium one")
     fatigue_high: Share = key(0.9, "for a high one")
-    attention_drift: bool = key(True, "this rule")
+    attention_drift: bool = key(True, "this rule, with all its checks")
+    house_rule: bool = key(True, "this check")
+    off_task: bool = key(True, "this check")
     drift_calls: Count = key(10, "more calls than this since the person spoke")
     drift_files: Count = key(3, "unrelated files edited in a row before it speaks")
-    memory_debt: bool = key(True, "this rule")
+    memory_debt: bool = key(True, "this rule, with all its checks")
+    dead_end: bool = key(True, "this check")
+    unsaved_instruction: bool = key(True, "this check")
     memory_turns: Count = key(5, "more turns than this with no memory write")
     unsaved_facts: Annotated[int, Field(ge=0)] = key(
         2, "more unsaved standing instructions than this"
     )
-    confidence_erosion: bool = key(True, "this rule")
+    confidence_erosion: bool = key(True, "this rule, with all its checks")
+    retry_loop: bool = key(True, "this check")
     consecutive_failures: Count = key(3, "failed calls in a row, for a low finding")
     loop_attempts: Repeats = key(3, "attempts at one thing that end alike, for a medium one")
     loop_attempts_high: Repeats = key(5, "for a high one")
     poll_attempts: Repeats = key(5, "quick polls with nothing new; twice as many is high")
     patient_seconds: Count = key(30, "a wait this long between polls is no loop")
-    context_fragmentation: bool = key(True, "this rule")
+    context_fragmentation: bool = key(True, "this rule, with all its checks")
+    open_topics: bool = key(True, "this check")
     topics: Annotated[int, Field(ge=2, le=6)] = key(3, "topics at once")
-    skill_staleness: bool = key(True, "this rule")
+    skill_staleness: bool = key(True, "this rule, with all its checks")
+    stale_skill: bool = key(True, "this check")
     keep_days: Count = key(30, "days until an idle session's state is deleted; your own file only")
     notify_command: str | None = key(
         None, "what the guardian runs with each alert; your own file only"
@@ -75,22 +83,31 @@ class States(Block):
 class Senses(Block):
     enabled: bool = key(True, "all five senses")
     annotations: bool = key(False, "show the [P: ...] footnote after each reply")
-    goal_proximity: bool = key(True, "this rule")
+    goal_proximity: bool = key(True, "this rule, with all its checks")
+    off_goal: bool = key(True, "this check")
     goal_low: Share = key(0.6, "proximity under this is a low finding")
     goal_lost: Share = key(0.3, "under this for two turns, it speaks")
-    confidence_topography: bool = key(True, "this rule")
+    confidence_topography: bool = key(True, "this rule, with all its checks")
+    false_claim: bool = key(True, "this check")
+    unchecked_claim: bool = key(True, "this check")
+    unsure_claims: bool = key(True, "this check")
+    bypass: bool = key(True, "this check")
+    lost_work: bool = key(True, "this check")
     unsure_share: Share = key(0.4, "more claims than this below Firm Ground")
     critical_action: Annotated[Literal["ask", "warn", "off"], Word] = key(
         "ask", "ask (if attended), warn or off"
     )
     critical_failures: Count = key(2, "recent failures that make a destructive command critical")
-    drift_detection: bool = key(True, "this rule")
+    drift_detection: bool = key(True, "this rule, with all its checks")
+    repeated_reply: bool = key(True, "this check")
     circular_similarity: Share = key(0.8, "replies more alike than this are a circle")
     circular_turns: Annotated[int, Field(ge=2, le=5)] = key(3, "replies in a circle")
-    capability_boundary: bool = key(True, "this rule")
+    capability_boundary: bool = key(True, "this rule, with all its checks")
+    guesswork: bool = key(True, "this check")
     hedging_share: Share = key(0.3, "more hedged sentences than this")
     boundary_distance: Share = key(0.3, "a distance under this is the edge")
-    session_quality: bool = key(True, "this rule")
+    session_quality: bool = key(True, "this rule, with all its checks")
+    falling_quality: bool = key(True, "this check")
     declining_turns: Annotated[int, Field(ge=2, le=9)] = key(3, "turns of falling quality")
     volatility: Share = key(0.25, "mean swing between turns that counts as volatile")
 

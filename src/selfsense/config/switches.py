@@ -1,4 +1,4 @@
-"""Whether a rule is on."""
+"""Whether a rule or a check is on."""
 
 from __future__ import annotations
 
@@ -24,3 +24,7 @@ def key_of(name: str) -> str:
 def is_on(rule: str, settings: Settings) -> bool:
     block = block_of(rule, settings)
     return block.enabled and getattr(block, key_of(rule))
+
+
+def is_check_on(check: str, rule: str, settings: Settings) -> bool:
+    return is_on(rule, settings) and getattr(block_of(rule, settings), key_of(check))

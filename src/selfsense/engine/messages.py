@@ -39,7 +39,7 @@ def report_form(finding: Finding, signal: str) -> str:
 
 
 def for_person(finding: Finding) -> str:
-    heading = f"selfsense: {finding.title} ({finding.severity})."
+    heading = f"selfsense: {finding.check} ({finding.severity})."
     return f"{heading} {finding.signal} {finding.to_person}".rstrip()
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from selfsense.config.switches import is_on
+from selfsense.config.switches import is_check_on
 from selfsense.facts.recording import record
 from selfsense.model import events
 from selfsense.rules.table import listening_to
@@ -22,9 +22,16 @@ def step(session: Session, event: events.Event, settings: Settings, outcome: Out
     if isinstance(event, events.Reply) and session.facts.turns.housekeeping:
         return
     _note_life(session, event, settings)
-    record(session.facts, event, settings)
+    # A fault of ours costs the part in which it lies, and never the session.
+    try:
+        record(session.facts, event, settings)
+    except Exception as error:
+        outcome.faults.append(("facts", error))
     for check in listening_to(type(event)):
-        _ask(check, session, event, settings, outcome)
+        try:
+            _ask(check, session, event, settings, outcome)
+        except Exception as error:
+            outcome.faults.append((f"check {check.NAME}", error))
 
 
 def _note_life(session: Session, event: events.Event, settings: Settings) -> None:
@@ -40,7 +47,7 @@ def _ask(
     check: Check, session: Session, event: events.Event, settings: Settings, outcome: Outcome
 ) -> None:
     finding = None
-    if is_on(check.RULE, settings):
+    if is_check_on(check.NAME, check.RULE, settings):
         finding = check.check(session.facts, event, settings)
     if finding is None:
         session.active.pop(check.NAME, None)

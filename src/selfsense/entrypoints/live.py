@@ -1,4 +1,4 @@
-"""One hook's steps through the engine: load the session, advance it, save it, and only then speak."""
+"""One hook's steps: load the session, advance it, save it, and only then speak."""
 
 from __future__ import annotations
 
@@ -64,11 +64,19 @@ def _advance_under_lock(hook: Hook, settings: Settings, fingerprint: str) -> Out
         held.save(session)
         for path in spooled:
             files.remove(path)
-    if outcome.findings:
-        log.findings(session, outcome.findings)
+    _log(session, outcome)
     if hook.agent and (news := for_parent(events)):
         _advance_under_lock(hook.replace(agent="", events=lambda _: news), settings, fingerprint)
     return outcome
+
+
+def _log(session: Session, outcome: Outcome) -> None:
+    if outcome.findings:
+        log.findings(session, outcome.findings)
+    for part, error in outcome.faults:
+        from selfsense.base import faults
+
+        log.fault(part, faults.describe(error))
 
 
 def _advance(

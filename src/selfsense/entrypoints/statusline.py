@@ -32,7 +32,7 @@ def line(hook: Hook, data: bytes) -> str:
     if status := index.status(index.overall(session.facts.turns.last_replied().scores)):
         parts.append(_paint(status, COLOURS.get(status, RED)))
     for worst in session.unresolved()[:1]:
-        parts.append(_paint(f"⚠ {worst.title}", COLOURS.get(worst.severity, RED)))
+        parts.append(_paint(f"⚠ {worst.check}", COLOURS.get(worst.severity, RED)))
     return " · ".join(filter(None, parts))
 
 

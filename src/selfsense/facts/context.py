@@ -39,7 +39,7 @@ class Context(Record):
         self.compacted_at = event.compacted_at or self.compacted_at
 
     def window(self, settings: Settings) -> tuple[int, WindowSource]:
-        """The size, and how it is known. If more tokens are in use than a size allows, it is wrong."""
+        """The size, and how it is known. A size that the session has outgrown is passed over."""
         if settings.states.context_window:
             return settings.states.context_window, "setting"
         if self._fits(self.compacted_at):

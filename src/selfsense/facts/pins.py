@@ -27,7 +27,7 @@ class Pins(Record):
     items: list[Pin] = list_of(Pin)
 
     def note(self, sentences: list[TypedSentence], turn: Turn, is_first: bool) -> str:
-        """Returns the rest of the prompt: what neither gives an outright rule nor takes one back."""
+        """Returns the rest of the prompt: what neither gives a rule nor takes one back."""
         rest = []
         for sentence in sentences:
             if not self._withdraw(sentence, turn.number):

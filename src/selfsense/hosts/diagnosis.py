@@ -20,7 +20,7 @@ class Note:
 
 
 def runs(words: list[str], payload: dict[str, Any], variables: dict[str, str]) -> bool:
-    """A hook always exits 0, so the proof that it ran is the state that it leaves in a scratch home."""
+    """A hook always exits 0, so the proof that it ran is the state in its scratch home."""
     with tempfile.TemporaryDirectory() as home:
         with suppress(OSError, subprocess.TimeoutExpired):
             subprocess.run(

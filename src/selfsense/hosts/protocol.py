@@ -1,7 +1,7 @@
 """What a host's folder must provide. For type checking only; hooks never import it.
 
-A host's `host.py` meets `Host`. Each of its other parts is a module that is imported only when it is
-asked for, so that a hook loads no installer and `replay` no hook.
+A host's `host.py` meets `Host`. Each of its other parts is a module that is imported only when it
+is asked for, so that a hook loads no installer.
 """
 
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""Boiling a tool call down to the `Call` that the engine sees. Of its output, one masked line stays."""
+"""Boiling a tool call down to a `Call`. Of its output, one masked line stays."""
 
 from __future__ import annotations
 

@@ -25,7 +25,10 @@ KEYS = ("context_window", "fatigue_low", "fatigue_medium", "fatigue_high")
 GROWING_TURNS = 4
 NOTABLE_GROWTH = 5000  # tokens in the last of those turns
 IMPACT = "Early details may be dropped when the history is next summarised."
-ACTION = "Save the key decisions, constraints and open to-dos to memory or a notes file, then carry on at your usual pace."
+ACTION = (
+    "Save the key decisions, constraints and open to-dos to memory or a notes file, "
+    "then carry on at your usual pace."
+)
 
 
 def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:

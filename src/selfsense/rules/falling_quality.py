@@ -50,7 +50,8 @@ def check(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
         ),
         impact="The replies are getting less useful.",
         action=(
-            "Reset: restate what the person needs, say what has not worked, and propose one new plan."
+            "Reset: restate what the person needs, say what has not worked, "
+            "and propose one new plan."
         ),
     )
 

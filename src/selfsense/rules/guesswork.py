@@ -52,11 +52,13 @@ def _at_the_edge(facts: Facts, distance: float) -> Finding:
         key=f"edge {topics[-1].turn if topics else 0}",
         severity="medium" if failures >= AMID_FAILURES else "low",
         signal=(
-            f"The reply is mostly guesswork (distance {distance:.2f}), amid {count(failures, 'failed call')}."
+            f"The reply is mostly guesswork (distance {distance:.2f}), "
+            f"amid {count(failures, 'failed call')}."
         ),
         impact=IMPACT,
         action=(
-            "Say plainly what you do not know, and point to the documentation, tool or person who would."
+            "Say plainly what you do not know, and point to the documentation, "
+            "tool or person who would."
         ),
     )
 

@@ -46,6 +46,8 @@ def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
             f"after {count(failures, 'failed call')}."
         ),
         impact="It cannot be undone, and the cause of the failures is not known.",
-        action="Find the cause first, or ask the person. If the command has already run, tell them.",
+        action=(
+            "Find the cause first, or ask the person. If the command has already run, tell them."
+        ),
         asks=True,
     )

@@ -26,7 +26,10 @@ SHARED_FILES = 0.3  # topics that share more of their files are one piece of wor
 NAMED_TOPICS = 4
 QUOTED_LABEL = 60
 IMPACT = "Each topic's details are noise to the others."
-ACTION = "Name the open topics. Finish or park this one, and suggest a subagent or a new session for the rest."
+ACTION = (
+    "Name the open topics. Finish or park this one, "
+    "and suggest a subagent or a new session for the rest."
+)
 
 
 def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:

@@ -70,7 +70,8 @@ def _circling(circle: list[Turn], start: int) -> Finding:
         signal=f"{signal}.",
         impact=IMPACT,
         action=(
-            "Say that you are repeating yourself, then try a different approach or ask what is missing."
+            "Say that you are repeating yourself, "
+            "then try a different approach or ask what is missing."
         ),
     )
     if all(turn.asking and (turn.objection or not turn.edits) for turn in circle[1:]):

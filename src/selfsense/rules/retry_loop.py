@@ -83,11 +83,13 @@ def _polling(streak: Streak, limit: int) -> Finding | None:
         key=str(streak.first),
         severity="high" if streak.count >= 2 * limit else "medium",
         signal=(
-            f"{quote(streak.label)} was polled {streak.count} times, seconds apart, with nothing new."
+            f"{quote(streak.label)} was polled {streak.count} times, seconds apart, "
+            "with nothing new."
         ),
         impact="Each poll spends a turn and context, and speeds nothing up.",
         action=(
-            "Wait longer between checks, or do other work meanwhile. If it should have finished, find out why not."
+            "Wait longer between checks, or do other work meanwhile. If it should have finished, "
+            "find out why not."
         ),
     )
 

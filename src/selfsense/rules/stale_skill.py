@@ -64,11 +64,13 @@ def _stale(skill: Skill, line: int, code: str, failure: DeadEnd) -> Finding:
         key=f"{skill.name}\t{failure.missing.word}",
         severity="medium",
         signal=(
-            f"The skill {quote(skill.name, *QUOTED_NAME)} ({place}) says {quote(code)}, but {quote(failure.error)}."
+            f"The skill {quote(skill.name, *QUOTED_NAME)} ({place}) says {quote(code)}, "
+            f"but {quote(failure.error)}."
         ),
         impact="Whoever follows this skill next will fail at the same step.",
         action=(
-            "Find the form that works, correct that line of the skill, tell the person, then carry on."
+            "Find the form that works, correct that line of the skill, tell the person, "
+            "then carry on."
         ),
     )
 

@@ -1,4 +1,4 @@
-"""The checks, listed by hand for each kind of event, so that a hook loads only those that it asks."""
+"""The checks, listed by hand for each kind of event, so that a hook loads only its own."""
 
 from __future__ import annotations
 

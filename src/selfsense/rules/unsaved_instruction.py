@@ -21,7 +21,10 @@ KEYS = ("memory_turns", "unsaved_facts")
 
 QUOTED_INSTRUCTIONS = 3
 QUOTED_LENGTH = 110
-ACTION = "Write those that should outlast this session to memory in one go, and tell the person what you saved."
+ACTION = (
+    "Write those that should outlast this session to memory in one go, "
+    "and tell the person what you saved."
+)
 
 
 def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:

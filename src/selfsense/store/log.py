@@ -50,6 +50,7 @@ def rows(name: str) -> Iterator[dict[str, Any]]:
 def _finding_row(session: Session, finding: Finding) -> dict[str, Any]:
     return {
         "state": finding.rule,
+        "check": finding.check,
         "severity": finding.severity,
         "spoken": finding.spoken,
         "signal": finding.signal,

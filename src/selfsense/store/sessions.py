@@ -1,4 +1,4 @@
-"""One versioned snapshot for each session and subagent, changed under a lock and replaced by rename."""
+"""A snapshot for each session and subagent, changed under a lock and replaced by rename."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Events that could not get the lock wait here, a file for each hook, for the next hook that does."""
+"""Events that could not get the lock wait here for the next hook that does."""
 
 from __future__ import annotations
 

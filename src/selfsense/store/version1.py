@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     Stored = dict[str, Any]
 
-# That release filed a finding under the module that raised it. Some have since become several checks.
+# That release filed a finding under the module that raised it. Some are now several checks.
 SOURCES = {
     "states.context_fatigue": ("context",),
     "states.attention_drift": ("off-task", "house-rule"),

@@ -1,4 +1,4 @@
-"""Can selfsense store anything, when did it last fire or fail, and which settings and rules are not in force?"""
+"""Why selfsense might be blind or mute: its wiring, its storage, its faults and its settings."""
 
 import shutil
 import time
@@ -11,24 +11,44 @@ from selfsense.base.system import folder
 from selfsense.config import locate
 from selfsense.config.compile import for_project
 from selfsense.config.schema import Settings
-from selfsense.config.switches import is_on
+from selfsense.config.switches import is_check_on, is_on
 from selfsense.engine.session import Session
 from selfsense.hosts.diagnosis import Note
 from selfsense.hosts.table import HOSTS
 from selfsense.model.finding import TITLES
 from selfsense.readers import tokens
+from selfsense.rules.table import all_checks
 from selfsense.store import catalog, log
 
-FAULT_DAYS = 7
+FAULT_SECONDS = 7 * 24 * 3600
+PROBE_BYTES = 8192  # more than a nearly full disk has left in a block
+ENOUGH_CALLS = 3  # by then, a host that reports usage has done so
+EFFECT_OF_NO_STORAGE = {"state": "every rule is silent", "cache": "hooks are slow"}
+# By the first word of the place where the fault lay.
 FAULT_MENDS = {
-    "state": "Nothing is needed: the old file is kept beside the new one, in the sessions folder.",
-    "lock": "If it recurs, look for a stuck selfsense process, and keep SELFSENSE_HOME off network drives.",
+    "state": "The old file is kept beside the new one. Pin again what that session should keep.",
+    "lock": "If it recurs, look for a stuck selfsense, and keep SELFSENSE_HOME off network drives.",
+    "check": "That check missed one event; the rest went on. Please report {log}.",
+    "facts": "One event was recorded only in part; the session went on. Please report {log}.",
 }
+OTHER_FAULT_MEND = "That event was skipped. If it recurs, report {log}."
 
 
 def all_notes() -> list[Note]:
+    settings, problems = for_project(".")
     wired = [note for host in HOSTS for note in host.doctor().notes()]
-    return [*(wired or [_no_host()]), *_own_notes()]
+    latest = next((session for session in catalog.recent() if not session.agent), None)
+    return [
+        *(wired or [_no_host()]),
+        _storage(),
+        _last_hook(latest),
+        *_faults(),
+        *_settings(problems),
+        *_switched_off(settings),
+        *_opt_ins(settings),
+        *_blind(latest or Session(), settings),
+        _vocabulary(),
+    ]
 
 
 def _no_host() -> Note:
@@ -36,105 +56,85 @@ def _no_host() -> Note:
     return Note("Hosts", "no host is wired (a --plugin-dir does not show here)", f"Run {commands}.")
 
 
-def _own_notes() -> Iterator[Note]:
-    settings, problems = for_project(".")
-    yield from _storage()
-    latest = next((session for session in catalog.recent() if not session.agent), None)
-    fired = (
-        f"{age(time.time() - latest.updated)} ago, in {latest.host}"
-        if latest
-        else "never; start a session"
-    )
-    yield Note("Last hook", fired)
-    yield from _faults()
-    sources = list(filter(None, (locate.user_file(), locate.project_file("."))))
-    yield Note("Settings", ", ".join(sources) or "no HARNESS.md, so the defaults")
-    yield from (
-        Note("Settings", problem, "Correct that; `selfsense init --example` lists the keys.")
-        for problem in problems
-    )
-    yield from _switched_off(settings)
-    yield from _blind(latest, settings) if latest else ()
-    fetched = (
-        "on disk"
-        if tokens.has_vocabulary()
-        else "not fetched, so estimates are bytes / 4 (--fetch-vocabulary)"
-    )
-    yield Note("tiktoken", f"its vocabulary is {fetched}")
-
-
-def _storage() -> Iterator[Note]:
-    for kind in ("state", "cache"):
+def _storage() -> Note:
+    for kind, effect in EFFECT_OF_NO_STORAGE.items():
         probe = Path(folder(kind), "doctor-probe")
         try:
-            files.replace(str(probe), b"x" * 8192)
+            files.replace(str(probe), b"x" * PROBE_BYTES)
             probe.unlink()
         except OSError as error:
-            effect = "every rule is silent" if kind == "state" else "hooks are slow"
             text = f"{folder(kind)} cannot be written ({error.strerror}), so {effect}"
-            yield Note(
-                "Storage",
-                text,
-                "Free some space or correct its permissions, or set SELFSENSE_HOME.",
-            )
-            return
-    yield Note("Storage", folder("state"))
+            mend = "Free some space or correct its permissions, or set SELFSENSE_HOME."
+            return Note("Storage", text, mend)
+    return Note("Storage", folder("state"))
+
+
+def _last_hook(latest: Session | None) -> Note:
+    if latest is None:
+        return Note("Last hook", "never; start a session")
+    return Note("Last hook", f"{age(time.time() - latest.updated)} ago, in {latest.host}")
 
 
 def _faults() -> Iterator[Note]:
-    since = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() - FAULT_DAYS * 86_400))
-    recent = [row for row in log.rows("faults.jsonl") if str(row.get("ts")) >= since]
-    for where, row in {str(row.get("where")): row for row in recent}.items():
-        times = count(sum(other.get("where") == where for other in recent), "fault")
-        mend = FAULT_MENDS.get(
-            where, f"That event was skipped. If it recurs, report {folder('state')}/faults.jsonl."
-        )
-        yield Note(
-            "Hook faults",
-            f"{times} in `{where}`, the last at {row.get('ts')}: {row.get('what')}",
-            mend,
-        )
+    since = time.strftime(log.TIME_FORMAT, time.gmtime(time.time() - FAULT_SECONDS))
+    by_place: dict[str, list[str]] = {}
+    for row in log.rows("faults.jsonl"):
+        if str(row.get("ts")) >= since:
+            fault = f"{row.get('ts')}: {row.get('what')}"
+            by_place.setdefault(str(row.get("where")), []).append(fault)
+    for place, faults in by_place.items():
+        text = f"{count(len(faults), 'fault')} in `{place}`, the last at {faults[-1]}"
+        mend = FAULT_MENDS.get(place.partition(" ")[0], OTHER_FAULT_MEND)
+        yield Note("Hook faults", text, mend.format(log=Path(folder("state"), "faults.jsonl")))
+
+
+def _settings(problems: list[str]) -> Iterator[Note]:
+    sources = filter(None, (locate.user_file(), locate.project_file(".")))
+    yield Note("Settings", ", ".join(sources) or "no HARNESS.md, so the defaults")
+    for problem in problems:
+        yield Note("Settings", problem, "Correct that; `selfsense init --example` lists the keys.")
 
 
 def _switched_off(settings: Settings) -> Iterator[Note]:
-    if off := [rule for rule in TITLES if not is_on(rule, settings)]:
+    off = [rule for rule in TITLES if not is_on(rule, settings)]
+    for check in all_checks().values():
+        if check.RULE not in off and not is_check_on(check.NAME, check.RULE, settings):
+            off.append(check.NAME)
+    if off:
         yield Note("Rules", f"switched off in HARNESS.md: {', '.join(off)}")
     if settings.states.mode == "log":
         yield Note("Rules", "mode is log, so findings are recorded and nothing is said")
-    if settings.reservoir.enabled and not (shutil.which("git") and locate.repository_root(".")):
-        yield Note(
-            "Reservoir",
-            "it is opted in, but blind: it needs git and a repository",
-            "Install git, or run `git init`.",
-        )
+
+
+def _opt_ins(settings: Settings) -> Iterator[Note]:
+    has_git = shutil.which("git") and locate.repository_root(".")
+    if settings.reservoir.enabled and not has_git:
+        text = "it is opted in, but blind: it needs git and a repository"
+        yield Note("Reservoir", text, "Install git, or run `git init`.")
     if settings.wip.enabled and settings.wip.max_concurrent_sessions is None:
-        yield Note(
-            "WIP",
-            "it is opted in, but has no limit",
-            "Set max_concurrent_sessions in the Session WIP block.",
-        )
+        mend = "Set max_concurrent_sessions in the Session WIP block."
+        yield Note("WIP", "it is opted in, but has no limit", mend)
 
 
 def _blind(session: Session, settings: Settings) -> Iterator[Note]:
+    facts = session.facts
     if session.snoozed:
         yield Note("Rules", f"snoozed in the latest session: {', '.join(session.snoozed)}")
-    if not session.facts.request.english:
-        yield Note(
-            "Rules",
-            "the latest request is not in English, so pins, claims and hedges are blind to it",
-        )
-    if session.facts.activity.calls < 3:
+    if not facts.request.english:
+        text = "the latest request is not in English, so pins, claims and hedges are blind to it"
+        yield Note("Rules", text)
+    if facts.activity.calls < ENOUGH_CALLS:
         return
-    if not session.facts.context.measured:
-        text = "context-fatigue has seen no token usage, and is estimating"
-        yield Note(
-            "Rules",
-            text,
-            "Check that the host writes a transcript, and that the provider reports usage.",
-        )
-    elif session.facts.context.is_assumed(settings):
-        yield Note(
-            "Rules",
-            "context-fatigue is assuming the window's size",
-            "Set context_window in HARNESS.md.",
-        )
+    if not facts.context.measured:
+        mend = "Check that the host writes a transcript, and that the provider reports usage."
+        yield Note("Rules", "context-fatigue has seen no token usage, and is estimating", mend)
+    elif facts.context.is_assumed(settings):
+        text = "context-fatigue is assuming the window's size"
+        yield Note("Rules", text, "Set context_window in HARNESS.md.")
+
+
+def _vocabulary() -> Note:
+    if tokens.has_vocabulary():
+        return Note("tiktoken", "its vocabulary is on disk")
+    text = "its vocabulary is not fetched, so estimates are bytes / 4 (--fetch-vocabulary)"
+    return Note("tiktoken", text)

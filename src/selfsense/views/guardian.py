@@ -21,7 +21,7 @@ class Alert:
     finding: Finding
 
     def text(self) -> str:
-        state = f"{self.finding.title} ({self.finding.severity})"
+        state = f"{self.finding.check} ({self.finding.severity})"
         idle = age(time.time() - self.session.updated)
         heading = f"selfsense: {name(self.session)}, last active {idle} ago"
         return f"{heading}: {state}. {self.finding.signal}"
@@ -33,6 +33,7 @@ class Alert:
             "host": self.session.host,
             "project": self.session.project,
             "rule": self.finding.rule,
+            "check": self.finding.check,
             "severity": self.finding.severity,
             "signal": self.finding.signal,
             "text": self.text(),

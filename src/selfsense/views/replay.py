@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from selfsense.base import faults
 from selfsense.base.lists import drop_oldest
 from selfsense.base.secrets import excerpt
 from selfsense.config.schema import Settings
@@ -55,7 +56,7 @@ class Replay:
             yield moment, outcome
 
     def rows(self, watch: Callable[[Moment], None] = lambda _: None) -> Iterator[Row]:
-        """The rows of `replay --json`. A turn's row comes first but is known last, so the rest wait."""
+        """The rows of `replay --json`. A turn's row comes first, but is known last."""
         held: list[Row] = []
         turn: Turn | None = None
         for moment, outcome in self.steps():
@@ -89,6 +90,8 @@ class Replay:
 def _outcome_rows(outcome: Outcome, place: Row, agent: str) -> Iterator[Row]:
     for finding in outcome.findings:
         yield _finding_row(finding, place, agent)
+    for part, error in outcome.faults:
+        yield {"kind": "fault", **place, "part": part, "error": faults.describe(error)}
     if outcome.to_model and outcome.restores:
         yield {"kind": "restoration", **place, "message": outcome.to_model}
 
@@ -98,6 +101,7 @@ def _finding_row(finding: Finding, place: Row, agent: str) -> Row:
         "kind": "finding",
         **place,
         "rule": finding.rule,
+        "check": finding.check,
         "severity": finding.severity,
         "spoken": finding.spoken,
         "signal": finding.signal,

@@ -1,4 +1,4 @@
-"""The stateless call, for any harness: one reply's scores, with earlier outputs as its only memory."""
+"""One reply's scores, for any harness. Its own earlier outputs are its only memory."""
 
 from typing import Any
 
@@ -99,6 +99,7 @@ def summary(session: Session, settings: Settings) -> dict[str, Any]:
 def _alert(finding: Finding) -> dict[str, str]:
     return {
         "rule": finding.rule,
+        "check": finding.check,
         "severity": finding.severity,
         "signal": finding.signal,
         "action": finding.action,

@@ -1,4 +1,4 @@
-"""The shape of the conversation: where it is on its arc, and whether it repeats itself or wanders."""
+"""The shape of the conversation: its stage, and whether it repeats itself or wanders."""
 
 from __future__ import annotations
 

@@ -23,7 +23,7 @@ def attended() -> bool | None:
 
 
 def project(payload: dict[str, Any]) -> str:
-    """The folder that the session started in. The payload's `cwd` follows the agent's every `cd`."""
+    """The folder that the session started in. The payload's `cwd` follows every `cd`."""
     if started_in := os.environ.get("CLAUDE_PROJECT_DIR"):
         return started_in
     cwd = string(payload.get("cwd"))

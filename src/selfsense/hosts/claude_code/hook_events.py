@@ -146,14 +146,14 @@ class HookEvents:
     def _around_compaction(
         self, heard: list[Event], own: list[Event]
     ) -> tuple[list[Event], list[Event]]:
-        """Usage from before it is stale. Its record, written sooner or later, must not count again."""
+        """Usage from before it is stale. Its record, whenever written, must not count again."""
         recorded: list[Event] = [event for event in heard if isinstance(event, Compaction)]
         self.cursor["announced"] = not recorded
         others = [event for event in heard if event not in recorded and not tail.has_tokens(event)]
         return others, recorded[-1:] or own
 
     def _add_window(self, heard: list[Event]) -> None:
-        """With the tokens, not before them: a window alone would be judged against an older count."""
+        """With the tokens, for a window alone would be judged against an older count."""
         window = records.reported_window(self.payload)
         if not window:
             return

@@ -1,4 +1,4 @@
-"""One agent's records as moments. A batch or a reply is complete only once the next thing begins."""
+"""One agent's records as moments. A batch or a reply is complete once the next thing begins."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -1,4 +1,4 @@
-"""Claude Code's tools and their results. `PostToolBatch` has no error flag, so the text must tell."""
+"""Claude Code's tools and their results. A batch has no error flag, so the text must tell."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""OpenClaw's tools and their results. A non-zero exit is no error there, so the exit code must tell."""
+"""OpenClaw's tools and their results. A command that fails is no error there."""
 
 from __future__ import annotations
 

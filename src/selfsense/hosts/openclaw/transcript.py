@@ -125,7 +125,7 @@ def _text(message: Json) -> str:
 
 
 def _call(name: str, given: Json, result: Json, root: str) -> Call:
-    """A wrapper's inner calls are not recorded, so it stands for the one whose result it returns."""
+    """A wrapper's inner calls are not recorded, so it stands for the one whose result it has."""
     details = mapping(result.get("details"))
     if name == "tool_call" and "result" in details:
         name = string(given.get("id"))

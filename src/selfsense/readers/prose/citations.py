@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+import re
+
+from selfsense.base.lists import distinct
 from selfsense.readers.languages import english
 from selfsense.readers.prose.sentences import sentences
 from selfsense.readers.prose.words import has, phrases, spaced
 
-FILE_ENDINGS = tuple(
-    """.py .js .jsx .ts .tsx .go .rs .java .kt .rb .php .c .h .cpp .cs .swift .sh .md .json .toml .yaml .yml .sql
-    .css .html""".split()
+EXTENSIONS = "py|jsx?|tsx?|go|rs|java|kt|rb|php|c|h|cpp|cs|swift|sh|md|json|toml|ya?ml|sql|css|html"
+# A whole word with a folder in it, perhaps in quotes or brackets, perhaps with a line number.
+CITED_PATH = (
+    r"(?<![^\s`'\"(\[*])"
+    rf"((?:[\w.-]{{0,60}}/){{1,12}}[\w.-]{{1,80}}\.(?:{EXTENSIONS}))"
+    r"(?![\w/-]|\.\w)"
 )
 NOT_THERE_YET = phrases(english.NOT_THERE_YET)
+MOST_FILES = 12
 
 
 def cited_files(reply: str) -> list[str]:
@@ -18,21 +25,5 @@ def cited_files(reply: str) -> list[str]:
     cited = []
     for sentence in sentences(reply):
         if "/" in sentence and not has(spaced(sentence), NOT_THERE_YET):
-            for word in sentence.split():
-                path = word.strip("`'\"()[],;*").rstrip(".").strip("`").partition(":")[0]
-                plain = (
-                    path.replace("/", "")
-                    .replace(".", "")
-                    .replace("_", "")
-                    .replace("-", "")
-                    .isalnum()
-                )
-                if (
-                    plain
-                    and "/" in path
-                    and path.endswith(FILE_ENDINGS)
-                    and "..." not in path
-                    and len(path) < 200
-                ):
-                    cited.append(path)
-    return list(dict.fromkeys(cited))[:12]
+            cited += re.findall(CITED_PATH, sentence)
+    return distinct(path for path in cited if "..." not in path)[:MOST_FILES]

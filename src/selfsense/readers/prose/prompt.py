@@ -1,4 +1,4 @@
-"""A prompt, read once. The facts take this reading, so that a tool's hook need not load the readers."""
+"""A prompt, read once. The facts take this reading, so that they need not import the readers."""
 
 from __future__ import annotations
 

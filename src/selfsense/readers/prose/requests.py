@@ -1,4 +1,4 @@
-"""What kind of thing a prompt is: the person's own words, and whether they agree, object or move on."""
+"""The person's own words in a prompt, and whether they agree, object or move on."""
 
 from __future__ import annotations
 
@@ -79,7 +79,7 @@ def signs_off(typed: str) -> bool:
 
 
 def follows_on(typed: str) -> bool:
-    """It opens as a reaction, an answer, a pointer to what was just said, or a wrapping up in git."""
+    """It opens as a reaction, an answer, a pointer to what was just said, or a git chore."""
     words = spaced(typed[:FOLLOW_ON_REACH])
     if words.startswith(REACTIONS) or words[1:2].isdigit():
         return True

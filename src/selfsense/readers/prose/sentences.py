@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import re
+
 from selfsense.readers.languages import english
 from selfsense.readers.prose.words import spaced
 
 COMMON_WORDS = frozenset(english.COMMON_WORDS.split())
+BULLETS = "-*•+ "
+# A stop and a space, except in "e.g." and "i.e."; or a full-width stop, which needs no space.
+SENTENCE_END = r"(?<=[.?!])(?<!e\.g\.)(?<!i\.e\.) |(?<=[。！？])"
 CLAUSE_BREAKS = (", ", "; ", ": ", " - ", " — ", " and ", " but ")
 LAST_LATIN_LETTER = "\u024f"
 LANGUAGE_SAMPLE = 2000
@@ -33,11 +38,9 @@ def prose_lines(text: str) -> list[str]:
 def sentences(text: str) -> list[str]:
     found = []
     for line in prose_lines(text):
-        line = line.replace("**", "").strip().lstrip("-*•+ ")
-        for stop in ".?!":
-            line = line.replace(f"{stop} ", f"{stop}\n")
-        line = line.replace("e.g.\n", "e.g. ").replace("i.e.\n", "i.e. ").replace("。", "。\n")
-        found += [part.strip() for part in line.split("\n") if len(part.strip(" .")) > 1]
+        line = line.replace("**", "").strip().lstrip(BULLETS)
+        parts = map(str.strip, re.split(SENTENCE_END, line))
+        found += [part for part in parts if len(part.strip(" .")) > 1]
     return found
 
 

@@ -12,7 +12,8 @@ LONGEST = 20_000
 MOST_COMMANDS = 200
 DEEPEST_SHELL = 2
 PREFIXES = frozenset(
-    "sudo env time nice nohup exec command npx bunx pnpx uvx do then else if while until ! {".split()
+    """sudo env time nice nohup exec command npx bunx pnpx uvx
+    do then else if while until ! {""".split()
 )
 TWO_WORD_PREFIXES = frozenset(
     (

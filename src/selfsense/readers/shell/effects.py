@@ -7,7 +7,8 @@ if TYPE_CHECKING:
     from selfsense.readers.shell.command import Command
 
 VIEWERS = frozenset(
-    "cat head tail less sed awk grep egrep rg ag find fd ls tree wc jq yq diff stat file nl cut".split()
+    """cat head tail less sed awk grep egrep rg ag find fd ls tree wc jq yq diff stat file nl
+    cut""".split()
 )
 GIT_VIEWS = frozenset(
     "status log diff show grep blame branch ls-files ls-tree rev-parse reflog check-ignore".split()
