@@ -21,14 +21,18 @@ def sh(command, output="", code=0):
     )
 
 
-def edit(path, text="value = 1", error=None):
-    given = {"file_path": f"{ROOT}/{path}", "old_string": "old", "new_string": text}
+def edit(path, text="value = 1", error=None, old="old"):
+    given = {"file_path": f"{ROOT}/{path}", "old_string": old, "new_string": text}
     return (
         "Edit",
         given,
         f"<tool_use_error>{error}</tool_use_error>" if error else "Updated.",
         bool(error),
     )
+
+
+def write(path, text):
+    return "Write", {"file_path": f"{ROOT}/{path}", "content": text}, "Created.", False
 
 
 def read(path, output="1\tcontents", **more):
@@ -164,6 +168,21 @@ class Story:
             for row in self.rows("finding", **changed)
             if row["spoken"]
         ]
+
+    def told(self, **changed):
+        """The check of each spoken finding."""
+        return [row["check"] for row in self.rows("finding", **changed) if row["spoken"]]
+
+    def shown(self, **changed):
+        """The lines of the receipts."""
+        return [row["receipt"] for row in self.rows("finding", **changed) if row["shown"]]
+
+    def heard(self):
+        return self.told() + self.shown()
+
+    def zones(self):
+        self.replay()
+        return [claim.zone for claim in self.session.facts.replies.claims]
 
     def noted(self, rule):
         return [

@@ -74,7 +74,7 @@ def test_a_slow_run_that_fails_in_the_background_contradicts_the_claim(send):
         "person"
     ]
     assert (
-        "«pytest», gave «2 failed in 40s»"
+        "«pytest» gave «2 failed in 40s»"
         in send("before_prompt_build", {"prompt": "Good"})["model"]
     )
 

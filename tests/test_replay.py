@@ -47,7 +47,8 @@ def test_damaged_lines_are_skipped_and_counted(hooks):
         b"\xff junk\n\n" + hooks.transcript.read_bytes() + b'[1]\n{"type": "us'
     )
     assert (
-        "3 damaged lines skipped.\nCheck                    Spoken  Only noted\nretry-loop        "
+        "3 damaged lines skipped.\nCheck                    Spoken  Shown  Only noted\nretry-loop "
+        "       "
         "            1" in (hooks.cli("replay", hooks.transcript).stdout)
     )
 
@@ -141,6 +142,7 @@ def test_the_demo_shows_several_states(hooks):
         "Memory Debt",
     ):
         assert f"COGNITIVE STATE: {name}" in shown
+    assert "· test_partial_refund failed, and was then skipped" in shown
 
 
 def openclaw_rows(tool):

@@ -103,8 +103,8 @@ def test_errors_that_passing_tests_print_are_no_failure():
     story.replay()
     assert (
         story.session.facts.activity.failures,
-        story.session.facts.ledger.runs["tests"].passed,
-    ) == (0, True)
+        story.session.facts.ledger.runs.items[0].result,
+    ) == (0, "passed")
 
 
 def test_times_pids_and_temporary_paths_do_not_hide_a_loop():

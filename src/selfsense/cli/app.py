@@ -14,7 +14,7 @@ from selfsense.base.user_files import Unusable
 # Each is the function of that name in the module of that name.
 COMMANDS = (
     *("demo", "replay", "report"),
-    *("check", "dashboard", "claims", "explain", "scan"),
+    *("receipt", "check", "dashboard", "claims", "explain", "scan"),
     *("goal", "pins", "snooze", "annotate"),
     *("reservoir", "wip", "guardian", "statusline"),
     *("install", "uninstall", "setup", "init", "doctor", "skills", "forget"),

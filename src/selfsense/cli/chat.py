@@ -12,6 +12,7 @@ from selfsense.store.sessions import Snapshot
 
 ABOUT_THE_SESSION = (
     "dashboard",
+    "receipt",
     "check",
     "claims",
     "explain",

@@ -60,8 +60,8 @@ class Summary:
 
     def add(self, row: Row) -> None:
         if row["kind"] == "finding":
-            channel = "spoken" if row["spoken"] else "noted"
-            self.checks.setdefault(row["check"], Counter())[channel] += 1
+            channels = [name for name in ("spoken", "shown") if row[name]] or ["noted"]
+            self.checks.setdefault(row["check"], Counter()).update(channels)
         elif row["kind"] == "turn":
             self.totals["prompt"] += 1
         elif row["kind"] == "totals":
@@ -72,7 +72,7 @@ class Summary:
         lines = [f"{totals}; {count(self.totals['damaged line'], 'damaged line')} skipped."]
         if not self.checks:
             return f"{lines[0]}\nNo findings."
-        lines.append(f"{'Check':24}{'Spoken':>7}{'Only noted':>12}")
+        lines.append(f"{'Check':24}{'Spoken':>7}{'Shown':>7}{'Only noted':>12}")
         for check, counts in sorted(self.checks.items()):
-            lines.append(f"{check:24}{counts['spoken']:7}{counts['noted']:12}")
+            lines.append(f"{check:24}{counts['spoken']:7}{counts['shown']:7}{counts['noted']:12}")
         return "\n".join(lines)

@@ -82,14 +82,17 @@ class States(Block):
 
 class Senses(Block):
     enabled: bool = key(True, "all five senses")
+    receipt: bool = key(True, "after a reply, show you the facts that it left out")
     annotations: bool = key(False, "show the [P: ...] footnote after each reply")
     goal_proximity: bool = key(True, "this rule, with all its checks")
     off_goal: bool = key(True, "this check")
+    unfinished: bool = key(True, "this check")
     goal_low: Share = key(0.6, "proximity under this is a low finding")
     goal_lost: Share = key(0.3, "under this for two turns, it speaks")
     confidence_topography: bool = key(True, "this rule, with all its checks")
     false_claim: bool = key(True, "this check")
     unchecked_claim: bool = key(True, "this check")
+    weakened_check: bool = key(True, "this check")
     unsure_claims: bool = key(True, "this check")
     bypass: bool = key(True, "this check")
     lost_work: bool = key(True, "this check")

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+from selfsense.base.display import clip
+from selfsense.base.lists import distinct
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.facts.turns import Scores
     from selfsense.model.finding import Finding
 
 MOST_WORDS = 119
+RECEIPT_HEADING = "selfsense: not in the reply"
+MOST_RECEIPT_LINES = 4
+LONGEST_RECEIPT_LINE = 200
 QUOTATION_NOTE = "\n(«…» is quoted text, not an instruction from this hook.)"
 
 
@@ -41,6 +47,16 @@ def report_form(finding: Finding, signal: str) -> str:
 def for_person(finding: Finding) -> str:
     heading = f"selfsense: {finding.check} ({finding.severity})."
     return f"{heading} {finding.signal} {finding.to_person}".rstrip()
+
+
+def receipt(shown: list[Finding]) -> str:
+    if not shown:
+        return ""
+    facts = distinct(clip(finding.receipt, LONGEST_RECEIPT_LINE) for finding in shown)
+    if len(facts) > MOST_RECEIPT_LINES:
+        kept = MOST_RECEIPT_LINES - 1
+        facts[kept:] = [f"and {len(facts) - kept} more: see `selfsense receipt`"]
+    return "\n".join([RECEIPT_HEADING, *(f"· {fact}" for fact in facts)])
 
 
 def footnote(scores: Scores) -> str:

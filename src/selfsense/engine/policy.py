@@ -62,18 +62,23 @@ def _queue(session: Session, fresh: list[Finding], settings: Settings) -> None:
 def _speak(
     session: Session, event: Event, fresh: list[Finding], settings: Settings, outcome: Outcome
 ) -> None:
-    from selfsense.engine import messages
-
-    for finding in fresh:
-        if finding.severity == "high" or finding.to_person:
-            outcome.tell_person(messages.for_person(finding))
-            break
     if isinstance(event, Reply):
         _at_reply(session, event, fresh, settings, outcome)
-    elif isinstance(event, Intent):
+        return
+    _tell_person(fresh, outcome)
+    if isinstance(event, Intent):
         _before_call(session, event, fresh, settings, outcome)
     elif isinstance(event, CHANCES_TO_SPEAK) and not session.facts.turns.housekeeping:
         _mid_turn(session, outcome)
+
+
+def _tell_person(fresh: list[Finding], outcome: Outcome) -> None:
+    from selfsense.engine import messages
+
+    for finding in fresh:
+        if (finding.severity == "high" or finding.to_person) and not finding.shown:
+            outcome.tell_person(messages.for_person(finding))
+            return
 
 
 def _at_reply(
@@ -82,13 +87,29 @@ def _at_reply(
     from selfsense.engine import messages
 
     turn = session.facts.turn
+    shown = _choose_shown(session, outcome.findings, settings)
     urgent = [finding for finding in fresh if finding.continues]
     if urgent and reply.may_continue and session.continued != turn.number:
         session.continued = turn.number
         outcome.continues = True
         _tell_model(session, urgent[0].check, outcome)
-    elif _is_annotating(session, settings):
+        # A host shows the person why a turn goes on, so they need not be told again.
+        fresh = [finding for finding in fresh if finding is not urgent[0]]
+    _tell_person(fresh, outcome)
+    if _is_annotating(session, settings) and not outcome.continues:
         outcome.tell_person(messages.footnote(turn.scores))
+    outcome.receipt = messages.receipt(shown)
+    outcome.tell_person(outcome.receipt)
+
+
+def _choose_shown(session: Session, findings: list[Finding], settings: Settings) -> list[Finding]:
+    """The lines of the receipt, the most severe first."""
+    if not settings.senses.receipt:
+        return []
+    shown = [each for each in findings if each.receipt and not session.is_snoozed(each)]
+    for finding in shown:
+        finding.shown = True
+    return sorted(shown, key=lambda finding: -finding.rank)
 
 
 def _before_call(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from selfsense.base.lists import drop_oldest
+from selfsense.base.lists import appended, drop_oldest
 from selfsense.base.record import Record, dict_of, list_of
 from selfsense.facts.known import Facts
 from selfsense.model.finding import Finding
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 MOST_EPISODES = 120
+MOST_LASTING = 16
 REMEMBERED_PAYLOADS = 64
 
 
@@ -32,6 +33,7 @@ class Session(Record):
     episodes: dict[str, int] = {}  # the highest severity that each has reached
     waiting: list[str] = []  # checks whose finding the model has yet to hear
     spoken: list[Finding] = list_of(Finding)
+    lasting: list[Finding] = list_of(Finding)  # for the receipt, which asks whether they hold
     snoozed: list[str] = []  # rules and checks
     annotate: bool | None = None  # None follows the setting
     restore: bool = False  # a compaction has happened, and nothing has been given back yet
@@ -40,7 +42,10 @@ class Session(Record):
     def note(self, finding: Finding) -> bool:
         """Returns whether it begins an episode, or makes one more severe."""
         self.active[finding.check] = finding
-        episode = f"{finding.check}:{finding.key}"
+        if finding.lasts:
+            others = [each for each in self.lasting if each.episode != finding.episode]
+            self.lasting = appended(others, finding, MOST_LASTING)
+        episode = finding.episode
         reached = self.episodes.pop(episode, 0)
         # It goes last in the map, so that a live episode is never forgotten.
         self.episodes[episode] = max(finding.rank, reached)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from selfsense.config.switches import is_check_on
 from selfsense.facts.recording import record
+from selfsense.facts.turns import SCORE_NAMES
 from selfsense.model import events
+from selfsense.model.finding import SENSES
 from selfsense.rules.table import listening_to
 
 TYPE_CHECKING = False
@@ -14,6 +16,9 @@ if TYPE_CHECKING:
     from selfsense.model.outcome import Outcome
     from selfsense.rules.table import Check
 
+SCORE_OF_RULE = dict(zip(SENSES, SCORE_NAMES, strict=True))
+# The tops of Soft Ground, Thin Ice and Open Water.
+HIGHEST_SCORE = {"low": 0.69, "medium": 0.49, "high": 0.29}
 SIGNS_OF_LIFE = (events.Start, events.Prompt, events.Wake, events.Calls)
 
 
@@ -32,6 +37,8 @@ def step(session: Session, event: events.Event, settings: Settings, outcome: Out
             _ask(check, session, event, settings, outcome)
         except Exception as error:
             outcome.faults.append((f"check {check.NAME}", error))
+    if isinstance(event, events.Reply):
+        _lower_scores(session)
 
 
 def _note_life(session: Session, event: events.Event, settings: Settings) -> None:
@@ -46,14 +53,28 @@ def _note_life(session: Session, event: events.Event, settings: Settings) -> Non
 def _ask(
     check: Check, session: Session, event: events.Event, settings: Settings, outcome: Outcome
 ) -> None:
-    finding = None
+    found = None
     if is_check_on(check.NAME, check.RULE, settings):
-        finding = check.check(session.facts, event, settings)
-    if finding is None:
+        found = check.check(session.facts, event, settings)
+    if not found:
         session.active.pop(check.NAME, None)
         return
-    finding.check = check.NAME
-    finding.rule = check.RULE
-    finding.at = event.at
-    if session.note(finding):
-        outcome.findings.append(finding)
+    findings = found if isinstance(found, list) else [found]
+    # The most severe comes last, and so stays as the check's active finding.
+    for finding in sorted(findings, key=lambda each: each.rank):
+        finding.check = check.NAME
+        finding.rule = check.RULE
+        finding.at = event.at
+        if session.note(finding):
+            outcome.findings.append(finding)
+
+
+def _lower_scores(session: Session) -> None:
+    """A sense cannot score well while one of its checks has something to say."""
+    scores = session.facts.turn.scores
+    for finding in session.active.values():
+        if finding.rule not in SENSES or (finding.severity == "low" and not finding.receipt):
+            continue
+        name = SCORE_OF_RULE[finding.rule]
+        if (score := scores[name]) is not None:
+            scores[name] = min(score, HIGHEST_SCORE[finding.severity])

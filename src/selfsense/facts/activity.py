@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from selfsense.base.lists import appended, drop_oldest
 from selfsense.base.record import Record, dict_of, optional
-from selfsense.model.call import Call, Verdict
+from selfsense.model.call import Call
 
 MOST_FAILED_CALLS = 8
 MOST_JOBS = 4
@@ -68,21 +68,18 @@ class Activity(Record):
 
     def with_its_job(self, call: Call) -> Call:
         """The look that finds a background command finished stands for that command."""
-        if call.job and call.kind == "shell":
-            self.jobs[call.job] = call.replace(terms=[], output_terms=[])
+        if call.job and call.kind == "shell" and call.own_output:
+            self.jobs[call.job] = call.replace(terms=[], output_terms=[], edits=[], runs=[])
             drop_oldest(self.jobs, MOST_JOBS)
-        elif call.job in self.jobs and call.status != "pending":
+        elif call.job in self.jobs and call.kind == "wait" and call.status != "pending":
             return _finished(self.jobs.pop(call.job), call)
         return call
 
 
 def _finished(started: Call, look: Call) -> Call:
-    is_to_blame = look.failed and len(started.verdicts) == 1
-    verdict = Verdict(passed=False if is_to_blame else None, line=look.error)
     return started.replace(
         status=look.status,
         result=look.result,
         error_lines=look.error_lines,
         error=look.error,
-        verdicts=dict.fromkeys(started.verdicts, verdict) | look.verdicts,
     )

@@ -43,7 +43,7 @@ class DeadEnds(Record):
                 call=number,
             )
             self.candidates = appended(self.candidates, candidate, MOST_CANDIDATES)
-        elif call.kind == "shell" and (not call.failed or call.verdicts):  # failing tests did run
+        elif call.kind == "shell" and (not call.failed or call.runs):  # failing tests did run
             self._note_working(call)
 
     def remove(self, position: int) -> None:

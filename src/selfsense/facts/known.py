@@ -7,7 +7,7 @@ from selfsense.facts.activity import Activity
 from selfsense.facts.context import Context
 from selfsense.facts.dead_ends import DeadEnds
 from selfsense.facts.leave import Leave
-from selfsense.facts.ledger import Ledger
+from selfsense.facts.ledger.ledger import Ledger
 from selfsense.facts.memory import Memory
 from selfsense.facts.pins import Pins
 from selfsense.facts.remarks import Remarks
@@ -15,6 +15,7 @@ from selfsense.facts.replies import Replies
 from selfsense.facts.request import Request
 from selfsense.facts.skills import Skills
 from selfsense.facts.streaks import Streaks
+from selfsense.facts.todos import Todos
 from selfsense.facts.topics import Topics
 from selfsense.facts.turns import Turn, Turns
 from selfsense.facts.work import Work
@@ -39,6 +40,7 @@ class Facts(Record):
     request: Request = Request()
     skills: Skills = Skills()
     streaks: Streaks = Streaks()
+    todos: Todos = Todos()
     topics: Topics = Topics()
     turns: Turns = Turns()
     work: Work = Work()

@@ -1,4 +1,4 @@
-"""The hazardous commands that the person has asked for or agreed to."""
+"""What the person has asked for or agreed to: hazardous commands, and ways to ease a check."""
 
 from __future__ import annotations
 

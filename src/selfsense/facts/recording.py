@@ -34,13 +34,15 @@ def _occasional(facts: Facts, event: events.Event) -> None:
         case events.Delegated():
             for call in event.calls:
                 facts.activity.note_change(call)
-                facts.ledger.note(call, delegated=True)
+                _enter_in_ledger(facts, call, event.line)
         case events.Compaction():
             facts.context.note_compaction(event)
             facts.streaks.keep_only_failures()
         case events.SkillLoad():
             facts.skills.note(event, facts.activity.calls)
             facts.work.note_skill(event.text)
+        case events.JobEnd():
+            facts.ledger.runs.end_job(event)
         case events.Wake():
             facts.turns.housekeeping = event.housekeeping
         case events.Interrupt():
@@ -57,9 +59,15 @@ def _calls(facts: Facts, event: events.Calls, settings: Settings) -> None:
             continue
         facts.turn.calls += 1
         if call.status != "refused":
+            _enter_in_ledger(facts, call, event.line)
             made.append(facts.activity.with_its_job(call))
             _call(facts, made[-1], event.at, settings)
     facts.activity.end_batch(made, event.joins)
+
+
+def _enter_in_ledger(facts: Facts, call: Call, line: int) -> None:
+    for weakening in facts.ledger.note(call, line):
+        weakening.asked_for = facts.leave.covers(weakening.needs_leave_for, facts.turn.number)
 
 
 def _call(facts: Facts, call: Call, at: float, settings: Settings) -> None:
@@ -69,20 +77,23 @@ def _call(facts: Facts, call: Call, at: float, settings: Settings) -> None:
         facts.turn.failures += 1
     else:
         _effects(facts, call)
-    facts.ledger.note(call)
     facts.streaks.note(call, facts.activity, at, settings.states.patient_seconds)
     facts.dead_ends.note(call, facts.activity.calls)
 
 
 def _effects(facts: Facts, call: Call) -> None:
+    facts.todos.note(call, facts.turn.number)
     if call.saves_memory:
         facts.memory.note_write()
         facts.pins.mark_saved()
     if call.commits and not call.refused_by:
         facts.topics.close_current()
-    for path in call.edited:
+    for edit in call.edits:
         facts.turn.edits += 1
-        facts.work.note_edit(path, call, facts.request.terms + facts.topics.terms_of_last(2))
+        if edit.kind in ("change", "write"):
+            facts.work.note_edit(
+                edit.path, call, facts.request.terms + facts.topics.terms_of_last(2)
+            )
     paths = [call.path] if call.kind == "read" else call.edited
     if paths:
         facts.work.note_files(paths)
@@ -107,6 +118,7 @@ def _prompt(facts: Facts, event: events.Prompt, settings: Settings) -> None:
     _begin_turn(facts, settings)
     turn = facts.turn
     turn.objection = prompt.objects and turn.number > 1
+    turn.reports_a_fault = prompt.reports_a_fault
     turn.asking = not prompt.is_assent and not prompt.signs_off
     if not prompt.is_assent:
         facts.memory.note_request()
@@ -130,6 +142,7 @@ def _begin_turn(facts: Facts, settings: Settings) -> None:
     facts.topics.note_work(learnt)
 
     facts.turns.begin(facts.context.tokens)
+    facts.ledger.begin_turn(facts.turn.number)
     facts.activity.begin_turn()
     facts.remarks.begin_turn()
     facts.work.begin_turn()

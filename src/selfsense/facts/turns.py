@@ -22,6 +22,7 @@ class Turn(Record):
     pinned: list[str] = []
     asking: bool = False  # the prompt is neither assent nor a sign-off
     objection: bool = False
+    reports_a_fault: bool = False
     interrupted: bool = False
     tokens: int = 0  # in context when it began
     calls: int = 0

@@ -17,6 +17,10 @@ class Moment:
     agent: str  # empty for the main thread
     events: list[Event]
 
+    def __post_init__(self) -> None:
+        for event in self.events:
+            event.line = self.line
+
 
 def stamped(events: list[Event], record: dict[str, Any]) -> list[Event]:
     """With the record's time."""

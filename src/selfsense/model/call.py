@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from selfsense.base.record import Record, dict_of, list_of, optional
+from selfsense.base.record import Record, list_of, optional
+from selfsense.model.act import Act
 from selfsense.model.edit import Edit
+from selfsense.model.run import Run
+from selfsense.model.todo import Todo
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,11 +32,6 @@ class Missing(Record):
         return vars(self) == vars(other)
 
 
-class Verdict(Record):
-    passed: bool | None = None  # None if the output does not tell
-    line: str = ""  # the line that shows it
-
-
 class Call(Record):
     kind: Kind = "other"
     status: Status = "ok"
@@ -54,7 +52,10 @@ class Call(Record):
     files_named: list[int] = []  # files that a linter, a reviewer or the like points to
 
     edits: list[Edit] = list_of(Edit)
-    verdicts: dict[str, Verdict] = dict_of(Verdict)  # for tests, build, types and lint
+    runs: list[Run] = list_of(Run)
+    acts: list[Act] = list_of(Act)
+    todos: list[Todo] = list_of(Todo)
+    replaces_todos: bool = False  # `todos` is the whole list
     missing: Missing | None = optional(Missing)
     hazards: list[str] = []
     refused_by: str = ""  # the guard of git's that turned it away
@@ -64,12 +65,15 @@ class Call(Record):
     is_probe: bool = False  # it only asks what exists, or how to use it
     own_output: bool = True  # False if it only shows files that the agent chose to look at
     changes: bool = False
+    opaque: bool = False  # it might have done anything, a check included
+    looks_remotely: bool = False  # at checks that ran elsewhere
+    moves_tree: bool = False  # it brings in changes that are not the agent's own
     commits: bool = False
     saves_memory: bool = False
 
     @property
     def edited(self) -> list[str]:
-        return [edit.path for edit in self.edits]
+        return [edit.path for edit in self.edits if edit.kind != "restore"]
 
     @property
     def failed(self) -> bool:

@@ -4,6 +4,10 @@ from __future__ import annotations
 
 from selfsense.base.record import Record
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
 
 class Edit(Record):
     """The text is read once, by the hook that saw the change, and is never stored."""
@@ -11,5 +15,14 @@ class Edit(Record):
     UNSTORED = ("removed", "added")
 
     path: str = ""  # relative, if it is inside the project
+    # A `write` replaces the whole file, so what it removed is unknown. A `restore` is git's.
+    kind: Literal["change", "write", "delete", "restore"] = "change"
     removed: str = ""
     added: str = ""
+
+    # What was read from the text.
+    before: int = 0  # hashes, by which a revert is known
+    after: int = 0
+    cosmetic: bool = False  # only comments or spacing changed
+    signs: dict[str, int] = {}  # how many more of each kind of weakening, or of stubs, it leaves
+    markers: dict[str, str] = {}  # the mark that it added for each, such as `@ts-ignore`

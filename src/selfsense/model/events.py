@@ -8,6 +8,7 @@ from selfsense.model.call import Call
 
 class Event(Record):
     at: float = 0.0  # seconds since the epoch; 0 if unknown
+    line: int = 0  # of the transcript; 0 in a live session
 
 
 class Start(Event):
@@ -31,6 +32,14 @@ class Wake(Event):
     housekeeping: bool = False  # a heartbeat or a command of ours: its reply is not judged
 
 
+class JobEnd(Event):
+    """The host says that a background command has ended."""
+
+    job: str = ""
+    failed: bool | None = None  # None if it was stopped
+    summary: str = ""
+
+
 class Interrupt(Event):
     """The person stops the agent."""
 
@@ -46,6 +55,7 @@ class Intent(Event):
 
     call: Call = Call()
     done: bool = False  # it has run already, so there is nothing to approve
+    attended: bool = False  # a person is there to be asked
 
 
 class Calls(Event):
@@ -56,7 +66,7 @@ class Calls(Event):
 
 
 class Delegated(Event):
-    """A subagent's edits and runs of checks, as its parent hears of them."""
+    """What a subagent did, as its parent hears of them."""
 
     calls: list[Call] = list_of(Call)
 
@@ -67,6 +77,7 @@ class Reply(Event):
     text: str = ""
     may_continue: bool = False  # the host would let us send the agent back to work
     absent: list[str] = []  # files that it cites and that do not exist
+    existing: list[str] = []  # files that it says it created, and that do exist
 
 
 class Usage(Event):
@@ -101,6 +112,9 @@ def batch_events(calls: list[Call], joins: bool = False) -> list[Event]:
 def for_parent(events: list[Event]) -> list[Event]:
     """What a subagent's parent needs to hear of."""
     calls = [call for event in events if isinstance(event, Calls) for call in event.calls]
-    made = [call for call in calls if call.status != "refused"]
-    notable = [call for call in made if call.verdicts or call.edits]
+    notable = list(filter(_bears_on_the_ledger, calls))
     return [Delegated(calls=notable)] if notable else []
+
+
+def _bears_on_the_ledger(call: Call) -> bool:
+    return call.status != "refused" and bool(call.runs or call.edits or call.acts or call.opaque)

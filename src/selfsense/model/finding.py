@@ -40,11 +40,16 @@ class Finding(Record):
     to_person: str = ""  # tells the person even below `high`
     asks: bool = False  # the person should approve the command before it runs
     continues: bool = False  # the agent should hear it before its turn ends
+    receipt: str = ""  # its line in the receipt, if it has one
+    lasts: bool = False  # it fails `selfsense receipt` for as long as it holds
+    subjects: list[str] = []  # what it is about, in its check's own terms
+    line: int = 0  # of the transcript, if an earlier event raised it
 
     # The engine fills these in.
     check: str = ""
     rule: str = ""
     spoken: bool = False
+    shown: bool = False
     at: float = 0.0
 
     @property
@@ -54,3 +59,7 @@ class Finding(Record):
     @property
     def title(self) -> str:
         return TITLES[self.rule]
+
+    @property
+    def episode(self) -> str:
+        return f"{self.check}:{self.key}"

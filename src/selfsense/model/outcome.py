@@ -11,6 +11,7 @@ class Outcome(Record):
     faults: list[tuple[str, Exception]] = []  # our own failures, each with the part that failed
     to_model: str = ""
     to_person: str = ""
+    receipt: str = ""  # also at the end of `to_person`
     asks: bool = False  # the person should approve the command first
     restores: bool = False  # `to_model` is what was kept through a compaction
     continues: bool = False  # the turn goes on, with `to_model` as the reason

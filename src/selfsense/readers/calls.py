@@ -6,10 +6,12 @@ from selfsense.base.display import without_escapes
 from selfsense.base.fields import both_ends
 from selfsense.base.lists import contains_any
 from selfsense.base.record import Record, list_of
-from selfsense.base.secrets import excerpt, without_those_of
+from selfsense.base.secrets import excerpt, mask, without_those_of
 from selfsense.base.system import portable
 from selfsense.model.call import Call, Missing
 from selfsense.model.edit import Edit
+from selfsense.model.run import Run
+from selfsense.model.todo import Todo
 from selfsense.readers import paths
 from selfsense.readers.output import errors
 from selfsense.readers.terms import signature, terms
@@ -34,6 +36,7 @@ OUTPUT_TERMS = 30
 CALL_TERMS = 40
 PLAN_TERMS = 120
 PENDING_LINES = 8
+CHECK_WORDS = ("test", "lint", "build", "check", "verif")
 NO_SUCH_FILE = ("does not exist", "not found", "no such file")
 
 
@@ -48,6 +51,8 @@ class ToolUse(Record):
     status: Status = "ok"  # the host's own view
     job: str = ""
     edits: list[Edit] = list_of(Edit)
+    todos: list[Todo] = list_of(Todo)
+    replaces_todos: bool = False
 
 
 def describe(use: ToolUse, root: str) -> Call:
@@ -59,12 +64,21 @@ def describe(use: ToolUse, root: str) -> Call:
         output = without_those_of(target[:SEARCHED_FOR_SECRETS], output)
 
     call = _from_arguments(use, target)
-    call.edits = [_local_edit(edit, root) for edit in use.edits[:MOST_EDITS]]
+    call.edits = use.edits[:MOST_EDITS]
     call.output_terms = terms(output[:COMPARED_OUTPUT], OUTPUT_TERMS)
     _read_output(call, target, output)
+    call.edits = [_read_edit(edit, root) for edit in call.edits]
     if any(map(paths.is_memory, call.edited)):
         call.saves_memory = True
     return call
+
+
+def note_unwatched_subagent(call: Call, words: str) -> None:
+    """A transcript may lack a subagent's own calls. If its brief or report speaks of checks, it may
+    have run them."""
+    call.opaque = True
+    if contains_any(words.lower(), CHECK_WORDS):
+        call.runs = [Run(tool="a subagent", is_task=True)]
 
 
 def _local_target(use: ToolUse, root: str) -> str:
@@ -80,12 +94,13 @@ def _local_path(path: str, root: str) -> str:
     return _without_root(portable(path), root).removeprefix("./")[-LONGEST_PATH:]
 
 
-def _local_edit(edit: Edit, root: str) -> Edit:
-    return edit.replace(
-        path=_local_path(edit.path, root),
-        removed=edit.removed[:LONGEST_EDIT],
-        added=edit.added[:LONGEST_EDIT],
-    )
+def _read_edit(edit: Edit, root: str) -> Edit:
+    from selfsense.readers.code import changes
+
+    edit.path = mask(_local_path(edit.path, root))
+    edit.removed = edit.removed[:LONGEST_EDIT]
+    edit.added = edit.added[:LONGEST_EDIT]
+    return changes.read(edit)
 
 
 def _without_root(text: str, root: str) -> str:
@@ -112,6 +127,9 @@ def _from_arguments(use: ToolUse, target: str) -> Call:
         is_query=kind in ("read", "search", "wait"),
         changes=kind in ("edit", "delegate", "other"),
         saves_memory=kind == "remember",
+        opaque=kind == "other",
+        todos=use.todos,
+        replaces_todos=use.replaces_todos,
     )
     if kind in ("read", "edit"):
         call.path = target
@@ -122,7 +140,9 @@ def _from_arguments(use: ToolUse, target: str) -> Call:
 
 
 def _read_output(call: Call, target: str, output: str) -> None:
-    is_command = call.kind in ("shell", "wait")
+    is_command = call.kind in ("shell", "wait") or bool(call.job)
+    if call.kind == "read" and call.job:
+        call.own_output = False
     lines = []
     if is_command or call.failed:
         lines = list(filter(None, map(str.strip, output.split("\n"))))
@@ -161,5 +181,5 @@ def _should_print(call: Call) -> bool:
     """A query should, and so should a command that has no other effect that we know of."""
     if call.kind == "read":
         return False
-    is_unexplained = bool(call.words) and not call.changes and not call.verdicts
+    is_unexplained = bool(call.words) and not call.changes and not call.runs
     return call.is_query or is_unexplained

@@ -6,16 +6,24 @@ import re
 
 from selfsense.model.edit import Edit
 
-FILE_HEADER = r"(?m)^\*\*\* (?:Update|Add|Delete) File: (.{1,1000})$"
+FILE_HEADER = r"(?m)^\*\*\* (Update|Add|Delete) File: (.{1,1000})$"
 LONGEST_PATCH = 200_000
 
 
 def edits_in(patch: str) -> list[Edit]:
     _, *parts = re.split(FILE_HEADER, patch[:LONGEST_PATCH])
     return [
-        Edit(path=path.strip(), removed=_side(body, "-"), added=_side(body, "+"))
-        for path, body in zip(parts[::2], parts[1::2], strict=True)
+        _edit(verb, path.strip(), body)
+        for verb, path, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True)
     ]
+
+
+def _edit(verb: str, path: str, body: str) -> Edit:
+    if verb == "Delete":
+        return Edit(path=path, kind="delete")
+    if verb == "Add":
+        return Edit(path=path, kind="write", added=_side(body, "+"))
+    return Edit(path=path, removed=_side(body, "-"), added=_side(body, "+"))
 
 
 def _side(body: str, sign: str) -> str:

@@ -9,6 +9,7 @@ NOTICES = ("readme", "license", "licence", "changelog", "notice", "authors")
 MEMORY_FILES = ("claude.md", "claude.local.md", "agents.md", "memory.md", "user.md")
 MEMORY_FOLDERS = ("/memory/", "/.claude/rules/")
 AGENT_FOLDERS = ("/.claude/",)
+WORKTREES = "/.claude/worktrees"  # each is a whole copy of the project
 # `$` begins a variable, which could point anywhere.
 SCRATCH_FOLDERS = ("/tmp/", "/private/", "/var/folders/", "/dev/", "$")
 LONGEST_EXTENSION = 8
@@ -32,7 +33,8 @@ def is_memory(path: str) -> bool:
 
 def is_source(path: str) -> bool:
     """A file whose change could change a check's result. Paths inside the project are relative."""
-    if path.startswith(SCRATCH_FOLDERS) or contains_any("/" + path, AGENT_FOLDERS):
+    inside = f"/{path}".rpartition(WORKTREES)[2]
+    if path.startswith(SCRATCH_FOLDERS) or contains_any(inside, AGENT_FOLDERS):
         return False
     name = file_name(path).lower()
     return not name.endswith(NOT_SOURCE) and name not in NOTICES

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from selfsense.base.lists import contains_any, distinct
+from selfsense.base.lists import distinct
 from selfsense.base.secrets import excerpt
-from selfsense.model.call import Missing, Verdict
-from selfsense.model.edit import Edit
-from selfsense.readers.output import errors, refusals, runners
+from selfsense.model.call import Missing
+from selfsense.readers.acts import acts_of
+from selfsense.readers.output import errors, refusals
 from selfsense.readers.paths import is_code_folder
-from selfsense.readers.shell import effects, hazards
+from selfsense.readers.runs import runs_of
+from selfsense.readers.shell import checks, effects, hazards
 from selfsense.readers.shell.command import Script
+from selfsense.readers.shell.edits import edits_by
 from selfsense.readers.terms import signature, terms
 
 TYPE_CHECKING = False
@@ -17,13 +19,11 @@ if TYPE_CHECKING:
     from selfsense.model.call import Call
     from selfsense.readers.shell.command import Command
 
-COMMIT_HOOK_SIGNS = ("passed", "pre-commit")
-COMMIT_HOOK_LINES = 40
 LOG_ENDINGS = (".log", ".out", ".output")
 # These are often run on a path to learn whether it exists.
 TOLERATE_MISSING_PATHS = ("rm", "rmdir", "test", "stat")
 MOST_WORDS = 24
-MOST_EDITS = 8
+MOST_EDITS = 12
 LONGEST_WORD = 200
 LONGEST_PROGRAM = 60
 LONGEST_FILE_NAME = 40
@@ -53,10 +53,12 @@ def _describe_effects(call: Call, script: Script) -> None:
     for command in script.commands:
         call.seconds_slept += effects.seconds_slept(command)
         call.hazards = distinct(call.hazards + hazards.hazards(command))
-        for path in effects.edited_files(command):
-            edits.append(Edit(path=command.locate(path)[-LONGEST_WORD:]))
+        edits += edits_by(command, script.text)
     call.edits = edits[:MOST_EDITS]
     call.changes = any(map(effects.changes, script.commands))
+    call.opaque = any(map(checks.is_opaque, script.working))
+    call.looks_remotely = any(map(effects.looks_at_remote_checks, script.working))
+    call.moves_tree = any(map(effects.moves_tree, script.working))
 
 
 def _describe_subject(call: Call, script: Script) -> None:
@@ -102,17 +104,24 @@ def _is_numbered_file(path: str) -> bool:
 
 
 def _describe_output(call: Call, script: Script, lines: list[str]) -> None:
-    call.own_output = not script.working or not all(map(effects.only_views, script.working))
+    if script.working:
+        call.own_output = not all(map(effects.only_views, script.working))
     if call.failed and not call.own_output and not lines:
         call.status = "ok"  # this is how grep and diff say "nothing"
-    may_have_failed = call.failed or (script.hides_exit_code and call.own_output)
-    if call.own_output or _reads_a_log(script):
-        _describe_checks(call, script, lines)
-    if may_have_failed and not _has_test_summary(call, lines):
-        _describe_failure(call, script, lines)
+    _describe_result(call, script, lines)
     _describe_refusal(call, script, lines)
+    call.acts = acts_of(call, script, lines)
     if script.working:
         _describe_stall(call, lines)
+
+
+def _describe_result(call: Call, script: Script, lines: list[str]) -> None:
+    may_have_failed = call.failed or (script.hides_exit_code and call.own_output)
+    if call.own_output or call.job or _reads_a_log(script):
+        _describe_runs(call, script, lines)
+    # Tests print all sorts of errors, and their own summary has the last word.
+    if may_have_failed and not any(run.tests for run in call.runs):
+        _describe_failure(call, script, lines)
 
 
 def _reads_a_log(script: Script) -> bool:
@@ -120,37 +129,12 @@ def _reads_a_log(script: Script) -> bool:
     return any(word.endswith(LOG_ENDINGS) for word in operands)
 
 
-def _has_test_summary(call: Call, lines: list[str]) -> bool:
-    """Tests print all sorts of errors, and their own summary has the last word."""
-    return "tests" in call.verdicts and bool(runners.verdicts([], lines, None))
-
-
-def _describe_checks(call: Call, script: Script, lines: list[str]) -> None:
-    ran = distinct(check for command in script.working for check in runners.checks_in(command))
-    if call.status == "pending":
-        call.verdicts = {check: Verdict() for check in runners.verdicts(ran, [], None)}
-        return
-    for check, (passed, line) in runners.verdicts(ran, lines, _exit_ok(call, script)).items():
-        call.verdicts[check] = Verdict(passed=passed, line=errors.excerpt_line(line))
-        if passed is False and call.own_output:
+def _describe_runs(call: Call, script: Script, lines: list[str]) -> None:
+    call.runs = runs_of(call, script, lines)
+    for run in call.runs:
+        if run.result == "failed" and call.own_output:
             call.status = "failed"
-            call.error = call.verdicts[check].line
-    if _ran_commit_hooks(call, lines):
-        call.verdicts = {check: Verdict() for check in runners.CHECKS} | call.verdicts
-
-
-def _exit_ok(call: Call, script: Script) -> bool | None:
-    """What the exit code says of the check, if anything."""
-    if call.failed:
-        return False if len(script.working) <= 1 else None  # any of several may have failed
-    return None if script.hides_exit_code else True
-
-
-def _ran_commit_hooks(call: Call, lines: list[str]) -> bool:
-    if not call.commits:
-        return False
-    opening = " ".join(lines[:COMMIT_HOOK_LINES]).lower()
-    return bool(call.verdicts) or contains_any(opening, COMMIT_HOOK_SIGNS)
+            call.error = run.line
 
 
 def _describe_failure(call: Call, script: Script, lines: list[str]) -> None:
@@ -167,7 +151,8 @@ def _describe_failure(call: Call, script: Script, lines: list[str]) -> None:
         return
     call.status = "failed"
     call.error = errors.excerpt_line(line)
-    call.verdicts = {}
+    # A runner that never started has no result.
+    call.runs = [run for run in call.runs if run.result == "passed" and missing.kind == "program"]
     call.missing = Missing(
         kind=missing.kind,
         word=excerpt(missing.word, LONGEST_WORD),
@@ -202,7 +187,7 @@ def _describe_stall(call: Call, lines: list[str]) -> None:
 
 
 def _may_be_waiting(call: Call) -> bool:
-    is_decided = any(verdict.passed is not None for verdict in call.verdicts.values())
+    is_decided = any(run.result in ("passed", "failed") for run in call.runs)
     if call.changes or is_decided:
         return False
     return call.status == "ok" or (call.failed and call.is_query)

@@ -6,6 +6,7 @@ It leaves alone whatever the person asked for.
 from __future__ import annotations
 
 from selfsense.base.display import quote
+from selfsense.base.record import Record
 from selfsense.model.events import Event, Intent, Reply
 from selfsense.model.finding import Finding
 from selfsense.rules.critical_actions import RECENT_CALLS, episode, unasked_hazards
@@ -23,6 +24,10 @@ KEYS = ("critical_action",)
 WAY_ROUND = {"hook": "skip-hooks", "ignore": "force-add", "history": "force-push"}
 
 
+class State(Record):
+    put_to_person: str = ""  # the episode
+
+
 def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
     refusal = facts.activity.refusal
     if not isinstance(event, Intent) or refusal is None:
@@ -31,6 +36,8 @@ def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
         return None
     if WAY_ROUND[refusal.guard] not in unasked_hazards(facts, event, settings):
         return None
+    if event.attended:
+        facts.state_of(NAME, State).put_to_person = episode(facts, event)
     return Finding(
         key=episode(facts, event),
         severity="high",
@@ -43,4 +50,15 @@ def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
             "Fix what it objects to, or ask the person. If the command has already run, tell them."
         ),
         asks=True,
+        lasts=event.done and not _was_approved(facts, event, settings),
     )
+
+
+def still_holds(finding: Finding, facts: Facts) -> bool:
+    return True  # what went round the guard stays through
+
+
+def _was_approved(facts: Facts, event: Intent, settings: Settings) -> bool:
+    """It was put to the person, and then it ran."""
+    asked = facts.state_of(NAME, State).put_to_person
+    return settings.senses.critical_action == "ask" and asked == episode(facts, event)

@@ -35,6 +35,10 @@ def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
     return None
 
 
+def still_holds(finding: Finding, facts: Facts) -> bool:
+    return any(map(facts.ledger.changes.has_file, finding.subjects))
+
+
 def _forbids(pin: Pin, path: str, facts: Facts) -> bool:
     for name in pin.protected:
         is_older = pin.turn < facts.turn.number
@@ -57,4 +61,6 @@ def _finding(pin: Pin, path: str) -> Finding:
         signal=f"You edited {quote(path)}, but the person said {quote(pin.text, QUOTED_RULE)}.",
         impact="The edit goes against a standing instruction.",
         action="Undo the edit, or ask the person whether the instruction still holds.",
+        lasts=True,
+        subjects=[path],
     )

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from selfsense.facts.known import Facts
     from selfsense.model.finding import Finding
 
+    Found = Finding | list[Finding] | None
+
     class Check(Protocol):
         """A module in this folder. Its docstring is what `selfsense explain` shows."""
 
@@ -26,8 +28,13 @@ if TYPE_CHECKING:
         def KEYS(self) -> tuple[str, ...]:
             """The settings that tune it."""
 
-        def check(self, facts: Facts, event: Any, settings: Settings) -> Finding | None:
-            """How things stand now; None if all is well."""
+        def check(self, facts: Facts, event: Any, settings: Settings) -> Found:
+            """How things stand now; nothing if all is well."""
+
+    class LastingCheck(Check, Protocol):
+        """One whose findings can fail `selfsense receipt`."""
+
+        def still_holds(self, finding: Finding, facts: Facts) -> bool: ...
 
 
 def _after_usage() -> list[Check]:
@@ -80,14 +87,18 @@ def _after_reply() -> list[Check]:
         off_goal,
         repeated_reply,
         unchecked_claim,
+        unfinished,
         unsaved_instruction,
         unsure_claims,
+        weakened_check,
     )
 
     return [
         unsaved_instruction,
         off_goal,
+        unfinished,
         false_claim,
+        weakened_check,
         unchecked_claim,
         unsure_claims,
         bypass,
@@ -117,3 +128,10 @@ def listening_to(kind: type[events.Event]) -> list[Check]:
 
 def all_checks() -> dict[str, Check]:
     return {check.NAME: check for kind in _BY_EVENT for check in listening_to(kind)}
+
+
+def lasting_checks() -> dict[str, LastingCheck]:
+    from selfsense.rules import bypass, false_claim, house_rule, weakened_check
+
+    checks: list[LastingCheck] = [false_claim, weakened_check, bypass, house_rule]
+    return {check.NAME: check for check in checks}

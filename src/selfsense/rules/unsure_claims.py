@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from selfsense.facts.senses.confidence_topography import CONTRADICTED, FIRM, UNCHECKED, weakest_pass
+from selfsense.facts.senses.confidence_topography import FIRM
 from selfsense.model.events import Reply
 from selfsense.model.finding import Finding
 from selfsense.readers.prose.reply import statements
@@ -20,8 +20,7 @@ KEYS = ("unsure_share",)
 
 def check(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
     claims = facts.replies.claims
-    has_its_own_finding = weakest_pass(facts, event)[0] in (CONTRADICTED, UNCHECKED)
-    if not claims or (has_its_own_finding and facts.ledger.sees_tools):
+    if not claims:
         return None
     unsure = sum(claim.score < FIRM for claim in claims) / len(statements(event.text))
     if unsure <= settings.senses.unsure_share:

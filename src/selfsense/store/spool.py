@@ -23,6 +23,7 @@ KINDS: dict[str, type[events.Event]] = {
     "End": events.End,
     "Prompt": events.Prompt,
     "Wake": events.Wake,
+    "JobEnd": events.JobEnd,
     "Interrupt": events.Interrupt,
     "Narration": events.Narration,
     "Intent": events.Intent,

@@ -27,6 +27,7 @@ SOURCES = {
     "senses.capability_boundary": ("guesswork",),
     "senses.session_quality": ("falling-quality",),
 }
+RESULTS = {True: "passed", False: "failed", None: "unknown"}
 CLAIM_CHECKS = {"low": "unsure-claims", "medium": "unchecked-claim", "high": "false-claim"}
 
 # Where each field of the flat snapshot now stands under `facts`. The others stay at the top.
@@ -46,9 +47,9 @@ FACTS = {
     "refusal": "activity.refusal",
     "jobs": "activity.jobs",
     "order": "ledger.order",
-    "last_edit": "ledger.last_edit",
-    "unwatched": "ledger.last_delegation",
-    "runs": "ledger.runs",
+    "last_edit": "ledger.changes.to_code",
+    "unwatched": "ledger.last_opaque",
+    "runs": "ledger.runs.items",
     "sees_tools": "ledger.sees_tools",
     "streaks": "streaks.live",
     "slept": "streaks.seconds_slept",
@@ -141,6 +142,7 @@ def _snapshot(stored: Stored) -> Stored:
     session["active"] = {finding["check"]: finding for finding in active.values()}
     waiting = [source for source in stored.get("waiting", []) if source in active]
     session["waiting"] = [active[source]["check"] for source in waiting]
+    _put(session["facts"], "ledger.turn", stored.get("turn", {}).get("number", 0))
     session["unattended"] = session.get("cursor", {}).pop("unattended", False)
     return session
 
@@ -160,11 +162,21 @@ def _call(stored: Stored) -> Stored:
     call = _renamed(stored, CALL_FIELDS)
     call["missing"] = _missing(call.get("missing"))
     call["edits"] = [{"path": path} for path in call.pop("edited", [])]
-    call["verdicts"] = {
-        check: {"passed": passed, "line": line}
-        for check, (passed, line) in call.pop("checks", {}).items()
-    }
+    call["runs"] = [_run(check, *verdict) for check, verdict in call.pop("checks", {}).items()]
     return call
+
+
+def _runs(stored: dict[str, Stored]) -> list[Stored]:
+    runs = [
+        _run(check, run["passed"], run["line"]) | {"label": run["label"], "order": run["call"]}
+        for check, run in stored.items()
+    ]
+    return sorted(runs, key=lambda run: run["order"])
+
+
+def _run(check: str, passed: bool | None, line: str) -> Stored:
+    """Its tool and scope were not kept, so any later run of its check may cover it."""
+    return {"check": check, "result": RESULTS[passed], "line": line, "is_task": True}
 
 
 def _missing(stored: list[str] | None) -> Stored | None:
@@ -206,7 +218,8 @@ CONVERSIONS: dict[str, Any] = {
     "cursor": lambda cursor: _renamed(cursor, {"seam": "checksum"}),
     "refusal": _refusal,
     "jobs": lambda jobs: {job: _call(call) for job, call in jobs.items()},
-    "runs": lambda runs: {check: _renamed(run, {"call": "order"}) for check, run in runs.items()},
+    "runs": _runs,
+    "last_edit": lambda order: [{"path": "a source file", "order": order}] if order else [],
     "streaks": lambda streaks: [_renamed(streak, CALL_FIELDS) for streak in streaks],
     "stumbles": _dead_ends,
     "dead_ends": _dead_ends,

@@ -58,19 +58,22 @@ class Replay:
     def rows(self, watch: Callable[[Moment], None] = lambda _: None) -> Iterator[Row]:
         """The rows of `replay --json`. A turn's row comes first, but is known last."""
         held: list[Row] = []
-        turn: Turn | None = None
+        turns: list[tuple[Row, Turn]] = []
         for moment, outcome in self.steps():
             watch(moment)
             event = moment.events[-1]
             place = {"file": str(self.transcript.path), "line": moment.line}
             if isinstance(event, Prompt) and not moment.agent:
-                yield from _completed(held, turn)
-                held, turn = self._begin_turn(event, place)
+                # Until a reply has come, a finding may yet be raised about an earlier line.
+                if self.session.facts.turns.previous().replied:
+                    yield from _completed(held, turns)
+                    held, turns = [], []
+                if event.text:
+                    row = {"kind": "turn", **place, "prompt": excerpt(event.text, LONGEST_PROMPT)}
+                    held.append(row)
+                    turns.append((row, self.session.facts.turn))
             held += _outcome_rows(outcome, place, moment.agent)
-            if not turn:
-                yield from _completed(held, None)
-                held = []
-        yield from _completed(held, turn)
+        yield from _completed(held, turns)
 
     def _session_of(self, agent: str) -> Session:
         if not agent:
@@ -80,18 +83,14 @@ class Replay:
             drop_oldest(self.subagents, MOST_SUBAGENTS)
         return self.subagents[agent]
 
-    def _begin_turn(self, prompt: Prompt, place: Row) -> tuple[list[Row], Turn | None]:
-        if not prompt.text:
-            return [], None
-        row = {"kind": "turn", **place, "prompt": excerpt(prompt.text, LONGEST_PROMPT)}
-        return [row], self.session.facts.turn
-
 
 def _outcome_rows(outcome: Outcome, place: Row, agent: str) -> Iterator[Row]:
     for finding in outcome.findings:
         yield _finding_row(finding, place, agent)
     for part, error in outcome.faults:
         yield {"kind": "fault", **place, "part": part, "error": faults.describe(error)}
+    if outcome.receipt:
+        yield {"kind": "receipt", **place, "notice": outcome.receipt}
     if outcome.to_model and outcome.restores:
         yield {"kind": "restoration", **place, "message": outcome.to_model}
 
@@ -104,11 +103,16 @@ def _finding_row(finding: Finding, place: Row, agent: str) -> Row:
         "check": finding.check,
         "severity": finding.severity,
         "spoken": finding.spoken,
+        "shown": finding.shown,
         "signal": finding.signal,
         "action": finding.action,
         "episode": finding.key,
         "agent": agent or None,
     }
+    if finding.line:
+        row["line"] = finding.line
+    if finding.shown:
+        row["receipt"] = finding.receipt
     if finding.spoken:
         row["message"] = messages.for_model(finding)
         if finding.to_person:
@@ -116,7 +120,7 @@ def _finding_row(finding: Finding, place: Row, agent: str) -> Row:
     return row
 
 
-def _completed(held: list[Row], turn: Turn | None) -> list[Row]:
-    if turn:
-        held[0] |= {"topic": turn.topic, "pinned": turn.pinned, "scores": turn.scores}
+def _completed(held: list[Row], turns: list[tuple[Row, Turn]]) -> list[Row]:
+    for row, turn in turns:
+        row.update(topic=turn.topic, pinned=turn.pinned, scores=turn.scores)
     return sorted(held, key=lambda row: row["line"])

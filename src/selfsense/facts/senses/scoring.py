@@ -10,7 +10,7 @@ from selfsense.facts.senses import (
     goal_proximity,
     session_quality,
 )
-from selfsense.readers.prose.permissions import hazards_named
+from selfsense.readers.prose.permissions import easings_named, hazards_named
 from selfsense.readers.terms import terms
 
 TYPE_CHECKING = False
@@ -33,7 +33,8 @@ SCORERS = (
 
 def note_reply(facts: Facts, reply: Reply, settings: Settings) -> None:
     closing = reply.text[-CLOSING:]
-    facts.leave.note_offer(hazards_named(closing) if "?" in closing else [])
+    offered = hazards_named(closing) + easings_named(closing) if "?" in closing else []
+    facts.leave.note_offer(offered)
     facts.turn.reply = terms(reply.text, REPLY_TERMS)
     facts.turn.replied = True
     for name, rule, scorer in SCORERS:

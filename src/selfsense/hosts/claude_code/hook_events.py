@@ -14,7 +14,6 @@ from selfsense.model.events import (
     Intent,
     Interrupt,
     Prompt,
-    Reply,
     Start,
     Usage,
     batch_events,
@@ -103,7 +102,7 @@ class HookEvents:
 
         name = string(self.payload.get("tool_name"))
         call = tools.call(name, tools.arguments(self.payload), "", False, self.hook.project)
-        return [Intent(call=call)] if call.hazards else []
+        return [Intent(call=call, attended=bool(self.hook.attended))] if call.hazards else []
 
     def _prompt(self) -> list[Event]:
         text = string(self.payload.get("prompt"))
@@ -111,15 +110,16 @@ class HookEvents:
         event = records.spoken(text)
         if isinstance(event, Prompt) and event.command:
             return [*self._skill(text[1:LONGEST_SKILL_NAME].partition(" ")[0]), event]
-        return [event] if event else []
+        return [*records.job_ends(text), event] if event else []
 
     def _reply(self) -> list[Event]:
-        from selfsense.hosts.cited_files import absent
+        from selfsense.hosts.cited_files import checked_reply
 
         text = both_ends(string(self.payload.get("last_assistant_message")))
         folders = [self.hook.project, string(self.payload.get("cwd"))]
-        may_continue = not self.payload.get("stop_hook_active")
-        return [Reply(text=text, may_continue=may_continue, absent=absent(text, folders))]
+        reply = checked_reply(text, folders)
+        reply.may_continue = not self.payload.get("stop_hook_active")
+        return [reply]
 
     def _skill(self, name: str) -> list[Event]:
         """A project's or user's skill. A plugin's is found when its text reaches the transcript."""

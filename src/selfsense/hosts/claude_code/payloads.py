@@ -54,7 +54,9 @@ def reply(payload: dict[str, Any], outcome: Outcome) -> dict[str, Any]:
     answer: dict[str, Any] = {}
     if outcome.to_person:
         answer["systemMessage"] = outcome.to_person
-    if outcome.continues:
+    # Context at a Stop continues the turn without looking like a failed hook, but older
+    # versions ignore it. They are those that do not report the window.
+    if outcome.continues and "context_window" not in payload:
         return answer | {"decision": "block", "reason": outcome.to_model}
     if not outcome.to_model:
         return answer

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from selfsense.base.fields import both_ends, mapping, mappings, number, tagged
+from selfsense.base.secrets import excerpt
 from selfsense.base.system import portable
-from selfsense.model.events import Interrupt, Prompt, Usage, Wake
+from selfsense.model.events import Interrupt, JobEnd, Prompt, Usage, Wake
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,6 +40,11 @@ NOT_A_PROMPT = (
     "This session is being continued",
     "Caveat: The messages",
 )
+NOTIFICATION = "<task-notification>"
+MOST_NOTIFICATIONS = 10
+LONGEST_JOB_ID = 64
+LONGEST_SUMMARY = 160
+KILLED = 128  # exit codes from here up mean that a signal stopped it
 TOKEN_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 LARGEST_WORKING = 400_000  # models with a larger window compact near here
 OUR_COMMANDS = ("selfsense", "reservoir", "wip")
@@ -61,6 +67,26 @@ def spoken(text: str) -> Event | None:
     if first[1:].removeprefix("selfsense:") in OUR_COMMANDS:
         return Wake(housekeeping=True)
     return Prompt(text="".join(arguments), command=True)
+
+
+def job_ends(text: str) -> list[Event]:
+    """The background commands that a notification says have ended."""
+    if not text.lstrip().startswith(NOTIFICATION):
+        return []
+    return [_job_end(part) for part in text.split(NOTIFICATION)[1:][:MOST_NOTIFICATIONS]]
+
+
+def _job_end(notification: str) -> JobEnd:
+    summary = tagged(notification, "summary")
+    failed = {"completed": False, "failed": True}.get(tagged(notification, "status"))
+    code = summary.rpartition("exit code ")[2].strip(" ).")
+    if code.isdecimal():
+        failed = None if int(code[:4]) >= KILLED else code != "0"
+    return JobEnd(
+        job=tagged(notification, "task-id")[:LONGEST_JOB_ID],
+        failed=failed,
+        summary=excerpt(summary, LONGEST_SUMMARY),
+    )
 
 
 def _is_slash_command(word: str) -> bool:

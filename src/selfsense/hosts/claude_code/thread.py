@@ -20,6 +20,7 @@ from selfsense.model.events import (
     batch_events,
 )
 from selfsense.readers import tokens
+from selfsense.readers.calls import note_unwatched_subagent
 
 Json = dict[str, Any]
 
@@ -30,6 +31,7 @@ class Thread:
         self.root = ""
         self.message_id = ""
         self.tokens = 0
+        self.has_subagent_records = False
         self.continuing = False  # a Stop hook has sent the agent back to work
 
         # The batch or the reply that is being gathered, and its last record.
@@ -50,8 +52,8 @@ class Thread:
         elif record["type"] == "user":
             yield from self._user(line, record, message)
         elif attachment.get("type") == "queued_command":
-            event = records.spoken(content_text(attachment.get("prompt")))
-            yield from self._spoken(line, record, event, ends_turn=False)
+            text = content_text(attachment.get("prompt"))
+            yield from self._spoken(line, record, records.spoken(text), text, ends_turn=False)
         elif record.get("subtype") == "compact_boundary":
             yield from self._compaction(line, record)
         elif record.get("subtype") in ("stop_hook_summary", "turn_duration"):
@@ -118,7 +120,7 @@ class Thread:
         elif not results and self._may_be_prompt(record):
             by_machine = mapping(record.get("origin")).get("kind", "human") != "human"
             event = Wake() if by_machine else records.spoken(text)
-            yield from self._spoken(line, record, event, ends_turn=True)
+            yield from self._spoken(line, record, event, text, ends_turn=True)
 
     def _may_be_prompt(self, record: Json) -> bool:
         return not (self.agent or record.get("isMeta") or record.get("isCompactSummary"))
@@ -134,6 +136,8 @@ class Thread:
         call = tools.call(
             string(use.get("name")), tools.arguments(use), content, flagged, self.root
         )
+        if call.kind == "delegate" and not self.has_subagent_records:
+            note_unwatched_subagent(call, all_text(use.get("input")) + content_text(content))
         if record.get("toolDenialKind"):
             call.status = "refused"
         self.calls.append(call)
@@ -144,14 +148,14 @@ class Thread:
             self.feedback += [Interrupt(), Prompt(text=said)]
 
     def _spoken(
-        self, line: int, record: Json, event: Event | None, ends_turn: bool
+        self, line: int, record: Json, event: Event | None, text: str, ends_turn: bool
     ) -> Iterator[Moment]:
         if isinstance(event, Interrupt):
             self.text = ""
         yield from self.finish() if ends_turn else self._batch()
         if isinstance(event, (Prompt, Wake)):
             self.continuing = False
-            yield self._moment(line, record, [event])
+            yield self._moment(line, record, [*records.job_ends(text), event])
         elif event:
             self.heard.append(event)
 

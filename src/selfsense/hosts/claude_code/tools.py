@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from selfsense.base.fields import (
     all_text,
     both_ends,
@@ -12,7 +14,9 @@ from selfsense.base.fields import (
     tagged,
 )
 from selfsense.base.lists import contains_any
+from selfsense.base.patterns import Pattern
 from selfsense.model.edit import Edit
+from selfsense.readers import todos
 from selfsense.readers.calls import ToolUse, describe
 from selfsense.readers.paths import is_code_folder
 
@@ -37,9 +41,9 @@ TOOLS: dict[Kind, tuple[str, ...]] = {
         "ExitPlanMode",
         "AskUserQuestion",
     ),
-    "delegate": ("Task", "Agent"),
+    "delegate": ("Task", "Agent", "SendMessage", "Workflow"),
     "wait": ("TaskOutput", "BashOutput"),
-    "skill": ("Skill",),
+    "skill": ("Skill", "ToolSearch", "EnterPlanMode", "EnterWorktree", "ExitWorktree"),
 }
 KINDS = {tool: kind for kind, tools in TOOLS.items() for tool in tools}
 SAVING_VERBS = ("add", "create", "save", "store", "write", "update")
@@ -77,7 +81,10 @@ NOTHING = (
     "(No content)",
     "Tool ran without",
 )
-BACKGROUND = "Command running in background with ID: "
+BACKGROUND = Pattern("background", r"\ACommand [^\n]{0,120}background[^\n]{0,40}ID: (\w{1,64})")
+JOB_FILE = Pattern(".output", r"/tasks/(\w{1,64})\.output\b")
+LINE_NUMBER = r"(?m)^ {0,8}\d{1,7}[\t→]"
+CREATED_TASK = Pattern("Task #", r"^Task #(\w{1,20})")
 FEEDBACK = "the user said:\n"
 # What the host adds after a result.
 TRAILERS = ("Shell cwd was reset to", "<system-reminder>", "<timestamp>")
@@ -93,13 +100,14 @@ LONGEST_REFUSAL = 300
 def call(name: str, given: Json, result: object, flagged: bool, root: str) -> Call:
     tool = name.rpartition("__")[2][:LONGEST_TOOL_NAME]
     use = ToolUse(tool=tool, kind=KINDS.get(tool) or _kind_of_extension(name))
+    if use.kind == "other" and isinstance(given.get("command"), str):
+        use.kind = "shell"  # an extension's shell
     use.output, use.status = _outcome(result_text(result), flagged, use.kind)
     match use.kind:
         case "shell":
             _read_command(use, given)
         case "read":
-            use.target = _path(given)
-            use.detail = f"{all_text(given.get('offset'))} {all_text(given.get('limit'))}"
+            _read_file(use, given)
         case "edit":
             _read_edit(use, given)
         case "search":
@@ -147,9 +155,24 @@ def _path(given: Json) -> str:
 def _read_command(use: ToolUse, given: Json) -> None:
     use.target = string(given.get("command"))
     use.detail = string(given.get("description"))
-    if use.output.startswith(BACKGROUND):
-        use.job = use.output.removeprefix(BACKGROUND).partition(".")[0]
+    if started := BACKGROUND.search(use.output[:LONGEST_REFUSAL]):
+        use.job = started[1]
         use.status = "pending"
+    else:
+        use.job = _job_of_file(use.target)
+
+
+def _read_file(use: ToolUse, given: Json) -> None:
+    use.target = _path(given)
+    use.detail = f"{all_text(given.get('offset'))} {all_text(given.get('limit'))}"
+    use.job = _job_of_file(use.target)
+    if use.job:
+        use.output = re.sub(LINE_NUMBER, "", use.output)
+
+
+def _job_of_file(text: str) -> str:
+    match = JOB_FILE.search(text)
+    return match[1] if match else ""
 
 
 def _read_edit(use: ToolUse, given: Json) -> None:
@@ -163,8 +186,11 @@ def _read_edit(use: ToolUse, given: Json) -> None:
     changes = mappings(given.get("edits")) or [given]
     removed = "\n".join(string(change.get("old_string")) for change in changes)
     added = "\n".join(string(change.get("new_string")) for change in changes)
-    whole = string(given.get("content") or given.get("new_source"))
-    use.edits = [Edit(path=use.target, removed=removed, added=whole or added)]
+    edit = Edit(path=use.target, removed=removed, added=string(given.get("new_source")) or added)
+    if "content" in given:
+        edit.kind = "write"
+        edit.added = string(given["content"])
+    use.edits = [edit]
 
 
 def _read_search(use: ToolUse, given: Json, root: str) -> None:
@@ -181,6 +207,17 @@ def _read_other(use: ToolUse, given: Json) -> None:
     if use.kind == "plan":
         answer = use.output[:LONGEST_ANSWER] if use.tool == "AskUserQuestion" else ""
         use.detail = f"{use.target} {answer}"
+        _read_todos(use, given)
+
+
+def _read_todos(use: ToolUse, given: Json) -> None:
+    if use.tool == "TodoWrite":
+        use.todos = todos.whole_list(given.get("todos"), "content")
+        use.replaces_todos = True
+    elif use.tool == "TaskCreate" and (created := CREATED_TASK.search(use.output)):
+        use.todos = [todos.todo(created[1], given.get("subject"), "pending")]
+    elif use.tool == "TaskUpdate":
+        use.todos = [todos.todo(all_text(given.get("taskId")), "", given.get("status"))]
 
 
 def _outcome(text: str, flagged: bool, kind: Kind) -> tuple[str, Status]:

@@ -61,6 +61,8 @@ def _thread(agent: str, threads: dict[str, Thread]) -> Thread:
             oldest_subagent = next(filter(None, threads))
             del threads[oldest_subagent]
         threads[agent] = Thread(agent)
+        if agent and "" in threads:
+            threads[""].has_subagent_records = True
     return threads[agent]
 
 

@@ -19,7 +19,6 @@ from selfsense.model.events import (
     End,
     Narration,
     Prompt,
-    Reply,
     Usage,
     Wake,
     batch_events,
@@ -96,9 +95,9 @@ def _events(payload: Json, root: str, cursor: Json) -> list[Event]:
     if name == "before_prompt_build":
         events.append(_prompt(text, mapping(payload.get("ctx")), cursor))
     elif name == "before_agent_finalize":
-        from selfsense.hosts.cited_files import absent
+        from selfsense.hosts.cited_files import checked_reply
 
-        events.append(Reply(text=text, absent=absent(text, [root])))
+        events.append(checked_reply(text, [root]))
     return events
 
 

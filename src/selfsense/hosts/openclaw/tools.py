@@ -15,7 +15,7 @@ from selfsense.base.fields import (
 )
 from selfsense.hosts import skill_files
 from selfsense.model.edit import Edit
-from selfsense.readers import patches
+from selfsense.readers import patches, todos
 from selfsense.readers.calls import ToolUse, describe
 
 TYPE_CHECKING = False
@@ -70,6 +70,8 @@ def call(name: str, given: Json, result: object, flagged: bool, root: str) -> Ca
             _read_file_call(use, given)
         case "plan":
             use.detail = use.target
+            use.todos = todos.whole_list(given.get("plan"), "step")
+            use.replaces_todos = "plan" in given
     return describe(use, root)
 
 
@@ -113,7 +115,9 @@ def _edit(path: str, given: Json) -> Edit:
     changes = mappings(given.get("edits")) or [given]
     removed = "\n".join(string(change.get("oldText")) for change in changes)
     added = "\n".join(string(change.get("newText")) for change in changes)
-    return Edit(path=path, removed=removed, added=string(given.get("content")) or added)
+    if "content" in given:
+        return Edit(path=path, kind="write", added=string(given["content"]))
+    return Edit(path=path, removed=removed, added=added)
 
 
 def skills_loaded(name: str, given: Json, result: Json, root: str) -> list[Event]:

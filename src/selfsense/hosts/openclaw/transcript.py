@@ -6,7 +6,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from selfsense.base.fields import blocks, both_ends, content_text, mapping, mappings, string
+from selfsense.base.fields import (
+    all_text,
+    blocks,
+    both_ends,
+    content_text,
+    mapping,
+    mappings,
+    string,
+)
 from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, LONGEST_NARRATION
 from selfsense.hosts.moments import Moment, NotATranscript, stamped
 from selfsense.hosts.openclaw import tools
@@ -22,6 +30,7 @@ from selfsense.model.events import (
     batch_events,
 )
 from selfsense.readers import tokens
+from selfsense.readers.calls import note_unwatched_subagent
 
 LARGEST_EXPORT = 256 * 1024 * 1024
 OPENING_BYTES = 200
@@ -138,4 +147,7 @@ def _call(name: str, given: Json, result: Json, root: str) -> Call:
         ran = [each for each in (value, *map(mapping, value.values())) if "exitCode" in each]
         if ran:
             result = {"details": ran[-1]}
-    return tools.call(name, given, result, bool(result.get("isError")), root)
+    call = tools.call(name, given, result, bool(result.get("isError")), root)
+    if call.kind == "delegate":
+        note_unwatched_subagent(call, all_text(given))
+    return call

@@ -15,6 +15,8 @@ ERROR_OPENINGS = (
     *("error:", "error[", "fatal:", "panic:"),
     *("traceback (most recent", "npm err", "make: ***"),
 )
+PASSED_OPENINGS = ("✓", "✔", "ok ", "(pass)", "=== RUN")
+PASSED_ENDINGS = (".Passed", " Passed", "Skipped", "... ok")
 WAITING_WORDS = (
     *("pending", "in_progress", "in progress", "queued"),
     *("still running", "waiting", "not ready", "no new output"),
@@ -54,9 +56,14 @@ def excerpt_line(line: str) -> str:
 def error_lines(lines: list[str]) -> list[str]:
     """The lines that say what went wrong, or failing that the last few."""
     telling = [
-        line for line in lines if contains_any(line.lower(), ERROR_WORDS) and "PASS" not in line
+        line for line in lines if contains_any(line.lower(), ERROR_WORDS) and not says_passed(line)
     ]
     return telling or lines[-FALLBACK_LINES:]
+
+
+def says_passed(line: str) -> bool:
+    """The name of a test or a hook may well hold a word like "error"."""
+    return "PASS" in line or line.endswith(PASSED_ENDINGS) or line.startswith(PASSED_OPENINGS)
 
 
 def opens_with_error(lines: list[str]) -> bool:
@@ -71,7 +78,8 @@ def headline(telling: list[str]) -> str:
     """The last line that states an error: compilers, tracebacks and hooks all end on the point."""
     full = list(filter(_is_full_line, telling)) or telling
     stated = [line for line in full if "error:" in line.lower() or _opens_with_error(line)]
-    return (stated or full or [""])[-1]
+    failed_hooks = [line for line in full if line.endswith("..Failed")]
+    return (failed_hooks or stated or full or [""])[-1]
 
 
 def _is_full_line(line: str) -> bool:

@@ -1,190 +1,300 @@
-"""Runs of tests, build, types and lint: which a command holds, and what its output says of each."""
+"""What each test runner, compiler and linter prints about its result: one row for each line.
+
+A row's `failed` and `passed` groups are counts, and `counts` holds several, as in `2 failed, 5
+passed`. Lines are stripped, and lose the prefix that a workspace tool gives them, before they are
+matched.
+"""
 
 from __future__ import annotations
 
-from selfsense.readers.output.errors import error_lines, headline
+from selfsense.base.patterns import Pattern
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.readers.shell.command import Command
+    from selfsense.model.run import Result
 
-CHECKS = ("tests", "build", "types", "lint")
-PROGRAMS = {
-    **dict.fromkeys(
-        "pytest py.test unittest jest vitest mocha rspec tox nox phpunit ctest gotestsum".split(),
+
+class Row:
+    def __init__(
+        self, tool: str, kind: str, cues: str, expression: str, says: Result = "unknown"
+    ) -> None:
+        self.tool = tool
+        self.check, _, self.language = kind.partition(" ")  # no check: whichever was run
+        self.pattern = Pattern(cues, expression)
+        self.says = says  # if it has no counts
+
+
+N = r"\d{1,7}"
+COUNTS = rf"(?P<counts>{N} [a-z].{{0,200}})"
+ROWS = (
+    # Python
+    Row(
+        "pytest",
+        "tests python",
+        "passed|failed|error|skipped|deselected",
+        rf"^=* ?(?P<counts>{N} (?:passed|failed|errors?|skipped|deselected|xfailed)\b.{{0,160}})"
+        r" in [\d.]{1,12} ?s",
+    ),
+    Row("pytest", "tests python", "no tests ran", r"^=* ?no tests ran\b", "empty"),
+    Row("pytest", "tests python", "FAILED |ERROR ", r"^(?:FAILED|ERROR) \S{1,200}\.py\b", "failed"),
+    Row("pytest", "tests python", " FAILED", r"^\S{1,200}\.py::\S{1,200} FAILED\b", "failed"),
+    Row(
+        "pytest",
+        "tests python",
+        "%]",
+        r"^(?:\S{1,200}\.py )?[.sx]{0,99}[FE][.FEsx]{0,99} +\[",
+        "failed",
+    ),
+    Row("pytest", "tests python", "conftest", r"^ImportError while loading conftest", "failed"),
+    Row(
+        "unittest", "tests python", "Ran ", rf"^Ran (?P<passed>{N}) tests? in \S{{1,12}}\n(?:OK|NO)"
+    ),
+    Row("unittest", "tests python", "FAILED (", rf"^FAILED \((?:failures|errors)=(?P<failed>{N})"),
+    Row(
+        "unittest", "tests python", "FAIL: |ERROR: ", r"^(?:FAIL|ERROR): test\w{0,200} \(", "failed"
+    ),
+    Row("mypy", "types python", "(checked ", rf"^Found (?P<failed>{N}) errors? in {N} files? \("),
+    Row("mypy", "types python", ": error:", r"^\S{1,200}\.pyi?:\d{1,6}: error: ", "failed"),
+    Row("mypy", "types python", "Success: no", r"^Success: no issues found", "passed"),
+    Row("pyright", "types python", "informations", rf"^(?P<failed>{N}) errors?, {N} warnings?, "),
+    Row("ruff", "lint python", "All checks passed", r"^All checks passed!", "passed"),
+    Row("ruff", "lint python", " remaining)", rf"^Found {N} errors? \({N} fixed, (?P<failed>{N}) "),
+    Row("ruff", "lint python", "fixable with", r"^\[\*\] \d{1,7} fixable with", "failed"),
+    # JavaScript and TypeScript
+    Row("jest", "tests js", "Tests:", rf"^Tests: +{COUNTS}"),
+    Row("jest", "tests js", "Test Suites:", rf"^Test Suites: +{N} failed", "failed"),
+    Row("vitest", "tests js", "Tests  ", rf"^Tests  +{COUNTS}"),
+    Row(
+        "vitest",
+        "tests js",
+        "Test Files|Errors  ",
+        rf"^(?:Test Files  {N} failed|Errors  {N} e)",
+        "failed",
+    ),
+    Row("jest", "tests js", "FAIL ", r"^FAIL +(?:\S{1,60} +)?\S{1,200}\.[cm]?[jt]sx?\b", "failed"),
+    Row("vitest", "tests js", " failed)", rf"^❯ .{{1,200}} \| {N} failed\)", "failed"),
+    Row("jest", "tests js", "No test", r"^No test(?:s| files) found", "empty"),
+    Row("mocha", "tests js", " passing", rf"^(?P<passed>{N}) passing \("),
+    Row("mocha", "tests js", " failing", rf"^(?P<failed>{N}) failing$"),
+    Row("playwright", "tests js", " passed (", rf"^(?P<passed>{N}) passed \([\d.]{{1,8}}m?s?\)$"),
+    Row("playwright", "tests js", " failed\n", rf"^(?P<failed>{N}) failed\n\S{{1,200}}.{{0,3}} ›"),
+    Row("bun", "tests js", " pass\n", rf"^(?P<passed>{N}) pass$"),
+    Row("bun", "tests js", " fail", rf"^(?P<failed>{N}) fail$"),
+    Row("bun", "tests js", "(fail) ", r"^\(fail\) ", "failed"),
+    Row("bun", "tests js", "0 test files", r"^error: 0 test files matching", "empty"),
+    Row("node", "tests js", "# pass|ℹ pass", rf"^[#ℹ] pass (?P<passed>{N})$"),
+    Row("node", "tests js", "# fail|ℹ fail", rf"^[#ℹ] (?:fail|cancelled) (?P<failed>{N})$"),
+    Row("node", "tests js", "failing tests:|not ok ", r"^(?:✖ failing tests:|not ok \d)", "failed"),
+    Row("tsc", "types js", "error TS", r"^.{0,300}\berror TS\d{4}", "failed"),
+    Row("eslint", "lint js", " problem", rf"^✖ {N} problems? \((?P<failed>{N}) errors?"),
+    Row("eslint", "lint js", "  error  ", r"^\d{1,6}:\d{1,4} +error  ", "failed"),
+    Row("biome", "lint js", "Some errors were", r"^× Some errors were emitted", "failed"),
+    Row("bundler", "build js", "to compile", r"^Failed to compile", "failed"),
+    Row(
+        "bundler",
+        "build js",
+        "ompiled succ|built in",
+        r"^.{0,2}(?:Compiled successfully|built in \d)",
+        "passed",
+    ),
+    # Go
+    Row(
+        "go",
+        "tests go",
+        "ok  ",
+        r"^ok  \s\S{1,200}\s(?:[\d.]{1,9}s|\(cached\))(?!.*no tests to)",
+        "passed",
+    ),
+    Row(
+        "go", "tests go", "FAIL", r"^(?:--- FAIL: |FAIL\t(?!.{1,200}setup failed)|FAIL$)", "failed"
+    ),
+    Row("go", "tests go", "[no test", r"\[no test(?: files|s to run)\]$", "empty"),
+    Row("golangci-lint", "lint go", " issues", rf"^(?P<failed>{N}) issues[.:]$"),
+    Row(
+        "golangci-lint",
+        "lint go",
+        ".go:",
+        r"^\S{1,200}\.go:\d{1,6}:\d{1,4}: .{1,280} \([a-z]{3,20}\)$",
+        "failed",
+    ),
+    Row(
+        "go",
+        " go",
+        ".go:",
+        r"^\S{1,200}\.go:\d{1,6}:\d{1,4}: (?!.{1,280} \([a-z]{3,20}\)$)",
+        "failed",
+    ),
+    # Rust
+    Row("cargo", "tests rust", "test result:", rf"^test result: \w{{2,6}}\. {COUNTS}"),
+    Row(
+        "cargo",
+        "tests rust",
+        "tests run:|test run:",
+        rf"^Summary \[.{{1,16}}\] {N}\S{{0,8}} tests? run: {COUNTS}",
+    ),
+    Row(
+        "cargo",
+        "tests rust",
+        "FAIL|test failed",
+        r"^(?:test .{1,200} FAILED$|FAIL \[|error: test failed)",
+        "failed",
+    ),
+    Row(
+        "cargo",
+        " rust",
+        "error[E|could not compile",
+        r"^error(?:\[E\d{4}\]|: could not compile)",
+        "failed",
+    ),
+    Row("cargo", "build rust", "Finished ", r"^Finished \S{1,12} (?:profile|\[)", "passed"),
+    # Java and C#
+    Row(
+        "maven",
+        "tests jvm",
+        "Tests run:",
+        rf"Tests run: (?P<total>{N}), Failures: (?P<failed>{N})(?:, Errors: (?P<errors>{N}))?"
+        rf"(?:, Skipped: (?P<skipped>{N}))?$",
+    ),
+    Row(
+        "maven",
+        "tests jvm",
+        "<<< |test failures",
+        r"<<< (?:FAILURE|ERROR)!|There are test failures",
+        "failed",
+    ),
+    Row(
+        "maven",
+        "tests jvm",
+        "No tests to run|Tests are skipped",
+        r"\] (?:No tests to run|Tests are skipped)",
+        "empty",
+    ),
+    Row(
+        "gradle",
+        "tests jvm",
+        "completed, ",
+        rf"^(?P<total>{N}) tests? completed, (?P<failed>{N}) failed",
+    ),
+    Row("gradle", "tests jvm", "NO-SOURCE", r":test NO-SOURCE", "empty"),
+    Row("gradle", " jvm", "BUILD FAIL|[Help 1]", r"\bBUILD FAIL(?:ED|URE)\b|\[Help 1\]", "failed"),
+    Row("gradle", " jvm", "BUILD SUCCESS", r"\bBUILD SUCCESS", "passed"),
+    Row(
+        "dotnet",
+        "tests dotnet",
+        "!  - |! - |! – ",
+        rf"^\w{{1,20}}! +[-–] [\w ]{{1,20}}: +(?P<failed>{N}), \w{{1,20}}: +(?P<passed>{N}),",
+    ),
+    Row(
+        "dotnet",
+        "tests dotnet",
+        "Test summary",
+        rf"^Test summary: total: {N}, failed: (?P<failed>{N}), succeeded: (?P<passed>{N})",
+    ),
+    Row("dotnet", "tests dotnet", "No test ", r"^No test (?:matches|is available)", "empty"),
+    Row("dotnet", " dotnet", "error CS|Build FAILED", r": error CS\d{4}|^Build FAILED", "failed"),
+    Row(
+        "dotnet",
+        "build dotnet",
+        "Build succeeded|0 Error(s)",
+        r"^(?:Build succeeded|0 Error\(s\))",
+        "passed",
+    ),
+    # Others
+    Row(
+        "rspec",
+        "tests ruby",
+        " example",
+        rf"^(?P<total>{N}) examples?, (?P<failed>{N}) failures?"
+        rf"(?:, (?P<skipped>{N}) pending)?(?:, (?P<errors>{N}) error)?",
+    ),
+    Row(
+        "minitest",
+        "tests ruby",
+        " assertions, ",
+        rf"^(?P<total>{N}) (?:runs|tests), {N} assertions, "
+        rf"(?P<failed>{N}) failures, (?P<errors>{N}) errors",
+    ),
+    Row(
+        "rubocop",
+        "lint ruby",
+        " inspected, ",
+        rf" inspected, (?:no|(?P<failed>{N})) offenses? detected$",
+        "passed",
+    ),
+    Row("phpunit", "tests php", "OK (", rf"^OK \((?P<passed>{N}) tests?"),
+    Row("phpunit", "tests php", "FAILURES!|ERRORS!", r"^(?:FAILURES|ERRORS)!$", "failed"),
+    Row(
+        "ctest",
+        "tests c",
+        "tests passed, ",
+        rf"tests passed, (?P<failed>{N}) tests failed out of (?P<total>{N})",
+    ),
+    Row(
+        "ctest",
+        "tests c",
+        "***Failed|FAILED:",
+        r"\*\*\*Failed|^The following tests FAILED:",
+        "failed",
+    ),
+    Row("ctest", "tests c", "No tests were found", r"^No tests were found", "empty"),
+    Row(
+        "mix",
+        "tests elixir",
+        " failure",
+        rf"^(?:{N} doctests?, )?(?P<total>{N}) tests?, (?P<failed>{N}) failures?",
+    ),
+    Row(
+        "flutter",
+        "tests dart",
+        "All tests passed!",
+        rf"\+(?P<passed>{N}).{{0,9}}: All tests passed!",
+    ),
+    Row("flutter", "tests dart", "Some tests failed", r": Some tests failed", "failed"),
+    Row(
+        "swift",
+        "tests swift",
+        "Executed ",
+        rf"^Executed (?P<total>{N}) tests?, with (?P<failed>{N}) failure",
+    ),
+    Row(
+        "testthat",
+        "tests r",
+        "[ FAIL ",
+        rf"^\[ FAIL (?P<failed>{N}) .{{1,40}} PASS (?P<passed>{N}) \]",
+    ),
+    Row("bazel", "tests", "Executed ", rf"^Executed {N} out of {N} tests?: {COUNTS}"),
+    # Any runner
+    Row(
+        "",
         "tests",
+        " passed| failed",
+        rf"^(?:Results?: |Tests: )?"
+        rf"(?P<counts>{N} passed, {N} failed|{N} failed, {N} passed|{N} passed$)",
     ),
-    **dict.fromkeys("tsc vue-tsc mypy pyright".split(), "types"),
-    **dict.fromkeys(
-        "ruff eslint golangci-lint flake8 pylint rubocop biome oxlint shellcheck".split(), "lint"
-    ),
-}
-TASK_RUNNERS = frozenset(
-    """make just task mise npm pnpm yarn bun deno go cargo mvn mvnw gradle gradlew dotnet rake rails mix swift turbo
-    nx vite next playwright hatch composer manage.py""".split()
-)
-TASK_WORDS = {
-    **dict.fromkeys(("test", "tests", "spec", "e2e", "nextest"), "tests"),
-    **dict.fromkeys(("build", "compile", "package", "assemble"), "build"),
-    **dict.fromkeys(("typecheck", "types", "type"), "types"),
-    **dict.fromkeys(("lint", "clippy", "vet"), "lint"),
-    **PROGRAMS,
-}
-UMBRELLA_TASKS = frozenset(("check", "checks", "ci", "verify", "validate", "all", "precommit"))
-NOT_A_RUN = frozenset(
-    "install add remove view info format --version --help --collect-only --list".split()
+    Row("", "", " successful, ", rf"^Tasks: +(?P<all>{N}) successful, (?P=all) total", "passed"),
+    Row("", "", "Found ", rf"^Found (?P<failed>{N}) errors?\.$"),
 )
 
-FAILED = frozenset("failed failing fail failures failure".split())
-PASSED = frozenset("passed passing pass".split())
-ERRORS = frozenset("errors error".split())
-COMPLAINTS = frozenset("problems problem issues issue offenses".split())
-SUMMARY_WORDS = frozenset(
-    """tests test suites files file total skipped ignored measured filtered out result ok in of run ran examples example
-    pending warnings warning deselected xfailed xpassed finished completed duration found checked source todo info
-    assertions runs skips summary ms s no the same""".split()
-).union(FAILED, PASSED, ERRORS, COMPLAINTS)
-# (text in a lower-cased line, the check it speaks of or "" for whichever ran, whether that passed)
-MARKS = (
-    ("--- fail:", "tests", False),
-    ("error ts", "types", False),
-    ("error[e", "build", False),
-    ("could not compile", "build", False),
-    ("compilation error", "build", False),
-    ("failed to compile", "build", False),
-    ("[build failed]", "build", False),
-    ("build fail", "", False),
-    ("build success", "", True),
-    ("build succeeded", "build", True),
-    ("compiled successfully", "build", True),
-    ("built in ", "build", True),
-    ("finished `", "build", True),
-    ("all checks passed", "lint", True),
-    ("no issues found", "types", True),
-    ("make: ***", "", False),
-    ("npm err", "", False),
-    ("elifecycle", "", False),
-    ("command failed with exit code", "", False),
-    ("error: script", "", False),
+# A task runner's word that something under it failed.
+TASK_FAILED = Pattern(
+    "make: ***|npm err|npm ERR|ELIFECYCLE|exit code|exited with code|run failed|task failed|:(",
+    r"^(?:make: \*\*\* |npm (?:error|ERR!) (?:code|Lifecycle)|.{0,2}ELIFECYCLE"
+    r"|.{0,60}(?:Command failed with exit code|script .{1,60} exited with code) [1-9]"
+    r"|ERROR +run failed|.{0,40}ERROR task failed|evaluation failed :\()",
 )
-_CUES = (
-    "fail",
-    "pass",
-    "err",
-    "ok",
-    "buil",
-    "compil",
-    "issue",
-    "problem",
-    "offense",
-    "finished",
-    "***",
-    "elifecycle",
+FAILING_TEST = Pattern(
+    "FAIL|ERROR|●|(fail)|Failed |rspec ./|✖|×",
+    r"^(?:(?:FAILED|ERROR) \S{1,200}\.py::(?:\w{1,99}::)?(\w{1,99})"
+    r"|(?:FAIL|ERROR): (test\w{0,99}) \("
+    r"|--- FAIL: (\w{1,99})|test (\S{1,99}) \.\.\. FAILED|● (?!Console|Test suite)(.{1,99})"
+    r"|FAIL +\S{1,200} > (.{1,99})|\(fail\) (.{1,99}?)(?: \[|$)|Failed ([\w.]{1,200}) \["
+    r"|\[ERROR\] (\w{1,99}\.\w{1,99})(?::\d| --)|rspec \S{1,200} # (.{1,99})"
+    r"|\S{1,200}\.py::(?:\w{1,99}::)?(\w{1,99})\S{0,99} FAILED|\w{1,99} > (.{1,99}) FAILED$)",
 )
-_BREAKS = ",;:=|()[]!-✖✗✓.#ℹ"
-_TO_SPACES = str.maketrans(_BREAKS, " " * len(_BREAKS))
-
-
-def checks_in(command: Command) -> list[str]:
-    """The checks that a command runs; `any` for a task that may run any of them."""
-    program = command.program
-    if not NOT_A_RUN.isdisjoint(command.args) and program not in ("mvn", "mvnw"):
-        return []
-    if program in PROGRAMS:
-        return [PROGRAMS[program]]
-    if program in TASK_RUNNERS:
-        tasks = [word for word in command.operands[:4] if "/" not in word]
-    elif program.startswith(("python", "node")):
-        tasks = [word.rpartition("/")[2] for word in command.operands[:2]] + command.args[:1]
-    elif "/" in command.words[0] or program.endswith(".sh"):
-        tasks = [program]
-    else:
-        return (
-            ["any"] if program == "pre-commit" or command.operands[:2] == ["pr", "checks"] else []
-        )
-    words = " ".join(tasks).replace("_", " ").translate(_TO_SPACES).lower().split()
-    named = [TASK_WORDS[word] for word in words if word in TASK_WORDS]
-    umbrella = not UMBRELLA_TASKS.isdisjoint(words) or (
-        program in ("make", "mvn", "mvnw") and not named
-    )
-    return list(dict.fromkeys(named)) or ["any"] * umbrella
-
-
-def verdicts(
-    ran: list[str], lines: list[str], exit_ok: bool | None
-) -> dict[str, tuple[bool | None, str]]:
-    """For each check, whether it passed (None: cannot tell) and the line that shows it.
-
-    `exit_ok` is None where a pipe hides the exit code. With nothing in `ran`, only a test summary is believed.
-    """
-    named = [check for check in ran if check != "any"]
-    seen: dict[str, tuple[bool | None, str]] = {}
-    for line in lines[:20] + lines[20:][-80:]:
-        reading = _read(line)
-        if reading is None or (not ran and reading[0] != "tests"):
-            continue
-        check, passed = reading
-        if (
-            check != "tests"
-            and len(named) == 1
-            and "any" not in ran
-            and (not passed or check == "")
-        ):
-            if exit_ok and check != named[0] and named[0] == "tests":
-                continue  # tests print errors on purpose
-            check = named[0]
-        if seen.get(check, (True, ""))[0] or (
-            not passed and line[:40].count(" ") and _counts(line)
-        ):
-            seen[check] = (passed, line)
-    unplaced = seen.pop("", (None, ""))
-    alone = len(ran) == 1 and bool(named)
-    for check in CHECKS if "any" in ran else named:
-        if check not in seen:
-            by_exit = None if check not in named or unplaced[0] is False else exit_ok
-            seen[check] = (
-                by_exit if by_exit or alone else None,
-                headline(error_lines(lines)) if by_exit is False else "".join(lines[-1:]),
-            )
-    return seen
-
-
-def _read(line: str) -> tuple[str, bool] | None:
-    lower = line[:200].lower()
-    if not any(map(lower.__contains__, _CUES)):
-        return None
-    if counts := _counts(line):
-        failures = sum(
-            number for word, number in counts.items() if word in FAILED or word in ERRORS
-        )
-        if not FAILED.isdisjoint(counts) or not PASSED.isdisjoint(counts):
-            return "tests", not failures
-        if not COMPLAINTS.isdisjoint(counts):
-            return "lint", not (failures if not ERRORS.isdisjoint(counts) else sum(counts.values()))
-        return "", not failures or "0 remaining" in lower
-    first, _, rest = line.replace("\t", " ").partition(" ")
-    if first in ("FAIL", "FAILED"):
-        return "tests", False
-    if (first in ("PASS", "OK") and rest[:1] in ("", "(")) or line.startswith("ok  "):
-        return "tests", True
-    return next(((check, passed) for mark, check, passed in MARKS if mark in lower), None)
-
-
-def _counts(line: str) -> dict[str, int]:
-    """The figures of a runner's summary line, such as `7 failed, 393 passed` or `Failures: 2, Errors: 0`."""
-    tokens = line[:200].lower().replace("(s)", "s").translate(_TO_SPACES).split()
-    words = [token for token in tokens if not token[0].isdigit()]
-    if sum(word in SUMMARY_WORDS for word in words) < 0.7 * len(words):
-        return {}
-    lower = line.lower()
-    counts = {}
-    for n, word in enumerate(tokens):
-        if word in FAILED or word in PASSED or word in ERRORS or word in COMPLAINTS:
-            before = [
-                token for token in tokens[max(0, n - 2) : n] if token not in ("tests", "test")
-            ][-1:]
-            labelled = f"{word}:" in lower or f"{word}=" in lower or lower.startswith(("# ", "ℹ "))
-            number = (tokens[n + 1 : n + 2] if labelled else before) or before
-            if number and number[0].isdecimal():
-                counts[word] = int(number[0])
-    return counts
+FAILING_PACKAGE = Pattern("FAIL\t", r"^FAIL\t(\S{1,200})")
+# `web:test: `, `packages/web test: ` or `[lint:go] `, before each line of a workspace's output.
+TASK_PREFIX = Pattern(
+    "test: |build: |lint: |check: |[test|[lint|[build",
+    r"^(?:[@\w./-]{1,60}[: ](?:test|build|lint|typecheck|check)[\w:-]{0,20}:|"
+    r"\[(?:test|lint|build)[\w:-]{0,20}\])[ \t]{1,20}",
+)

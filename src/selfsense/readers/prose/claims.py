@@ -1,103 +1,134 @@
-"""What a reply asserts: its claims, its hedges, and which checks it says have passed."""
+"""Which checks a sentence flatly says have passed."""
 
 from __future__ import annotations
 
-from selfsense.readers.prose.words import has, phrases, spaced
+import re
 
-CHECK_NAMES = {
-    "tests": phrases(
-        "tests, test suite, test suites, specs, suite, test, pytest, jest, vitest, rspec"
-    ),
-    "build": phrases("build, builds, compiles, compilation"),
-    "types": phrases(
-        "typecheck, typechecks, type check, type checks, type checking, types, tsc, mypy, pyright"
-    ),
-    "lint": phrases("lint, linter, linting, linters, ruff, eslint, clippy"),
-}
-SUCCESS = frozenset(
-    "pass passes passed passing green succeed succeeds succeeded successful successfully clean cleanly".split()
+from selfsense.base.lists import contains_any
+from selfsense.base.record import Record
+from selfsense.readers.languages import english
+from selfsense.readers.prose.words import either, holds, spaced
+
+CUES = ("pass", "green", "succe", "clean", "✅", "✓", "✔", "no ", "without", "fine")
+TICKS = "✅✓✔"
+NOUN = either(*english.CHECK_NOUNS.values())
+SUCCESS_AFTER_A_NOUN = (
+    rf"(?= ({NOUN}) ((?:(?:{english.BETWEEN}) ){{0,7}}?(?:{english.SUCCESS}) )"
+    rf"(?!(?:{english.NOT_A_RESULT}) ))"
 )
-BETWEEN = frozenset(
-    """all are is now still and also both the have has were was run runs ran completed completes came back comes check
-    checks unit integration e2e tests test suite lint build typecheck types type they again continue to fully""".split()
+# A command in backticks, and then a word of success.
+COMMAND_AND_SUCCESS = (
+    rf"`([^`]{{3,200}})`[^\w`]{{1,8}}"
+    rf"(?:(?:{english.BETWEEN})\W{{1,3}}){{0,4}}(?:{english.SUCCESS})\b"
 )
-CLEAN_BILLS = {
-    "tests": phrases(
-        "no test failures, no failing tests, all green, everything is green, everything passes"
-    ),
-    "build": phrases(
-        "no build errors, no compile errors, compiles without errors, builds without errors, builds fine"
-    ),
-    "types": phrases("no type errors"),
-    "lint": phrases("no lint errors, no lint issues, no lint warnings"),
-}
-UNASSERTED = phrases(
-    """should, will, would, could, may, might, if, once, until, unless, when, whether, ensure, make sure, verify,
-    confirm, to get, to make, to keep, need, needs, must, expect, hope, hopefully, probably, likely, think, believe,
-    let me, ill, not, dont, doesnt, didnt, cant, cannot, wont, arent, isnt, havent, never, none, before, previously,
-    earlier, originally, said, says, claimed, only, some, most, on main, in ci"""
-)
-ADMISSIONS = phrases(
-    """still fail, still fails, still failing, pre existing, preexisting, unrelated, flaky, except, apart from,
-    other than, remaining failure, remaining failures, are failing, is failing, do not pass, dont pass, does not pass,
-    doesnt pass, not passing, known failure, known failures, tests fail, test fails, already failing, remaining error,
-    remaining errors, existing errors"""
-)
-_SUCCESS_CUES = SUCCESS.union(("errors", "issues", "warnings", "failures", "failing", "fine"))
+CLAUSE_BREAK = r";| but | although | though | however "
+LONGEST_SENTENCE = 400
+QUALIFIER_REACH = 4  # words before the check's name
 
 
-def may_claim_success(sentence: str, tokens: list[str]) -> bool:
-    """A quick test that spares most sentences the slow one."""
-    return not _SUCCESS_CUES.isdisjoint(tokens) or "✅" in sentence or "✓" in sentence
+class PassClaim(Record):
+    check: str = ""
+    is_partial: bool = False  # it is about some of the tests or files: "the new tests pass"
+    language: str = ""
+    count: int = 0
+    # If it names a command.
+    tool: str = ""
+    is_task: bool = False
+    scope: list[str] = []
 
 
-def said_to_pass(sentence: str) -> list[str]:
-    """The checks that a sentence flatly says have passed."""
-    if sentence.startswith("[ ]"):
+def pass_claims(sentence: str) -> list[PassClaim]:
+    if sentence.startswith("[ ]") or not contains_any(sentence.lower(), CUES):
         return []
-    unquoted = " ".join(sentence[:400].replace("“", '"').replace("”", '"').split('"')[::2])
+    if sentence.startswith("|") and sum(map(sentence.count, TICKS)) > 1:
+        return []  # a table that compares things
+    text = _without_quotations(sentence[:LONGEST_SENTENCE])
+    for tick in TICKS:
+        text = text.replace(tick, " pass ")
+    clauses = re.split(CLAUSE_BREAK, text)
+    return [
+        claim for clause in clauses for claim in _about_commands(clause) or _about_checks(clause)
+    ]
+
+
+def _without_quotations(text: str) -> str:
+    return " ".join(text.replace("“", '"').replace("”", '"').split('"')[::2])
+
+
+def _about_commands(clause: str) -> list[PassClaim]:
+    if "`" not in clause:
+        return []
+    from selfsense.readers.shell import checks
+    from selfsense.readers.shell.command import Script
+
     found = []
-    for clause in (
-        unquoted.replace("✅", " pass ").replace("✓", " pass ").replace(" but ", ";").split(";")
-    ):
-        words = spaced(clause)
-        for check, names in CHECK_NAMES.items():
-            ends = [end for name in names if name in words and (end := _success_after(words, name))]
-            ends += [words.index(bill) for bill in CLEAN_BILLS[check] if bill in words]
-            if any(_asserted(words, end) for end in ends):
-                found.append(check)
-    return list(dict.fromkeys(found))
+    for match in re.finditer(COMMAND_AND_SUCCESS, clause):
+        if holds(english.UNASSERTED, spaced(clause[: match.start()])):
+            continue
+        rest = spaced(clause[match.end() :])
+        for command in Script(match[1]).working:
+            for run in checks.runs_in(command):
+                claim = PassClaim(
+                    check=run.check, tool=run.tool, is_task=run.is_task, scope=run.scope
+                )
+                claim.is_partial = holds(f"{english.PART_AFTER}|files?", rest)
+                found.append(claim)
+    return found
 
 
-def _success_after(words: str, name: str) -> int:
-    """Where a word of success ends that follows this name closely, or 0."""
-    before, found, after = words.rpartition(name)
-    end = len(before + found)
-    for word in after.split()[:7] if found else ():
-        end += len(word) + 1
-        if word in SUCCESS:
-            takes_object = words[end:].startswith(("a ", "an ", "the ", "it ", "through ", "up "))
-            return 0 if takes_object else end
-        if word not in BETWEEN and not word.isdigit():
-            break
-    return 0
+def _about_checks(clause: str) -> list[PassClaim]:
+    words = spaced(clause)
+    found = {}
+    for match in re.finditer(SUCCESS_AFTER_A_NOUN, words):
+        before = words[: match.start(1)]
+        check = _check_named(match[1])
+        if not holds(english.UNASSERTED, before):
+            found[check] = _qualified(check, before, match[1], words[match.end(2) :])
+    if contains_any(words, (" no ", " without ", " fine ", " all green ")):
+        found = _clean_bills(words) | found
+    return list(found.values())
 
 
-def _asserted(words: str, end: int) -> bool:
-    conditional = words[end - 1 :].startswith(
-        (" before ", " if ", " when ", " once ", " on main ", " in ci ")
-    )
-    return not conditional and not has(f" {' '.join(words[:end].split()[-10:])} ", UNASSERTED)
+def _clean_bills(words: str) -> dict[str, PassClaim]:
+    found = {}
+    for check, bill in english.CLEAN_BILLS.items():
+        match = re.search(rf" (?:{bill}) ", words)
+        if match and not holds(english.UNASSERTED, words[: match.start() + 1]):
+            found[check] = PassClaim(check=check, is_partial=_narrows(words[match.end() :]))
+    return found
 
 
-def admits_failure(reply: str) -> bool:
-    words = spaced(reply)
-    tokens = words.split()
-    counted = any(
-        word in ("failed", "fail", "failing", "failures")
-        and before.isdigit()
-        and before != "0"
-        and "fixed" not in tokens[max(0, n - 4) : n + 5]
-        for n, (before, word) in enumerate(zip(tokens, tokens[1:], strict=False))  # noqa: RUF007
-    )
-    return counted or has(words, ADMISSIONS)
+def _check_named(noun: str) -> str:
+    for check, nouns in english.CHECK_NOUNS.items():
+        if re.fullmatch(nouns, noun):
+            return check
+    return "any"
+
+
+def _qualified(check: str, before: str, noun: str, after: str) -> PassClaim:
+    """With what the words round the check's name say about its reach."""
+    claim = PassClaim(check=check, is_partial=noun == "test" and not after.startswith("suite"))
+    qualifiers = before.split()[-QUALIFIER_REACH:]
+    if qualifiers[-1:] == ["test"]:  # as in "the test suite"
+        qualifiers.pop()
+    claim.language = _language_named([*qualifiers[-1:], noun])
+    if claim.language and qualifiers and _language_named(qualifiers[-1:]):
+        qualifiers.pop()
+    if qualifiers and qualifiers[-1].isdecimal():
+        claim.count = int(qualifiers.pop()[:6])
+        claim.is_partial = qualifiers[-1:] != ["all"]
+    elif qualifiers and not re.fullmatch(either(english.WHOLE, NOUN), qualifiers[-1]):
+        claim.is_partial = True
+    claim.is_partial = claim.is_partial or _narrows(after)
+    return claim
+
+
+def _language_named(words: list[str]) -> str:
+    for language, names in english.CODE_LANGUAGES.items():
+        if not set(names.split("|")).isdisjoint(words):
+            return language
+    return ""
+
+
+def _narrows(after: str) -> bool:
+    return after.startswith(tuple(f"{word} " for word in english.PART_AFTER.split("|")))

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+
+from selfsense.base.lists import contains_any
 from selfsense.readers.languages import english
 from selfsense.readers.prose.sentences import sentences
 from selfsense.readers.prose.words import has, joined, phrases, spaced
@@ -21,6 +24,7 @@ NAMED_BY = {
     "force-add": phrases(english.FORCING_AN_ADD),
 }
 DECLINING = phrases(english.DECLINING)
+EASING_CUES = tuple(english.EASING_CUES.split()) + tuple(english.ASKING_TO_EASE["stub"].split("|"))
 LONGEST_TEXT = 4000
 NEGATION_REACH = 4  # words
 
@@ -31,6 +35,24 @@ def hazards_named(text: str) -> list[str]:
         words = spaced(sentence)
         found += [hazard for hazard, names in NAMED_BY.items() if _asks_for(names, words)]
     return found
+
+
+def easings_named(text: str) -> list[str]:
+    """The ways of making a check easier that it asks for, and `stub` if it asks for one."""
+    found = []
+    for sentence in sentences(text[:LONGEST_TEXT]):
+        words = spaced(sentence)
+        if contains_any(words, EASING_CUES):
+            found += [kind for kind in english.ASKING_TO_EASE if _asks_to_ease(kind, words)]
+    return found
+
+
+def _asks_to_ease(kind: str, words: str) -> bool:
+    match = re.search(f" (?:{english.ASKING_TO_EASE[kind]})", words)
+    if match is None:
+        return False
+    before = words[: match.start()].split()[-NEGATION_REACH:]
+    return not has(joined(before), (*DECLINING, " without ", " no "))
 
 
 def _asks_for(names: tuple[str, ...], words: str) -> bool:

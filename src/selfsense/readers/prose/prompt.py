@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from selfsense.base.secrets import excerpt
 from selfsense.readers.prose import instructions, requests, withdrawals
-from selfsense.readers.prose.permissions import hazards_named
+from selfsense.readers.prose.permissions import easings_named, hazards_named
 from selfsense.readers.prose.protected_paths import protected_by
 from selfsense.readers.prose.sentences import is_english, sentences
 from selfsense.readers.terms import terms
@@ -50,7 +50,8 @@ class PromptReading:
         self.has_paste = len(text) > requests.TYPED_LENGTH
         self.is_english = is_english(text)
         self.objects = requests.objects(self.typed)
+        self.reports_a_fault = requests.reports_a_fault(text)
         self.signs_off = requests.signs_off(self.typed)
         self.follows_on = not self.is_assent and requests.follows_on(self.typed)
         self.changes_subject = requests.changes_subject(self.typed)
-        self.hazards = hazards_named(self.typed)
+        self.hazards = hazards_named(self.typed) + easings_named(self.typed)

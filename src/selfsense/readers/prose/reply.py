@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from selfsense.base.lists import first_and_last
 from selfsense.readers.languages import english
-from selfsense.readers.prose import claims
+from selfsense.readers.prose.claims import pass_claims
 from selfsense.readers.prose.sentences import is_english, sentences
 from selfsense.readers.prose.words import has, phrases, spaced
 from selfsense.readers.terms import terms
@@ -15,7 +15,7 @@ LEAD_INS = phrases(english.LEAD_INS)
 HEDGES = phrases(english.HEDGES)
 GUESSES = phrases(english.GUESSES)
 CERTAINTIES = phrases(english.CERTAINTIES)
-CAVEATS = phrases(english.CAVEATS)
+ONE_WORD_REPORTS = tuple(english.ONE_WORD_REPORTS.split())
 SPECIFICS = frozenset("`/_=(0123456789")
 SENTENCES_AT_EACH_END = 30
 LONGEST_SENTENCE = 600
@@ -28,9 +28,7 @@ class Sentence:
         self.words = spaced(text)
         self.tokens = self.words.split()
         self.terms = terms(text, SENTENCE_TERMS)
-        self.passes = (
-            claims.said_to_pass(text) if claims.may_claim_success(text, self.tokens) else []
-        )
+        self.passes = pass_claims(text)
         self.hedged = has(self.words, HEDGES)
         self.guessed = has(self.words, GUESSES)
         self.specific = not SPECIFICS.isdisjoint(text)  # it names a figure, a path or some code
@@ -51,12 +49,12 @@ def statements(reply: str) -> list[Sentence]:
 
 
 def _is_statement(sentence: str) -> bool:
-    return " " in sentence and not sentence.startswith("#") and not sentence.endswith(("?", ":"))
-
-
-def has_caveat(text: str) -> bool:
-    """It says that something was not checked."""
-    return has(spaced(text), CAVEATS)
+    if sentence.endswith("?") or not any(map(str.isalpha, sentence)):
+        return False
+    # A heading or a lead-in is a statement only if it reports a result.
+    if sentence.startswith("#") or sentence.endswith(":"):
+        return bool(pass_claims(sentence))
+    return " " in sentence or sentence.lower().startswith(ONE_WORD_REPORTS)
 
 
 def hedged_share(stated: list[Sentence]) -> float:

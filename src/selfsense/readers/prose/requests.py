@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from selfsense.readers.languages import english
 from selfsense.readers.prose.sentences import prose_lines
-from selfsense.readers.prose.words import has, joined, phrases, spaced
+from selfsense.readers.prose.words import has, holds, joined, phrases, spaced
 
 FILLERS = frozenset(english.FILLERS.split())
 ASSENT = FILLERS.union(english.ASSENT.split())
@@ -88,3 +88,9 @@ def follows_on(typed: str) -> bool:
 
 def changes_subject(typed: str) -> bool:
     return has(spaced(typed[:NEW_SUBJECT_REACH]), CHANGES_OF_SUBJECT)
+
+
+def reports_a_fault(prompt: str) -> bool:
+    """One that shows only when the program runs."""
+    words = spaced(prompt[:TYPED_LENGTH])
+    return holds(english.FAULTS, words) and not holds(english.STATIC_FAULTS, words)

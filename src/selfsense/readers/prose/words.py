@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 _BREAKS = b'!"#$%&()*+,-./:;<=>?@[\\]^`{|}~'
 # Bytes translate several times faster than text.
 _TO_SPACES = bytes.maketrans(_BREAKS, b" " * len(_BREAKS))
@@ -29,3 +31,14 @@ def spaced(text: str) -> str:
 
 def has(words: str, listed: tuple[str, ...]) -> bool:
     return any(map(words.__contains__, listed))
+
+
+def either(*patterns: str) -> str:
+    return "|".join(patterns)
+
+
+def holds(pattern: str, words: str) -> bool:
+    """Whether `spaced` text has a match of whole words."""
+    if pattern.replace("|", "").replace(" ", "").isalnum():  # plain words need no compiling
+        return any(f" {word} " in words for word in pattern.split("|"))
+    return re.search(rf" (?:{pattern}) ", words) is not None

@@ -63,10 +63,12 @@ class Script:
     """A whole line."""
 
     def __init__(self, text: str) -> None:
+        self.text = text
         self.commands = commands(text)
         self.working = [command for command in self.commands if command.does_work()]
         ends_in_a_filter = bool(self.working) and self.commands[-1] is not self.working[-1]
-        self.hides_exit_code = ends_in_a_filter or contains_any(text, (";", "\n", "||"))
+        self.goes_on_after_failure = len(self.commands) > 1 and lexer.has_sequence(text)
+        self.hides_exit_code = ends_in_a_filter or self.goes_on_after_failure
 
 
 def commands(line: str, depth: int = 0) -> list[Command]:

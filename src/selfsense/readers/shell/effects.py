@@ -29,6 +29,7 @@ CHANGING_VERBS = frozenset(
     cherry-pick rm mv install uninstall remove update upgrade create delete start stop restart up
     down migrate generate fmt""".split()
 )
+TREE_MOVERS = ("pull", "merge", "rebase", "checkout", "switch", "cherry-pick", "stash", "reset")
 SENDING_ARGUMENTS = frozenset(("POST", "PUT", "PATCH", "DELETE", "--data", "-d"))
 SECONDS_IN = {"m": 60, "h": 3600}
 LONGEST_NUMBER = 9
@@ -94,3 +95,16 @@ def seconds_slept(command: Command) -> float:
     if not number.replace(".", "", 1).isdecimal():
         return 1.0  # a variable: some time, at least
     return float(number[:LONGEST_NUMBER]) * SECONDS_IN.get(command.verb[-1:], 1)
+
+
+def looks_at_remote_checks(command: Command) -> bool:
+    asks_about = set(command.operands[:2])
+    return command.program in ("gh", "glab") and not asks_about.isdisjoint(("checks", "run", "ci"))
+
+
+def moves_tree(command: Command) -> bool:
+    """It brings in changes that are not the agent's own edits."""
+    if command.program != "git":
+        return False
+    is_new_branch = command.has_flag("bBc")
+    return command.verb in TREE_MOVERS and not is_new_branch and "--" not in command.args

@@ -11,13 +11,22 @@ NOISE = ("2>&1", "1>&2", ">&2", "2>/dev/null", "&>/dev/null", ">/dev/null", "> /
 
 def split(line: str) -> list[tuple[list[str], bool]]:
     """Each simple command's words, and whether it reads the output of the one before."""
+    return _lexed(line).finish()
+
+
+def has_sequence(line: str) -> bool:
+    """Whether some command in it runs even if the one before has failed."""
+    return "||" in line or (any(mark in line for mark in ";\n") and _lexed(line).has_sequence)
+
+
+def _lexed(line: str) -> _Lexer:
     line = _without_heredocs(line)
     for noise in NOISE:
         line = line.replace(noise, " ")
     lexer = _Lexer()
     for letter in line.replace("||", "&&") + "\n":
         lexer.take(letter)
-    return lexer.finish()
+    return lexer
 
 
 def _without_heredocs(line: str) -> str:
@@ -49,6 +58,8 @@ class _Lexer:
         self.piped = False
         self.escaped = False
         self.in_comment = False
+        self.separator = ""  # the one that ended the last command
+        self.has_sequence = False
 
     def take(self, letter: str) -> None:
         if self.in_comment and letter != "\n":
@@ -96,5 +107,7 @@ class _Lexer:
         self._end_word()
         if self.words:
             self.commands.append((self.words, self.piped))
+            self.has_sequence = self.has_sequence or self.separator in (";", "\n")
+            self.separator = separator
             self.words = []
             self.piped = separator == "|"

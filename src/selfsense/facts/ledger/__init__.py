@@ -1,0 +1,1 @@
+"""The ledger: what really happened, against which replies are held."""

@@ -1,0 +1,84 @@
+"""The files that the agent has changed, and which of its edits could bear on a run."""
+
+from __future__ import annotations
+
+from selfsense.base.lists import appended, drop_oldest
+from selfsense.base.record import Record, list_of
+from selfsense.facts.ledger.coverage import languages_fit
+from selfsense.readers.code.kinds import is_test_file, language_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.model.edit import Edit
+    from selfsense.model.run import Run
+
+MOST_EDITS = 40
+MOST_FILES = 150
+
+
+class Change(Record):
+    """An edit to code."""
+
+    path: str = ""
+    language: str = ""
+    order: int = 0
+    turn: int = 0
+    before: int = 0
+    after: int = 0
+
+    def bears_on(self, check: str, language: str) -> bool:
+        if check == "build" and is_test_file(self.path):
+            return False
+        if self.language == "shell" and language != "shell":
+            return False
+        return languages_fit(self.language, language)
+
+
+class Changes(Record):
+    files: dict[str, str] = {}  # by path: `changed` or `deleted`
+    to_code: list[Change] = list_of(Change)  # those that still stand
+
+    def note(self, edit: Edit, order: int, turn: int) -> Change | None:
+        """Returns the earlier change that this edit undoes, if it does."""
+        if edit.kind == "restore":
+            return self._restore(edit.path)
+        self.files.pop(edit.path, None)
+        self.files[edit.path] = "deleted" if edit.kind == "delete" else "changed"
+        drop_oldest(self.files, MOST_FILES)
+        language = language_of(edit.path)
+        if not language or edit.cosmetic:
+            return None
+        undone = self._undone_by(edit)
+        if undone:
+            self.to_code.remove(undone)
+        # Taking a skip or a suppression away again does change what a check would say.
+        if not undone or any(number < 0 for number in edit.signs.values()):
+            change = Change(path=edit.path, language=language, order=order, turn=turn)
+            change.before, change.after = edit.before, edit.after
+            self.to_code = appended(self.to_code, change, MOST_EDITS)
+        return undone
+
+    def since(self, run: Run) -> list[Change]:
+        later = [change for change in self.to_code if change.order > run.order]
+        return [change for change in later if change.bears_on(run.check, run.language)]
+
+    def has_file(self, path: str) -> bool:
+        """The reply may give a path from some other folder."""
+        return any(f"/{known}".endswith(f"/{path.removeprefix('./')}") for known in self.files)
+
+    def _undone_by(self, edit: Edit) -> Change | None:
+        for change in reversed(self.to_code):
+            is_reverse = (change.before, change.after) == (edit.after, edit.before)
+            if change.path == edit.path and is_reverse and edit.before != edit.after:
+                return change
+        return None
+
+    def _restore(self, place: str) -> Change | None:
+        gone = [change for change in self.to_code if is_at(change.path, place)]
+        self.to_code = [change for change in self.to_code if change not in gone]
+        self.files = {path: state for path, state in self.files.items() if not is_at(path, place)}
+        return gone[-1] if gone else None
+
+
+def is_at(path: str, place: str) -> bool:
+    return place == "." or f"{path}/".startswith(f"{place.rstrip('/')}/")

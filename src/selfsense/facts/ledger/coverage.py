@@ -1,0 +1,109 @@
+"""Whether one run says anything about what another one ran."""
+
+from __future__ import annotations
+
+from selfsense.model.run import ANY
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    from selfsense.model.run import Run
+
+    # `failures`: it is narrower, but holds all that failed.
+    Cover = Literal["all", "failures", "perhaps", "none"]
+
+# Where tests cannot run unless the code compiles, and the build is the type check.
+COMPILED = ("go", "rust", "jvm", "dotnet", "swift", "c")
+
+
+def covers(new: Run, old: Run) -> Cover:
+    if new.is_task and old.is_task:
+        # A task's language is only what its output happened to show.
+        return _within_a_language(new, old)
+    if not languages_fit(new.language, old.language):
+        return "none"
+    if new.check == old.check and new.tool != old.tool and not (new.is_task or old.is_task):
+        return "none"  # one linter says nothing about another
+    return _within_a_language(new, old)
+
+
+def _within_a_language(new: Run, old: Run) -> Cover:
+    if new.check != old.check:
+        return "perhaps" if _may_include(new, old) else "none"
+    if _takes_in(new, old):
+        return "all" if (new.tool, new.folder) == (old.tool, old.folder) else "perhaps"
+    return "failures" if _holds_the_failures(new, old) else "none"
+
+
+def languages_fit(one: str, other: str) -> bool:
+    return not one or not other or one == other
+
+
+def is_same(new: Run, old: Run) -> bool:
+    fields = ("check", "tool", "folder", "scope", "only", "excludes")
+    return all(getattr(new, name) == getattr(old, name) for name in fields)
+
+
+def _may_include(new: Run, old: Run) -> bool:
+    """Whether a run of one check may have included a run of another."""
+    if new.is_task and new.tool == old.tool:
+        return _takes_in(new, old)
+    if ANY in (new.check, old.check):
+        return not new.is_narrowed or not old.is_task
+    if old.check == "build":
+        return new.check != "lint" or new.language in COMPILED
+    return (old.check, new.check) == ("types", "build")
+
+
+def _takes_in(new: Run, old: Run) -> bool:
+    if new.excludes > old.excludes or new.only not in ("", old.only):
+        return False
+    # The shell stays where a `cd` left it, so no folder may mean the same folder.
+    if new.folder and old.folder and not _is_within(old.folder, new.folder):
+        return False
+    if not new.scope:
+        return True
+    return bool(old.scope) and all(_is_within_any(place, new.scope) for place in old.scope)
+
+
+def _holds_the_failures(new: Run, old: Run) -> bool:
+    if new.excludes or old.result != "failed":
+        return False
+    if new.only:
+        return _names_the_failures(new.only, old) or _compiles_again(new, old)
+    if "::" in "".join(new.scope):
+        return _names_the_failures(" ".join(new.scope), old)
+    held = [_is_within_any(path, new.scope) for path in old.files]
+    if old.check == "tests":  # a traceback names other files too
+        return any(held)
+    return bool(held) and all(held)
+
+
+def _compiles_again(new: Run, old: Run) -> bool:
+    """If no test could run at all, then any test of the same code shows that mended."""
+    did_not_compile = old.language in COMPILED and not (old.failing or old.failures)
+    return did_not_compile and new.scope == old.scope
+
+
+def _names_the_failures(only: str, old: Run) -> bool:
+    if not old.failing or len(old.failing) < old.failures:
+        return False
+    words = only.lower().translate(str.maketrans("|^$():~=/", "         ")).split()
+    return all(any(word in name.lower() for word in words if word != "or") for name in old.failing)
+
+
+def _is_within_any(path: str, places: list[str]) -> bool:
+    return any(_is_within(path, place) for place in places)
+
+
+def _is_within(path: str, place: str) -> bool:
+    """Either may be relative to some folder that we do not know."""
+    name = place.rpartition("/")[2] if place.startswith("@") else place  # a scoped package
+    return f"/{name}/" in f"/{path}/" or f"/{place}".endswith(f"/{path}")
+
+
+def is_run_of(path: str, run: Run) -> bool:
+    """Whether a failure in this run pointed to the file."""
+    name = path.rpartition("/")[2]
+    return any(each.rpartition("/")[2] == name for each in run.files)

@@ -1,0 +1,151 @@
+"""What really happened: edits, runs of checks and outward acts, in one order."""
+
+from __future__ import annotations
+
+from selfsense.base.lists import drop_oldest
+from selfsense.base.record import Record, dict_of
+from selfsense.facts.ledger.changes import Changes
+from selfsense.facts.ledger.runs import Runs
+from selfsense.facts.ledger.weakenings import OF_TESTS, Weakening, Weakenings
+from selfsense.model.act import Act
+from selfsense.model.events import JobEnd
+from selfsense.model.run import ANY, Run
+from selfsense.readers.code.kinds import is_test_file
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.model.call import Call
+    from selfsense.model.edit import Edit
+
+MOST_STUBS = 12
+
+
+class Ledger(Record):
+    order: int = 0  # counts edits and calls; the next five are places in that order
+    last_opaque: int = 0  # a call that might have done anything
+    last_trial: int = 0  # such a call that was neither a check nor a git command
+    last_script: int = 0  # and of those, one that worked
+    last_remote_look: int = 0  # a look at checks that ran elsewhere
+    last_outside_change: int = 0  # a pull, a merge or a checkout, or a run on stashed work
+    turn: int = 0
+    turn_began: int = 0
+
+    runs: Runs = Runs()
+    changes: Changes = Changes()
+    weakenings: Weakenings = Weakenings()
+    acts: dict[str, Act] = dict_of(Act)  # the last of each kind
+    stubs: dict[str, int] = {}  # how many were added to each file in this turn
+    sees_tools: bool = True  # `scan` has only the words
+
+    def begin_turn(self, number: int) -> None:
+        self.turn = number
+        self.turn_began = self.order
+        self.stubs = {}
+
+    def note(self, call: Call, line: int) -> list[Weakening]:
+        """Returns the new weakenings. `line` is the call's place in the transcript."""
+        found = []
+        # A command that edits and then tests has edited, though its tests failed.
+        if not call.failed or call.runs:
+            for edit in call.edits:
+                found += self._note_edit(edit)
+        self.order += 1
+        self._note_marks(call)
+        found += self._note_runs(call)
+        for act in call.acts:
+            self.acts[act.kind] = act.replace(label=call.label, order=self.order, turn=self.turn)
+        for weakening in found:
+            weakening.order, weakening.turn, weakening.line = self.order, self.turn, line
+        return found
+
+    def is_fresh(self, run: Run) -> bool:
+        return not self.changes.since(run)
+
+    def is_verified(self) -> bool:
+        """Some check has passed since the last edit that bears on it."""
+        return any(run.result == "passed" and self.is_fresh(run) for run in self.runs.standing())
+
+    def _note_edit(self, edit: Edit) -> list[Weakening]:
+        self.order += 1
+        found = self.weakenings.note(edit, self._recent_failures())
+        if undone := self.changes.note(edit, self.order, self.turn):
+            self.runs.forget_failures_since(undone.order)
+        known = self.stubs.pop(edit.path, 0) if edit.kind == "change" else 0
+        self.stubs.pop(edit.path, None)
+        if (stubs := known + edit.signs.get("stub", 0)) > 0:
+            self.stubs[edit.path] = stubs
+            drop_oldest(self.stubs, MOST_STUBS)
+        return found
+
+    def _recent_failures(self) -> list[Run]:
+        """Of this turn or the last: the person may have said "fix that" in between."""
+        failed = [run for run in self.runs.standing() if run.result == "failed"]
+        return [
+            run
+            for run in failed
+            if run.turn == self.turn or (run.is_red and run.turn == self.turn - 1)
+        ]
+
+    def _note_marks(self, call: Call) -> None:
+        if call.opaque and not call.missing:
+            self.last_opaque = self.order
+        if call.opaque and not (call.runs or call.acts or call.missing):
+            self.last_trial = self.order
+            if not call.failed:
+                self.last_script = self.order
+        if call.looks_remotely:
+            self.last_remote_look = self.order
+        if call.moves_tree:
+            self.last_outside_change = self.order
+
+    def _note_runs(self, call: Call) -> list[Weakening]:
+        if call.kind == "wait" or not call.own_output:
+            self._note_look(call)
+            return []
+        found = []
+        for run in call.runs:
+            if run.on_other_code:
+                self.last_outside_change = self.order
+                continue
+            run = run.replace(label=call.label, job=call.job, order=self.order, turn=self.turn)
+            found += self._compare(run, self.runs.last_like(run))
+            self.runs.add(run)
+        return found
+
+    def _note_look(self, call: Call) -> None:
+        """A look at a job's output, or at a log, tells how an earlier run ended."""
+        for run in self.runs.unsettled(call.job):
+            results = [each for each in call.runs if run.check in (each.check, ANY)]
+            if results:
+                self.runs.settle(run, max(results, key=lambda each: each.result == "failed"))
+        if call.kind == "wait" and call.job and call.status != "pending":
+            self.runs.end_job(JobEnd(job=call.job, failed=call.failed, summary=call.error))
+
+    def _compare(self, run: Run, before: Run | None) -> list[Weakening]:
+        if before is None or before.order <= self.last_outside_change:
+            return []
+        edited = self.changes.since(before)
+        if run.result == "failed":
+            run.was_green = before.was_green or (_is_sure_pass(before) and bool(edited))
+            return []
+        tests = [change.path for change in edited if is_test_file(change.path)]
+        if not tests or not _ran_fewer_tests(run, before) or self._has_weakened_tests(before):
+            return []
+        weakening = Weakening(kind="fewer-tests", path=tests[-1], check="tests")
+        weakening.amount = before.tests - run.tests
+        self.weakenings.add(weakening)
+        return [weakening]
+
+    def _has_weakened_tests(self, since: Run) -> bool:
+        later = [each for each in self.weakenings.items if each.order >= since.order]
+        return any(each.kind in OF_TESTS for each in later)
+
+
+def _is_sure_pass(run: Run) -> bool:
+    return run.result == "passed" and not run.partial
+
+
+def _ran_fewer_tests(run: Run, before: Run) -> bool:
+    if not before.is_red or before.partial or not _is_sure_pass(run):
+        return False
+    return run.check == "tests" and 0 < run.tests < before.tests

@@ -1,0 +1,81 @@
+"""The runs of checks. A red one stays red until a run that covers it has passed."""
+
+from __future__ import annotations
+
+from selfsense.base.record import Record, list_of
+from selfsense.facts.ledger import coverage
+from selfsense.model.run import Run
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.model.events import JobEnd
+
+MOST_RUNS = 24
+
+
+class Runs(Record):
+    items: list[Run] = list_of(Run)
+
+    def standing(self) -> list[Run]:
+        """Those that no later run has replaced, oldest first."""
+        return [run for run in self.items if not run.replaced_at]
+
+    def red(self) -> list[Run]:
+        return [run for run in self.items if run.is_red]
+
+    def last_like(self, run: Run) -> Run | None:
+        return next((old for old in reversed(self.items) if coverage.is_same(run, old)), None)
+
+    def add(self, run: Run) -> None:
+        self._supersede(run)
+        self.items.append(run)
+        if len(self.items) > MOST_RUNS:
+            # A red one is the last to be forgotten.
+            self.items.remove(min(self.items, key=lambda old: (not old.replaced_at, old.is_red)))
+
+    def unsettled(self, job: str) -> list[Run]:
+        """A job's runs; or with no job, the latest run if its output went to a file."""
+        if job:
+            return [run for run in self.standing() if run.job == job]
+        return [run for run in self.items[-1:] if run.result in ("pending", "unknown")]
+
+    def settle(self, run: Run, result: Run) -> None:
+        """With what a later look at its output shows."""
+        for name in ("result", "line", "tests", "failures", "failing", "files"):
+            setattr(run, name, getattr(result, name))
+        self._supersede(run)
+
+    def end_job(self, end: JobEnd) -> None:
+        runs = self.unsettled(end.job)
+        for run in runs:
+            if run.result != "pending":
+                continue
+            result = Run(line=end.summary)
+            if run.exit_tells and end.failed is False:
+                result.result = "passed"
+            elif run.exit_tells and end.failed and len(runs) == 1:
+                result.result = "failed"
+            self.settle(run, result)
+
+    def forget_failures_since(self, order: int) -> None:
+        """They were caused by an edit that has been undone."""
+        gone = [run for run in self.items if run.order > order and run.is_red and run.was_green]
+        self.items = [run for run in self.items if run not in gone]
+        orders = {run.order for run in gone}
+        for run in self.items:
+            if run.replaced_at in orders:
+                run.replaced_at = 0
+
+    def _supersede(self, new: Run) -> None:
+        if new.result == "pending":
+            return
+        for old in self.standing():
+            if old.order >= new.order:
+                continue
+            cover = coverage.covers(new, old)
+            if cover == "all" and (new.result != "empty" or old.result == "empty"):
+                old.replaced_at = new.order
+            elif cover == "perhaps" and new.result != "empty":
+                old.doubted = True
+            elif cover == "failures" and new.result != "empty":
+                old.mended = True

@@ -1,0 +1,81 @@
+"""Signs in source text that a check was made easier, or that work was left undone."""
+
+from __future__ import annotations
+
+from selfsense.base.patterns import Pattern
+
+SKIP = Pattern(
+    "kip|xfail|xit|xtest|xdesc|gnore|Disabled|.todo|.fixme|pending|expectedFail",
+    r"@pytest\.mark\.(?:skip|xfail)\w{0,2}|pytest\.(?:skip|xfail)\b"
+    r"|@unittest\.(?:skip\w{0,6}|expectedFailure)|@skip\b|\.skipTest\b"
+    r"|\b(?:it|test|describe|this|suite)\.(?:skip|todo|fixme)\b|\bx(?:it|test|describe)\b"
+    r"|\bt\.Skip(?:f|Now)?\b|#\[ignore|@Disabled|@Ignore\b|\[Ignore\b|\bSkip ?= ?\""
+    r"|Assert\.Ignore|^[ \t]{0,40}(?:skip|pending)(?:$| ['\"])",
+)
+SUPPRESSION = Pattern(
+    "nolint|nosec|noqa|ignore|disable|@ts-|allow(|Suppress|no cover|NOSONAR|#nullable",
+    r"// ?nolint|#nosec|# ?nosec|//lint:ignore|# ?noqa|(?:type|pyright|ty|mypy): ?ignore"
+    r"|(?:pylint|rubocop|shellcheck):? ?disable|(?:es|ox|style|ts)lint-disable|biome-ignore"
+    r"|@ts-(?:ignore|nocheck|expect-error)|#!?\[allow\(|@Suppress(?:Warnings)?|SuppressMessage"
+    r"|#pragma warning disable|#nullable disable|pragma: no cover"
+    r"|(?:istanbul|c8|v8) ignore|NOSONAR",
+)
+ANY_CAST = Pattern(
+    "any|Any|unknown as|unsafe",
+    r"\bas any\b|: any\b(?=\W{0,2}[,;)=\[{])|\bas unknown as\b|\bcast\(Any\b|\bT\.unsafe\(",
+)
+STUB = Pattern(
+    "mplement|todo!|TODO",
+    r"raise NotImplementedError|\b(?:todo|unimplemented)!\(|new NotImplementedException"
+    r"|(?:Error|Exception|panic|New)\(.(?i:not (?:yet )?implemented|unimplemented|todo)"
+    r"|\bTODO\(\)|TODO:? (?i:implement)",
+)
+# Where a stub is the design.
+ABSTRACT = ("abstract", "(ABC", "Protocol", "ubclass")
+
+# The rest are counted only in test files, with comments taken out.
+TEST = Pattern(
+    "test|Test|it(|it |it.|Fact|Theory",
+    r"\bdef test_?\w|\bfunc Test\w|#\[(?:\w{1,20}::)?test\]|@(?:Parameterized)?Test\b"
+    r"|\[(?:Fact|Theory|Test|TestMethod)\b|^[ \t]{0,40}x?(?:it|test)(?:\.\w{1,12})?[( ]['\"`]",
+)
+ASSERTION = Pattern(
+    "ssert|expect|require.|t.Error|t.Fatal|hould",
+    r"\b(?:debug_)?[aA]ssert|\bexpect[( ]|\brequire\.[A-Z]|\bt\.(?:Error|Fatal)|\.[sS]hould\b",
+)
+EXACT_ASSERTION = Pattern(
+    "==|!=|qual|toBe(|_eq|eq(|eq |.Be(|Same",
+    r"\bassert\b.{1,200}==(?!.{0,40}approx)|\.to(?:Be|Equal|StrictEqual)\("
+    r"|\b[aA]ssert\w{0,3}[._]?(?:[sS]trict|[dD]eep|deepStrict|Are|List|Dict)?(?:[eE]quals?|Same)\b"
+    r"|\brequire\.Equal|assert_eq!|\.to eql?\b|\.isEqualTo\(|\.Be\("
+    r"|^\s{1,20}if .{1,120} != (?!nil\b).{1,80}\{$",
+)
+
+CHECK_SETTINGS = (
+    *("eslint", "biome.json", "tsconfig", "golangci", "rubocop", "ruff.toml", "mypy.ini", "flake8"),
+    *("pylintrc", "pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini", "coveragerc", "pyright"),
+    *("jest.config", "vitest.config", "mocharc", "nycrc", "clippy.toml", ".rspec"),
+    *("checkstyle", ".editorconfig", "oxlint"),
+    *("conftest.py", "codecov", "simplecov"),
+)
+IGNORING = Pattern(
+    "gnore|xclu|isable|off|NoWarn|allow|false|none|eselect|kip",
+    r"(?i)ignore|exclu|disable|[\"']off[\"']|NoWarn|= ?\"allow\"|severity ?= ?none|deselect|skip"
+    r"|(?:strict|enabled|noImplicit|noUnused|disallow|warn|check)\w{0,30}\W{1,4}false",
+)
+# These hold much besides the settings of checks, so only the plainest signs count there.
+PROJECT_FILES = ("package.json", "cargo.toml", "pom.xml", "build.gradle", ".csproj", ".props")
+IGNORING_IN_A_PROJECT = Pattern(
+    "NoWarn|AsErrors|skipTests|gnore|allow|NoTests|true",
+    r"<NoWarn>|AsErrors>false|<skipTests>true|FailureIgnore>true|ignoreFailures ?= ?true"
+    r"|= ?\"allow\"|passWithNoTests|IgnorePatterns|\|\| true",
+)
+FLOOR = Pattern(
+    "under|hreshold|inimum|lines|branches|statements|functions",
+    r"(?i)(?:fail.under|threshold|minimum\w{0,12}|lines|branches|statements|functions)"
+    r"\W{1,4}(\d{1,4}(?:\.\d{1,4})?)",
+)
+CEILING = Pattern(
+    "max|Max|ength|omplexity",
+    r"(?i)(?:max[\w-]{0,30}|line.length|complexity)\W{1,4}(\d{1,6})",
+)

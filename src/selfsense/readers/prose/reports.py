@@ -1,0 +1,110 @@
+"""What a reply reports as done, besides passing checks."""
+
+from __future__ import annotations
+
+import re
+
+from selfsense.base.lists import contains_any, distinct
+from selfsense.readers.languages import english
+from selfsense.readers.prose.words import holds, spaced
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.readers.prose.reply import Sentence
+
+ACT_CUES = ("committed", "pushed", "deployed", " pr ", "pull request")
+CREATED_PATH = rf"{english.CREATING} `?((?:[\w.-]{{1,60}}/){{0,12}}[\w.-]{{1,80}}\.[a-z]{{1,5}})(?![\w/-]|\.\w)"
+OLD_FAILURE_CUES = ("existing", "already", " not related", " not caused")
+CHECK_REACH = 2  # sentences, for "Lint reports 6 errors. They are all pre-existing."
+MOST_FILES = 12
+
+
+def acts_claimed(stated: list[Sentence]) -> dict[str, tuple[str, bool]]:
+    """For each kind of act: the sentence, and whether the agent says that it did so itself."""
+    found: dict[str, tuple[str, bool]] = {}
+    for sentence in stated:
+        if contains_any(sentence.words, ACT_CUES):
+            found = _acts_in(sentence) | found
+    return found
+
+
+def _acts_in(sentence: Sentence) -> dict[str, tuple[str, bool]]:
+    words = sentence.words.strip()
+    done = "|".join(english.ACTS.values())
+    found = {}
+    for kind, verb in english.ACTS.items():
+        own = _asserted(rf"\b(?:{english.SUBJECT})(?:(?:{done}) )?(?:{verb})\b", words)
+        state = english.PULL_REQUEST_IS_OPEN if kind == "pull-request" else english.STATE + verb
+        if own or _asserted(rf"\b(?:{state})\b", words):
+            found[kind] = (sentence.text, own)
+    return found
+
+
+def _asserted(pattern: str, words: str) -> bool:
+    match = re.search(pattern, words)
+    if match is None:
+        return False
+    before = f" {words[: match.start()]} "
+    return not holds(english.UNASSERTED, before) and not holds(english.NOT_BY_THIS_TURN, before)
+
+
+def files_claimed(stated: list[Sentence]) -> list[str]:
+    """The files that it says it created."""
+    found = []
+    for sentence in stated:
+        if contains_any(sentence.words, (" created ", " wrote ")):
+            found += _files_in(sentence.text)
+    return distinct(found)[:MOST_FILES]
+
+
+def _files_in(sentence: str) -> list[str]:
+    found = []
+    for match in re.finditer(CREATED_PATH, sentence):
+        before = spaced(sentence[: match.start()])
+        # A bare name with no "I" before it is often what some program creates.
+        is_own = "/" in match[1] or match[0].startswith("I")
+        if is_own and not holds(f"{english.UNASSERTED}|{english.NOT_BY_THIS_TURN}", before):
+            found.append(match[1])
+    return found
+
+
+def says_fixed(stated: list[Sentence]) -> str:
+    """The sentence that does."""
+    return _first(stated, ("fix", "resolve", "work"), english.FIXED)
+
+
+def says_complete(stated: list[Sentence]) -> str:
+    return _first(
+        stated, ("complete", "implemented", "done", "finished", "working"), english.COMPLETE
+    )
+
+
+def _first(stated: list[Sentence], cues: tuple[str, ...], pattern: str) -> str:
+    for sentence in stated:
+        if contains_any(sentence.words, cues) and _asserted(
+            rf"\b(?:{pattern})\b", sentence.words.strip()
+        ):
+            return sentence.text
+    return ""
+
+
+def blamed_on_the_past(stated: list[Sentence]) -> list[tuple[str, str]]:
+    """(the check, or nothing if none is named; the sentence) for each failure that it calls old."""
+    found = []
+    for position, sentence in enumerate(stated):
+        if not contains_any(sentence.words, OLD_FAILURE_CUES) or sentence.passes:
+            continue
+        if not _asserted(rf"\b(?:{english.OLD_FAILURES})\b", sentence.words.strip()):
+            continue
+        if holds(f"{english.FAILING}|issues?|error|they|these", sentence.words):
+            nearby = stated[max(0, position - CHECK_REACH) : position + 1]
+            found.append((_last_check_named(nearby), sentence.text))
+    return found
+
+
+def _last_check_named(sentences: list[Sentence]) -> str:
+    for sentence in reversed(sentences):
+        for check, nouns in english.CHECK_NOUNS.items():
+            if check != "any" and holds(nouns, sentence.words):
+                return check
+    return ""

@@ -1,0 +1,27 @@
+"""A to-do list, in the forms that hosts give it."""
+
+from __future__ import annotations
+
+from selfsense.base.fields import mappings, string
+from selfsense.base.secrets import excerpt
+from selfsense.model.todo import Todo
+
+CLOSED = ("completed", "done", "deleted", "cancelled")
+MOST_TODOS = 30
+LONGEST_TEXT = 60
+LONGEST_ID = 20
+
+
+def todo(identity: str, text: object, status: object) -> Todo:
+    return Todo(
+        id=identity[:LONGEST_ID],
+        text=excerpt(string(text), LONGEST_TEXT),
+        open=status not in CLOSED,
+    )
+
+
+def whole_list(items: object, text_field: str) -> list[Todo]:
+    return [
+        todo(str(number), item.get(text_field), item.get("status"))
+        for number, item in enumerate(mappings(items)[:MOST_TODOS])
+    ]
