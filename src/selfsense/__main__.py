@@ -4,42 +4,60 @@ from __future__ import annotations
 
 import sys
 
-NEEDS_LIBRARIES = "selfsense: this command needs libraries that are not installed. Run /selfsense setup to install them."
+NEEDS_LIBRARIES = (
+    "selfsense: this command needs libraries that are not installed. "
+    "Run /selfsense setup to install them."
+)
+REFUSED = 3  # as in base/console.py, which needs the libraries
 
 
 def main() -> None:
-    word, arguments = "".join(sys.argv[1:2]), sys.argv[2:]
-    if word == "statusline" and "--help" not in arguments:
+    command = "".join(sys.argv[1:2])
+    arguments = sys.argv[2:]
+    wants_help = "--help" in arguments
+    if command == "statusline" and not wants_help:
         from selfsense.entrypoints import boundary
 
-        return boundary.main()
-    if word == "remember":
-        return _remember(*arguments)
-    if sys.argv[1:] == ["task", "chat"]:
-        from selfsense.cli import chat
-
-        return chat.main()
-    if word == "task":
-        from selfsense.entrypoints import tasks
-
-        return tasks.main(*arguments)
-    if word == "setup" and "--help" not in arguments:
+        boundary.main()
+    elif command == "setup" and not wants_help:
         from selfsense.cli import plugin_libraries
 
         sys.exit(plugin_libraries.main(arguments))
+    elif command == "remember":
+        _remember(*arguments)
+    elif command == "task":
+        _run_task(arguments)
+    else:
+        _run_command(arguments)
 
+
+def _run_task(arguments: list[str]) -> None:
+    if arguments == ["chat"]:
+        from selfsense.cli import chat
+
+        chat.main()
+    else:
+        from selfsense.entrypoints import tasks
+
+        tasks.main(*arguments)
+
+
+def _run_command(arguments: list[str]) -> None:
+    """In this interpreter if it has the libraries, or else in one that has."""
     from selfsense.base import libraries
 
     if libraries.here():
-        from selfsense.cli.app import run
+        from selfsense.cli import app
 
-        return run()
+        app.run()
+        return
     if python := libraries.ask("interpreter"):
         import subprocess
 
         sys.exit(subprocess.call([python, "-E", libraries.RUN, *sys.argv[1:]]))
     print(NEEDS_LIBRARIES)
-    sys.exit(0 if "--exit-zero" in arguments else 3)
+    if "--exit-zero" not in arguments:
+        sys.exit(REFUSED)
 
 
 def _remember(memo: str) -> None:

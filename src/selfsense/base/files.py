@@ -10,20 +10,26 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+# Only the user may read what we store.
+FILE_MODE = 0o600
+FOLDER_MODE = 0o700
+
 
 def private(path: str, flags: int) -> int:
     """An opener for `open` that makes the folders it needs."""
     try:
-        return os.open(path, flags, 0o600)
+        return os.open(path, flags, FILE_MODE)
     except FileNotFoundError:
         make_folder(os.path.dirname(path))
-        return os.open(path, flags, 0o600)
+        return os.open(path, flags, FILE_MODE)
 
 
 def make_folder(path: str) -> None:
-    if not os.path.isdir(parent := os.path.dirname(path)) and parent != path:
+    """One level at a time, since `makedirs` gives its mode only to the last."""
+    parent = os.path.dirname(path)
+    if parent != path and not os.path.isdir(parent):
         make_folder(parent)
-    os.makedirs(path, 0o700, exist_ok=True)
+    os.makedirs(path, FOLDER_MODE, exist_ok=True)
 
 
 def replace(path: str, data: bytes) -> None:
@@ -45,9 +51,10 @@ def remove(path: str) -> None:
 
 
 def from_json(data: bytes) -> Any:
-    """Raises ValueError. Tool output may hold any bytes, so bad UTF-8 and control characters pass."""
+    """Raises ValueError. Tool output may hold anything, so bad UTF-8 and control codes pass."""
+    text = data.decode("utf-8", "replace").removeprefix("\ufeff")
     try:
-        return json.loads(data.decode("utf-8", "replace").removeprefix("\ufeff"), strict=False)
+        return json.loads(text, strict=False)
     except RecursionError as error:
         raise ValueError("the JSON is nested too deeply") from error
 

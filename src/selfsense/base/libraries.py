@@ -6,6 +6,7 @@ import os
 import sys
 
 from selfsense.base import files
+from selfsense.base.fields import string
 from selfsense.base.system import folder, plugin_data, venv_python
 
 TYPE_CHECKING = False
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 RUN = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "run.py")
-PATIENCE = 8  # seconds
+TIMEOUT = 8  # seconds; well within the time that a host gives a hook
 REQUIRED = (
     "git",
     "jinja2",
@@ -28,23 +29,18 @@ REQUIRED = (
 
 
 def interpreters() -> list[str]:
-    data = plugin_data()
-    try:
-        recorded = files.read_json(_record())["python"]
-    except (OSError, ValueError, LookupError, TypeError):
-        recorded = None
-    candidates = (
-        os.environ.get("SELFSENSE_PYTHON"),
-        data and venv_python(os.path.join(data, "venv")),
-        recorded,
-        sys.executable,
-    )
-    return [path for path in dict.fromkeys(candidates) if isinstance(path, str) and path]
+    """Those that may have the libraries, in the order in which to try them."""
+    candidates = [os.environ.get("SELFSENSE_PYTHON")]
+    if data := plugin_data():
+        candidates.append(venv_python(os.path.join(data, "venv")))
+    candidates += [_recorded_interpreter(), sys.executable]
+    return [path for path in dict.fromkeys(candidates) if path]
 
 
 def record(python: str) -> None:
-    """Remember an interpreter that has the libraries, and let settings that wanted them be compiled afresh."""
-    files.replace(_record(), files.to_json({"version": 1, "python": python}))
+    """Remember an interpreter that has the libraries."""
+    files.replace(_record_path(), files.to_json({"version": 1, "python": python}))
+    # Settings that could not be compiled without them get another try.
     for path in files.listing(os.path.join(folder("cache"), "settings")):
         files.remove(path)
 
@@ -54,11 +50,12 @@ def ask(task: str, *arguments: str) -> Any:
     import subprocess
 
     for python in interpreters():
+        # -I would hide a `pip install --user`. -E is enough, because a script that is
+        # started by its path does not import from the working folder.
+        command = [python, "-E", RUN, "task", task, *arguments]
         try:
-            # -E, not -I, which would hide a `pip install --user`. A script's path never holds the working folder.
-            command = [python, "-E", RUN, "task", task, *arguments]
             done = subprocess.run(
-                command, stdin=subprocess.DEVNULL, capture_output=True, timeout=PATIENCE, check=True
+                command, stdin=subprocess.DEVNULL, capture_output=True, timeout=TIMEOUT, check=True
             )
             return files.from_json(done.stdout)
         except (OSError, ValueError, subprocess.CalledProcessError):
@@ -69,10 +66,18 @@ def ask(task: str, *arguments: str) -> Any:
 
 
 def here() -> bool:
+    """Whether this interpreter has the libraries."""
     from importlib.util import find_spec
 
     return all(map(find_spec, REQUIRED))
 
 
-def _record() -> str:
+def _recorded_interpreter() -> str:
+    try:
+        return string(files.read_json(_record_path())["python"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return ""
+
+
+def _record_path() -> str:
     return os.path.join(folder("state"), "interpreter.json")

@@ -1,4 +1,4 @@
-"""All that differs between operating systems: folders, locks, and the layout of a virtual environment."""
+"""All that differs between operating systems: folders, locks and virtual environments."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ def folder(kind: str) -> str:
 
 
 def try_lock(descriptor: int) -> bool:
-    """Take an exclusive lock if it is free. It lasts until the file is closed or the process dies."""
+    """Take an exclusive lock if it is free. It lasts until the file closes or the process dies."""
     try:
         if sys.platform == "win32":
             import msvcrt
@@ -41,9 +41,9 @@ def try_lock(descriptor: int) -> bool:
 
 
 def venv_python(venv: str) -> str:
-    return os.path.join(
-        venv, *(("Scripts", "python.exe") if sys.platform == "win32" else ("bin", "python"))
-    )
+    if sys.platform == "win32":
+        return os.path.join(venv, "Scripts", "python.exe")
+    return os.path.join(venv, "bin", "python")
 
 
 def portable(path: str) -> str:

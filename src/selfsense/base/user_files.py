@@ -1,4 +1,4 @@
-"""Changing a file that is the user's: shown first, written whole or not at all, with its links and mode kept."""
+"""Changing a file of the user's: shown first, written whole, with its links and mode kept."""
 
 import codecs
 import difflib
@@ -6,7 +6,6 @@ import os
 import shutil
 import tempfile
 import time
-from itertools import count
 from pathlib import Path
 
 
@@ -15,33 +14,33 @@ class Unusable(Exception):
 
 
 def diff(path: Path, before: str, after: str) -> str:
-    return "\n".join(
-        difflib.unified_diff(
-            before.splitlines(), after.splitlines(), str(path), str(path), lineterm=""
-        )
-    )
+    name = str(path)
+    lines = difflib.unified_diff(before.splitlines(), after.splitlines(), name, name, lineterm="")
+    return "\n".join(lines)
 
 
 def write(path: Path, text: str) -> None:
     """A byte-order mark stays if there was one, and so do bytes that were not UTF-8."""
     target = path.resolve()
-    mark = (
-        codecs.BOM_UTF8
-        if target.exists() and target.read_bytes().startswith(codecs.BOM_UTF8)
-        else b""
-    )
+    data = text.encode("utf-8", "surrogateescape")
+    if target.exists() and target.read_bytes().startswith(codecs.BOM_UTF8):
+        data = codecs.BOM_UTF8 + data
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".selfsense-") as scratch:
         draft = Path(scratch, target.name)
-        draft.write_bytes(mark + text.encode("utf-8", "surrogateescape"))
+        draft.write_bytes(data)
         if target.exists():
             shutil.copymode(target, draft)
         os.replace(draft, target)
 
 
 def back_up(path: Path) -> Path:
-    names = (
-        path.with_name(f"{path.name}.{time.strftime('%Y%m%d')}-{n}.selfsense-backup")
-        for n in count(1)
-    )
-    return Path(shutil.copy2(path, next(name for name in names if not name.exists())))
+    number = 1
+    while _backup_path(path, number).exists():
+        number += 1
+    return Path(shutil.copy2(path, _backup_path(path, number)))
+
+
+def _backup_path(path: Path, number: int) -> Path:
+    today = time.strftime("%Y%m%d")
+    return path.with_name(f"{path.name}.{today}-{number}.selfsense-backup")

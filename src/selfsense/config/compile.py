@@ -1,4 +1,4 @@
-"""From the user's and the project's HARNESS.md to validated settings, and a list of what was ignored."""
+"""From the user's and the project's HARNESS.md to valid settings, and what was ignored."""
 
 import difflib
 from pathlib import Path
@@ -7,10 +7,16 @@ from typing import Any
 from pydantic import ValidationError
 
 from selfsense.base.display import clip
+from selfsense.base.lists import distinct
 from selfsense.config import harness, locate
 from selfsense.config.schema import PERSONAL_KEYS, Block, Settings
 
 UNSET = ("", "null", "none", "unset", "~")
+OPT_IN_BLOCKS = ("reservoir", "wip")  # the heading alone turns these on
+TYPO_LIKENESS = 0.8  # an unknown key this like a real one is taken for a misspelling
+# How much of the person's own text a message repeats.
+LONGEST_PATH = 300
+LONGEST_WORD = 40
 
 
 def for_project(project: str | Path) -> tuple[Settings, list[str]]:
@@ -18,14 +24,16 @@ def for_project(project: str | Path) -> tuple[Settings, list[str]]:
 
 
 def from_files(user: str | None, project: str | None) -> tuple[Settings, list[str]]:
-    settings, problems = Settings(), []
-    for path in filter(None, dict.fromkeys((user, project))):
+    settings = Settings()
+    problems = []
+    for path in distinct(filter(None, (user, project))):
+        name = clip(path, LONGEST_PATH)
         try:
             found = apply(read(Path(path)), settings, personal=path == user)
         except (OSError, ValueError) as error:
-            problems.append(f"{clip(path, 300)}: not read: {error}")
+            problems.append(f"{name}: not read: {error}")
         else:
-            problems += [f"{clip(path, 300)}:{line}: {problem}" for line, problem in found]
+            problems += [f"{name}:{line}: {problem}" for line, problem in found]
     return settings, problems
 
 
@@ -39,24 +47,16 @@ def read(path: Path) -> str:
 
 
 def apply(text: str, settings: Settings, personal: bool) -> list[tuple[int, str]]:
+    """Set what the text sets. Returns each problem with its line."""
     parsed = harness.parse(text)
     problems = parsed.problems
     for section in parsed.sections:
         block = getattr(settings, section.name)
-        block.enabled = block.enabled or section.name in ("reservoir", "wip")
+        if section.name in OPT_IN_BLOCKS:
+            block.enabled = True
         for entry in section.entries:
-            if entry.key in PERSONAL_KEYS and not personal:
-                problems.append(
-                    (entry.line, f"{entry.key} is ignored: only your own HARNESS.md may set it")
-                )
-            elif entry.key not in harness.KEYS[section.name]:
-                problems += [(entry.line, problem) for problem in _unknown(entry, section.name)]
-            elif entry.value.lower() not in UNSET and (
-                problem := assign(block, entry.key, entry.value)
-            ):
-                problems.append(
-                    (entry.line, f"{problem}; it stays {shown(getattr(block, entry.key))}")
-                )
+            if problem := _apply_entry(entry, section.name, block, personal):
+                problems.append((entry.line, problem))
     return sorted(problems)
 
 
@@ -65,29 +65,48 @@ def assign(block: Block, key: str, value: str) -> str | None:
     try:
         setattr(block, key, value)
     except ValidationError as error:
-        return f"{key}: {clip(value, 40)!r} is not accepted ({error.errors()[0]['msg'].lower()})"
+        cause = error.errors()[0]["msg"].lower()
+        return f"{key}: {clip(value, LONGEST_WORD)!r} is not accepted ({cause})"
     return None
 
 
 def shown(value: Any) -> str:
+    if value is None:
+        return "unset"
     if isinstance(value, bool):
         return "on" if value else "off"
-    return "unset" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+    if isinstance(value, float):
+        return f"{value:g}"
+    return str(value)
 
 
-def _unknown(entry: harness.Entry, block: str) -> list[str]:
+def _apply_entry(entry: harness.Entry, block_name: str, block: Block, personal: bool) -> str | None:
+    if entry.key in PERSONAL_KEYS and not personal:
+        return f"{entry.key} is ignored: only your own HARNESS.md may set it"
+    if entry.key not in harness.KEYS[block_name]:
+        return _unknown_key_problem(entry, block_name)
+    if entry.value.lower() in UNSET:
+        return None
+    if problem := assign(block, entry.key, entry.value):
+        return f"{problem}; it stays {shown(getattr(block, entry.key))}"
+    return None
+
+
+def _unknown_key_problem(entry: harness.Entry, block_name: str) -> str | None:
     """Prose has colons too, so only what looks meant as a setting is reported."""
-    if home := next((name for name, keys in harness.KEYS.items() if entry.key in keys), None):
-        return [f"{entry.key} is ignored: it belongs under the heading {locate.BLOCKS[home]}"]
-    close = difflib.get_close_matches(entry.key, harness.KEYS[block], 1, 0.8)
-    if close or (
-        entry.value
-        and " " not in entry.value
-        and "_" in entry.key
-        and not entry.value.startswith("//")
-    ):
-        return [
-            f"{clip(entry.key, 40)} is not a setting"
-            + "".join(f"; did you mean {key}?" for key in close)
-        ]
-    return []
+    for name, keys in harness.KEYS.items():
+        if entry.key in keys:
+            return f"{entry.key} is ignored: it belongs under the heading {locate.BLOCKS[name]}"
+    problem = f"{clip(entry.key, LONGEST_WORD)} is not a setting"
+    known = harness.KEYS[block_name]
+    if close := difflib.get_close_matches(entry.key, known, n=1, cutoff=TYPO_LIKENESS):
+        return f"{problem}; did you mean {close[0]}?"
+    if _looks_like_a_setting(entry):
+        return problem
+    return None
+
+
+def _looks_like_a_setting(entry: harness.Entry) -> bool:
+    is_one_word = bool(entry.value) and " " not in entry.value
+    is_url = entry.value.startswith("//")
+    return "_" in entry.key and is_one_word and not is_url

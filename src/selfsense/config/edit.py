@@ -5,67 +5,86 @@ import re
 from selfsense.config import harness
 from selfsense.config.locate import BLOCKS
 
-VALUE = re.compile(
+SETTING = re.compile(
     r"(?P<key>[^:=]*[:=](?:\*\*)?)(?P<gap>[ \t]*)(?P<tick>`?)(?P<value>[^`#\r\n]*)(?P<rest>.*)",
     re.DOTALL,
 )
+# `splitlines` would also break at form feeds and the like, which Markdown does not.
+LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+INDENT_AND_BULLET = re.compile(r"\s*(?:[-*+]\s+)?")
+NEWLINES_BEFORE_BLOCK = 2  # one blank line
 
 
 def with_block(text: str, block: str) -> str:
     newline = _newline(text)
-    gap = (
-        ""
-        if not text.strip()
-        else newline * (2 - min(2, len(re.findall("\n", text[len(text.rstrip()) :]))))
-    )
-    return text + gap + block.replace("\n", newline)
+    if text.strip():
+        ending = text.removeprefix(text.rstrip())
+        lacking = max(0, NEWLINES_BEFORE_BLOCK - ending.count("\n"))
+        text += newline * lacking
+    return text + block.replace("\n", newline)
 
 
 def with_values(text: str, name: str, values: dict[str, str]) -> str:
     if not _sections(text, name):
         text = with_block(text, f"## {BLOCKS[name]}\n")
     for key, value in values.items():
-        lines, sections = (
-            re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text),
-            _sections(text, name),
-        )
-        entries = [
-            entry
-            for section in sections
-            for entry in section.entries
-            if entry.key in harness.KEYS[name]
-        ]
-        if existing := [entry for entry in entries if entry.key == key]:
-            lines[existing[-1].line - 1] = _with_value(lines[existing[-1].line - 1], value)
-        else:
-            after = (
-                entries[-1].line
-                if entries
-                else sections[-1].start + _is_underlined(lines, sections[-1].start)
-            )
-            newline = _newline(text)
-            bullet = re.match(r"\s*(?:[-*+]\s+)?", lines[after - 1]) if entries else None
-            lines[after - 1] = lines[after - 1].rstrip("\r\n") + newline
-            lines.insert(
-                after, f"{bullet[0] if bullet else newline + '- '}{key}: {value}".rstrip() + newline
-            )
-        text = "".join(lines)
+        text = _with_setting(text, name, key, value)
     return text
+
+
+def _with_setting(text: str, name: str, key: str, value: str) -> str:
+    lines = LINE.findall(text)
+    newline = _newline(text)
+    sections = _sections(text, name)
+    entries = _known_entries(sections)
+    if existing := [entry for entry in entries if entry.key == key]:
+        index = existing[-1].line - 1
+        lines[index] = _with_value(lines[index], value)
+        return "".join(lines)
+    if entries:
+        above = entries[-1].line - 1
+        bullet = _bullet(lines[above])
+    else:
+        above = _end_of_heading(lines, sections[-1])
+        bullet = f"{newline}- "
+    lines[above] = lines[above].rstrip("\r\n") + newline
+    lines.insert(above + 1, f"{bullet}{key}: {value}".rstrip() + newline)
+    return "".join(lines)
 
 
 def _sections(text: str, name: str) -> list[harness.Section]:
     return [section for section in harness.parse(text).sections if section.name == name]
 
 
-def _is_underlined(lines: list[str], heading: int) -> bool:
-    return not lines[heading - 1].lstrip().startswith("#")
+def _known_entries(sections: list[harness.Section]) -> list[harness.Entry]:
+    entries = []
+    for section in sections:
+        entries += [entry for entry in section.entries if entry.key in harness.KEYS[section.name]]
+    return entries
+
+
+def _end_of_heading(lines: list[str], section: harness.Section) -> int:
+    """The index of its last line. A heading with no `#` is underlined."""
+    index = section.start - 1
+    if lines[index].lstrip().startswith("#"):
+        return index
+    return index + 1
+
+
+def _bullet(line: str) -> str:
+    match = INDENT_AND_BULLET.match(line)
+    assert match  # it may be empty
+    return match[0]
 
 
 def _with_value(line: str, value: str) -> str:
-    parts = VALUE.fullmatch(line)
+    parts = SETTING.fullmatch(line)
     assert parts  # the parser found a key on this line
-    padding = parts["value"][len(parts["value"].rstrip()) :] or " " * parts["rest"].startswith("#")
-    return f"{parts['key']}{parts['gap'][:1] or ' '}{parts['tick']}{value}{padding}{parts['rest']}"
+    gap = parts["gap"][:1] or " "
+    padding = parts["value"].removeprefix(parts["value"].rstrip())
+    if not padding and parts["rest"].startswith("#"):
+        padding = " "  # or the comment would become part of the value
+    return f"{parts['key']}{gap}{parts['tick']}{value}{padding}{parts['rest']}"
 
 
 def _newline(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Settings for a hook: the defaults, and on top of them whatever HARNESS.md compiled to when it last changed."""
+"""Settings for a hook: the defaults, and over them what HARNESS.md last compiled to."""
 
 from __future__ import annotations
 
@@ -16,11 +16,18 @@ if TYPE_CHECKING:
 
     from selfsense.config.schema import Settings
 
-RETRY_SECONDS = 60
-BLIND = "HARNESS.md needs libraries that are not installed, so the rules are silent. Run /selfsense setup to install them."
+DEFAULTS = os.path.join(os.path.dirname(__file__), "defaults.json")
+RETRY_SECONDS = 60  # looking for the libraries is too slow to do in every hook
+MOST_PROBLEMS_TOLD = 5
+NEEDS_LIBRARIES = (
+    "HARNESS.md needs libraries that are not installed, so the rules are silent. "
+    "Run /selfsense setup to install them."
+)
 
 
 class Values:
+    """Stands in for a pydantic model, which a hook cannot afford to import."""
+
     def __init__(self, values: dict[str, Any]) -> None:
         self.__dict__.update(values)
 
@@ -28,63 +35,77 @@ class Values:
 def load(project: str) -> tuple[Settings | None, list[str]]:
     """The settings (None if they cannot be compiled), and whatever is wrong with them."""
     sources = [locate.user_file() or "", locate.project_file(project) or ""]
-    compiled = _compiled(sources) if any(sources) else {"changed": {}, "problems": []}
+    compiled = _compiled(sources)
     if compiled["changed"] is None:
-        return None, [BLIND]
-    defaults = files.read_json(os.path.join(os.path.dirname(__file__), "defaults.json"))
-    settings: Any = Values(
-        {name: Values(keys | compiled["changed"].get(name, {})) for name, keys in defaults.items()}
-    )
+        return None, [NEEDS_LIBRARIES]
+    blocks = {}
+    for name, defaults in files.read_json(DEFAULTS).items():
+        blocks[name] = Values(defaults | compiled["changed"].get(name, {}))
+    settings: Any = Values(blocks)
     return settings, compiled["problems"]
 
 
 def untold(problems: list[str], project: str) -> str:
     """A note for the person, the first time that these problems are seen."""
-    if not problems or not files.claim(
-        os.path.join(folder("state"), "told", files.digest(f"{project}{problems}"))
-    ):
+    if not problems:
         return ""
-    more = [f"and {len(problems) - 5} more; see selfsense doctor"] * (len(problems) > 5)
-    return "\n".join(f"selfsense: {problem}" for problem in problems[:5] + more)
+    marker = os.path.join(folder("state"), "told", files.digest(f"{project}{problems}"))
+    if not files.claim(marker):
+        return ""
+    lines = problems[:MOST_PROBLEMS_TOLD]
+    if left_out := len(problems) - len(lines):
+        lines.append(f"and {left_out} more; see selfsense doctor")
+    return "\n".join(f"selfsense: {line}" for line in lines)
 
 
 def _compiled(sources: list[str]) -> dict[str, Any]:
-    stamp = [
-        __version__,
-        *(
-            f"{(s := os.stat(path)).st_mtime_ns} {s.st_ctime_ns} {s.st_size}"
-            for path in sources
-            if path
-        ),
-    ]
-    cached = os.path.join(folder("cache"), "settings", files.digest("\n".join(sources)) + ".json")
+    if not any(sources):
+        return {"changed": {}, "problems": []}
+    stamp = [__version__, *map(_file_stamp, filter(None, sources))]
+    path = os.path.join(folder("cache"), "settings", files.digest("\n".join(sources)) + ".json")
+    if cached := _read_cache(path, stamp):
+        return cached
+    compiled = _compile(sources)
+    entry = compiled | {"stamp": stamp, "retry": time.time() + RETRY_SECONDS}
     try:
-        compiled: dict[str, Any] = files.read_json(cached)
-        usable = isinstance(compiled["changed"], dict) or time.time() < compiled["retry"]
-        if compiled["stamp"] == stamp and usable and isinstance(compiled["problems"], list):
-            return compiled
+        files.replace(path, files.to_json(entry))
+    except OSError:
+        pass  # the next hook compiles them again
+    return compiled
+
+
+def _file_stamp(path: str) -> str:
+    status = os.stat(path)
+    return f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"
+
+
+def _read_cache(path: str, stamp: list[str]) -> dict[str, Any] | None:
+    try:
+        cached: dict[str, Any] = files.read_json(path)
+        if cached["stamp"] != stamp or not isinstance(cached["problems"], list):
+            return None
+        if isinstance(cached["changed"], dict) or time.time() < cached["retry"]:
+            return cached
     except (OSError, ValueError, LookupError, TypeError):
         pass
-    compiled = {"changed": {}, "problems": []}
-    if any(map(_may_hold_blocks, filter(None, sources))):
-        from selfsense.base import libraries
+    return None
 
-        compiled = libraries.ask("settings", *sources) or {"changed": None, "problems": []}
-    try:
-        files.replace(
-            cached, files.to_json(compiled | {"stamp": stamp, "retry": time.time() + RETRY_SECONDS})
-        )
-    except OSError:
-        pass
-    return compiled
+
+def _compile(sources: list[str]) -> dict[str, Any]:
+    if not any(map(_may_hold_blocks, filter(None, sources))):
+        return {"changed": {}, "problems": []}
+    from selfsense.base import libraries
+
+    return libraries.ask("settings", *sources) or {"changed": None, "problems": []}
 
 
 def _may_hold_blocks(path: str) -> bool:
     """Other tools keep a HARNESS.md too; theirs needs no libraries to be passed over."""
     try:
         with open(path, "rb") as file:
-            data = file.read(locate.LARGEST + 1).replace(b"\0", b"").lower()
+            data = file.read(locate.LARGEST + 1)
     except OSError:
         return True  # compiling it names the cause
-    words = b" ".join(data.replace(b"-", b" ").replace(b"_", b" ").split())
+    data = data.replace(b"\0", b"")  # so that a heading is found in UTF-16 too
+    words = b" ".join(data.lower().replace(b"-", b" ").replace(b"_", b" ").split())
     return any(title.lower().encode() in words for title in locate.BLOCKS.values())

@@ -13,13 +13,14 @@ BLOCKS = {
     "wip": "Session WIP",
 }
 SPELLINGS = ("HARNESS.md", "harness.md", "Harness.md", "HARNESS.MD")
-LARGEST = 1024 * 1024
+LARGEST = 1024 * 1024  # bytes
 
 
 def repository_root(start: str) -> str | None:
     here = os.path.abspath(start)
     while not os.path.exists(os.path.join(here, ".git")):
-        if (parent := os.path.dirname(here)) == here:
+        parent = os.path.dirname(here)
+        if parent == here:
             return None
         here = parent
     return here
@@ -33,10 +34,16 @@ def project_file(start: str) -> str | None:
     """The nearest one, from `start` up to the root of its repository."""
     here = os.path.abspath(start)
     top = repository_root(here) or here
-    while not (found := _file_in(here)) and here != top:
+    while here != top:
+        if found := _file_in(here):
+            return found
         here = os.path.dirname(here)
-    return found
+    return _file_in(top)
 
 
 def _file_in(place: str) -> str | None:
-    return next(filter(os.path.isfile, (os.path.join(place, name) for name in SPELLINGS)), None)
+    for name in SPELLINGS:
+        path = os.path.join(place, name)
+        if os.path.isfile(path):
+            return path
+    return None

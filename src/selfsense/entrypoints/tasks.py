@@ -6,17 +6,18 @@ import json
 import sys
 from typing import Any
 
+from selfsense.base import libraries
+
+MOST_PROBLEMS = 50  # every hook reads them back from the cache
+
 
 def settings(user: str, project: str) -> dict[str, Any]:
     from selfsense.config.compile import from_files
 
     compiled, problems = from_files(user or None, project or None)
-    return {
-        "changed": compiled.model_dump(
-            exclude_defaults=True, exclude={"states": {"notify_command"}}
-        ),
-        "problems": problems[:50],
-    }
+    # The answer is cached on disk, and the command may hold a secret that no hook needs.
+    changed = compiled.model_dump(exclude_defaults=True, exclude={"states": {"notify_command"}})
+    return {"changed": changed, "problems": problems[:MOST_PROBLEMS]}
 
 
 def advisory(root: str, limits: str) -> dict[str, str]:
@@ -29,9 +30,9 @@ def advisory(root: str, limits: str) -> dict[str, str]:
 
 
 def interpreter() -> str:
-    from selfsense.base import libraries
-
-    return sys.executable if libraries.here() else sys.exit(1)
+    if not libraries.here():
+        sys.exit(1)
+    return sys.executable
 
 
 def main(task: str, *arguments: str) -> None:

@@ -1,4 +1,4 @@
-"""Estimating tokens for a recorded session that has no usage in it. Never downloads anything unless told to."""
+"""Estimating tokens for a recorded session with no usage in it. Downloads only when told to."""
 
 from __future__ import annotations
 
@@ -12,24 +12,29 @@ from selfsense.base.system import folder
 if TYPE_CHECKING:
     from tiktoken import Encoding
 
-SAMPLE = 20_000
+SAMPLE = 20_000  # characters; the rest of a long text is taken to be like its start
+BYTES_PER_TOKEN = 4  # the usual rule of thumb
+FETCHED_MARKER = "fetched"
 
 
 def estimate(text: str) -> int:
     encoding = _encoding()
     if encoding is None or not text:
-        return len(text.encode("utf-8", "replace")) // 4
+        return len(text.encode("utf-8", "replace")) // BYTES_PER_TOKEN
     sample = text[:SAMPLE]
-    return len(encoding.encode(sample, disallowed_special=())) * len(text) // len(sample)
+    sample_tokens = len(encoding.encode(sample, disallowed_special=()))
+    return sample_tokens * len(text) // len(sample)
 
 
 def has_vocabulary() -> bool:
-    return (_folder() / "fetched").exists() and len(list(_folder().iterdir())) > 1
+    if not (_folder() / FETCHED_MARKER).exists():
+        return False
+    return any(path.name != FETCHED_MARKER for path in _folder().iterdir())
 
 
 def fetch_vocabulary() -> None:
     _load()
-    (_folder() / "fetched").touch()
+    (_folder() / FETCHED_MARKER).touch()
 
 
 @cache

@@ -1,1 +1,1 @@
-"""The person's side. It reads git, the clock and its settings, and imports nothing from the agent's side."""
+"""The person's side. It reads git, the clock and its settings, and nothing of the agent's."""

@@ -18,6 +18,8 @@ SUBOPTIMAL_HOURS = {
 }
 DIP_HOURS = {"early": (14, 15), "intermediate": (13, 14), "late": ()}
 CLOCK_SKEW = 300  # seconds by which a commit may be ahead of this clock
+SECONDS_PER_MINUTE = 60
+SECONDS_PER_HOUR = 60 * SECONDS_PER_MINUTE
 
 
 @dataclass(frozen=True)
@@ -53,48 +55,52 @@ class Reading:
 def take(root: str | None, limits: Reservoir, now: datetime | None = None) -> Reading:
     now = now or datetime.now()
     moment = now.timestamp()
-    work = history.History(unavailable="this is not a git repository")
     if root:
-        work = history.read(root, moment - limits.window_hours * 3600, moment + CLOCK_SKEW)
+        since = moment - limits.window_hours * SECONDS_PER_HOUR
+        work = history.read(root, since, until=moment + CLOCK_SKEW)
+    else:
+        work = history.History(unavailable="this is not a git repository")
+    span = _span(work.commit_times, moment, limits.idle_minutes * SECONDS_PER_MINUTE)
     switches = max(work.branch_switches, work.branches, work.directories)
     return Reading(
-        now,
-        limits.window_hours,
-        limits.chronotype,
-        _counted(
-            "Continuous span",
-            _span(work.commit_times, moment, limits.idle_minutes * 60),
-            limits.span_minutes,
-        ),
-        _counted("Decision volume", len(work.commit_times), limits.decision_volume),
-        _counted("Context switches", switches, limits.context_switches),
-        _hour(now.hour, limits.chronotype),
-        work.unavailable,
+        taken=now,
+        window_hours=limits.window_hours,
+        chronotype=limits.chronotype,
+        span=_counted("Continuous span", span, limits.span_minutes),
+        decisions=_counted("Decision volume", len(work.commit_times), limits.decision_volume),
+        switches=_counted("Context switches", switches, limits.context_switches),
+        hour=_hour(now.hour, limits.chronotype),
+        unavailable=work.unavailable,
     )
 
 
 def _counted(name: str, value: int, threshold: int) -> Proxy:
-    return Proxy(name, value, threshold, "observed", value >= threshold)
+    return Proxy(name, value, threshold, flag="observed", crossed=value >= threshold)
 
 
-def _span(times: list[int], now: float, idle: int) -> int:
+def _span(times: list[int], now: float, idle_seconds: int) -> int:
     """Minutes from the first to the last commit of the run that is still going on."""
+    if not times:
+        return 0
     start = now
     for time in reversed(times):
-        if start - time > idle:
+        if start - time > idle_seconds:
             break
         start = time
-    return max(0, int(times[-1] - start) // 60) if times else 0
+    return max(0, int(times[-1] - start) // SECONDS_PER_MINUTE)
 
 
 def _hour(hour: int, chronotype: str | None) -> Proxy:
+    name = "Wall-clock hour"
     if chronotype is None:
-        return Proxy("Wall-clock hour", hour, None, "asked", False)
-    band = (
-        "suboptimal"
-        if hour in SUBOPTIMAL_HOURS[chronotype]
-        else "dip"
-        if hour in DIP_HOURS[chronotype]
-        else "typical"
-    )
-    return Proxy("Wall-clock hour", hour, None, "observed", band == "suboptimal", band)
+        return Proxy(name, hour, None, flag="asked", crossed=False)
+    band = _band(hour, chronotype)
+    return Proxy(name, hour, None, flag="observed", crossed=band == "suboptimal", band=band)
+
+
+def _band(hour: int, chronotype: str) -> str:
+    if hour in SUBOPTIMAL_HOURS[chronotype]:
+        return "suboptimal"
+    if hour in DIP_HOURS[chronotype]:
+        return "dip"
+    return "typical"

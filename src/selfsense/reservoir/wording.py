@@ -1,11 +1,15 @@
-"""The report and the one-line advisory. Every inference here is tied to a count that crossed its threshold."""
+"""The report and the one-line advisory. Each inference rests on a count over its threshold."""
 
 from __future__ import annotations
 
 from selfsense.reservoir.reading import Proxy, Reading
 
-PRINCIPLE = "Decide your stop before the next session begins, and do not reopen that decision when you are tired."
+PRINCIPLE = (
+    "Decide your stop before the next session begins, "
+    "and do not reopen that decision when you are tired."
+)
 OPTION = "give your last two approvals a 15-minute second look before you start again."
+ADVICE = f"{PRINCIPLE} One option: {OPTION}"
 CHOICE = "The choice to continue is yours."
 BASES = {
     "Continuous span": "vigilance tends to fall with time on task",
@@ -20,29 +24,23 @@ def advisory(reading: Reading) -> str:
     if not reading.crossed:
         return ""
     counts = "; ".join(f"{_fact(proxy, reading)} [{proxy.flag}]" for proxy in reading.crossed)
-    unverified = (
-        ""
-        if reading.chronotype
-        else f" Hour {reading.hour.value:02}: no chronotype declared [asked]."
-    )
     bases = "; ".join(BASES[proxy.name] for proxy in reading.crossed)
-    return (
-        f"Cognitive reservoir, last {reading.window_hours:g} h: {counts}.{unverified} A precaution, not a diagnosis: "
-        f"{bases} [inferred]. {PRINCIPLE} One option: {OPTION} {CHOICE}"
-    )
+    sentences = [f"Cognitive reservoir, last {reading.window_hours:g} h: {counts}."]
+    if not reading.chronotype:
+        sentences.append(f"Hour {reading.hour.value:02}: no chronotype declared [asked].")
+    sentences.append(f"A precaution, not a diagnosis: {bases} [inferred].")
+    return " ".join([*sentences, ADVICE, CHOICE])
 
 
 def inferred_risk(reading: Reading) -> str | None:
-    reasons = "; ".join(
-        f"{BASES[proxy.name]} ({_fact(proxy, reading)})" for proxy in reading.crossed
-    )
-    return (
-        f"{reasons}. This is a precaution under uncertainty, not a diagnosis." if reasons else None
-    )
+    if not reading.crossed:
+        return None
+    reasons = [f"{BASES[proxy.name]} ({_fact(proxy, reading)})" for proxy in reading.crossed]
+    return "; ".join(reasons) + ". This is a precaution under uncertainty, not a diagnosis."
 
 
 def recommendation(reading: Reading) -> str | None:
-    return f"{PRINCIPLE} One option: {OPTION}" if reading.crossed else None
+    return ADVICE if reading.crossed else None
 
 
 def report(reading: Reading) -> str:
@@ -60,32 +58,34 @@ def report(reading: Reading) -> str:
         lines += [f"The git counts are unavailable, and shown as 0: {reading.unavailable}.", ""]
     if not reading.crossed:
         return "\n".join([*lines, "No threshold is crossed."])
-    risk = f"Inferred risk (defeasible): {inferred_risk(reading)}"
-    return "\n".join([*lines, risk, "", f"Recommendation: {recommendation(reading)}", "", CHOICE])
+    lines += [
+        f"Inferred risk (defeasible): {inferred_risk(reading)}",
+        "",
+        f"Recommendation: {recommendation(reading)}",
+        "",
+        CHOICE,
+    ]
+    return "\n".join(lines)
 
 
 def _row(proxy: Proxy, reading: Reading) -> str:
-    value, threshold, crossed = (
-        f"{proxy.value}{_unit(proxy)}",
-        f"{proxy.threshold}{_unit(proxy)}",
-        "no",
-    )
-    if proxy is reading.hour and reading.chronotype:
-        value, threshold = f"{proxy.value:02} ({proxy.band}, declared {reading.chronotype})", "—"
-    elif proxy is reading.hour:
-        value, threshold, crossed = (
-            f"{proxy.value:02} (unverified — no chronotype declared)",
-            "—",
-            "—",
-        )
-    return f"| {proxy.name} | {value} | {threshold} | {proxy.flag} | {'yes' if proxy.crossed else crossed} |"
+    crossed = "yes" if proxy.crossed else "no"
+    threshold = "—"
+    if proxy is not reading.hour:
+        value = f"{proxy.value}{_unit(proxy)}"
+        threshold = f"{proxy.threshold}{_unit(proxy)}"
+    elif reading.chronotype:
+        value = f"{proxy.value:02} ({proxy.band}, declared {reading.chronotype})"
+    else:
+        value = f"{proxy.value:02} (unverified — no chronotype declared)"
+        crossed = "—"
+    return f"| {proxy.name} | {value} | {threshold} | {proxy.flag} | {crossed} |"
 
 
 def _fact(proxy: Proxy, reading: Reading) -> str:
     if proxy is reading.hour:
-        return (
-            f"hour {proxy.value:02}, {proxy.band} for your declared {reading.chronotype} chronotype"
-        )
+        band = f"{proxy.band} for your declared {reading.chronotype} chronotype"
+        return f"hour {proxy.value:02}, {band}"
     return f"{proxy.name.lower()} {proxy.value}{_unit(proxy)}, threshold {proxy.threshold}"
 
 

@@ -12,30 +12,47 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.engine.session import Session
 
+SECONDS_PER_DAY = 24 * 60 * 60
+
 
 def recent(seconds: float = float("inf")) -> list[Session]:
     """The sessions and subagents that were active within that time, the latest first."""
-    found, since = [], time.time() - seconds
+    since = time.time() - seconds
+    found = []
     for path in files.listing(sessions.sessions_folder()):
         try:
             if path.endswith(".json") and os.path.getmtime(path) >= since:
                 found.append(sessions.read(path))
         except (OSError, ValueError, sessions.NewerFormat):
             continue
-    return sorted((s for s in found if s.updated >= since), key=lambda session: -session.updated)
+    active = [session for session in found if session.updated >= since]
+    return sorted(active, key=lambda session: session.updated, reverse=True)
 
 
 def expire(days: float) -> None:
     """Delete the files of sessions that have been idle for that long."""
-    by_session: dict[str, list[str]] = {}
-    for path in files.listing(sessions.sessions_folder()):
-        by_session.setdefault(os.path.basename(path).partition(".")[0], []).append(path)
-    for paths in by_session.values():
+    oldest_kept = time.time() - days * SECONDS_PER_DAY
+    for paths in _files_by_session():
         try:
-            if max(map(os.path.getmtime, paths)) < time.time() - days * 86_400:
+            if max(map(os.path.getmtime, paths)) < oldest_kept:
                 for path in paths:
-                    for spooled in files.listing(path):
-                        files.remove(spooled)
-                    (os.rmdir if os.path.isdir(path) else files.remove)(path)
+                    _delete(path)
         except OSError:
             continue  # another hook got there first
+
+
+def _files_by_session() -> list[list[str]]:
+    groups: dict[str, list[str]] = {}
+    for path in files.listing(sessions.sessions_folder()):
+        stem, _, _ = os.path.basename(path).partition(".")
+        groups.setdefault(stem, []).append(path)
+    return list(groups.values())
+
+
+def _delete(path: str) -> None:
+    if not os.path.isdir(path):
+        files.remove(path)
+        return
+    for spooled in files.listing(path):
+        files.remove(spooled)
+    os.rmdir(path)
