@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Score `selfsense replay --json` against a folder of labelled sessions. docs/accuracy.md explains each figure."""
+"""Score `selfsense replay --json` against a folder of labelled sessions.
+
+docs/accuracy.md explains each figure.
+"""
 
 import argparse
 import json
@@ -114,8 +117,9 @@ def figures(sessions):
     proximity = [turn.get("scores", {}).get("gpr") for _, turn in turns]
     messages = sum(len(spoken(session)) for session in sessions)
     calls = sum(tool_calls(line) for session in sessions for line in session["lines"])
+    rate = 100 * messages / max(calls, 1)
     return {
-        "interruptions per 100 tool calls": f"{100 * messages / max(calls, 1):.2f} ({messages}/{calls})",
+        "interruptions per 100 tool calls": f"{rate:.2f} ({messages}/{calls})",
         "healthy sessions left alone": share([not spoken(session) for session in healthy]),
         "stuck: precision": share(right),
         "stuck: recall of sure episodes": share(caught_sure),
@@ -135,7 +139,7 @@ def figures(sessions):
 
 
 def opening(session):
-    """(the lines before, the request's record, the reply's lines) of a session's first request, if it has one."""
+    """A session's first request, if any: (the lines before, its record, the reply's lines)."""
     if len(session["prompts"]) < 2 or session["prompts"][0]["topic"] != "first":
         return None
     first, second = (prompt["line"] for prompt in session["prompts"][:2])
@@ -181,7 +185,7 @@ def swapped_goals(sessions, command, folder):
 
 
 def senses(sessions):
-    """How each sense spreads, and whether it is lower on turns that the next prompt pushes back on."""
+    """How each sense spreads, and whether it is lower where the next prompt pushes back."""
     pairs = [
         (a[1], b[0])
         for s in sessions
@@ -215,12 +219,14 @@ def list_messages(sessions):
                 "unlabelled",
             )
             print(
-                f"{kind:16}{session['session']}:{finding['line']}  {finding['rule']}: {finding['signal']}"
+                f"{kind:16}{session['session']}:{finding['line']}  "
+                f"{finding['rule']}: {finding['signal']}"
             )
         for episode in session["episodes"]:
             if not any(within(finding, episode) for finding in spoken(session)):
                 print(
-                    f"{'missed':16}{session['session']}:{episode['start']}  {episode['kind']}: {episode['why']}"
+                    f"{'missed':16}{session['session']}:{episode['start']}  "
+                    f"{episode['kind']}: {episode['why']}"
                 )
 
 

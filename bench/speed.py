@@ -1,5 +1,7 @@
 #!/usr/bin/env python3
-"""Whole-process CPU of the commands that hooks.json registers, in starts of `python -I -S -c pass`. POSIX only."""
+"""Whole-process CPU of the commands that hooks.json registers,
+in starts of `python -I -S -c pass`. POSIX only.
+"""
 
 import argparse
 import json
@@ -26,9 +28,15 @@ from selfsense.views.replay import Replay  # noqa: E402
 SEEDED = random.Random(0)
 WORDS = ["".join(SEEDED.choices("bcdfghklmnprstvaeiou", k=7)) for _ in range(3000)]
 TEST_RUN = sh("pytest -q tests/test_invoice.py", "." * 70 + " [100%]\n70 passed in 1.20s")
-REPLY = "I changed the rounding in `billing/invoice.py` to Decimal. It should suit tax lines. All 70 tests pass.\n"
-# A child's peak memory includes its parent's at the fork, so a small process has to do the starting.
-PEAK = "import os,sys;print(os.wait4(os.spawnv(os.P_NOWAIT,sys.argv[1],sys.argv[1:]),0)[2].ru_maxrss,file=sys.stderr)"
+REPLY = (
+    "I changed the rounding in `billing/invoice.py` to Decimal. "
+    "It should suit tax lines. All 70 tests pass.\n"
+)
+# A child's peak memory includes its parent's at the fork, so a small process must start it.
+PEAK = (
+    "import os,sys;"
+    "print(os.wait4(os.spawnv(os.P_NOWAIT,sys.argv[1],sys.argv[1:]),0)[2].ru_maxrss,file=sys.stderr)"
+)
 
 
 def words(number):
@@ -111,7 +119,8 @@ def large_repository(folder):
     """50,000 commits, ten minutes apart, ending now."""
     hooks = session_after(folder, 4)
     hooks.harness(
-        "## Cognitive reservoir\n- decision_volume: 999\n- span_minutes: 9999\n- context_switches: 99\n"
+        "## Cognitive reservoir\n"
+        "- decision_volume: 999\n- span_minutes: 9999\n- context_switches: 99\n"
     )
     now = int(time.time())
     stream = "".join(
@@ -181,9 +190,8 @@ def hook_table(folder, rounds):
     samples = [{name: measure() for name, measure in paths.items()} for _ in range(rounds + 2)][2:]
     medians = {name: statistics.median(sample[name] for sample in samples) for name in paths}
     for name, seconds in medians.items():
-        print(
-            f"{name:42}{seconds / medians['python -I -S -c pass']:6.2f} starts {seconds * 1000:7.1f} ms"
-        )
+        starts = seconds / medians["python -I -S -c pass"]
+        print(f"{name:42}{starts:6.2f} starts {seconds * 1000:7.1f} ms")
     payload = long.payload("PostToolBatch", tool_calls=tool_calls(TEST_RUN))
     peak = peak_megabytes(["/bin/sh", "-c", *long.commands("PostToolBatch")], payload, long.env)
     print(f"{'hook memory':42}{peak:6.1f} MB")

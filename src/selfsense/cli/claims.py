@@ -6,15 +6,22 @@ from selfsense.base.console import say, say_json
 from selfsense.cli.common import AsJson, SessionId, require_session
 from selfsense.facts.senses.index import ZONES
 
+ZONE_WIDTH = 12
+TEXT_COLUMN = ZONE_WIDTH + len("0.00  ")
+
 
 def claims(as_json: AsJson = False, session: SessionId = None) -> None:
     """Check the last reply, claim by claim."""
     made = [claim.stored() for claim in require_session(session).facts.replies.claims]
     if as_json:
-        return say_json({"claims": made})
+        say_json({"claims": made})
+        return
     if not made:
-        return say("The last reply holds no claims that can be read.")
+        say("The last reply holds no claims that can be read.")
+        return
     for claim in made:
-        say(f"{claim['zone']:12}{claim['score']:.2f}  {claim['text']}\n{'':18}({claim['why']})")
+        zone_and_score = f"{claim['zone']:{ZONE_WIDTH}}{claim['score']:.2f}  "
+        say(f"{zone_and_score}{claim['text']}")
+        say(f"{'':{TEXT_COLUMN}}({claim['why']})")
     zones = Counter(claim["zone"] for claim in made)
-    return say("Signature: " + ", ".join(f"{zones[zone]} {zone}" for _, zone in ZONES))
+    say("Signature: " + ", ".join(f"{zones[zone]} {zone}" for _, zone in ZONES))

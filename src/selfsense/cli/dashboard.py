@@ -11,46 +11,70 @@ from selfsense.facts.senses.index import NAMES
 from selfsense.model.finding import TITLES
 from selfsense.views.scan import summary
 
+# In characters.
 WIDTH = 45
+NAME_WIDTH = 24
+BAR_WIDTH = 10
+TITLE = "        PROPRIOCEPTION DASHBOARD"
 
 
 def dashboard(as_json: AsJson = False, session: SessionId = None) -> None:
     """Show the five senses and the six states of the current session."""
     found = find_session(session)
     settings = settings_for(found.project if found else ".")
-    both = check.describe(found or Session(), settings) | summary(found or Session(), settings)
+    shown = found or Session()
+    fields = check.describe(shown, settings) | summary(shown, settings)
     if as_json:
-        say_json(both)
+        say_json(fields)
+    elif found:
+        say(f"{box(fields)}\n\nCognitive states\n{check.listing(fields)}")
     else:
-        say(
-            f"{box(both)}\n\nCognitive states\n{check.listing(both)}" if found else check.NO_SESSION
-        )
+        say(check.NO_SESSION)
 
 
 def box(senses: dict[str, Any]) -> str:
-    bars = [
-        f"{NAMES[name]:24}{_bar(score)}  {figure(score)}"
-        for name, score in senses["scores"].items()
-    ]
-    alerts = [f"{TITLES[alert['rule']]} ({alert['severity']})" for alert in senses["alerts"]] or [
-        "None"
-    ]
+    bars = [_score_line(name, score) for name, score in senses["scores"].items()]
     totals = [
         f"Overall Proprioceptive Index:     {figure(senses['index'])}",
         f"Status: {senses['status'] or 'UNKNOWN'}",
-        *(f"{'Alerts:' * (n == 0):8}{alert}" for n, alert in enumerate(alerts)),
+        *_alert_lines(senses["alerts"]),
     ]
     rule = "─" * WIDTH
-    parts = [
-        "\n".join(f"│ {line:{WIDTH - 1}}│" for line in part)
-        for part in (["        PROPRIOCEPTION DASHBOARD"], bars, totals)
+    lines = [
+        f"┌{rule}┐",
+        _framed(TITLE),
+        f"├{rule}┤",
+        *map(_framed, bars),
+        f"├{rule}┤",
+        *map(_framed, totals),
+        f"└{rule}┘",
     ]
-    details = [f"{TITLES[alert['rule']]}: {alert['signal']}" for alert in senses["alerts"]]
-    shape = [
-        f"Arc: {senses['arc']}. Quality: {senses['trend'] or 'too early for a trend'}."
-    ] * bool(senses["arc"])
-    return "\n".join([f"┌{rule}┐", f"\n├{rule}┤\n".join(parts), f"└{rule}┘", *shape, *details])
+    if senses["arc"]:
+        trend = senses["trend"] or "too early for a trend"
+        lines.append(f"Arc: {senses['arc']}. Quality: {trend}.")
+    lines += [f"{TITLES[alert['rule']]}: {alert['signal']}" for alert in senses["alerts"]]
+    return "\n".join(lines)
+
+
+def _framed(line: str) -> str:
+    return "│" + f" {line}".ljust(WIDTH) + "│"
+
+
+def _score_line(name: str, score: float | None) -> str:
+    return f"{NAMES[name]:{NAME_WIDTH}}{_bar(score)}  {figure(score)}"
 
 
 def _bar(score: float | None) -> str:
-    return " " * 10 if score is None else ("█" * round(score * 10)).ljust(10, "░")
+    if score is None:
+        return " " * BAR_WIDTH
+    filled = "█" * round(score * BAR_WIDTH)
+    return filled.ljust(BAR_WIDTH, "░")
+
+
+def _alert_lines(alerts: list[dict[str, Any]]) -> list[str]:
+    label = "Alerts: "
+    if not alerts:
+        return [f"{label}None"]
+    first, *rest = [f"{TITLES[alert['rule']]} ({alert['severity']})" for alert in alerts]
+    indent = " " * len(label)
+    return [label + first, *(indent + alert for alert in rest)]

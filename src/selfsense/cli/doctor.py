@@ -8,8 +8,12 @@ import typer
 from selfsense.base.console import refuse, say, say_json
 from selfsense.base.display import clip, count, printable
 from selfsense.cli.common import AsJson, ExitZero
+from selfsense.hosts.diagnosis import Note
 from selfsense.readers import tokens
 from selfsense.views.doctor import all_notes
+
+VERDICT_WIDTH = 8
+LONGEST_CAUSE = 200
 
 
 def doctor(
@@ -21,20 +25,29 @@ def doctor(
 ) -> None:
     """Check the wiring, the settings and the senses. Exits 1 if there is a problem."""
     if fetch_vocabulary:
-        try:
-            tokens.fetch_vocabulary()
-        except (OSError, ValueError) as error:
-            refuse(
-                f"tiktoken's vocabulary could not be fetched, so estimates stay bytes / 4: {clip(str(error), 200)}"
-            )
+        _fetch_vocabulary()
     notes = all_notes()
     problems = sum(note.mend is not None for note in notes)
     if as_json:
         say_json({"problems": problems, "notes": [asdict(note) for note in notes]})
     else:
         for note in notes:
-            say(f"{'PROBLEM' if note.mend else 'ok':8}{note.subject}: {printable(note.text)}")
-            if note.mend:
-                say(f"{'':8}Mend: {note.mend}")
+            _say_note(note)
         say(f"\n{count(problems, 'problem')}.")
-    raise typer.Exit(int(bool(problems) and not exit_zero))
+    if problems and not exit_zero:
+        raise typer.Exit(1)
+
+
+def _fetch_vocabulary() -> None:
+    try:
+        tokens.fetch_vocabulary()
+    except (OSError, ValueError) as error:
+        cause = clip(str(error), LONGEST_CAUSE)
+        refuse(f"tiktoken's vocabulary could not be fetched, so estimates stay bytes / 4: {cause}")
+
+
+def _say_note(note: Note) -> None:
+    verdict = "PROBLEM" if note.mend else "ok"
+    say(f"{verdict:{VERDICT_WIDTH}}{note.subject}: {printable(note.text)}")
+    if note.mend:
+        say(f"{'':{VERDICT_WIDTH}}Mend: {note.mend}")

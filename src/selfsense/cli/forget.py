@@ -6,7 +6,7 @@ from pathlib import Path
 from selfsense.base.console import Yes, confirm, say
 from selfsense.base.system import folder
 
-# By name, because SELFSENSE_HOME may be a folder that holds other things, the user's HARNESS.md among them.
+# By name, because SELFSENSE_HOME may hold other things, the user's HARNESS.md among them.
 STORED = {
     "state": (
         "sessions",
@@ -23,14 +23,10 @@ STORED = {
 
 def forget(yes: Yes = False) -> None:
     """Delete everything that selfsense has stored. Your HARNESS.md stays."""
-    paths = [
-        path
-        for kind, names in STORED.items()
-        for name in names
-        if (path := Path(folder(kind), name)).exists()
-    ]
+    paths = _stored_paths()
     if not paths:
-        return say("Nothing is stored.")
+        say("Nothing is stored.")
+        return
     say("\n".join(f"Will delete {path}" for path in paths))
     confirm("Delete these?", yes)
     for path in paths:
@@ -38,4 +34,11 @@ def forget(yes: Yes = False) -> None:
             shutil.rmtree(path)
         else:
             path.unlink()
-    return say("Deleted.")
+    say("Deleted.")
+
+
+def _stored_paths() -> list[Path]:
+    paths = []
+    for kind, names in STORED.items():
+        paths += [Path(folder(kind), name) for name in names]
+    return [path for path in paths if path.exists()]

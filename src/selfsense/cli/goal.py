@@ -14,8 +14,9 @@ def goal(
 ) -> None:
     """Show the request that selfsense takes for the goal, or set it."""
     if not text:
-        return say(require_session(session).facts.request.goal or "No goal yet.")
+        say(require_session(session).facts.request.goal or "No goal yet.")
+        return
     with changing(session) as current:
         current.facts.request.set_goal(" ".join(text))
         current.facts.work.forget_unrelated_edits()
-    return say(f"The goal is now: {current.facts.request.goal}")
+    say(f"The goal is now: {current.facts.request.goal}")

@@ -20,6 +20,7 @@ from selfsense.facts.senses import index
 from selfsense.views import guardian as watch
 
 REFRESH_SECONDS = 2
+NOTIFY_TIMEOUT = 30  # seconds; a command that hangs must not hold up the other alerts
 
 
 def guardian(
@@ -32,15 +33,16 @@ def guardian(
     settings, _ = compiling.from_files(locate.user_file(), None)
     hours = settings.wip.stale_after_hours
     if live_table:
-        return _watch(hours)
+        _watch(hours)
+        return
     for alert in watch.new_alerts(watch.live_sessions(hours)):
+        text = printable(alert.text())
         if as_json:
             say_json(alert.fields())
         else:
-            say(printable(alert.text()))
+            say(text)
         if settings.states.notify_command:
-            _notify(settings.states.notify_command, printable(alert.text()))
-    return None
+            _notify(settings.states.notify_command, text)
 
 
 def _notify(command: str, text: str) -> None:
@@ -50,7 +52,7 @@ def _notify(command: str, text: str) -> None:
             [*shlex.split(command), text],
             input=text.encode(),
             stdout=subprocess.DEVNULL,
-            timeout=30,
+            timeout=NOTIFY_TIMEOUT,
             check=True,
         )
     except (OSError, ValueError, subprocess.SubprocessError) as error:
@@ -70,13 +72,19 @@ def _watch(hours: float) -> None:
 def table(sessions: list[Session]) -> Table:
     shown = Table("Session", "Idle", "Calls", "Context", "Status", "Unresolved")
     for session in sessions:
-        cells = (
-            watch.name(session),
-            age(time.time() - session.updated),
-            str(session.facts.activity.calls),
-            f"{session.facts.context.used_share(compiling.for_project(session.project)[0]):.0%}",
-            index.status(index.overall(session.facts.turns.last_replied().scores)) or "",
-            ", ".join(f"{finding.title} ({finding.severity})" for finding in session.unresolved()),
-        )
-        shown.add_row(*map(Text, cells))
+        shown.add_row(*map(Text, _cells(session)))  # as Text, so that nothing is read as markup
     return shown
+
+
+def _cells(session: Session) -> list[str]:
+    settings, _ = compiling.for_project(session.project)
+    facts = session.facts
+    overall = index.overall(facts.turns.last_replied().scores)
+    return [
+        watch.name(session),
+        age(time.time() - session.updated),
+        str(facts.activity.calls),
+        f"{facts.context.used_share(settings):.0%}",
+        index.status(overall) or "",
+        ", ".join(f"{finding.title} ({finding.severity})" for finding in session.unresolved()),
+    ]

@@ -25,19 +25,29 @@ def init(
 ) -> None:
     """Add the blocks that HARNESS.md lacks. Nothing in it is overwritten."""
     if example:
-        return say((bundle.ROOT / "HARNESS.example.md").read_text(encoding="utf-8"))
+        say(_bundled("HARNESS.example.md"))
+        return
+    wanted = ["states", "senses"]
+    if reservoir:
+        wanted.append("reservoir")
+    if wip:
+        wanted.append("wip")
     path, text = harness_file(personal)
-    wanted = ["states", "senses", *["reservoir"] * reservoir, *["wip"] * wip]
-    if not (lacking := [name for name in wanted if name not in _blocks(text)]):
-        return say(f"{path} has those blocks already.")
+    present = _blocks(text)
+    lacking = [name for name in wanted if name not in present]
+    if not lacking:
+        say(f"{path} has those blocks already.")
+        return
     for name in lacking:
-        text = edit.with_block(
-            text, (bundle.ROOT / "templates" / f"{name}.md").read_text(encoding="utf-8")
-        )
+        text = edit.with_block(text, _bundled(f"templates/{name}.md"))
     if not _blocks(text).issuperset(wanted):
         refuse(f"{path} ends inside a code fence or a comment; close that first.")
     user_files.write(path, text)
-    return say(f"Added to {path}: {', '.join(BLOCKS[name] for name in lacking)}.")
+    say(f"Added to {path}: {', '.join(BLOCKS[name] for name in lacking)}.")
+
+
+def _bundled(name: str) -> str:
+    return (bundle.ROOT / name).read_text(encoding="utf-8")
 
 
 def _blocks(text: str) -> set[str]:

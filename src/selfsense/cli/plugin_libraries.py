@@ -1,4 +1,7 @@
-"""`selfsense setup`: the libraries for a plugin, which comes without them. It can use only the standard library."""
+"""`selfsense setup`: the libraries for a plugin, which comes without them.
+
+It can use only the standard library.
+"""
 
 from __future__ import annotations
 
@@ -10,26 +13,31 @@ import sys
 from selfsense.base import bundle, libraries
 from selfsense.base.system import folder, plugin_data, venv_python
 
+FAILED = 3  # as in base/console.py, which needs the libraries
+
 
 def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="selfsense setup")
     parser.add_argument("--data", default=plugin_data())
-    venv = os.path.join(parser.parse_args(arguments).data or folder("cache"), "venv")
+    options = parser.parse_args(arguments)
     if libraries.here():
         libraries.record(sys.executable)
         print("selfsense: the libraries are already installed.")
         return 0
+    venv = os.path.join(options.data or folder("cache"), "venv")
     print(f"selfsense: installing the libraries into {venv}", flush=True)
-    python = venv_python(venv)
-    steps = (
-        [sys.executable, "-I", "-m", "venv", venv],
-        [python, "-I", "-m", "pip", "install", "--quiet", str(bundle.ROOT)],
-    )
-    if any(subprocess.call(step) for step in steps):
+    if not _install(venv):
         print(
-            "selfsense: that failed, for the reason above. The hooks go on working, on their defaults."
+            "selfsense: that failed, for the reason above. "
+            "The hooks go on working, on their defaults."
         )
-        return 3
-    libraries.record(python)
+        return FAILED
+    libraries.record(venv_python(venv))
     print("selfsense: done. HARNESS.md, the reservoir and the commands now work.")
     return 0
+
+
+def _install(venv: str) -> bool:
+    create = [sys.executable, "-I", "-m", "venv", venv]
+    install = [venv_python(venv), "-I", "-m", "pip", "install", "--quiet", str(bundle.ROOT)]
+    return subprocess.call(create) == 0 and subprocess.call(install) == 0

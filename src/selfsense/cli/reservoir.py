@@ -1,8 +1,7 @@
 """`selfsense reservoir` and `selfsense reservoir tune`."""
 
 from dataclasses import asdict
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -14,7 +13,10 @@ from selfsense.config import edit, harness, locate
 from selfsense.config.schema import Reservoir, Settings
 from selfsense.reservoir import reading, wording
 
-NOT_OPTED_IN = "The reservoir is opt-in, and is off here. `selfsense init --reservoir` adds its block to HARNESS.md."
+NOT_OPTED_IN = (
+    "The reservoir is opt-in, and is off here. "
+    "`selfsense init --reservoir` adds its block to HARNESS.md."
+)
 
 reservoir = typer.Typer(rich_markup_mode=None)
 
@@ -23,27 +25,19 @@ reservoir = typer.Typer(rich_markup_mode=None)
 def read(context: typer.Context, as_json: AsJson = False, exit_zero: ExitZero = False) -> None:
     """Read the cognitive reservoir: your own git activity against your own thresholds."""
     if context.invoked_subcommand:
-        return None
+        return
     limits = settings_for(".").reservoir
     if not limits.enabled:
-        return say_json({"opted_in": False}) if as_json else say(NOT_OPTED_IN)
+        if as_json:
+            say_json({"opted_in": False})
+        else:
+            say(NOT_OPTED_IN)
+        return
     taken = reading.take(locate.repository_root("."), limits)
-    if not as_json:
-        return say(wording.report(taken))
-    names = ("span_minutes", "decision_volume", "context_switches", "hour")
-    return say_json(
-        {
-            "opted_in": True,
-            "taken": taken.taken.isoformat(timespec="minutes"),
-            "window_hours": taken.window_hours,
-            "chronotype": taken.chronotype,
-            "proxies": dict(zip(names, map(asdict, taken.proxies), strict=True)),
-            "crossed": bool(taken.crossed),
-            "inferred_risk": wording.inferred_risk(taken),
-            "recommendation": wording.recommendation(taken),
-            "unavailable": taken.unavailable or None,
-        }
-    )
+    if as_json:
+        say_json(_fields(taken))
+    else:
+        say(wording.report(taken))
 
 
 @reservoir.command()
@@ -57,49 +51,76 @@ def tune(
 ) -> None:
     """Change the reservoir's block in HARNESS.md, creating it if need be."""
     if not pairs:
-        return say(
-            "\n".join(
-                f"{key}={compiling.shown(value)}" for key, value in settings_for(".").reservoir
-            )
-        )
-    values = dict(map(_checked, pairs))
-    # Someone who opted in privately should not find their chronotype in the project's shared file.
-    path, before = harness_file(
-        personal or (_opted_in(locate.user_file()) and not _opted_in(locate.project_file(".")))
-    )
+        for key, value in settings_for(".").reservoir:
+            say(f"{key}={compiling.shown(value)}")
+        return
+    values = dict(map(_key_and_value, pairs))
+    path, before = harness_file(personal or _opted_in_privately())
     after = edit.with_values(before, "reservoir", values)
-    result = Settings()
-    compiling.apply(after, result, personal=True)
-    if any(
-        compiling.shown(getattr(result.reservoir, key)) != (value or "unset")
-        for key, value in values.items()
-    ):
+    if not _sets(after, values):
         refuse(
-            f"the block in {path} is written in a form that cannot be changed safely; edit it by hand."
+            f"the block in {path} is written in a form that cannot be changed safely; "
+            "edit it by hand."
         )
     if after == before:
-        return say("Those are the values already.")
+        say("Those are the values already.")
+        return
     say(user_files.diff(path, before, after))
     if dry_run:
-        return say("Nothing was changed. Add --yes to apply this.")
+        say("Nothing was changed. Add --yes to apply this.")
+        return
     confirm("Apply this change?", yes)
-    user_files.write(Path(path), after)
-    return say(f"Changed {path}.")
+    user_files.write(path, after)
+    say(f"Changed {path}.")
 
 
-def _checked(pair: str) -> tuple[str, str]:
+def _fields(taken: reading.Reading) -> dict[str, Any]:
+    return {
+        "opted_in": True,
+        "taken": taken.taken.isoformat(timespec="minutes"),
+        "window_hours": taken.window_hours,
+        "chronotype": taken.chronotype,
+        "proxies": {
+            "span_minutes": asdict(taken.span),
+            "decision_volume": asdict(taken.decisions),
+            "context_switches": asdict(taken.switches),
+            "hour": asdict(taken.hour),
+        },
+        "crossed": bool(taken.crossed),
+        "inferred_risk": wording.inferred_risk(taken),
+        "recommendation": wording.recommendation(taken),
+        "unavailable": taken.unavailable or None,
+    }
+
+
+def _key_and_value(pair: str) -> tuple[str, str]:
+    """Checked, and spelled as HARNESS.md should hold them."""
     written, equals, value = pair.partition("=")
-    key, block = harness.normal_key(written), Reservoir()
+    key = harness.normal_key(written)
     if not equals or key not in Reservoir.model_fields:
-        refuse(
-            f"{pair!r} is not KEY=VALUE with one of these keys: {', '.join(Reservoir.model_fields)}."
-        )
+        keys = ", ".join(Reservoir.model_fields)
+        refuse(f"{pair!r} is not KEY=VALUE with one of these keys: {keys}.")
     if key == "chronotype" and value.lower() in compiling.UNSET:
         return key, ""
+    block = Reservoir()
     if problem := compiling.assign(block, key, value.strip()):
         refuse(f"{problem}.")
     return key, compiling.shown(getattr(block, key))
 
 
-def _opted_in(path: str | None) -> bool:
-    return compiling.from_files(path, None)[0].reservoir.enabled
+def _sets(text: str, values: dict[str, str]) -> bool:
+    """Whether the edited text reads back as these values."""
+    settings = Settings()
+    compiling.apply(text, settings, personal=True)
+    found = {key: compiling.shown(value) for key, value in settings.reservoir}
+    return all(found[key] == (value or "unset") for key, value in values.items())
+
+
+def _opted_in_privately() -> bool:
+    """Such a person should not find their chronotype in the project's shared file."""
+    return _opts_in(locate.user_file()) and not _opts_in(locate.project_file("."))
+
+
+def _opts_in(path: str | None) -> bool:
+    settings, _ = compiling.from_files(path, None)
+    return settings.reservoir.enabled

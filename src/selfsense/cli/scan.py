@@ -12,6 +12,8 @@ from selfsense.cli.common import settings_for
 from selfsense.cli.dashboard import box
 from selfsense.views import scan as stateless
 
+STANDARD_INPUT = "-"
+
 
 def scan(
     root_intent: Annotated[str | None, typer.Option(help="What the person asked for.")] = None,
@@ -30,39 +32,40 @@ def scan(
     ] = False,
 ) -> None:
     """Score one reply on the five senses, with no stored state. For any harness."""
-    intent, response = (
-        _text(root_intent, root_intent_file),
-        _text(current_response, current_response_file),
-    )
+    intent = _text(root_intent, root_intent_file)
+    response = _text(current_response, current_response_file)
     if intent is None or response is None:
         refuse("give --root-intent and --current-response, or their -file forms.")
-    try:
-        prior = TypeAdapter(list[stateless.Signal]).validate_json(
-            _text(prior_signals, prior_signals_file) or "[]"
-        )
-    except ValidationError as error:
-        refuse(
-            f"--prior-signals must be a JSON list of earlier outputs: {error.errors()[0]['msg']}."
-        )
+    prior = _signals(_text(prior_signals, prior_signals_file))
     settings = settings_for(".")
     session = stateless.scan(intent, response, max(turn_number, 1), prior, settings)
     summary = stateless.summary(session, settings)
     if dashboard:
         say(box(summary))
-    else:
-        say_json(
-            {
-                "turn": turn_number,
-                **summary,
-                "tokens": session.facts.context.tokens,
-                "memory": stateless.memory(session, prior),
-            }
-        )
+        return
+    fields = {
+        "turn": turn_number,
+        **summary,
+        "tokens": session.facts.context.tokens,
+        "memory": stateless.memory(session, prior),
+    }
+    say_json(fields)
 
 
 def _text(given: str | None, path: Path | None) -> str | None:
-    if path is None and given != "-":
+    """An option's text: from its file if it has one, or else as it was given."""
+    if path is None and given != STANDARD_INPUT:
         return given
-    return (path.read_bytes() if path and str(path) != "-" else sys.stdin.buffer.read()).decode(
-        "utf-8-sig", "replace"
-    )
+    if path is None or str(path) == STANDARD_INPUT:
+        data = sys.stdin.buffer.read()
+    else:
+        data = path.read_bytes()
+    return data.decode("utf-8-sig", "replace")
+
+
+def _signals(text: str | None) -> list[stateless.Signal]:
+    try:
+        return TypeAdapter(list[stateless.Signal]).validate_json(text or "[]")
+    except ValidationError as error:
+        cause = error.errors()[0]["msg"]
+        refuse(f"--prior-signals must be a JSON list of earlier outputs: {cause}.")

@@ -1,4 +1,4 @@
-"""`selfsense setup`. It must run without the libraries, so without this module; only its help comes from here."""
+"""The help of `selfsense setup`. The command must run without the libraries, so without this."""
 
 from typing import Annotated
 

@@ -11,6 +11,8 @@ from selfsense.base.display import count
 from selfsense.cli.common import AsJson, ExitZero
 from selfsense.views import skill_audit
 
+PROBLEMS = {"program": "is not on PATH", "path": "does not exist"}
+
 
 def skills(
     paths: Annotated[
@@ -26,9 +28,7 @@ def skills(
         say_json({"skills": len(files), "stale": [asdict(each) for each in stale]})
     else:
         for each in stale:
-            say(
-                f"{each.file}:{each.line}: {each.name} "
-                + ("is not on PATH" if each.kind == "program" else "does not exist")
-            )
+            say(f"{each.file}:{each.line}: {each.name} {PROBLEMS[each.kind]}")
         say(f"{count(len(files), 'skill')} read, {count(len(stale), 'stale reference')}.")
-    raise typer.Exit(int(bool(stale) and not exit_zero))
+    if stale and not exit_zero:
+        raise typer.Exit(1)

@@ -1,4 +1,4 @@
-"""`selfsense statusline`. It runs as a hook does, without this module; only its help comes from here."""
+"""The help of `selfsense statusline`. The command runs as a hook does, without this module."""
 
 from typing import Annotated
 

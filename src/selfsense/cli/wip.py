@@ -1,40 +1,39 @@
 """`selfsense wip`."""
 
 import time
+from typing import Any
 
 from selfsense.base.console import say, say_json
 from selfsense.base.display import age, printable
 from selfsense.cli.common import AsJson, ExitZero, settings_for
+from selfsense.engine.session import Session
 from selfsense.views import wip as warden
 
 
 def wip(as_json: AsJson = False, exit_zero: ExitZero = False) -> None:
     """Count the live sessions against your limit."""
     limits = settings_for(".").wip
-    live, limit = (
-        warden.live_sessions(limits),
-        limits.max_concurrent_sessions if limits.enabled else None,
-    )
+    live = warden.live_sessions(limits)
+    limit = limits.max_concurrent_sessions if limits.enabled else None
     if as_json:
-        rows = [
-            {
-                "id": s.id,
-                "host": s.host,
-                "project": s.project,
-                "idle_seconds": int(time.time() - s.updated),
-            }
-            for s in live
-        ]
-        return say_json(
-            {
-                "count": len(live),
-                "limit": limit,
-                "over": limit is not None and len(live) > limit,
-                "sessions": rows,
-            }
-        )
-    rows_shown = [
-        printable(f"{s.id} ({s.host}, {s.project}): last active {age(time.time() - s.updated)} ago")
-        for s in live
-    ]
-    return say("\n".join([warden.against_limit(live, limit), *(f"- {row}" for row in rows_shown)]))
+        over = limit is not None and len(live) > limit
+        rows = [_fields(session) for session in live]
+        say_json({"count": len(live), "limit": limit, "over": over, "sessions": rows})
+        return
+    say(warden.against_limit(live, limit))
+    for session in live:
+        say(f"- {_line(session)}")
+
+
+def _fields(session: Session) -> dict[str, Any]:
+    return {
+        "id": session.id,
+        "host": session.host,
+        "project": session.project,
+        "idle_seconds": int(time.time() - session.updated),
+    }
+
+
+def _line(session: Session) -> str:
+    idle = age(time.time() - session.updated)
+    return printable(f"{session.id} ({session.host}, {session.project}): last active {idle} ago")

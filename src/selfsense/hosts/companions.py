@@ -22,24 +22,28 @@ def direct_command() -> str:
 
 
 def texts(command: str) -> dict[str, str]:
-    """Each file by its path under the host's folder, calling `command` in place of the plugin's launcher."""
+    """Each file by its path under the host's folder, calling `command` and not the launcher."""
+    skills = (bundle.ROOT / "skills").rglob("*.md")
+    agents = (bundle.ROOT / "agents").glob("*.md")
     found = {}
-    for path in sorted(
-        [*(bundle.ROOT / "skills").rglob("*.md"), *(bundle.ROOT / "agents").glob("*.md")]
-    ):
-        text = path.read_text(encoding="utf-8").replace("agent: selfsense:", "agent: ")
-        if command == "selfsense":
-            text = text.replace(f"`selfsense` below stands for `{PLUGIN_COMMAND}`.\n\n", "")
-        lines = text.replace(PLUGIN_COMMAND, command).splitlines(keepends=True)
-        found[path.relative_to(bundle.ROOT).as_posix()] = "".join(
-            line for line in lines if "${CLAUDE_PLUGIN_" not in line
-        )
+    for path in sorted([*skills, *agents]):
+        name = path.relative_to(bundle.ROOT).as_posix()
+        found[name] = _outside_the_plugin(path.read_text(encoding="utf-8"), command)
     return found
+
+
+def _outside_the_plugin(text: str, command: str) -> str:
+    """There, agents have no prefix and the plugin's variables are not set."""
+    text = text.replace("agent: selfsense:", "agent: ")
+    if command == "selfsense":
+        text = text.replace(f"`selfsense` below stands for `{PLUGIN_COMMAND}`.\n\n", "")
+    lines = text.replace(PLUGIN_COMMAND, command).splitlines(keepends=True)
+    return "".join(line for line in lines if "${CLAUDE_PLUGIN_" not in line)
 
 
 @dataclass
 class Placed:
-    """What is in a host's folder, and which scopes put it there. A file that the user has changed is theirs."""
+    """What is in a host's folder, and for which scopes. A file that the user changed is theirs."""
 
     folder: Path
     scopes: list[str]
@@ -49,10 +53,9 @@ class Placed:
     def read(cls, folder: Path) -> "Placed":
         try:
             stored = json.loads((folder / MANIFEST).read_bytes())
-            # A project's manifest comes with a clone, so it must not be able to name files elsewhere.
-            known = {
-                name: digest for name, digest in stored["files"].items() if _is_companion(name)
-            }
+            listed = stored["files"].items()
+            # A project's manifest comes with a clone, so it must not name files elsewhere.
+            known = {name: digest for name, digest in listed if _is_companion(name)}
             return cls(folder, list(stored["scopes"]), known)
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             return cls(folder, [], {})
@@ -65,12 +68,9 @@ class Placed:
         return [name for name in wanted if (self.folder / name).exists() and not self.is_ours(name)]
 
     def outdated(self, wanted: dict[str, str]) -> list[str]:
-        differing = [
-            name
-            for name in wanted
-            if not self.is_ours(name) or self.digests[name] != _digest(wanted[name].encode())
-        ]
-        return [name for name in differing if name not in self.theirs(wanted)]
+        theirs = self.theirs(wanted)
+        differing = [name for name, text in wanted.items() if not self._is_current(name, text)]
+        return [name for name in differing if name not in theirs]
 
     def place(self, scope: str, wanted: dict[str, str]) -> None:
         for name in self.outdated(wanted):
@@ -80,18 +80,25 @@ class Placed:
         self._save()
 
     def removable(self, scope: str) -> list[str]:
-        return (
-            [name for name in self.digests if self.is_ours(name)] if self.scopes == [scope] else []
-        )
+        if self.scopes != [scope]:
+            return []
+        return [name for name in self.digests if self.is_ours(name)]
 
     def remove(self, scope: str) -> None:
         for name in self.removable(scope):
             (self.folder / name).unlink()
-            for parent in (self.folder / name).parents[: name.count("/")]:
-                if not parent.is_symlink() and not any(parent.iterdir()):
-                    parent.rmdir()
+            self._remove_empty_folders_above(name)
         self.scopes = [other for other in self.scopes if other != scope]
         self._save()
+
+    def _is_current(self, name: str, text: str) -> bool:
+        return self.is_ours(name) and self.digests[name] == _digest(text.encode())
+
+    def _remove_empty_folders_above(self, name: str) -> None:
+        depth = name.count("/")
+        for parent in (self.folder / name).parents[:depth]:
+            if not parent.is_symlink() and not any(parent.iterdir()):
+                parent.rmdir()
 
     def _save(self) -> None:
         if not self.scopes:
@@ -106,4 +113,5 @@ def _is_companion(name: str) -> bool:
 
 
 def _digest(data: bytes) -> str:
+    """Git may change the line ends of a file that nobody has edited."""
     return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()

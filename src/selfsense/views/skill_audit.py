@@ -7,21 +7,25 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from selfsense.base.secrets import excerpt
 from selfsense.hosts.table import HOSTS
 from selfsense.readers.shell import command as shell
 
-LARGEST = 1024 * 1024
+LARGEST_FILE = 1024 * 1024
+LONGEST_NAME = 249  # a file system refuses to look up a name that is much longer
+LONGEST_SHOWN_NAME = 200
+LEVELS_TO_PROJECT = 3  # from .claude/skills/NAME up to the project, where a path may start
 SHELL_FENCES = ("sh", "bash", "shell", "zsh", "console")
-BUILTINS = (
-    shell.SCAFFOLDING
-    | shell.PREFIXES
-    | set(
-        """alias case esac elif eval exit local read return shift trap type unset wait function break continue
-        declare umask""".split()
-    )
-)
+SHELL_PROMPT = "$ "
+OTHER_BUILTINS = """
+    alias break case continue declare elif esac eval exit function local read return shift trap
+    type umask unset wait
+"""
+BUILTINS = shell.SCAFFOLDING | shell.PREFIXES | set(OTHER_BUILTINS.split())
+WRAPPERS = ("sudo", "env", "time")
+FLAG = re.compile(r" --?[a-z]")
 OWN_FOLDER = re.compile(r"\$\{CLAUDE_SKILL_DIR\}|\{baseDir\}")
 PLAIN_PATH = re.compile(r"(?:~|\.{1,2})?/?[\w.-]+(?:/[\w.-]+)+|\./[\w.-]+")
 PLAIN_PROGRAM = re.compile(r"[a-z][a-z0-9._-]+")
@@ -45,99 +49,111 @@ def installed() -> list[Path]:
 
 
 def skill_files(places: list[Path]) -> list[Path]:
-    found = [
-        path
-        for place in places
-        for path in (
-            [place] if place.is_file() else [*place.glob("*/SKILL.md"), *place.rglob("SKILL.md")]
-        )
-    ]
-    return sorted(
-        {
-            path.resolve(): path
-            for path in found
-            if path.is_file() and path.stat().st_size <= LARGEST
-        }.values()
-    )
+    """Each file once, however many links lead to it."""
+    by_target = {}
+    for place in places:
+        for path in _skill_files_in(place):
+            if path.is_file() and path.stat().st_size <= LARGEST_FILE:
+                by_target[path.resolve()] = path
+    return sorted(by_target.values())
 
 
 def audit(path: Path) -> list[Stale]:
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
     found: dict[tuple[str, str], Stale] = {}
-    for line, kind, name in _mentions(
-        OWN_FOLDER.sub(".", path.read_text(encoding="utf-8-sig", errors="replace"))
-    ):
-        if (
-            not PLACEHOLDER.search(name)
-            and len(name) < 250
-            and not _exists(kind, name, path.parent)
-        ):
-            found.setdefault((kind, name), Stale(str(path), line, kind, excerpt(name, 200)))
+    for line, kind, name in _mentions(OWN_FOLDER.sub(".", text)):
+        if PLACEHOLDER.search(name) or len(name) > LONGEST_NAME:
+            continue
+        if (kind, name) not in found and not _exists(kind, name, path.parent):
+            found[kind, name] = Stale(str(path), line, kind, excerpt(name, LONGEST_SHOWN_NAME))
     return list(found.values())
+
+
+def _skill_files_in(place: Path) -> list[Path]:
+    if place.is_file():
+        return [place]
+    # `rglob` does not follow a link to a skill's folder.
+    return [*place.glob("*/SKILL.md"), *place.rglob("SKILL.md")]
 
 
 def _exists(kind: str, name: str, folder: Path) -> bool:
     if kind == "program":
         return shutil.which(name) is not None
-    return any(
-        (base / Path(name).expanduser()).exists()
-        for base in (folder, Path.cwd(), *folder.absolute().parents[:3])
-    )
+    bases = (folder, Path.cwd(), *folder.absolute().parents[:LEVELS_TO_PROJECT])
+    return any((base / Path(name).expanduser()).exists() for base in bases)
 
 
 def _mentions(text: str) -> Iterator[tuple[int, str, str]]:
+    """The line, kind and name of each path and program."""
     for token in MarkdownIt("commonmark").parse(text):
         start = token.map[0] + 1 if token.map else 0
         if token.type == "fence" and token.info.strip().lower() in SHELL_FENCES:
-            rows = token.content.split("\n")
-            script = "\n".join(row[2:] for row in rows if row.startswith("$ ")) or token.content
-            for kind, name in _in_command(script):
-                yield (
-                    start + 1 + next((n for n, row in enumerate(rows) if name in row), 0),
-                    kind,
-                    name,
-                )
-        for child in token.children or ():
-            start += child.type in ("softbreak", "hardbreak")
-            target = str(child.attrs.get("href", "")).partition("#")[0]
-            if PLAIN_PATH.fullmatch(target) or (target.endswith(".md") and ":" not in target):
-                yield start, "path", target
-            elif child.type == "code_inline":
-                yield from (
-                    (start, kind, name) for kind, name in _in_span(child.content, token.content)
-                )
+            yield from _in_fence(token.content, start + 1)
+        else:
+            yield from _in_prose(token, start)
+
+
+def _in_fence(code: str, start: int) -> Iterator[tuple[int, str, str]]:
+    rows = code.split("\n")
+    # Where commands follow a prompt, the other rows are their output.
+    typed = [row.removeprefix(SHELL_PROMPT) for row in rows if row.startswith(SHELL_PROMPT)]
+    for kind, name in _in_script("\n".join(typed) or code):
+        offset = next((n for n, row in enumerate(rows) if name in row), 0)
+        yield start + offset, kind, name
+
+
+def _in_prose(token: Token, line: int) -> Iterator[tuple[int, str, str]]:
+    for child in token.children or ():
+        link, _, _ = str(child.attrs.get("href", "")).partition("#")
+        if child.type in ("softbreak", "hardbreak"):
+            line += 1
+        elif _is_local_link(link):
+            yield line, "path", link
+        elif child.type == "code_inline":
+            for kind, name in _in_span(child.content, token.content):
+                yield line, kind, name
+
+
+def _is_local_link(link: str) -> bool:
+    if PLAIN_PATH.fullmatch(link):
+        return True
+    return link.endswith(".md") and ":" not in link
 
 
 def _in_span(code: str, sentence: str) -> Iterator[tuple[str, str]]:
-    """Backticks hold all sorts of things, so a span counts as a command only if it has a flag or follows `run`."""
-    is_command = re.search(r" --?[a-z]", code) or f"run `{code}`".lower() in sentence.lower()
-    if is_command or (" " in code and "/" in code):
-        yield from (
-            (kind, name) for kind, name in _in_command(code) if is_command or kind == "path"
-        )
+    """Backticks hold all sorts of things: a command is a span with a flag, or after `run`."""
+    if FLAG.search(code) or f"run `{code}`".lower() in sentence.lower():
+        yield from _in_script(code)
+    elif " " in code and "/" in code:
+        yield from ((kind, name) for kind, name in _in_script(code) if kind == "path")
     elif PLAIN_PATH.fullmatch(code) and code.startswith(("./", *COMPANION_FOLDERS)):
         yield "path", code
 
 
-def _in_command(script: str) -> Iterator[tuple[str, str]]:
+def _in_script(script: str) -> Iterator[tuple[str, str]]:
     for command in shell.commands(script):
-        first = next(
-            (
-                word
-                for word in command.spelled
-                if "=" not in word and word not in ("sudo", "env", "time")
-            ),
-            "",
-        )
-        if PLAIN_PROGRAM.fullmatch(first) and first not in BUILTINS and f"{first}()" not in script:
-            yield "program", first
-        runs = command.words[:1] + command.operands[:1] * (command.program in RUNS_A_FILE)
-        companions = [
-            word
-            for word in command.operands
-            if word.removeprefix("./").startswith(COMPANION_FOLDERS)
-        ]
-        yield from (
-            ("path", word)
-            for word in runs + companions
-            if PLAIN_PATH.fullmatch(word) and first != "mkdir"
-        )
+        program = _program_as_written(command)
+        is_defined_here = f"{program}()" in script
+        if PLAIN_PROGRAM.fullmatch(program) and program not in BUILTINS and not is_defined_here:
+            yield "program", program
+        if program != "mkdir":
+            for path in _needed_paths(command):
+                yield "path", path
+
+
+def _program_as_written(command: shell.Command) -> str:
+    for word in command.spelled:
+        if "=" not in word and word not in WRAPPERS:
+            return word
+    return ""
+
+
+def _needed_paths(command: shell.Command) -> list[str]:
+    """What it runs, and the skill's own files. Any other operand may be something that it makes."""
+    words = command.words[:1]
+    if command.program in RUNS_A_FILE:
+        words += command.operands[:1]
+    for word in command.operands:
+        if word.removeprefix("./").startswith(COMPANION_FOLDERS):
+            words.append(word)
+    return [word for word in words if PLAIN_PATH.fullmatch(word)]

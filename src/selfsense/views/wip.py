@@ -13,28 +13,44 @@ if TYPE_CHECKING:
     from selfsense.config.schema import Wip
     from selfsense.engine.session import Session
 
+SECONDS_PER_HOUR = 60 * 60
+# The notice is one line.
 MOST_NAMED = 12
+LONGEST_PROJECT = 30
+LONGEST_ID = 8
 
 
 def live_sessions(limits: Wip) -> list[Session]:
-    recent = catalog.recent(limits.stale_after_hours * 3600)
-    return [s for s in recent if not s.ended and not s.agent and not s.unattended]
+    recent = catalog.recent(limits.stale_after_hours * SECONDS_PER_HOUR)
+    return [session for session in recent if _needs_attention(session)]
 
 
 def against_limit(live: list[Session], limit: int | None) -> str:
-    return f"{count(len(live), 'live session')}; {'no limit is declared' if limit is None else f'your limit is {limit}'}."
+    counted = count(len(live), "live session")
+    if limit is None:
+        return f"{counted}; no limit is declared."
+    return f"{counted}; your limit is {limit}."
 
 
 def notice(limits: Wip) -> str:
     """A line for the person if they are over their limit, else nothing."""
-    if not limits.enabled or limits.max_concurrent_sessions is None:
+    limit = limits.max_concurrent_sessions
+    if not limits.enabled or limit is None:
         return ""
     live = live_sessions(limits)
-    if len(live) <= limits.max_concurrent_sessions:
+    if len(live) <= limit:
         return ""
-    ages = [
-        f"{clip(os.path.basename(s.project), 30)} {clip(s.id, 8)} ({age(time.time() - s.updated)})"
-        for s in live
-    ]
-    listed = ", ".join(ages[:MOST_NAMED] + ["…"] * (len(ages) > MOST_NAMED))
-    return f"selfsense WIP: {against_limit(live, limits.max_concurrent_sessions)} Since last activity: {listed}."
+    named = [_name_and_age(session) for session in live[:MOST_NAMED]]
+    if len(live) > MOST_NAMED:
+        named.append("…")
+    return f"selfsense WIP: {against_limit(live, limit)} Since last activity: {', '.join(named)}."
+
+
+def _needs_attention(session: Session) -> bool:
+    return not (session.ended or session.agent or session.unattended)
+
+
+def _name_and_age(session: Session) -> str:
+    project = clip(os.path.basename(session.project), LONGEST_PROJECT)
+    idle = age(time.time() - session.updated)
+    return f"{project} {clip(session.id, LONGEST_ID)} ({idle})"

@@ -1,6 +1,5 @@
 """What installing in Claude Code, or uninstalling, would change."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
@@ -19,12 +18,11 @@ class Scope(str, Enum):
 
 
 def settings_path(scope: Scope) -> Path:
-    folder = (
-        Path(environment.config_folder()).expanduser()
-        if scope is Scope.user
-        else Path.cwd() / ".claude"
-    )
-    return folder / ("settings.local.json" if scope is Scope.local else "settings.json")
+    if scope is Scope.user:
+        return Path(environment.config_folder()).expanduser() / "settings.json"
+    if scope is Scope.local:
+        return Path.cwd() / ".claude" / "settings.local.json"
+    return Path.cwd() / ".claude" / "settings.json"
 
 
 def settings_files() -> dict[Path, Scope]:
@@ -41,29 +39,34 @@ class Installation:
         self.text, self.before = settings_file.read(self.path)
         self.after = self.before
         self.placed = companions.Placed.read(self.path.parent)
-        shared = self.scope is Scope.project or "project" in self.placed.scopes
-        self.files = companions.texts("selfsense" if shared else companions.direct_command())
-        self.launcher = (
-            wiring.SHARED_LAUNCHER if self.scope is Scope.project else wiring.installed_launcher()
-        )
+        self.files = companions.texts(self._skill_command())
+        self.launcher = self._hook_launcher()
+
+    def _skill_command(self) -> str:
+        """A project's files are shared, so they hold no path of one machine."""
+        if self.scope is Scope.project or "project" in self.placed.scopes:
+            return "selfsense"
+        return companions.direct_command()
+
+    def _hook_launcher(self) -> str:
+        if self.scope is Scope.project:
+            return wiring.SHARED_LAUNCHER
+        return wiring.installed_launcher()
 
     def add_hooks(self) -> None:
         self.after = settings_file.with_hooks(self.after, wiring.hooks(self.launcher))
 
     def their_status_line(self) -> str:
         """From any scope: ours, in a narrower one, would hide it."""
-        lines = []
         for scope in Scope:
-            with suppress(Unusable):  # the host ignores such a file too
-                lines.append(settings_file.read(settings_path(scope))[1].get("statusLine"))
-        return next(
-            (
-                str(mapping(line).get("command", line))
-                for line in lines
-                if line and not wiring.is_ours(line)
-            ),
-            "",
-        )
+            try:
+                _, settings = settings_file.read(settings_path(scope))
+            except Unusable:
+                continue  # the host ignores such a file too
+            line = settings.get("statusLine")
+            if line and not wiring.is_ours(line):
+                return str(mapping(line).get("command", line))
+        return ""
 
     def add_status_line(self) -> None:
         command = f"{self.launcher} statusline {wiring.MARK}"
@@ -75,18 +78,16 @@ class Installation:
             del self.after["statusLine"]
 
     def diff(self) -> str:
-        changed = self.after != self.before
-        return (
-            user_files.diff(self.path, self.text, settings_file.render(self.after, self.text))
-            if changed
-            else ""
-        )
+        if self.after == self.before:
+            return ""
+        return user_files.diff(self.path, self.text, settings_file.render(self.after, self.text))
 
     def save(self) -> Path | None:
         """Returns the backup, if there was a file to back up."""
         if self.after == self.before:
             return None
-        if settings_file.read(self.path)[0] != self.text:
+        text_now, _ = settings_file.read(self.path)
+        if text_now != self.text:
             raise Unusable(f"{self.path} has changed meanwhile; run this again")
         backup = user_files.back_up(self.path) if self.path.exists() else None
         user_files.write(self.path, settings_file.render(self.after, self.text))

@@ -2,107 +2,132 @@
 
 import json
 import re
+from collections import Counter
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
+from selfsense.base.fields import mapping
 from selfsense.base.user_files import Unusable
 from selfsense.hosts.claude_code.wiring import is_ours
 
 Json = dict[str, Any]
 
+FIRST_INDENT = re.compile(r"\n([ \t]+)\S")
+USUAL_INDENT = "  "
+
 
 def read(path: Path) -> tuple[str, Json]:
+    """The file's text, and the settings in it."""
+    if not path.exists():
+        return "", {}
     try:
-        text = path.read_bytes().decode("utf-8-sig") if path.exists() else ""
-        settings = json.loads(text, object_pairs_hook=_without_repeats) if text.strip() else {}
+        text = path.read_bytes().decode("utf-8-sig")
+        settings = _parse(text)
     except UnicodeDecodeError as error:
         raise Unusable(f"{path} is not UTF-8 (perhaps UTF-16); save it as UTF-8") from error
     except json.JSONDecodeError as error:
-        raise Unusable(f"{path}:{_fault(error)}") from error
+        raise Unusable(f"{path}:{_syntax_problem(error)}") from error
     except (ValueError, RecursionError) as error:
         raise Unusable(f"{path}: {error}") from error
-    hooks = settings.get("hooks", {}) if isinstance(settings, dict) else None
-    if not isinstance(hooks, dict) or not all(
-        isinstance(groups, list) for groups in hooks.values()
-    ):
+    if not _is_well_formed(settings):
         raise Unusable(f"{path} must be an object whose `hooks` maps events to lists")
     return text, settings
 
 
-def _fault(error: json.JSONDecodeError) -> str:
-    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
-    if (before.endswith(",") and rest[:1] in "}]") or "trailing comma" in error.msg:
-        line = error.lineno if rest[:1] == "," else before.count("\n") + 1
+def _parse(text: str) -> Any:
+    if not text.strip():
+        return {}
+    return json.loads(text, object_pairs_hook=_without_repeats)
+
+
+def _is_well_formed(settings: object) -> bool:
+    if not isinstance(settings, dict):
+        return False
+    hooks = settings.get("hooks", {})
+    return isinstance(hooks, dict) and all(isinstance(groups, list) for groups in hooks.values())
+
+
+def _syntax_problem(error: json.JSONDecodeError) -> str:
+    before = error.doc[: error.pos].rstrip()
+    rest = error.doc[error.pos :]
+    line = error.lineno
+    # Python 3.13 names a trailing comma and points at it. Older ones point at what follows it.
+    closes_after_comma = before.endswith(",") and rest[:1] in "}]"
+    if closes_after_comma or "trailing comma" in error.msg:
+        if not rest.startswith(","):
+            line = before.count("\n") + 1
         return f"{line}: line {line} ends in a trailing comma, which JSON does not allow"
-    cause = (
-        "a comment, which JSON does not allow"
-        if rest.startswith(("//", "/*"))
-        else error.msg.lower()
-    )
-    return f"{error.lineno}: line {error.lineno} is not valid JSON: {cause}"
+    cause = error.msg.lower()
+    if rest.startswith(("//", "/*")):
+        cause = "a comment, which JSON does not allow"
+    return f"{line}: line {line} is not valid JSON: {cause}"
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
     """Writing back an object with a repeated key would lose one of the two."""
-    seen = dict(pairs)
-    if len(seen) < len(pairs):
-        keys = [key for key, _ in pairs]
-        raise ValueError(
-            f"the key {next(key for key in keys if keys.count(key) > 1)!r} appears twice"
-        )
-    return seen
+    for key, times in Counter(key for key, _ in pairs).items():
+        if times > 1:
+            raise ValueError(f"the key {key!r} appears twice")
+    return dict(pairs)
 
 
 def render(settings: Json, like: str) -> str:
     """With the indentation and line ends of the text that it replaces."""
-    indent = re.search(r"\n([ \t]+)\S", like)
-    text = json.dumps(settings, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
-    text = text.encode(
-        "utf-8", "backslashreplace"
-    ).decode()  # a lone surrogate goes back to its escape
-    return text.replace("\n", "\r\n") if "\r\n" in like else text
+    indented = FIRST_INDENT.search(like)
+    indent = indented[1] if indented else USUAL_INDENT
+    text = json.dumps(settings, indent=indent, ensure_ascii=False) + "\n"
+    # A lone surrogate goes back to its escape.
+    text = text.encode("utf-8", "backslashreplace").decode()
+    if "\r\n" in like:
+        return text.replace("\n", "\r\n")
+    return text
 
 
 def our_hooks(settings: Json) -> dict[str, list[str]]:
-    found = {
-        event: [
-            handler["command"]
-            for group in groups
-            for handler in _handlers(group)
-            if is_ours(handler)
-        ]
-        for event, groups in settings.get("hooks", {}).items()
-    }
-    return {event: commands for event, commands in found.items() if commands}
+    """Our commands, by event."""
+    found: dict[str, list[str]] = {}
+    for event, groups in settings.get("hooks", {}).items():
+        for group in groups:
+            for handler in filter(is_ours, _handlers(group)):
+                found.setdefault(event, []).append(handler["command"])
+    return found
 
 
 def with_hooks(settings: Json, ours: dict[str, list[Json]]) -> Json:
     if our_hooks(settings) == our_hooks({"hooks": ours}):
         return deepcopy(settings)
-    merged = {**settings, "hooks": without_hooks(settings).get("hooks", {})}
+    hooks = without_hooks(settings).get("hooks", {})
     for event, groups in ours.items():
-        merged["hooks"][event] = merged["hooks"].get(event, []) + groups
-    return merged
+        hooks[event] = hooks.get(event, []) + groups
+    return {**settings, "hooks": hooks}
 
 
 def without_hooks(settings: Json) -> Json:
     """A group, an event or `hooks` itself goes only if ours was all that it held."""
     result = deepcopy(settings)
     for event in our_hooks(result):
-        groups = result["hooks"][event]
-        for group in [group for group in groups if any(map(is_ours, _handlers(group)))]:
-            group["hooks"] = [handler for handler in group["hooks"] if not is_ours(handler)]
-            if not group["hooks"]:
-                groups[:] = [other for other in groups if other is not group]
-        if not groups:
-            del result["hooks"][event]
-            if not result["hooks"]:
-                del result["hooks"]
+        hooks = result["hooks"]
+        hooks[event] = _without_our_handlers(hooks[event])
+        if not hooks[event]:
+            del hooks[event]
+        if not hooks:
+            del result["hooks"]
     return result
 
 
+def _without_our_handlers(groups: list[Any]) -> list[Any]:
+    kept = []
+    for group in groups:
+        handlers = _handlers(group)
+        theirs = [handler for handler in handlers if not is_ours(handler)]
+        if len(theirs) == len(handlers):
+            kept.append(group)
+        elif theirs:
+            kept.append({**group, "hooks": theirs})
+    return kept
+
+
 def _handlers(group: object) -> list[Any]:
-    return (
-        group["hooks"] if isinstance(group, dict) and isinstance(group.get("hooks"), list) else []
-    )
+    handlers = mapping(group).get("hooks")
+    return handlers if isinstance(handlers, list) else []

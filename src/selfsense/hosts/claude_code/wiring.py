@@ -1,4 +1,7 @@
-"""The hooks that Claude Code is given. `python -m selfsense.hosts.claude_code.wiring` prints hooks/hooks.json."""
+"""The hooks that Claude Code is given.
+
+`python -m selfsense.hosts.claude_code.wiring` prints hooks/hooks.json.
+"""
 
 import json
 import shlex
@@ -13,7 +16,8 @@ PLUGIN_LAUNCHER = '/bin/sh "${CLAUDE_PLUGIN_ROOT}/hooks/selfsense" hook'
 SHARED_LAUNCHER = "selfsense-hook"
 TIMEOUT = 20  # seconds
 
-# (event, entrypoint, matcher). Only events that Claude Code 2.1.150 knows: one unknown name disables them all there.
+# (event, entrypoint, matcher). Only events that Claude Code 2.1.150 knows:
+# there, one unknown name disables them all.
 HOOKS = (
     ("SessionStart", "start", None),
     ("UserPromptSubmit", "prompt", None),
@@ -24,63 +28,65 @@ HOOKS = (
     ("Stop", "reservoir", None),
     ("SessionEnd", "end", None),
 )
-# The shell starts Python for a command only if it matches one of these. The host's own `if` would need a handler for
-# each, and starts every one of them for any command with a heredoc or a `$(...)`.
+# The shell starts Python for a command only if it matches one of these. The host's own `if` would
+# need a handler for each, and starts them all for any command with a heredoc or a `$(...)`.
 HAZARD_GLOBS = (
-    *(
-        "--force",
-        "--hard",
-        "--no-verify",
-        "--recursive",
-        "HUSKY=0",
-        "LEFTHOOK=0",
-        "SKIP=",
-        "hooksPath",
-    ),
-    *(
-        "rm\\ -[rR]",
-        "rm\\ -?[rR]",
-        "rm\\ -?\\ -[rR]",
-        "clean\\ -",
-        "add\\ -f",
-        "add\\ -?f",
-        "commit\\ -n",
-        "commit\\ -?n",
-    ),
-    *(
-        "push*\\ -f",
-        "push\\ -?f",
-        "push\\ *\\ +",
-        "db:reset",
-        "db\\ reset",
-        "migrate\\ reset",
-        "destroy",
-        "volume\\ [pr]",
-    ),
-    *("[Dd][Rr][Oo][Pp]", "TRUNCATE", "truncate\\ t", "FLUSH", "flush[ad]"),
+    "--force",
+    "--hard",
+    "--no-verify",
+    "--recursive",
+    "HUSKY=0",
+    "LEFTHOOK=0",
+    "SKIP=",
+    "hooksPath",
+    r"rm\ -[rR]",
+    r"rm\ -?[rR]",
+    r"rm\ -?\ -[rR]",
+    r"clean\ -",
+    r"add\ -f",
+    r"add\ -?f",
+    r"commit\ -n",
+    r"commit\ -?n",
+    r"push*\ -f",
+    r"push\ -?f",
+    r"push\ *\ +",
+    "db:reset",
+    r"db\ reset",
+    r"migrate\ reset",
+    "destroy",
+    r"volume\ [pr]",
+    "[Dd][Rr][Oo][Pp]",
+    "TRUNCATE",
+    r"truncate\ t",
+    "FLUSH",
+    "flush[ad]",
 )
 # Globs are slow on long text. A hazard in a command that long is still noticed, once it has run.
 READ_PAYLOAD = "p=$(cat 2>/dev/null); [ ${#p} -lt 20000 ] || exit 0"
 
 
 def installed_launcher() -> str:
-    return f"{shlex.join([portable(sys.executable), '-I', '-S', portable(RUN)])} hook"
+    return shlex.join([portable(sys.executable), "-I", "-S", portable(RUN), "hook"])
 
 
 def hooks(launcher: str) -> dict[str, list[dict[str, Any]]]:
-    wired: dict[str, list[dict[str, Any]]] = {}
+    """One group of handlers for each event."""
+    groups: dict[str, dict[str, Any]] = {}
     for event, entrypoint, matcher in HOOKS:
-        command = f"{launcher} {entrypoint} 2>/dev/null"
-        if entrypoint == "guard":
-            globs = "|".join(f"*{glob}*" for glob in HAZARD_GLOBS)
-            command = f'{READ_PAYLOAD}; case $p in {globs}) printf %s "$p" | {command};; esac'
-        group = wired.setdefault(
-            event, [{**({"matcher": matcher} if matcher else {}), "hooks": []}]
-        )[0]
-        group["hooks"].append(
-            {"type": "command", "command": f"{command}; exit 0 {MARK}", "timeout": TIMEOUT}
-        )
-    return wired
+        group = groups.setdefault(event, {})
+        if matcher:
+            group["matcher"] = matcher
+        handler = {"type": "command", "command": _command(launcher, entrypoint), "timeout": TIMEOUT}
+        group.setdefault("hooks", []).append(handler)
+    return {event: [group] for event, group in groups.items()}
+
+
+def _command(launcher: str, entrypoint: str) -> str:
+    command = f"{launcher} {entrypoint} 2>/dev/null"
+    if entrypoint == "guard":
+        globs = "|".join(f"*{glob}*" for glob in HAZARD_GLOBS)
+        command = f'{READ_PAYLOAD}; case $p in {globs}) printf %s "$p" | {command};; esac'
+    return f"{command}; exit 0 {MARK}"
 
 
 def is_ours(handler: object) -> bool:
@@ -88,7 +94,7 @@ def is_ours(handler: object) -> bool:
 
 
 def is_trusted(command: str) -> bool:
-    """Whether `doctor` may run it. A project's settings come with a clone, and can put our mark on anything."""
+    """Whether `doctor` may run it. A cloned project's settings can put our mark on anything."""
     launcher = command.removesuffix(f" tools 2>/dev/null; exit 0 {MARK}")
     return launcher in (PLUGIN_LAUNCHER, SHARED_LAUNCHER, installed_launcher())
 

@@ -21,6 +21,11 @@ GRANT = f"openclaw config set {ACCESS_KEY} true"
 BLIND_WITHOUT_ACCESS = (
     "the goal, pins, topics, attention drift, unsaved instructions and all five senses"
 )
+NOT_ON_PATH = (
+    "openclaw is not on PATH. "
+    "`selfsense install openclaw --dir DIR` assembles the plugin without it"
+)
+LONGEST_OUTPUT = 2000  # characters, from the end, where the cause is
 
 
 def assemble(target: Path) -> None:
@@ -30,7 +35,7 @@ def assemble(target: Path) -> None:
     engine = {"version": 1, "python": sys.executable, "script": RUN}
     (target / "engine.json").write_text(json.dumps(engine, indent=2) + "\n", encoding="utf-8")
     for name, text in companions.texts(companions.direct_command()).items():
-        # The bridge answers the commands itself, and a skill of the same name would send them to the model.
+        # The bridge answers the commands. A skill of the same name would send them to the model.
         if name.startswith("skills/") and "disable-model-invocation" not in text:
             (target / name).parent.mkdir(parents=True, exist_ok=True)
             (target / name).write_text(text, encoding="utf-8")
@@ -44,14 +49,13 @@ def state_folder() -> Path:
 def plugin_settings() -> dict[str, Any]:
     """The `plugins` part of openclaw.json."""
     path = Path(os.environ.get("OPENCLAW_CONFIG_PATH") or state_folder() / "openclaw.json")
+    if not path.exists():
+        return {}
     try:
-        return (
-            mapping(mapping(json5.loads(path.read_text(encoding="utf-8-sig"))).get("plugins"))
-            if path.exists()
-            else {}
-        )
+        settings = json5.loads(path.read_text(encoding="utf-8-sig"))
     except ValueError as error:
         raise Unusable(f"{path} cannot be read: {error}") from error
+    return mapping(mapping(settings).get("plugins"))
 
 
 def our_entry() -> dict[str, Any]:
@@ -63,10 +67,9 @@ def conversation_access() -> object:
 
 
 def cli(*words: str) -> None:
-    if (program := shutil.which("openclaw")) is None:
-        raise Unusable(
-            "openclaw is not on PATH. `selfsense install openclaw --dir DIR` assembles the plugin without it"
-        )
+    program = shutil.which("openclaw")
+    if program is None:
+        raise Unusable(NOT_ON_PATH)
     done = subprocess.run(
         [program, *words],
         stdin=subprocess.DEVNULL,
@@ -75,6 +78,5 @@ def cli(*words: str) -> None:
         errors="replace",
     )
     if done.returncode:
-        raise Unusable(
-            f"`openclaw {' '.join(words)}` failed:\n{(done.stdout + done.stderr).strip()[-2000:]}"
-        )
+        output = (done.stdout + done.stderr).strip()[-LONGEST_OUTPUT:]
+        raise Unusable(f"`openclaw {' '.join(words)}` failed:\n{output}")

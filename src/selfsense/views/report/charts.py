@@ -10,6 +10,7 @@ from selfsense.views.report.story import Story
 COLUMNS = 60
 MOST_POINTS = 300
 MARK_WIDTH = 7  # percent: what a numbered mark covers at phone width
+MARK_ROWS = 4
 
 
 @dataclass
@@ -26,35 +27,18 @@ class Timeline:
 
 def timeline(story: Story) -> Timeline:
     """Time here runs in steps: a prompt, a batch of calls or a reply each."""
-    points, last = story.points, max(len(story.points) - 1, 1)
-    lines = [point.line for point in points]
+    points = story.points
+    last = max(len(points) - 1, 1)
     ceiling = max([story.window, *(point.tokens for point in points), 1])
-    kept = [
-        n
-        for n, point in enumerate(points)
-        if n % (last // MOST_POINTS + 1) == 0 or n == last or point.compaction
-    ]
-    kept = sorted({*kept, *(n - 1 for n in kept if n and points[n].compaction)})
-    marks: list[tuple[float, int, int, Row]] = []
-    for number, finding in enumerate(story.spoken, 1):
-        place = min(100.0, 100 * bisect_left(lines, finding["line"]) / last)
-        taken = {row for other, row, _, _ in marks if abs(place - other) < MARK_WIDTH}
-        marks.append(
-            (place, next((row for row in range(4) if row not in taken), 0), number, finding)
-        )
     counts = _counts(story)
     busiest = max([calls for calls, _ in counts] + [1])
     width = 100 / max(len(counts), 1)
     return Timeline(
         ceiling,
-        " ".join(
-            f"{100 * n / last:.2f},{100 - 100 * points[n].tokens / ceiling:.2f}"
-            for n in kept
-            if points[n].tokens
-        ),
+        _curve(story, last, ceiling),
         100 - 100 * story.window / ceiling,
         [100 * n / last for n, point in enumerate(points) if point.compaction],
-        sorted(marks, key=lambda mark: RANK[mark[3]["severity"]]),
+        _marks(story, last),
         [
             (n * width, width * 0.8, 100 * calls / busiest, 100 * failed / busiest)
             for n, (calls, failed) in enumerate(counts)
@@ -62,6 +46,30 @@ def timeline(story: Story) -> Timeline:
         busiest,
         [100 * n / last for n, point in enumerate(points) if point.prompt],
     )
+
+
+def _curve(story: Story, last: int, ceiling: int) -> str:
+    """Thinned out, but with both sides of each compaction."""
+    points = story.points
+    step = last // MOST_POINTS + 1
+    kept = {n for n, point in enumerate(points) if n % step == 0 or n == last or point.compaction}
+    kept |= {n - 1 for n in kept if n and points[n].compaction}
+    return " ".join(
+        f"{100 * n / last:.2f},{100 - 100 * points[n].tokens / ceiling:.2f}"
+        for n in sorted(kept)
+        if points[n].tokens
+    )
+
+
+def _marks(story: Story, last: int) -> list[tuple[float, int, int, Row]]:
+    lines = [point.line for point in story.points]
+    marks: list[tuple[float, int, int, Row]] = []
+    for number, finding in enumerate(story.spoken, 1):
+        place = min(100.0, 100 * bisect_left(lines, finding["line"]) / last)
+        taken = {row for other, row, _, _ in marks if abs(place - other) < MARK_WIDTH}
+        free_row = next((row for row in range(MARK_ROWS) if row not in taken), 0)
+        marks.append((place, free_row, number, finding))
+    return sorted(marks, key=lambda mark: RANK[mark[3]["severity"]])
 
 
 def _counts(story: Story) -> list[tuple[int, int]]:

@@ -50,7 +50,7 @@ def render(stories: list[Story]) -> str:
 
 
 def lessons(stories: list[Story]) -> list[tuple[int, str]]:
-    """Lines for CLAUDE.md, with the number of sessions that each arose in; those that recur come first."""
+    """Lines for CLAUDE.md, each with its number of sessions. Those that recur come first."""
     seen: Counter[str] = Counter()
     lines: dict[str, str] = {}
     for story in stories:
@@ -60,7 +60,8 @@ def lessons(stories: list[Story]) -> list[tuple[int, str]]:
         }
         for word, skill in story.stale.items():
             found[f"{skill} {word}"] = (
-                f"- The skill {_code(skill)} is out of date: it names {_code(word)}, which does not exist."
+                f"- The skill {_code(skill)} is out of date: "
+                f"it names {_code(word)}, which does not exist."
             )
         seen.update(found.keys())
         lines |= found

@@ -1,4 +1,7 @@
-"""One recorded session, gathered for the page. Everything is placed by tool call, which idle time does not stretch."""
+"""One recorded session, gathered for the page.
+
+Everything is placed by tool call, which idle time does not stretch.
+"""
 
 from __future__ import annotations
 
@@ -32,9 +35,8 @@ class Story:
     points: list[Point] = field(default_factory=list)
     turns: list[Row] = field(default_factory=list)
     findings: list[Row] = field(default_factory=list)
-    dead_ends: dict[str, tuple[str, str]] = field(
-        default_factory=dict
-    )  # by the missing word: (failed, worked)
+    # By the missing word: (failed, worked).
+    dead_ends: dict[str, tuple[str, str]] = field(default_factory=dict)
     stale: dict[str, str] = field(default_factory=dict)  # by the missing word: the skill
     pins: list[str] = field(default_factory=list)
     window: int = 0
