@@ -1,16 +1,19 @@
 """HARNESS.md, as people write it and as editors save it."""
 
+import subprocess
 import sys
 from pathlib import Path
 
-import platformdirs
 import pytest
 from hook_runner import REPOSITORY, to_person
 from hypothesis import given
 from hypothesis import strategies as st
+from platformdirs.macos import MacOS
+from platformdirs.unix import Unix
 from story import sh
 
-from selfsense.base.system import folder
+from selfsense.__main__ import main
+from selfsense.base import system
 from selfsense.config import edit, example
 from selfsense.config.compile import apply, for_project
 from selfsense.config.schema import Settings
@@ -28,17 +31,17 @@ def compiled(text):
         "###### COGNITIVE STATES:\n\n\n* Drift-Calls = 25   # ours",
         "Cognitive states\n---\nNote: we run long tasks.\ndrift calls: `25`\n---\n",
         "# **Cognitive states** (selfsense)\n1. **drift_calls**: '25'\n### Why\nBecause.",
-        "## Cognitive states\n- `drift_calls: 25` <!-- drift_calls: 9 -->\n## Other\n- drift_calls: 7",
+        "## Cognitive states\n- `drift_calls: 25` <!-- drift_calls: 9 -->\n"
+        "## Other\n- drift_calls: 7",
         "## Cognitive states\n# a remark\ndrift_calls: 25\n# drift_calls: 9\n",
-        "## Cognitive states\n```yaml\n# ours\nthresholds:\n  drift_calls: 25\n```\n```sh\ndrift_calls=9\n```",
+        "## Cognitive states\n```yaml\n# ours\nthresholds:\n  drift_calls: 25\n```\n"
+        "```sh\ndrift_calls=9\n```",
     ],
 )
 def test_ways_to_write_a_key(text):
     settings, problems = compiled(text)
-    assert (settings.model_dump(exclude_defaults=True), problems) == (
-        {"states": {"drift_calls": 25}},
-        [],
-    )
+    assert settings.model_dump(exclude_defaults=True) == {"states": {"drift_calls": 25}}
+    assert problems == []
 
 
 @pytest.mark.parametrize(
@@ -55,28 +58,23 @@ def test_a_heading_in_a_comment_or_a_fence_is_no_block(text):
 
 def test_a_comment_is_no_value_and_an_empty_value_sets_nothing():
     settings, problems = compiled(
-        "## Cognitive reservoir\n- decision_volume: 50   # busy team\n- chronotype:   # early or late"
+        "## Cognitive reservoir\n"
+        "- decision_volume: 50   # busy team\n"
+        "- chronotype:   # early or late"
     )
-    assert (settings.reservoir.decision_volume, settings.reservoir.chronotype, problems) == (
-        50,
-        None,
-        [],
-    )
+    assert settings.reservoir.decision_volume == 50
+    assert settings.reservoir.chronotype is None
+    assert problems == []
 
 
 def test_units_and_synonyms():
     settings, _ = compiled(
-        "# Cognitive states\nfatigue_low: 50%\ncontext_window: 1M\n# Cognitive reservoir\nchronotype: Owl"
+        "# Cognitive states\nfatigue_low: 50%\ncontext_window: 1M\n"
+        "# Cognitive reservoir\nchronotype: Owl"
     )
-    assert (
-        settings.states.fatigue_low,
-        settings.states.context_window,
-        settings.reservoir.chronotype,
-    ) == (
-        0.5,
-        10**6,
-        "late",
-    )
+    assert settings.states.fatigue_low == 0.5
+    assert settings.states.context_window == 10**6
+    assert settings.reservoir.chronotype == "late"
 
 
 @pytest.mark.parametrize(
@@ -150,19 +148,76 @@ def test_the_example_and_the_templates_hold_only_defaults():
         "\n".join(map(Path.read_text, (REPOSITORY / "templates").glob("*.md"))),
     ):
         settings, problems = compiled(text)
-        assert (settings.model_dump(exclude_defaults=True), problems) == (
-            {"reservoir": {"enabled": True}, "wip": {"enabled": True}},
-            [],
-        )
+        assert settings.model_dump(exclude_defaults=True) == {
+            "reservoir": {"enabled": True},
+            "wip": {"enabled": True},
+        }
+        assert problems == []
 
 
-@pytest.mark.parametrize("xdg", [False, True])
-@pytest.mark.parametrize("kind", ["state", "cache", "config"])
-def test_our_folders_are_platformdirs_folders(monkeypatch, tmp_path, kind, xdg):
+XDG_VALUES = {"unset": None, "absolute": "/srv/xdg", "relative": "xdg", "empty": "", "blank": "  "}
+
+
+@pytest.fixture
+def usual_folders(monkeypatch):
     monkeypatch.delenv("SELFSENSE_HOME")
-    if xdg and sys.platform == "linux":
-        monkeypatch.setenv(f"XDG_{kind.upper()}_HOME", str(tmp_path / "elsewhere"))
-    assert folder(kind) == getattr(platformdirs, f"user_{kind}_dir")("selfsense", appauthor=False)
+    monkeypatch.setattr(system, "_from_platformdirs", {})
+
+
+@pytest.mark.parametrize("xdg", XDG_VALUES.values(), ids=XDG_VALUES)
+@pytest.mark.parametrize("kind", system.FOLDER_KINDS)
+@pytest.mark.parametrize(("platform", "places"), [("linux", Unix), ("darwin", MacOS)])
+def test_the_hooks_folders_are_platformdirs_folders(
+    usual_folders, monkeypatch, platform, places, kind, xdg
+):
+    if xdg is not None:
+        monkeypatch.setenv(f"XDG_{kind.upper()}_HOME", xdg)
+    expected = getattr(places("selfsense"), f"user_{kind}_dir")
+    monkeypatch.setattr(sys, "platform", platform)
+    assert system.folder(kind) == expected
+
+
+@pytest.mark.parametrize("home", ["/home/ann", "", "ann"])
+@pytest.mark.parametrize("xdg", ["/srv/xdg", "xdg", "", " /srv/xdg", "/srv/xdg "])
+def test_commands_and_hooks_agree_however_odd_the_variables(usual_folders, monkeypatch, home, xdg):
+    monkeypatch.setenv("HOME", home)
+    monkeypatch.setenv("XDG_STATE_HOME", xdg)
+    in_a_hook = system.folder("state")
+    system.use_platformdirs()
+    assert system.folder("state") == in_a_hook
+
+
+@pytest.mark.parametrize("words", [["wip"], ["task", "interpreter"]])
+def test_commands_and_tasks_ask_platformdirs(usual_folders, mocker, tmp_path, words):
+    mocker.patch("platformdirs.PlatformDirs").return_value.user_state_dir = str(tmp_path)
+    mocker.patch("selfsense.cli.app.run")
+    mocker.patch("sys.argv", ["selfsense", *words])
+    main()
+    assert system.folder("state") == str(tmp_path)
+
+
+def test_a_platformdirs_older_than_we_require_is_not_asked(usual_folders, mocker):
+    oldest = ".".join(map(str, system.OLDEST_PLATFORMDIRS))
+    assert f'"platformdirs>={oldest}"' in (REPOSITORY / "pyproject.toml").read_text()
+    mocker.patch("platformdirs.__version_info__", (4, 3, 0))
+    places = mocker.patch("platformdirs.PlatformDirs")
+    system.use_platformdirs()
+    places.assert_not_called()
+
+
+@pytest.mark.parametrize("xdg", XDG_VALUES.values(), ids=XDG_VALUES)
+@pytest.mark.parametrize(("ostype", "places"), [("linux-gnu", Unix), ("darwin24", MacOS)])
+def test_the_launchers_cache_is_platformdirs_cache(
+    usual_folders, monkeypatch, tmp_path, ostype, places, xdg
+):
+    if xdg is not None:
+        monkeypatch.setenv("XDG_CACHE_HOME", xdg.replace("/srv", str(tmp_path)))
+    monkeypatch.setenv("OSTYPE", ostype)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent))
+    monkeypatch.delenv("SELFSENSE_PYTHON", raising=False)
+    launcher = ["/bin/sh", REPOSITORY / "hooks/selfsense", "hook", "end"]
+    subprocess.run(launcher, input=b"{}", cwd=tmp_path, check=True)
+    assert Path(places("selfsense").user_cache_dir, "python").is_file()
 
 
 PIECES = [
@@ -205,9 +260,7 @@ def test_any_text_compiles_to_valid_settings(text):
 def test_tuning_changes_one_key_and_nothing_outside_its_block(before, body, after, value):
     head, tail = f"{before}\n\n## Cognitive reservoir\n", f"\n# Rest\n\n{after}"
     tuned = edit.with_values(f"{head}{body}{tail}", "reservoir", {"span_minutes": str(value)})
-    assert (tuned.startswith(head), tuned.endswith(tail), "# mine" in tuned) == (
-        True,
-        True,
-        "# mine" in body,
-    )
+    assert tuned.startswith(head)
+    assert tuned.endswith(tail)
+    assert ("# mine" in tuned) == ("# mine" in body)
     assert compiled(tuned)[0].reservoir.span_minutes == value

@@ -87,6 +87,17 @@ def test_without_the_libraries_a_harness_silences_the_rules_and_the_person_is_to
     assert ("/selfsense setup" in to_person(answer), to_model(answer)) == (True, "")
 
 
+def test_the_status_line_and_setup_start_without_the_libraries(hooks):
+    del hooks.env["SELFSENSE_HOME"]
+    hooks.batch(sh("ls"))
+    bare = [sys.executable, "-I", "-S", REPOSITORY / "src/selfsense/run.py"]
+    line = subprocess.check_output([*bare, "statusline"], input=hooks.payload(""), env=hooks.env)
+    assert line.strip()
+    assert b"usage: selfsense setup" in subprocess.check_output(
+        [*bare, "setup", "-h"], env=hooks.env
+    )
+
+
 def test_bytecode_is_cached_though_the_plugin_cannot_hold_it(hooks, tmp_path):
     plugin = copy_plugin(hooks, tmp_path / "plugin")
     (plugin / "src/selfsense/__pycache__").touch()  # unlike a mode, this stops root too

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import sys
 
+from selfsense.base.system import use_platformdirs
+
 NEEDS_LIBRARIES = (
     "selfsense: this command needs libraries that are not installed. "
     "Run /selfsense setup to install them."
@@ -35,6 +37,7 @@ def _run_task(arguments: list[str]) -> None:
     if arguments == ["chat"]:
         from selfsense.cli import chat
 
+        use_platformdirs()
         chat.main()
     else:
         from selfsense.entrypoints import tasks
@@ -49,6 +52,7 @@ def _run_command(arguments: list[str]) -> None:
     if libraries.here():
         from selfsense.cli import app
 
+        use_platformdirs()
         app.run()
         return
     if python := libraries.ask("interpreter"):

@@ -5,23 +5,66 @@ from __future__ import annotations
 import os
 import sys
 
+APP = "selfsense"
+FOLDER_KINDS = ("state", "cache", "config")
+XDG_DEFAULTS = {"state": "~/.local/state", "cache": "~/.cache", "config": "~/.config"}
+OLDEST_PLATFORMDIRS = (4, 11, 8)  # the first to ignore a relative XDG path; as in pyproject.toml
+
+_from_platformdirs: dict[str, str] = {}
+
 
 def folder(kind: str) -> str:
-    """Our `state`, `cache` or `config` folder. A test holds this to platformdirs, which a hook cannot afford."""
+    """Our `state`, `cache` or `config` folder."""
     if home := os.environ.get("SELFSENSE_HOME"):
         home = os.path.abspath(os.path.expanduser(home))
         return os.path.join(home, "cache") if kind == "cache" else home
+    return _from_platformdirs.get(kind) or _folder_without_platformdirs(kind)
+
+
+def use_platformdirs() -> None:
+    """Let platformdirs place our folders in this process. A hook cannot afford to import it."""
+    try:
+        import platformdirs
+    except ImportError:
+        return
+    # A plugin runs on whatever libraries it finds, and an older release could disagree with hooks.
+    if getattr(platformdirs, "__version_info__", ()) < OLDEST_PLATFORMDIRS:
+        return
+    places = platformdirs.PlatformDirs(APP, appauthor=False)
+    for kind in filter(_releases_agree_on, FOLDER_KINDS):
+        _from_platformdirs[kind] = getattr(places, f"user_{kind}_dir")
+
+
+def _releases_agree_on(kind: str) -> bool:
+    """Those of platformdirs differ on spaces around a path, and on a HOME that is not absolute."""
+    chosen = _xdg_variable(kind)
+    return chosen == chosen.strip() and os.path.isabs(_home())
+
+
+def _home() -> str:
     if sys.platform == "win32":
-        local = os.path.join(
-            os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/AppData/Local"), "selfsense"
-        )
-        return os.path.join(local, "Cache") if kind == "cache" else local
+        return os.path.expanduser("~")
+    return os.environ.get("HOME", "")
+
+
+def _xdg_variable(kind: str) -> str:
+    return os.environ.get(f"XDG_{kind.upper()}_HOME", "")
+
+
+def _folder_without_platformdirs(kind: str) -> str:
+    """A test holds this to platformdirs. hooks/selfsense does the same for the cache."""
+    if sys.platform == "win32":
+        local = os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/AppData/Local")
+        ours = os.path.join(local, APP)
+        return os.path.join(ours, "Cache") if kind == "cache" else ours
+    chosen = _xdg_variable(kind)
+    if os.path.isabs(chosen):  # the XDG specification says to ignore any other
+        return os.path.join(chosen, APP)
     if sys.platform == "darwin":
         usual = "~/Library/Caches" if kind == "cache" else "~/Library/Application Support"
     else:
-        usual = {"state": "~/.local/state", "cache": "~/.cache", "config": "~/.config"}[kind]
-    chosen = os.environ.get(f"XDG_{kind.upper()}_HOME", "").strip()
-    return os.path.join(chosen or os.path.expanduser(usual), "selfsense")
+        usual = XDG_DEFAULTS[kind]
+    return os.path.join(os.path.expanduser(usual), APP)
 
 
 def try_lock(descriptor: int) -> bool:

@@ -7,6 +7,7 @@ import sys
 from typing import Any
 
 from selfsense.base import libraries
+from selfsense.base.system import use_platformdirs
 
 MOST_PROBLEMS = 50  # every hook reads them back from the cache
 
@@ -36,5 +37,6 @@ def interpreter() -> str:
 
 
 def main(task: str, *arguments: str) -> None:
+    use_platformdirs()
     tasks: dict[str, Any] = {"settings": settings, "advisory": advisory, "interpreter": interpreter}
     print(json.dumps(tasks[task](*arguments)))
