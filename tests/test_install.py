@@ -44,11 +44,9 @@ def everything(folder):
 def test_a_file_that_cannot_be_merged_is_refused_and_unchanged(hooks, settings, data, cause):
     settings.write_bytes(data)
     done = hooks.cli(*INSTALL)
-    assert (done.returncode, cause in done.stderr, everything(settings.parent)) == (
-        3,
-        True,
-        {settings: data},
-    )
+    assert done.returncode == 3
+    assert cause in done.stderr
+    assert everything(settings.parent) == {settings: data}
 
 
 def test_other_peoples_hooks_are_kept(hooks, settings):
@@ -61,10 +59,8 @@ def test_other_peoples_hooks_are_kept(hooks, settings):
     settings.write_bytes(original)
     assert "statusline --after 'echo mine'" in hooks.cli(*INSTALL, "--statusline").stdout
     installed, merged = everything(settings.parent), json.loads(settings.read_bytes())
-    assert (merged["hooks"]["Stop"][0], merged["statusLine"]) == (
-        THEIRS["hooks"]["Stop"][0],
-        THEIRS["statusLine"],
-    )
+    assert merged["hooks"]["Stop"][0] == THEIRS["hooks"]["Stop"][0]
+    assert merged["statusLine"] == THEIRS["statusLine"]
     assert [data for path, data in installed.items() if path.suffix == ".selfsense-backup"] == [
         original
     ]
@@ -80,15 +76,9 @@ def test_a_link_and_a_mode_are_kept(hooks, settings, tmp_path):
     real.chmod(0o640)
     settings.symlink_to(real)
     hooks.cli(*INSTALL)
-    assert (
-        settings.is_symlink(),
-        real.stat().st_mode & 0o777,
-        sys.executable in real.read_text(),
-    ) == (
-        True,
-        0o640,
-        True,
-    )
+    assert settings.is_symlink()
+    assert real.stat().st_mode & 0o777 == 0o640
+    assert sys.executable in real.read_text()
 
 
 def test_print_and_a_no_change_nothing(hooks, settings):
@@ -172,10 +162,8 @@ def test_doctor_runs_the_registered_command(hooks, settings):
     assert hooks.cli("doctor").returncode == 0
     settings.write_text(settings.read_text().replace(sys.executable, "/gone/python"))
     done = hooks.cli("doctor")
-    assert (
-        done.returncode,
-        "does not run, so every rule is blind: /gone/python" in done.stdout,
-    ) == (1, True)
+    assert done.returncode == 1
+    assert "does not run, so every rule is blind: /gone/python" in done.stdout
 
 
 def test_doctor_does_not_run_what_a_cloned_project_put_our_mark_on(hooks, settings):

@@ -49,19 +49,15 @@ def test_dead_ends_that_recur_become_lines_for_claude_md(hooks):
     for name in "ab":
         Story().do(*DEAD_END).save(hooks.project / f"{name}.jsonl")
     page = write(hooks, ".", SESSION).read_text(encoding="utf-8")
-    assert (
-        "In more than one session:</p><pre>- `tool run x` does not work here; use `tool exec x`.</pre>"
-        in page
-    )
+    lesson = "- `tool run x` does not work here; use `tool exec x`."
+    assert f"In more than one session:</p><pre>{lesson}</pre>" in page
     assert "- The skill `deploy` is out of date: it names `push`" in page
 
 
 def test_a_transcript_is_never_overwritten(hooks):
     before = Story().save(hooks.transcript).read_bytes()
-    assert (
-        hooks.cli("report", hooks.transcript, "-o", hooks.transcript).returncode,
-        hooks.transcript.read_bytes(),
-    ) == (3, before)
+    assert hooks.cli("report", hooks.transcript, "-o", hooks.transcript).returncode == 3
+    assert hooks.transcript.read_bytes() == before
 
 
 def test_markup_and_escapes_stay_text(hooks, browser):
@@ -71,20 +67,16 @@ def test_markup_and_escapes_stay_text(hooks, browser):
         .do(*[sh(f"make {MARKUP}", f"error {MARKUP}", 1)] * 3)
     )
     page = visit(browser, write(hooks, story.save(hooks.project / "<b>.jsonl")))
-    assert (page.title(), page.locator("img").count(), "\x1b" in page.content()) == (
-        "selfsense report",
-        0,
-        False,
-    )
+    assert page.title() == "selfsense report"
+    assert page.locator("img").count() == 0
+    assert "\x1b" not in page.content()
     assert page.inner_text("h1") == "Fix " + MARKUP.partition("\x1b")[0]
 
 
 def test_each_warning_has_a_mark_that_leads_to_its_evidence(hooks, browser):
     page = visit(browser, write(hooks, SESSION))
-    assert (page.locator(".marks a").count(), page.locator("line.compaction").count()) == (
-        page.locator(".finding").count(),
-        1,
-    )
+    assert page.locator(".marks a").count() == page.locator(".finding").count()
+    assert page.locator("line.compaction").count() == 1
     page.locator(".marks a", has_text="1").click()
     assert "pytest -q | tail -3" in page.inner_text(".finding:target")
 

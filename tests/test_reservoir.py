@@ -119,10 +119,8 @@ def test_the_hour_has_a_band_only_for_a_declared_chronotype(chronotype, bands):
         declared, undeclared = (
             reading.take(None, Reservoir(chronotype=word), now).hour for word in (chronotype, None)
         )
-        assert (declared.band, declared.crossed) == (
-            {"S": "suboptimal", "d": "dip", ".": "typical"}[letter],
-            letter == "S",
-        )
+        assert declared.band == {"S": "suboptimal", "d": "dip", ".": "typical"}[letter]
+        assert declared.crossed == (letter == "S")
         assert (undeclared.band, undeclared.crossed, undeclared.flag) == (None, False, "asked")
 
 
@@ -151,15 +149,9 @@ def test_ten_stops_give_one_advisory_and_only_to_the_person(hooks, repository):
     for _ in range(10):
         answers.append(hooks.fire("Stop", last_assistant_message="Done."))
         repository.commit()
-    assert (
-        to_person(*answers).count("Cognitive reservoir"),
-        to_person(*answers).count("\n"),
-        to_model(*answers),
-    ) == (
-        1,
-        0,
-        "",
-    )
+    assert to_person(*answers).count("Cognitive reservoir") == 1
+    assert to_person(*answers).count("\n") == 0
+    assert to_model(*answers) == ""
     hooks.session = "another"
     assert hooks.fire("Stop") == {}
 
@@ -222,10 +214,8 @@ def test_tune_shows_a_diff_asks_and_changes_only_its_block(hooks):
         in hooks.cli("reservoir", "tune", "span_minutes=240", "--dry-run").stdout
     )
     for refused in (("span_minutes=240",), ("span_minutes=soon", "--yes"), ("colour=red", "--yes")):
-        assert (
-            hooks.cli("reservoir", "tune", *refused, input="n\n").returncode,
-            path.read_bytes(),
-        ) == (3, before)
+        assert hooks.cli("reservoir", "tune", *refused, input="n\n").returncode == 3
+        assert path.read_bytes() == before
     hooks.cli("reservoir", "tune", "span_minutes=240", "chronotype=owl", input="y\n")
     assert path.read_bytes() == before.replace(
         b"180  # mine\r\n", b"240  # mine\r\n- chronotype: late\r\n"

@@ -1,4 +1,7 @@
-"""The real Claude Code, with a throwaway home and an empty environment, against a scripted model on loopback."""
+"""The real Claude Code against a scripted model on loopback.
+
+It has a throwaway home and an empty environment.
+"""
 
 import json
 import os

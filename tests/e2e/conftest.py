@@ -1,4 +1,4 @@
-"""`.ci/run` installs the hosts and names them in these variables. Without one, its tests are skipped."""
+"""`.ci/run` installs the hosts and names them in these variables. Tests of an absent one skip."""
 
 import os
 import sys

@@ -1,4 +1,7 @@
-"""The real OpenClaw, with a throwaway home and an empty environment, against a scripted model and chat on loopback."""
+"""The real OpenClaw against a scripted model and chat on loopback.
+
+It has a throwaway home and an empty environment.
+"""
 
 import contextlib
 import itertools
@@ -20,7 +23,10 @@ BOT = {"id": 1, "is_bot": True, "first_name": "Bot", "username": "mock_bot"}
 
 
 class Services(ThreadingHTTPServer):
-    """The model answers with the next of `script`: a text, or (tool, arguments). `chat` is what the person sees."""
+    """The model answers with the next of `script`: a text, or (tool, arguments).
+
+    `chat` is what the person sees.
+    """
 
     daemon_threads = True
 

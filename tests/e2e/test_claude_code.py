@@ -14,12 +14,8 @@ needs_tmux = pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is absent
 
 def test_a_retry_loop_reaches_the_model_mid_run(any_claude):
     any_claude.headless(["Load the config"], LOOP)
-    assert ["Confidence Erosion" in request for request in any_claude.model.requests] == [
-        False,
-        False,
-        False,
-        True,
-    ]
+    told = ["Confidence Erosion" in request for request in any_claude.model.requests]
+    assert told == [False, False, False, True]
 
 
 def test_context_fatigue_gives_the_figures_to_the_person_only(claude):

@@ -35,15 +35,9 @@ def pip(python, *words):
 
 def is_told_once(claude):
     claude.headless(["Load the config"], LOOP)
-    return [
-        request.count("COGNITIVE STATE: Confidence Erosion")
-        for request in claude.model.requests[-4:]
-    ] == [
-        0,
-        0,
-        0,
-        1,
-    ]
+    requests = claude.model.requests[-4:]
+    told = [request.count("COGNITIVE STATE: Confidence Erosion") for request in requests]
+    return told == [0, 0, 0, 1]
 
 
 @pytest.mark.parametrize(("source", "scope"), [("wheel", "user"), ("git", "project")])

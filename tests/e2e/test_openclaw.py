@@ -1,4 +1,7 @@
-"""The native plugin in the real OpenClaw. A turn takes about half a minute, so each test asks several things."""
+"""The native plugin in the real OpenClaw.
+
+A turn takes about half a minute, so each test asks several things.
+"""
 
 import json
 import shlex
