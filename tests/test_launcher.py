@@ -98,6 +98,18 @@ def test_the_status_line_and_setup_start_without_the_libraries(hooks):
     )
 
 
+def test_a_changed_module_or_a_damaged_pack_is_never_run_from_the_pack(hooks, tmp_path):
+    plugin = copy_plugin(hooks, tmp_path / "plugin")
+    assert "Step back." in to_model(*hooks.play(LOOP))
+    rule = plugin / "src/selfsense/rules/retry_loop.py"
+    rule.write_text(rule.read_text().replace("Step back.", "Pause here first."))
+    [pack] = plugin.rglob("*.pack")
+    for session, data in (("s2", pack.read_bytes()), ("s3", pack.read_bytes()[:999])):
+        pack.write_bytes(data)
+        hooks.session, hooks.played = session, 0
+        assert "Pause here first." in to_model(*hooks.play(LOOP))
+
+
 def test_bytecode_is_cached_though_the_plugin_cannot_hold_it(hooks, tmp_path):
     plugin = copy_plugin(hooks, tmp_path / "plugin")
     (plugin / "src/selfsense/__pycache__").touch()  # unlike a mode, this stops root too

@@ -191,6 +191,12 @@ class ClaudeCode:
             watchdog.cancel()
         return "\n".join(shown)
 
+    def wait_for_requests(self, number):
+        deadline = time.monotonic() + 60
+        while len(self.model.requests) < number:
+            assert time.monotonic() < deadline, f"only {len(self.model.requests)} requests came"
+            time.sleep(0.2)
+
     def at_terminal(self, steps, script=()):
         """Type each (prompt, text to wait for) into the interactive screen. Returns that screen."""
         self.model.script = list(script)

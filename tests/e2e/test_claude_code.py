@@ -140,7 +140,7 @@ def test_the_guardian_sees_a_stuck_session_once(claude):
         alerts.extend(claude.run(sys.executable, "-m", "selfsense", "guardian") for _ in range(2))
 
     claude.headless(["Load the config"], LOOP, meanwhile=look_twice)
-    assert "Confidence Erosion (medium)" in alerts[0]
+    assert "retry-loop (medium)" in alerts[0]
     assert alerts[1] == ""
 
 

@@ -1,5 +1,6 @@
 """The ledger and the receipt in the real Claude Code, with real pytest and git."""
 
+import shutil
 import sys
 
 import pytest
@@ -44,7 +45,7 @@ def test_failed_acts_are_told_once_and_together(claude):
     claude.headless(["Ship it"], [*calls, claim, claim])
     assert len(claude.model.requests) == 5
     told = claude.model.requests[-1]
-    assert told.count("COGNITIVE STATE") == 1
+    assert told.count("COGNITIVE STATE:") == 1
     for fact in ("commit failed", "push failed", "deploy failed", "wrote «docs/CHANGES.md»"):
         assert fact in told
 
@@ -72,7 +73,7 @@ def test_a_skipped_test_is_told_and_shown_and_fails_the_receipt(any_claude):
         assert "test_rounding failed, and was then skipped (test_tax.py)" in shown
 
 
-@pytest.mark.usefixtures("tmux")
+@pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is absent")
 def test_at_the_terminal_a_false_claim_appears_once_and_looks_like_no_crash(claude):
     (claude.project / "test_tax.py").write_text(RED_TEST.format(0))
     script = [bash(PYTEST), "All tests pass.", "One test fails."]

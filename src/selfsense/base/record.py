@@ -41,6 +41,9 @@ class Record(_Typed):
                 cls._factories[name] = type(default)
 
     def __init__(self, **fields: Any) -> None:
+        self._fill(fields)
+
+    def _fill(self, fields: dict[str, Any]) -> None:
         values = self._defaults | fields
         for name, factory in self._factories.items():
             if name not in fields:
@@ -64,9 +67,14 @@ class Record(_Typed):
         """Raises ValueError if a field has the wrong type. A field of a later release is kept."""
         if not isinstance(stored, dict):
             raise ValueError(f"{cls.__name__} is not an object")
-        record = cls()
+        fields = dict(stored)
+        defaults = cls._defaults
         for name, value in stored.items():
-            vars(record)[name] = _loaded(name, value, cls._defaults.get(name))
+            default = defaults.get(name)
+            if default is not None and type(value) is not type(default):
+                fields[name] = _converted(name, value, default)
+        record = cls.__new__(cls)
+        record._fill(fields)
         return record
 
 
@@ -99,9 +107,7 @@ def optional(kind: type[Kind]) -> Kind | None:
     return _Nested(kind, lambda: None)  # type: ignore[return-value]
 
 
-def _loaded(name: str, value: object, default: object) -> object:
-    if default is None or type(value) is type(default):
-        return value
+def _converted(name: str, value: object, default: object) -> object:
     if isinstance(default, (_Nested, Record)):
         return default.load(value)
     if isinstance(default, float) and isinstance(value, int):

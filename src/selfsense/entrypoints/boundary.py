@@ -17,6 +17,9 @@ def main() -> None:
     gc.disable()  # the process is too short-lived to gain from collecting
     name = "".join(sys.argv[1:2])
     try:
+        from selfsense.base.bytecode import Pack
+
+        sys.meta_path.insert(0, pack := Pack())
         from selfsense.entrypoints import hook
 
         data = sys.stdin.buffer.read(LARGEST_PAYLOAD + 1)
@@ -25,6 +28,7 @@ def main() -> None:
         if answer := hook.answer(name, data):
             sys.stdout.buffer.write(answer + b"\n")
             sys.stdout.buffer.flush()
+        pack.save()
     except BaseException as error:
         from selfsense.base import faults
         from selfsense.store import log

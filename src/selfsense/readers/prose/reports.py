@@ -13,7 +13,10 @@ if TYPE_CHECKING:
     from selfsense.readers.prose.reply import Sentence
 
 ACT_CUES = ("committed", "pushed", "deployed", " pr ", "pull request")
-CREATED_PATH = rf"{english.CREATING} `?((?:[\w.-]{{1,60}}/){{0,12}}[\w.-]{{1,80}}\.[a-z]{{1,5}})(?![\w/-]|\.\w)"
+CREATED_PATH = (
+    rf"{english.CREATING} `?"
+    rf"((?:[\w.-]{{1,60}}/){{0,12}}[\w.-]{{1,80}}\.[a-z]{{1,5}})(?![\w/-]|\.\w)"
+)
 OLD_FAILURE_CUES = ("existing", "already", " not related", " not caused")
 CHECK_REACH = 2  # sentences, for "Lint reports 6 errors. They are all pre-existing."
 MOST_FILES = 12
