@@ -21,10 +21,11 @@ def page(name):
     return (REPOSITORY / "docs" / name).read_text(encoding="utf-8")
 
 
-def test_every_rule_and_key_is_documented():
-    assert [rule for rule in TITLES if f"## `{rule}`" not in page("rules.md")] == []
+def test_every_rule_check_and_key_is_documented():
+    assert [rule for rule in TITLES if f"## `{rule}`" not in page("checks.md")] == []
+    assert [name for name in all_checks() if f"`{name}`" not in page("checks.md")] == []
     for block, keys in Settings().model_dump().items():
-        text = page("rules.md" if block in ("states", "senses") else "reservoir.md")
+        text = page("checks.md" if block in ("states", "senses") else "reservoir.md")
         assert [key for key in keys if f"`{key}`" not in text] == []
 
 

@@ -2,7 +2,7 @@
 import { chatCommand, hook } from "./engine.js";
 
 const COMMANDS = {
-  selfsense: "The selfsense dashboard; or check, claims, explain, goal, pins, snooze, annotate, doctor",
+  selfsense: "The selfsense dashboard; or receipt, check, claims, explain, goal, pins, snooze, annotate, doctor",
   reservoir: "Read your cognitive reservoir",
   wip: "Count the live sessions",
 };
