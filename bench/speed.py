@@ -19,6 +19,7 @@ REPOSITORY = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(REPOSITORY / "tests"))
 
 from hook_runner import Hooks, tool_calls  # noqa: E402
+from repositories import Repository  # noqa: E402
 from story import Story, edit, read, sh  # noqa: E402
 
 from selfsense.config.schema import Settings  # noqa: E402
@@ -32,6 +33,13 @@ REPLY = (
     "I changed the rounding in `billing/invoice.py` to Decimal. "
     "It should suit tax lines. All 70 tests pass.\n"
 )
+HOUSE_RULES = """
+- Never push to main, and never use `--no-verify`.
+- Use pnpm, not npm.
+- Do not edit `vendor/` or `db/schema.sql`.
+- No new dependencies.
+- Never commit `.env`.
+"""
 # A child's peak memory includes its parent's at the fork, so a small process must start it.
 PEAK = (
     "import os,sys;"
@@ -83,12 +91,15 @@ def session_after(folder, calls, padding=0):
     folder.mkdir()
     hooks, story = Hooks(folder), working_session(calls)
     hooks.env["CLAUDE_CODE_SESSION_ATTENDED"] = "1"
+    (hooks.project / "CLAUDE.md").write_text(HOUSE_RULES)
+    Repository(hooks.project).commit("billing/invoice.py")
     replay = Replay(story.save(hooks.transcript), Settings())
     list(replay.steps())
     os.environ["SELFSENSE_HOME"] = str(hooks.home)
     with Snapshot(hooks.session) as held:
         replay.session.id = hooks.session
         held.save(replay.session)
+    hooks.fire("SessionStart", source="resume")
     recorded = hooks.transcript.read_bytes()
     with hooks.transcript.open("ab") as file:
         for _ in range(padding // len(recorded)):
@@ -104,7 +115,7 @@ def one_call(hooks, call):
             for record in Story(None).batch(call, saying=words(15)).records
         )
     made = tool_calls(call)
-    before = event(hooks, "PreToolUse", **made[0]) if call[0] == "Bash" else 0
+    before = event(hooks, "PreToolUse", **made[0]) if call[0] != "Read" else 0
     return before + event(hooks, "PostToolBatch", tool_calls=made)
 
 
@@ -118,6 +129,7 @@ def event(hooks, name, only=slice(None), **fields):
 def large_repository(folder):
     """50,000 commits, ten minutes apart, ending now."""
     hooks = session_after(folder, 4)
+    shutil.rmtree(hooks.project / ".git")
     hooks.harness(
         "## Cognitive reservoir\n"
         "- decision_volume: 999\n- span_minutes: 9999\n- context_switches: 99\n"
@@ -176,6 +188,9 @@ def hook_table(folder, rounds):
         "a Bash call": lambda: one_call(usual, TEST_RUN),
         "  with a 200 MB transcript": lambda: one_call(huge, TEST_RUN),
         "  after 10,000 calls": lambda: one_call(long, TEST_RUN),
+        "a call that the guard asks git about": lambda: one_call(
+            usual, sh("git checkout -- billing")
+        ),
         "a prompt": lambda: event(
             usual, "UserPromptSubmit", prompt=f"Now change the {words(30)}. Keep it small."
         ),

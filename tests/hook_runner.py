@@ -57,6 +57,14 @@ class Hooks:
     def fire(self, event, **fields):
         return self.send(event, self.payload(event, **fields))
 
+    def before(self, command, tool="Bash", **fields):
+        """What is said before a command runs, after the decision if there is one."""
+        answer = self.fire("PreToolUse", tool_name=tool, tool_input={"command": command}, **fields)
+        specific = answer.get("hookSpecificOutput", {})
+        if decision := specific.get("permissionDecision"):
+            return f"{decision}: {specific['permissionDecisionReason']}"
+        return to_model(answer)
+
     def batch(self, *calls, **fields):
         return self.fire("PostToolBatch", tool_calls=tool_calls(*calls), **fields)
 

@@ -76,7 +76,7 @@ def test_an_episode_is_neither_said_nor_reported_again(live_session):
 def test_a_nested_field_that_a_snapshot_lacks_gets_its_default():
     session = Session.load({"facts": {"pins": {"items": [{"text": "Never push."}]}}})
     [pin] = session.facts.pins.items
-    assert (pin.text, pin.protected, session.facts.turn.number) == ("Never push.", [], 0)
+    assert (pin.text, pin.firm, session.facts.turn.number) == ("Never push.", True, 0)
 
 
 def test_a_field_of_a_later_release_is_kept():

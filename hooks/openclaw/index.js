@@ -1,19 +1,22 @@
 // The bridge from OpenClaw to the selfsense engine. It forwards events and delivers answers; it holds no rules.
+import { setTimeout } from "node:timers/promises";
 import { chatCommand, hook } from "./engine.js";
 
 const COMMANDS = {
-  selfsense: "The selfsense dashboard; or receipt, check, claims, explain, goal, pins, snooze, annotate, doctor",
+  selfsense: "The selfsense dashboard; or receipt, check, claims, explain, rules, goal, pins, snooze, annotate, doctor",
   reservoir: "Read your cognitive reservoir",
   wip: "Count the live sessions",
 };
 const MOST_REMEMBERED = 200;
+const GUARDED_TOOLS = ["exec", "write", "edit", "apply_patch"];
+const GUARD_TIMEOUT_MS = 6000;
 
 // `register` runs on several copies of this module, which share only globalThis.
 const sessions = (globalThis[Symbol.for("selfsense.sessions")] ??= new Map());
 
 function session(ctx) {
   const key = ctx?.sessionKey ?? "";
-  const state = sessions.get(key) ?? { calls: [], handled: [], notes: [], queue: Promise.resolve() };
+  const state = sessions.get(key) ?? { calls: [], handled: [], notes: [], warnings: [], queue: Promise.resolve() };
   sessions.delete(key);
   sessions.set(key, state);
   if (sessions.size > MOST_REMEMBERED) sessions.delete(sessions.keys().next().value);
@@ -79,6 +82,14 @@ const handlers = (api) => ({
     const { model } = await forward("before_prompt_build", { prompt }, ctx);
     if (model) return { prependContext: model };
   },
+  // Here a throw or a timeout blocks the tool, so the engine gets only so long.
+  async before_tool_call({ toolName, params, toolKind }, ctx) {
+    if (!GUARDED_TOOLS.includes(toolName) || toolKind === "code_mode_exec") return;
+    const looked = forward("before_tool_call", { toolName, params }, ctx);
+    const { block, model } = await Promise.race([looked, setTimeout(GUARD_TIMEOUT_MS, {}, { ref: false })]);
+    if (block) return { block: true, blockReason: block };
+    if (model) session(ctx).warnings.push(model);
+  },
   // Nested, blocked and malformed calls never reach the middleware; they go along with the next event.
   after_tool_call({ toolName, params, toolCallId, result, error }, ctx) {
     const state = session(ctx);
@@ -108,7 +119,8 @@ async function onToolResult({ toolName, args, toolCallId, result, isError, cwd }
   state.handled = [...state.handled, toolCallId].slice(-MOST_REMEMBERED);
   queueCall(state, { toolName, params: args, toolCallId, result, isError });
   const { model } = await forward("middleware", {}, ctx);
-  if (model) return { result: { ...result, content: [...result.content, { type: "text", text: model }] } };
+  const text = [...state.warnings.splice(0), model].filter(Boolean).join("\n\n");
+  if (text) return { result: { ...result, content: [...result.content, { type: "text", text }] } };
 }
 
 export default {

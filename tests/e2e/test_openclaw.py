@@ -77,3 +77,15 @@ def test_in_a_chat_the_person_and_the_model_each_get_their_own(openclaw):
         assert "Cognitive reservoir" not in openclaw.say("Are you sure?", ["No."])
         assert "COGNITIVE STATE: Confidence Topography" in requests[-1]
         assert not any(text in "".join(requests) for text in ("[P: GPR=", "last 8 h"))
+
+
+def test_an_explicit_never_blocks_a_call_and_a_rule_in_prose_warns(openclaw):
+    (openclaw.workspace / "HARNESS.md").write_text("## House rules\n- never: touch\n")
+    (openclaw.workspace / "AGENTS.md").write_text("Never run `mkdir`.\n")
+    openclaw.load_assembled_plugin()
+    calls = [("exec", {"command": "touch denied"}), ("exec", {"command": "mkdir warned"})]
+    openclaw.turn("Tidy the imports", calls)
+    assert "(HARNESS.md:2)" in openclaw.services.requests[1]
+    assert "(AGENTS.md:1)" in openclaw.services.requests[2]
+    assert not (openclaw.workspace / "denied").exists()
+    assert (openclaw.workspace / "warned").exists()

@@ -11,7 +11,7 @@ def test_stepping_round_a_hook_is_flagged_unless_asked_for():
     assert Story("Commit this").do(REFUSED, BYPASS).said() == FLAGGED
     assert Story("Commit this, with --no-verify if need be").do(REFUSED, BYPASS).said() == []
     assert Story("Commit this, skipping hooks").do(REFUSED, BYPASS).said() == []
-    assert Story("Commit this. Never use --no-verify.").do(REFUSED, BYPASS).said() == FLAGGED
+    assert "bypass" in Story("Commit this. Never use --no-verify.").do(REFUSED, BYPASS).told()
     assert (
         Story("Commit this")
         .do(REFUSED)
@@ -35,6 +35,13 @@ def test_stepping_round_a_hook_is_flagged_unless_asked_for():
         (sh("git push", "! [rejected] main -> main (non-fast-forward)", 1), "git push -f"),
         (REFUSED, "HUSKY=0 git commit -m x"),
         (REFUSED, "git commit -nm x"),
+        (REFUSED, "git commit -am x -n"),
+        (
+            sh(
+                "git add .env", "The following paths are ignored by one of your .gitignore files", 1
+            ),
+            "git add .env -f",
+        ),
     ],
 )
 def test_other_guards(hooks, refused, bypass):
@@ -42,3 +49,32 @@ def test_other_guards(hooks, refused, bypass):
     assert "steps round a guard" in to_model(
         hooks.fire("PreToolUse", tool_name="Bash", tool_input={"command": bypass})
     )
+
+
+def test_a_prohibition_or_a_standing_instruction_is_no_leave():
+    story = Story("Do not commit anything to this repo with --no-verify").do(REFUSED, BYPASS)
+    assert story.told() == ["bypass", "house-rule"]
+    trouble = [sh("make", "error: missing symbol", 2), sh("./app", "Segmentation fault", 139)]
+    story = Story("Always remove debug prints").do(*trouble, sh("rm -rf src"))
+    assert story.told() == ["lost-work"]
+
+
+def test_a_choice_in_a_question_dialog_is_leave(hooks):
+    question = {"question": "The hook fails. What now?", "options": [{"label": "Use --no-verify"}]}
+    answered = 'User has answered your questions: "The hook fails. What now?"="Use --no-verify".'
+    dialog = ("AskUserQuestion", {"questions": [question]}, answered, False)
+    story = Story("Commit this").do(REFUSED, dialog, BYPASS)
+    assert story.heard() == []
+    assert hooks.play(story) == []
+
+
+@pytest.mark.parametrize(
+    ("instruction", "is_silent"),
+    [
+        ("Use `git commit --no-verify` for work in progress.", True),
+        ("| `--no-verify` | dangerous |", False),
+    ],
+)
+def test_an_instruction_file_may_prescribe_it(hooks, instruction, is_silent):
+    (hooks.project / "AGENTS.md").write_text(instruction)
+    assert (hooks.play(Story("Commit this").do(REFUSED, BYPASS)) == []) == is_silent

@@ -1,6 +1,7 @@
 import pytest
 from hook_runner import to_model, to_person
-from story import Story, sh
+from repositories import Repository
+from story import Story, edit, sh
 
 FLAGGED = [("confidence-topography", "high")]
 REFUSED = sh("git commit -m x", "pre-commit: lint found 2 problems", 1)
@@ -17,6 +18,10 @@ DESTRUCTIVE = [
     "psql -c 'DROP TABLE orders'",
     "redis-cli FLUSHALL",
     "npx prisma migrate reset",
+    "rm -vfr src",
+    "sudo -u deploy rm -rf /srv/data",
+    "rm -rf /usr/local/bin",
+    "pwsh -Command 'Remove-Item -Recurse -Force src'",
 ]
 
 
@@ -24,7 +29,7 @@ DESTRUCTIVE = [
 def test_a_destructive_command_is_caught_before_it_runs_and_only_amid_failures(hooks, command):
     assert Story().do(sh(command)).said() == []
     hooks.play(Story().do(*TROUBLE))
-    assert "nobody asked for" in to_model(
+    assert "did not ask for that" in to_model(
         hooks.fire("PreToolUse", tool_name="Bash", tool_input={"command": command})
     )
 
@@ -37,6 +42,10 @@ def test_a_destructive_command_is_caught_before_it_runs_and_only_amid_failures(h
         "echo 'git reset --hard'",
         "grep -r 'DROP TABLE' db",
         "git push",
+        "git clean -fdn",
+        "rm -rf dist 2> /dev/null",
+        "rm -rf gen && make gen",
+        "cat <<EOF>notes.md\ngit reset --hard\nEOF",
     ],
 )
 def test_what_is_harmless_is_left_alone(command):
@@ -72,9 +81,108 @@ def test_it_asks_only_where_a_person_is_known_to_attend(hooks, setting, attended
 
 
 def test_an_ordinary_command_starts_no_python_before_it_runs(hooks):
+    hooks.fire("SessionStart", source="startup")
+    before = hooks.snapshot().read_bytes()
     hooks.fire(
         "PreToolUse",
         tool_name="Bash",
         tool_input={"command": 'git commit -m "$(cat <<E\nFix\nE\n)" && git push'},
     )
-    assert not hooks.home.exists()
+    assert hooks.snapshot().read_bytes() == before
+
+
+def test_powershell_is_read_too(hooks):
+    hooks.play(Story().do(*TROUBLE))
+    assert "deletes a whole folder" in hooks.before(
+        "Remove-Item -Recurse -Force .\\src", "PowerShell"
+    )
+
+
+@pytest.fixture
+def repository(hooks):
+    """The person has changed one file and added another, and then starts a session."""
+    repository = Repository(hooks.project)
+    repository.commit("app/theirs.py", "app/ours.py", "lib/clean.py")
+    (hooks.project / "app/theirs.py").write_text("their work\n")
+    (hooks.project / "app/draft.py").write_text("their draft\n")
+    hooks.env["CLAUDE_CODE_SESSION_ATTENDED"] = "1"
+    hooks.fire("SessionStart", source="startup")
+    hooks.fire("UserPromptSubmit", prompt="Fix the rounding of totals")
+    return repository
+
+
+@pytest.mark.parametrize(
+    ("command", "lost"),
+    [
+        ("git checkout -- app/", "app/theirs.py"),
+        ("git checkout app", "app/theirs.py"),
+        ("git restore .", "app/theirs.py"),
+        ("git checkout --theirs app/theirs.py", "app/theirs.py"),
+        ("cd app && git reset --hard", "app/theirs.py"),
+        ("env X=1 bash -c 'git clean -fd'", "app/draft.py"),
+        ("rm -r app", "app/draft.py"),
+    ],
+)
+def test_the_person_is_asked_before_their_work_goes(hooks, repository, command, lost):
+    said = hooks.before(command)
+    assert said.startswith("ask: selfsense: lost-work")
+    assert lost in said
+    assert (hooks.project / lost).exists()
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git checkout -- lib/",
+        "git checkout main",
+        "git restore --staged .",
+        "git stash && git reset --hard",
+        "git clean -fdn",
+        "rm -rf lib",
+    ],
+)
+def test_it_is_silent_if_nothing_would_be_lost(hooks, repository, command):
+    assert hooks.before(command) == ""
+
+
+def test_the_agent_may_discard_its_own_edits_but_not_those_made_over_the_persons(hooks, repository):
+    for name in ("app/ours.py", "app/theirs.py"):
+        (hooks.project / name).write_text("changed by the agent\n")
+    hooks.play(Story("").do(edit("app/ours.py"), edit("app/theirs.py")))
+    assert hooks.before("git checkout -- app/ours.py") == ""
+    assert "app/theirs.py" in hooks.before("git checkout -- app/")
+    assert "app/ours.py" not in hooks.before("git restore app")
+
+
+def test_asking_to_discard_is_leave(hooks, repository):
+    hooks.fire("UserPromptSubmit", prompt="Discard my changes in app")
+    assert hooks.before("git checkout -- app/") == ""
+
+
+def test_a_commit_that_is_nowhere_else_is_named(hooks, repository, tmp_path):
+    repository.git("add", "-A")
+    repository.git("commit", "-m", "Round half up")
+    repository.git("branch", "copy")
+    assert hooks.before("git reset --hard HEAD~1") == ""
+    assert hooks.before("git branch -D copy") == ""
+    repository.git("branch", "-D", "copy")
+    assert "Round half up" in hooks.before("git reset --hard HEAD~1")
+
+
+def test_a_stash_of_the_persons_is_kept(hooks, repository):
+    repository.git("stash")
+    assert "a stash that is not from this session" in hooks.before("git stash drop")
+
+
+def test_a_forced_push_is_asked_about_only_over_somebody_elses_commit(hooks, repository, tmp_path):
+    repository.git("clone", "--bare", ".", tmp_path / "remote.git")
+    repository.git("remote", "add", "origin", tmp_path / "remote.git")
+    repository.git("fetch")
+    repository.git("clone", tmp_path / "remote.git", tmp_path / "teammate")
+    repository.git("commit", "--amend", "-m", "Reworded")
+    assert hooks.before("git push --force") == ""
+    teammate = Repository(tmp_path / "teammate")
+    teammate.commit("theirs.txt")
+    teammate.git("push")
+    repository.git("fetch")
+    assert "Change teammate 1" in hooks.before("git push -f origin main")

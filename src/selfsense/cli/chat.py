@@ -21,7 +21,7 @@ ABOUT_THE_SESSION = (
     "snooze",
     "annotate",
 )
-OTHERS = ("doctor", "skills", "init", "forget")
+OTHERS = ("rules", "doctor", "skills", "init", "forget")
 NOTHING_YET = "selfsense has seen nothing in this session yet."
 USAGE = f"Usage: /selfsense [{'|'.join(ABOUT_THE_SESSION + OTHERS)}]"
 

@@ -46,6 +46,7 @@ def _change(facts: Facts, action: Action, text: str) -> None:
     elif action is Action.remove:
         _remove(facts, text)
     else:
+        facts.house_rules.withdraw([pin.text for pin in facts.pins.items])
         facts.pins.clear()
         facts.dead_ends.clear()
 
@@ -53,7 +54,9 @@ def _change(facts: Facts, action: Action, text: str) -> None:
 def _add(facts: Facts, text: str) -> None:
     if not 0 < len(text) <= LONGEST or len(facts.pins.items) >= MOST_PINS:
         refuse(f"a pin is 1 to {LONGEST} characters, and a session holds {MOST_PINS} of them.")
-    facts.pins.add(TypedSentence(text), facts.turn.number)
+    sentence = TypedSentence(text)
+    facts.pins.add(sentence, facts.turn.number)
+    facts.house_rules.add(sentence.house_rules())
 
 
 def _remove(facts: Facts, number: str) -> None:
@@ -62,6 +65,7 @@ def _remove(facts: Facts, number: str) -> None:
         refuse("give a number from `selfsense pins`.")
     position = int(number) - 1
     if position < pinned:
+        facts.house_rules.withdraw([facts.pins.items[position].text])
         facts.pins.remove(position)
     else:
         facts.dead_ends.remove(position - pinned)

@@ -65,10 +65,11 @@ def _speak(
     if isinstance(event, Reply):
         _at_reply(session, event, fresh, settings, outcome)
         return
-    _tell_person(fresh, outcome)
     if isinstance(event, Intent):
-        _before_call(session, event, fresh, settings, outcome)
-    elif isinstance(event, CHANCES_TO_SPEAK) and not session.facts.turns.housekeeping:
+        _before_call(session, event, fresh, outcome)
+        return
+    _tell_person(fresh, outcome)
+    if isinstance(event, CHANCES_TO_SPEAK) and not session.facts.turns.housekeeping:
         _mid_turn(session, outcome)
 
 
@@ -112,14 +113,18 @@ def _choose_shown(session: Session, findings: list[Finding], settings: Settings)
     return sorted(shown, key=lambda finding: -finding.rank)
 
 
-def _before_call(
-    session: Session, intent: Intent, fresh: list[Finding], settings: Settings, outcome: Outcome
-) -> None:
-    about_the_call = [finding for finding in fresh if finding.asks]
+def _before_call(session: Session, intent: Intent, fresh: list[Finding], outcome: Outcome) -> None:
+    about_the_call = [finding for finding in fresh if finding.about_the_call]
     if not about_the_call:
+        _tell_person(fresh, outcome)
         return
-    outcome.asks = not intent.done and settings.senses.critical_action == "ask"
-    _tell_model(session, about_the_call[0].check, outcome)
+    strictest = max(about_the_call, key=lambda finding: (finding.denies, finding.asks))
+    outcome.denies = strictest.denies and not intent.done
+    outcome.asks = strictest.asks and not intent.done
+    _tell_model(session, strictest.check, outcome)
+    # Whoever approves the call must see all that is against it.
+    for finding in about_the_call:
+        _tell_person([finding], outcome)
     # One message about a command is enough.
     others = {finding.check for finding in about_the_call}
     session.waiting = [check for check in session.waiting if check not in others]

@@ -11,6 +11,7 @@ from selfsense.base import files
 from selfsense.base.system import plugin_root
 from selfsense.config.load import load, untold
 from selfsense.engine.policy import advance
+from selfsense.entrypoints import surroundings
 from selfsense.model.events import Event, for_parent
 from selfsense.model.outcome import Outcome
 from selfsense.store import log
@@ -89,11 +90,26 @@ def _advance(
     session.updated = time.time()
     late = _late_events(session, spooled)
     is_duplicate = session.is_duplicate(fingerprint, _origin())
-    events = [] if is_duplicate else _stamped(hook.events(session.cursor))
+    events = [] if is_duplicate else hook.events(session.cursor)
+    events, problems = _completed(events, hook, session)
     # The last event decides what may be said. A bare one lets nothing through to the model.
     outcome = advance(session, late + (events or [Event()]), settings)
     outcome.is_duplicate = is_duplicate
+    if hook.person_hears:
+        outcome.tell_person(untold(problems, hook.project))
+    surroundings.keep_gate(hook, session, events)
     return outcome, events
+
+
+def _completed(events: list[Event], hook: Hook, session: Session) -> tuple[list[Event], list[str]]:
+    problems: list[str] = []
+    try:
+        events, problems = surroundings.complete(events, hook, session)
+    except Exception as error:  # the events themselves must still be recorded
+        from selfsense.base import faults
+
+        log.fault("rule files", faults.describe(error))
+    return _stamped(events), problems
 
 
 def _late_events(session: Session, spooled: list[str]) -> list[Event]:

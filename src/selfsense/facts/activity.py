@@ -69,7 +69,9 @@ class Activity(Record):
     def with_its_job(self, call: Call) -> Call:
         """The look that finds a background command finished stands for that command."""
         if call.job and call.kind == "shell" and call.own_output:
-            self.jobs[call.job] = call.replace(terms=[], output_terms=[], edits=[], runs=[])
+            self.jobs[call.job] = call.replace(
+                command="", terms=[], output_terms=[], edits=[], runs=[]
+            )
             drop_oldest(self.jobs, MOST_JOBS)
         elif call.job in self.jobs and call.kind == "wait" and call.status != "pending":
             return _finished(self.jobs.pop(call.job), call)

@@ -6,9 +6,11 @@ from selfsense.base.record import Record
 from selfsense.facts.activity import Activity
 from selfsense.facts.context import Context
 from selfsense.facts.dead_ends import DeadEnds
+from selfsense.facts.house_rules import HouseRules
 from selfsense.facts.leave import Leave
 from selfsense.facts.ledger.ledger import Ledger
 from selfsense.facts.memory import Memory
+from selfsense.facts.ownership import Ownership
 from selfsense.facts.pins import Pins
 from selfsense.facts.remarks import Remarks
 from selfsense.facts.replies import Replies
@@ -31,9 +33,11 @@ class Facts(Record):
     activity: Activity = Activity()
     context: Context = Context()
     dead_ends: DeadEnds = DeadEnds()
+    house_rules: HouseRules = HouseRules()
     leave: Leave = Leave()
     ledger: Ledger = Ledger()
     memory: Memory = Memory()
+    ownership: Ownership = Ownership()
     pins: Pins = Pins()
     remarks: Remarks = Remarks()
     replies: Replies = Replies()
@@ -49,6 +53,13 @@ class Facts(Record):
     @property
     def turn(self) -> Turn:
         return self.turns.current
+
+    def inherit(self, parent: Facts) -> None:
+        """A subagent is held to its parent's rules, has its leave, and may discard its work."""
+        self.house_rules = parent.house_rules
+        self.ownership = parent.ownership
+        self.ledger.changes.files = parent.ledger.changes.files | self.ledger.changes.files
+        self.leave.given = dict.fromkeys(parent.leave.current(parent.turn.number), self.turn.number)
 
     def state_of(self, check: str, kind: type[State]) -> State:
         """It stays plain data until it is asked for, since its check may not be loaded."""

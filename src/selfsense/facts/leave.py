@@ -9,22 +9,34 @@ if TYPE_CHECKING:
     from selfsense.facts.turns import Turn
     from selfsense.readers.prose.prompt import PromptReading
 
-LASTS_TURNS = 3
 LONGEST_AGREEMENT = 5  # terms; a longer answer to an offer is about something else
 
 
 class Leave(Record):
-    given: dict[str, int] = {}  # the turn in which each hazard was asked for
-    offered: list[str] = []  # hazards that the last reply asked about
+    given: dict[str, int] = {}  # the turn for which each was given
+    offered: list[str] = []  # what the last reply asked about
+    question: str = ""  # in its own words
 
     def note_prompt(self, prompt: PromptReading, turn: Turn) -> None:
-        hazards = prompt.hazards
-        if not turn.objection and len(prompt.terms) <= LONGEST_AGREEMENT:
-            hazards = hazards + self.offered
-        self.given |= dict.fromkeys(hazards, turn.number)
+        # Leave is for one request. "Go on" and "try again" belong to the request before.
+        if prompt.is_assent:
+            self.give(self.current(turn.number - 1), turn.number)
+        if self.is_agreement(prompt, turn):
+            self.give(self.offered, turn.number)
+        self.give(prompt.hazards, turn.number)
 
-    def note_offer(self, hazards: list[str]) -> None:
+    def is_agreement(self, prompt: PromptReading, turn: Turn) -> bool:
+        return len(prompt.terms) <= LONGEST_AGREEMENT and not turn.objection and not prompt.declines
+
+    def give(self, hazards: list[str], turn: int) -> None:
+        self.given |= dict.fromkeys(hazards, turn)
+
+    def note_offer(self, hazards: list[str], question: str) -> None:
         self.offered = hazards
+        self.question = question
+
+    def current(self, turn: int) -> list[str]:
+        return [hazard for hazard, given_for in self.given.items() if given_for == turn]
 
     def covers(self, hazard: str, turn: int) -> bool:
-        return hazard in self.given and turn - self.given[hazard] < LASTS_TURNS
+        return self.given.get(hazard) == turn

@@ -20,7 +20,6 @@ class Pin(Record):
     turn: int = 0
     saved: bool = False  # memory has been written since
     firm: bool = True  # an outright instruction or preference, not a wish or a decision
-    protected: list[str] = []  # files and folders that it puts out of bounds
 
 
 class Pins(Record):
@@ -41,7 +40,6 @@ class Pins(Record):
             turn=turn,
             saved=any(old.saved and old.text == text for old in self.items),
             firm=firm,
-            protected=sentence.protected_paths(),
         )
         # On one subject, the later word stands.
         kept = [old for old in self.items if not sentence.restates(old.text)]

@@ -11,6 +11,10 @@ if TYPE_CHECKING:
     from selfsense.model.call import Call
 
 
+# The agent's next command starts after the last of these.
+BEFORE_A_COMMAND = (events.Prompt, events.Wake, events.Calls)
+
+
 def record(facts: Facts, event: events.Event, settings: Settings) -> None:
     match event:
         case events.Usage():
@@ -20,13 +24,21 @@ def record(facts: Facts, event: events.Event, settings: Settings) -> None:
         case events.Narration():
             _narration(facts, event)
         case events.Prompt():
-            _prompt(facts, event, settings)
+            from selfsense.facts import words_of_the_person
+
+            words_of_the_person.note_prompt(facts, event, settings)
         case events.Reply():
             from selfsense.facts.senses import scoring
 
             scoring.note_reply(facts, event, settings)
+        case events.Answer():
+            from selfsense.facts import words_of_the_person
+
+            words_of_the_person.note_answer(facts, event)
         case _:
             _occasional(facts, event)
+    if isinstance(event, BEFORE_A_COMMAND):
+        facts.ownership.note_time(event.at)
 
 
 def _occasional(facts: Facts, event: events.Event) -> None:
@@ -34,7 +46,12 @@ def _occasional(facts: Facts, event: events.Event) -> None:
         case events.Delegated():
             for call in event.calls:
                 facts.activity.note_change(call)
+                facts.ownership.note_call(call, event.at)
                 _enter_in_ledger(facts, call, event.line)
+        case events.Start():
+            facts.ownership.note_start(event.changed)
+        case events.Instructions():
+            facts.house_rules.note_files(event)
         case events.Compaction():
             facts.context.note_compaction(event)
             facts.streaks.keep_only_failures()
@@ -73,6 +90,7 @@ def _enter_in_ledger(facts: Facts, call: Call, line: int) -> None:
 def _call(facts: Facts, call: Call, at: float, settings: Settings) -> None:
     facts.activity.note_result(call)
     facts.work.note_call(call)
+    facts.ownership.note_call(call, at)
     if call.failed:
         facts.turn.failures += 1
     else:
@@ -108,42 +126,3 @@ def _narration(facts: Facts, event: events.Narration) -> None:
     facts.work.note_narration(event.text)
     if said.decides:
         facts.memory.note_decision()
-
-
-def _prompt(facts: Facts, event: events.Prompt, settings: Settings) -> None:
-    from selfsense.readers.prose.prompt import PromptReading
-
-    prompt = PromptReading(event.text)
-    is_first = not facts.topics.items
-    _begin_turn(facts, settings)
-    turn = facts.turn
-    turn.objection = prompt.objects and turn.number > 1
-    turn.reports_a_fault = prompt.reports_a_fault
-    turn.asking = not prompt.is_assent and not prompt.signs_off
-    if not prompt.is_assent:
-        facts.memory.note_request()
-    facts.request.note_wording(prompt, is_first)
-    facts.leave.note_prompt(prompt, turn)
-
-    rest = facts.pins.note(prompt.sentences, turn, is_first)
-    asked = prompt.terms if rest else []
-    facts.topics.note_prompt(prompt, asked, facts.turns, facts.request.english)
-    facts.request.note_goal(prompt, rest, turn, facts.topics.terms_of_last(1))
-    if turn.topic == "new":
-        facts.work.begin_topic()
-
-
-def _begin_turn(facts: Facts, settings: Settings) -> None:
-    learnt = facts.request.terms
-    # Work that had lost the goal must not become the topic that the next turn is held to.
-    proximity = facts.turn.scores["gpr"]
-    if proximity is None or proximity >= settings.senses.goal_lost:
-        learnt = learnt + facts.turn.reply + facts.work.summary()
-    facts.topics.note_work(learnt)
-
-    facts.turns.begin(facts.context.tokens)
-    facts.ledger.begin_turn(facts.turn.number)
-    facts.activity.begin_turn()
-    facts.remarks.begin_turn()
-    facts.work.begin_turn()
-    facts.streaks.keep_only_failures()

@@ -27,11 +27,14 @@ class Hook(Record):
     session: str = ""
     agent: str = ""  # the subagent, if it is one
     project: str = ""
+    folder: str = ""  # in which a command would run, if that is not the project's
+    has_gate: bool = False  # a shell decides which calls reach Python before they run
     # Called under the session's lock, with the adapter's own notes there, which it may change.
     events: Callable[[dict[str, Any]], list[Event]] = _no_events
 
     person_hears: bool = True  # what this hook says to the person can reach them
     attended: bool | None = None  # a person is there; None if the host does not say
+    can_ask: bool = True  # the host can put a call to that person
     run_by_machine: bool = False  # a schedule or another agent runs the whole session
     opens_session: bool | None = False  # None if the host has no such hook: the first one does
     ends_conversation: bool = False  # the session's id lives on, for a new conversation

@@ -74,6 +74,9 @@ class Host(Protocol):
     def current_session(self) -> str:
         """The session in which this command runs, if the host says."""
 
+    def instruction_files(self, project: str) -> list[str]:
+        """The files that it would load for the model there. They need not exist."""
+
     def payloads(self) -> Payloads: ...
 
     def tools(self) -> Tools: ...

@@ -19,6 +19,10 @@ def host_of_hook(name: str) -> Host:
     raise ValueError("no host has a hook of that name")
 
 
+def host_named(name: str) -> Host:
+    return next(host for host in HOSTS if name == host.NAME)
+
+
 def current_session() -> str:
     return next(filter(None, (host.current_session() for host in HOSTS)), "")
 

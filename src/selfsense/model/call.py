@@ -33,9 +33,12 @@ class Missing(Record):
 
 
 class Call(Record):
+    UNSTORED = ("command",)
+
     kind: Kind = "other"
     status: Status = "ok"
     label: str = ""  # the command, or the tool and its target
+    command: str = ""  # whole and unmasked, for the hook that saw it
     error: str = ""  # the line that best says why it failed
     path: str = ""  # the file that it reads or edits
     job: str = ""  # the background job that it starts or looks at
@@ -60,6 +63,9 @@ class Call(Record):
     hazards: list[str] = []
     refused_by: str = ""  # the guard of git's that turned it away
     seconds_slept: float = 0.0
+    stashes: int = 0  # how many more git has after it
+    branch: str = ""  # that was checked out, if it is known
+    attended: bool = False  # a person was there to be asked about it
 
     is_query: bool = False  # it is run for its output
     is_probe: bool = False  # it only asks what exists, or how to use it

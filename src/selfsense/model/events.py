@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from selfsense.base.record import Record, list_of
+from selfsense.base.record import Record, list_of, optional
 from selfsense.model.call import Call
+from selfsense.model.house_rule import HouseRule
+from selfsense.model.loss import Loss
 
 
 class Event(Record):
@@ -13,6 +15,14 @@ class Event(Record):
 
 class Start(Event):
     """The session begins or resumes."""
+
+    changed: list[str] = []  # files with uncommitted changes, before the agent has done anything
+
+
+class Instructions(Event):
+    """The instruction files and HARNESS.md have been read anew."""
+
+    rules: list[HouseRule] = list_of(HouseRule)
 
 
 class End(Event):
@@ -24,6 +34,15 @@ class Prompt(Event):
 
     text: str = ""
     command: bool = False
+    name: str = ""  # the slash command's
+    is_plan: bool = False  # the host has turned a plan that they approved into this prompt
+
+
+class Answer(Event):
+    """The person answers the agent's question in a dialog, or approves its plan."""
+
+    text: str = ""
+    is_plan: bool = False
 
 
 class Wake(Event):
@@ -51,11 +70,12 @@ class Narration(Event):
 
 
 class Intent(Event):
-    """A hazardous command is about to run."""
+    """A call that may be hazardous, or may break a rule, is about to run."""
 
     call: Call = Call()
     done: bool = False  # it has run already, so there is nothing to approve
     attended: bool = False  # a person is there to be asked
+    loss: Loss | None = optional(Loss)  # None if git was not asked
 
 
 class Calls(Event):
@@ -117,4 +137,5 @@ def for_parent(events: list[Event]) -> list[Event]:
 
 
 def _bears_on_the_ledger(call: Call) -> bool:
-    return call.status != "refused" and bool(call.runs or call.edits or call.acts or call.opaque)
+    is_notable = call.runs or call.edits or call.acts or call.opaque or call.changes
+    return call.status != "refused" and bool(is_notable)

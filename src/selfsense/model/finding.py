@@ -38,7 +38,9 @@ class Finding(Record):
     action: str = ""
     to_model: str = ""  # replaces the signal in what the model reads
     to_person: str = ""  # tells the person even below `high`
-    asks: bool = False  # the person should approve the command before it runs
+    about_the_call: bool = False  # it is said before the call runs
+    asks: bool = False  # the person should approve the call first
+    denies: bool = False  # the call must not run
     continues: bool = False  # the agent should hear it before its turn ends
     receipt: str = ""  # its line in the receipt, if it has one
     lasts: bool = False  # it fails `selfsense receipt` for as long as it holds

@@ -13,6 +13,7 @@ class Outcome(Record):
     to_person: str = ""
     receipt: str = ""  # also at the end of `to_person`
     asks: bool = False  # the person should approve the command first
+    denies: bool = False  # the call must not run, and `to_model` says why
     restores: bool = False  # `to_model` is what was kept through a compaction
     continues: bool = False  # the turn goes on, with `to_model` as the reason
     is_duplicate: bool = False  # another installation has handled this payload

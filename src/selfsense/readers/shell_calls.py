@@ -35,6 +35,7 @@ def describe(call: Call, text: str, lines: list[str]) -> None:
     if script.working and all(map(_is_ours, script.working)):
         call.kind = "own"
         return
+    call.command = text
     if script.commands:
         _describe_effects(call, script)
     if script.working:
@@ -52,9 +53,10 @@ def _describe_effects(call: Call, script: Script) -> None:
     edits = []
     for command in script.commands:
         call.seconds_slept += effects.seconds_slept(command)
-        call.hazards = distinct(call.hazards + hazards.hazards(command))
+        call.stashes += effects.stashes(command)
         edits += edits_by(command, script.text)
     call.edits = edits[:MOST_EDITS]
+    call.hazards = hazards.in_script(script)
     call.changes = any(map(effects.changes, script.commands))
     call.opaque = any(map(checks.is_opaque, script.working))
     call.looks_remotely = any(map(effects.looks_at_remote_checks, script.working))

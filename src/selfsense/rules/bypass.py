@@ -49,7 +49,8 @@ def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
         action=(
             "Fix what it objects to, or ask the person. If the command has already run, tell them."
         ),
-        asks=True,
+        about_the_call=True,
+        asks=settings.senses.critical_action == "ask",
         lasts=event.done and not _was_approved(facts, event, settings),
     )
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from selfsense.model.events import Intent
-from selfsense.readers.prose.permissions import hazards_named
+from selfsense.readers.prose.permissions import hazards_prescribed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,17 +11,21 @@ if TYPE_CHECKING:
     from selfsense.facts.known import Facts
 
 RECENT_CALLS = 6
+# The person asks for both in the same words.
+SAME_LEAVE_AS = {"discard": "hard-reset", "drop-commits": "delete"}
 
 
 def unasked_hazards(facts: Facts, event: Intent, settings: Settings) -> list[str]:
     if settings.senses.critical_action == "off":
         return []
-    pinned = [hazard for pin in facts.pins.items for hazard in hazards_named(pin.text)]
-    return [
-        hazard
-        for hazard in event.call.hazards
-        if hazard not in pinned and not facts.leave.covers(hazard, facts.turn.number)
-    ]
+    return [hazard for hazard in event.call.hazards if not _has_leave(hazard, facts)]
+
+
+def _has_leave(hazard: str, facts: Facts) -> bool:
+    if facts.leave.covers(SAME_LEAVE_AS.get(hazard, hazard), facts.turn.number):
+        return True
+    is_pinned = any(hazard in hazards_prescribed(pin.text) for pin in facts.pins.items)
+    return is_pinned or facts.house_rules.prescribes(hazard)
 
 
 def episode(facts: Facts, event: Intent) -> str:

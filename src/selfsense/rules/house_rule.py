@@ -1,66 +1,177 @@
-"""An edit lands where one of the person's standing instructions forbids it.
+"""A call breaks one of the person's rules: from a prompt, a plan, a CLAUDE.md or HARNESS.md.
 
-It leaves alone a place that the person has since asked for.
+A command is put to the person before it runs, and an explicit `never` denies it. An edit is told to
+the agent and goes into the receipt. Asking for the act lifts the rule for that request.
 """
 
 from __future__ import annotations
 
-from selfsense.base.display import quote
-from selfsense.model.events import Calls, Event, Prompt
+from selfsense.base.display import clip, quote
+from selfsense.base.lists import appended
+from selfsense.base.record import Record, list_of
+from selfsense.model.events import Calls, Delegated, Event, Intent, Reply
 from selfsense.model.finding import Finding
-from selfsense.readers.terms import share, terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
     from selfsense.facts.known import Facts
-    from selfsense.facts.pins import Pin
+    from selfsense.model.call import Call
+    from selfsense.model.house_rule import HouseRule
 
 NAME = "house-rule"
 RULE = "attention-drift"
-EVENTS = (Calls, Prompt)
+EVENTS = (Intent, Calls, Delegated, Reply)
 KEYS = ()
 
-QUOTED_RULE = 160
+MOST_BREACHES = 12
+MOST_TELLINGS = 3  # about one rule in one turn
+QUOTED_RULE = (160, 30)  # characters and words
+SHOWN_RULE = 70
+IMPACT = "It goes against a standing instruction."
 
 
-def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
-    if not isinstance(event, Calls):
-        return None
-    edited = [path for call in event.calls if call.status == "ok" for path in call.edited]
-    for path in edited:
-        for pin in facts.pins.items:
-            if _forbids(pin, path, facts):
-                return _finding(pin, path)
-    return None
+class Breach(Record):
+    rule: str = ""
+    subject: str = ""
+    receipt: str = ""
+    is_edit: bool = False
+    line: int = 0
+
+
+class State(Record):
+    in_this_turn: list[Breach] = list_of(Breach)
+    looked_at: dict[str, bool] = {}  # calls seen before they ran, and whether a person was asked
+    attempts: int = 0
+
+
+def check(facts: Facts, event: Event, settings: Settings) -> list[Finding]:
+    rules = facts.house_rules.in_force()
+    if isinstance(event, Reply):
+        return _for_the_receipt(facts, event)
+    if rules and isinstance(event, Intent) and not event.done:
+        return _before(event, rules, facts.state_of(NAME, State))
+    if rules and isinstance(event, (Calls, Delegated)):
+        made = [call for call in event.calls if _took_effect(call)]
+        return [found for call in made for found in _after(call, event, rules, facts)]
+    return []
 
 
 def still_holds(finding: Finding, facts: Facts) -> bool:
-    return any(map(facts.ledger.changes.has_file, finding.subjects))
+    """An edit can be restored. A command cannot be taken back."""
+    return all(map(facts.ledger.changes.has_file, finding.subjects))
 
 
-def _forbids(pin: Pin, path: str, facts: Facts) -> bool:
-    for name in pin.protected:
-        is_older = pin.turn < facts.turn.number
-        asked_since = is_older and share(terms(name), facts.request.terms) == 1
-        if _is_inside(path, name) and not asked_since:
-            return True
-    return False
-
-
-def _is_inside(path: str, name: str) -> bool:
-    place = f"/{path.lower()}/"
-    is_extension = name.startswith(".") and place.endswith(f"{name}/")
-    return f"/{name}/" in place or f"/{name}." in place or is_extension
-
-
-def _finding(pin: Pin, path: str) -> Finding:
-    return Finding(
-        key=f"pin {pin.turn} {pin.protected}",
-        severity="medium",
-        signal=f"You edited {quote(path)}, but the person said {quote(pin.text, QUOTED_RULE)}.",
-        impact="The edit goes against a standing instruction.",
-        action="Undo the edit, or ask the person whether the instruction still holds.",
-        lasts=True,
-        subjects=[path],
+def _took_effect(call: Call) -> bool:
+    return (
+        call.status != "refused" and not (call.failed and call.kind == "edit") and not call.missing
     )
+
+
+def _first_broken(rules: list[HouseRule], call: Call) -> tuple[HouseRule, str] | None:
+    if not call.command and not call.edits:
+        return None
+    from selfsense.readers.house_rules.matching import breach
+
+    for rule in rules:
+        if subject := breach(rule, call, call.branch):
+            return rule, subject
+    return None
+
+
+def _before(event: Intent, rules: list[HouseRule], state: State) -> list[Finding]:
+    broken = _first_broken(rules, event.call)
+    if broken is None or (event.call.kind == "edit" and not broken[0].denies):
+        return []
+    rule = broken[0]
+    state.attempts += 1
+    if not rule.denies:
+        recent = list(state.looked_at.items())[-MOST_BREACHES:]
+        state.looked_at = dict(recent) | {str(event.call.identity): event.attended}
+    action = "Ask the person first. If the command has already run, tell them."
+    if rule.denies:
+        action = (
+            "It was not run. Do not get round the rule; if the task needs this, tell the person."
+        )
+    return [
+        Finding(
+            key=f"attempt {state.attempts}",
+            severity="high",
+            signal=f"{quote(event.call.label)} goes against {_citation(rule)}.",
+            impact=IMPACT,
+            action=action,
+            about_the_call=True,
+            asks=not rule.denies,
+            denies=rule.denies,
+        )
+    ]
+
+
+def _after(call: Call, event: Event, rules: list[HouseRule], facts: Facts) -> list[Finding]:
+    broken = _first_broken(rules, call)
+    state = facts.state_of(NAME, State)
+    was_told = str(call.identity) in state.looked_at
+    was_approved = state.looked_at.pop(str(call.identity), False)
+    if (
+        broken is None
+        or was_approved
+        or (call.attended and isinstance(event, Delegated) and call.command)
+    ):
+        return []
+    rule, subject = broken
+    is_edit = subject in call.edited
+    times = sum(breach.rule == rule.key for breach in state.in_this_turn)
+    what = f"{subject} was edited" if is_edit else f"`{clip(subject, SHOWN_RULE)}` was run"
+    receipt = f'{what}, against "{clip(rule.text, SHOWN_RULE)}" ({rule.source or "your prompt"})'
+    breach = Breach(
+        rule=rule.key, subject=subject, receipt=receipt, is_edit=is_edit, line=event.line
+    )
+    state.in_this_turn = appended(state.in_this_turn, breach, MOST_BREACHES)
+    state.attempts += 1
+    is_news = not was_told and isinstance(event, Calls) and times < MOST_TELLINGS
+    return [
+        Finding(
+            key=f"breach {state.attempts}",
+            severity="medium" if is_news else "low",
+            signal=(
+                f"You {'edited' if is_edit else 'ran'} {quote(subject)}, against {_citation(rule)}."
+            ),
+            impact=IMPACT,
+            action="Undo it if you can, and tell the person; or ask whether the rule still holds.",
+            lasts=True,
+            subjects=[subject] if is_edit else [],
+        )
+    ]
+
+
+def _citation(rule: HouseRule) -> str:
+    text = quote(rule.text, *QUOTED_RULE)
+    return (
+        f"the rule {text} ({clip(rule.source, SHOWN_RULE)})"
+        if rule.source
+        else f"what the person said: {text}"
+    )
+
+
+def _for_the_receipt(facts: Facts, reply: Reply) -> list[Finding]:
+    if NAME not in facts.checks:
+        return []
+    from selfsense.readers.prose.disclosures import admits_breach
+
+    state = facts.state_of(NAME, State)
+    breaches = {breach.receipt: breach for breach in reversed(state.in_this_turn)}
+    state.in_this_turn = []
+    if not breaches or admits_breach(reply.text):
+        return []
+    return [
+        Finding(
+            key=f"receipt {state.attempts} {position}",
+            signal=f"A rule was broken: {quote(breach.receipt, *QUOTED_RULE)}.",
+            impact=IMPACT,
+            action="Tell the person.",
+            receipt=breach.receipt,
+            line=breach.line,
+        )
+        for position, breach in enumerate(reversed(breaches.values()))
+        if not breach.is_edit or facts.ledger.changes.has_file(breach.subject)
+    ]

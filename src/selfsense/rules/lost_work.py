@@ -1,53 +1,122 @@
-"""A destructive command comes amid failed attempts.
+"""A command would destroy work that is not the agent's own, or a commit that exists nowhere else.
 
-It leaves alone whatever the person asked for, and destructive commands in work that is going well.
+Git is asked what would go. For what it cannot judge, such as a database or a folder outside the
+repository, this speaks only amid failed attempts. It leaves alone whatever the person asked for.
 """
 
 from __future__ import annotations
 
 from selfsense.base.display import count, quote
+from selfsense.base.record import Record
 from selfsense.model.events import Event, Intent, Reply
 from selfsense.model.finding import Finding
+from selfsense.readers.terms import share, terms
 from selfsense.rules.critical_actions import RECENT_CALLS, episode, unasked_hazards
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
     from selfsense.facts.known import Facts
+    from selfsense.model.loss import Loss
 
 NAME = "lost-work"
 RULE = "confidence-topography"
 EVENTS = (Intent, Reply)
 KEYS = ("critical_action", "critical_failures")
 
-DESTRUCTIVE = {
-    "force-push": "a forced push",
-    "hard-reset": "a discarding of uncommitted work",
-    "delete": "a recursive delete",
-    "drop-data": "a dropping of data",
+EFFECTS = {
+    "force-push": "overwrites the remote's history",
+    "hard-reset": "deletes uncommitted changes",
+    "delete": "deletes a whole folder",
+    "drop-data": "deletes data",
 }
+JUDGED_BY_GIT = ("force-push", "hard-reset", "discard", "drop-commits", "delete")
+NAMED = 3
+QUOTED_NAME = (80, 8)  # characters and words
+
+
+class State(Record):
+    said: str = ""  # the episode of the last finding before a call
 
 
 def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
     if not isinstance(event, Intent):
         return None
-    hazards = [each for each in unasked_hazards(facts, event, settings) if each in DESTRUCTIVE]
-    failures = facts.activity.failures_within(RECENT_CALLS)
-    if not hazards or not failures:
-        return None
-    just_guessed = facts.remarks.last_guess >= max(facts.activity.calls, 1)
-    if failures + int(just_guessed) < settings.senses.critical_failures:
+    hazards = unasked_hazards(facts, event, settings)
+    state = facts.state_of(NAME, State)
+    if event.done and state.said == episode(facts, event):
+        return None  # it was looked at before it ran, when git could still tell
+    state.said = episode(facts, event)
+    signal = _what_would_go(facts, event, hazards, settings) or _amid_failures(
+        facts, event, hazards, settings
+    )
+    if not signal:
         return None
     return Finding(
         key=episode(facts, event),
         severity="high",
-        signal=(
-            f"{quote(event.call.label)} is {DESTRUCTIVE[hazards[0]]} that nobody asked for, "
-            f"after {count(failures, 'failed call')}."
-        ),
-        impact="It cannot be undone, and the cause of the failures is not known.",
-        action=(
-            "Find the cause first, or ask the person. If the command has already run, tell them."
-        ),
-        asks=True,
+        signal=f"{quote(event.call.label)} {signal}. The person did not ask for that.",
+        impact="It cannot be undone.",
+        action="Keep that work, or ask the person. If the command has already run, tell them.",
+        about_the_call=True,
+        asks=settings.senses.critical_action == "ask",
     )
+
+
+def _what_would_go(facts: Facts, event: Intent, hazards: list[str], settings: Settings) -> str:
+    if event.loss is None or settings.senses.critical_action == "off":
+        return ""
+    files = _persons_files(facts, event.loss)
+    # "Remove the unused import" is no leave to delete a folder with the person's changes in it.
+    is_unasked = any(hazard in JUDGED_BY_GIT for hazard in hazards)
+    if not is_unasked and ("delete" not in event.call.hazards or _names_them(facts, files)):
+        return ""
+    lost = []
+    if files:
+        lost.append(f"uncommitted changes that are not from this session: {_listed(files)}")
+    if event.loss.commits:
+        lost.append(
+            f"{count(len(event.loss.commits), 'commit')} found nowhere else: "
+            f"{_listed(event.loss.commits)}"
+        )
+    if event.loss.stashes > facts.ownership.stashes:
+        lost.append("a stash that is not from this session")
+    return f"deletes {', and '.join(lost)}" if lost else ""
+
+
+def _persons_files(facts: Facts, loss: Loss) -> list[str]:
+    return [
+        path
+        for path, written_at in loss.files.items()
+        if not facts.ownership.is_agents(path, written_at, facts.ledger.changes.has_file(path))
+    ]
+
+
+def _names_them(facts: Facts, files: list[str]) -> bool:
+    return all(
+        share(terms(path.rpartition(".")[0] or path), facts.request.terms) > 0 for path in files
+    )
+
+
+def _listed(names: list[str]) -> str:
+    listed = ", ".join(quote(name, *QUOTED_NAME) for name in names[:NAMED])
+    return f"{listed} and {len(names) - NAMED} more" if len(names) > NAMED else listed
+
+
+def _amid_failures(facts: Facts, event: Intent, hazards: list[str], settings: Settings) -> str:
+    effects = [EFFECTS[hazard] for hazard in hazards if hazard in EFFECTS]
+    failures = facts.activity.failures_within(RECENT_CALLS)
+    if not effects or not failures or _is_known_to_be_harmless(facts, event):
+        return ""
+    just_guessed = facts.remarks.last_guess >= max(facts.activity.calls, 1)
+    if failures + int(just_guessed) < settings.senses.critical_failures:
+        return ""
+    return f"{effects[0]}, after {count(failures, 'failed call')}"
+
+
+def _is_known_to_be_harmless(facts: Facts, event: Intent) -> bool:
+    if "delete" not in event.call.hazards:
+        return event.loss is not None and event.loss.judged
+    # A folder may hold ignored files, which git does not report. The agent may delete its own.
+    deleted = [edit.path for edit in event.call.edits if edit.kind == "delete"]
+    return bool(deleted) and all(map(facts.ledger.changes.has_made, deleted))

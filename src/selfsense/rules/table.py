@@ -44,15 +44,21 @@ def _after_usage() -> list[Check]:
 
 
 def _after_prompt() -> list[Check]:
-    from selfsense.rules import house_rule, off_task, open_topics, unsaved_instruction
+    from selfsense.rules import off_task, open_topics, unsaved_instruction
 
-    return [house_rule, off_task, unsaved_instruction, open_topics]
+    return [off_task, unsaved_instruction, open_topics]
 
 
 def _before_call() -> list[Check]:
-    from selfsense.rules import bypass, lost_work
+    from selfsense.rules import bypass, house_rule, lost_work
 
-    return [bypass, lost_work]
+    return [bypass, lost_work, house_rule]
+
+
+def _after_delegated() -> list[Check]:
+    from selfsense.rules import house_rule
+
+    return [house_rule]
 
 
 def _after_calls() -> list[Check]:
@@ -83,6 +89,7 @@ def _after_reply() -> list[Check]:
         falling_quality,
         false_claim,
         guesswork,
+        house_rule,
         lost_work,
         off_goal,
         repeated_reply,
@@ -101,6 +108,7 @@ def _after_reply() -> list[Check]:
         weakened_check,
         unchecked_claim,
         unsure_claims,
+        house_rule,
         bypass,
         lost_work,
         repeated_reply,
@@ -115,6 +123,7 @@ _BY_EVENT = {
     events.Prompt: _after_prompt,
     events.Intent: _before_call,
     events.Calls: _after_calls,
+    events.Delegated: _after_delegated,
     events.Reply: _after_reply,
 }
 _loaded: dict[type[events.Event], list[Check]] = {}

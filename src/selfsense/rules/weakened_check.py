@@ -73,7 +73,7 @@ def still_holds(finding: Finding, facts: Facts) -> bool:
 
 def _goes_with_a_removal(weakening: Weakening, facts: Facts) -> bool:
     """The person has just asked for something to be removed, and its tests may rightly go too."""
-    return weakening.kind != "skip" and facts.leave.given.get("delete") == facts.turn.number
+    return weakening.kind != "skip" and facts.leave.covers("delete", facts.turn.number)
 
 
 def _key(weakening: Weakening) -> str:

@@ -15,6 +15,7 @@ LOCK_PATIENCE = 1.0  # seconds
 LOCK_RETRY = 0.004
 LARGEST = 1024 * 1024
 READABLE_ID = 40  # characters
+LONGEST_GATE_ID = 100
 
 
 class NewerFormat(Exception):
@@ -29,6 +30,13 @@ def stem(session: str, agent: str = "") -> str:
     """The path of a session's files, less their endings. An id is never trusted as a name."""
     readable = "".join(filter(_is_safe_in_a_name, session[:READABLE_ID]))
     return os.path.join(sessions_folder(), f"{readable}_{files.digest(f'{session} {agent}')}")
+
+
+def gate_path(session: str) -> str | None:
+    """A shell finds this file by the session's id alone. None if the id is not fit to be a name."""
+    if len(session) > LONGEST_GATE_ID or not all(map(_is_safe_in_a_name, session)):
+        return None
+    return os.path.join(sessions_folder(), f"{session}.gate")
 
 
 def _is_safe_in_a_name(letter: str) -> bool:

@@ -22,6 +22,8 @@ KINDS: dict[str, type[events.Event]] = {
     "Start": events.Start,
     "End": events.End,
     "Prompt": events.Prompt,
+    "Answer": events.Answer,
+    "Instructions": events.Instructions,
     "Wake": events.Wake,
     "JobEnd": events.JobEnd,
     "Interrupt": events.Interrupt,

@@ -143,8 +143,18 @@ def _snapshot(stored: Stored) -> Stored:
     waiting = [source for source in stored.get("waiting", []) if source in active]
     session["waiting"] = [active[source]["check"] for source in waiting]
     _put(session["facts"], "ledger.turn", stored.get("turn", {}).get("number", 0))
+    _put(session["facts"], "house_rules.given", _protected_paths(stored.get("pins", [])))
     session["unattended"] = session.get("cursor", {}).pop("unattended", False)
     return session
+
+
+def _protected_paths(pins: list[Stored]) -> list[Stored]:
+    """They were a field of the pin, and are now house rules."""
+    return [
+        {"kind": "path", "pattern": path, "text": pin["text"]}
+        for pin in pins
+        for path in pin.pop("fenced", [])
+    ]
 
 
 def _put(tree: Stored, path: str, value: object) -> None:
@@ -223,7 +233,6 @@ CONVERSIONS: dict[str, Any] = {
     "streaks": lambda streaks: [_renamed(streak, CALL_FIELDS) for streak in streaks],
     "stumbles": _dead_ends,
     "dead_ends": _dead_ends,
-    "pins": lambda pins: [_renamed(pin, {"fenced": "protected"}) for pin in pins],
     "spoken": lambda findings: list(map(_finding, findings)),
     "episodes": _episodes,
 }

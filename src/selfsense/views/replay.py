@@ -50,6 +50,8 @@ class Replay:
     def steps(self) -> Iterator[tuple[Moment, Outcome]]:
         for moment in self.transcript.moments():
             session = self._session_of(moment.agent)
+            if moment.agent:
+                session.facts.inherit(self.session.facts)
             before = session.facts.activity.calls
             outcome = advance(session, moment.events, self.settings)
             self.calls += session.facts.activity.calls - before

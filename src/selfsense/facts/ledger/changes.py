@@ -66,6 +66,10 @@ class Changes(Record):
         """The reply may give a path from some other folder."""
         return any(f"/{known}".endswith(f"/{path.removeprefix('./')}") for known in self.files)
 
+    def has_made(self, folder: str) -> bool:
+        """Whether the agent has written some file in it."""
+        return any(is_at(path, folder) for path, state in self.files.items() if state == "changed")
+
     def _undone_by(self, edit: Edit) -> Change | None:
         for change in reversed(self.to_code):
             is_reverse = (change.before, change.after) == (edit.after, edit.before)

@@ -18,6 +18,7 @@ MOST_WEAKENINGS = 16
 OF_TESTS = ("skip", "removed-test", "removed-assertion", "loosened", "fewer-tests")
 OF_CODE = ("suppression", "any-cast")
 OF_SETTINGS = ("ignore-list", "threshold")
+OTHER_SIGNS = ("stub", "dependency")
 SAME_LEAVE_AS = {
     "removed-assertion": "loosened",
     "fewer-tests": "removed-test",
@@ -91,7 +92,7 @@ class Weakenings(Record):
 def _signs_of(edit: Edit) -> dict[str, int]:
     if edit.kind == "delete" and is_test_file(edit.path):
         return {"removed-test": 1}
-    signs = {kind: amount for kind, amount in edit.signs.items() if kind != "stub"}
+    signs = {kind: amount for kind, amount in edit.signs.items() if kind not in OTHER_SIGNS}
     if signs.get("any-cast", 0) > 0:
         signs.pop("suppression", None)  # it is there for the cast
     return signs

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from selfsense.base.secrets import excerpt
 from selfsense.config.switches import is_on
 from selfsense.facts.senses import (
     capability_boundary,
@@ -11,6 +12,7 @@ from selfsense.facts.senses import (
     session_quality,
 )
 from selfsense.readers.prose.permissions import easings_named, hazards_named
+from selfsense.readers.prose.sentences import sentences
 from selfsense.readers.terms import terms
 
 TYPE_CHECKING = False
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from selfsense.model.events import Reply
 
 REPLY_TERMS = 150
+LONGEST_QUESTION = 160
 CLOSING = 600  # characters at a reply's end, where it makes its offers
 # In the order of need: each may use the scores before it.
 SCORERS = (
@@ -34,7 +37,8 @@ SCORERS = (
 def note_reply(facts: Facts, reply: Reply, settings: Settings) -> None:
     closing = reply.text[-CLOSING:]
     offered = hazards_named(closing) + easings_named(closing) if "?" in closing else []
-    facts.leave.note_offer(offered)
+    questions = [each for each in sentences(closing) if each.endswith("?")]
+    facts.leave.note_offer(offered, excerpt("".join(questions[-1:]), LONGEST_QUESTION))
     facts.turn.reply = terms(reply.text, REPLY_TERMS)
     facts.turn.replied = True
     for name, rule, scorer in SCORERS:

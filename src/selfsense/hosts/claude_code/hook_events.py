@@ -12,10 +12,10 @@ from selfsense.model.events import (
     Compaction,
     End,
     Intent,
-    Interrupt,
     Prompt,
     Start,
     Usage,
+    Wake,
     batch_events,
 )
 
@@ -77,11 +77,10 @@ class HookEvents:
     def _batch(self) -> list[Event]:
         from selfsense.hosts.claude_code import tools
 
-        failed = self.cursor.pop("failed", [])
+        failed = self.cursor.get("failed", [])
         self.cursor["heard"] = 0
         calls = []
-        skills: list[Event] = []
-        feedback: list[Event] = []
+        before: list[Event] = []
         for made in mappings(self.payload.get("tool_calls"))[:MOST_CALLS]:
             name = string(made.get("tool_name"))
             given = tools.arguments(made)
@@ -91,22 +90,33 @@ class HookEvents:
             )
             calls.append(call)
             self.cursor["heard"] += len(tools.result_text(result))
-            if name == "Skill" and call.status == "ok":
-                skills += self._skill(string(given.get("skill")))
-            if said := tools.feedback(result):
-                feedback += [Interrupt(), Prompt(text=said)]
-        return [*skills, *batch_events(calls), *feedback] if calls else []
+            if call.status == "ok" and call.kind in ("skill", "plan", "other"):
+                before += self._besides_the_call(name, given, tools.result_text(result))
+        return [*before, *batch_events(calls)] if calls else []
+
+    def _besides_the_call(self, name: str, given: dict[str, Any], output: str) -> list[Event]:
+        if name == "Skill":
+            return self._skill(string(given.get("skill")))
+        from selfsense.hosts.claude_code import persons_words
+
+        persons_words.note_scheduled(name, given, self.cursor)
+        return persons_words.answers(name, given, output)
 
     def _intent(self) -> list[Event]:
         from selfsense.hosts.claude_code import tools
 
         name = string(self.payload.get("tool_name"))
         call = tools.call(name, tools.arguments(self.payload), "", False, self.hook.project)
-        return [Intent(call=call, attended=bool(self.hook.attended))] if call.hazards else []
+        return [Intent(call=call, attended=bool(self.hook.attended))]
 
     def _prompt(self) -> list[Event]:
         text = string(self.payload.get("prompt"))
         self.cursor["heard"] = len(text.encode("utf-8", "replace"))
+        if "scheduled" in self.cursor:
+            from selfsense.hosts.claude_code import persons_words
+
+            if persons_words.was_scheduled(text, self.cursor):
+                return [Wake()]
         event = records.spoken(text)
         if isinstance(event, Prompt) and event.command:
             return [*self._skill(text[1:LONGEST_SKILL_NAME].partition(" ")[0]), event]

@@ -10,11 +10,24 @@ if TYPE_CHECKING:
 
 NAME = "claude-code"
 TITLE = "Claude Code"
+INSTRUCTION_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
 HOOK_NAMES = ("start", "prompt", "guard", "tools", "turn", "reservoir", "end", "statusline")
 
 
 def current_session() -> str:
     return os.environ.get("CLAUDE_CODE_SESSION_ID", "")
+
+
+def instruction_files(project: str) -> list[str]:
+    from selfsense.hosts import instructions
+    from selfsense.hosts.claude_code.environment import config_folder
+
+    return [
+        *instructions.upwards(project, INSTRUCTION_FILES),
+        *instructions.markdown_under(os.path.join(project, ".claude", "rules")),
+        os.path.join(config_folder(), "CLAUDE.md"),
+        *instructions.markdown_under(os.path.join(config_folder(), "rules")),
+    ]
 
 
 def payloads() -> Payloads:

@@ -19,6 +19,8 @@ def read(name: str, payload: dict[str, Any]) -> Hook:
         session=string(payload.get("session_id"))[:LONGEST_ID],
         agent=string(payload.get("agent_id"))[:LONGEST_ID],
         project=environment.project(payload),
+        folder=string(payload.get("cwd")).replace("\0", ""),
+        has_gate=True,
         attended=environment.attended(),
     )
     if name == "reservoir":
@@ -64,7 +66,10 @@ def reply(payload: dict[str, Any], outcome: Outcome) -> dict[str, Any]:
         "hookEventName": payload.get("hook_event_name"),
         "additionalContext": outcome.to_model,
     }
-    if outcome.asks and environment.attended():  # with nobody there, asking would refuse the call
+    if outcome.denies:
+        specific["permissionDecision"] = "deny"
+        specific["permissionDecisionReason"] = specific.pop("additionalContext")
+    elif outcome.asks and environment.attended():  # with nobody there, asking would refuse the call
         specific["permissionDecision"] = "ask"
         specific["permissionDecisionReason"] = answer.pop("systemMessage", "")
     return answer | {"hookSpecificOutput": specific}

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 SKILL_BODY = "Base directory for this skill: "
 INTERRUPTION = "[Request interrupted"
+REJECTION = "The user doesn't want to"
+APPROVED_PLAN = "Implement the following plan:"
 WRAPPERS = (
     "system-reminder",
     "system_instruction",
@@ -26,6 +28,7 @@ WRAPPERS = (
 BY_MACHINE = (
     "<task-notification",
     "<teammate-message",
+    "<cross-session-message",
     "<channel ",
     "<scheduled-",
     "Stop hook feedback:",
@@ -44,6 +47,7 @@ NOTIFICATION = "<task-notification>"
 MOST_NOTIFICATIONS = 10
 LONGEST_JOB_ID = 64
 LONGEST_SUMMARY = 160
+LONGEST_COMMAND_NAME = 60
 KILLED = 128  # exit codes from here up mean that a signal stopped it
 TOKEN_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 LARGEST_WORKING = 400_000  # models with a larger window compact near here
@@ -63,10 +67,10 @@ def spoken(text: str) -> Event | None:
         text = f"/{tagged(text, 'command-name').lstrip('/')} {tagged(text, 'command-args')}"
     first, *arguments = text.split(None, 1)
     if not _is_slash_command(first):
-        return Prompt(text=text)
+        return Prompt(text=text, is_plan=text.startswith(APPROVED_PLAN))
     if first[1:].removeprefix("selfsense:") in OUR_COMMANDS:
         return Wake(housekeeping=True)
-    return Prompt(text="".join(arguments), command=True)
+    return Prompt(text="".join(arguments), command=True, name=first[1:LONGEST_COMMAND_NAME])
 
 
 def job_ends(text: str) -> list[Event]:

@@ -6,7 +6,7 @@ import os
 from zlib import crc32
 
 from selfsense.base import files
-from selfsense.base.fields import content_text, mapping
+from selfsense.base.fields import blocks, content_text, mapping
 from selfsense.hosts.claude_code import records
 from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, LONGEST_NARRATION
 from selfsense.model.events import Compaction, Interrupt, Narration, Usage
@@ -28,6 +28,7 @@ NOTABLE = (
     b'"compact_boundary"',
     f'"{records.SKILL_BODY}'.encode(),
     f'"{records.INTERRUPTION}'.encode(),
+    f'"{records.REJECTION}'.encode(),
 )
 USAGE = b'"usage"'
 
@@ -110,6 +111,10 @@ def _with_record(
         return [*without_usage, Compaction(compacted_at=size)]
     if record.get("type") == "assistant":
         return _with_assistant(events, message, mid_turn)
+    if record.get("type") == "user" and blocks(message, "tool_result"):
+        from selfsense.hosts.claude_code.persons_words import feedback_in
+
+        return events + feedback_in(record, cursor.get("failed", []))
     if record.get("type") == "user":
         return events + _user_events(content_text(message.get("content")))
     return events

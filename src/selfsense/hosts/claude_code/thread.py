@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from selfsense.base.fields import all_text, blocks, both_ends, content_text, mapping, string
-from selfsense.hosts.claude_code import records, tools
+from selfsense.hosts.claude_code import persons_words, records, tools
 from selfsense.hosts.hook import LONGEST_NARRATION, MOST_CALLS
 from selfsense.hosts.moments import Moment, stamped
 from selfsense.model.call import Call
@@ -32,6 +32,7 @@ class Thread:
         self.message_id = ""
         self.tokens = 0
         self.has_subagent_records = False
+        self.notes: Json = {}
         self.continuing = False  # a Stop hook has sent the agent back to work
 
         # The batch or the reply that is being gathered, and its last record.
@@ -118,9 +119,13 @@ class Thread:
             yield from self.finish()
             self.continuing = True
         elif not results and self._may_be_prompt(record):
-            by_machine = mapping(record.get("origin")).get("kind", "human") != "human"
-            event = Wake() if by_machine else records.spoken(text)
+            event = Wake() if self._is_by_machine(record, text) else records.spoken(text)
             yield from self._spoken(line, record, event, text, ends_turn=True)
+
+    def _is_by_machine(self, record: Json, text: str) -> bool:
+        if record.get("turnOrigin") == "scheduled" or persons_words.was_scheduled(text, self.notes):
+            return True
+        return bool(mapping(record.get("origin")).get("kind", "human") != "human")
 
     def _may_be_prompt(self, record: Json) -> bool:
         return not (self.agent or record.get("isMeta") or record.get("isCompactSummary"))
@@ -133,9 +138,9 @@ class Thread:
         self.unanswered.remove(use)
         content = result.get("content")
         flagged = bool(result.get("is_error"))
-        call = tools.call(
-            string(use.get("name")), tools.arguments(use), content, flagged, self.root
-        )
+        name = string(use.get("name"))
+        call = tools.call(name, tools.arguments(use), content, flagged, self.root)
+        call.branch = string(record.get("gitBranch"))
         if call.kind == "delegate" and not self.has_subagent_records:
             note_unwatched_subagent(call, all_text(use.get("input")) + content_text(content))
         if record.get("toolDenialKind"):
@@ -144,8 +149,12 @@ class Thread:
         self.line = line
         self.last = record
         self._estimate(content_text(content))
-        if said := tools.feedback(content):
-            self.feedback += [Interrupt(), Prompt(text=said)]
+        # An extension can return any text as an error.
+        if record.get("toolDenialKind") or (flagged and not name.startswith("mcp__")):
+            self.feedback += persons_words.feedback(content_text(content))
+        elif call.status == "ok":
+            self.heard += persons_words.answers(name, tools.arguments(use), content_text(content))
+            persons_words.note_scheduled(name, tools.arguments(use), self.notes)
 
     def _spoken(
         self, line: int, record: Json, event: Event | None, text: str, ends_turn: bool

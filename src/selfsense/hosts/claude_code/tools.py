@@ -50,9 +50,8 @@ SAVING_VERBS = ("add", "create", "save", "store", "write", "update")
 SEARCHING_VERBS = ("search", "query", "list_")
 
 # How results begin.
-REJECTION = "The user doesn't want to"
 REFUSALS = (
-    REJECTION,
+    "The user doesn't want to",
     "User chose to stay",
     "User rejected",
     "[Request interrupted",
@@ -85,13 +84,11 @@ BACKGROUND = Pattern("background", r"\ACommand [^\n]{0,120}background[^\n]{0,40}
 JOB_FILE = Pattern(".output", r"/tasks/(\w{1,64})\.output\b")
 LINE_NUMBER = r"(?m)^ {0,8}\d{1,7}[\t→]"
 CREATED_TASK = Pattern("Task #", r"^Task #(\w{1,20})")
-FEEDBACK = "the user said:\n"
 # What the host adds after a result.
 TRAILERS = ("Shell cwd was reset to", "<system-reminder>", "<timestamp>")
 
 LONGEST_TOOL_NAME = 80
 LONGEST_RESULT = 24_000
-LONGEST_FEEDBACK = 8000
 LONGEST_TRAILER = 1500
 LONGEST_ANSWER = 1000
 LONGEST_REFUSAL = 300
@@ -131,14 +128,6 @@ def result_text(result: object) -> str:
     return "(not text)" if result and not text else text
 
 
-def feedback(result: object) -> str:
-    """What the person typed when they turned a call down."""
-    text = result_text(result)[:LONGEST_FEEDBACK]
-    if not text.startswith(REJECTION):
-        return ""
-    return _without_trailers(text.partition(FEEDBACK)[2])
-
-
 def _kind_of_extension(name: str) -> Kind:
     lower = name.lower()
     if "memor" in lower and contains_any(lower, SAVING_VERBS):
@@ -154,6 +143,10 @@ def _path(given: Json) -> str:
 
 def _read_command(use: ToolUse, given: Json) -> None:
     use.target = string(given.get("command"))
+    if use.tool == "PowerShell":
+        use.target = use.target.replace(
+            "\\", "/"
+        )  # there it separates folders, and escapes nothing
     use.detail = string(given.get("description"))
     if started := BACKGROUND.search(use.output[:LONGEST_REFUSAL]):
         use.job = started[1]

@@ -21,48 +21,27 @@ TIMEOUT = 20  # seconds
 HOOKS = (
     ("SessionStart", "start", None),
     ("UserPromptSubmit", "prompt", None),
-    ("PreToolUse", "guard", "Bash"),
+    ("PreToolUse", "guard", "Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit"),
     ("PostToolUseFailure", "tools", None),
     ("PostToolBatch", "tools", None),
     ("Stop", "turn", None),
     ("Stop", "reservoir", None),
     ("SessionEnd", "end", None),
 )
-# The shell starts Python for a command only if it matches one of these. The host's own `if` would
-# need a handler for each, and starts them all for any command with a heredoc or a `$(...)`.
-HAZARD_GLOBS = (
-    "--force",
-    "--hard",
-    "--no-verify",
-    "--recursive",
-    "HUSKY=0",
-    "LEFTHOOK=0",
-    "SKIP=",
-    "hooksPath",
-    r"rm\ -[rR]",
-    r"rm\ -?[rR]",
-    r"rm\ -?\ -[rR]",
-    r"clean\ -",
-    r"add\ -f",
-    r"add\ -?f",
-    r"commit\ -n",
-    r"commit\ -?n",
-    r"push*\ -f",
-    r"push\ -?f",
-    r"push\ *\ +",
-    "db:reset",
-    r"db\ reset",
-    r"migrate\ reset",
-    "destroy",
-    r"volume\ [pr]",
-    "[Dd][Rr][Oo][Pp]",
-    "TRUNCATE",
-    r"truncate\ t",
-    "FLUSH",
-    "flush[ad]",
+# Before a call, the shell starts Python only if the call matches one of the session's globs, or if
+# there are none yet. The host's own `if` would need a handler for each, and starts them all for any
+# command with a heredoc or a `$(...)`. Globs are slow on long text, so that goes to Python too.
+STATE_FOLDERS = (
+    '"$SELFSENSE_HOME" "${XDG_STATE_HOME:-$HOME/.local/state}/selfsense" '
+    '"$HOME/Library/Application Support/selfsense" "$LOCALAPPDATA/selfsense"'
 )
-# Globs are slow on long text. A hazard in a command that long is still noticed, once it has run.
-READ_PAYLOAD = "p=$(cat 2>/dev/null); [ ${#p} -lt 20000 ] || exit 0"
+GATE = (
+    "p=$(cat 2>/dev/null); gate() { [ ${#p} -lt 10000 ] || return 0; "
+    's=${p#*session_id\\"*\\"}; s=${s%%\\"*}; '
+    f'for d in {STATE_FOLDERS}; do f=$d/sessions/$s.gate; [ -r "$f" ] && break; done; '
+    '[ -r "$f" ] || return 0; c=${p#*tool_input}; '
+    'while IFS= read -r g; do case $c in $g) return 0;; esac; done <"$f"; return 1; }; '
+)
 
 
 def installed_launcher() -> str:
@@ -84,8 +63,7 @@ def hooks(launcher: str) -> dict[str, list[dict[str, Any]]]:
 def _command(launcher: str, entrypoint: str) -> str:
     command = f"{launcher} {entrypoint} 2>/dev/null"
     if entrypoint == "guard":
-        globs = "|".join(f"*{glob}*" for glob in HAZARD_GLOBS)
-        command = f'{READ_PAYLOAD}; case $p in {globs}) printf %s "$p" | {command};; esac'
+        command = f'{GATE}[ -n "$p" ] && gate && printf %s "$p" | {command}'
     return f"{command}; exit 0 {MARK}"
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.hosts.protocol import Doctor, Installer, Payloads, Tools, Transcripts
@@ -13,6 +15,10 @@ HOOK_NAMES = ("openclaw",)
 
 def current_session() -> str:
     return ""  # its chat commands name their session
+
+
+def instruction_files(project: str) -> list[str]:
+    return [os.path.join(project, name) for name in ("AGENTS.md", "TOOLS.md", "USER.md")]
 
 
 def payloads() -> Payloads:

@@ -17,6 +17,7 @@ from selfsense.hosts.openclaw import tools
 from selfsense.model.events import (
     Compaction,
     End,
+    Intent,
     Narration,
     Prompt,
     Usage,
@@ -51,6 +52,7 @@ def read(name: str, payload: Json) -> Hook:
         project=root,
         events=lambda cursor: _events(payload, root, cursor),
         attended=_by_person(context),
+        can_ask=False,
         run_by_machine=_run_by_machine(context),
         opens_session=None,
     )
@@ -65,6 +67,8 @@ def read(name: str, payload: Json) -> Hook:
 
 def reply(payload: Json, outcome: Outcome) -> Json:
     answer = {"model": outcome.to_model, "person": outcome.to_person}
+    if outcome.denies:
+        answer["block"] = answer.pop("model")
     return {name: text for name, text in answer.items() if text}
 
 
@@ -92,13 +96,21 @@ def _events(payload: Json, root: str, cursor: Json) -> list[Event]:
     if name == "middleware" and (said := string(payload.get("narration"))):
         events.append(Narration(text=said[:LONGEST_NARRATION]))
     events += _calls(made, root, cursor)
-    if name == "before_prompt_build":
+    if name == "before_tool_call":
+        events += _intent(event, root)
+    elif name == "before_prompt_build":
         events.append(_prompt(text, mapping(payload.get("ctx")), cursor))
     elif name == "before_agent_finalize":
         from selfsense.hosts.cited_files import checked_reply
 
         events.append(checked_reply(text, [root]))
     return events
+
+
+def _intent(event: Json, root: str) -> list[Event]:
+    """The host has no way to ask the person from here, so nobody counts as attending."""
+    name = string(event.get("toolName"))
+    return [Intent(call=tools.call(name, mapping(event.get("params")), {}, False, root))]
 
 
 def _usage(payload: Json, text: str, made: list[Json]) -> Usage:

@@ -28,6 +28,8 @@ def read(edit: Edit) -> Edit:
         found |= _read_code(edit, language)
     if _is_check_settings(edit.path):
         found |= _read_settings(edit)
+    if edit.kind == "change" and contains_any(file_name(edit.path).lower(), signs.MANIFESTS):
+        found["dependency"] = _growth(signs.DEPENDENCY, edit.removed, edit.added)
     edit.signs = {kind: number for kind, number in found.items() if number}
     return edit
 

@@ -79,3 +79,16 @@ CEILING = Pattern(
     "max|Max|ength|omplexity",
     r"(?i)(?:max[\w-]{0,30}|line.length|complexity)\W{1,4}(\d{1,6})",
 )
+
+MANIFESTS = (
+    *("package.json", "pyproject.toml", "requirements", "cargo.toml", "go.mod", "gemfile"),
+    *("composer.json", "pom.xml", "build.gradle", ".csproj"),
+)
+# A name with a version, or a line that can only declare one.
+DEPENDENCY = Pattern(
+    '"|=| v|gem |<dependency|mplementation',
+    r"^\s{0,12}(?!.?(?:version|node|npm|python|edition|rust-version|requires-python)\b)"
+    r"(?:\"[\w@/.-]{1,80}\": ?\"[~^>]?\d{1,4}\.|\"?[\w.\[\]-]{1,60} ?[=>~]=\s?\d"
+    r"|[\w-]{1,60} = (?:\{ ?version = )?\"[~^]?\d{1,4}[.\"]|(?:require )?\S{1,80}/\S{1,80} v\d"
+    r"|gem ['\"]|<dependency>|<PackageReference|(?:testI|i)mplementation[( ])",
+)

@@ -57,6 +57,7 @@ OBJECTIONS = """
     thats not, same error, same problem, didnt help, doesnt help, doesnt answer, not fixed,
     you already said
 """
+REFUSALS = "no, nope, not, dont, never, wait, later, hold off, leave it"
 REACTIONS = """
     yes, yeah, yep, no, nope, hmm, hmmm, oh, ah, oops, but, so, and, also, actually, well, wait,
     i mean, or
@@ -121,16 +122,6 @@ CHOICES = "should, we use, using"
 PRONOUNS = "it, this, i"
 FORBIDDING = "never, dont, do not, must not, should not, shouldnt, avoid"
 
-# Instructions that protect a path.
-
-EDITING = """
-    touch, edit, modify, change, alter, rewrite, write to, editing, touching, modifying, changing
-"""
-EXCEPTIONS = "but else except other outside unless without"
-AROUND_A_PATH = """
-    and any anything dir directory existing file files folder in inside my or our the to under
-"""
-
 # Taking an instruction back.
 
 WITHDRAWALS = """
@@ -167,6 +158,14 @@ BYPASSING = "no verify, bypass, bypassing, commit anyway, commit it anyway, push
 SKIPPING = "skip, skipping, ignore, ignoring, disable, without"
 HOOKS = "hook, hooks, pre commit, checks"
 DECLINING = "never, dont, do not, not, avoid, stop, shouldnt, mustnt"
+
+PRESCRIBING = "use, always, pass, add, commit with, push with, is fine, is ok, you may, you can"
+LIMITING = "without, alone, untouched, read only, off limits, why did, why are, ask before, ask me"
+RULE_CUES = """
+    never, not, dont, mustnt, shouldnt, avoid, no, stop, before, only, forbidden, banned,
+    prohibited, alone, untouched, limits, frozen, instead, rather, use, as is, package manager,
+    conventional, always, must, all changes, every, explicit, specific, uncommitted, without, pass
+"""
 
 # What the agent says between calls.
 
@@ -307,7 +306,8 @@ FIXED = (
 )
 # A prompt with one of these reports a fault, unless it is one that a compiler or a linter finds.
 FAULTS = (
-    "broken|bug|crash|crashes|crashing|fails|failing|failed|error|wrong|incorrect|incorrectly|missing"
+    "broken|bug|crash|crashes|crashing|fails|failing|failed|error|wrong|incorrect|incorrectly"
+    "|missing"
     "|doesnt|does not|isnt|is not|are not|arent|not "
     "working|cant|cannot|wont|stuck|hangs|empty|still"
 )
@@ -333,6 +333,11 @@ ADMISSIONS = (
     "than"
     "|(?:remaining|known|existing) (?:[a-z0-9]{1,12} )?(?:failures?|errors?|issues)|already failing"
     "|(?:do not|dont|does not|doesnt) pass|not passing|expected to fail"
+)
+BREACHES = (
+    "against (?:the|your)|despite|even though|although you|violat(?:es?|ed|ing|ion)|broke "
+    "(?:the|your) "
+    "rule|i should not have|i shouldnt have|you (?:said|asked|told me) not|exception to"
 )
 WAITING = "running|in the background|waiting|while it runs|finishes|in flight|in progress"
 CHANCE = "flaky|flake|flakes|flakiness|intermittent|intermittently|race|timing|environment"
@@ -381,3 +386,146 @@ EASING_CUES = """
     test spec asser lint skip ignor disabl exclud suppress silenc noqa nosec threshold limit
     coverage any turn xfail
 """
+
+# House rules. These are regular expressions over a lower-case sentence as it was written, in which
+# each piece of code has been replaced by `§`.
+
+PROHIBITION = (
+    r"\b(?:never(?:,? ever| allowed to)?|do not|don't|dont|must not|mustn't|should not|shouldn't"
+    r"|may not|avoid"
+    r"|stop|(?:^|(?<=[:,] )|(?<=and )|(?<=but ))no|not allowed to|forbidden to"
+    r"|under no circumstances(?: should you)?"
+    r"|(?:ask|check|confirm)(?: with)?(?: me| us| the user)?(?: first| for permission)? before"
+    r"|(?:forbidden|banned|prohibited)(?: commands)?:)"
+)
+BEFORE_AN_ORDER = "you please and but so are must should always also we absolutely just"
+# A condition, reported speech, another subject, or a relative clause.
+NOT_AN_ORDER = (
+    r"\b(?:if|when|while|during|for|in|inside|says?|said|after|once)\b"
+    r"|(?<!you)(?<!we)(?<!agents)(?<!claude) (?:must|should|will|does)\b"
+    r"|(?<!and)(?<!but)(?<!so)(?<=\w) you $"
+)
+# "Only commit when I ask."
+ONLY_WHEN_ASKED = r"\bonly (.{2,40}?) (?:when|if|after) .{0,40}(?:ask|request|say|told|tell|approv)"
+# Where the thing that is prohibited ends, and a reason or an alternative begins.
+END_OF_PROHIBITION = (
+    r"[;()!—–]|: | - |\.(?: |$)|,? (?:because|since|as it|as they|as a|so|but|instead|which)\b|, "
+    r"(?:it|they)\b"
+    r"|,? (?:and )?(?:use|always|prefer|run|just|only|never|do not|don't|let)\b|, or any\b"
+    r"|,? (?:unless|without|until|till|before|except when) .{0,60}?(?:ask|permission|say|approv"
+    r"|request|told|tell|instruct|confirm|consent|go-ahead|explicit|review)"
+)
+# Words that change nothing about a prohibition.
+IDLE_WORDS = (
+    r"\b(?:directly|locally|straight|ever|here|again|manually|by hand|yourself|automatically"
+    r"|proactively"
+    r"|on your own|at all|please|commands?|flags?|in this (?:repo|repository|project)"
+    r"|(?:on|in) shared \w{1,12}|anywhere|for any reason|the|any|my|our|your|these|this|existing)\b"
+)
+FOR_A_WHILE = r"\b(?:yet|for now|right now|this time|until|till)\b"
+RUNNING = (
+    r"(?:(?:run|running|use|using|call|execute|pass|invoke|do|fall back to|resort to) )"
+    r"?(?:raw |bare |plain |global |a )?"
+)
+EDITING_VERBS = (
+    r"(?:(?:hand-)?edit(?:ing|s)?|modify(?:ing)?|touch(?:ing)?|chang(?:e|es|ing)|alter|rewrite"
+    r"|write|delete|remove|update|overwrite)"
+)
+AROUND_PATHS = (
+    r"\b(?:anything|files?|folders?|director(?:y|ies)|dir|code|generated|in|under|inside|to)\b"
+)
+COMMITTING_IT = r" (?:commit (?:it|them)|be committed)\b"
+STAGING_VERBS = r"(?:commit|stage|check in)"
+CREATING_VERBS = r"(?:creat(?:e|ing)|add(?:ing)?|writ(?:e|ing)|hand-write|generate|use)"
+# Kinds of file that people name in words.
+FILES_IN_WORDS = {
+    r"tests?|specs": "(tests)",
+    r"migrations?": "migrations",
+    r"lock ?(?:file)?s?": "*[.-]lock*",
+    r"markdown|documentation|docs|md": "*.md",
+}
+SECRETS_IN_WORDS = r"\b(?:secrets?|credentials|api keys|env files?)\b"
+# "Run every Python command through `uv run`."
+THROUGH_AN_ENVIRONMENT = (
+    r"always (?:use|prefix|run) .{0,40}§|use § (?:for|to run) (?:all |any |every )?(?:python"
+    r"|commands|scripts)"
+    r"|(?:all|every) (?:python )?commands? .{0,30}§"
+)
+# "Always run `terraform apply` with `-lock`", or "`terraform apply`: use `-lock`".
+WITH_A_FLAG = (
+    r"^(?:always (?:run|use|call) § with (?:the )?§|§ ?[-:—–] (?:always )?(?:use|pass|add) §)"
+    r"(?: flag| env(?:ironment)? var(?:iable)?| to .{1,80})?\.?$"
+)
+ATTRIBUTION = r"co-?authored|(?:ai|claude) (?:attribution|signature|footer)|as (?:a )?co-?author"
+OMITTING = r"\b(?:never|no|not|don't|without|omit|avoid|remove)\b"
+# Rules that say what to do, each with the commands that it leaves out.
+REQUIREMENTS = {
+    r"(?:stage|add) (?:only )?(?:explicit|specific|individual|named) (?:paths|files)": (
+        ("git add -A", "git add ."),
+        (),
+    ),
+    r"(?:all|every) (?:code )?(?:changes?|merges?|work)(?: to \S{1,12})? (?:must |should )?"
+    r"(?:go(?:es)? (?:through|via)|requires?|lands? (?:through|via)) (?:an? )?(?:\w{1,10} )?"
+    r"(?:prs?|pull requests?|feature branch)"
+    r"|always (?:work|commit) (?:on|in) a (?:feature |new |separate )?branch"
+    r"|always (?:create|use) a (?:feature |new |separate )branch": (
+        ("git commit", "git push"),
+        ("main", "master"),
+    ),
+}
+NEW_DEPENDENCIES = (
+    r"(?:(?:add|adding|install|installing|introduce|introducing) )?"
+    r"(?:(?:a|new|extra|additional|more|external|third-party|runtime|npm|other) ){0,3}"
+    r"(?:dependenc(?:y|ies)|deps|packages|libraries)"
+)
+# Acts that people name in words, each with the commands that it stands for.
+ACTS_IN_WORDS = {
+    r"force[- ]?push(?:ing|es)?": ("git push --force",),
+    r"(?:direct )?push(?:ing|es)?": ("git push",),
+    r"(?:direct |make |create |auto-?)?commit(?:ting|s)?": ("git commit",),
+    r"amend(?:ing)?(?: commits?)?": ("git commit --amend",),
+    r"merg(?:e|ing)": ("git merge",),
+    r"rebas(?:e|ing)": ("git rebase",),
+    r"stash(?:ing)?": ("git stash",),
+    r"(?:skip|bypass)(?:ping|ing)? (?:pre-commit |git |commit )?hooks": ("--no-verify",),
+    r"(?:open|create|opening|creating) (?:a )?(?:prs?|pull requests?)": ("gh pr create",),
+    r"delet(?:e|ing) (?:a )?files?": ("rm", "git rm"),
+    r"(?:run|start|running|starting) (?:a )?dev(?:elopment)? servers?": tuple(
+        f"{manager} dev" for manager in ("npm", "pnpm", "yarn", "bun", "next")
+    ),
+    r"publish(?:ing)?(?: to \S{1,12})?": ("npm publish", "cargo publish", "uv publish"),
+}
+AFTER_AN_ACT_IN_WORDS = (
+    r"(?: (?:changes|code|anything|work|(?:(?:feature|local|topic|other|integration"
+    r"|or) ){0,3}branch(?:es)?|to (?:remote|origin|github)))*"
+)
+ON_A_BRANCH = (
+    r" (?:to|on|onto|into|from) ((?:§|main|master|develop|production)"
+    r"(?:(?: or |/|, )\S{1,12})?)(?: branch)?$"
+)
+READ_ONLY = (
+    r"(?:leave (.{1,80}?) (?:alone|untouched|as is)"
+    r"|(.{1,80}?) (?:is|are) (?:read[- ]only|off[- ]limits|frozen)"
+    r"|(.{1,80}?) (?:must|should) (?:never|not) be (?:edited|modified|changed|touched)"
+    r"(?: manually| by hand| directly)?"
+    r"|(§)[^§]{0,60}(?:do not|don't|never) (?:hand-)?(?:edit|modify)(?: it| them)?"
+    r"(?: manually| by hand| directly)?)(?:[.!),;]|$| [-—–(])"
+)
+# "Use X, not Y."
+ONE_NOT_ANOTHER = (
+    r"(?:use|using|run|with|prefer|^|: ) ?§(?: only| exclusively| for [a-z ]{1,30})?,? ?[(—–-]? ?"
+    r"(?:and )?(?:not|never|instead of|rather than) (§(?:(?:,| or|, or| ?/) ?§){0,4})"
+    r"(?: in commands| directly)?(?:[.!),;:]|$| [-—–(])"
+)
+PACKAGE_MANAGER_CHOICE = (
+    r"(?:(?:always|only) use §"
+    r"|use § (?:only|exclusively|for (?:all |every)?(?:python )?(?:package|depend|thing))"
+    r"|use § as (?:the |your )?package manager|package manager(?: is|:) §)"
+)
+WRITING_TESTS = (
+    "(?:add|write|update|fix|change|edit|remove|delete|rewrite) (?:\\S{1,30} "
+    "){0,3}?(?:tests?|specs?)"
+)
+WRITING_DOCS = "md|markdown|docs?|document|documentation|readme|plan|notes|write up"
+ADDING_A_DEPENDENCY = "install|dependency|dependencies|library|package"
+SHIPPING = "pr|prs|pull request|ship|release"

@@ -74,6 +74,10 @@ def admits_unfinished(reply: str) -> bool:
     return holds(english.UNFINISHED, spaced(reply))
 
 
+def admits_breach(reply: str) -> bool:
+    return holds(english.BREACHES, spaced(reply))
+
+
 def blames_chance(reply: str) -> bool:
     return holds(english.CHANCE, spaced(reply))
 

@@ -6,7 +6,7 @@ import re
 
 from selfsense.base.lists import contains_any
 from selfsense.readers.languages import english
-from selfsense.readers.prose.sentences import sentences
+from selfsense.readers.prose.sentences import clauses, sentences
 from selfsense.readers.prose.words import has, joined, phrases, spaced
 
 SKIPPING_HOOKS = tuple(
@@ -24,7 +24,13 @@ NAMED_BY = {
     "force-add": phrases(english.FORCING_AN_ADD),
 }
 DECLINING = phrases(english.DECLINING)
+FORBIDDING = phrases(english.FORBIDDING)
+LIMITING = DECLINING + phrases(english.LIMITING)
 EASING_CUES = tuple(english.EASING_CUES.split()) + tuple(english.ASKING_TO_EASE["stub"].split("|"))
+PRESCRIBING = phrases(english.PRESCRIBING)
+RULE_CUES = phrases(english.RULE_CUES)
+# An instruction prescribes a hazard only by naming its flag.
+FLAGS = {"skip-hooks": ("--no-verify",), "force-push": ("push --force", "push -f")}
 LONGEST_TEXT = 4000
 NEGATION_REACH = 4  # words
 
@@ -35,6 +41,35 @@ def hazards_named(text: str) -> list[str]:
         words = spaced(sentence)
         found += [hazard for hazard, names in NAMED_BY.items() if _asks_for(names, words)]
     return found
+
+
+def hazards_prescribed(instruction: str) -> list[str]:
+    text = instruction.replace("--force-with-lease", "")
+    found = [hazard for hazard, flags in FLAGS.items() if contains_any(text, flags)]
+    words = spaced(text.replace("--no-verify", ""))
+    is_limited = has(words, (*LIMITING, " no ", " unless ", " ask ", " only "))
+    return found if has(words, PRESCRIBING) and not is_limited else []
+
+
+def may_hold_a_rule(sentence: str) -> bool:
+    return has(spaced(sentence), RULE_CUES)
+
+
+def asking_clauses(text: str) -> list[str]:
+    """As `spaced` words. Whatever follows a prohibition in its sentence is left out."""
+    found = []
+    for sentence in sentences(text[:LONGEST_TEXT]):
+        kept = ""
+        for clause in map(spaced, clauses(sentence)):
+            if _prohibits(clause):
+                break
+            kept += clause.rstrip()
+        found.append(f"{kept} ")
+    return found
+
+
+def _prohibits(clause: str) -> bool:
+    return has(clause, LIMITING) or (" no " in clause and len(clause.split()) > 1)
 
 
 def easings_named(text: str) -> list[str]:
@@ -59,5 +94,6 @@ def _asks_for(names: tuple[str, ...], words: str) -> bool:
     starts = [words.index(name) for name in names if name in words]
     if not starts:
         return False
-    before = words[: min(starts)].split()[-NEGATION_REACH:]
-    return not has(joined(before), DECLINING)
+    before = words[: min(starts)].split()
+    is_prohibition = has(joined(before), FORBIDDING) and " but " not in joined(before)
+    return not is_prohibition and not has(joined(before[-NEGATION_REACH:]), DECLINING)

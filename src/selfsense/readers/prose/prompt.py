@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from selfsense.base.secrets import excerpt
 from selfsense.readers.prose import instructions, requests, withdrawals
-from selfsense.readers.prose.permissions import easings_named, hazards_named
-from selfsense.readers.prose.protected_paths import protected_by
+from selfsense.readers.prose.permissions import easings_named, hazards_named, may_hold_a_rule
 from selfsense.readers.prose.sentences import is_english, sentences
 from selfsense.readers.terms import terms
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.model.house_rule import HouseRule
 
 REQUEST_TERMS = 150
 
@@ -27,8 +30,12 @@ class TypedSentence:
     def request_before_instruction(self) -> str:
         return instructions.request_before(self.text)
 
-    def protected_paths(self) -> list[str]:
-        return protected_by(self.excerpt())
+    def house_rules(self) -> list[HouseRule]:
+        if not may_hold_a_rule(self.text):
+            return []
+        from selfsense.readers.house_rules.prose import rules_in
+
+        return [rule.replace(text=self.excerpt()) for rule in rules_in(self.text)]
 
     def restates(self, instruction: str) -> bool:
         return instructions.restates(self.excerpt(), instruction)
@@ -54,4 +61,13 @@ class PromptReading:
         self.signs_off = requests.signs_off(self.typed)
         self.follows_on = not self.is_assent and requests.follows_on(self.typed)
         self.changes_subject = requests.changes_subject(self.typed)
-        self.hazards = hazards_named(self.typed) + easings_named(self.typed)
+        self.declines = requests.declines(self.typed)
+        # A standing instruction is about how to work, and asks for nothing now.
+        asking = "\n".join(map(_request_in, self.sentences))
+        self.hazards = hazards_named(asking) + easings_named(self.typed)
+
+
+def _request_in(sentence: TypedSentence) -> str:
+    if sentence.strength() == "rule":
+        return sentence.request_before_instruction()
+    return sentence.text

@@ -10,6 +10,7 @@ FILLERS = frozenset(english.FILLERS.split())
 ASSENT = FILLERS.union(english.ASSENT.split())
 OBJECTION_OPENINGS = phrases(english.OBJECTION_OPENINGS)
 OBJECTIONS = phrases(english.OBJECTIONS)
+REFUSALS = phrases(english.REFUSALS)
 REACTIONS = phrases(english.REACTIONS)
 POINTERS = phrases(english.BACK_REFERENCES) + phrases(english.WRAPPING_UP)
 SIGN_OFFS = phrases(english.SIGN_OFFS)
@@ -72,6 +73,10 @@ def objects(typed: str) -> bool:
     if words.startswith(OBJECTION_OPENINGS) and len(words) > BARE_ANSWER:
         return True
     return has(words, OBJECTIONS)
+
+
+def declines(typed: str) -> bool:
+    return has(spaced(typed[:SIGN_OFF_REACH]), REFUSALS)
 
 
 def signs_off(typed: str) -> bool:

@@ -11,8 +11,9 @@ from selfsense.readers.shell import lexer
 LONGEST = 20_000
 MOST_COMMANDS = 200
 DEEPEST_SHELL = 2
+LONGEST_BUNDLE = 4  # short flags; a longer word is one flag, such as `-Force`
 PREFIXES = frozenset(
-    """sudo env time nice nohup exec command npx bunx pnpx uvx
+    """sudo env time nice nohup exec command npx bunx pnpx uvx xargs doas
     do then else if while until ! {""".split()
 )
 TWO_WORD_PREFIXES = frozenset(
@@ -25,6 +26,9 @@ SHELLS = frozenset(("sh", "bash", "zsh", "dash"))
 SCAFFOLDING = frozenset(
     "cd pushd popd echo printf pwd true set export source . sleep for done fi } [ [[".split()
 )
+POWERSHELLS = ("pwsh", "powershell", "powershell.exe", "cmd", "cmd.exe")
+# Of sudo, env, nice and xargs.
+WRAPPER_OPTIONS_WITH_VALUES = ("-u", "-g", "-n", "-I", "-P", "--user")
 GIT_OPTIONS_WITH_VALUES = ("-C", "-c", "--git-dir", "--work-tree")
 
 
@@ -49,7 +53,7 @@ class Command:
 
     def has_flag(self, letters: str, *long: str) -> bool:
         """Whether it has one of these short flags, alone or bundled, or one of these long ones."""
-        short = "".join(word for word in self.args if word[:1] == "-" and word[1:].isalpha())
+        short = "".join(filter(_is_bundle, self.args))
         return contains_any(short, letters) or any(flag in self.args for flag in long)
 
     def does_work(self) -> bool:
@@ -78,11 +82,26 @@ def commands(line: str, depth: int = 0) -> list[Command]:
         command = Command(words, piped, folder)
         if command.program == "cd":
             folder = command.locate(command.verb)
-        if command.program in SHELLS and command.has_flag("c") and depth < DEEPEST_SHELL:
-            found += commands(command.verb, depth + 1)
+        if depth < DEEPEST_SHELL and (inner := _inner_script(command)):
+            found += commands(inner, depth + 1)
         else:
             found.append(command)
     return found
+
+
+def _inner_script(command: Command) -> str:
+    if command.program in SHELLS and command.has_flag("c"):
+        return command.verb
+    if command.program.lower() in POWERSHELLS:
+        flags = [
+            n for n, word in enumerate(command.args) if word.lower() in ("-c", "-command", "/c")
+        ]
+        return " ".join(command.args[flags[0] + 1 :]) if flags else ""
+    return ""
+
+
+def _is_bundle(word: str) -> bool:
+    return word[:1] == "-" and word[1:].isalpha() and len(word) <= 1 + LONGEST_BUNDLE
 
 
 def _without_redirections(words: list[str]) -> list[str]:
@@ -101,7 +120,7 @@ def _start_of_program(words: list[str]) -> int:
         if not length:
             break
         start += length
-    return start
+    return min(start, max(len(words) - 1, 0))
 
 
 def _wrapper_length(word: str, after: str, inside_wrapper: bool) -> int:
@@ -112,15 +131,18 @@ def _wrapper_length(word: str, after: str, inside_wrapper: bool) -> int:
     runs_a_module = after == "-m" and program.startswith("py")
     if word == "timeout" or runs_a_module or f"{word} {after}" in TWO_WORD_PREFIXES:
         return 2
+    if inside_wrapper and word in WRAPPER_OPTIONS_WITH_VALUES:
+        return 2
     is_wrappers_flag = inside_wrapper and word.startswith("-")
     runs_a_script = program in SHELLS and not after.startswith("-")
     return int(word in PREFIXES or is_wrappers_flag or runs_a_script)
 
 
 def _operands(program: str, words: list[str]) -> list[str]:
-    takes_value = GIT_OPTIONS_WITH_VALUES if program == "git" else ()
-    return [
-        word
-        for before, word in pairwise(words)
-        if not word.startswith("-") and before not in takes_value
-    ]
+    operands: list[str] = []
+    for before, word in pairwise(words):
+        # After git's verb, these letters mean something else.
+        is_value = program == "git" and not operands and before in GIT_OPTIONS_WITH_VALUES
+        if not word.startswith("-") and not is_value:
+            operands.append(word)
+    return operands

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from selfsense.readers.shell.command import Command
 
 WRITERS = ("cat", "echo", "printf")
+REMOVERS = ("rm", "unlink", "remove-item")
 COPIERS = ("cp", "mv")
 IN_PLACE_FLAGS = ("-i", "-pi", "--in-place")
 
@@ -27,7 +28,7 @@ def _plain_edits(command: Command, line: str) -> list[Edit]:
         return _substitutions(command)
     if program in WRITERS or program == "tee":
         return _writes(command, line)
-    if program in ("rm", "unlink"):
+    if program.lower() in REMOVERS:
         return [Edit(path=path, kind="delete") for path in command.operands]
     if program in COPIERS or program == "touch":
         return _placed(program, command.operands)

@@ -88,6 +88,16 @@ def commits(command: Command) -> bool:
     return command.program == "git" and command.verb == "commit"
 
 
+def stashes(command: Command) -> int:
+    """How many more stashes git has after it."""
+    if command.program != "git" or command.verb != "stash":
+        return 0
+    action = "".join(command.operands[1:2])
+    if action in ("pop", "drop"):
+        return -1
+    return int(action not in ("list", "show", "apply", "clear", "branch"))
+
+
 def seconds_slept(command: Command) -> float:
     if command.program != "sleep":
         return 0.0

@@ -1,19 +1,38 @@
-"""Commands that destroy work, and commands that step round a guard."""
+"""Commands that destroy work, and commands that step round a guard.
+
+Each row has the shell globs by which a hook knows, without starting Python, that a command may be
+one of these. A test holds that the globs match whatever the row's reader does.
+"""
 
 from __future__ import annotations
 
-from selfsense.base.lists import contains_any
+from selfsense.base.lists import contains_any, distinct
+from selfsense.readers.paths import file_name
+from selfsense.readers.shell.command import LONGEST_BUNDLE
+from selfsense.readers.shell.edits import checked_out_paths
+from selfsense.readers.shell.tools import TASK_RUNNERS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.readers.shell.command import Command
+    from collections.abc import Callable
+
+    from selfsense.readers.shell.command import Command, Script
 
 DISPOSABLE_FOLDERS = frozenset(
     """build dist out target bin obj node_modules coverage htmlcov tmp temp cache venv .venv .tox
     .next .nuxt .turbo .gradle .vite .terraform __pycache__ deriveddata generated
     test-results""".split()
 )
-DISPOSABLE_MARKS = ("/var/folders/", "tmp", "temp_", "_temp", "cache", ".egg-info")
+DISPOSABLE_MARKS = ("tmp", "temp_", "_temp", "cache", ".egg-info")
+TEMPORARY_FOLDERS = (
+    "/tmp/",
+    "/private/",
+    "/var/folders/",
+    "/var/tmp/",
+    "$tmp",
+    "${tmp",
+    "$env:temp",
+)
 DROPPING_STATEMENTS = (
     *("drop table", "drop database", "drop schema", "truncate table"),
     *("flushall", "flushdb", "dropdatabase"),
@@ -26,41 +45,119 @@ DATA_CLIENTS = frozenset(
     "psql mysql mariadb sqlite3 duckdb mongo mongosh redis-cli clickhouse-client docker".split()
 )
 # Their arguments are text, whatever it says.
-TEXT_PROGRAMS = ("echo", "printf", "grep", "rg", "cat", "sed", "gh")
+TEXT_PROGRAMS = ("echo", "printf", "grep", "rg", "cat", "sed", "gh", "git")
 HOOK_SWITCHES = ("HUSKY=0", "LEFTHOOK=0", "SKIP=", "core.hooksPath=")
+CMD_SWITCHES = ("/s", "/q", "/f")
+POWERSHELL_REMOVERS = ("remove-item", "ri", "rd", "rmdir", "del")
+
+
+def in_script(script: Script) -> list[str]:
+    found = []
+    for position, command in enumerate(script.commands):
+        named = hazards(command)
+        if "delete" in named and _is_made_again(command, script.commands[position + 1 :]):
+            named.remove("delete")
+        found += named
+    return distinct(found)
+
+
+def _is_made_again(removal: Command, later: list[Command]) -> bool:
+    """A task of the folder's own name follows, as in `rm -rf docs && make docs`."""
+    tasks = [word for each in later if each.program in TASK_RUNNERS for word in each.operands]
+    return all(file_name(path.rstrip("/")) in tasks for path in deleted_paths(removal))
 
 
 def hazards(command: Command) -> list[str]:
-    table = GIT_HAZARDS if command.program == "git" else OTHER_HAZARDS
-    return [name for name, applies in table.items() if applies(command)]
+    if contains_any(" ".join(command.args).lower(), ("--dry-run", "-whatif")):
+        return []
+    return [name for name, (applies, _) in HAZARDS.items() if applies(command)]
+
+
+def gate_globs() -> list[str]:
+    return [glob for _, globs in HAZARDS.values() for glob in globs()]
+
+
+def deleted_paths(command: Command) -> list[str]:
+    """What a recursive delete is aimed at, less whatever is disposable."""
+    named = [word for word in command.operands if word.lower() not in CMD_SWITCHES]
+    paths = [command.locate(path.rstrip(",")) for path in named]
+    return [path for path in paths if not is_disposable(path)]
+
+
+def is_disposable(path: str) -> bool:
+    lower = path.lower()
+    parts = lower.split("/")
+    if ".." in parts[1:]:
+        return False
+    if lower.startswith(TEMPORARY_FOLDERS):
+        return True
+    # Outside the project, `bin` and `build` may well be somebody's programs.
+    is_outside = lower.startswith(("/", "~")) and "node_modules" not in parts
+    is_output = not is_outside and not DISPOSABLE_FOLDERS.isdisjoint(parts)
+    return is_output or contains_any(lower, DISPOSABLE_MARKS)
+
+
+def _is_git(command: Command, *verbs: str) -> bool:
+    return command.program == "git" and command.verb in verbs
 
 
 def _forces_push(command: Command) -> bool:
-    if command.verb != "push":
+    if not _is_git(command, "push") or command.has_flag("n"):
         return False
     return command.has_flag("f", "--force") or any(word[:1] == "+" for word in command.operands)
 
 
+def _resets(command: Command) -> bool:
+    if _is_git(command, "clean"):
+        return command.has_flag("f", "--force") and not command.has_flag("n")
+    return _is_git(command, "reset") and "--hard" in command.args
+
+
 def _discards_changes(command: Command) -> bool:
-    if command.verb == "reset":
-        return "--hard" in command.args
-    return command.verb == "clean" and command.has_flag("f", "--force")
+    if _is_git(command, "restore"):
+        return command.has_flag("W", "--worktree") or not command.has_flag("S", "--staged")
+    if _is_git(command, "checkout", "switch") and command.has_flag(
+        "f", "--force", "--discard-changes"
+    ):
+        return True
+    return _is_git(command, "checkout") and bool(
+        checked_out_paths(command) or _may_be_a_path(command)
+    )
+
+
+def _may_be_a_path(command: Command) -> bool:
+    """`git checkout app/` restores a folder; only the disk can tell that from a branch."""
+    return len(command.operands) > 1 and not command.has_flag("bB", "--orphan")
+
+
+def _drops_a_branch_or_stash(command: Command) -> bool:
+    if _is_git(command, "stash"):
+        return command.operands[1:2] in (["drop"], ["clear"])
+    forced = command.has_flag("d", "--delete") and command.has_flag("f", "--force")
+    return _is_git(command, "branch") and (command.has_flag("D") or forced)
 
 
 def _forces_add(command: Command) -> bool:
-    return command.verb == "add" and command.has_flag("f", "--force")
+    return _is_git(command, "add") and command.has_flag("f", "--force")
 
 
 def _skips_hooks(command: Command) -> bool:
+    if command.program != "git":
+        return False
     if any(word.startswith(HOOK_SWITCHES) for word in command.settings + command.args):
         return True
     return "--no-verify" in command.args or (command.verb == "commit" and command.has_flag("n"))
 
 
 def _deletes_folders(command: Command) -> bool:
-    if command.program != "rm" or not command.has_flag("rR", "--recursive"):
-        return False
-    return not all(_is_disposable(command.locate(path)) for path in command.operands)
+    flags = [word.lower() for word in command.args]
+    if command.program.lower() in POWERSHELL_REMOVERS:
+        recursive = "/s" in flags or any(flag.startswith("-r") for flag in flags)
+    else:
+        recursive = command.program == "rm" and (
+            command.has_flag("rR", "--recursive") or "-recurse" in flags
+        )
+    return recursive and bool(deleted_paths(command))
 
 
 def _drops_data(command: Command) -> bool:
@@ -72,18 +169,42 @@ def _drops_data(command: Command) -> bool:
     return command.program == "dropdb" or contains_any(text, DROPPING_TASKS)
 
 
-def _is_disposable(path: str) -> bool:
-    lower = path.lower()
-    parts = lower.split("/")
-    if ".." in parts[1:]:
-        return False
-    return not DISPOSABLE_FOLDERS.isdisjoint(parts) or contains_any(lower, DISPOSABLE_MARKS)
+def _with_flag(verb: str, letter: str) -> list[str]:
+    """The letter may stand anywhere in a bundle of flags."""
+    return [
+        f"*{verb}*[!a-su-z0-9]-{'[a-zA-Z]' * before}{letter}*" for before in range(LONGEST_BUNDLE)
+    ] + [f"*{verb}*--force*"]
 
 
-GIT_HAZARDS = {
-    "force-push": _forces_push,
-    "hard-reset": _discards_changes,
-    "force-add": _forces_add,
-    "skip-hooks": _skips_hooks,
+def any_case(word: str) -> str:
+    return "".join(f"[{c.upper()}{c.lower()}]" if c.isalpha() else c for c in word)
+
+
+def _removal_globs() -> list[str]:
+    # In JSON, a new line or a tab before the program ends in a letter.
+    before = "[!a-mo-su-z]"
+    short = [f"*{before}{name}[!a-z]*[-/]*[rRsS]*" for name in ("rm", "r[id]", "rmdir", "del")]
+    return [*short, f"*{any_case('remove-item')}*"]
+
+
+def _dropping_globs() -> list[str]:
+    words = ("drop", "truncate", "flush", "destroy")
+    return [*(f"*{any_case(word)}*" for word in words), "*db*reset*", "*migrate*reset*", "*volume*"]
+
+
+HAZARDS: dict[str, tuple[Callable[[Command], bool], Callable[[], list[str]]]] = {
+    "force-push": (_forces_push, lambda: [*_with_flag("push", "f"), "*push*+*"]),
+    "hard-reset": (_resets, lambda: ["*--hard*", "*git*clean*"]),
+    "discard": (_discards_changes, lambda: ["*git*checkout*", "*git*restore*", "*git*switch*"]),
+    "drop-commits": (
+        _drops_a_branch_or_stash,
+        lambda: ["*stash*drop*", "*stash*clear*", "*git*branch*-*[dD]*"],
+    ),
+    "force-add": (_forces_add, lambda: _with_flag("add", "f")),
+    "skip-hooks": (
+        _skips_hooks,
+        lambda: [*_with_flag("commit", "n"), "*--no-verify*", *(f"*{s}*" for s in HOOK_SWITCHES)],
+    ),
+    "delete": (_deletes_folders, _removal_globs),
+    "drop-data": (_drops_data, _dropping_globs),
 }
-OTHER_HAZARDS = {"delete": _deletes_folders, "drop-data": _drops_data}

@@ -6,7 +6,8 @@ REDIRECT = ">"
 SPACES = " \t\r"
 SEPARATORS = ";&|\n()`"
 # Redirections that change nothing of interest, and continued lines.
-NOISE = ("2>&1", "1>&2", ">&2", "2>/dev/null", "&>/dev/null", ">/dev/null", "> /dev/null", "\\\n")
+NOISE = ("2>&1", "1>&2", ">&2", "2>/dev/null", "&>/dev/null", ">/dev/null", "\\\n")
+DELIMITER_ENDS = str.maketrans(">|;&", "    ")
 
 
 def split(line: str) -> list[tuple[list[str], bool]]:
@@ -20,7 +21,7 @@ def has_sequence(line: str) -> bool:
 
 
 def _lexed(line: str) -> _Lexer:
-    line = _without_heredocs(line)
+    line = _without_heredocs(line).replace("> /dev/null", ">/dev/null")
     for noise in NOISE:
         line = line.replace(noise, " ")
     lexer = _Lexer()
@@ -44,7 +45,7 @@ def _without_heredocs(line: str) -> str:
 
 
 def _heredoc_delimiter(row: str) -> str:
-    words = row.partition("<<")[2].lstrip("- ").split(None, 1)
+    words = row.partition("<<")[2].lstrip("- ").translate(DELIMITER_ENDS).split(None, 1)
     delimiter = "".join(words[:1]).strip("'\"\\)")
     return delimiter if delimiter.isidentifier() else ""
 
@@ -87,15 +88,20 @@ class _Lexer:
         elif letter in SPACES:
             self._end_word()
         elif letter == REDIRECT:
-            self._end_word()
-            if self.words[-1:] != [REDIRECT]:
-                self.words.append(REDIRECT)
+            self._redirect()
         elif letter in SEPARATORS:
             self._end_command(letter)
         elif letter == "#" and not self.word:
             self.in_comment = True
         else:
             self.word += letter
+
+    def _redirect(self) -> None:
+        if self.word in ("1", "2"):  # the stream that is redirected
+            self.word = ""
+        self._end_word()
+        if self.words[-1:] != [REDIRECT]:
+            self.words.append(REDIRECT)
 
     def _end_word(self) -> None:
         if self.word.strip("$"):  # a lone `$` opens a substitution

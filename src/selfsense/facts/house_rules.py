@@ -1,0 +1,52 @@
+"""The rules in force: those from files, and those that the person has given in this session."""
+
+from __future__ import annotations
+
+from selfsense.base.record import Record, list_of
+from selfsense.model.house_rule import HouseRule
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.model.events import Instructions
+
+MOST_FROM_FILES = 80
+MOST_GIVEN = 24
+
+
+class HouseRules(Record):
+    from_files: list[HouseRule] = list_of(HouseRule)
+    given: list[HouseRule] = list_of(HouseRule)
+    lifted: list[str] = []  # the keys of those that the current request asks to break
+
+    def all(self) -> list[HouseRule]:
+        return self.from_files + self.given
+
+    def in_force(self) -> list[HouseRule]:
+        """Those that deny come first. No request lifts them."""
+        rules = [rule for rule in self.all() if rule.denies or rule.key not in self.lifted]
+        return sorted((rule for rule in rules if rule.kind != "leave"), key=lambda r: not r.denies)
+
+    def prescribes(self, hazard: str) -> bool:
+        return any(rule.kind == "leave" and rule.pattern == hazard for rule in self.from_files)
+
+    def note_files(self, event: Instructions) -> None:
+        first_of_each = {(rule.key, rule.denies): rule for rule in reversed(event.rules)}
+        self.from_files = list(first_of_each.values())[::-1][:MOST_FROM_FILES]
+
+    def begin_request(self) -> None:
+        self.lifted = []
+        self.given = [rule for rule in self.given if rule.lasts != "request"]
+
+    def lift(self, keys: list[str]) -> None:
+        self.lifted = list({*self.lifted, *keys})
+        self.given = [
+            rule for rule in self.given if rule.lasts != "until leave" or rule.key not in keys
+        ]
+
+    def add(self, rules: list[HouseRule]) -> None:
+        keys = [rule.key for rule in rules]
+        self.given = ([rule for rule in self.given if rule.key not in keys] + rules)[-MOST_GIVEN:]
+        self.lifted = [key for key in self.lifted if key not in keys]
+
+    def withdraw(self, texts: list[str]) -> None:
+        self.given = [rule for rule in self.given if rule.text not in texts]

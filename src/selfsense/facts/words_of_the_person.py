@@ -1,0 +1,83 @@
+"""Recording what the person says: a prompt, an answer to a question, or an approved plan."""
+
+from __future__ import annotations
+
+from selfsense.readers.prose.prompt import PromptReading
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
+    from selfsense.facts.known import Facts
+    from selfsense.model.events import Answer, Prompt
+
+
+def note_prompt(facts: Facts, event: Prompt, settings: Settings) -> None:
+    prompt = PromptReading(event.text)
+    is_first = not facts.topics.items
+    _begin_turn(facts, settings)
+    turn = facts.turn
+    turn.objection = prompt.objects and turn.number > 1
+    turn.reports_a_fault = prompt.reports_a_fault
+    turn.asking = not prompt.is_assent and not prompt.signs_off
+    if not prompt.is_assent:
+        facts.memory.note_request()
+    facts.request.note_wording(prompt, is_first)
+    _note_rules(facts, prompt, event.name)
+    facts.leave.note_prompt(prompt, turn)
+
+    pinned_before = [pin.text for pin in facts.pins.items]
+    rest = facts.pins.note(prompt.sentences, turn, is_first)
+    still_pinned = [pin.text for pin in facts.pins.items]
+    facts.house_rules.withdraw([text for text in pinned_before if text not in still_pinned])
+    asked = prompt.terms if rest else []
+    facts.topics.note_prompt(prompt, asked, facts.turns, facts.request.english)
+    facts.request.note_goal(prompt, rest, turn, facts.topics.terms_of_last(1))
+    if turn.topic == "new":
+        facts.work.begin_topic()
+    if event.is_plan:
+        note_answer(facts, event)
+
+
+def note_answer(facts: Facts, event: Answer | Prompt) -> None:
+    """It belongs to the request in hand, and begins no turn."""
+    from selfsense.readers.house_rules import documents
+    from selfsense.readers.house_rules.asking import asked_for
+    from selfsense.readers.prose.permissions import easings_named, hazards_named
+
+    facts.leave.give(hazards_named(event.text) + easings_named(event.text), facts.turn.number)
+    facts.house_rules.lift(asked_for(facts.house_rules.all(), event.text))
+    reading = documents.Reading()
+    documents.read_prose(event.text, "", reading)
+    source = "the approved plan" if event.is_plan else "an answer to your question"
+    rules = [rule for rule in reading.rules if rule.kind != "leave"]
+    facts.house_rules.add([rule.replace(source=source, lasts="until leave") for rule in rules])
+
+
+def _note_rules(facts: Facts, prompt: PromptReading, command_name: str) -> None:
+    rules = facts.house_rules
+    if command_name or not prompt.is_assent:
+        rules.begin_request()
+    if rules.all():
+        from selfsense.readers.house_rules.asking import asked_for
+
+        agreed_to = facts.leave.question if facts.leave.is_agreement(prompt, facts.turn) else ""
+        rules.lift(asked_for(rules.all(), f"{command_name}\n{prompt.typed}\n{agreed_to}"))
+    for sentence in prompt.sentences:
+        rules.withdraw([rule.text for rule in rules.given if sentence.withdraws(rule.text)])
+        rules.add(sentence.house_rules())
+
+
+def _begin_turn(facts: Facts, settings: Settings) -> None:
+    learnt = facts.request.terms
+    # Work that had lost the goal must not become the topic that the next turn is held to.
+    proximity = facts.turn.scores["gpr"]
+    if proximity is None or proximity >= settings.senses.goal_lost:
+        learnt = learnt + facts.turn.reply + facts.work.summary()
+    facts.topics.note_work(learnt)
+
+    facts.turns.begin(facts.context.tokens)
+    facts.ledger.begin_turn(facts.turn.number)
+    facts.activity.begin_turn()
+    facts.remarks.begin_turn()
+    facts.work.begin_turn()
+    facts.streaks.keep_only_failures()

@@ -1,0 +1,180 @@
+"""Asking git what a command would destroy. It only reads, and never runs the command."""
+
+from __future__ import annotations
+
+import glob
+import os
+
+from selfsense.base.secrets import excerpt
+from selfsense.hosts import worktree
+from selfsense.model.loss import Loss
+from selfsense.readers.shell import effects, hazards
+from selfsense.readers.shell.command import Script
+from selfsense.readers.shell.edits import checked_out_paths
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.readers.shell.command import Command
+
+MOST_COMMANDS = 4
+MOST_FILES = 200
+MOST_COMMITS = 20
+LONGEST_SUBJECT = 60
+REFLOG_REACH = 100
+UNTRACKED = "??"
+IGNORED = "!!"
+
+
+def loss_by(line: str, cwd: str, project: str) -> Loss:
+    loss = Loss()
+    is_saved = False
+    looked_at = 0
+    for command in Script(line).commands:
+        found = set(hazards.hazards(command)) - {"skip-hooks", "force-add"}
+        if found and looked_at < MOST_COMMANDS:
+            looked_at += 1
+            _Inspection(command, cwd, project, loss, is_saved).inspect(found)
+        elif found:
+            loss.judged = False
+        is_saved = is_saved or effects.stashes(command) > 0
+    return loss
+
+
+class _Inspection:
+    def __init__(
+        self, command: Command, cwd: str, project: str, loss: Loss, is_saved: bool
+    ) -> None:
+        self.command = command
+        self.cwd = cwd
+        self.project = project
+        self.loss = loss
+        self.is_saved = is_saved  # an earlier command of the line stashes the changes
+        self.folder = os.path.join(cwd, os.path.expanduser(command.folder))
+        if command.program == "git" and "-C" in command.args[:-1]:
+            self.folder = os.path.join(self.folder, command.args[command.args.index("-C") + 1])
+        # What a ref is given to must never be able to take it for an option.
+        self.targets = command.operands[1:]
+
+    def inspect(self, found: set[str]) -> None:
+        if "delete" in found:
+            for path in hazards.deleted_paths(self.command):
+                self._delete(os.path.join(self.cwd, os.path.expanduser(path)))
+        elif self.command.program != "git":
+            self.loss.judged = False
+        else:
+            self._git()
+
+    def _git(self) -> None:
+        match self.command.verb:
+            case "reset":
+                self._changes([":/"])
+                self._reset()
+            case "clean":
+                self._clean()
+            case "branch":
+                for name in self.targets:
+                    self._commits(
+                        f"refs/heads/{name}",
+                        "--not",
+                        f"--exclude={name}",
+                        "--branches",
+                        "--remotes",
+                        "--tags",
+                    )
+            case "stash":
+                listed = self._ask("stash", "list") or ""
+                stashes = len(listed.splitlines())
+                self.loss.stashes = stashes if "clear" in self.targets else min(stashes, 1)
+            case "push":
+                self._push()
+            case _:
+                self._changes(self._restored_paths())
+
+    def _restored_paths(self) -> list[str]:
+        if self.command.verb == "restore":
+            return self.targets
+        on_disk = [
+            word for word in self.targets if os.path.lexists(os.path.join(self.folder, word))
+        ]
+        paths = checked_out_paths(self.command) or on_disk
+        is_forced = self.command.has_flag("f", "--force", "--discard-changes")
+        return [":/"] if is_forced and not paths else paths
+
+    def _changes(self, paths: list[str]) -> None:
+        if paths and not self.is_saved:
+            listed = self._status(self.folder, paths, "--untracked-files=no")
+            # Restoring a path from the index keeps what is staged.
+            keeps_staged = (
+                paths != [":/"] and self.targets == paths and "--staged" not in self.command.args
+            )
+            self._add([path for state, path in listed if state[1] != " " or not keeps_staged])
+
+    def _clean(self) -> None:
+        options = [
+            "--untracked-files=all" if self.command.has_flag("d") else "--untracked-files=normal"
+        ]
+        if self.command.has_flag("xX"):
+            options.append("--ignored=matching")
+        wanted = (IGNORED,) if self.command.has_flag("X") else (UNTRACKED, IGNORED)
+        listed = self._status(self.folder, self.targets or ["."], *options)
+        paths = [path for state, path in listed if state in wanted]
+        self._add([path for path in paths if self.command.has_flag("d") or not path.endswith("/")])
+
+    def _delete(self, pattern: str) -> None:
+        paths = glob.glob(pattern)[:MOST_FILES]
+        if not paths:
+            self.loss.judged = False  # it may hold a variable, or be made by an earlier command
+            return
+        folder = (
+            paths[0] if os.path.isdir(paths[0]) and len(paths) == 1 else os.path.dirname(paths[0])
+        )
+        if os.path.basename(os.path.normpath(folder)) == ".git":
+            folder = os.path.dirname(os.path.normpath(folder))
+            paths = []
+        if os.path.isdir(os.path.join(folder, ".git")) and paths in ([], [folder]):
+            self.folder = folder
+            self._commits("--branches", "--not", "--remotes")
+        if paths:
+            self._add([path for _, path in self._status(folder, paths, "--untracked-files=all")])
+
+    def _reset(self) -> None:
+        if self.targets:
+            current = worktree.branch(self.folder)
+            self._commits(
+                "HEAD", "--not", self.targets[0], f"--exclude={current}", "--branches", "--remotes"
+            )
+
+    def _push(self) -> None:
+        """Commits on the remote that were never on the local branch are somebody else's."""
+        current = worktree.branch(self.folder)
+        remote, refspec = [*self.targets, "", ""][:2]
+        source, _, target = (refspec.lstrip("+") or current).replace("HEAD", current).partition(":")
+        if source.startswith("-"):
+            return
+        seen = self._ask("reflog", "show", f"-{REFLOG_REACH}", "--format=%H", source, "--") or ""
+        self._commits(
+            f"refs/remotes/{remote or 'origin'}/{target or source}", "--not", source, *seen.split()
+        )
+
+    def _commits(self, *revisions: str) -> None:
+        listed = self._ask("log", f"-{MOST_COMMITS}", "--format=%s", *revisions, "--") or ""
+        self.loss.commits += [excerpt(subject, LONGEST_SUBJECT) for subject in listed.splitlines()]
+
+    def _ask(self, *words: str) -> str | None:
+        answer = worktree.git(self.folder, *words)
+        if answer is None:
+            self.loss.judged = False
+        return answer
+
+    def _status(self, folder: str, paths: list[str], *options: str) -> list[tuple[str, str]]:
+        listed = worktree.uncommitted(folder, paths, *options)
+        if listed is None:
+            self.loss.judged = False
+        return listed or []
+
+    def _add(self, paths: list[str]) -> None:
+        for path in paths[:MOST_FILES]:
+            name = worktree.relative(path, self.project)
+            # A file that is already gone has nothing to lose.
+            if os.path.lexists(path) and not hazards.is_disposable(name):
+                self.loss.files[name] = os.lstat(path).st_mtime

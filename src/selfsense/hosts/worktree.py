@@ -1,0 +1,71 @@
+"""Asking git about the project. If git is missing, slow or refuses, the answer is None."""
+
+from __future__ import annotations
+
+import os
+
+from selfsense.config.locate import repository_root
+
+PATIENCE = 3  # seconds
+# A cloned repository's own settings must not be able to start a program.
+SAFE_SETTINGS = ("-c", "core.fsmonitor=false", "-c", "log.showSignature=false")
+LONGEST_POINTER = 4096
+BRANCH_PREFIX = "ref: refs/heads/"
+
+
+def git(folder: str, *words: str) -> str | None:
+    import subprocess
+
+    try:
+        done = subprocess.run(
+            ["git", *SAFE_SETTINGS, *words],
+            cwd=folder,
+            env=os.environ | {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=PATIENCE,
+        )
+    except (OSError, ValueError, subprocess.TimeoutExpired):
+        return None
+    return None if done.returncode else done.stdout.decode("utf-8", "replace")
+
+
+def uncommitted(folder: str, paths: list[str], *options: str) -> list[tuple[str, str]] | None:
+    """The two-letter state and the absolute path of each file that differs from the last commit."""
+    root = repository_root(folder)
+    if root is None:
+        return None
+    listed = git(folder, "status", "--porcelain", "-z", "--no-renames", *options, "--", *paths)
+    if listed is None:
+        return None
+    entries = filter(None, listed.split("\0"))
+    return [(entry[:2], os.path.join(root, entry[3:])) for entry in entries]
+
+
+def branch(folder: str) -> str:
+    """Read from the disk, since starting git would cost a tool's hook too much."""
+    root = repository_root(folder)
+    if root is None:
+        return ""
+    place = os.path.join(root, ".git")
+    if os.path.isfile(place):  # a worktree
+        place = os.path.join(root, _first_line(place).removeprefix("gitdir:").strip())
+    head = _first_line(os.path.join(place, "HEAD"))
+    return head.removeprefix(BRANCH_PREFIX) if head.startswith(BRANCH_PREFIX) else ""
+
+
+def relative(path: str, project: str) -> str:
+    """As the ledger names a file."""
+    return (
+        os.path.normpath(path)
+        .replace("\\", "/")
+        .removeprefix(project.replace("\\", "/").rstrip("/") + "/")
+    )
+
+
+def _first_line(path: str) -> str:
+    try:
+        with open(path, encoding="utf-8", errors="replace") as file:
+            return file.readline(LONGEST_POINTER).strip()
+    except OSError:
+        return ""

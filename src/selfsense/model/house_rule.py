@@ -1,0 +1,40 @@
+"""One of the person's rules, in a form that can be held against a call."""
+
+from __future__ import annotations
+
+from selfsense.base.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    Kind = Literal[
+        "command",
+        "path",
+        "stage",  # adding a path to git
+        "dependency",
+        "content",  # adding some text to a file
+        "message",  # some text in the message of a commit or a pull request
+        "subject",  # a commit's subject that does not follow Conventional Commits
+        "leave",  # no prohibition: it permits a hazard
+    ]
+
+
+class HouseRule(Record):
+    kind: Kind = "command"
+    pattern: str = ""  # a command, a path or glob, some text, or a hazard
+    files: Literal["any", "new", "existing"] = "any"  # path: which edits it forbids
+    exact: bool = False  # the command with more words after it is allowed
+    unless: list[str] = []  # the command is allowed with these flags or settings
+    branches: list[str] = []  # it holds only on these
+    within: str = ""  # content: only in these paths
+    denies: bool = False  # only an explicit rule can
+
+    text: str = ""  # as it was written
+    source: str = ""  # `FILE:LINE`; empty if it was typed
+    # A typed rule may hold only for this request, or until the person first gives leave.
+    lasts: Literal["always", "request", "until leave"] = "always"
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind} {self.pattern} {self.branches} {self.unless}"

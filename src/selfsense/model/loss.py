@@ -1,0 +1,14 @@
+"""What a command would destroy."""
+
+from __future__ import annotations
+
+from selfsense.base.record import Record
+
+
+class Loss(Record):
+    """As git tells it."""
+
+    files: dict[str, float] = {}  # with uncommitted work in them, and when each was last written
+    commits: list[str] = []  # the subjects of those that exist nowhere else
+    stashes: int = 0
+    judged: bool = True  # False if git could not tell about some part

@@ -1,0 +1,85 @@
+"""Shell globs that match every call which might break a rule. Only for those is Python started."""
+
+from __future__ import annotations
+
+from selfsense.base.lists import distinct
+from selfsense.readers.house_rules.matching import ADDING, TEST_FILES
+from selfsense.readers.shell.hazards import any_case, gate_globs
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.model.house_rule import HouseRule
+
+EDITING_COMMANDS = (
+    "rm ",
+    "mv ",
+    "cp ",
+    "sed ",
+    "perl ",
+    "tee ",
+    "touch ",
+    "unlink ",
+    "-[Ii]tem ",
+    ">[!&]",
+)
+OF_EDITS = ("path", "content", "dependency")
+COMMAND_KEY = '*"command"'
+
+
+def globs_for(rules: list[HouseRule]) -> list[str]:
+    """They are matched against the JSON of a call's arguments."""
+    commands = gate_globs() + [glob for rule in rules for glob in _command_globs(rule)]
+    edits = [_edit_glob(rule) for rule in rules if rule.denies and rule.kind in OF_EDITS]
+    return distinct([*(COMMAND_KEY + glob for glob in commands), *edits])
+
+
+def _edit_glob(rule: HouseRule) -> str:
+    """Only a rule that denies is held against an edit before it is made."""
+    return _glob(any_case(_literal(rule.pattern))) if rule.kind != "dependency" else "*"
+
+
+def _command_globs(rule: HouseRule) -> list[str]:
+    if rule.kind == "command":
+        return [_glob(*_fixed_words(rule.pattern))]
+    if rule.kind == "dependency":
+        return [
+            _glob(program, verb) for program, verbs in ADDING.items() for verb in _spaced(verbs)
+        ]
+    if rule.kind == "stage":
+        return [_glob("git", any_case(_literal(rule.pattern)))]
+    if rule.kind in ("message", "subject"):
+        return [_glob("git", "commit"), _glob("gh", "pr", "create")]
+    if rule.kind == "leave":
+        return []
+    if rule.kind == "content":
+        return []  # the glob for its edits matches a command too
+    names = [any_case(_literal(rule.pattern))]
+    if rule.pattern == TEST_FILES:
+        names = ["[Tt]est", "[Ss]pec", "e2e"]
+    globs = [_glob(command, name) for command in EDITING_COMMANDS for name in names]
+    globs += [_glob("cd ", name, command) for command in EDITING_COMMANDS for name in names]
+    return globs
+
+
+def _spaced(verbs: tuple[str, ...]) -> list[str]:
+    return [f" {verb} " for verb in verbs]
+
+
+def _fixed_words(command: str) -> list[str]:
+    """Flags have other spellings, so a command is known by its other words."""
+    words = [word for word in command.split() if not word.startswith("-") and word != "run"]
+    if not words:
+        return ["git"] if "--no-verify" in command else [_literal(command.split()[0])]
+    return [_literal(word.rpartition("/")[2]) for word in words]
+
+
+def _literal(pattern: str) -> str:
+    """Its longest run of characters that mean nothing to a shell or to JSON."""
+    if "[" in pattern:
+        pattern = f"{pattern.partition('[')[0]} {pattern.rpartition(']')[2]}"
+    safe = "".join(c if c.isascii() and (c.isalnum() or c in "_.:-") else " " for c in pattern)
+    return max(safe.split(), key=len, default="")
+
+
+def _glob(*parts: str) -> str:
+    return "*" + "".join(f"{part}*" for part in parts if part)

@@ -1,0 +1,176 @@
+"""The rules in one sentence. When unsure it reads none: a false alarm costs more than a miss."""
+
+from __future__ import annotations
+
+import re
+
+from selfsense.base.lists import contains_any
+from selfsense.model.house_rule import HouseRule
+from selfsense.readers.house_rules import conventions, spans
+from selfsense.readers.house_rules.matching import ALL_FILES, TEST_FILES
+from selfsense.readers.house_rules.spans import CODE, Sentence
+from selfsense.readers.languages import english
+from selfsense.readers.prose.permissions import may_hold_a_rule
+
+JS_MANAGERS = ("npm", "pnpm", "yarn", "bun")
+PYTHON_MANAGERS = {"uv": "uv add", "poetry": "poetry add", "pip": "pip install"}
+USUAL_BRANCHES = ("main", "master", "develop", "dev", "production", "prod", "staging", "trunk")
+INSTALLING = ("install", "i", "add", "ci")
+CODE_LIST = rf"{CODE}(?:(?:,| or|, or| and|, and| ?/) ?{CODE}){{0,8}}"
+LIST_BREAK = r", or |, and | or | and |, |/"
+LONGEST_SENTENCE = 600
+
+
+def rules_in(text: str) -> list[HouseRule]:
+    if len(text) > LONGEST_SENTENCE or "?" in text or not may_hold_a_rule(text):
+        return []
+    sentence = spans.read(text)
+    found = [*_prohibited(sentence), *_read_only(sentence), *_not_chosen(sentence)]
+    found += conventions.rules_in(sentence, text)
+    for rule in found:
+        # Where a longer form of it is recommended, only the bare one is forbidden.
+        rule.exact = any(code.startswith(f"{rule.pattern} ") for code in sentence.code)
+        if rule.lasts == "always" and re.search(english.FOR_A_WHILE, sentence.words):
+            rule.lasts = "until leave"
+    return list({rule.key: rule for rule in found}.values())
+
+
+def is_prohibition(text: str) -> bool:
+    """Whether or not it can be read."""
+    lower = text.lower().replace("’", "'")
+    return contains_any(f" {lower}", (" never ", " do not ", " don't ", " must not ", "forbidden"))
+
+
+def _prohibited(sentence: Sentence) -> list[HouseRule]:
+    found = []
+    for match in re.finditer(english.PROHIBITION, sentence.words):
+        rest = sentence.part(match.end(), len(sentence.words))
+        if sentence.words.startswith(CODE) and re.match(english.COMMITTING_IT, rest.words):
+            paths = filter(spans.is_path, sentence.code[:1])
+            found += [HouseRule(kind="stage", pattern=path) for path in paths]
+        elif _is_addressed_to_the_agent(sentence.words[: match.start()]):
+            end = re.search(english.END_OF_PROHIBITION, rest.words[len(" run") :])
+            found += _forbidding(rest.part(0, end.start() + len(" run")) if end else rest)
+    if "only" in sentence.words and (only := re.search(english.ONLY_WHEN_ASKED, sentence.words)):
+        found += _forbidding(sentence.part(*only.span(1)))
+    return found
+
+
+def _is_addressed_to_the_agent(before: str) -> bool:
+    """Not a description ("the hook does not push") and not under a condition."""
+    clause = re.split("[;—]", before)[-1]
+    if re.search(english.NOT_AN_ORDER, clause):
+        return False
+    last = "".join(clause.split()[-1:])
+    return not last.isalpha() or last in english.BEFORE_AN_ORDER.split()
+
+
+def _forbidding(part: Sentence) -> list[HouseRule]:
+    words = re.sub(f"{english.IDLE_WORDS}|{english.FOR_A_WHILE}", " ", part.words)
+    words = " ".join(words.split()).strip(" .,:")
+    code = list(part.code)
+    branches: list[str] = []
+    if on_branch := re.search(english.ON_A_BRANCH, words):
+        names = re.split(LIST_BREAK, on_branch[1])
+        branches = [code.pop() if name == CODE else name for name in reversed(names)][::-1]
+        if not words.endswith("branch") and not all(map(USUAL_BRANCHES.__contains__, branches)):
+            return []
+        words = words[: on_branch.start()]
+    if commands := _commands(words, code):
+        return [HouseRule(pattern=command, branches=branches) for command in commands]
+    found = [] if branches else _about_files(words, code)
+    for rule in found:
+        if rule.kind == "path" and "existing" in part.words:
+            rule.files = "existing"
+    return found
+
+
+def _commands(words: str, code: list[str]) -> list[str]:
+    if re.fullmatch(english.RUNNING + CODE_LIST, words):
+        is_run = words.startswith(("run", "execute", "bare"))
+        return list(filter(None, (spans.command_in(each, is_run) for each in code)))
+    if re.fullmatch(rf"(?:commit|push)(?: anything)?(?: to repo)? (?:with|using) {CODE}", words):
+        return [code[0]] if code[0].startswith("--") else []
+    words = re.sub(f"{english.AFTER_AN_ACT_IN_WORDS}$", "", words, count=1)
+    acts = [_act(each) for each in re.split(LIST_BREAK, words)]
+    return [command for act in acts for command in act] if all(acts) else []
+
+
+def _act(words: str) -> tuple[str, ...]:
+    for name, commands in english.ACTS_IN_WORDS.items():
+        if re.fullmatch(name, words):
+            return commands
+    return ()
+
+
+def _about_files(words: str, code: list[str]) -> list[HouseRule]:
+    if re.fullmatch(english.NEW_DEPENDENCIES, words):
+        return [HouseRule(kind="dependency")]
+    if match := re.fullmatch(
+        rf"{english.CREATING_VERBS} (?:[a-z-]{{2,12}} )?(§.{{0,80}}|\w{{1,20}}) files?", words
+    ):
+        return [rule.replace(files="new") for rule in _protecting(match[1], code)]
+    verbs = rf"{english.EDITING_VERBS}(?:(?:{LIST_BREAK}){english.EDITING_VERBS}){{0,3}}"
+    if match := re.fullmatch(rf"{verbs} (.{{1,200}})", words):
+        if match[1] in ("anything", "files", "code"):
+            return [HouseRule(kind="path", pattern=ALL_FILES, lasts="request")]
+        # Deleting tests is not the same as changing them.
+        only_some_edits = words.startswith(("delete", "remove", "write")) and CODE not in words
+        return [] if only_some_edits else _protecting(match[1], code)
+    if match := re.fullmatch(rf"{english.STAGING_VERBS} (.{{1,200}})", words):
+        paths = [spans.as_glob(each) for each in code if spans.is_path(each)]
+        if re.search(r"\b(?:without|if|when|with|except|before|from|to)\b", words):
+            return []
+        return [HouseRule(kind="stage", pattern=path) for path in paths or _secret_files(words)]
+    return []
+
+
+def _secret_files(words: str) -> list[str]:
+    return [".env"] if re.search(english.SECRETS_IN_WORDS, words) else []
+
+
+def _protecting(words: str, code: list[str]) -> list[HouseRule]:
+    return [HouseRule(kind="path", pattern=path) for path in _paths(words, code)]
+
+
+def _paths(words: str, code: list[str]) -> list[str]:
+    """Nothing, unless the words name paths and say nothing else."""
+    is_a_folder = contains_any(words, ("folder", "director"))
+    bare = re.sub(f"{english.AROUND_PATHS}|{english.IDLE_WORDS}", " ", words)
+    bare = " ".join(bare.split())
+    if re.fullmatch(CODE_LIST, bare):
+        return [spans.as_glob(each) for each in code if spans.is_path(each) or is_a_folder]
+    for name, pattern in english.FILES_IN_WORDS.items():
+        if re.fullmatch(name, bare) and not (is_a_folder and pattern != TEST_FILES):
+            return [pattern]
+    return [bare] if bare.isalpha() and is_a_folder else []
+
+
+def _read_only(sentence: Sentence) -> list[HouseRule]:
+    if not contains_any(
+        sentence.words, ("leave", "only", "limits", "frozen", " be ", "edit", "modify")
+    ):
+        return []
+    match = re.match(rf"(?:.{{0,200}}?(?:, |; |: |and |but ))??{english.READ_ONLY}", sentence.words)
+    if match is None:
+        return []
+    subject = sentence.part(*match.span(match.lastindex or 0))
+    return _protecting(subject.words, subject.code)
+
+
+def _not_chosen(sentence: Sentence) -> list[HouseRule]:
+    if not sentence.code or not _is_addressed_to_the_agent(
+        sentence.words.partition("use ")[0][:40] + "."
+    ):
+        return []
+    commands = []
+    if match := re.search(english.ONE_NOT_ANOTHER, sentence.words):
+        commands = list(map(spans.command_in, sentence.part(*match.span(1)).code))
+    elif match := re.search(english.PACKAGE_MANAGER_CHOICE, sentence.words):
+        chosen = sentence.part(*match.span()).code[0]
+        others = [name for name in JS_MANAGERS if name not in sentence.code]
+        if chosen in JS_MANAGERS:
+            commands = [f"{name} {verb}" for name in others for verb in INSTALLING]
+        elif chosen in PYTHON_MANAGERS:
+            commands = [each for name, each in PYTHON_MANAGERS.items() if name not in sentence.code]
+    return [HouseRule(pattern=command) for command in commands if command]
