@@ -1,6 +1,5 @@
 import json
 import subprocess
-from fnmatch import fnmatchcase
 
 import pytest
 from hypothesis import given, settings
@@ -8,7 +7,7 @@ from hypothesis import strategies as st
 
 from selfsense.readers.calls import ToolUse, describe
 from selfsense.readers.house_rules import documents
-from selfsense.readers.house_rules.gate import globs_for
+from selfsense.readers.house_rules.gate import script_for
 from selfsense.readers.house_rules.matching import breach
 
 
@@ -146,8 +145,11 @@ COMMANDS = st.builds(
 )
 
 
-def arguments(command):
-    return json.dumps({"command": command})
+def passes_the_gate(rules, command):
+    payload = json.dumps({"tool_input": {"command": command}})
+    script = f"p=$1; gate() {{ {script_for(rules)} }}; gate; echo passed"
+    done = subprocess.run(["sh", "-c", script, "sh", payload], capture_output=True, check=True)
+    return done.stdout == b"passed\n"
 
 
 @settings(max_examples=1500)
@@ -155,18 +157,22 @@ def arguments(command):
 def test_the_gate_lets_through_all_that_the_reader_would_flag(command, rule):
     call = call_of(command)
     if call.hazards:
-        assert any(fnmatchcase(arguments(command), glob) for glob in globs_for([]))
+        assert passes_the_gate([], command)
     if breach(rule, call, ""):
-        assert any(fnmatchcase(arguments(command), glob) for glob in globs_for([rule]))
+        assert passes_the_gate([rule], command)
 
 
-@given(COMMANDS)
-def test_the_shell_reads_the_globs_as_that_test_does(command):
-    globs = globs_for(RULES[:3])
-    script = 'c=$1; shift; for g; do case $c in $g) echo "$g";; esac; done'
-    done = subprocess.run(
-        ["sh", "-c", script, "sh", arguments(command), *globs], capture_output=True, text=True
-    )
-    assert done.stdout.splitlines() == [
-        glob for glob in globs if fnmatchcase(arguments(command), glob)
-    ]
+@pytest.mark.parametrize("command", ["ls -la", "cargo build", "grep -rn total billing"])
+def test_it_stops_ordinary_commands(command):
+    assert not passes_the_gate(RULES, command)
+
+
+@given(
+    st.text(st.sampled_from("a $`();|&'\"\\*[]!#é>"), min_size=1),
+    st.sampled_from(list(documents.EXPLICIT)),
+)
+def test_no_rule_can_become_shell_code(text, key):
+    rules = rules_in(f"## House rules\n- {key}: {text}; echo injected {text}")
+    script = f"p='tool_input \"command\"'; gate() {{ {script_for(rules)} }}; gate"
+    done = subprocess.run(["sh", "-c", script], capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")

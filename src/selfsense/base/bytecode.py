@@ -1,8 +1,8 @@
 """The hooks' compiled modules, kept together in one file.
 
-A hook imports about a hundred small modules, and finding and opening each one costs more than
-running it. The file lies among Python's own bytecode, and is as safe to delete. A module whose
-source has changed is imported in the usual way, and then replaced in the file.
+A hook imports over a hundred small modules, ours and the standard library's, and finding and
+opening each one costs more than running it. The file lies among Python's own bytecode, and is as
+safe to delete. A module whose source has changed is imported in the usual way, and then replaced.
 """
 
 from __future__ import annotations
@@ -16,10 +16,18 @@ if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec
     from types import ModuleType
     from typing import Any
+
+    # The source's path and stamp, and the start and size of its code in the file.
+    Entry = tuple[str, tuple[int, int], int, int]
 else:
     ModuleSpec = type(__spec__)  # importing it by name would load more than this file saves
 
-PACKAGE = "selfsense."
+PACKED = (
+    *("selfsense", "json", "re", "enum", "functools", "collections", "operator", "types"),
+    *("keyword", "reprlib", "copyreg", "fnmatch", "glob", "subprocess", "signal", "threading"),
+    *("selectors", "contextlib", "locale", "warnings"),
+)
+SIZE_BYTES = 4  # the file begins with the size of its index
 
 
 class Pack:
@@ -29,23 +37,24 @@ class Pack:
         folder = os.path.dirname(__spec__.cached or "")
         self.path = os.path.join(folder, f"hooks.{sys.implementation.cache_tag}.pack")
         self.missed: list[str] = []
-        # For each module: its source's path, that file's stamp, and its code.
-        self.modules: dict[str, tuple[str, tuple[int, int], bytes]] = {}
+        self.index: dict[str, Entry] = {}
         try:
-            with open(self.path, "rb") as file:
-                origin, modules = marshal.loads(file.read())
-        except (OSError, ValueError, EOFError, TypeError):
+            self.file = open(self.path, "rb", buffering=0)  # noqa: SIM115 (until the hook exits)
+            index_size = int.from_bytes(self.file.read(SIZE_BYTES), "big")
+            origin, code_size, index = marshal.loads(self.file.read(index_size))
+            self.code_start = SIZE_BYTES + index_size
+            is_whole = os.fstat(self.file.fileno()).st_size == self.code_start + code_size
+        except (OSError, ValueError, EOFError, TypeError, MemoryError):
             return
-        if origin == _origin():
-            self.modules = modules
+        if origin == _origin() and is_whole:
+            self.index = index
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        if not name.startswith(PACKAGE):
+        if name not in self.index or self.index[name][1] != _stamp(self.index[name][0]):
+            if name.partition(".")[0] in PACKED:
+                self.missed.append(name)
             return None
-        source, stamp, _ = self.modules.get(name, ("", None, b""))
-        if not source or stamp != _stamp(source):
-            self.missed.append(name)
-            return None
+        source = self.index[name][0]
         spec = ModuleSpec(name, self, origin=source)  # type: ignore[arg-type]
         if source.endswith("__init__.py"):
             spec.submodule_search_locations = [os.path.dirname(source)]
@@ -55,33 +64,45 @@ class Pack:
         return None  # the usual kind
 
     def exec_module(self, module: ModuleType) -> None:
-        source, _, code = self.modules[module.__name__]
-        module.__file__ = source
-        exec(marshal.loads(code), vars(module))
+        module.__file__ = self.index[module.__name__][0]
+        exec(marshal.loads(self._code(module.__name__)), vars(module))
 
     def save(self) -> None:
         """Add the modules that had to be imported in the usual way."""
-        specs: list[Any] = [
-            sys.modules[name].__spec__ for name in self.missed if name in sys.modules
-        ]
-        if not specs or sys.dont_write_bytecode:
+        specs = [getattr(sys.modules.get(name), "__spec__", None) for name in self.missed]
+        sources = [spec for spec in specs if spec and str(spec.origin).endswith(".py")]
+        if not sources or sys.dont_write_bytecode:
             return
         from selfsense.base import files
 
         try:
-            for spec in specs:
-                # The stamp comes first, so that a change meanwhile makes the entry stale.
-                stamp = _stamp(spec.origin)
-                code = marshal.dumps(spec.loader.get_code(spec.name))
-                self.modules[spec.name] = (spec.origin, stamp, code)
-            files.replace(self.path, marshal.dumps((_origin(), self.modules)))
+            files.replace(self.path, self._with(sources))
         except (OSError, SyntaxError):
             pass  # hooks are only slower without it
+
+    def _code(self, name: str) -> bytes:
+        _, _, start, size = self.index[name]
+        self.file.seek(self.code_start + start)
+        return self.file.read(size)
+
+    def _with(self, specs: list[Any]) -> bytes:
+        modules = {name: (*entry[:2], self._code(name)) for name, entry in self.index.items()}
+        for spec in specs:
+            # The stamp comes first, so that a change meanwhile makes the entry stale.
+            stamp = _stamp(spec.origin)
+            modules[spec.name] = spec.origin, stamp, marshal.dumps(spec.loader.get_code(spec.name))
+        index = {}
+        codes = bytearray()
+        for name, (source, stamp, code) in modules.items():
+            index[name] = (source, stamp, len(codes), len(code))
+            codes += code
+        header = marshal.dumps((_origin(), len(codes), index))
+        return len(header).to_bytes(SIZE_BYTES, "big") + header + codes
 
 
 def _origin() -> str:
     """A copy of the package must not run the code of the folder that it was copied from."""
-    return f"{__file__} {sys.version}"
+    return f"{__file__} {sys.version} {os.__file__}"
 
 
 def _stamp(path: str) -> tuple[int, int]:

@@ -43,9 +43,9 @@ def keep_gate(hook: Hook, session: Session, events: list[Event]) -> None:
     is_lost = any(isinstance(each, Intent) for each in events) and not os.path.exists(path)
     if session.cursor.get("gate") == stamp and not is_lost:
         return
-    from selfsense.readers.house_rules.gate import globs_for
+    from selfsense.readers.house_rules.gate import script_for
 
-    files.replace(path, "".join(f"{glob}\n" for glob in globs_for(rules)).encode())
+    files.replace(path, script_for(rules).encode())
     session.cursor["gate"] = stamp
 
 

@@ -36,11 +36,10 @@ STATE_FOLDERS = (
     '"$HOME/Library/Application Support/selfsense" "$LOCALAPPDATA/selfsense"'
 )
 GATE = (
-    "p=$(cat 2>/dev/null); gate() { [ ${#p} -lt 10000 ] || return 0; "
-    's=${p#*session_id\\"*\\"}; s=${s%%\\"*}; '
-    f'for d in {STATE_FOLDERS}; do f=$d/sessions/$s.gate; [ -r "$f" ] && break; done; '
-    '[ -r "$f" ] || return 0; c=${p#*tool_input}; '
-    'while IFS= read -r g; do case $c in $g) return 0;; esac; done <"$f"; return 1; }; '
+    'p=$(cat 2>/dev/null); [ -n "$p" ] || exit 0; '
+    'if [ ${#p} -lt 10000 ]; then s=${p#*session_id\\"*\\"}; '
+    f'for d in {STATE_FOLDERS}; do f=$d/sessions/${{s%%\\"*}}.gate; '
+    '[ -r "$f" ] && . "$f" && break; done; fi; '
 )
 
 
@@ -63,7 +62,7 @@ def hooks(launcher: str) -> dict[str, list[dict[str, Any]]]:
 def _command(launcher: str, entrypoint: str) -> str:
     command = f"{launcher} {entrypoint} 2>/dev/null"
     if entrypoint == "guard":
-        command = f'{GATE}[ -n "$p" ] && gate && printf %s "$p" | {command}'
+        command = f'{GATE}printf %s "$p" | {command}'
     return f"{command}; exit 0 {MARK}"
 
 

@@ -1,4 +1,7 @@
-"""Shell globs that match every call which might break a rule. Only for those is Python started."""
+"""A shell script whose globs match every call which might break a rule.
+
+Only for those is Python started.
+"""
 
 from __future__ import annotations
 
@@ -23,14 +26,31 @@ EDITING_COMMANDS = (
     ">[!&]",
 )
 OF_EDITS = ("path", "content", "dependency")
-COMMAND_KEY = '*"command"'
+GLOB_SYNTAX = "*[]!-"
 
 
-def globs_for(rules: list[HouseRule]) -> list[str]:
-    """They are matched against the JSON of a call's arguments."""
+def script_for(rules: list[HouseRule]) -> str:
+    """The hook's shell runs this with the payload in `$p`. It exits unless Python must look."""
     commands = gate_globs() + [glob for rule in rules for glob in _command_globs(rule)]
     edits = [_edit_glob(rule) for rule in rules if rule.denies and rule.kind in OF_EDITS]
-    return distinct([*(COMMAND_KEY + glob for glob in commands), *edits])
+    return (
+        "c=${p#*tool_input}\n"
+        f"{_return_on(edits)}"
+        "case $c in *'\"command\"'*) ;; *) exit 0;; esac\n"
+        f"{_return_on(commands)}"
+        "exit 0\n"
+    )
+
+
+def _return_on(globs: list[str]) -> str:
+    if not globs:
+        return ""
+    patterns = "|".join(map(_escaped, distinct(globs)))
+    return f"case $c in {patterns}) return 0;; esac\n"
+
+
+def _escaped(glob: str) -> str:
+    return "".join(c if c.isalnum() or c in GLOB_SYNTAX else f"\\{c}" for c in glob)
 
 
 def _edit_glob(rule: HouseRule) -> str:
@@ -69,7 +89,7 @@ def _fixed_words(command: str) -> list[str]:
     """Flags have other spellings, so a command is known by its other words."""
     words = [word for word in command.split() if not word.startswith("-") and word != "run"]
     if not words:
-        return ["git"] if "--no-verify" in command else [_literal(command.split()[0])]
+        return [_literal(command.split()[0])]  # a flag's other spellings are among the hazards
     return [_literal(word.rpartition("/")[2]) for word in words]
 
 
