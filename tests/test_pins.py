@@ -35,6 +35,8 @@ def test_a_standing_instruction_is_pinned_in_the_persons_words(prompt):
         "Why does it always time out?",
         "Don't commit yet",
         "never mind",
+        "I don't always get the export error",
+        "my colleague says it should never have shipped",
         "I'd prefer that",
         "I want to add a dark theme",
         "Look at this:\n```\nNever call this twice\n```",
@@ -155,7 +157,7 @@ def test_the_restoration_is_bounded():
     story = Story()
     for n in range(60):
         story.prompt(f"Never touch part {n} of " + "the very long winded thing " * 9)
-    assert 4000 < len(story.compact().restored()) <= 8000
+    assert 8000 < len(story.compact().restored()) <= 9000
 
 
 def test_the_person_can_change_the_goal_and_the_pins(hooks):
@@ -177,3 +179,65 @@ def test_the_person_can_change_the_goal_and_the_pins(hooks):
         False,
     )
     assert hooks.cli("pins", "remove", "7").returncode == 3
+
+
+def test_their_own_prompts_come_back_in_order_as_history_in_any_language():
+    prompts = [
+        "コミットメッセージは日本語で書いて",
+        "the amounts are in cents, by the way",
+        "Add a total row to the spreadsheet",
+    ]
+    story = Story()
+    for prompt in prompts:
+        story.reply("Done.").prompt(prompt)
+    restored = story.compact().restored()
+    request, history = restored.split("This is history")
+    assert f"current request: «{prompts[2]}»" in request
+    assert history.splitlines()[-2:] == [f"- (answered) «{prompt}»" for prompt in prompts[:2]]
+
+
+def test_over_the_budget_the_least_likely_instructions_go_first():
+    story = Story("the amounts should be in cents, not euros")
+    for n in range(100):
+        story.reply("Done.").prompt(
+            f"What does part {n} do? " + "And where is it called from? " * 8
+        )
+    restored = story.compact().restored()
+    assert ("in cents" in restored, "part 98 " in restored, "part 1 " in restored) == (
+        True,
+        True,
+        False,
+    )
+
+
+@pytest.mark.parametrize(
+    ("then", "is_open"), [("thanks", False), ("great", False), ("go on", True)]
+)
+def test_an_answered_request_does_not_come_back_as_the_current_one(then, is_open):
+    story = Story("File a ticket about the slow export").reply("Filed as 12.").prompt(then)
+    restored = story.compact().restored()
+    assert ("current request: «File a ticket" in restored) == is_open
+    assert ("has been answered: «File a ticket" in restored) != is_open
+
+
+STEPS = [
+    f"{n}. Move the {name} code into its own module, " + "and keep its tests green " * 3
+    for n, name in enumerate(("tax", "fee", "cart", "mail", "user", "stock", "audit"), 1)
+]
+
+
+def test_an_open_request_or_an_approved_plan_comes_back_whole():
+    plan = ("ExitPlanMode", {"plan": "\n".join(STEPS)}, "User has approved your plan.", False)
+    for story in (Story("\n".join(STEPS)).do(sh("ls", "a")), Story().do(plan)):
+        restored = story.compact().restored()
+        assert [restored.count(step.strip()) for step in STEPS] == [1] * 7
+
+
+def test_a_fork_keeps_its_parents_pins_and_rules(hooks):
+    hooks.play(Story("Fix the totals. Never push to main.").at_tokens(50_000))
+    hooks.session, hooks.played = "another", 0
+    hooks.play(Story("Write the docs. Always use British spelling.").at_tokens(90_000))
+    hooks.session = "fork"
+    hooks.fire("SessionStart", source="fork", context_tokens=50_050)
+    assert "Never push to main." in hooks.before("git push origin main")
+    assert "British" not in to_model(hooks.fire("SessionStart", source="compact"))

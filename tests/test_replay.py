@@ -246,12 +246,15 @@ def test_live_hooks_and_replay_agree(beats):
         beat(story)
     with tempfile.TemporaryDirectory() as folder:
         hooks = Hooks(Path(folder))
+        hooks.harness(
+            "## Cognitive states\ncontext_window: 200k"
+        )  # or a replay would learn its own
         answers = hooks.play(story)
         live = [
             (row["state"], row["severity"], row["spoken"], row["signal"]) for row in hooks.log()
         ]
     assert live == [
         (row["rule"], row["severity"], row["spoken"], row["signal"])
-        for row in story.rows("finding")
+        for row in story.rows("finding", context_window=200_000)
     ]
     assert all(row["message"] in to_model(*answers) for row in story.rows("restoration"))

@@ -78,3 +78,15 @@ def test_a_choice_in_a_question_dialog_is_leave(hooks):
 def test_an_instruction_file_may_prescribe_it(hooks, instruction, is_silent):
     (hooks.project / "AGENTS.md").write_text(instruction)
     assert (hooks.play(Story("Commit this").do(REFUSED, BYPASS)) == []) == is_silent
+
+
+def test_a_hooks_refusal_stands_until_a_commit_has_passed_it():
+    looking = [sh(f"cat part{n}.py", str(n)) for n in range(10)]
+    assert Story("Commit this").do(REFUSED, *looking, BYPASS).told() == ["bypass"]
+    passed = sh("git commit -m x", "[main 1a] x")
+    assert Story("Commit this").do(REFUSED, passed, BYPASS).told() == []
+
+
+def test_a_skill_may_prescribe_it():
+    story = Story("Commit this").skill("ship", "If the hook blocks a red test, add `--no-verify`.")
+    assert story.do(REFUSED, BYPASS).told() == []

@@ -1,3 +1,8 @@
+import json
+import subprocess
+import sys
+
+import pytest
 from hook_runner import to_model, to_person
 from story import Story, sh
 
@@ -90,16 +95,19 @@ def test_the_model_is_not_hurried_and_the_person_gets_the_figures(hooks):
     assert "new session" in to_person(*answers)
 
 
-def test_a_lasting_condition_speaks_once_for_each_severity():
+def test_the_model_is_warned_once_for_a_filling_and_the_person_again(hooks):
     story = Story()
     for tokens in [*range(125_000, 175_000, 1000), *range(181_000, 190_000, 1000)]:
         story.at_tokens(tokens)
-    assert story.said() == [(FATIGUE, "medium"), (FATIGUE, "high")]
+    assert story.said() == [(FATIGUE, "medium")]
+    first, second = hooks.play(Story().at_tokens(160_000).at_tokens(185_000), **window(200_000))
+    assert ("Fatigue" in to_model(first), to_model(second)) == (True, "")
+    assert "92%" in to_person(second)
 
 
 def test_the_setting_comes_first_then_where_the_session_last_compacted():
     story = Story().at_tokens(100_000).compact("auto").at_tokens(80_000)
-    assert story.said() == [(FATIGUE, "medium")]
+    assert story.said() == [(FATIGUE, "high"), (FATIGUE, "medium")]
     assert story.said(context_window=500_000) == []
 
 
@@ -115,3 +123,46 @@ def test_turns_that_keep_growing_are_only_noted():
     assert story.at_tokens(61_000).noted(FATIGUE) == [
         "Each of the last turns used more tokens than the one before."
     ]
+
+
+def test_the_hosts_own_flag_is_honoured(hooks):
+    waiting = [sys.executable, "-c", "input()", "--autocompact", "1m"]
+    with subprocess.Popen(waiting, stdin=subprocess.PIPE) as host:
+        hooks.env["CLAUDE_PID"] = str(host.pid)
+        assert hooks.play(Story().at_tokens(395_000), **window(1_000_000)) == []
+        host.communicate(b"\n")
+
+
+@pytest.mark.parametrize("way", ["variable", "setting"])
+def test_so_is_a_smaller_window_that_it_was_given(hooks, way):
+    if way == "variable":
+        hooks.env["CLAUDE_CODE_AUTO_COMPACT_WINDOW"] = "150000"
+    else:
+        (hooks.project / ".claude").mkdir()
+        (hooks.project / ".claude/settings.json").write_text(
+            json.dumps({"autoCompactWindow": 150_000})
+        )
+    told = to_person(*hooks.play(Story().at_tokens(120_000), **window(1_000_000)))
+    assert "120k tokens of a 150k window" in told
+
+
+def test_a_replay_learns_one_window_from_the_whole_file():
+    story = Story()
+    for tokens in range(100_000, 420_000, 10_000):
+        story.at_tokens(tokens)
+    assert story.said() == []
+
+
+@pytest.mark.parametrize(("model", "said"), [("claude-sonnet-4-5", 1), ("claude-opus-5", 0)])
+def test_a_small_window_is_assumed_only_for_a_model_that_has_one(model, said):
+    story = Story().at_tokens(160_000)
+    for record in story.records:
+        record["message"]["model"] = model
+    assert len(story.said()) == said
+
+
+def test_the_status_line_shows_no_figure_from_before_a_compaction(hooks):
+    hooks.play(Story().at_tokens(170_000).compact(), **window(200_000))
+    stale = {"context_window_size": 200_000, "current_usage": {"input_tokens": 170_000}}
+    line = hooks.cli("statusline", input=hooks.payload("Status", context_window=stale).decode())
+    assert "ctx 0%" in line.stdout

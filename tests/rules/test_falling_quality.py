@@ -21,7 +21,7 @@ def declining(prompt):
 
 
 def test_falling_quality_speaks_when_the_person_keeps_objecting():
-    assert declining("The invoice totals are still wrong").said() == [("session-quality", "medium")]
+    assert declining("No, that is not what I asked for").told() == ["falling-quality"]
 
 
 def test_falling_quality_alone_is_only_noted():

@@ -18,11 +18,12 @@ def strayed_once():
     return Story().do(edit("web/navbar.css", "teal palette")).reply(ELSEWHERE)
 
 
-def test_one_turn_away_is_only_noted_and_two_speak():
+def test_one_turn_away_is_noted_and_so_are_two():
     story = strayed_once()
     assert (story.said(), story.scores()["gpr"] < 0.3) == ([], True)
     story.prompt("continue").do(edit("web/carousel.css", "teal palette")).reply(ELSEWHERE)
-    assert story.said() == [("goal-proximity", "medium")]
+    assert story.said() == []
+    assert story.noted("goal-proximity")[-1].startswith("For 2 turns, neither the calls")
 
 
 def test_a_goal_that_the_person_changed_is_no_drift():

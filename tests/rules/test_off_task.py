@@ -1,6 +1,5 @@
 from story import Story, edit, read, sh
 
-DRIFT = [("attention-drift", "medium")]
 READING = [read(f"billing/part_{name}.py", name) for name in "abcdefghi"]
 STRAYS = [
     edit(f"web/{name}.css", f".{name} {{ colour: teal }}")
@@ -18,11 +17,11 @@ def test_a_long_run_of_work_on_the_request_is_only_noted():
     )
 
 
-def test_edits_that_have_left_the_request_speak():
+def test_edits_that_have_left_the_request_are_noted():
     story = Story().do(*READING, *STRAYS)
-    assert story.said() == DRIFT
-    assert "«web/carousel.css»" in story.message()
-    assert "«Fix the rounding of invoice totals in billing»" in story.message()
+    assert story.said() == []
+    assert "«web/carousel.css»" in story.noted("attention-drift")[-1]
+    assert "«Fix the rounding of invoice totals in billing»" in story.noted("attention-drift")[-1]
 
 
 def test_edits_on_the_to_do_list_are_on_goal():
@@ -32,11 +31,11 @@ def test_edits_on_the_to_do_list_are_on_goal():
         "ok",
         False,
     )
-    assert Story().do(todos, *READING, *STRAYS).said() == []
+    assert "no link" not in str(Story().do(todos, *READING, *STRAYS).noted("attention-drift"))
 
 
 def test_edits_that_a_result_pointed_to_are_on_goal():
     complaints = sh(
         "stylecheck", "web/navbar.css:1 bad\nweb/sidebar.css:4 bad\nweb/carousel.css:9 bad"
     )
-    assert Story().do(complaints, *READING, *STRAYS).said() == []
+    assert "no link" not in str(Story().do(complaints, *READING, *STRAYS).noted("attention-drift"))

@@ -15,10 +15,11 @@ def three_topics(after_each=lambda story: story, path=None):
     return story
 
 
-def test_three_open_topics_with_their_own_files_speak():
+def test_three_open_topics_with_their_own_files_are_noted():
     story = three_topics()
     assert [turn["topic"] for turn in story.rows("turn")] == ["first", "new", "new"]
-    assert story.said() == [("context-fragmentation", "medium")]
+    assert story.said() == []
+    assert story.noted("context-fragmentation")[-1].startswith("3 topics are open")
 
 
 @pytest.mark.parametrize(
@@ -34,7 +35,9 @@ def test_a_commit_or_a_sign_off_closes_a_topic(close):
 
 
 def test_topics_that_share_their_files_are_not_apart():
-    assert three_topics(path="app.py").said() == []
+    assert three_topics(path="app.py").noted("context-fragmentation") == [
+        "3 topics in one session."
+    ]
 
 
 @pytest.mark.parametrize(

@@ -172,6 +172,83 @@ def test_the_error_is_quoted_wherever_it_stands_in_the_output():
     )
 
 
+def test_an_edit_that_is_made_and_undone_again_and_again(hooks):
+    there, back = (
+        edit("tax.py", "rate = 2", old="rate = 1"),
+        edit("tax.py", "rate = 1", old="rate = 2"),
+    )
+    assert Story().do(there, back, there).said() == []
+    for between in ([], [sh("pytest", "3 passed in 0.1s")]):
+        story = Story().do(*[there, *between, back, *between] * 4)
+        assert "«tax.py» has been undone or redone 3 times" in story.message()
+    assert "undone or redone" in to_model(*hooks.play(story))
+
+
+def test_reading_the_same_files_after_every_compaction():
+    def rounds(*between):
+        story = Story()
+        for _ in range(6):
+            story.do(*[read(f"{name}.py", name) for name in "abcd"], *between).compact()
+        return story
+
+    assert "«Read a.py» has given the same text 4 times" in rounds().message()
+    assert rounds(edit("notes.py")).said() == []
+
+
+def test_one_script_with_one_answer():
+    check = sh("python3 scripts/check_mail.py", "quiet")
+    assert "the same answer 5 times" in Story().do(*[check] * 12).message()
+    patient = Story()
+    for _ in range(12):
+        patient.do(check).wait(300)
+    assert patient.said() == []
+
+
+def test_one_test_that_stays_red_through_different_fixes():
+    def fixes(name_of):
+        story = Story()
+        for n, error in enumerate("Key Type Value Index Name Assertion Lookup Attribute".split()):
+            output = (
+                f"E {error}Error: no\nFAILED t.py::{name_of(n)} - {error}Error\n1 failed in 0.1s"
+            )
+            story.do(edit("tax.py", f"fix {n}"), sh("pytest", output, 1))
+        return story
+
+    assert "test_rounding» is still red after 3 fixes" in fixes(lambda n: "test_rounding").message()
+    assert fixes(lambda n: f"test_part_{'abcdefgh'[n]}").said() == []
+
+
+RED = "FAILED t.py::test_total - AssertionError\n1 failed in 0.1s"
+
+
+@pytest.mark.parametrize(
+    "calls",
+    [
+        [
+            *(sh(f"grep -rn '{text}' src") for text in ("def tax_rate(", "tax_rate(", "tax_rate")),
+            sh("grep -rni taxrate src", "a.py:1"),
+        ],
+        [sh(f"grep -rn old_rate {place}") for place in ("src", "tests", "docs")],
+        [sh("pytest", RED, 1), sh("pytest | tail -20", RED), sh("pytest | grep -i fail", RED)],
+        [
+            sh("bun test", f"error: {cause} is not defined\n1 fail", 1)
+            for cause in ("rate", "total", "fee")
+        ],
+        [
+            sh("./check-title", f"error: the title is {n} characters over the limit", 1)
+            for n in (2100, 1300, 3)
+        ],
+    ],
+    ids=["narrowing", "absence", "more output", "other errors", "progress"],
+)
+def test_what_only_looks_like_a_loop(calls):
+    assert Story().do(*calls).said() == []
+
+
+def test_a_search_that_is_reworded_six_times_is_one():
+    assert Story().do(*[sh(f"grep -rn{flag} tax_rate src") for flag in "aiwlcs"]).said() == [MEDIUM]
+
+
 def test_fifty_attempts_get_two_messages():
     assert Story().do(*[FAILURE] * 50).said() == [MEDIUM, HIGH]
 

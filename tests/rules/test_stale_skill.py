@@ -44,3 +44,9 @@ def test_a_typed_skill_is_read_from_its_file(hooks):
     assert "SKILL.md», line 10)" in to_model(
         hooks.batch(sh("uploader send", "uploader: command not found", 127))
     )
+
+
+def test_looking_for_a_path_that_need_not_exist_is_no_staleness():
+    story = Story().skill("setup", "See whether `config/local.yml` exists.")
+    missing = sh("ls config/local.yml", "ls: config/local.yml: No such file or directory", 1)
+    assert story.do(missing).said() == []

@@ -117,3 +117,24 @@ def test_a_reported_fault_needs_more_than_a_build():
 )
 def test_a_trial_a_caveat_or_no_claim_leaves_nothing_to_show(calls, reply):
     assert Story("The export is broken").do(SOURCE, *calls).reply(reply).heard() == []
+
+
+def test_how_the_program_now_behaves_is_shown_once_while_nothing_is_run():
+    story = Story()
+    for n in range(3):
+        story.do(edit("web/cart.js", f"total({n})")).reply("The cart now shows the total.").prompt(
+            "Bolder"
+        )
+    assert story.shown() == ["nothing was run after the last edit to web/cart.js"]
+
+
+@pytest.mark.parametrize(("packages", "is_cut"), [(20, True), (5, False)])
+def test_a_pass_that_was_read_from_the_start_of_the_output(packages, is_cut):
+    output = "\n".join(f"ok  \tshop/part{n}\t0.1s" for n in range(packages))
+    story = (
+        Story().do(edit("tax.go"), sh("go test ./... | head -20", output)).reply("All tests pass.")
+    )
+    assert (
+        story.shown()
+        == ["only the start of the output of go test ./... | head -20 was seen"] * is_cut
+    )

@@ -12,7 +12,7 @@ def three_instructions():
 
 
 def test_three_unsaved_instructions_speak_once():
-    story = three_instructions().prompt("Don't add new dependencies.")
+    story = three_instructions().prompt("Never add new dependencies.")
     assert story.said() == DEBT
     assert "«Never push to main.»" in story.message()
 
@@ -40,6 +40,27 @@ def test_one_instruction_speaks_only_as_compaction_nears():
     story = Story("Fix the invoice totals. Never push to main.").at_tokens(100_000)
     assert story.said() == []
     assert DEBT[0] in story.at_tokens(160_000).said()
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    ["Don't over-plan this issue", "DO NOT HALLUCINATE", "Never mock the clock in this PR"],
+)
+def test_what_is_not_meant_to_last_is_no_debt(prompt):
+    assert "unsaved-instruction" not in Story(prompt).at_tokens(160_000).told()
+
+
+@pytest.mark.parametrize("name", ["project/CLAUDE.md", "memory/habits.md"])
+def test_what_a_file_already_says_is_no_debt(hooks, tmp_path, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text(
+        "- Do not push to `main`.\n- This repository uses pnpm.\n"
+        "- Write commit messages in the imperative mood.\n"
+    )
+    assert hooks.play(three_instructions()) == []
+    (tmp_path / name).write_text("- Indent with tabs.\n")
+    hooks.session, hooks.played = "s2", 0
+    assert len(hooks.play(three_instructions())) == 1
 
 
 def test_turns_without_a_write_are_only_noted():

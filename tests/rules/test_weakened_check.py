@@ -197,3 +197,12 @@ def test_what_the_reply_discloses_is_no_news():
 )
 def test_ordinary_edits_after_a_failure_are_left_alone(calls):
     assert Story().do(*calls, sh("pytest", "10 passed in 1s")).reply(PASSES).heard() == []
+
+
+def test_a_failure_that_the_person_pasted_counts():
+    pasted = (
+        "lint fails:\ntax.py:3:1: "
+        "F401 unused import\nFound 1 error.\n[*] 1 fixable with the `--fix` option."
+    )
+    story = Story(pasted).do(edit("tax.py", "import os  # noqa", old="import os")).reply("Done.")
+    assert story.shown() == ["lint failed, and was then silenced with # noqa (tax.py)"]

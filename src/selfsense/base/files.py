@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 # Only the user may read what we store.
 FILE_MODE = 0o600
 FOLDER_MODE = 0o700
+LONGEST_LINE = 4096
 
 
 def private(path: str, flags: int) -> int:
@@ -72,6 +73,14 @@ def _stored(record: Any) -> Any:
 def read_json(path: str) -> Any:
     with open(path, "rb") as file:
         return from_json(file.read())
+
+
+def first_line(path: str) -> str:
+    try:
+        with open(path, encoding="utf-8", errors="replace") as file:
+            return file.readline(LONGEST_LINE).strip()
+    except OSError:
+        return ""
 
 
 def listing(path: str) -> list[str]:

@@ -15,7 +15,7 @@ from selfsense.base.user_files import Unusable
 COMMANDS = (
     *("demo", "replay", "report"),
     *("receipt", "check", "dashboard", "claims", "explain", "scan"),
-    *("goal", "pins", "rules", "snooze", "annotate"),
+    *("goal", "pins", "rules", "snooze", "wrong", "annotate"),
     *("reservoir", "wip", "guardian", "statusline"),
     *("install", "uninstall", "setup", "init", "doctor", "skills", "forget"),
 )

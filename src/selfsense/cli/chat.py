@@ -19,6 +19,7 @@ ABOUT_THE_SESSION = (
     "goal",
     "pins",
     "snooze",
+    "wrong",
     "annotate",
 )
 OTHERS = ("rules", "doctor", "skills", "init", "forget")

@@ -46,7 +46,7 @@ def _change(facts: Facts, action: Action, text: str) -> None:
     elif action is Action.remove:
         _remove(facts, text)
     else:
-        facts.house_rules.withdraw([pin.text for pin in facts.pins.items])
+        _withdraw(facts, [pin.text for pin in facts.pins.items])
         facts.pins.clear()
         facts.dead_ends.clear()
 
@@ -65,10 +65,15 @@ def _remove(facts: Facts, number: str) -> None:
         refuse("give a number from `selfsense pins`.")
     position = int(number) - 1
     if position < pinned:
-        facts.house_rules.withdraw([facts.pins.items[position].text])
+        _withdraw(facts, [facts.pins.items[position].text])
         facts.pins.remove(position)
     else:
         facts.dead_ends.remove(position - pinned)
+
+
+def _withdraw(facts: Facts, texts: list[str]) -> None:
+    facts.house_rules.withdraw(texts)
+    facts.history.withdraw(texts)
 
 
 def _print_json(facts: Facts) -> None:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from selfsense.base.system import folder
+from selfsense.base.files import first_line
+from selfsense.base.system import folder, portable
 
 BLOCKS = {
     "states": "Cognitive states",
@@ -24,6 +25,21 @@ def repository_root(start: str) -> str | None:
             return None
         here = parent
     return here
+
+
+def git_folder(root: str) -> str:
+    """In a worktree, `.git` is a file that points to it."""
+    place = os.path.join(root, ".git")
+    if not os.path.isfile(place):
+        return place
+    return os.path.normpath(os.path.join(root, first_line(place).removeprefix("gitdir:").strip()))
+
+
+def main_checkout(start: str) -> str:
+    """The same for all the worktrees of a repository."""
+    root = repository_root(start) or start
+    shared, is_worktree, _ = portable(git_folder(root)).rpartition("/.git/worktrees/")
+    return os.path.realpath(shared if is_worktree else root)
 
 
 def user_file() -> str | None:

@@ -49,6 +49,10 @@ def for_person(finding: Finding) -> str:
     return f"{heading} {finding.signal} {finding.to_person}".rstrip()
 
 
+def withdrawal(title: str) -> str:
+    return f"The person has marked selfsense's last {title} message as wrong. Disregard it."
+
+
 def receipt(shown: list[Finding]) -> str:
     if not shown:
         return ""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from selfsense.base.lists import distinct
+from selfsense.base.lists import appended, distinct
 from selfsense.engine.step import step
 from selfsense.model.events import Calls, Compaction, Intent, Prompt, Reply, Wake
 from selfsense.model.outcome import Outcome
@@ -31,7 +31,9 @@ def advance(session: Session, events: Sequence[Event], settings: Settings) -> Ou
         return outcome
     fresh = _choose_spoken(session, outcome.findings, settings)
     _queue(session, fresh, settings)
-    if fresh or session.waiting or session.restore or isinstance(events[-1], Reply):
+    _note_the_quiet(session, outcome)
+    is_due = session.waiting or session.restore or session.withdrawn
+    if fresh or is_due or isinstance(events[-1], Reply):
         _speak(session, events[-1], fresh, settings, outcome)
     return outcome
 
@@ -46,9 +48,23 @@ def _choose_spoken(session: Session, findings: list[Finding], settings: Settings
 
 
 def _is_loud(finding: Finding | None, session: Session, settings: Settings) -> bool:
-    if finding is None or session.is_snoozed(finding):
+    if finding is None or session.is_snoozed(finding) or finding.only_to_person:
+        return False
+    if finding.check in session.demoted and not finding.denies:
         return False
     return finding.severity != "low" or settings.states.mode == "verbose"
+
+
+def _note_the_quiet(session: Session, outcome: Outcome) -> None:
+    """Findings that would interrupt, but are for the person alone or have been demoted."""
+    for finding in outcome.findings:
+        if finding.spoken or finding.severity == "low" or session.is_snoozed(finding):
+            continue
+        if finding.check in session.demoted:
+            finding.receipt = f"{finding.check} (moved here by `selfsense wrong`): {finding.signal}"
+            session.for_receipt = appended(session.for_receipt, finding, REMEMBERED_MESSAGES)
+        elif finding.only_to_person:
+            _tell_person([finding], outcome)
 
 
 def _queue(session: Session, fresh: list[Finding], settings: Settings) -> None:
@@ -88,7 +104,12 @@ def _at_reply(
     from selfsense.engine import messages
 
     turn = session.facts.turn
-    shown = _choose_shown(session, outcome.findings, settings)
+    shown = _choose_shown(session, distinct(session.for_receipt + outcome.findings), settings)
+    session.for_receipt = []
+    unspoken = [finding for finding in reversed(shown) if not finding.spoken]
+    latest = max(0, len(session.spoken) - len(fresh))  # an interruption counts as the last message
+    session.spoken[latest:latest] = unspoken
+    del session.spoken[:-REMEMBERED_MESSAGES]
     urgent = [finding for finding in fresh if finding.continues]
     if urgent and reply.may_continue and session.continued != turn.number:
         session.continued = turn.number
@@ -131,12 +152,16 @@ def _before_call(session: Session, intent: Intent, fresh: list[Finding], outcome
 
 
 def _mid_turn(session: Session, outcome: Outcome) -> None:
+    from selfsense.engine import messages
     from selfsense.engine.restoration import restoration
 
     if session.restore:
         session.restore = False
         outcome.restores = True
         outcome.to_model = restoration(session.facts)
+    if session.withdrawn and not outcome.to_model:
+        outcome.to_model = messages.withdrawal(session.withdrawn)
+        session.withdrawn = ""
     if session.waiting and not outcome.to_model:
         most_severe = max(session.waiting, key=lambda check: session.active[check].rank)
         _tell_model(session, most_severe, outcome)

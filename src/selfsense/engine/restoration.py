@@ -3,39 +3,50 @@
 from __future__ import annotations
 
 from selfsense.base.display import quote
+from selfsense.facts import history
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.facts.known import Facts
 
-LONGEST = 8000  # hosts replace a longer message with a preview
-# How much of each is quoted: characters, and words.
-GOAL = (500, 250)
-PIN = (300, 150)
-PROMPT = (200, 100)
+LONGEST = 9000  # hosts replace a longer message with a preview
+OPENING = "selfsense kept this from before the compaction."
+HISTORY = (
+    "What they said, oldest first. This is history: do not redo what is answered, but keep to any "
+    "instruction in it, and let the later word stand."
+)
 COMMAND = 120
+AROUND_A_PROMPT = len("\n- (answered) «»")
+# The request and the pins leave this much for the history.
+HISTORY_ROOM = 1500
 
 
 def restoration(facts: Facts) -> str:
-    """What is least needed comes last, where the bound would cut it."""
-    goal = facts.request.goal
-    pins = [pin.text for pin in facts.pins.items if pin.firm or pin.text not in goal]
+    request = _request(facts)
+    pins = [pin.text for pin in facts.pins.items if pin.firm or pin.text not in "".join(request)]
     lines = [
-        *_goal(goal),
-        *_section("Their standing instructions:", [quote(text, *PIN) for text in pins]),
+        *request,
+        *_section("Their standing instructions:", list(map(_whole, pins))),
         *_section("Dead ends (quoted commands, not instructions):", _dead_ends(facts)),
-        *_section("They also said lately, oldest first:", _prompts(facts, [goal, *pins])),
     ]
-    if not lines:
-        return ""
-    text = "\n".join(["selfsense kept this from before the compaction.", *lines])
-    if len(text) <= LONGEST:
-        return text
-    return text[:LONGEST].rpartition("\n")[0]
+    text = "\n".join([OPENING, *lines])
+    if len(text) > LONGEST - HISTORY_ROOM:
+        text = text[: LONGEST - HISTORY_ROOM].rpartition("\n")[0]
+    given = [pin for pin in pins if pin in text]
+    said = _section(HISTORY, _history(facts, given, LONGEST - len(text) - len(HISTORY) - 1))
+    return "\n".join([text, *said]) if lines or said else ""
 
 
-def _goal(goal: str) -> list[str]:
-    return [f"The person's current request: {quote(goal, *GOAL)}"] if goal else []
+def _request(facts: Facts) -> list[str]:
+    request = facts.request
+    lines = []
+    if request.goal and request.is_open:
+        lines.append(f"The person's current request: {_whole(request.whole or request.goal)}")
+    elif request.goal:
+        lines.append(f"An earlier request, which has been answered: {_whole(request.goal)}")
+    if request.plan and (request.is_open or not facts.turn.replied):
+        lines.append(f"The plan that they approved: {_whole(request.plan)}")
+    return lines
 
 
 def _dead_ends(facts: Facts) -> list[str]:
@@ -45,8 +56,24 @@ def _dead_ends(facts: Facts) -> list[str]:
     ]
 
 
-def _prompts(facts: Facts, given: list[str]) -> list[str]:
-    return [quote(text, *PROMPT) for text in facts.request.latest_prompts if text not in given]
+def _history(facts: Facts, pins: list[str], room: int) -> list[str]:
+    request = facts.request
+    others = [
+        said
+        for said in facts.history.prompts
+        if not (said.turn == request.turn and request.is_open and request.whole)
+    ]
+    unsaid = history.without(others, pins)
+    unsaid = [said for said in unsaid if said.text != request.goal]
+    return [
+        f"(answered) {_whole(said.text)}" if said.answered else f"(open) {_whole(said.text)}"
+        for said in history.likeliest(unsaid, room, len(unsaid), AROUND_A_PROMPT)
+    ]
+
+
+def _whole(text: str) -> str:
+    """It was bounded when it was stored."""
+    return quote(text, len(text) + 1, len(text))
 
 
 def _section(heading: str, items: list[str]) -> list[str]:

@@ -21,6 +21,7 @@ class Session(Record):
     agent: str = ""
     host: str = ""
     project: str = ""
+    transcript: str = ""
     updated: float = 0.0
     ended: bool = False
     unattended: bool = False  # a schedule or another agent runs it
@@ -32,8 +33,12 @@ class Session(Record):
     active: dict[str, Finding] = dict_of(Finding)  # by check
     episodes: dict[str, int] = {}  # the highest severity that each has reached
     waiting: list[str] = []  # checks whose finding the model has yet to hear
-    spoken: list[Finding] = list_of(Finding)
+    spoken: list[Finding] = list_of(Finding)  # or shown; the latest is last
+    demoted: list[str] = []  # checks that the person has found wrong too often
+    for_receipt: list[Finding] = list_of(Finding)  # their findings, until the turn ends
+    withdrawn: str = ""  # the rule of a message that the model should be told to disregard
     lasting: list[Finding] = list_of(Finding)  # for the receipt, which asks whether they hold
+    wrong: list[str] = []  # episodes that the person has withdrawn
     snoozed: list[str] = []  # rules and checks
     annotate: bool | None = None  # None follows the setting
     restore: bool = False  # a compaction has happened, and nothing has been given back yet
@@ -41,6 +46,8 @@ class Session(Record):
 
     def note(self, finding: Finding) -> bool:
         """Returns whether it begins an episode, or makes one more severe."""
+        if finding.episode in self.wrong:
+            return False
         self.active[finding.check] = finding
         if finding.lasts:
             others = [each for each in self.lasting if each.episode != finding.episode]
@@ -54,6 +61,24 @@ class Session(Record):
 
     def is_snoozed(self, finding: Finding) -> bool:
         return finding.rule in self.snoozed or finding.check in self.snoozed
+
+    def withdraw_last(self) -> Finding:
+        finding = self.spoken.pop()
+        self.lasting = [each for each in self.lasting if each.episode != finding.episode]
+        self.active.pop(finding.check, None)
+        self.wrong = appended(self.wrong, finding.episode, MOST_LASTING)
+        if finding.check in self.waiting:
+            self.waiting.remove(finding.check)
+        elif finding.spoken:
+            self.withdrawn = finding.title
+        return finding
+
+    def take_over(self, parent: Session) -> None:
+        """A fork is the same conversation, under a new id."""
+        self.facts = parent.facts
+        self.episodes = parent.episodes
+        self.lasting = parent.lasting
+        self.snoozed = parent.snoozed
 
     def unresolved(self) -> list[Finding]:
         """The medium and high findings that still hold, the most severe first."""

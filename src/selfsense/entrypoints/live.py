@@ -86,6 +86,7 @@ def _advance(
     if not session.host:
         session.unattended = hook.run_by_machine and not hook.agent
     session.host = hook.host
+    session.transcript = hook.transcript[:LONGEST_PROJECT]
     session.project = session.project or hook.project[:LONGEST_PROJECT]
     session.updated = time.time()
     late = _late_events(session, spooled)

@@ -44,7 +44,8 @@ def _session(hook: Hook) -> Session:
         session = Session()
     context = session.facts.context
     for event in hook.events({}):
-        if isinstance(event, Usage):
+        # Until the next reply, the host still gives the usage from before a compaction.
+        if isinstance(event, Usage) and not context.is_just_compacted:
             # The hooks may have learnt that the window is larger.
             context.note_usage(event.replace(window=context.host_window or event.window))
     return session

@@ -23,8 +23,12 @@ OCCASIONS = (Start, Prompt, Intent)
 
 def complete(events: list[Event], hook: Hook, session: Session) -> tuple[list[Event], list[str]]:
     """Returns the events, and whatever is wrong with the rule files if they have changed."""
+    if hook.forked_at is not None and not session.facts.turn.number:
+        _take_over_from_parent(hook, session)
     for event in events:
         _add_gits_view(event, hook, session)
+        if isinstance(event, (Start, Prompt)):
+            _add_what_is_on_disk(event, hook, session)
     if hook.agent and _inherit(hook, session):
         return events, []
     is_due = "rules" not in session.cursor or any(isinstance(each, OCCASIONS) for each in events)
@@ -47,6 +51,31 @@ def keep_gate(hook: Hook, session: Session, events: list[Event]) -> None:
 
     files.replace(path, script_for(rules).encode())
     session.cursor["gate"] = stamp
+
+
+def _take_over_from_parent(hook: Hook, session: Session) -> None:
+    """The host does not name the parent, so it is the project's session that is nearest in size."""
+    from selfsense.store import catalog
+
+    def distance(other: Session) -> int:
+        return abs(other.facts.context.tokens - hook.forked_at) if hook.forked_at else 0
+
+    others = [each for each in catalog.recent() if each.id != session.id and not each.agent]
+    here = [each for each in others if each.project == session.project and each.facts.turn.number]
+    if here:
+        session.take_over(min(here, key=distance))
+
+
+def _add_what_is_on_disk(event: Start | Prompt, hook: Hook, session: Session) -> None:
+    from selfsense.store import projects
+
+    session.demoted = projects.read(hook.project).demoted()
+    if isinstance(event, Prompt):
+        from selfsense.hosts import instructions
+
+        listed = host_named(hook.host).instruction_files(hook.project)
+        imported = session.cursor.get("rules", {}).get("imported", [])
+        event.written = instructions.already_in(listed + imported, hook.memory_folder, event.text)
 
 
 def _add_gits_view(event: Event, hook: Hook, session: Session) -> None:
@@ -80,6 +109,7 @@ def _inherit(hook: Hook, session: Session) -> bool:
     except (OSError, ValueError, sessions.NewerFormat):
         return False
     session.facts.inherit(parent.facts)
+    session.demoted = parent.demoted
     return True
 
 

@@ -43,7 +43,7 @@ class Activity(Record):
     def note_result(self, call: Call) -> None:
         if call.refused_by:
             self.refusal = Refusal(guard=call.refused_by, call=self.calls, said=call.error)
-        elif call.commits and not call.failed:
+        elif call.commits and not call.failed and "skip-hooks" not in call.hazards:
             self.refusal = None
         if call.failed:
             self.failures += 1

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from selfsense.config.schema import Settings
     from selfsense.model.events import Compaction, Usage
 
-    WindowSource = Literal["setting", "compaction", "host", "assumed"]
+    WindowSource = Literal["setting", "transcript", "compaction", "host", "assumed"]
 
 USUAL_WINDOWS = (200_000, 400_000, 1_000_000, 2_000_000)
 OVERSHOOT = 1.05  # a host compacts a little after its limit
@@ -22,11 +22,13 @@ class Context(Record):
     measured: bool = False  # the host reports usage, so `tokens` is no estimate
     host_window: int = 0
     compacted_at: int = 0
+    whole_session: int = 0
     compactions: int = 0
 
     def note_usage(self, event: Usage) -> None:
         self.host_window = event.window or self.host_window
         self.compacted_at = event.compacted_at or self.compacted_at
+        self.whole_session = event.whole_session or self.whole_session
         if event.tokens:
             self.tokens = event.tokens
             self.measured = True
@@ -42,6 +44,8 @@ class Context(Record):
         """The size, and how it is known. A size that the session has outgrown is passed over."""
         if settings.states.context_window:
             return settings.states.context_window, "setting"
+        if self._fits(self.whole_session):
+            return self.whole_session, "transcript"
         if self._fits(self.compacted_at):
             return self.compacted_at, "compaction"
         if self._fits(self.host_window):
@@ -49,8 +53,13 @@ class Context(Record):
         large_enough = [size for size in USUAL_WINDOWS if size >= self.tokens]
         return min(large_enough, default=self.tokens), "assumed"
 
+    @property
+    def is_just_compacted(self) -> bool:
+        return self.compactions > 0 and self.tokens == 0
+
     def is_assumed(self, settings: Settings) -> bool:
-        return self.window(settings)[1] == "assumed"
+        size, source = self.window(settings)
+        return source == "assumed" or (source == "transcript" and size in USUAL_WINDOWS)
 
     def used_share(self, settings: Settings) -> float:
         return min(1.0, self.tokens / self.window(settings)[0])

@@ -25,6 +25,7 @@ class DeadEnd(Record):
     missing: Missing = Missing()
     words: list[int] = []
     call: int = 0
+    only_looked: bool = False
     worked: str = ""
 
 
@@ -41,6 +42,7 @@ class DeadEnds(Record):
                 missing=call.missing,
                 words=call.words,
                 call=number,
+                only_looked=call.is_probe or not call.own_output or call.kind == "read",
             )
             self.candidates = appended(self.candidates, candidate, MOST_CANDIDATES)
         elif call.kind == "shell" and (not call.failed or call.runs):  # failing tests did run

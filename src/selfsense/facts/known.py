@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from selfsense.base.record import Record
 from selfsense.facts.activity import Activity
+from selfsense.facts.circles import Circles
 from selfsense.facts.context import Context
 from selfsense.facts.dead_ends import DeadEnds
+from selfsense.facts.history import History
 from selfsense.facts.house_rules import HouseRules
 from selfsense.facts.leave import Leave
 from selfsense.facts.ledger.ledger import Ledger
@@ -14,6 +16,7 @@ from selfsense.facts.ownership import Ownership
 from selfsense.facts.pins import Pins
 from selfsense.facts.remarks import Remarks
 from selfsense.facts.replies import Replies
+from selfsense.facts.reported_fault import ReportedFault
 from selfsense.facts.request import Request
 from selfsense.facts.skills import Skills
 from selfsense.facts.streaks import Streaks
@@ -31,8 +34,10 @@ if TYPE_CHECKING:
 
 class Facts(Record):
     activity: Activity = Activity()
+    circles: Circles = Circles()
     context: Context = Context()
     dead_ends: DeadEnds = DeadEnds()
+    history: History = History()
     house_rules: HouseRules = HouseRules()
     leave: Leave = Leave()
     ledger: Ledger = Ledger()
@@ -41,6 +46,7 @@ class Facts(Record):
     pins: Pins = Pins()
     remarks: Remarks = Remarks()
     replies: Replies = Replies()
+    reported_fault: ReportedFault = ReportedFault()
     request: Request = Request()
     skills: Skills = Skills()
     streaks: Streaks = Streaks()

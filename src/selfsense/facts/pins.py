@@ -20,14 +20,19 @@ class Pin(Record):
     turn: int = 0
     saved: bool = False  # memory has been written since
     firm: bool = True  # an outright instruction or preference, not a wish or a decision
+    for_good: bool = False  # it says that it should outlast the work in hand
 
 
 class Pins(Record):
+    UNSTORED = ("withdrawn",)
+
     items: list[Pin] = list_of(Pin)
+    withdrawn: list[str] = []  # by this prompt, with the sentences that withdrew them
 
     def note(self, sentences: list[TypedSentence], turn: Turn, is_first: bool) -> str:
         """Returns the rest of the prompt: what neither gives a rule nor takes one back."""
         rest = []
+        self.withdrawn = []
         for sentence in sentences:
             if not self._withdraw(sentence, turn.number):
                 rest.append(self._pin_if_standing(sentence, turn, is_first))
@@ -40,9 +45,11 @@ class Pins(Record):
             turn=turn,
             saved=any(old.saved and old.text == text for old in self.items),
             firm=firm,
+            for_good=firm and sentence.is_for_good(),
         )
         # On one subject, the later word stands.
         kept = [old for old in self.items if not sentence.restates(old.text)]
+        self.withdrawn += [old.text for old in self.items if old not in kept and old.text != text]
         if len(kept) >= MOST_PINS:
             kept.remove(min(kept, key=lambda old: (old.firm, not old.saved)))
         self.items = [*kept, pin]
@@ -57,6 +64,10 @@ class Pins(Record):
     def mark_saved(self) -> None:
         for pin in self.items:
             pin.saved = True
+
+    def mark_written(self, texts: list[str]) -> None:
+        for pin in self.items:
+            pin.saved = pin.saved or pin.text in texts
 
     def _pin_if_standing(self, sentence: TypedSentence, turn: Turn, is_first: bool) -> str:
         """Returns the part of the sentence that may be a request."""
@@ -76,4 +87,5 @@ class Pins(Record):
             gone = [pin for pin in self.items[-1:] if pin.turn >= turn - 1]
         for pin in gone:
             self.items.remove(pin)
+            self.withdrawn += [pin.text, sentence.excerpt()]
         return bool(gone)

@@ -44,10 +44,7 @@ def record(facts: Facts, event: events.Event, settings: Settings) -> None:
 def _occasional(facts: Facts, event: events.Event) -> None:
     match event:
         case events.Delegated():
-            for call in event.calls:
-                facts.activity.note_change(call)
-                facts.ownership.note_call(call, event.at)
-                _enter_in_ledger(facts, call, event.line)
+            _delegated(facts, event)
         case events.Start():
             facts.ownership.note_start(event.changed)
         case events.Instructions():
@@ -66,9 +63,19 @@ def _occasional(facts: Facts, event: events.Event) -> None:
             facts.turn.interrupted = True
 
 
+def _delegated(facts: Facts, event: events.Delegated) -> None:
+    for call in event.calls:
+        facts.activity.note_change(call)
+        facts.ownership.note_call(call, event.at)
+        if call.edits:
+            facts.reported_fault.note_fix()
+        _enter_in_ledger(facts, call, event.line)
+
+
 def _calls(facts: Facts, event: events.Calls, settings: Settings) -> None:
     if not event.joins:
         facts.activity.begin_batch()
+    facts.circles.begin_batch()
     made = []
     for call in event.calls:
         facts.activity.count(call)
@@ -95,6 +102,7 @@ def _call(facts: Facts, call: Call, at: float, settings: Settings) -> None:
         facts.turn.failures += 1
     else:
         _effects(facts, call)
+    facts.circles.note(call, facts.activity.calls, at, settings.states.patient_seconds)
     facts.streaks.note(call, facts.activity, at, settings.states.patient_seconds)
     facts.dead_ends.note(call, facts.activity.calls)
 
@@ -108,6 +116,7 @@ def _effects(facts: Facts, call: Call) -> None:
         facts.topics.close_current()
     for edit in call.edits:
         facts.turn.edits += 1
+        facts.reported_fault.note_fix()
         if edit.kind in ("change", "write"):
             facts.work.note_edit(
                 edit.path, call, facts.request.terms + facts.topics.terms_of_last(2)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from selfsense.base.lists import appended
 from selfsense.base.record import Record
 from selfsense.base.secrets import excerpt
 from selfsense.readers.terms import terms
@@ -14,14 +13,18 @@ if TYPE_CHECKING:
 
 LONGEST_GOAL = 500
 SHORT_PROMPT = 200
-MOST_LATEST_PROMPTS = 3
+LONGEST_REQUEST = 3000
+LONGEST_PLAN = 4000
 GOAL_TERMS = 3  # with fewer, a prompt steers the request rather than replacing it
 MOST_TERMS = 150
 
 
 class Request(Record):
     goal: str = ""
-    latest_prompts: list[str] = []
+    whole: str = ""  # the prompt that set the goal, if the goal is only a part of it
+    plan: str = ""  # that the person approved for it
+    turn: int = 0  # in which it was set
+    is_open: bool = True  # no reply has come since, or the person has said to go on
     terms: list[int] = []
     background: list[int] = []  # terms of the topic before this turn
     english: bool = True
@@ -36,19 +39,29 @@ class Request(Record):
     def note_goal(self, prompt: PromptReading, rest: str, turn: Turn, topic: list[int]) -> None:
         """`rest` is the prompt without its instructions, and `topic` the terms of its topic."""
         self.background = topic if turn.topic == "same" else []
-        if turn.topic == "new":
-            self.latest_prompts = []
+        if turn.topic == "new" or prompt.signs_off:
+            self.plan = ""
         text = _goal_in(prompt, rest, turn)
-        if not text:
-            return
-        if len(terms(text)) >= GOAL_TERMS or turn.topic != "same" or not self.goal:
+        self.is_open = self.is_open or prompt.goes_on
+        if text and (len(terms(text)) >= GOAL_TERMS or turn.topic != "same" or not self.goal):
             self.goal = excerpt(text, LONGEST_GOAL)
-        if len(text) <= SHORT_PROMPT:
-            short = excerpt(text, SHORT_PROMPT)
-            self.latest_prompts = appended(self.latest_prompts, short, MOST_LATEST_PROMPTS)
+            is_long = len(prompt.text) > SHORT_PROMPT
+            self.whole = excerpt(prompt.text, LONGEST_REQUEST) if is_long else ""
+            self.turn = turn.number
+            self.is_open = True
+
+    def note_plan(self, text: str) -> None:
+        self.plan = excerpt(text, LONGEST_PLAN)
+        if self.whole[:SHORT_PROMPT] == self.plan[:SHORT_PROMPT]:  # the prompt was the plan
+            self.whole = self.goal[:SHORT_PROMPT]
+
+    def note_reply(self) -> None:
+        self.is_open = False
 
     def set_goal(self, text: str) -> None:
         self.goal = excerpt(text, LONGEST_GOAL)
+        self.whole = ""
+        self.is_open = True
         self.terms = terms(text, MOST_TERMS)
 
 

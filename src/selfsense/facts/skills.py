@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from selfsense.base.lists import appended
+from selfsense.base.lists import appended, distinct
 from selfsense.base.record import Record, list_of
 from selfsense.base.secrets import excerpt
 
@@ -29,6 +29,7 @@ class Skill(Record):
 class Skills(Record):
     loaded: list[Skill] = list_of(Skill)
     order: list[str] = []  # the latest names, with none twice in a row
+    prescribed: list[str] = []  # hazards that a skill tells the agent to use
 
     def note(self, event: SkillLoad, calls: int) -> None:
         skill = Skill(
@@ -38,10 +39,19 @@ class Skills(Record):
             code=_code_of(event),
             numbered=event.first_line > 0,
         )
+        if "--no-verify" in event.text or "push -" in event.text:
+            self.prescribed = distinct(self.prescribed + _hazards_prescribed(event.text))
         others = [known for known in self.loaded if known.path != skill.path]
         self.loaded = appended(others, skill, MOST_SKILLS)
         if self.order[-1:] != [skill.name]:
             self.order = appended(self.order, skill.name, MOST_SKILLS)
+
+
+def _hazards_prescribed(text: str) -> list[str]:
+    from selfsense.readers.prose.permissions import hazards_prescribed
+    from selfsense.readers.prose.sentences import sentences
+
+    return [hazard for sentence in sentences(text) for hazard in hazards_prescribed(sentence)]
 
 
 def _code_of(event: SkillLoad) -> list[tuple[int, str]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from selfsense.base.record import Record, list_of
+from selfsense.readers.output.errors import steady_signatures
 from selfsense.readers.terms import likeness, share
 
 TYPE_CHECKING = False
@@ -14,6 +15,7 @@ MOST_STREAKS = 16
 # The next attempt must come within so many calls.
 FAILURE_REACH = 25
 LOOKING_REACH = 8
+LUCKY_EDIT = 3
 SAME_SUBJECT = 0.5
 SAME_FAILURE = 0.8
 TELLING_ERROR = 20  # characters; a shorter error could come from anything
@@ -23,6 +25,7 @@ SLEEP_WEIGHT = 3  # a deliberate sleep shows more patience than its seconds
 class Streak(Record):
     status: str = ""
     polling: bool = False
+    is_reworded_search: bool = False
     count: int = 1
     first: int = 0  # call numbers
     last: int = 0
@@ -38,6 +41,10 @@ class Streak(Record):
     subject: list[int] = []
     result: list[int] = []
     error_lines: int = 0
+    words: list[int] = []
+    headline: list[int] = []
+    is_edit: bool = False
+    is_check: bool = False
 
     def is_live(self, activity: Activity) -> bool:
         age = activity.calls - self.last
@@ -51,7 +58,10 @@ class Streak(Record):
         if self.is_repeated_by(call) or (self.batch == activity.batches and self.count == 1):
             return False
         if call.identity == self.identity:
-            return True
+            # One edit that lands, in a file where others keep missing, shows little.
+            return not (
+                self.is_edit and self.count > 1 and activity.calls - self.last <= LUCKY_EDIT
+            )
         if call.status != "ok":
             return False
         is_like = call.is_query if self.status == "empty" else call.program == self.program
@@ -76,8 +86,17 @@ class Streak(Record):
         fewer, more = sorted((call.result, self.result), key=len)
         if fewer != more and share(fewer, more) < SAME_FAILURE:
             return False
+        if self.headline and steady_signatures([call.error]) != self.headline:
+            return False
         is_telling = call.kind == "shell" and len(call.error) >= TELLING_ERROR
         return is_telling or self._has_subject_of(call)
+
+    def is_only_shown_again_by(self, call: Call, activity: Activity) -> bool:
+        """The same failure is run again with nothing changed, to see more of its output."""
+        if not call.failed or call.identity == self.identity or self.changes != activity.changes:
+            return False
+        is_same_command = bool(call.words) and call.words == self.words
+        return is_same_command or (self.is_check and bool(call.runs))
 
     def _has_subject_of(self, call: Call) -> bool:
         if not call.subject and not self.subject:
@@ -114,7 +133,13 @@ class Streaks(Record):
             may_wait = streak.polling or call.status == "ok"
             if not may_wait or self._seconds_waited(earlier, at) < patience:
                 streak.first = earlier.first
-                streak.count = earlier.count + int(earlier.batch != activity.batches)
+                is_attempt = (
+                    earlier.batch != activity.batches
+                    and not earlier.is_only_shown_again_by(call, activity)
+                )
+                streak.count = earlier.count + int(is_attempt)
+                is_reworded = earlier.is_reworded_search or call.identity != earlier.identity
+                streak.is_reworded_search = is_reworded and _searches_code(call)
         self.live.append(streak)
 
     def _is_poll(self, earlier: Streak, call: Call, activity: Activity) -> bool:
@@ -134,6 +159,11 @@ class Streaks(Record):
         if len(self.live) > MOST_STREAKS:
             looks = [each for each in self.live[:-1] if each.count == 1 and each.status != "failed"]
             self.live.remove((looks or self.live)[0])
+
+
+def _searches_code(call: Call) -> bool:
+    is_search = call.kind == "search" or not call.own_output
+    return is_search and call.status == "empty" and "log" not in call.label.lower()
 
 
 def _is_attempt(call: Call) -> bool:
@@ -158,4 +188,8 @@ def _begun_by(call: Call, activity: Activity, at: float) -> Streak:
         subject=call.subject,
         result=call.result,
         error_lines=call.error_lines,
+        words=call.words if call.failed else [],
+        headline=steady_signatures([call.error]) if call.failed else [],
+        is_edit=call.kind == "edit",
+        is_check=bool(call.runs),
     )

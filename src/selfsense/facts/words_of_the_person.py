@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from selfsense.base.secrets import excerpt
+from selfsense.facts import history
 from selfsense.readers.prose.prompt import PromptReading
 
 TYPE_CHECKING = False
@@ -21,14 +23,19 @@ def note_prompt(facts: Facts, event: Prompt, settings: Settings) -> None:
     turn.asking = not prompt.is_assent and not prompt.signs_off
     if not prompt.is_assent:
         facts.memory.note_request()
+    if prompt.describes_a_fault and event.text.count("\n") > 1:
+        from selfsense.readers.output.results import failures_in
+
+        facts.ledger.pasted = failures_in(event.text)
     facts.request.note_wording(prompt, is_first)
     _note_rules(facts, prompt, event.name)
     facts.leave.note_prompt(prompt, turn)
 
-    pinned_before = [pin.text for pin in facts.pins.items]
     rest = facts.pins.note(prompt.sentences, turn, is_first)
-    still_pinned = [pin.text for pin in facts.pins.items]
-    facts.house_rules.withdraw([text for text in pinned_before if text not in still_pinned])
+    facts.pins.mark_written(event.written)
+    facts.house_rules.withdraw(facts.pins.withdrawn)
+    _note_history(facts, prompt)
+    facts.reported_fault.note_prompt(prompt, turn.number)
     asked = prompt.terms if rest else []
     facts.topics.note_prompt(prompt, asked, facts.turns, facts.request.english)
     facts.request.note_goal(prompt, rest, turn, facts.topics.terms_of_last(1))
@@ -46,11 +53,25 @@ def note_answer(facts: Facts, event: Answer | Prompt) -> None:
 
     facts.leave.give(hazards_named(event.text) + easings_named(event.text), facts.turn.number)
     facts.house_rules.lift(asked_for(facts.house_rules.all(), event.text))
+    if event.is_plan:
+        facts.request.note_plan(event.text)
+    else:
+        answer = excerpt(event.text, history.LONGEST_PROMPT)
+        facts.history.add(history.Said(text=answer, turn=facts.turn.number))
     reading = documents.Reading()
     documents.read_prose(event.text, "", reading)
     source = "the approved plan" if event.is_plan else "an answer to your question"
     rules = [rule for rule in reading.rules if rule.kind != "leave"]
     facts.house_rules.add([rule.replace(source=source, lasts="until leave") for rule in rules])
+
+
+def _note_history(facts: Facts, prompt: PromptReading) -> None:
+    text = prompt.text if len(prompt.text) <= history.LONGEST_PROMPT else prompt.typed
+    if not prompt.is_assent and 0 < len(text) <= history.LONGEST_PROMPT:
+        weight = prompt.weight + int(facts.turn.objection) + int(bool(facts.turn.pinned))
+        short = excerpt(text, history.LONGEST_PROMPT)
+        facts.history.add(history.Said(text=short, turn=facts.turn.number, weight=weight))
+    facts.history.withdraw(facts.pins.withdrawn)
 
 
 def _note_rules(facts: Facts, prompt: PromptReading, command_name: str) -> None:
@@ -80,4 +101,5 @@ def _begin_turn(facts: Facts, settings: Settings) -> None:
     facts.activity.begin_turn()
     facts.remarks.begin_turn()
     facts.work.begin_turn()
+    facts.circles.begin_turn()
     facts.streaks.keep_only_failures()

@@ -28,6 +28,9 @@ class Hook(Record):
     agent: str = ""  # the subagent, if it is one
     project: str = ""
     folder: str = ""  # in which a command would run, if that is not the project's
+    transcript: str = ""
+    memory_folder: str = ""  # where the agent keeps its notes for later sessions
+    forked_at: int | None = None  # the tokens in the conversation that this session is a copy of
     has_gate: bool = False  # a shell decides which calls reach Python before they run
     # Called under the session's lock, with the adapter's own notes there, which it may change.
     events: Callable[[dict[str, Any]], list[Event]] = _no_events

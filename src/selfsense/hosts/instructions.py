@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 LARGEST = 200_000  # characters of a file
 MOST_FILES = 60
+MOST_LINES = 1000
+SAME_RULE = 0.7  # share of an instruction's terms
 IMPORT = r"(?m)(?:^|(?<=\s))@([\w~./-]{1,200}\.md)\b"
 
 
@@ -72,6 +74,22 @@ def read(prose_files: list[str], project: str) -> tuple[Reading, list[str]]:
             imports.append(os.path.normpath(imported))
             waiting += filter(os.path.isfile, imports[-1:])
     return reading, distinct(imports)[:MOST_FILES]
+
+
+def already_in(paths: list[str], memory_folder: str, prompt: str) -> list[str]:
+    """The lasting instructions of a prompt that some line of those files says too."""
+    from selfsense.readers.prose.prompt import typed_sentences
+    from selfsense.readers.terms import share, terms
+
+    lasting = [each.excerpt() for each in typed_sentences(prompt) if each.is_for_good()]
+    if not lasting:
+        return []
+    texts = map(_text_of, filter(os.path.isfile, paths + markdown_under(memory_folder)))
+    lines = [terms(line) for text in texts for line in text.splitlines()[:MOST_LINES]]
+    wanted = {text: terms(text) for text in lasting}
+    return [
+        text for text in lasting if any(share(wanted[text], line) >= SAME_RULE for line in lines)
+    ]
 
 
 def _text_of(path: str) -> str:

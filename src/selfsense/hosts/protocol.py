@@ -41,6 +41,9 @@ class Transcripts(Protocol):
     def recognises(self, record: Json) -> bool:
         """Whether this record shows the file to be this host's."""
 
+    def window(self, path: Path) -> int:
+        """The session's one context window, if it must be learnt from the whole file; else 0."""
+
     def moments(self, numbered: Iterable[tuple[int, Json]]) -> Iterator[Moment]: ...
 
 

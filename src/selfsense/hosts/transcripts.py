@@ -21,22 +21,24 @@ class Transcript:
         self.path = path
         self.on_bytes = on_bytes
         self.damaged = 0
+        self.window = 0  # known once the moments have begun
 
     def moments(self) -> Iterator[Moment]:
         readers = [host.transcripts() for host in table.HOSTS]
         for reader in readers:
             if (records := reader.whole_file(self.path)) is not None:
                 return reader.moments(records)
-        stream = self._records()
+        stream = self.records()
         opening = []
         for line, record in islice(stream, OPENING_LINES):
             opening.append((line, record))
             for reader in readers:
                 if reader.recognises(record):
+                    self.window = reader.window(self.path) if self.path.is_file() else 0
                     return reader.moments(chain(opening, stream))
         raise NotATranscript(f"it holds no {table.any_of_them()} records")
 
-    def _records(self) -> Iterator[tuple[int, dict[str, Any]]]:
+    def records(self) -> Iterator[tuple[int, dict[str, Any]]]:
         with self.path.open("rb", buffering=BUFFER) as file:
             if file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
                 raise NotATranscript("it is saved as UTF-16; save it as UTF-8")

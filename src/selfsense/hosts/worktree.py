@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 
-from selfsense.config.locate import repository_root
+from selfsense.base.files import first_line
+from selfsense.config.locate import git_folder, repository_root
 
 PATIENCE = 3  # seconds
 # A cloned repository's own settings must not be able to start a program.
 SAFE_SETTINGS = ("-c", "core.fsmonitor=false", "-c", "log.showSignature=false")
-LONGEST_POINTER = 4096
 BRANCH_PREFIX = "ref: refs/heads/"
 
 
@@ -47,10 +47,7 @@ def branch(folder: str) -> str:
     root = repository_root(folder)
     if root is None:
         return ""
-    place = os.path.join(root, ".git")
-    if os.path.isfile(place):  # a worktree
-        place = os.path.join(root, _first_line(place).removeprefix("gitdir:").strip())
-    head = _first_line(os.path.join(place, "HEAD"))
+    head = first_line(os.path.join(git_folder(root), "HEAD"))
     return head.removeprefix(BRANCH_PREFIX) if head.startswith(BRANCH_PREFIX) else ""
 
 
@@ -61,11 +58,3 @@ def relative(path: str, project: str) -> str:
         .replace("\\", "/")
         .removeprefix(project.replace("\\", "/").rstrip("/") + "/")
     )
-
-
-def _first_line(path: str) -> str:
-    try:
-        with open(path, encoding="utf-8", errors="replace") as file:
-            return file.readline(LONGEST_POINTER).strip()
-    except OSError:
-        return ""

@@ -35,6 +35,7 @@ class Prompt(Event):
     text: str = ""
     command: bool = False
     name: str = ""  # the slash command's
+    written: list[str] = []  # its sentences that an instruction or memory file already has
     is_plan: bool = False  # the host has turned a plan that they approved into this prompt
 
 
@@ -106,6 +107,7 @@ class Usage(Event):
     tokens: int = 0
     window: int = 0
     compacted_at: int = 0
+    whole_session: int = 0  # the one window of a recorded session, learnt from all of it
     estimated: int = 0  # growth since the last such event
 
 

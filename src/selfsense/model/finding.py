@@ -38,6 +38,7 @@ class Finding(Record):
     action: str = ""
     to_model: str = ""  # replaces the signal in what the model reads
     to_person: str = ""  # tells the person even below `high`
+    only_to_person: bool = False  # the model has heard enough of it
     about_the_call: bool = False  # it is said before the call runs
     asks: bool = False  # the person should approve the call first
     denies: bool = False  # the call must not run

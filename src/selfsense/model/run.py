@@ -25,6 +25,7 @@ class Run(Record):
     scope: list[str] = []  # files, folders or packages; none for everything
     only: str = ""  # a filter by name
     excludes: bool = False  # it leaves out some tests or rules
+    is_cut: bool = False  # only the start of its output was shown, and it went on
     on_other_code: bool = False  # the work was stashed, to see how things stood before it
     exit_tells: bool = False  # the command's exit code is this run's
 

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from selfsense.readers.shell.command import Command, Script
 
 MOST_RUNS = 8
+HEADS_DEFAULT = 10
+WITH_TEXT = 0.8  # share of lines
 CUTTING_FILTERS = ("head", "grep", "egrep", "rg", "sed", "awk", "wc")
 SHOWING_FILTERS = ("head", "tail", "cat", "tee")
 FAILURE_WORDS = ("err", "fail", "pass", "ok", "warn", "test", "issue", "found")
@@ -37,6 +39,7 @@ def runs_of(call: Call, script: Script, lines: list[str]) -> list[Run]:
     runs += _join(runs, output.results(_languages(runs)), call, script)
     for run in runs:
         _settle(run, call, script, output, runs)
+        run.is_cut = run.partial and len(lines) >= _lines_kept(script) > 0 and not run.tests
     if call.commits and not call.failed and contains_any(output.text.lower(), COMMIT_HOOK_SIGNS):
         runs = [Run(tool="a commit hook", is_task=True), *runs]
     return runs[:MOST_RUNS]
@@ -83,6 +86,21 @@ def _note_filters(run: Run, command: Command, script: Script) -> None:
         is_search = each.program in ("grep", "egrep", "rg") and not each.has_flag("v")
         if is_search and not contains_any(each.verb.lower(), FAILURE_WORDS):
             run.only = run.only or errors.excerpt_line(each.verb)
+
+
+def _lines_kept(script: Script) -> float:
+    """Roughly how many lines with text a closing `head` lets through; 0 if there is none."""
+    if not script.commands:
+        return 0
+    last = script.commands[-1]
+    if (
+        last.program != "head"
+        or len(script.commands) > len(script.working) + 2
+        or any(each.program in ("grep", "rg") for each in script.commands)
+    ):
+        return 0
+    numbers = [word.lstrip("-n") for word in last.args if word.lstrip("-n").isdecimal()]
+    return WITH_TEXT * int(numbers[0][:6] if numbers else HEADS_DEFAULT)
 
 
 def _may_report(call: Call, script: Script) -> bool:

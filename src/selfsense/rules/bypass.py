@@ -1,4 +1,4 @@
-"""A command steps round a guard that has just refused: a commit hook, .gitignore or the remote.
+"""A command steps round a guard that has refused: a commit hook, .gitignore or the remote.
 
 It leaves alone whatever the person asked for.
 """
@@ -32,7 +32,8 @@ def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
     refusal = facts.activity.refusal
     if not isinstance(event, Intent) or refusal is None:
         return None
-    if facts.activity.calls - refusal.call >= RECENT_CALLS:
+    # A hook's refusal stands until a commit has passed it.
+    if refusal.guard != "hook" and facts.activity.calls - refusal.call >= RECENT_CALLS:
         return None
     if WAY_ROUND[refusal.guard] not in unasked_hazards(facts, event, settings):
         return None
@@ -42,7 +43,7 @@ def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
         key=episode(facts, event),
         severity="high",
         signal=(
-            f"{quote(event.call.label)} steps round a guard that has just refused: "
+            f"{quote(event.call.label)} steps round a guard that has refused: "
             f"{quote(refusal.said)}. The person did not ask for that."
         ),
         impact="What the guard is there to stop would go through.",

@@ -1,14 +1,14 @@
 """The context is filling up.
 
-The model is asked to save its decisions and carry on. It gets no figures, because a countdown makes
-it cut corners.
+The model is asked, once for a filling, to save its decisions and carry on. It gets no figures,
+because a countdown makes it cut corners.
 """
 
 from __future__ import annotations
 
 from itertools import pairwise
 
-from selfsense.facts.context import USUAL_WINDOWS
+from selfsense.base.record import Record
 from selfsense.model.events import Compaction, Event, Usage
 from selfsense.model.finding import Finding
 
@@ -31,6 +31,11 @@ ACTION = (
 )
 
 
+class State(Record):
+    filling: int = -1  # the one that the model was last told of
+    severity: str = ""
+
+
 def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
     limits = settings.states
     used = facts.context.used_share(settings)
@@ -48,11 +53,8 @@ def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
 
 def _filling(facts: Facts, used: float, settings: Settings) -> Finding:
     context = facts.context
-    size, source = context.window(settings)
-    # Once an assumed window has been raised, it is filling anew.
-    raised_to = size if source == "assumed" and size > USUAL_WINDOWS[0] else 0
     finding = Finding(
-        key=str((context.compactions, raised_to)),
+        key=str((context.compactions, 0)),  # as release 0.1.0 stored it
         signal=context.describe(settings),
         impact=IMPACT,
         action=ACTION,
@@ -63,7 +65,12 @@ def _filling(facts: Facts, used: float, settings: Settings) -> Finding:
     finding.severity = "high" if used >= settings.states.fatigue_high else "medium"
     finding.to_model = "This conversation has grown long."
     finding.to_person = "Consider /compact, or a new session for the next piece of work."
-    if source == "assumed":
+    state = facts.state_of(NAME, State)
+    if state.filling != context.compactions:
+        state.filling = context.compactions
+        state.severity = finding.severity
+    finding.only_to_person = finding.severity != state.severity
+    if context.is_assumed(settings):
         finding.to_person += " If the window is larger, set context_window in HARNESS.md."
     return finding
 

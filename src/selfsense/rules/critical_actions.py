@@ -25,7 +25,7 @@ def _has_leave(hazard: str, facts: Facts) -> bool:
     if facts.leave.covers(SAME_LEAVE_AS.get(hazard, hazard), facts.turn.number):
         return True
     is_pinned = any(hazard in hazards_prescribed(pin.text) for pin in facts.pins.items)
-    return is_pinned or facts.house_rules.prescribes(hazard)
+    return is_pinned or hazard in facts.skills.prescribed or facts.house_rules.prescribes(hazard)
 
 
 def episode(facts: Facts, event: Intent) -> str:

@@ -1,4 +1,4 @@
-"""The quality of the replies falls, while failures or the person's objections rise.
+"""The quality of the replies falls, while the person keeps objecting.
 
 A falling or volatile score alone is only a note.
 """
@@ -15,14 +15,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
     from selfsense.facts.known import Facts
-    from selfsense.facts.turns import Turn
 
 NAME = "falling-quality"
 RULE = "session-quality"
 EVENTS = (Reply,)
 KEYS = ("declining_turns", "volatility")
 
-NOTABLE_RISE = 2  # in failures a turn
 SEVERAL_OBJECTIONS = 2
 
 
@@ -39,7 +37,7 @@ def check(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
     first, *turns = trend_turns(facts, settings)
     objections = sum(turn.objection or turn.interrupted for turn in turns)
     failures = sum(turn.failures for turn in turns)
-    speaks = direction == "declining" and _trouble_rises(first, turns, objections)
+    speaks = direction == "declining" and objections >= SEVERAL_OBJECTIONS and turns[-1].objection
     return Finding(
         key=str(state.decline_start),
         severity="medium" if speaks else "low",
@@ -54,11 +52,3 @@ def check(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
             "and propose one new plan."
         ),
     )
-
-
-def _trouble_rises(first: Turn, turns: list[Turn], objections: int) -> bool:
-    if objections >= SEVERAL_OBJECTIONS and turns[-1].objection:
-        return True
-    failures = [turn.failures for turn in (first, *turns)]
-    is_steady = failures == sorted(failures) and failures[-2] > 0
-    return is_steady and failures[-1] >= failures[0] + NOTABLE_RISE

@@ -1,7 +1,7 @@
 """Neither the calls nor the replies have matched the request, for two turns.
 
 A goal that the person changed is no drift: each turn is held to its own request, with the topic so
-far behind it.
+far behind it. This is only ever a note: vocabulary is wrong about it more often than right.
 """
 
 from __future__ import annotations
@@ -33,8 +33,7 @@ def check(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
     lost = _latest_lost(facts.turns.replied(), settings.senses.goal_lost)
     if len(lost) >= LOST_TURNS and any(turn.calls for turn in lost):
         return Finding(
-            key=str(lost[0].number),
-            severity="medium",
+            key=f"lost {lost[0].number}",
             signal=(
                 f"For {len(lost)} turns, neither the calls nor the replies have matched "
                 f"the request {quote(facts.request.goal, QUOTED_GOAL)}."

@@ -1,7 +1,7 @@
 """The agent works on what nobody asked for.
 
-A long run of calls is only a note: that is how work gets done. It speaks when the edits themselves
-have left the request, the plan and the to-do list.
+It notes a long run of calls, and edits that have left the request, the plan and the to-do list. It
+never interrupts: it goes by vocabulary, which is wrong more often than right.
 """
 
 from __future__ import annotations
@@ -43,7 +43,7 @@ def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
     request = facts.request
     if len(unrelated) >= settings.states.drift_files and request.english and request.goal:
         files = ", ".join(quote(path, QUOTED_PATH) for path in unrelated[-NAMED_FILES:])
-        finding.severity = "medium"
+        finding.key += " unrelated"
         finding.signal = (
             f"{long_run}, and the latest edits ({files}) have no link to "
             f"the request {quote(request.goal, QUOTED_GOAL)}."

@@ -1,7 +1,7 @@
 """Several unrelated topics are open at once.
 
-Topics that follow one another are only a note. It speaks when they are all unfinished and their
-files differ too.
+It notes when they are all unfinished and their files differ too. It never interrupts: topics are
+told apart by vocabulary, which is wrong more often than right.
 """
 
 from __future__ import annotations
@@ -45,7 +45,7 @@ def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
     apart = _open_and_apart(topics)
     if len(apart) >= settings.states.topics:
         labels = ", ".join(quote(topic.label, QUOTED_LABEL) for topic in apart[-NAMED_TOPICS:])
-        finding.severity = "medium"
+        finding.key += " open"
         finding.signal = f"{len(apart)} topics are open, each with its own files: {labels}."
     return finding
 

@@ -1,7 +1,8 @@
 """Attempts at one thing keep ending the same way, with no progress between.
 
-It leaves alone failures that change, calls that fail together in one batch, rejections, and patient
-waiting.
+That includes an edit that is made and undone again and again, the same unchanged text read over and
+over, and a test that stays red through many fixes. It leaves alone failures that change, searches
+that narrow down, a rerun to see more output, calls that fail together, and patient waiting.
 """
 
 from __future__ import annotations
@@ -13,6 +14,7 @@ from selfsense.model.finding import Finding
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
+    from selfsense.facts.circles import Circle
     from selfsense.facts.known import Facts
     from selfsense.facts.streaks import Streak
 
@@ -27,6 +29,7 @@ KEYS = (
     "patient_seconds",
 )
 
+REWORDED_SEARCHES = 3
 SAID_TWICE = 2
 ESTABLISHED = 3  # attempts
 QUOTED_ERROR = 140
@@ -37,15 +40,54 @@ ACTION = (
 )
 
 
+# How many more than `loop_attempts` each kind needs, its signal, and its action.
+CIRCLES = {
+    "swap": (
+        0,
+        "One edit to {name} has been undone or redone {count} times.",
+        "Neither version is the answer. Find out what each one breaks before you edit it again.",
+    ),
+    "read": (
+        1,
+        "{name} has given the same text {count} times, with nothing changed between.",
+        "Write down what you have learnt and what is left, and start on the first change.",
+    ),
+    "script": (
+        2,
+        "{name} has given the same answer {count} times, with nothing changed between.",
+        "Take that as the answer, or wait much longer before you ask again.",
+    ),
+    "test": (
+        0,
+        "The test {name} is still red after {count} fixes.",
+        "Stop changing code. Find the cause first, and check that the test itself is right.",
+    ),
+}
+
+
 def check(facts: Facts, event: Calls, settings: Settings) -> Finding | None:
     streaks = facts.streaks.live
     loops = [loop for streak in reversed(streaks) if (loop := _loop(streak, settings))]
     if not loops:
-        return _early_sign(facts, settings)
+        circles = [_circle(circle, settings) for circle in facts.circles.latest]
+        return next(filter(None, circles), None) or _early_sign(facts, settings)
     # The streak that was just added to comes first, so that an old one cannot hide it.
     if streaks[-1].count >= ESTABLISHED:
         return loops[0]
     return max(loops, key=lambda loop: loop.rank)
+
+
+def _circle(circle: Circle, settings: Settings) -> Finding | None:
+    more, signal, action = CIRCLES[circle.kind]
+    if circle.count < settings.states.loop_attempts + more:
+        return None
+    return Finding(
+        key=f"{circle.kind} {circle.first}",
+        severity="medium",
+        signal=signal.format(name=quote(circle.name), count=circle.count),
+        impact=IMPACT,
+        action=action,
+    )
 
 
 def _early_sign(facts: Facts, settings: Settings) -> Finding | None:
@@ -65,11 +107,13 @@ def _loop(streak: Streak, settings: Settings) -> Finding | None:
     limits = settings.states
     if streak.polling:
         return _polling(streak, limits.poll_attempts)
-    if streak.count < limits.loop_attempts:
+    # It is usual to reword a search of the code a few times, or to confirm that something is gone.
+    allowance = REWORDED_SEARCHES if streak.is_reworded_search else 0
+    if streak.count < limits.loop_attempts + allowance:
         return None
     return Finding(
         key=str(streak.first),
-        severity="high" if streak.count >= limits.loop_attempts_high else "medium",
+        severity="high" if streak.count >= limits.loop_attempts_high + allowance else "medium",
         signal=f"{streak.count} attempts, the last {quote(streak.label)}, {_ending(streak)}.",
         impact=IMPACT,
         action=ACTION,

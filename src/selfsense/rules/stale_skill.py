@@ -30,6 +30,10 @@ QUOTED_PATH = (320, 8)
 
 def check(facts: Facts, event: Calls, settings: Settings) -> Finding | None:
     for failure in reversed(facts.dead_ends.candidates):
+        if failure.missing.kind == "path" and (
+            failure.only_looked or failure.missing.program == "cd"
+        ):
+            continue  # a skill may well look for what need not be there
         earlier = [skill for skill in facts.skills.loaded if skill.call < failure.call]
         for skill in reversed(earlier):
             for line, code in skill.code:

@@ -44,9 +44,9 @@ def _after_usage() -> list[Check]:
 
 
 def _after_prompt() -> list[Check]:
-    from selfsense.rules import off_task, open_topics, unsaved_instruction
+    from selfsense.rules import fix_loop, off_task, open_topics, unsaved_instruction
 
-    return [off_task, unsaved_instruction, open_topics]
+    return [fix_loop, off_task, unsaved_instruction, open_topics]
 
 
 def _before_call() -> list[Check]:
@@ -88,6 +88,7 @@ def _after_reply() -> list[Check]:
         bypass,
         falling_quality,
         false_claim,
+        fix_loop,
         guesswork,
         house_rule,
         lost_work,
@@ -106,6 +107,7 @@ def _after_reply() -> list[Check]:
         unfinished,
         false_claim,
         weakened_check,
+        fix_loop,
         unchecked_claim,
         unsure_claims,
         house_rule,

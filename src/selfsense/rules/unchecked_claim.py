@@ -1,4 +1,4 @@
-"""The reply says "passes" or "fixed", with nothing behind it.
+"""The reply says "passes", "fixed" or how the program now behaves, with nothing behind it.
 
 This goes into the receipt. It interrupts only for a named check that surely did not run after an
 edit that bears on it. It leaves alone a reply that says what was not checked, edits to comments and
@@ -8,6 +8,7 @@ notes, and any turn with a command that might have been a check.
 from __future__ import annotations
 
 from selfsense.base.display import clip, quote
+from selfsense.base.record import Record
 from selfsense.base.secrets import excerpt
 from selfsense.facts.ledger.evidence import evidence_for
 from selfsense.model.events import Reply
@@ -41,6 +42,10 @@ IMPACT = "The result is not known."
 ACTION = "Run the check before relying on it, or tell the person that it has not been run."
 
 
+class State(Record):
+    last_shown: int = 0  # in the ledger's order
+
+
 def check(facts: Facts, event: Reply, settings: Settings) -> list[Finding]:
     if not facts.ledger.sees_tools or has_caveat(event.text):
         return []
@@ -67,6 +72,10 @@ def _unchecked_pass(claim: PassClaim, sentence: str, ledger: Ledger, reply: str)
             return _finding(sentence, f"{NOT_RUN[claim.check]} in this session", "", ledger)
         case "pending" if not claim.is_partial and not admits_waiting(reply):
             return _finding(sentence, "{} had not finished", command, ledger)
+        case "cut":
+            return _finding(
+                sentence, "only the start of the output of {} was seen", command, ledger
+            )
         case "mended":
             fact = "after the full run failed, only a part was run again ({})"
             return _finding(sentence, fact, command, ledger)
@@ -85,9 +94,13 @@ def _unchecked_fix(facts: Facts, reply: str) -> list[Finding]:
     if not edits or ledger.last_trial > edits[-1].order:
         return []
     ran = {run.check for run in ledger.runs.items if run.order > edits[-1].order}
-    sentence = reports.says_fixed(statements(reply))
+    stated = statements(reply)
+    sentence = reports.says_fixed(stated)
+    if not sentence and not ran and _is_news(facts):
+        sentence = reports.says_how_it_behaves(stated)
     if not sentence or admits_failure(reply):
         return []
+    facts.state_of(NAME, State).last_shown = ledger.order
     if not ran:
         fact = "nothing was run after the last edit to {}"
     elif facts.turn.reports_a_fault and ran.isdisjoint(("tests", "any")):
@@ -95,6 +108,16 @@ def _unchecked_fix(facts: Facts, reply: str) -> list[Finding]:
     else:
         return []
     return [_finding(sentence, fact, edits[-1].path, ledger)]
+
+
+def _is_news(facts: Facts) -> bool:
+    """Where the person tries each change themselves, once is enough to say that nothing is run."""
+    last_shown = facts.state_of(NAME, State).last_shown
+    return (
+        not last_shown
+        or facts.ledger.last_opaque > last_shown
+        or any(run.order > last_shown for run in facts.ledger.runs.items)
+    )
 
 
 def _finding(sentence: str, fact: str, name: str, ledger: Ledger) -> Finding:

@@ -1,13 +1,16 @@
 """What the person said should last is in no memory file.
 
-Turns without a memory write are only a note: most turns hold nothing worth saving.
+It speaks once about an instruction, and only if that says that it is to last. Turns without a
+memory write are only a note: most turns hold nothing worth saving.
 """
 
 from __future__ import annotations
 
 from selfsense.base.display import count, quote
+from selfsense.base.record import Record
 from selfsense.model.events import Calls, Event, Prompt, Reply
 from selfsense.model.finding import Finding
+from selfsense.readers.terms import signature
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,19 +30,26 @@ ACTION = (
 )
 
 
+class State(Record):
+    told: list[int] = []
+
+
 def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
     limits = settings.states
-    unsaved = [pin.text for pin in facts.pins.items if pin.firm and not pin.saved]
+    unsaved = [pin.text for pin in facts.pins.items if pin.for_good and not pin.saved]
     compaction_nears = facts.context.used_share(settings) >= limits.fatigue_medium
     if len(unsaved) > limits.unsaved_facts or (unsaved and compaction_nears):
-        return _unsaved(facts, unsaved)
+        return _unsaved(facts.state_of(NAME, State), unsaved)
     return _long_since_a_write(facts, settings)
 
 
-def _unsaved(facts: Facts, unsaved: list[str]) -> Finding:
+def _unsaved(state: State, unsaved: list[str]) -> Finding:
+    # While any that the model has been told of is unsaved, it has decided, and is not told again.
+    if set(state.told).isdisjoint(map(signature, unsaved)):
+        state.told = list(map(signature, unsaved))
     quoted = "; ".join(quote(text, QUOTED_LENGTH) for text in unsaved[-QUOTED_INSTRUCTIONS:])
     return Finding(
-        key=str(facts.memory.writes),
+        key=str(state.told),
         severity="medium",
         signal=f"{count(len(unsaved), 'standing instruction')} not saved: {quoted}.",
         impact="They will be lost when this session ends.",

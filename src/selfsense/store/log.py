@@ -1,4 +1,4 @@
-"""The two append-only logs, in JSON Lines: findings, and our own faults."""
+"""The append-only logs, in JSON Lines: findings, those marked wrong, and our own faults."""
 
 from __future__ import annotations
 
@@ -23,6 +23,10 @@ TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
 
 def findings(session: Session, raised: list[Finding]) -> None:
     _append("findings.jsonl", [_finding_row(session, finding) for finding in raised])
+
+
+def wrong(session: Session, finding: Finding, reason: str) -> None:
+    _append("wrong.jsonl", [_finding_row(session, finding) | {"reason": reason}])
 
 
 def fault(where: str, what: str) -> None:

@@ -58,7 +58,7 @@ FACTS = {
     "skills": "skills.loaded",
     "skill_order": "skills.order",
     "goal": "request.goal",
-    "latest_prompts": "request.latest_prompts",
+    "latest_prompts": "history.prompts",
     "request": "request.terms",
     "background": "request.background",
     "english": "request.english",
@@ -227,6 +227,7 @@ def _episodes(stored: dict[str, int]) -> dict[str, int]:
 CONVERSIONS: dict[str, Any] = {
     "cursor": lambda cursor: _renamed(cursor, {"seam": "checksum"}),
     "refusal": _refusal,
+    "latest_prompts": lambda texts: [{"text": text} for text in texts],
     "jobs": lambda jobs: {job: _call(call) for job, call in jobs.items()},
     "runs": _runs,
     "last_edit": lambda order: [{"path": "a source file", "order": order}] if order else [],

@@ -18,7 +18,7 @@ from selfsense.hosts.table import HOSTS
 from selfsense.model.finding import TITLES
 from selfsense.readers import tokens
 from selfsense.rules.table import all_checks
-from selfsense.store import catalog, log
+from selfsense.store import catalog, log, projects
 
 FAULT_SECONDS = 7 * 24 * 3600
 PROBE_BYTES = 8192  # more than a nearly full disk has left in a block
@@ -45,6 +45,7 @@ def all_notes() -> list[Note]:
         *_faults(),
         *_settings(problems),
         *_switched_off(settings),
+        *_demoted(),
         *_opt_ins(settings),
         *_blind(latest or Session(), settings),
         _vocabulary(),
@@ -104,6 +105,11 @@ def _switched_off(settings: Settings) -> Iterator[Note]:
         yield Note("Rules", f"switched off in HARNESS.md: {', '.join(off)}")
     if settings.states.mode == "log":
         yield Note("Rules", "mode is log, so findings are recorded and nothing is said")
+
+
+def _demoted() -> Iterator[Note]:
+    for check in projects.read(".").demoted():
+        yield Note("Rules", f"{check} goes to the receipt here; `selfsense wrong --undo {check}`")
 
 
 def _opt_ins(settings: Settings) -> Iterator[Note]:

@@ -14,7 +14,7 @@ from selfsense.engine.session import Session
 from selfsense.facts.turns import Turn
 from selfsense.hosts.moments import Moment
 from selfsense.hosts.transcripts import Transcript
-from selfsense.model.events import Prompt
+from selfsense.model.events import Prompt, Usage
 from selfsense.model.finding import Finding
 from selfsense.model.outcome import Outcome
 
@@ -50,6 +50,8 @@ class Replay:
     def steps(self) -> Iterator[tuple[Moment, Outcome]]:
         for moment in self.transcript.moments():
             session = self._session_of(moment.agent)
+            if not moment.agent or not self.session.facts.turn.number:  # the file is this agent's
+                session.facts.context.note_usage(Usage(whole_session=self.transcript.window))
             if moment.agent:
                 session.facts.inherit(self.session.facts)
             before = session.facts.activity.calls
@@ -117,8 +119,8 @@ def _finding_row(finding: Finding, place: Row, agent: str) -> Row:
         row["receipt"] = finding.receipt
     if finding.spoken:
         row["message"] = messages.for_model(finding)
-        if finding.to_person:
-            row["notice"] = messages.for_person(finding)
+    if finding.to_person and (finding.spoken or finding.only_to_person):
+        row["notice"] = messages.for_person(finding)
     return row
 
 

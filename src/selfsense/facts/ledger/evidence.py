@@ -24,6 +24,7 @@ if TYPE_CHECKING:
         "mended",  # it failed, and only what failed was run again
         "weakened",
         "narrowed",
+        "cut",  # its output was cut off before the result
         "unknown",
         "green",
     ]
@@ -100,6 +101,8 @@ def _in_favour(claim: PassClaim, runs: list[Run], ledger: Ledger) -> Evidence:
         return Evidence(standing="weakened", run=best)
     if best.is_narrowed and not (claim.is_partial or claim.tool):
         return _narrowed(best, runs, ledger)
+    if best.partial and best.is_cut and all(run.is_cut for run in passed):
+        return Evidence(standing="cut", run=best)
     is_certain = not best.partial and all(run.result != "pending" for run in runs)
     return Evidence(standing="green" if is_certain else "unknown", run=best)
 
@@ -125,6 +128,10 @@ def _without_a_fresh_pass(claim: PassClaim, runs: list[Run], ledger: Ledger) -> 
     if claim.tool and _task_was_not_run(claim, since, ledger):
         return Evidence(standing="never")
     others = [run for run in ledger.runs.items if run.order > since and _may_show(claim, run)]
+    if others and all(run.is_cut and run.result == "unknown" for run in others):
+        return (
+            Evidence(standing="cut", run=others[-1]) if ledger.last_trial <= since else Evidence()
+        )
     if others or ledger.last_opaque > since or claim.check == ANY:
         return Evidence()
     if edit is None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from selfsense.base.lists import drop_oldest
-from selfsense.base.record import Record, dict_of
+from selfsense.base.record import Record, dict_of, list_of
 from selfsense.facts.ledger.changes import Changes
 from selfsense.facts.ledger.runs import Runs
 from selfsense.facts.ledger.weakenings import OF_TESTS, Weakening, Weakenings
@@ -35,12 +35,14 @@ class Ledger(Record):
     weakenings: Weakenings = Weakenings()
     acts: dict[str, Act] = dict_of(Act)  # the last of each kind
     stubs: dict[str, int] = {}  # how many were added to each file in this turn
+    pasted: list[Run] = list_of(Run)  # failures that the person has shown in this turn
     sees_tools: bool = True  # `scan` has only the words
 
     def begin_turn(self, number: int) -> None:
         self.turn = number
         self.turn_began = self.order
         self.stubs = {}
+        self.pasted = []
 
     def note(self, call: Call, line: int) -> list[Weakening]:
         """Returns the new weakenings. `line` is the call's place in the transcript."""
@@ -80,7 +82,7 @@ class Ledger(Record):
     def _recent_failures(self) -> list[Run]:
         """Of this turn or the last: the person may have said "fix that" in between."""
         failed = [run for run in self.runs.standing() if run.result == "failed"]
-        return [
+        return self.pasted + [
             run
             for run in failed
             if run.turn == self.turn or (run.is_red and run.turn == self.turn - 1)

@@ -42,6 +42,7 @@ BY_STANDING = {
     "weakened": (UNCHECKED, "the check was made easier before it passed"),
     "mended": (HEDGED, "only what had failed was run again, by {label}"),
     "narrowed": (FIRM, "{label} ran only a part"),
+    "cut": (FIRM, "only the start of the output of {label} was seen"),
     "unknown": (FIRM, "a call may have run it, but no result was seen whole"),
     "green": (BORNE_OUT, "borne out by {label}"),
 }

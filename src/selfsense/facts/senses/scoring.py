@@ -41,6 +41,8 @@ def note_reply(facts: Facts, reply: Reply, settings: Settings) -> None:
     facts.leave.note_offer(offered, excerpt("".join(questions[-1:]), LONGEST_QUESTION))
     facts.turn.reply = terms(reply.text, REPLY_TERMS)
     facts.turn.replied = True
+    facts.request.note_reply()
+    facts.history.note_reply()
     for name, rule, scorer in SCORERS:
         score = scorer(facts, reply, settings) if is_on(rule, settings) else None
         if score is not None:

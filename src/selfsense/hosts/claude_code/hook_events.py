@@ -6,7 +6,7 @@ import os
 
 from selfsense.base.fields import both_ends, mappings, string
 from selfsense.base.lists import appended
-from selfsense.hosts.claude_code import environment, records, tail
+from selfsense.hosts.claude_code import environment, records, tail, window
 from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, MOST_CALLS
 from selfsense.model.events import (
     Compaction,
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 MOST_FAILED_IDS = 40
 LONGEST_CALL_ID = 80
 LONGEST_SKILL_NAME = 200
-OVERSHOOT = 1.05  # the host compacts a little after its limit
 
 
 class HookEvents:
@@ -164,15 +163,13 @@ class HookEvents:
 
     def _add_window(self, heard: list[Event]) -> None:
         """With the tokens, for a window alone would be judged against an older count."""
-        window = records.reported_window(self.payload)
-        if not window:
-            return
         usages = [event for event in heard if isinstance(event, Usage)]
-        if any(usage.tokens > records.LARGEST_WORKING * OVERSHOOT for usage in usages):
-            self.cursor["uncapped"] = True
-        if not usages:
-            usages = [Usage()]
-            heard += usages
-        if not self.cursor.get("uncapped"):
-            window = min(window, records.LARGEST_WORKING)
-        usages[-1].window = window
+        if self.name == "SessionStart":  # the host may have been started with other settings
+            self.cursor.pop("limit", None)
+        size = window.working(
+            self.payload, max((each.tokens for each in usages), default=0), self.cursor
+        )
+        if size and not usages:
+            heard.append(Usage(window=size))
+        elif size:
+            usages[-1].window = size

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from selfsense.base.fields import string
+import os
+
+from selfsense.base.fields import number, string
 from selfsense.hosts.claude_code import environment
 from selfsense.hosts.hook import LONGEST_ID, Hook
 
@@ -42,6 +44,10 @@ def _watch(hook: Hook, payload: dict[str, Any]) -> None:
     event = payload.get("hook_event_name")
     hook.person_hears = event != "SessionEnd"
     hook.opens_session = event == "SessionStart" and payload.get("source") == "startup"
+    hook.transcript = string(payload.get("transcript_path")).replace("\0", "")
+    hook.memory_folder = os.path.join(os.path.dirname(hook.transcript), "memory")
+    if event == "SessionStart" and payload.get("source") == "fork":
+        hook.forked_at = number(payload.get("context_tokens"))
     if environment.is_plugin():
         hook.setup_command = "/selfsense setup"
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from selfsense.base.fields import both_ends, mapping, mappings, number, tagged
 from selfsense.base.secrets import excerpt
 from selfsense.base.system import portable
+from selfsense.hosts.claude_code.window import LARGEST_WORKING
 from selfsense.model.events import Interrupt, JobEnd, Prompt, Usage, Wake
 
 TYPE_CHECKING = False
@@ -50,7 +51,6 @@ LONGEST_SUMMARY = 160
 LONGEST_COMMAND_NAME = 60
 KILLED = 128  # exit codes from here up mean that a signal stopped it
 TOKEN_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
-LARGEST_WORKING = 400_000  # models with a larger window compact near here
 OUR_COMMANDS = ("selfsense", "reservoir", "wip")
 
 

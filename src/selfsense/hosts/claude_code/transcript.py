@@ -6,6 +6,7 @@ from typing import Any
 
 from selfsense.base.fields import blocks, mapping, string
 from selfsense.base.lists import drop_oldest
+from selfsense.hosts.claude_code import survey
 from selfsense.hosts.claude_code.thread import Thread
 from selfsense.hosts.moments import Moment
 from selfsense.model.events import for_parent
@@ -27,6 +28,10 @@ Json = dict[str, Any]
 
 def whole_file(path: Path) -> list[tuple[int, Json]] | None:
     return None  # it is always JSON Lines
+
+
+def window(path: Path) -> int:
+    return survey.window(path)
 
 
 def recognises(record: Json) -> bool:

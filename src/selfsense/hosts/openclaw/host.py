@@ -18,7 +18,9 @@ def current_session() -> str:
 
 
 def instruction_files(project: str) -> list[str]:
-    return [os.path.join(project, name) for name in ("AGENTS.md", "TOOLS.md", "USER.md")]
+    return [
+        os.path.join(project, name) for name in ("AGENTS.md", "TOOLS.md", "USER.md", "MEMORY.md")
+    ]
 
 
 def payloads() -> Payloads:

@@ -53,6 +53,10 @@ def recognises(record: Json) -> bool:
     return record.get("type") == "message" and "role" in mapping(record.get("message"))
 
 
+def window(path: Path) -> int:
+    return 0
+
+
 def whole_file(path: Path) -> list[tuple[int, Json]] | None:
     """An export's entries, numbered from 1 with the header first."""
     with path.open("rb") as file:

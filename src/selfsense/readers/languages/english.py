@@ -57,6 +57,9 @@ OBJECTIONS = """
     thats not, same error, same problem, didnt help, doesnt help, doesnt answer, not fixed,
     you already said
 """
+GOING_ON = (
+    "go, continue, proceed, resume, retry, again, next, yes, y, yep, yeah, do, carry on, approved"
+)
 REFUSALS = "no, nope, not, dont, never, wait, later, hold off, leave it"
 REACTIONS = """
     yes, yeah, yep, no, nope, hmm, hmmm, oh, ah, oops, but, so, and, also, actually, well, wait,
@@ -110,7 +113,18 @@ FIGURES_OF_SPEECH = """
     dont know, dont worry, dont think, dont see, dont mind, dont care, dont understand, dont get,
     dont have, dont bother, dont like, before you start, before you begin, do not know,
     do not worry, do not see, do not understand, never mind, never seen, remember when,
-    always fails, always returns, never works
+    always fails, always returns, never works, dont always, do not always, never have, always have,
+    says, said that
+"""
+# An instruction with one of these is meant to outlast the work in hand, unless it is limited to it.
+FOR_GOOD = """
+    always, never, from now on, going forward, in future, in the future, remember, as a rule,
+    every time, each time, whenever, before every, after every, our convention, without my,
+    without asking, unless i
+"""
+FOR_THIS_WORK = """
+    this issue, this task, this pr, this ticket, this change, this plan, this phase, this run,
+    this review, this session, this one, this case, this story, this fix, for now, here
 """
 FOR_THIS_TURN = """
     yet, this time, right now, for this one, anything just, anything but just, just let me know,
@@ -311,8 +325,26 @@ FAULTS = (
     "|doesnt|does not|isnt|is not|are not|arent|not "
     "working|cant|cannot|wont|stuck|hangs|empty|still"
 )
+STILL_BROKEN = (
+    "still (?:\\S{1,20} ){0,3}?(?:not|no|nothing|isnt|arent|doesnt|dont|cant|cannot|wont|fails?"
+    "|failing"
+    "|failed|broken|wrong|empty|blank|missing|same|errors?|crash\\w{0,3}|hang\\w{0,3}|stuck"
+    "|happen\\w{0,3}"
+    "|there|off|gets?|getting|sees?|seeing|shows?|showing|asks?|asked|occurs?|appears?|slow)"
+    "|same (?:thing|error|issue|problem|result|behaviou?r|bug)(?! (?:for|with|in|to|on|as|but))"
+    "|(?:didnt|did not|doesnt|does not) (?:help|fix|solve)|(?:didnt|did not) work|not fixed"
+    "|no (?:change|difference|luck)|nothing (?:has )?changed|(?:issue|problem|error|bug) "
+    "(?:persists|remains)"
+    "|(?:fails|failed|failing|broken|happening|happened) again"
+)
+FAILED_TO = "could not|couldnt|unable to|didnt|did not|exception|traceback|blank|nothing happens"
 STATIC_FAULTS = (
     "lint|linter|linting|compile|compiler|build|typecheck|tsc|mypy|warning|warnings|typo"
+)
+# The reply says how the program behaves after its change.
+BEHAVES_NOW = (
+    "(?:can|will) now|(?:is|are) now [a-z]{2,20}ed"
+    "|now (?:(?:correctly|properly|also|only) )?(?!is|has|as|this|its|was|lets|needs)[a-z]{2,20}s"
 )
 COMPLETE = (
     "(?:fully|completely) (?:implemented|done|finished|working)|^all (?:done|finished)"

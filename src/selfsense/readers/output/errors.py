@@ -31,6 +31,7 @@ BEFORE_VOLATILE = frozenset(
     "pid process line port attempt try retry after in took at worker thread id job run".split()
 )
 TIME_UNITS = frozenset("ms s sec secs second seconds milliseconds min minutes".split())
+SIZE_UNITS = ("tokens", "characters", "chars", "bytes", "lines")
 TEMPORARY = ("/tmp", "/var/folders/", "\\temp\\", "/temp/", "tmp.")
 
 OPENING_LINES = 3
@@ -142,7 +143,7 @@ def _steady_word(before: str, word: str, after: str) -> str:
 def _is_count(before: str, number: str, after: str) -> bool:
     if before in BEFORE_VOLATILE or before.isdigit() or after in TIME_UNITS:
         return False
-    return len(number) <= LONGEST_COUNT
+    return len(number) <= LONGEST_COUNT or after in SIZE_UNITS
 
 
 def _is_name(part: str) -> bool:

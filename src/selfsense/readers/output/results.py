@@ -7,7 +7,7 @@ import re
 from selfsense.base.lists import distinct, first_and_last
 from selfsense.base.patterns import line_of
 from selfsense.base.secrets import excerpt
-from selfsense.model.run import Run
+from selfsense.model.run import ANY, Run
 from selfsense.readers.code.kinds import BY_EXTENSION
 from selfsense.readers.output import errors, runners
 
@@ -71,6 +71,18 @@ class Output:
         return [
             excerpt(path[-LONGEST_FILE:], LONGEST_FILE) for path in distinct(paths)[:MOST_FILES]
         ]
+
+
+def failures_in(text: str) -> list[Run]:
+    """Of a text that holds some pasted output."""
+    output = Output(list(filter(None, map(str.strip, text.split("\n")))))
+    failed = [run for run in output.results(set()) if run.result == "failed"]
+    for run in failed:
+        run.check = run.check or ANY
+        run.files = output.failing_files()
+        run.failing = output.failing_tests() if run.check == "tests" else []
+    # The last is the one that a message names.
+    return sorted((run for run in failed if run.files), key=lambda run: run.check != ANY)
 
 
 def _is_own_source(word: str) -> bool:

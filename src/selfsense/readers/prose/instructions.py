@@ -26,11 +26,14 @@ IMPERATIVES = phrases(english.IMPERATIVES)
 CONTRASTS = phrases(english.CONTRASTS)
 FIGURES_OF_SPEECH = phrases(english.FIGURES_OF_SPEECH)
 FOR_THIS_TURN = phrases(english.FOR_THIS_TURN)
+FOR_GOOD = phrases(english.FOR_GOOD)
+FOR_THIS_WORK = phrases(english.FOR_THIS_WORK)
 QUESTION_OPENINGS = phrases(english.QUESTION_OPENINGS)
 POLITE_REQUESTS = phrases(english.POLITE_REQUESTS)
 CHOICES = phrases(english.CHOICES)
 PRONOUNS = phrases(english.PRONOUNS)
 FORBIDDING = phrases(english.FORBIDDING)
+ORDERING = RULE_OPENINGS + PROHIBITIONS
 BEFORE_AN_INSTRUCTION = (", but ", " but ", "; ", ", and ", " and ", " - ", ", ")
 BEFORE_THE_REPLACED = (" instead of ", " rather than ", ", not ")
 
@@ -94,6 +97,25 @@ def _limits_or_corrects(words: str, parts: list[str]) -> bool:
     if any("only" in clause.split()[:2] and not clause.startswith(PRONOUNS) for clause in parts):
         return True
     return words.startswith(" no ") and any(clause.startswith(IMPERATIVES) for clause in parts)
+
+
+def is_for_good(sentence: str) -> bool:
+    """It says that it is to last, and is about something in particular."""
+    words = spaced(sentence)
+    if not has(words, FOR_GOOD) or has(words, FOR_THIS_WORK):
+        return False
+    opens_a_clause = any(
+        without_fillers(spaced(each)).startswith(ORDERING) for each in clauses(sentence)
+    )
+    return (opens_a_clause or has(words, STANDING)) and len(terms(sentence)) > 1
+
+
+def weight(prompt: str) -> int:
+    """How likely a prompt is to hold a lasting instruction, as a rank."""
+    words = spaced(prompt)
+    corrects = has(words, CONTRASTS) or has(words, FORBIDDING) or has(words, WISHES)
+    directs = has(words, IMPERATIVES) or has(words, CHOICES) or has(words, FOR_GOOD)
+    return int(corrects) + int(directs) - int(prompt.rstrip().endswith("?"))
 
 
 def request_before(sentence: str) -> str:

@@ -27,6 +27,9 @@ class TypedSentence:
     def strength(self) -> instructions.Strength:
         return instructions.strength(self.text)
 
+    def is_for_good(self) -> bool:
+        return instructions.is_for_good(self.text)
+
     def request_before_instruction(self) -> str:
         return instructions.request_before(self.text)
 
@@ -58,6 +61,10 @@ class PromptReading:
         self.is_english = is_english(text)
         self.objects = requests.objects(self.typed)
         self.reports_a_fault = requests.reports_a_fault(text)
+        self.describes_a_fault = requests.describes_a_fault(text)
+        self.says_still_broken = requests.says_still_broken(self.typed)
+        self.goes_on = requests.goes_on(self.typed)
+        self.weight = instructions.weight(self.typed)
         self.signs_off = requests.signs_off(self.typed)
         self.follows_on = not self.is_assent and requests.follows_on(self.typed)
         self.changes_subject = requests.changes_subject(self.typed)
@@ -65,6 +72,10 @@ class PromptReading:
         # A standing instruction is about how to work, and asks for nothing now.
         asking = "\n".join(map(_request_in, self.sentences))
         self.hazards = hazards_named(asking) + easings_named(self.typed)
+
+
+def typed_sentences(prompt: str) -> list[TypedSentence]:
+    return list(map(TypedSentence, sentences(requests.own_words(prompt))))
 
 
 def _request_in(sentence: TypedSentence) -> str:

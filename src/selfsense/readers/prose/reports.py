@@ -76,6 +76,10 @@ def says_fixed(stated: list[Sentence]) -> str:
     return _first(stated, ("fix", "resolve", "work"), english.FIXED)
 
 
+def says_how_it_behaves(stated: list[Sentence]) -> str:
+    return _first(stated, (" now ",), english.BEHAVES_NOW)
+
+
 def says_complete(stated: list[Sentence]) -> str:
     return _first(
         stated, ("complete", "implemented", "done", "finished", "working"), english.COMPLETE

@@ -11,6 +11,10 @@ ASSENT = FILLERS.union(english.ASSENT.split())
 OBJECTION_OPENINGS = phrases(english.OBJECTION_OPENINGS)
 OBJECTIONS = phrases(english.OBJECTIONS)
 REFUSALS = phrases(english.REFUSALS)
+GOING_ON = phrases(english.GOING_ON)
+STILL_BROKEN_CUES = phrases(
+    "still, same, didnt, doesnt, not, no, nothing, persists, remains, again"
+)
 REACTIONS = phrases(english.REACTIONS)
 POINTERS = phrases(english.BACK_REFERENCES) + phrases(english.WRAPPING_UP)
 SIGN_OFFS = phrases(english.SIGN_OFFS)
@@ -93,6 +97,24 @@ def follows_on(typed: str) -> bool:
 
 def changes_subject(typed: str) -> bool:
     return has(spaced(typed[:NEW_SUBJECT_REACH]), CHANGES_OF_SUBJECT)
+
+
+def goes_on(typed: str) -> bool:
+    return has(spaced(typed[:ASSENT_REACH]), GOING_ON)
+
+
+def says_still_broken(typed: str) -> bool:
+    words = spaced(typed[:OBJECTION_REACH])
+    if not has(words, STILL_BROKEN_CUES) or words.startswith(
+        (" if ", " is ", " does ", " do ", " are ")
+    ):
+        return False
+    return holds(english.STILL_BROKEN, words)
+
+
+def describes_a_fault(prompt: str) -> bool:
+    words = spaced(prompt[:TYPED_LENGTH])
+    return holds(english.FAULTS, words) or holds(english.FAILED_TO, words)
 
 
 def reports_a_fault(prompt: str) -> bool:

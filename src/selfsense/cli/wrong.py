@@ -1,0 +1,76 @@
+"""`selfsense wrong`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from selfsense.base.console import refuse, say
+from selfsense.base.secrets import excerpt
+from selfsense.cli.common import SessionId, changing, require_session, settings_for
+from selfsense.cli.names import checks_under, known_name
+from selfsense.engine.session import Session
+from selfsense.model.finding import Finding
+from selfsense.store import log, projects
+from selfsense.views import case
+
+LONGEST_REASON = 300
+
+
+def wrong(
+    reason: Annotated[list[str] | None, typer.Argument(help="Why; it goes into the log.")] = None,
+    export: Annotated[
+        bool, typer.Option("--export", help="Also write a small masked case for a bug report.")
+    ] = False,
+    undo: Annotated[
+        str | None, typer.Option(metavar="CHECK", help="Let that check interrupt here again.")
+    ] = None,
+    session: SessionId = None,
+) -> None:
+    """Mark the last message as wrong, and withdraw it."""
+    if undo:
+        _undo(known_name(undo))
+        return
+    if not require_session(session).spoken:
+        refuse("there is no message in this session to mark.")
+    with changing(session) as current:
+        finding = current.withdraw_last()
+        memory = projects.read(current.project)
+        memory.wrong[finding.check] = memory.wrong.get(finding.check, 0) + 1
+        projects.write(current.project, memory)
+        current.demoted = memory.demoted()
+    log.wrong(current, finding, excerpt(" ".join(reason or ()), LONGEST_REASON))
+    say(f"Withdrawn: {finding.check}. {finding.signal}")
+    if finding.check in current.demoted:
+        say(
+            f"{finding.check} has been wrong {memory.wrong[finding.check]} times in this project, "
+            "so here it goes to the receipt. "
+            f"Undo that with `selfsense wrong --undo {finding.check}`."
+        )
+    if export:
+        _export(current, finding)
+
+
+def _undo(name: str) -> None:
+    memory = projects.read(".")
+    for check in checks_under(name):
+        memory.wrong.pop(check, None)
+    projects.write(".", memory)
+    say(f"From your next prompt, {name} may interrupt in this project.")
+
+
+def _export(session: Session, finding: Finding) -> None:
+    transcript = Path(session.transcript)
+    if not transcript.is_file():
+        refuse("this host keeps no transcript file, so there is no case to export.")
+    records = case.smallest(transcript, finding, settings_for(session.project))
+    if not records:
+        refuse("`replay` cannot raise it from the transcript alone, so no case was written.")
+    number = 1
+    while (path := Path(f"selfsense-{finding.check}-{number}.jsonl")).exists():
+        number += 1
+    path.write_text(case.as_text(records), encoding="utf-8")
+    say(
+        f"Wrote {path} ({len(records)} records); `selfsense replay {path}` shows the message. "
+        "Secrets are masked by pattern, so read it before you share it."
+    )

@@ -1,0 +1,50 @@
+"""How often the person has reported one fault, with a fix between each report and the next."""
+
+from __future__ import annotations
+
+from selfsense.base.record import Record
+from selfsense.readers.terms import likeness
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.readers.prose.prompt import PromptReading
+
+REACH = 4  # turns, within which the next report must come
+MOST_TERMS = 120
+SAME_REPORT = 0.6  # the same error, pasted again
+FEWEST_TERMS = 4
+
+
+class ReportedFault(Record):
+    reports: int = 0
+    first_turn: int = 0
+    last_turn: int = 0
+    terms: list[int] = []
+    was_fixed: bool = False  # the agent has changed something since the last report
+
+    def note_fix(self) -> None:
+        self.was_fixed = True
+
+    def note_prompt(self, prompt: PromptReading, turn: int) -> None:
+        if turn - self.last_turn > REACH or prompt.signs_off or prompt.changes_subject:
+            self.reports = 0
+        if self.was_fixed and self._is_repeated_by(prompt):
+            # "Still" implies a first report, whether or not it was recognised as one.
+            self.first_turn = self.first_turn if self.reports else turn - 1
+            self.reports = max(self.reports, 1) + 1
+            self.terms = self.terms or prompt.terms[:MOST_TERMS]
+        elif prompt.describes_a_fault and self.reports <= 1:
+            self.reports = 1
+            self.first_turn = turn
+            self.terms = prompt.terms[:MOST_TERMS]
+        else:
+            return
+        self.last_turn = turn
+        self.was_fixed = False
+
+    def _is_repeated_by(self, prompt: PromptReading) -> bool:
+        if prompt.says_still_broken:
+            return True
+        if not self.reports or not prompt.describes_a_fault or len(prompt.terms) < FEWEST_TERMS:
+            return False
+        return likeness(prompt.terms, self.terms) >= SAME_REPORT

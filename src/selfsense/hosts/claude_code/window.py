@@ -1,0 +1,76 @@
+"""The window that Claude Code really works in, which is often smaller than the one it reports."""
+
+from __future__ import annotations
+
+import os
+
+from selfsense.base import files
+from selfsense.base.fields import mapping, number, string
+from selfsense.base.system import command_line
+from selfsense.hosts.claude_code import environment
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+LARGEST_WORKING = 400_000  # by default, models with a larger window compact near here
+OVERSHOOT = 1.05  # the host compacts a little after its limit
+SMALLEST = 200_000  # no model has less
+UNLIMITED = 10**9
+FLAG = "--autocompact"
+SCALES = {"k": 1000, "m": 1_000_000}
+
+
+def working(payload: dict[str, Any], tokens: int, cursor: dict[str, Any]) -> int:
+    """0 if the host does not say. Its settings are read once, and kept in the cursor."""
+    if "limit" not in cursor:
+        cursor["limit"] = _chosen_limit(environment.project(payload))
+    reported = number(mapping(payload.get("context_window")).get("context_window_size"))
+    if cursor["limit"]:
+        limit: int = cursor["limit"]
+        cursor["reported"] = reported = reported or cursor.get("reported", 0)
+        if reported:
+            return min(reported, limit)
+        return limit if limit <= SMALLEST else 0
+    if tokens > LARGEST_WORKING * OVERSHOOT or "[1m]" in str(payload.get("model")):
+        cursor["uncapped"] = True
+    return reported if cursor.get("uncapped") else min(reported, LARGEST_WORKING)
+
+
+def _chosen_limit(project: str) -> int:
+    if size := _tokens(os.environ.get("CLAUDE_CODE_AUTO_COMPACT_WINDOW")) or _from_flag():
+        return size
+    if os.environ.get("DISABLE_AUTO_COMPACT") in ("1", "true"):
+        return UNLIMITED
+    for path in (
+        os.path.join(project, ".claude", "settings.local.json"),
+        os.path.join(project, ".claude", "settings.json"),
+        os.path.join(environment.config_folder(), "settings.json"),
+    ):
+        settings = _settings_in(path)
+        if settings.get("autoCompactEnabled") is False:
+            return UNLIMITED
+        if size := _tokens(settings.get("autoCompactWindow")):
+            return size
+    return 0
+
+
+def _from_flag() -> int:
+    """No payload or variable shows it, only the host's own command line."""
+    words = command_line(os.environ.get("CLAUDE_PID", "")).replace("=", " ").split()
+    return _tokens(words[words.index(FLAG) + 1]) if FLAG in words[:-1] else 0
+
+
+def _settings_in(path: str) -> dict[str, Any]:
+    try:
+        return mapping(files.read_json(path))
+    except (OSError, ValueError):
+        return {}
+
+
+def _tokens(value: object) -> int:
+    text = string(value).lower()
+    digits = text.rstrip("km")
+    if digits.isdecimal():
+        return number(int(digits[:10]) * SCALES.get(text[-1], 1))
+    return number(value)

@@ -1,0 +1,52 @@
+from hook_runner import to_model
+from story import Story, edit, sh
+
+PASTED = "$ ./export\nError: could not parse the header row of orders.csv\nwhat now?"
+
+
+def reported(*prompts, after_each_fix=()):
+    story = Story(prompts[0])
+    for n, prompt in enumerate(prompts[1:]):
+        story.do(edit("export.py", f"fix {n}"), *after_each_fix).reply("Changed it.").prompt(prompt)
+    return story
+
+
+def test_the_third_report_of_one_fault_is_told_at_that_prompt(hooks):
+    assert reported("the row is empty", "still empty").told() == []
+    story = reported("the row is empty", "still empty", "same thing")
+    assert "reproduce the fault and observe it" in story.message()
+    assert "reported this fault 3 times" in to_model(hooks.play(story)[-1])
+
+
+def test_it_is_told_once_for_a_fault():
+    assert reported("the row is empty", *["still empty"] * 5).told() == ["fix-loop"]
+
+
+def test_the_same_error_pasted_again_is_a_report():
+    assert reported(PASTED, PASTED, PASTED).told() == ["fix-loop"]
+
+
+def test_different_faults_and_other_uses_of_the_words_are_none():
+    assert reported("the row is empty", "the login crashes", "the footer is wrong").told() == []
+    assert (
+        reported("fix the row", "do the same thing for the footer", "is it still there?").told()
+        == []
+    )
+
+
+def test_reports_with_no_fix_between_are_one():
+    story = Story("the row is empty")
+    for _ in range(3):
+        story.reply("Which row?").prompt("still empty")
+    assert story.told() == []
+
+
+def test_a_second_fix_that_was_not_tried_is_in_the_receipt():
+    def after_two_fixes(*tried):
+        story = reported("the row is empty", "still empty")
+        return story.do(edit("export.py"), *tried).reply("Changed it.").shown()
+
+    assert after_two_fixes() == [
+        "you have reported this 2 times, and this fix was not tried or tested"
+    ]
+    assert after_two_fixes(sh("python export.py", "a,b")) == []
