@@ -35,6 +35,9 @@ class Tools(Protocol):
 
 
 class Transcripts(Protocol):
+    def folders(self) -> list[Path]:
+        """Where the host keeps its transcripts. They need not exist."""
+
     def whole_file(self, path: Path) -> list[tuple[int, Json]] | None:
         """The numbered records of a file that is not JSON Lines; None for any other file."""
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from selfsense.base.fields import blocks, mapping, string
 from selfsense.base.lists import drop_oldest
-from selfsense.hosts.claude_code import survey
+from selfsense.hosts.claude_code import environment, survey
 from selfsense.hosts.claude_code.thread import Thread
 from selfsense.hosts.moments import Moment
 from selfsense.model.events import for_parent
@@ -24,6 +24,10 @@ REMEMBERED_RECORDS = 5000
 MOST_THREADS = 32
 
 Json = dict[str, Any]
+
+
+def folders() -> list[Path]:
+    return [Path(environment.config_folder(), "projects")]
 
 
 def whole_file(path: Path) -> list[tuple[int, Json]] | None:

@@ -53,6 +53,10 @@ def recognises(record: Json) -> bool:
     return record.get("type") == "message" and "role" in mapping(record.get("message"))
 
 
+def folders() -> list[Path]:
+    return []  # its sessions are in a database, from which each must be exported
+
+
 def window(path: Path) -> int:
     return 0
 
