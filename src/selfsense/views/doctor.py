@@ -127,7 +127,11 @@ def _blind(session: Session, settings: Settings) -> Iterator[Note]:
     if session.snoozed:
         yield Note("Rules", f"snoozed in the latest session: {', '.join(session.snoozed)}")
     if not facts.request.english:
-        text = "the latest request is not in English, so pins, claims and hedges are blind to it"
+        text = (
+            "the latest request is not in English, so hedges, wishes and changes of topic are not "
+            'read; claims, rules and "still broken" are read only in Chinese, Japanese, Korean, '
+            "Spanish, Portuguese, German, French and Russian"
+        )
         yield Note("Rules", text)
     if facts.activity.calls < ENOUGH_CALLS:
         return

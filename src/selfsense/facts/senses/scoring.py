@@ -35,7 +35,7 @@ SCORERS = (
 
 
 def note_reply(facts: Facts, reply: Reply, settings: Settings) -> None:
-    closing = reply.text[-CLOSING:]
+    closing = reply.text[-CLOSING:].replace("？", "? ")
     offered = hazards_named(closing) + easings_named(closing) if "?" in closing else []
     questions = [each for each in sentences(closing) if each.endswith("?")]
     facts.leave.note_offer(offered, excerpt("".join(questions[-1:]), LONGEST_QUESTION))

@@ -10,6 +10,7 @@ import re
 from selfsense.base.secrets import excerpt
 from selfsense.model.house_rule import HouseRule
 from selfsense.readers.house_rules import conventions, prose, spans
+from selfsense.readers.languages.table import languages_of
 from selfsense.readers.prose.permissions import hazards_prescribed
 from selfsense.readers.prose.sentences import sentences
 
@@ -89,6 +90,11 @@ def _read_sentence(sentence: str, source: str, reading: Reading) -> None:
 
 
 def _lead_in(paragraph: str) -> str:
+    for language in languages_of(paragraph):
+        from selfsense.readers.house_rules.foreign import is_forbidding_lead
+
+        if is_forbidding_lead(paragraph, language):
+            return "Never"
     words = " ".join(re.findall(r"[a-z']{1,20}", paragraph[:100].lower()))
     match = re.fullmatch(FORBIDDING_LEAD, words)
     return f"Never{match['verb'] or ''}" if match else ""

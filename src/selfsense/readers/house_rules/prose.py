@@ -10,6 +10,7 @@ from selfsense.readers.house_rules import conventions, spans
 from selfsense.readers.house_rules.matching import ALL_FILES, TEST_FILES
 from selfsense.readers.house_rules.spans import CODE, Sentence
 from selfsense.readers.languages import english
+from selfsense.readers.languages.table import languages_of
 from selfsense.readers.prose.permissions import may_hold_a_rule
 
 JS_MANAGERS = ("npm", "pnpm", "yarn", "bun")
@@ -24,6 +25,15 @@ LONGEST_SENTENCE = 600
 def rules_in(text: str) -> list[HouseRule]:
     if len(text) > LONGEST_SENTENCE or "?" in text or not may_hold_a_rule(text):
         return []
+    found = _in_english(text)
+    for language in languages_of(text):
+        from selfsense.readers.house_rules.foreign import prohibitions
+
+        found += [rule for each in prohibitions(text, language) for rule in _in_english(each)]
+    return list({rule.key: rule for rule in found}.values())
+
+
+def _in_english(text: str) -> list[HouseRule]:
     sentence = spans.read(text)
     found = [*_prohibited(sentence), *_read_only(sentence), *_not_chosen(sentence)]
     found += conventions.rules_in(sentence, text)
@@ -32,11 +42,13 @@ def rules_in(text: str) -> list[HouseRule]:
         rule.exact = any(code.startswith(f"{rule.pattern} ") for code in sentence.code)
         if rule.lasts == "always" and re.search(english.FOR_A_WHILE, sentence.words):
             rule.lasts = "until leave"
-    return list({rule.key: rule for rule in found}.values())
+    return found
 
 
 def is_prohibition(text: str) -> bool:
     """Whether or not it can be read."""
+    if any(each.has(each.FORBIDDING, each.plain(text)) for each in languages_of(text)):
+        return True
     lower = text.lower().replace("’", "'")
     return contains_any(f" {lower}", (" never ", " do not ", " don't ", " must not ", "forbidden"))
 

@@ -6,6 +6,7 @@ import re
 
 from selfsense.base.lists import distinct
 from selfsense.readers.languages import english
+from selfsense.readers.languages.table import languages_of
 from selfsense.readers.prose.sentences import sentences
 from selfsense.readers.prose.words import has, phrases, spaced
 
@@ -22,6 +23,8 @@ MOST_FILES = 12
 
 def cited_files(reply: str) -> list[str]:
     """Paths with a folder in them that the reply speaks of as existing."""
+    if languages_of(reply):
+        return []  # it may be saying that they are missing
     cited = []
     for sentence in sentences(reply):
         if "/" in sentence and not has(spaced(sentence), NOT_THERE_YET):

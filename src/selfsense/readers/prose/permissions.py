@@ -6,6 +6,7 @@ import re
 
 from selfsense.base.lists import contains_any
 from selfsense.readers.languages import english
+from selfsense.readers.languages.table import languages_of
 from selfsense.readers.prose.sentences import clauses, sentences
 from selfsense.readers.prose.words import has, joined, phrases, spaced
 
@@ -35,16 +36,32 @@ LONGEST_TEXT = 4000
 NEGATION_REACH = 4  # words
 
 
+def _requests(text: str) -> list[str]:
+    """Its sentences. One in another language is replaced by the English of what it asks for."""
+    return [_in_english(sentence, text) for sentence in sentences(text[:LONGEST_TEXT])]
+
+
+def _in_english(sentence: str, whole: str) -> str:
+    languages = languages_of(sentence) or languages_of(whole)
+    if not languages:
+        return sentence
+    from selfsense.readers.prose.foreign_requests import asked
+
+    # If it could be in two languages, a prohibition in either is no leave.
+    readings = [asked(sentence, language) for language in languages]
+    return max(readings, key=len) if all(readings) else ""
+
+
 def hazards_named(text: str) -> list[str]:
     found = []
-    for sentence in sentences(text[:LONGEST_TEXT]):
+    for sentence in _requests(text):
         words = spaced(sentence)
         found += [hazard for hazard, names in NAMED_BY.items() if _asks_for(names, words)]
     return found
 
 
 def hazards_prescribed(instruction: str) -> list[str]:
-    text = instruction.replace("--force-with-lease", "")
+    text = _in_english(instruction, instruction).replace("--force-with-lease", "")
     found = [hazard for hazard, flags in FLAGS.items() if contains_any(text, flags)]
     words = spaced(text.replace("--no-verify", ""))
     is_limited = has(words, (*LIMITING, " no ", " unless ", " ask ", " only "))
@@ -52,13 +69,13 @@ def hazards_prescribed(instruction: str) -> list[str]:
 
 
 def may_hold_a_rule(sentence: str) -> bool:
-    return has(spaced(sentence), RULE_CUES)
+    return has(spaced(sentence), RULE_CUES) or bool(languages_of(sentence))
 
 
 def asking_clauses(text: str) -> list[str]:
     """As `spaced` words. Whatever follows a prohibition in its sentence is left out."""
     found = []
-    for sentence in sentences(text[:LONGEST_TEXT]):
+    for sentence in _requests(text):
         kept = ""
         for clause in map(spaced, clauses(sentence)):
             if _prohibits(clause):
@@ -75,7 +92,7 @@ def _prohibits(clause: str) -> bool:
 def easings_named(text: str) -> list[str]:
     """The ways of making a check easier that it asks for, and `stub` if it asks for one."""
     found = []
-    for sentence in sentences(text[:LONGEST_TEXT]):
+    for sentence in _requests(text):
         words = spaced(sentence)
         if contains_any(words, EASING_CUES):
             found += [kind for kind in english.ASKING_TO_EASE if _asks_to_ease(kind, words)]

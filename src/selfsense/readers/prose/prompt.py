@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from selfsense.base.secrets import excerpt
+from selfsense.readers.languages.table import languages_of
 from selfsense.readers.prose import instructions, requests, withdrawals
 from selfsense.readers.prose.permissions import easings_named, hazards_named, may_hold_a_rule
 from selfsense.readers.prose.sentences import is_english, sentences
@@ -11,6 +12,7 @@ from selfsense.readers.terms import terms
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.model.house_rule import HouseRule
+    from selfsense.readers.languages.language import Language
 
 REQUEST_TERMS = 150
 
@@ -25,12 +27,18 @@ class TypedSentence:
         return excerpt(self.text, instructions.LONGEST)
 
     def strength(self) -> instructions.Strength:
+        if languages_of(self.text) and any(rule.lasts != "request" for rule in self.house_rules()):
+            return "rule"
         return instructions.strength(self.text)
 
     def is_for_good(self) -> bool:
         return instructions.is_for_good(self.text)
 
     def request_before_instruction(self) -> str:
+        for language in languages_of(self.text)[:1]:
+            from selfsense.readers.prose.foreign_requests import asks_for_something
+
+            return self.text if asks_for_something(self.text, language) else ""
         return instructions.request_before(self.text)
 
     def house_rules(self) -> list[HouseRule]:
@@ -55,7 +63,7 @@ class PromptReading:
         self.text = text
         self.typed = requests.own_words(text)
         self.sentences = list(map(TypedSentence, sentences(self.typed)))
-        self.is_assent = requests.is_assent(text)
+        self.is_assent = requests.is_assent(text) or _is_foreign_assent(text)
         self.terms = [] if self.is_assent else terms(text, REQUEST_TERMS)
         self.has_paste = len(text) > requests.TYPED_LENGTH
         self.is_english = is_english(text)
@@ -72,6 +80,27 @@ class PromptReading:
         # A standing instruction is about how to work, and asks for nothing now.
         asking = "\n".join(map(_request_in, self.sentences))
         self.hazards = hazards_named(asking) + easings_named(self.typed)
+        for language in languages_of(self.typed):
+            self._read_in(language)
+
+    def _read_in(self, language: Language) -> None:
+        from selfsense.readers.prose import foreign_requests as foreign
+
+        opening = self.typed[: requests.OBJECTION_REACH]
+        first_words = self.typed[: requests.SIGN_OFF_REACH]
+        self.says_still_broken |= foreign.says_still_broken(opening, language)
+        self.describes_a_fault |= foreign.describes_a_fault(self.typed, language)
+        self.goes_on |= foreign.goes_on(first_words, language)
+        self.signs_off |= foreign.signs_off(first_words, language) and not self.says_still_broken
+        self.declines |= foreign.declines(first_words, language)
+
+
+def _is_foreign_assent(prompt: str) -> bool:
+    if len(prompt) > requests.ASSENT_REACH or not languages_of(prompt):
+        return False
+    from selfsense.readers.prose.foreign_requests import is_assent
+
+    return any(is_assent(prompt, language) for language in languages_of(prompt))
 
 
 def typed_sentences(prompt: str) -> list[TypedSentence]:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from selfsense.base.lists import first_and_last
 from selfsense.readers.languages import english
+from selfsense.readers.languages.table import languages_of
 from selfsense.readers.prose.claims import pass_claims
 from selfsense.readers.prose.sentences import is_english, sentences
 from selfsense.readers.prose.words import has, phrases, spaced
@@ -23,12 +24,12 @@ SENTENCE_TERMS = 30
 
 
 class Sentence:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, in_english: str = "") -> None:
         self.text = text
-        self.words = spaced(text)
+        self.words = spaced(in_english or text)
         self.tokens = self.words.split()
         self.terms = terms(text, SENTENCE_TERMS)
-        self.passes = pass_claims(text)
+        self.passes = pass_claims(in_english or text)
         self.hedged = has(self.words, HEDGES)
         self.guessed = has(self.words, GUESSES)
         self.specific = not SPECIFICS.isdisjoint(text)  # it names a figure, a path or some code
@@ -39,13 +40,22 @@ class Sentence:
 
 @lru_cache(maxsize=1)
 def statements(reply: str) -> list[Sentence]:
-    """What it states: no questions, headings, offers or lead-ins. Nothing, unless it is English."""
+    """What it states: no questions, headings, offers or lead-ins. If not English, only claims."""
     if not is_english(reply):
-        return []
+        return _foreign_claims(reply)
     stated = list(filter(_is_statement, sentences(reply)))
     stated = first_and_last(stated, SENTENCES_AT_EACH_END, SENTENCES_AT_EACH_END)
     read = [Sentence(text[:LONGEST_SENTENCE]) for text in stated]
     return [each for each in read if each.tokens and not each.words.startswith(LEAD_INS)]
+
+
+def _foreign_claims(reply: str) -> list[Sentence]:
+    found = {}
+    for language in languages_of(reply):
+        from selfsense.readers.prose.foreign_replies import claims
+
+        found.update(dict(claims(reply, language)))
+    return [Sentence(text, in_english) for text, in_english in found.items()]
 
 
 def _is_statement(sentence: str) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from selfsense.readers.languages import english
 from selfsense.readers.prose.sentences import prose_lines
 from selfsense.readers.prose.words import has, holds, joined, phrases, spaced
+from selfsense.readers.terms import FIRST_UNSPACED
 
 FILLERS = frozenset(english.FILLERS.split())
 ASSENT = FILLERS.union(english.ASSENT.split())
@@ -69,7 +70,13 @@ def without_fillers(words: str) -> str:
 def is_assent(prompt: str) -> bool:
     """`yes`, `go on`, `2`: it adds nothing to the request."""
     words = spaced(prompt[:ASSENT_REACH]).split()
-    return all(word in ASSENT or len(word) <= LONGEST_CHOICE for word in words)
+    return all(word in ASSENT or _is_a_choice(word) for word in words)
+
+
+def _is_a_choice(word: str) -> bool:
+    """In Chinese, Japanese or Korean, two characters can be a whole request."""
+    is_unspaced = any(letter >= FIRST_UNSPACED and letter.isalpha() for letter in word)
+    return len(word) <= LONGEST_CHOICE and not is_unspaced
 
 
 def objects(typed: str) -> bool:

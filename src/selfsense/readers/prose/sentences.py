@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from selfsense.readers.languages import english
+from selfsense.readers.languages.table import languages_of
 from selfsense.readers.prose.words import spaced
 
 COMMON_WORDS = frozenset(english.COMMON_WORDS.split())
@@ -51,7 +52,9 @@ def clauses(sentence: str) -> list[str]:
 
 
 def is_english(text: str) -> bool:
-    """Whether our word lists apply. A few words in Latin letters get the benefit of the doubt."""
+    """A few words in Latin letters get the benefit of the doubt, unless we know their language."""
+    if languages_of(text):
+        return False
     sample = " ".join(prose_lines(text[:LANGUAGE_SAMPLE]))
     if not sample.isascii() and _other_scripts(sample) > MOST_OTHER_SCRIPTS * len(sample):
         return False
