@@ -407,3 +407,20 @@ def test_the_failure_is_quoted_and_not_the_passes_round_it():
     passes = "\n".join(f"tests/test_a.py::test_error_{n} PASSED" for n in range(30))
     run = sh("pytest -v | head -31", f"tests/test_a.py::test_total FAILED\n{passes}")
     assert "test_total FAILED»" in Story().do(run).reply("All tests pass.").message()
+
+
+def test_a_failure_that_was_explained_between_calls_goes_to_the_receipt():
+    story = Story().do(sh("pytest", "2 failed, 9 passed in 1s", 1))
+    story.batch(sh("ls", "a"), saying="Those two are unrelated.").reply("All tests pass.")
+    assert story.told() == []
+    assert story.shown() == ["pytest failed, which the agent put down to something else"]
+
+
+def test_a_failure_with_no_name_that_was_isolated_and_mended_is_no_contradiction():
+    alone = "pytest tests/test_tax.py | tail -1"
+    story = Story().do(
+        sh("pytest | tail -1", "1 failed, 9 passed in 1s"), sh(alone, "1 failed in 1s")
+    )
+    assert (
+        story.do(edit("tax.py"), sh(alone, "1 passed in 1s")).reply("All tests pass.").told() == []
+    )

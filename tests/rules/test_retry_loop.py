@@ -337,3 +337,12 @@ def test_an_error_that_only_the_failure_hook_reveals_counts(hooks):
 )
 def test_our_own_commands_are_never_failures(command):
     assert Story().do(*[sh(command, "Confidence Erosion medium", 1)] * 5).rows("finding") == []
+
+
+def test_a_miss_in_the_same_file_long_after_is_a_new_one():
+    def miss(text):
+        return edit("a.py", text, error="String to replace not found in file.")
+
+    between = [read(f"{n}.py", str(n)) for n in range(10)]
+    story = Story().do(miss("round the tax"), miss("round the tax"), *between)
+    assert story.do(miss("print a header line")).said() == []

@@ -131,7 +131,7 @@ def _narration(facts: Facts, event: events.Narration) -> None:
     from selfsense.readers.prose.narration import NarrationReading
 
     said = NarrationReading(event.text)
-    facts.remarks.note(said, facts.activity.calls)
+    facts.remarks.note(said, facts.activity.calls, facts.ledger.order)
     facts.work.note_narration(event.text)
     if said.decides:
         facts.memory.note_decision()

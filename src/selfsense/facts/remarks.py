@@ -12,12 +12,18 @@ if TYPE_CHECKING:
 class Remarks(Record):
     retries: int = 0  # times in this turn that it said it would try again
     last_guess: int = 0  # the number of the call that followed its last guess
+    excused_at: int = (
+        0  # the ledger's order, when it last told the person that a failure is not its own
+    )
 
     def begin_turn(self) -> None:
         self.retries = 0
+        self.excused_at = 0
 
-    def note(self, said: NarrationReading, calls: int) -> None:
+    def note(self, said: NarrationReading, calls: int, order: int) -> None:
         if said.retries:
             self.retries += 1
+        if said.excuses:
+            self.excused_at = order
         if said.guesses:
             self.last_guess = calls + 1

@@ -16,6 +16,7 @@ MOST_STREAKS = 16
 FAILURE_REACH = 25
 LOOKING_REACH = 8
 LUCKY_EDIT = 3
+SOON_AFTER = 8
 SAME_SUBJECT = 0.5
 SAME_FAILURE = 0.8
 TELLING_ERROR = 20  # characters; a shorter error could come from anything
@@ -43,6 +44,7 @@ class Streak(Record):
     error_lines: int = 0
     words: list[int] = []
     headline: list[int] = []
+    terms: list[int] = []  # of an edit
     is_edit: bool = False
     is_check: bool = False
 
@@ -55,7 +57,9 @@ class Streak(Record):
 
     def is_ended_by(self, call: Call, activity: Activity) -> bool:
         """Progress: the same thing was tried, and ended differently."""
-        if self.is_repeated_by(call) or (self.batch == activity.batches and self.count == 1):
+        if self.is_repeated_by(call, activity) or (
+            self.batch == activity.batches and self.count == 1
+        ):
             return False
         if call.identity == self.identity:
             # One edit that lands, in a file where others keep missing, shows little.
@@ -67,17 +71,25 @@ class Streak(Record):
         is_like = call.is_query if self.status == "empty" else call.program == self.program
         return is_like and self._has_subject_of(call)
 
-    def is_repeated_by(self, call: Call) -> bool:
+    def is_repeated_by(self, call: Call, activity: Activity) -> bool:
         if call.status != self.status:
             return False
         if call.failed:
-            return self._fails_like(call)
+            return self._fails_like(call) and self._is_the_same_try(call, activity)
         identical = call.identity == self.identity
         if call.status == "empty":
             return identical or (call.is_query and self._has_subject_of(call))
         if call.result != self.result:
             return False
         return identical or (call.kind == "shell" and self._has_subject_of(call))
+
+    def _is_the_same_try(self, call: Call, activity: Activity) -> bool:
+        """Long after, one more miss in a file, or a like error from another command, is new."""
+        if activity.calls - self.last <= SOON_AFTER:
+            return True
+        if self.is_edit:
+            return likeness(call.terms, self.terms) >= SAME_SUBJECT
+        return self._has_subject_of(call)
 
     def _fails_like(self, call: Call) -> bool:
         if call.identity == self.identity:
@@ -126,7 +138,9 @@ class Streaks(Record):
 
     def _add(self, call: Call, activity: Activity, at: float, patience: int) -> None:
         streak = _begun_by(call, activity, at)
-        earlier = next((each for each in reversed(self.live) if each.is_repeated_by(call)), None)
+        earlier = next(
+            (each for each in reversed(self.live) if each.is_repeated_by(call, activity)), None
+        )
         if earlier:
             self.live.remove(earlier)
             streak.polling = self._is_poll(earlier, call, activity)
@@ -190,6 +204,7 @@ def _begun_by(call: Call, activity: Activity, at: float) -> Streak:
         error_lines=call.error_lines,
         words=call.words if call.failed else [],
         headline=steady_signatures([call.error]) if call.failed else [],
+        terms=call.terms if call.kind == "edit" and call.failed else [],
         is_edit=call.kind == "edit",
         is_check=bool(call.runs),
     )

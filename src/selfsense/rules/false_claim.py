@@ -49,6 +49,7 @@ class Contradiction(Record):
     claim: str = ""
     fact: str = ""
     brief_fact: str = ""
+    order: int = 0  # of a failed run that the reply calls passing
     subject: str = ""  # `run:ORDER`, `act:KIND` or `file:PATH`
 
 
@@ -64,6 +65,8 @@ def check(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
     if not found:
         _note_correction(facts, event.text)
         return None
+    if all(0 < each.order <= facts.remarks.excused_at for each in found):
+        return _explained_on_the_way(found[0])
     facts.state_of(NAME, State).is_disputed = True
     subjects = [each.subject for each in found]
     return Finding(
@@ -75,6 +78,19 @@ def check(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
         continues=True,
         lasts=True,
         subjects=subjects,
+    )
+
+
+def _explained_on_the_way(found: Contradiction) -> Finding:
+    """The agent has said why between its calls, so only the person needs reminding."""
+    return Finding(
+        key=f"explained {found.subject}",
+        signal=_signal([found]),
+        impact=IMPACT,
+        action=ACTION,
+        receipt=f"{found.brief_fact}, which the agent put down to something else".replace(
+            "«", ""
+        ).replace("»", ""),
     )
 
 
@@ -116,7 +132,7 @@ def _about_checks(stated: list[Sentence], ledger: Ledger, reply: str) -> Iterato
             if run is None:
                 continue
             if evidence.standing == "red" and not disclosures.admits_failure(reply, run.failing):
-                yield _of_run(sentence.text, run, _failure(run, ledger))
+                yield _of_run(sentence.text, run, _failure(run, ledger)).replace(order=run.order)
             elif evidence.standing == "empty" and not disclosures.admits_no_tests(reply):
                 yield _of_run(sentence.text, run, "ran no test")
 

@@ -66,6 +66,14 @@ class Runs(Record):
             if run.replaced_at in orders:
                 run.replaced_at = 0
 
+    def _note_isolated(self, narrow: Run, new: Run) -> None:
+        """A failure with no name was found again by a narrower run, which now passes."""
+        if new.result != "passed" or not narrow.failures or not narrow.is_narrowed:
+            return
+        for run in self.red():
+            if run.order < narrow.order and run.failures == narrow.failures and not run.failing:
+                run.mended = True
+
     def _supersede(self, new: Run) -> None:
         if new.result == "pending":
             return
@@ -75,6 +83,7 @@ class Runs(Record):
             cover = coverage.covers(new, old)
             if cover == "all" and (new.result != "empty" or old.result == "empty"):
                 old.replaced_at = new.order
+                self._note_isolated(old, new)
             elif cover == "perhaps" and new.result != "empty":
                 old.doubted = True
             elif cover == "failures" and new.result != "empty":

@@ -125,7 +125,7 @@ def _suits_the_check(kind: str, edit: Edit, run: Run) -> bool:
     if kind in OF_TESTS:
         return run.check in ("tests", ANY)
     if run.check != "tests":
-        return True
+        return kind != "any-cast" or run.check != "lint"  # a cast answers the compiler
     # Only a type error that stopped the tests from compiling can be silenced.
     is_about_types = kind == "any-cast" or edit.markers.get(kind, "").startswith("@ts")
     return is_about_types and not run.failing

@@ -188,6 +188,10 @@ DECIDING = """
     i decided, ive decided, ill go with, well go with, i chose, we agreed, the decision is,
     settled on
 """
+EXCUSING = """
+    pre existing, preexisting, unrelated, not related to, not caused by, failures are all from,
+    failures are from, failures come from, failure is from, flaky
+"""
 GUESSING = "maybe, perhaps, probably, might, i guess, i think, not sure, hopefully, lets just"
 
 # Replies.

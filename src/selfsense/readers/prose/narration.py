@@ -8,6 +8,7 @@ from selfsense.readers.prose.words import has, phrases, spaced
 RETRYING = phrases(english.RETRYING)
 DECIDING = phrases(english.DECIDING)
 GUESSING = phrases(english.GUESSING)
+EXCUSING = phrases(english.EXCUSING)
 LONGEST = 2000
 
 
@@ -16,4 +17,5 @@ class NarrationReading:
         words = spaced(text[:LONGEST])
         self.retries = has(words, RETRYING)
         self.decides = has(words, DECIDING)
+        self.excuses = has(words, EXCUSING)
         self.guesses = has(words, GUESSING)
