@@ -230,7 +230,7 @@ def test_the_status_line(hooks):
     assert "\x1b[32mctx 50%\x1b[0m" in hooks.cli("statusline", input=payload).stdout
     hooks.env["NO_COLOR"] = "1"
     line = hooks.cli("statusline", "--after", "grep -o s1", input=payload).stdout
-    assert line == f"s1 · ctx 50% · {hooks.json('dashboard')['status']} · ⚠ retry-loop\n"
+    assert line == "s1 · ctx 50% · ⚠ retry-loop\n"
 
 
 @pytest.mark.parametrize(

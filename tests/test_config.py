@@ -2,20 +2,23 @@
 
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
-from hook_runner import REPOSITORY, to_person
+from hook_runner import REPOSITORY, to_model, to_person
 from hypothesis import given
 from hypothesis import strategies as st
 from platformdirs.macos import MacOS
 from platformdirs.unix import Unix
-from story import sh
+from story import Story, sh
 
 from selfsense.__main__ import main
 from selfsense.base import system
-from selfsense.config import edit, example
-from selfsense.config.compile import apply, for_project
+from selfsense.config import edit, example, plain
+from selfsense.config.compile import apply, for_project, from_files
+from selfsense.config.load import load
+from selfsense.config.locate import BLOCKS
 from selfsense.config.schema import Settings
 
 
@@ -31,8 +34,7 @@ def compiled(text):
         "###### COGNITIVE STATES:\n\n\n* Drift-Calls = 25   # ours",
         "Cognitive states\n---\nNote: we run long tasks.\ndrift calls: `25`\n---\n",
         "# **Cognitive states** (selfsense)\n1. **drift_calls**: '25'\n### Why\nBecause.",
-        "## Cognitive states\n- `drift_calls: 25` <!-- drift_calls: 9 -->\n"
-        "## Other\n- drift_calls: 7",
+        "## Cognitive states\n- `drift_calls: 25` <!-- drift_calls: 9 -->\n## Other\n- topics: 7",
         "## Cognitive states\n# a remark\ndrift_calls: 25\n# drift_calls: 9\n",
         "## Cognitive states\n```yaml\n# ours\nthresholds:\n  drift_calls: 25\n```\n"
         "```sh\ndrift_calls=9\n```",
@@ -139,6 +141,7 @@ def test_the_generated_files_match_the_schema():
     assert (
         REPOSITORY / "src/selfsense/config/defaults.json"
     ).read_text() == example.defaults_json()
+    assert (REPOSITORY / "src/selfsense/config/keys.json").read_text() == example.keys_json()
     assert (REPOSITORY / "HARNESS.example.md").read_text() == example.example_markdown()
 
 
@@ -264,3 +267,89 @@ def test_tuning_changes_one_key_and_nothing_outside_its_block(before, body, afte
     assert tuned.endswith(tail)
     assert ("# mine" in tuned) == ("# mine" in body)
     assert compiled(tuned)[0].reservoir.span_minutes == value
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Cognitive states\n| Key | Value |\n| --- | --- |\n| `attention_drift` | off | why |",
+        "## Cognitive states\n```\nattention_drift: off\n```",
+        "## Cognitive states\n- attention\\_drift: **off**",
+        "## Cognitive states\n• attention_drift: off",
+        "## Cognitive\u00a0states\n-\u00a0attention_drift:\u00a0Off",
+        "## Cognitive state\n```toml\nattention_drift = false\n```",
+        "\ufeff<!-- ours -->\r\n## Cognitive states\r\n\r\n- attention_drift: off # noisy\r\n",
+    ],
+)
+def test_hooks_and_commands_read_the_same_with_the_libraries_or_without(tmp_path, text):
+    (path := tmp_path / "HARNESS.md").write_bytes(text.encode())
+    expected = {"states": {"attention_drift": False}}
+    settings, problems = for_project(tmp_path)
+    assert (settings.model_dump(exclude_defaults=True), problems) == (expected, [])
+    assert load(str(tmp_path))[0].states.attention_drift is False
+    assert plain.compiled("", str(path)) == {"changed": expected, "own": {}, "problems": []}
+
+
+@pytest.mark.parametrize(
+    ("block", "key", "written", "value"),
+    [
+        ("reservoir", "span_minutes", "3h", 180),
+        ("reservoir", "span_minutes", "1 h 30 min", 90),
+        ("reservoir", "window_hours", "90m", 1.5),
+        ("reservoir", "window_hours", "7,5", 7.5),
+        ("states", "patient_seconds", "2 minutes", 120),
+        ("states", "keep_days", "2w", 14),
+        ("states", "fatigue_low", "0,8", 0.8),
+        ("states", "fatigue_low", "55 %", 0.55),
+        ("states", "context_window", "1,000,000 tokens", 10**6),
+    ],
+)
+def test_a_key_takes_the_units_that_its_name_invites(tmp_path, block, key, written, value):
+    (path := tmp_path / "HARNESS.md").write_text(f"## {BLOCKS[block]}\n- {key}: {written}")
+    assert getattr(getattr(from_files(str(path), None)[0], block), key) == value
+    assert plain.compiled(str(path), "")["changed"][block][key] == value
+
+
+def test_a_hash_inside_quotes_is_no_comment():
+    settings = Settings()
+    apply(
+        '## Cognitive states\n- notify_command: send "team #alerts" # ours', settings, personal=True
+    )
+    assert settings.states.notify_command == 'send "team #alerts"'
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (
+            "## Cognitive states\n```\nnotes\n## Proprioception\n",
+            "HARNESS.md:2: this code fence is never closed",
+        ),
+        (
+            '## Cognitive states\n```yaml\nmode: "\\U99999999"\n```',
+            "HARNESS.md:3: this YAML block is ignored",
+        ),
+        ("## Cognitiv states\n- drift_calls: 5", "HARNESS.md:2: drift_calls is ignored"),
+    ],
+)
+def test_what_cannot_be_applied_is_reported_and_the_rules_keep_running(hooks, text, cause):
+    hooks.harness(text)
+    answers = hooks.play(Story().do(*[sh("make", "error: no rule for this", 2)] * 3))
+    assert cause in to_person(*answers)
+    assert "Confidence Erosion" in to_model(*answers)
+    assert cause in hooks.cli("doctor").stdout
+
+
+@given(
+    st.sampled_from([(block, key) for block, keys in plain.keys().items() for key in keys]),
+    st.sampled_from("on NO 0 1 2 7 0.5 3.0 -1 80% 2h 1m 200k log Warn owl nan inf 1e9 x".split()),
+)
+def test_the_two_readers_accept_the_same_values(place, written):
+    block, key = place
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "HARNESS.md")).write_text(f"## {BLOCKS[block]}\n- {key}: {written}")
+        settings, _ = from_files(str(path), None)
+        found = plain.compiled(str(path), "")["changed"].get(block, {})
+    default = getattr(getattr(Settings(), block), key)
+    if key != "notify_command":
+        assert found.get(key, default) == getattr(getattr(settings, block), key)

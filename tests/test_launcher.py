@@ -52,12 +52,11 @@ def test_the_plugin_is_deleted_or_there_is_no_python(hooks, tmp_path):
     shutil.rmtree(copy_plugin(hooks, tmp_path / "plugin") / "src")
     assert hooks.play(LOOP) == []
     shutil.rmtree(tmp_path / "plugin")
-    assert [hooks.fire(event, tool_input={"command": "rm -rf x"}) for event in HOOKS] == [{}] * len(
-        HOOKS
-    )
+    told = [{"systemMessage": wiring.CANNOT_START}] + [{}] * (len(HOOKS) - 1)
+    assert [hooks.fire(event, tool_input={"command": "rm -rf x"}) for event in HOOKS] == told
     hooks.env["CLAUDE_PLUGIN_ROOT"] = str(REPOSITORY)
     only_programs(hooks, tmp_path / "bin")
-    assert [hooks.fire(event) for event in HOOKS] == [{}] * len(HOOKS)
+    assert [hooks.fire(event) for event in HOOKS] == told
 
 
 def test_the_projects_own_modules_and_no_git(hooks, tmp_path):
@@ -74,17 +73,16 @@ def test_the_projects_own_modules_and_no_git(hooks, tmp_path):
     )
 
 
-def test_without_the_libraries_a_harness_silences_the_rules_and_the_person_is_told_once(
-    hooks, tmp_path
-):
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "bare"], check=True)
-    hooks.env["SELFSENSE_PYTHON"] = str(tmp_path / "bare/bin/python")
-    hooks.harness("# Another tool's file\n")
+def test_a_newer_python_is_found_behind_an_old_python3(hooks, tmp_path):
+    only_programs(
+        hooks, tmp_path / "bin", python3="exit 1", **{"python3.12": f'exec "{sys.executable}" "$@"'}
+    )
     assert "Confidence Erosion" in to_model(*hooks.play(LOOP))
-    hooks.harness("## Cognitive states\n- mode: log\n")
-    hooks.session, hooks.played = "s2", 0
-    [answer] = hooks.play(LOOP)
-    assert ("/selfsense setup" in to_person(answer), to_model(answer)) == (True, "")
+
+
+def test_an_installed_interpreter_that_has_gone_is_told_at_start_up(hooks):
+    hooks.wiring = wiring.hooks("/gone/python -I -S /gone/run.py hook")
+    assert "selfsense is off" in to_person(hooks.fire("SessionStart", source="startup"))
 
 
 def test_the_status_line_and_setup_start_without_the_libraries(hooks):

@@ -6,12 +6,6 @@ import sys
 
 from selfsense.base.system import use_platformdirs
 
-NEEDS_LIBRARIES = (
-    "selfsense: this command needs libraries that are not installed. "
-    "Run /selfsense setup to install them."
-)
-REFUSED = 3  # as in base/console.py, which needs the libraries
-
 
 def main() -> None:
     command = "".join(sys.argv[1:2])
@@ -30,7 +24,7 @@ def main() -> None:
     elif command == "task":
         _run_task(arguments)
     else:
-        _run_command(arguments)
+        _run_command()
 
 
 def _run_task(arguments: list[str]) -> None:
@@ -38,14 +32,19 @@ def _run_task(arguments: list[str]) -> None:
         from selfsense.cli import chat
 
         use_platformdirs()
-        chat.main()
+        words = chat.command_line()
+        if isinstance(words, str):
+            print(words)
+            return
+        sys.argv[1:] = words
+        main()
     else:
         from selfsense.entrypoints import tasks
 
         tasks.main(*arguments)
 
 
-def _run_command(arguments: list[str]) -> None:
+def _run_command() -> None:
     """In this interpreter if it has the libraries, or else in one that has."""
     from selfsense.base import libraries
 
@@ -59,9 +58,9 @@ def _run_command(arguments: list[str]) -> None:
         import subprocess
 
         sys.exit(subprocess.call([python, "-E", libraries.RUN, *sys.argv[1:]]))
-    print(NEEDS_LIBRARIES)
-    if "--exit-zero" not in arguments:
-        sys.exit(REFUSED)
+    from selfsense.cli import without_libraries
+
+    sys.exit(without_libraries.main(sys.argv[1:]))
 
 
 def _remember(memo: str) -> None:

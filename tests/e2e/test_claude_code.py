@@ -124,13 +124,24 @@ def test_stepping_round_a_guard_asks_the_person_who_is_there(claude):
     assert repository.git("rev-list", "--all") == ""
 
 
-def test_bare_reservoir_and_wip_hand_their_figures_to_the_wardens(claude):
+def test_our_slash_commands_cost_no_model_call(any_claude):
+    Repository(any_claude.project).commit()
+    (any_claude.project / "HARNESS.md").write_text("## Cognitive reservoir\n")
+    commands = ["/reservoir", "/wip", "/selfsense pins add Don't use tabs"]
+    shown = any_claude.headless([f"/selfsense:{each[1:]}" for each in commands])
+    assert any_claude.model.requests == []
+    assert "1. Don't use tabs" in any_claude.run(sys.executable, "-m", "selfsense", "pins")
+    if "2.1.150" not in any_claude.run(any_claude.program, "--version"):  # it prints no notices
+        assert "| Decision volume | 1 | 8 | observed | no |" in shown
+        assert "no limit is declared" in shown
+
+
+def test_tuning_the_reservoir_goes_to_its_warden(claude):
     Repository(claude.project).commit()
     (claude.project / "HARNESS.md").write_text("## Cognitive reservoir\n")
-    shown = claude.headless(["/reservoir", "/wip"], ["The warden's report."], allow="Read")
+    shown = claude.headless(["/reservoir tune"], ["The warden's report."], allow="Read")
     assert "| Decision volume | 1 | 8 | observed | no |" in claude.model.requests[0]
     assert "The warden's report." in shown
-    assert "1 live session; no limit is declared" in claude.model.requests[-1]
 
 
 def test_the_guardian_sees_a_stuck_session_once(claude):

@@ -58,8 +58,30 @@ def test_an_installed_package_needs_no_checkout(bare_claude, clone, tmp_path, so
     bare_claude.run(venv / "bin/selfsense", "install", "claude-code", "--scope", scope, "--yes")
     assert is_told_once(bare_claude)
     assert "0 problems" in bare_claude.run(venv / "bin/selfsense", "doctor")
-    bare_claude.headless(["/wip"], allow="Read")
-    assert "1 live session" in bare_claude.model.requests[-1]
+    asked = len(bare_claude.model.requests)
+    assert "no limit is declared" in bare_claude.headless(["/wip"])
+    assert len(bare_claude.model.requests) == asked
+
+
+def walk_through_with_no_setup(claude):
+    (claude.project / "HARNESS.md").write_text(
+        "## Cognitive states\n- loop_attempts: 2\n- topics: many\n## House rules\n- never: touch\n"
+    )
+    steps = [
+        ("Load the config", "Loaded."),
+        ("/selfsense explain", "loop_attempts: 2"),
+        ("/selfsense snooze retry-loop", "is snoozed"),
+        ("/selfsense rules", "denies: running `touch`"),
+        ("/selfsense doctor", "its hook command runs"),
+        ("/selfsense dashboard", "Run /selfsense setup to install them"),
+    ]
+    asked = len(claude.model.requests)
+    screen = claude.at_terminal(steps, [bash("touch made"), *LOOP[:2], "Loaded."])
+    assert "HARNESS.md:3: topics is not applied" in screen
+    assert "2 attempts" in claude.model.requests[-1]
+    assert len(claude.model.requests) == asked + 4
+    assert not (claude.project / "made").exists()
+    (claude.project / "HARNESS.md").unlink()
 
 
 def test_the_marketplace_way_works_with_no_pip_step_and_setup_adds_the_rest(
@@ -73,6 +95,8 @@ def test_the_marketplace_way_works_with_no_pip_step_and_setup_adds_the_rest(
     assert ["/selfsense setup" in claude.headless(["hello"]) for _ in range(2)] == [True, False]
     assert is_told_once(claude)
 
+    if shutil.which("tmux"):
+        walk_through_with_no_setup(claude)
     launcher = ["sh", clone / "hooks/selfsense"]
     assert "needs libraries" in claude.run(*launcher, "check", "--exit-zero")
     data = claude.config / "plugins/data/selfsense-selfsense"

@@ -67,8 +67,11 @@ def _folder_without_platformdirs(kind: str) -> str:
     return os.path.join(os.path.expanduser(usual), APP)
 
 
-def try_lock(descriptor: int) -> bool:
-    """Take an exclusive lock if it is free. It lasts until the file closes or the process dies."""
+def try_lock(descriptor: int) -> bool | None:
+    """Take an exclusive lock if it is free. It lasts until the file closes or the process dies.
+
+    None if this file system has no locks, as some network drives have not.
+    """
     try:
         if sys.platform == "win32":
             import msvcrt
@@ -80,6 +83,8 @@ def try_lock(descriptor: int) -> bool:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except (BlockingIOError, PermissionError):
         return False
+    except OSError:
+        return None
     return True
 
 

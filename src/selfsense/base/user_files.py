@@ -2,11 +2,15 @@
 
 import codecs
 import difflib
+import itertools
 import os
 import shutil
 import tempfile
 import time
 from pathlib import Path
+
+from selfsense.base import files
+from selfsense.base.system import folder
 
 
 class Unusable(Exception):
@@ -35,12 +39,13 @@ def write(path: Path, text: str) -> None:
 
 
 def back_up(path: Path) -> Path:
-    number = 1
-    while _backup_path(path, number).exists():
-        number += 1
-    return Path(shutil.copy2(path, _backup_path(path, number)))
-
-
-def _backup_path(path: Path, number: int) -> Path:
+    """Beside it; but not in a repository, which may ignore the file and not its copy."""
+    place = path.parent
+    if any((parent / ".git").exists() for parent in (place.resolve() / path.name).parents):
+        place = Path(folder("state"), "backups", files.digest(str(path)))
+        files.make_folder(str(place))
     today = time.strftime("%Y%m%d")
-    return path.with_name(f"{path.name}.{today}-{number}.selfsense-backup")
+    names = (f"{path.name}.{today}-{number}.selfsense-backup" for number in itertools.count(1))
+    return Path(
+        shutil.copy2(path, next(place / name for name in names if not (place / name).exists()))
+    )

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from selfsense.base.console import say
-from selfsense.cli.common import SessionId, changing
+from selfsense.cli.common import SessionId
+from selfsense.views.current import changing
 
 
 class Switch(str, Enum):

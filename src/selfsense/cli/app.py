@@ -3,26 +3,40 @@
 import io
 import sys
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from selfsense import __version__
 from selfsense.base.console import REFUSED, say
 from selfsense.base.user_files import Unusable
 
 # Each is the function of that name in the module of that name.
-COMMANDS = (
-    *("demo", "replay", "report"),
-    *("receipt", "check", "dashboard", "claims", "explain", "scan"),
-    *("goal", "pins", "rules", "snooze", "wrong", "annotate"),
-    *("reservoir", "wip", "guardian", "statusline"),
-    *("install", "uninstall", "setup", "init", "doctor", "skills", "forget"),
-)
+GROUPS = {
+    "This session": ("receipt", "rules", "explain", "snooze", "wrong", "pins", "goal"),
+    "Its scores": ("check", "dashboard", "claims", "annotate", "scan"),
+    "Recorded sessions": ("report", "replay", "demo"),
+    "You, and all sessions": ("reservoir", "wip", "guardian", "statusline"),
+    "Set-up": ("install", "uninstall", "setup", "init", "doctor", "skills", "forget"),
+}
+COMMANDS = tuple(name for names in GROUPS.values() for name in names)
+LONGEST_SUMMARY = 200
+
+
+class ByPurpose(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for purpose, names in GROUPS.items():
+            rows = [
+                (name, self.commands[name].get_short_help_str(LONGEST_SUMMARY)) for name in names
+            ]
+            with formatter.section(purpose):
+                formatter.write_dl(rows)
 
 
 def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
+        cls=ByPurpose,
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,

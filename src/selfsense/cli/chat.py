@@ -1,12 +1,12 @@
-"""A slash command that was typed in a chat, and that a host's bridge hands over as JSON."""
+"""A slash command that was typed in a chat, and that a hook or a bridge hands over as JSON."""
 
 import json
 import os
+import re
 import sys
 from typing import Any
 
 from selfsense.base.fields import string
-from selfsense.cli import app
 from selfsense.hosts.table import HOSTS
 from selfsense.store.sessions import Snapshot
 
@@ -22,26 +22,22 @@ ABOUT_THE_SESSION = (
     "wrong",
     "annotate",
 )
-OTHERS = ("rules", "doctor", "skills", "init", "forget")
+OTHERS = ("rules", "doctor", "skills", "init", "setup", "forget", "report")
+WORD = r""""[^"]*"|'[^']*'(?!\S)|\S+"""  # an apostrophe alone quotes nothing
 NOTHING_YET = "selfsense has seen nothing in this session yet."
 USAGE = f"Usage: /selfsense [{'|'.join(ABOUT_THE_SESSION + OTHERS)}]"
 
 
-def main() -> None:
-    """The answer is the command's own output."""
+def command_line() -> list[str] | str:
+    """The words to run, in the folder that this has moved to; or an answer, if there are none."""
     request = json.loads(sys.stdin.buffer.read())
-    words = _command_line(request)
-    if isinstance(words, str):
-        print(words)
-        return
     os.chdir(_workspace(request))
-    sys.argv[1:] = words
-    app.run()
+    return _words(request)
 
 
-def _command_line(request: dict[str, Any]) -> list[str] | str:
-    """The words to run, or an answer if there is nothing to run."""
-    words = string(request.get("args")).split()
+def _words(request: dict[str, Any]) -> list[str] | str:
+    typed = string(request.get("args")).strip()
+    words = [word.strip("\"'") if word[0] == word[-1] else word for word in re.findall(WORD, typed)]
     if request.get("name") == "reservoir":
         return _reservoir(words)
     if request.get("name") == "wip":
@@ -67,5 +63,7 @@ def _reservoir(words: list[str]) -> list[str]:
 
 def _workspace(request: dict[str, Any]) -> str:
     named = os.path.expanduser(string(request.get("workspace")))
+    if os.path.isdir(named):
+        return named
     usual = [str(path) for host in HOSTS for path in host.installer().workspaces()]
-    return next(filter(os.path.isdir, [named, *usual, "."]))
+    return next(filter(os.path.isdir, [*usual, "."]))

@@ -5,12 +5,13 @@ from typing import Any
 import typer
 
 from selfsense.base.console import say, say_json
-from selfsense.cli.common import AsJson, ExitZero, SessionId, find_session, settings_for
+from selfsense.cli.common import AsJson, ExitZero, SessionId, settings_for
 from selfsense.config.schema import Settings
 from selfsense.config.switches import is_on
 from selfsense.engine import messages
 from selfsense.engine.session import Session
 from selfsense.model.finding import STATES, TITLES
+from selfsense.views.current import find_session
 
 NO_SESSION = "No session has been seen in this project. `selfsense doctor` checks the hooks."
 EXIT_CODES = {"medium": 1, "high": 2}

@@ -3,8 +3,9 @@
 from collections import Counter
 
 from selfsense.base.console import say, say_json
-from selfsense.cli.common import AsJson, SessionId, require_session
+from selfsense.cli.common import AsJson, SessionId
 from selfsense.facts.senses.index import ZONES
+from selfsense.views.current import require_session
 
 ZONE_WIDTH = 12
 TEXT_COLUMN = ZONE_WIDTH + len("0.00  ")

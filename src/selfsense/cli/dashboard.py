@@ -4,11 +4,12 @@ from typing import Any
 
 from selfsense.base.console import say, say_json
 from selfsense.cli import check
-from selfsense.cli.common import AsJson, SessionId, find_session, settings_for
+from selfsense.cli.common import AsJson, SessionId, settings_for
 from selfsense.engine.messages import figure
 from selfsense.engine.session import Session
 from selfsense.facts.senses.index import NAMES
 from selfsense.model.finding import TITLES
+from selfsense.views.current import find_session
 from selfsense.views.scan import summary
 
 # In characters.

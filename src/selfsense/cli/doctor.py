@@ -1,18 +1,16 @@
 """`selfsense doctor`."""
 
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
 from selfsense.base.console import refuse, say, say_json
-from selfsense.base.display import clip, count, printable
+from selfsense.base.display import clip
 from selfsense.cli.common import AsJson, ExitZero
-from selfsense.hosts.diagnosis import Note
+from selfsense.config.compile import for_project
 from selfsense.readers import tokens
-from selfsense.views.doctor import all_notes
+from selfsense.views import doctor as view
 
-VERDICT_WIDTH = 8
 LONGEST_CAUSE = 200
 
 
@@ -26,15 +24,13 @@ def doctor(
     """Check the wiring, the settings and the senses. Exits 1 if there is a problem."""
     if fetch_vocabulary:
         _fetch_vocabulary()
-    notes = all_notes()
-    problems = sum(note.mend is not None for note in notes)
+    notes = view.all_notes(*for_project("."))
+    fields = view.fields(notes)
     if as_json:
-        say_json({"problems": problems, "notes": [asdict(note) for note in notes]})
+        say_json(fields)
     else:
-        for note in notes:
-            _say_note(note)
-        say(f"\n{count(problems, 'problem')}.")
-    if problems and not exit_zero:
+        say(view.as_text(notes))
+    if fields["problems"] and not exit_zero:
         raise typer.Exit(1)
 
 
@@ -44,10 +40,3 @@ def _fetch_vocabulary() -> None:
     except (OSError, ValueError) as error:
         cause = clip(str(error), LONGEST_CAUSE)
         refuse(f"tiktoken's vocabulary could not be fetched, so estimates stay bytes / 4: {cause}")
-
-
-def _say_note(note: Note) -> None:
-    verdict = "PROBLEM" if note.mend else "ok"
-    say(f"{verdict:{VERDICT_WIDTH}}{note.subject}: {printable(note.text)}")
-    if note.mend:
-        say(f"{'':{VERDICT_WIDTH}}Mend: {note.mend}")

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from selfsense.base.console import say
-from selfsense.cli.common import SessionId, changing, require_session
+from selfsense.cli.common import SessionId
+from selfsense.views.current import changing, require_session
 
 
 def goal(

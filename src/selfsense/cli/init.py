@@ -1,11 +1,12 @@
 """`selfsense init`."""
 
+import sys
 from typing import Annotated
 
 import typer
 
 from selfsense.base import bundle, user_files
-from selfsense.base.console import refuse, say
+from selfsense.base.console import agrees, refuse, say
 from selfsense.cli.common import harness_file
 from selfsense.config import edit, harness
 from selfsense.config.locate import BLOCKS
@@ -32,6 +33,8 @@ def init(
         wanted.append("reservoir")
     if wip:
         wanted.append("wip")
+    if reservoir and not personal:
+        personal = _prefers_own_file()
     path, text = harness_file(personal)
     present = _blocks(text)
     lacking = [name for name in wanted if name not in present]
@@ -44,6 +47,14 @@ def init(
         refuse(f"{path} ends inside a code fence or a comment; close that first.")
     user_files.write(path, text)
     say(f"Added to {path}: {', '.join(BLOCKS[name] for name in lacking)}.")
+
+
+def _prefers_own_file() -> bool:
+    say("The reservoir's block is personal. In the project's file, it opts in your teammates too.")
+    if sys.stdin.isatty():
+        return agrees("Write your own HARNESS.md instead?")
+    say("To keep it to yourself, use `selfsense init --reservoir --user`.")
+    return False
 
 
 def _bundled(name: str) -> str:

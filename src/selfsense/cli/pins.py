@@ -6,11 +6,12 @@ from typing import Annotated
 import typer
 
 from selfsense.base.console import refuse, say, say_json
-from selfsense.cli.common import AsJson, SessionId, changing, require_session
+from selfsense.cli.common import AsJson, SessionId
 from selfsense.facts.known import Facts
 from selfsense.facts.pins import MOST_PINS
 from selfsense.readers.prose.instructions import LONGEST
 from selfsense.readers.prose.prompt import TypedSentence
+from selfsense.views.current import changing, require_session
 
 
 class Action(str, Enum):

@@ -27,13 +27,10 @@ def main(arguments: list[str]) -> int:
     venv = os.path.join(options.data or folder("cache"), "venv")
     print(f"selfsense: installing the libraries into {venv}", flush=True)
     if not _install(venv):
-        print(
-            "selfsense: that failed, for the reason above. "
-            "The hooks go on working, on their defaults."
-        )
+        print("selfsense: that failed, for the reason above. The hooks go on working.")
         return FAILED
     libraries.record(venv_python(venv))
-    print("selfsense: done. HARNESS.md, the reservoir and the commands now work.")
+    print("selfsense: done. The reservoir and all the commands now work.")
     return 0
 
 

@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 from selfsense.base.console import refuse, say, say_json
-from selfsense.cli.common import AsJson, ExitZero, SessionId, require_session
+from selfsense.cli.common import AsJson, ExitZero, SessionId
 from selfsense.views import receipt as view
+from selfsense.views.current import require_session
 
 
 def receipt(

@@ -9,8 +9,10 @@ from selfsense.base import user_files
 from selfsense.base.console import Yes, confirm, refuse, say, say_json
 from selfsense.cli.common import AsJson, ExitZero, harness_file, settings_for
 from selfsense.config import compile as compiling
-from selfsense.config import edit, harness, locate
+from selfsense.config import edit, locate
 from selfsense.config.schema import Reservoir, Settings
+from selfsense.config.syntax import normal_key
+from selfsense.config.values import UNSET, shown
 from selfsense.reservoir import reading, wording
 
 NOT_OPTED_IN = (
@@ -52,7 +54,7 @@ def tune(
     """Change the reservoir's block in HARNESS.md, creating it if need be."""
     if not pairs:
         for key, value in settings_for(".").reservoir:
-            say(f"{key}={compiling.shown(value)}")
+            say(f"{key}={shown(value)}")
         return
     values = dict(map(_key_and_value, pairs))
     path, before = harness_file(personal or _opted_in_privately())
@@ -96,23 +98,23 @@ def _fields(taken: reading.Reading) -> dict[str, Any]:
 def _key_and_value(pair: str) -> tuple[str, str]:
     """Checked, and spelled as HARNESS.md should hold them."""
     written, equals, value = pair.partition("=")
-    key = harness.normal_key(written)
+    key = normal_key(written)
     if not equals or key not in Reservoir.model_fields:
         keys = ", ".join(Reservoir.model_fields)
         refuse(f"{pair!r} is not KEY=VALUE with one of these keys: {keys}.")
-    if key == "chronotype" and value.lower() in compiling.UNSET:
+    if key == "chronotype" and value.lower() in UNSET:
         return key, ""
     block = Reservoir()
     if problem := compiling.assign(block, key, value.strip()):
         refuse(f"{problem}.")
-    return key, compiling.shown(getattr(block, key))
+    return key, shown(getattr(block, key))
 
 
 def _sets(text: str, values: dict[str, str]) -> bool:
     """Whether the edited text reads back as these values."""
     settings = Settings()
     compiling.apply(text, settings, personal=True)
-    found = {key: compiling.shown(value) for key, value in settings.reservoir}
+    found = {key: shown(value) for key, value in settings.reservoir}
     return all(found[key] == (value or "unset") for key, value in values.items())
 
 

@@ -7,10 +7,11 @@ import typer
 
 from selfsense.base import user_files
 from selfsense.base.console import Yes, confirm, refuse, say, say_json
-from selfsense.cli.common import AsJson, SessionId, find_session, harness_file, settings_for
+from selfsense.cli.common import AsJson, SessionId, harness_file, settings_for
 from selfsense.config import edit
 from selfsense.readers.house_rules import documents
 from selfsense.views import house_rules as view
+from selfsense.views.current import find_session
 
 rules = typer.Typer(rich_markup_mode=None)
 

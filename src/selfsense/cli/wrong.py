@@ -7,12 +7,13 @@ import typer
 
 from selfsense.base.console import refuse, say
 from selfsense.base.secrets import excerpt
-from selfsense.cli.common import SessionId, changing, require_session, settings_for
-from selfsense.cli.names import checks_under, known_name
+from selfsense.cli.common import SessionId, settings_for
 from selfsense.engine.session import Session
 from selfsense.model.finding import Finding
 from selfsense.store import log, projects
 from selfsense.views import case
+from selfsense.views.checks import checks_under, known_name
+from selfsense.views.current import changing, require_session
 
 LONGEST_REASON = 300
 

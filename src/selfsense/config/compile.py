@@ -2,17 +2,16 @@
 
 import difflib
 from pathlib import Path
-from typing import Any
 
 from pydantic import ValidationError
 
 from selfsense.base.display import clip
 from selfsense.base.lists import distinct
 from selfsense.config import harness, locate
-from selfsense.config.schema import PERSONAL_KEYS, Block, Settings
+from selfsense.config.schema import Block, Settings
+from selfsense.config.trust import PERSONAL_KEYS
+from selfsense.config.values import UNSET, normalised, shown
 
-UNSET = ("", "null", "none", "unset", "~")
-OPT_IN_BLOCKS = ("reservoir", "wip")  # the heading alone turns these on
 TYPO_LIKENESS = 0.8  # an unknown key this like a real one is taken for a misspelling
 # How much of the person's own text a message repeats.
 LONGEST_PATH = 300
@@ -29,7 +28,7 @@ def from_files(user: str | None, project: str | None) -> tuple[Settings, list[st
     for path in distinct(filter(None, (user, project))):
         name = clip(path, LONGEST_PATH)
         try:
-            found = apply(read(Path(path)), settings, personal=path == user)
+            found = apply(locate.read(path), settings, personal=path == user)
         except (OSError, ValueError) as error:
             problems.append(f"{name}: not read: {error}")
         else:
@@ -37,47 +36,33 @@ def from_files(user: str | None, project: str | None) -> tuple[Settings, list[st
     return settings, problems
 
 
-def read(path: Path) -> str:
-    if path.stat().st_size > locate.LARGEST:
-        raise ValueError("it is over 1 MB")
-    text = path.read_bytes().decode("utf-8-sig", "surrogateescape")
-    if "\0" in text:
-        raise ValueError("it is UTF-16 or binary; save it as UTF-8")
-    return text
-
-
 def apply(text: str, settings: Settings, personal: bool) -> list[tuple[int, str]]:
     """Set what the text sets. Returns each problem with its line."""
     parsed = harness.parse(text)
     problems = parsed.problems
+    has_opted_out = (
+        "enabled" in settings.reservoir.model_fields_set and not settings.reservoir.enabled
+    )
     for section in parsed.sections:
         block = getattr(settings, section.name)
-        if section.name in OPT_IN_BLOCKS:
+        if section.name in locate.OPT_IN_BLOCKS:
             block.enabled = True
         for entry in section.entries:
             if problem := _apply_entry(entry, section.name, block, personal):
                 problems.append((entry.line, problem))
+    if has_opted_out and not personal:
+        settings.reservoir.enabled = False
     return sorted(problems)
 
 
 def assign(block: Block, key: str, value: str) -> str | None:
     """Set a key, or say why not."""
     try:
-        setattr(block, key, value)
+        setattr(block, key, normalised(key, value))
     except ValidationError as error:
         cause = error.errors()[0]["msg"].lower()
         return f"{key}: {clip(value, LONGEST_WORD)!r} is not accepted ({cause})"
     return None
-
-
-def shown(value: Any) -> str:
-    if value is None:
-        return "unset"
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    if isinstance(value, float):
-        return f"{value:g}"
-    return str(value)
 
 
 def _apply_entry(entry: harness.Entry, block_name: str, block: Block, personal: bool) -> str | None:

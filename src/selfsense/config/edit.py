@@ -79,7 +79,8 @@ def _bullet(line: str) -> str:
 
 def _with_value(line: str, value: str) -> str:
     parts = SETTING.fullmatch(line)
-    assert parts  # the parser found a key on this line
+    if parts is None or line.lstrip().startswith("|"):
+        return line  # a table's row; the caller finds that the value was not set
     gap = parts["gap"][:1] or " "
     padding = parts["value"].removeprefix(parts["value"].rstrip())
     if not padding and parts["rest"].startswith("#"):

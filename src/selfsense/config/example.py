@@ -5,21 +5,40 @@ In a checkout, `python -m selfsense.config.example` rewrites them.
 
 import json
 from pathlib import Path
+from typing import Any
 
-from selfsense.config.compile import shown
 from selfsense.config.locate import BLOCKS
-from selfsense.config.schema import PERSONAL_KEYS, Settings
+from selfsense.config.schema import Settings
+from selfsense.config.trust import PERSONAL_KEYS
+from selfsense.config.values import shown
 
 INTRODUCTION = """# HARNESS.md
 
 Every selfsense setting, at its default. Copy the blocks that you want into a `HARNESS.md`, and
 keep only the keys that you change. The first two blocks are on without a file. The others are off
-until their heading is there.
+until their heading is there. A `House rules` block has a form of its own: see docs/house-rules.md.
 """
 
 
 def defaults_json() -> str:
     return json.dumps(Settings().model_dump(), indent=1) + "\n"
+
+
+def keys_json() -> str:
+    """For the reader that has no pydantic: a line for each key."""
+    blocks = []
+    for name, block in Settings():
+        schemas = type(block).model_json_schema()["properties"]
+        lines = [f'  "{key}": {json.dumps(_essentials(each))}' for key, each in schemas.items()]
+        blocks.append(f' "{name}": {{\n' + ",\n".join(lines) + "\n }")
+    return "{\n" + ",\n".join(blocks) + "\n}\n"
+
+
+def _essentials(schema: dict[str, Any]) -> dict[str, Any]:
+    whole = schema | schema.get("anyOf", [{}])[0]
+    return {
+        name: whole[name] for name in sorted(whole) if name not in ("anyOf", "default", "title")
+    }
 
 
 def example_markdown() -> str:
@@ -39,4 +58,5 @@ def example_markdown() -> str:
 
 if __name__ == "__main__":
     Path(__file__).with_name("defaults.json").write_text(defaults_json(), encoding="utf-8")
+    Path(__file__).with_name("keys.json").write_text(keys_json(), encoding="utf-8")
     Path("HARNESS.example.md").write_text(example_markdown(), encoding="utf-8")

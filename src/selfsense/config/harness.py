@@ -10,15 +10,9 @@ from markdown_it.token import Token
 
 from selfsense.config.locate import BLOCKS
 from selfsense.config.schema import Settings
+from selfsense.config.syntax import SETTINGS_FENCES, block_named, key_and_value, normal_key
 
-KEY_LINE = re.compile(
-    r"[\s>]{0,20}(?:[-*+]\s+|\d+[.)]\s+)?"  # an indent, and a bullet or a number
-    r"[`*]{0,3}(?P<key>[A-Za-z][\w -]{0,40})[`*]{0,3}"
-    r"\s{0,20}[:=](?:\*\*)?(?P<value>.*)"
-)
 LINE_END = re.compile(r"\r\n|\r|\n")
-HEADING_REMARK = re.compile(r"[(<{]| [-–—] ")  # as in "Session WIP (selfsense)"
-VALUE_COMMENT = re.compile(r"(?:^|[\s`])#")
 # Aliases let a short YAML text stand for a huge tree, so only so much of it is walked.
 DEEPEST_YAML = 2
 MOST_YAML_ITEMS = 200
@@ -56,8 +50,10 @@ def parse(text: str) -> Harness:
         if not _opens_heading(tokens, n):
             if section and not _is_heading_text(tokens, n):
                 section.entries += _entries(token, harness)
+            elif token.type == "inline" and not _is_heading_text(tokens, n):
+                harness.problems += _strays(token)
             continue
-        name = _block_named(tokens[n + 1].content)
+        name = block_named(tokens[n + 1].content)
         level = int(token.tag.removeprefix("h"))
         may_end_section = name is not None or level <= section_level
         if section and may_end_section and not _is_comment(token, lines):
@@ -67,11 +63,27 @@ def parse(text: str) -> Harness:
             section = Section(name, start=_first_line(token), end=len(lines))
             section_level = level
             harness.sections.append(section)
+    harness.problems += _left_open(tokens, lines)
     return harness
 
 
-def normal_key(written: str) -> str:
-    return "_".join(written.lower().replace("-", " ").split())
+def _strays(token: Token) -> list[tuple[int, str]]:
+    """Keys of ours that stand in none of our blocks, as under a misspelt heading."""
+    return [
+        (entry.line, f"{entry.key} is ignored: it belongs under the heading {BLOCKS[name]}")
+        for entry in _line_entries(_without_html_comments(token.content), _first_line(token))
+        for name, keys in KEYS.items()
+        if "_" in entry.key and entry.key in keys
+    ]
+
+
+def _left_open(tokens: list[Token], lines: list[str]) -> list[tuple[int, str]]:
+    if not tokens or tokens[-1].type != "fence":
+        return []
+    start = _first_line(tokens[-1])
+    if any(line.strip().startswith(tokens[-1].markup) for line in lines[start:]):
+        return []
+    return [(start, "this code fence is never closed, so no heading after it is read")]
 
 
 def _first_line(token: Token) -> int:
@@ -84,15 +96,6 @@ def _opens_heading(tokens: list[Token], n: int) -> bool:
 
 def _is_heading_text(tokens: list[Token], n: int) -> bool:
     return tokens[n].type == "inline" and tokens[n - 1].markup.startswith("#")
-
-
-def _block_named(heading: str) -> str | None:
-    without_remark = HEADING_REMARK.split(heading.lower())[0]
-    words = " ".join(re.findall(r"[a-z]+", without_remark))
-    for name, title in BLOCKS.items():
-        if words == title.lower():
-            return name
-    return None
 
 
 def _is_setting(heading: str) -> bool:
@@ -111,15 +114,17 @@ def _is_comment(heading: Token, lines: list[str]) -> bool:
 
 def _entries(token: Token, harness: Harness) -> Iterator[Entry]:
     start = _first_line(token)
-    if token.type in ("inline", "code_block"):
+    if token.type in ("inline", "code_block", "html_block"):
         yield from _line_entries(_without_html_comments(token.content), start)
     elif token.type == "fence" and token.info.strip().lower() in ("yaml", "yml"):
         below_fence = start + 1
         try:
             tree = yaml.compose(token.content, yaml.SafeLoader)
             yield from _yaml_entries(tree, below_fence, depth=0)
-        except (yaml.YAMLError, RecursionError) as error:
+        except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:
             harness.problems.append(_yaml_problem(error, below_fence))
+    elif token.type == "fence" and token.info.strip().lower() in SETTINGS_FENCES:
+        yield from _line_entries(token.content, start + 1)
 
 
 def _without_html_comments(text: str) -> str:
@@ -133,27 +138,8 @@ def _without_html_comments(text: str) -> str:
 
 def _line_entries(text: str, start: int) -> Iterator[Entry]:
     for number, line in enumerate(text.split("\n"), start):
-        if match := KEY_LINE.fullmatch(line):
-            yield Entry(normal_key(match["key"]), _bare_value(match["value"]), number)
-
-
-def _bare_value(written: str) -> str:
-    """Without a comment, backticks or quotes."""
-    value = VALUE_COMMENT.split(written, maxsplit=1)[0].strip()
-    if value.startswith("`"):
-        value, _, _ = value.removeprefix("`").partition("`")
-    else:
-        value = value.rstrip("`")
-    if _is_quoted(value):
-        value = value[1:-1]
-    return value.strip()
-
-
-def _is_quoted(value: str) -> bool:
-    if not value.startswith(("'", '"')):
-        return False
-    _, closing_mark, after = value[1:].partition(value[0])
-    return bool(closing_mark) and not after
+        if found := key_and_value(line):
+            yield Entry(*found, number)
 
 
 def _yaml_entries(node: yaml.Node | None, start: int, depth: int) -> Iterator[Entry]:
@@ -174,5 +160,5 @@ def _yaml_problem(error: Exception, start: int) -> tuple[int, str]:
     line = start
     if mark := getattr(error, "problem_mark", None):
         line += mark.line
-    cause = getattr(error, "problem", None) or "it cannot be read"
+    cause = getattr(error, "problem", None) or "it has a bad escape, or is nested too deeply"
     return line, f"this YAML block is ignored: {cause}"

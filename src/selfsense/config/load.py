@@ -18,11 +18,8 @@ if TYPE_CHECKING:
 
 DEFAULTS = os.path.join(os.path.dirname(__file__), "defaults.json")
 RETRY_SECONDS = 60  # looking for the libraries is too slow to do in every hook
-MOST_PROBLEMS_TOLD = 5
-NEEDS_LIBRARIES = (
-    "HARNESS.md needs libraries that are not installed, so the rules are silent. "
-    "Run /selfsense setup to install them."
-)
+NOTHING: dict[str, Any] = {"changed": {}, "own": {}, "problems": []}
+BLOCK_WORDS = ("cognitive", "propriocept", "wip")
 
 
 class Values:
@@ -32,43 +29,42 @@ class Values:
         self.__dict__.update(values)
 
 
-def load(project: str) -> tuple[Settings | None, list[str]]:
-    """The settings (None if they cannot be compiled), and whatever is wrong with them."""
-    sources = [locate.user_file() or "", locate.project_file(project) or ""]
-    compiled = _compiled(sources)
-    if compiled["changed"] is None:
-        return None, [NEEDS_LIBRARIES]
-    blocks = {}
-    for name, defaults in files.read_json(DEFAULTS).items():
-        blocks[name] = Values(defaults | compiled["changed"].get(name, {}))
-    settings: Any = Values(blocks)
+def load(project: str) -> tuple[Settings, list[str]]:
+    """The settings, and whatever in the files is not applied."""
+    compiled = _compiled(project)
+    blocks = _over_defaults(compiled["changed"])
+    settings: Any = Values({name: Values(values) for name, values in blocks.items()})
     return settings, compiled["problems"]
 
 
-def untold(problems: list[str], project: str) -> str:
-    """A note for the person, the first time that these problems are seen."""
-    if not problems:
+def loosened_guards(project: str) -> str:
+    """A note for the person, if the project's file is laxer than their own."""
+    compiled = _compiled(project)
+    if compiled["changed"] == compiled["own"]:
         return ""
-    marker = os.path.join(folder("state"), "told", files.digest(f"{project}{problems}"))
-    if not files.claim(marker):
-        return ""
-    lines = problems[:MOST_PROBLEMS_TOLD]
-    if left_out := len(problems) - len(lines):
-        lines.append(f"and {left_out} more; see selfsense doctor")
-    return "\n".join(f"selfsense: {line}" for line in lines)
+    from selfsense.config import trust
+
+    laxer = trust.loosened(_over_defaults(compiled["own"]), _over_defaults(compiled["changed"]))
+    return f"this project's HARNESS.md loosens a guard ({', '.join(laxer)})." if laxer else ""
 
 
-def _compiled(sources: list[str]) -> dict[str, Any]:
+def _over_defaults(changed: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    return {
+        name: block | changed.get(name, {}) for name, block in files.read_json(DEFAULTS).items()
+    }
+
+
+def _compiled(project: str) -> dict[str, Any]:
+    sources = [locate.user_file() or "", locate.project_file(project) or ""]
     if not any(sources):
-        return {"changed": {}, "problems": []}
+        return NOTHING
     stamp = [__version__, *map(_file_stamp, filter(None, sources))]
     path = os.path.join(folder("cache"), "settings", files.digest("\n".join(sources)) + ".json")
     if cached := _read_cache(path, stamp):
         return cached
     compiled = _compile(sources)
-    entry = compiled | {"stamp": stamp, "retry": time.time() + RETRY_SECONDS}
     try:
-        files.replace(path, files.to_json(entry))
+        files.replace(path, files.to_json(compiled | {"stamp": stamp}))
     except OSError:
         pass  # the next hook compiles them again
     return compiled
@@ -82,9 +78,12 @@ def _file_stamp(path: str) -> str:
 def _read_cache(path: str, stamp: list[str]) -> dict[str, Any] | None:
     try:
         cached: dict[str, Any] = files.read_json(path)
-        if cached["stamp"] != stamp or not isinstance(cached["problems"], list):
-            return None
-        if isinstance(cached["changed"], dict) or time.time() < cached["retry"]:
+        is_whole = all(isinstance(cached[name], type(empty)) for name, empty in NOTHING.items())
+        if (
+            is_whole
+            and cached["stamp"] == stamp
+            and time.time() < cached.get("retry", float("inf"))
+        ):
             return cached
     except (OSError, ValueError, LookupError, TypeError):
         pass
@@ -92,20 +91,25 @@ def _read_cache(path: str, stamp: list[str]) -> dict[str, Any] | None:
 
 
 def _compile(sources: list[str]) -> dict[str, Any]:
-    if not any(map(_may_hold_blocks, filter(None, sources))):
-        return {"changed": {}, "problems": []}
+    if not any(map(_may_hold_settings, filter(None, sources))):
+        return NOTHING
     from selfsense.base import libraries
 
-    return libraries.ask("settings", *sources) or {"changed": None, "problems": []}
+    compiled: dict[str, Any] | None = libraries.ask("settings", *sources)
+    if compiled:
+        return compiled
+    from selfsense.config import plain
+
+    found = plain.compiled(*sources)
+    # With nothing left unapplied, the libraries would add nothing.
+    return found | {"retry": time.time() + RETRY_SECONDS} if found["problems"] else found
 
 
-def _may_hold_blocks(path: str) -> bool:
+def _may_hold_settings(path: str) -> bool:
     """Other tools keep a HARNESS.md too; theirs needs no libraries to be passed over."""
     try:
-        with open(path, "rb") as file:
-            data = file.read(locate.LARGEST + 1)
-    except OSError:
+        text = locate.read(path).lower().replace("\\", "").replace("-", "_")
+    except (OSError, ValueError):
         return True  # compiling it names the cause
-    data = data.replace(b"\0", b"")  # so that a heading is found in UTF-16 too
-    words = b" ".join(data.lower().replace(b"-", b" ").replace(b"_", b" ").split())
-    return any(title.lower().encode() in words for title in locate.BLOCKS.values())
+    keys = [key for block in files.read_json(DEFAULTS).values() for key in block if "_" in key]
+    return any(word in text for word in (*BLOCK_WORDS, *keys))

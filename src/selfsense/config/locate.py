@@ -13,6 +13,7 @@ BLOCKS = {
     "reservoir": "Cognitive reservoir",
     "wip": "Session WIP",
 }
+OPT_IN_BLOCKS = ("reservoir", "wip")  # the heading alone turns these on
 SPELLINGS = ("HARNESS.md", "harness.md", "Harness.md", "HARNESS.MD")
 LARGEST = 1024 * 1024  # bytes
 
@@ -55,6 +56,16 @@ def project_file(start: str) -> str | None:
             return found
         here = os.path.dirname(here)
     return _file_in(top)
+
+
+def read(path: str) -> str:
+    if os.path.getsize(path) > LARGEST:
+        raise ValueError("it is over 1 MB")
+    with open(path, "rb") as file:
+        text = file.read().decode("utf-8-sig", "surrogateescape")
+    if "\0" in text:
+        raise ValueError("it is UTF-16 or binary; save it as UTF-8")
+    return text
 
 
 def _file_in(place: str) -> str | None:

@@ -1,31 +1,13 @@
-"""Every setting, with its default and its meaning. `example.py` makes two files from this."""
+"""Every setting, with its default and its meaning. `example.py` makes three files from this."""
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field
 
-CHRONOTYPE_WORDS = {"lark": "early", "morning": "early", "owl": "late", "evening": "late"}
-
-
-def _percent(value: Any) -> Any:
-    return float(value[:-1]) / 100 if isinstance(value, str) and value.endswith("%") else value
-
-
-def _tokens(value: Any) -> Any:
-    if isinstance(value, str) and (scale := {"k": 1000, "m": 1_000_000}.get(value[-1:].lower())):
-        return float(value[:-1]) * scale
-    return value.replace(",", "") if isinstance(value, str) else value
-
-
-def _word(value: Any) -> Any:
-    return CHRONOTYPE_WORDS.get(value.lower(), value.lower()) if isinstance(value, str) else value
-
-
-Share = Annotated[float, BeforeValidator(_percent), Field(ge=0, le=1)]
+Share = Annotated[float, Field(ge=0, le=1)]
 Count = Annotated[int, Field(ge=1, le=1_000_000)]
 Repeats = Annotated[int, Field(ge=2, le=1_000_000)]
 Hours = Annotated[float, Field(gt=0, le=24 * 365)]
-Word = BeforeValidator(_word)
 
 
 def key(default: Any, meaning: str) -> Any:
@@ -38,15 +20,13 @@ class Block(BaseModel):
 
 class States(Block):
     enabled: bool = key(True, "all six states")
-    mode: Annotated[Literal["silent", "verbose", "log"], Word] = key(
+    mode: Literal["silent", "verbose", "log"] = key(
         "silent", "silent, verbose or log; the senses too"
     )
     restore_after_compaction: bool = key(True, "give back the goal, the pins and the dead ends")
     context_fatigue: bool = key(True, "this rule, with all its checks")
     context: bool = key(True, "this check")
-    context_window: Annotated[int, BeforeValidator(_tokens), Field(ge=1000)] | None = key(
-        None, "tokens, such as 200k"
-    )
+    context_window: Annotated[int, Field(ge=1000)] | None = key(None, "tokens, such as 200k")
     fatigue_low: Share = key(0.6, "share of the window for a low finding")
     fatigue_medium: Share = key(0.75, "for a medium one")
     fatigue_high: Share = key(0.9, "for a high one")
@@ -97,9 +77,7 @@ class Senses(Block):
     bypass: bool = key(True, "this check")
     lost_work: bool = key(True, "this check")
     unsure_share: Share = key(0.4, "more claims than this below Firm Ground")
-    critical_action: Annotated[Literal["ask", "warn", "off"], Word] = key(
-        "ask", "ask (if attended), warn or off"
-    )
+    critical_action: Literal["ask", "warn", "off"] = key("ask", "ask (if attended), warn or off")
     critical_failures: Count = key(2, "recent failures that make a destructive command critical")
     drift_detection: bool = key(True, "this rule, with all its checks")
     repeated_reply: bool = key(True, "this check")
@@ -124,7 +102,7 @@ class Reservoir(Block):
     decision_volume: Count = key(8, "commits and merges")
     context_switches: Count = key(4, "work streams")
     idle_minutes: Count = key(90, "a longer gap between commits ends the span")
-    chronotype: Annotated[Literal["early", "intermediate", "late"], Word] | None = key(
+    chronotype: Literal["early", "intermediate", "late"] | None = key(
         None, "early, intermediate or late"
     )
 
@@ -140,7 +118,3 @@ class Settings(BaseModel):
     senses: Senses = Field(default_factory=Senses)
     reservoir: Reservoir = Field(default_factory=Reservoir)
     wip: Wip = Field(default_factory=Wip)
-
-
-# A cloned project must not be able to run a command, or to delete what other projects have stored.
-PERSONAL_KEYS = ("notify_command", "keep_days")

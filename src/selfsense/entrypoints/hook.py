@@ -21,6 +21,12 @@ def answer(name: str, data: bytes) -> bytes:
         from selfsense.entrypoints import reservoir_check
 
         outcome = reservoir_check.advise(hook)
+    elif hook.job == "command":
+        from selfsense.entrypoints import slash_command
+
+        outcome = slash_command.answer(hook)
+    elif hook.job == "nothing":
+        return b""
     else:
         from selfsense.entrypoints import live
 

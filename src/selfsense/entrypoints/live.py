@@ -9,7 +9,7 @@ import zlib
 
 from selfsense.base import files
 from selfsense.base.system import plugin_root
-from selfsense.config.load import load, untold
+from selfsense.config.load import load
 from selfsense.engine.policy import advance
 from selfsense.entrypoints import surroundings
 from selfsense.model.events import Event, for_parent
@@ -31,18 +31,22 @@ LOCK_HELD = "a session's lock was held for over a second; the event was kept for
 def observe(hook: Hook, payload: bytes) -> Outcome:
     settings, problems = load(hook.project)
     opens_session = _opens_session(hook)
-    outcome = Outcome()
-    if settings:
-        outcome = _advance_under_lock(hook, settings, f"{zlib.crc32(payload):x}")
-    if hook.person_hears and not hook.agent:
-        outcome.tell_person(untold(problems, hook.project))
+    outcome = _advance_under_lock(hook, settings, f"{zlib.crc32(payload):x}")
+    _tell_of(problems, hook, outcome)
     if hook.ends_conversation:
         _file_away(hook.session)
-    if opens_session and settings and not outcome.is_duplicate:
+    if opens_session and not outcome.is_duplicate:
         from selfsense.entrypoints import session_start
 
         session_start.welcome(hook, settings, outcome)
     return outcome
+
+
+def _tell_of(problems: list[str], hook: Hook, outcome: Outcome) -> None:
+    if problems:
+        from selfsense.entrypoints import notices
+
+        outcome.tell_person(notices.not_applied(problems, hook))
 
 
 def _opens_session(hook: Hook) -> bool:
@@ -96,8 +100,8 @@ def _advance(
     # The last event decides what may be said. A bare one lets nothing through to the model.
     outcome = advance(session, late + (events or [Event()]), settings)
     outcome.is_duplicate = is_duplicate
-    if hook.person_hears:
-        outcome.tell_person(untold(problems, hook.project))
+    _tell_of(problems, hook, outcome)
+    outcome.tell_person(surroundings.about_the_settings(hook, events))
     surroundings.keep_gate(hook, session, events)
     return outcome, events
 

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
-
-from selfsense.base import files, libraries
-from selfsense.base.system import folder
+from selfsense.base import libraries
+from selfsense.entrypoints import notices
 from selfsense.store import catalog
 from selfsense.views import wip
 
@@ -17,16 +15,14 @@ if TYPE_CHECKING:
 
 
 def welcome(hook: Hook, settings: Settings, outcome: Outcome) -> None:
-    catalog.expire(settings.states.keep_days)
+    catalog.expire(settings.states.keep_days, hook.session)
     outcome.tell_person(wip.notice(settings.wip))
-    if hook.setup_command and _is_first_time(hook) and not libraries.ask("interpreter"):
+    if (
+        hook.setup_command
+        and notices.is_first_time("setup", hook)
+        and not libraries.ask("interpreter")
+    ):
         outcome.tell_person(
-            f"selfsense is watching, on its default settings. {hook.setup_command} installs the "
-            "libraries that HARNESS.md, the reservoir and the commands need."
+            f"selfsense is watching. {hook.setup_command} installs the libraries that the report, "
+            "the reservoir and some commands need."
         )
-
-
-def _is_first_time(hook: Hook) -> bool:
-    """Once headless and once at a terminal, so that a script does not use up the one telling."""
-    marker = f"setup-{hook.attended is not False}"
-    return files.claim(os.path.join(folder("state"), "told", marker))

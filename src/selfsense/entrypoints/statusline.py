@@ -1,4 +1,4 @@
-"""One line for a host's status line: context used, status, and the active state."""
+"""One line for a host's status line: the context used, and the open finding."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ import sys
 
 from selfsense.config.load import load
 from selfsense.engine.session import Session
-from selfsense.facts.senses import index
 from selfsense.model.events import Usage
 from selfsense.store import sessions
 
@@ -20,19 +19,15 @@ if TYPE_CHECKING:
 GREEN = "32"
 YELLOW = "33"
 RED = "31"
-COLOURS = {"HEALTHY": GREEN, "CAUTION": YELLOW, "medium": YELLOW}
 
 
 def line(hook: Hook, data: bytes) -> str:
     session = _session(hook)
     parts = [_their_line(data)]
     settings, _ = load(session.project or hook.project)
-    if settings:
-        parts.append(_context(session.facts.context, settings))
-    if status := index.status(index.overall(session.facts.turns.last_replied().scores)):
-        parts.append(_paint(status, COLOURS.get(status, RED)))
+    parts.append(_context(session.facts.context, settings))
     for worst in session.unresolved()[:1]:
-        parts.append(_paint(f"⚠ {worst.check}", COLOURS.get(worst.severity, RED)))
+        parts.append(_paint(f"⚠ {worst.check}", YELLOW if worst.severity == "medium" else RED))
     return " · ".join(filter(None, parts))
 
 

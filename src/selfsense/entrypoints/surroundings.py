@@ -6,6 +6,7 @@ import os
 
 from selfsense import __version__
 from selfsense.base import files
+from selfsense.config.load import loosened_guards
 from selfsense.hosts.table import host_named
 from selfsense.model.events import Calls, Instructions, Intent, Prompt, Start
 from selfsense.store import sessions
@@ -35,6 +36,15 @@ def complete(events: list[Event], hook: Hook, session: Session) -> tuple[list[Ev
     if not is_due or not events:
         return events, []
     return _with_rule_files(events, hook, session)
+
+
+def about_the_settings(hook: Hook, events: list[Event]) -> str:
+    is_due = any(isinstance(event, (Start, Prompt)) for event in events)
+    if not is_due or not (note := loosened_guards(hook.project)):
+        return ""
+    from selfsense.entrypoints import notices
+
+    return notices.once(note, hook)
 
 
 def keep_gate(hook: Hook, session: Session, events: list[Event]) -> None:

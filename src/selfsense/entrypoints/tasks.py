@@ -16,9 +16,17 @@ def settings(user: str, project: str) -> dict[str, Any]:
     from selfsense.config.compile import from_files
 
     compiled, problems = from_files(user or None, project or None)
+    own, _ = from_files(user or None, None)
+    return {
+        "changed": _changed(compiled),
+        "own": _changed(own),
+        "problems": problems[:MOST_PROBLEMS],
+    }
+
+
+def _changed(compiled: Any) -> Any:
     # The answer is cached on disk, and the command may hold a secret that no hook needs.
-    changed = compiled.model_dump(exclude_defaults=True, exclude={"states": {"notify_command"}})
-    return {"changed": changed, "problems": problems[:MOST_PROBLEMS]}
+    return compiled.model_dump(exclude_defaults=True, exclude={"states": {"notify_command"}})
 
 
 def advisory(root: str, limits: str) -> dict[str, str]:

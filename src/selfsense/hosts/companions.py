@@ -73,11 +73,15 @@ class Placed:
         return [name for name in differing if name not in theirs]
 
     def place(self, scope: str, wanted: dict[str, str]) -> None:
-        for name in self.outdated(wanted):
-            user_files.write(self.folder / name, wanted[name])
+        """The record comes first, so that `uninstall` knows the files after an interruption."""
+        outdated = self.outdated(wanted)
+        for name in outdated:
+            (self.folder / name).unlink(missing_ok=True)
             self.digests[name] = _digest(wanted[name].encode())
         self.scopes = sorted({*self.scopes, scope})
         self._save()
+        for name in outdated:
+            user_files.write(self.folder / name, wanted[name])
 
     def removable(self, scope: str) -> list[str]:
         if self.scopes != [scope]:
@@ -87,6 +91,7 @@ class Placed:
     def remove(self, scope: str) -> None:
         for name in self.removable(scope):
             (self.folder / name).unlink()
+        for name in self.digests if self.scopes == [scope] else []:
             self._remove_empty_folders_above(name)
         self.scopes = [other for other in self.scopes if other != scope]
         self._save()
@@ -97,7 +102,7 @@ class Placed:
     def _remove_empty_folders_above(self, name: str) -> None:
         depth = name.count("/")
         for parent in (self.folder / name).parents[:depth]:
-            if not parent.is_symlink() and not any(parent.iterdir()):
+            if parent.is_dir() and not parent.is_symlink() and not any(parent.iterdir()):
                 parent.rmdir()
 
     def _save(self) -> None:

@@ -22,7 +22,7 @@ def _no_events(cursor: dict[str, Any]) -> list[Event]:
 
 
 class Hook(Record):
-    job: Literal["watch", "reservoir", "status"] = "watch"
+    job: Literal["watch", "reservoir", "status", "command", "nothing"] = "watch"
     host: str = ""  # the entrypoint fills this in
     session: str = ""
     agent: str = ""  # the subagent, if it is one
@@ -41,4 +41,5 @@ class Hook(Record):
     run_by_machine: bool = False  # a schedule or another agent runs the whole session
     opens_session: bool | None = False  # None if the host has no such hook: the first one does
     ends_conversation: bool = False  # the session's id lives on, for a new conversation
+    slash_command: tuple[str, str, str] = ("", "", "")  # its name, its arguments, and an id
     setup_command: str = ""  # what installs the libraries, if this installation came without

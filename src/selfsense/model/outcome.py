@@ -11,6 +11,7 @@ class Outcome(Record):
     faults: list[tuple[str, Exception]] = []  # our own failures, each with the part that failed
     to_model: str = ""
     to_person: str = ""
+    answer: str = ""  # to a slash command, in place of the model's
     receipt: str = ""  # also at the end of `to_person`
     asks: bool = False  # the person should approve the command first
     denies: bool = False  # the call must not run, and `to_model` says why

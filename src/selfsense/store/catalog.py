@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import time
 
 from selfsense.base import files
@@ -12,6 +13,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.engine.session import Session
 
+OUR_FILE = (
+    r"[A-Za-z0-9-]{0,40}_[0-9a-f]{16}\.(?:json|lock|spool|damaged|v\d{1,3}\.json|(?:\d{1,9}\.)?tmp"
+    r"|[a-z]{1,12}-[0-9a-f-]{16,20})|[A-Za-z0-9-]{1,100}\.gate"
+)
+SURELY_OVER = 3  # times as long as sessions are kept
 SECONDS_PER_DAY = 24 * 60 * 60
 
 
@@ -29,30 +35,52 @@ def recent(seconds: float = float("inf")) -> list[Session]:
     return sorted(active, key=lambda session: session.updated, reverse=True)
 
 
-def expire(days: float) -> None:
-    """Delete the files of sessions that have been idle for that long."""
-    oldest_kept = time.time() - days * SECONDS_PER_DAY
-    for paths in _files_by_session():
-        try:
-            if max(map(os.path.getmtime, paths)) < oldest_kept:
-                for path in paths:
-                    _delete(path)
-        except OSError:
-            continue  # another hook got there first
+def expire(days: float, current: str) -> None:
+    """Delete the files of sessions that have been idle for that long, and no other file."""
+    groups = _files_by_session()
+    own = (os.path.basename(sessions.stem(current)), current)
+    written = {stem: _last_written(paths) for stem, paths in groups.items() if stem not in own}
+    for stem, last in written.items():
+        idle = (time.time() - last) / SECONDS_PER_DAY
+        if idle < days:
+            continue
+        # The clock may have jumped, so a session that has not ended is judged by the others.
+        is_behind = (max(written.values()) - last) / SECONDS_PER_DAY >= days
+        if is_behind or idle >= SURELY_OVER * days or _has_ended(stem):
+            for path in groups[stem]:
+                _delete(path)
 
 
-def _files_by_session() -> list[list[str]]:
+def _files_by_session() -> dict[str, list[str]]:
     groups: dict[str, list[str]] = {}
     for path in files.listing(sessions.sessions_folder()):
-        stem, _, _ = os.path.basename(path).partition(".")
-        groups.setdefault(stem, []).append(path)
-    return list(groups.values())
+        name = os.path.basename(path)
+        if re.fullmatch(OUR_FILE, name):
+            groups.setdefault(name.partition(".")[0], []).append(path)
+    return groups
+
+
+def _last_written(paths: list[str]) -> float:
+    try:
+        return max(map(os.path.getmtime, paths))
+    except OSError:
+        return time.time()  # another hook is at work on them
+
+
+def _has_ended(stem: str) -> bool:
+    try:
+        return sessions.read(os.path.join(sessions.sessions_folder(), f"{stem}.json")).ended
+    except (OSError, ValueError, sessions.NewerFormat):
+        return True
 
 
 def _delete(path: str) -> None:
-    if not os.path.isdir(path):
+    if os.path.islink(path) or not os.path.isdir(path):
         files.remove(path)
         return
     for spooled in files.listing(path):
         files.remove(spooled)
-    os.rmdir(path)
+    try:
+        os.rmdir(path)
+    except OSError:
+        pass  # another hook got there first

@@ -52,14 +52,18 @@ class Snapshot:
         self.stem = stem(session, agent)
         self.path = f"{self.stem}.json"
         self.locked = False
+        # One name for the draft will do under the lock, and a killed hook then leaves no litter.
+        self.draft = f"{self.stem}.tmp"
 
     def __enter__(self) -> Snapshot:
         self.lock = files.private(f"{self.stem}.lock", os.O_CREAT | os.O_RDWR)
         deadline = time.monotonic() + LOCK_PATIENCE
-        self.locked = try_lock(self.lock)
-        while not self.locked and time.monotonic() < deadline:
+        while (taken := try_lock(self.lock)) is False and time.monotonic() < deadline:
             time.sleep(LOCK_RETRY)
-            self.locked = try_lock(self.lock)
+        self.locked = taken is not False
+        # With no locks to be had, parallel hooks may lose an event, but must not share a draft.
+        if taken is None:
+            self.draft = f"{self.stem}.{os.getpid()}.tmp"
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -91,11 +95,9 @@ class Snapshot:
         return [path for path in files.listing(f"{self.stem}.spool") if path.endswith(".json")]
 
     def save(self, session: Session) -> None:
-        # One name for the draft will do under the lock, and a killed hook then leaves no litter.
-        draft = f"{self.stem}.tmp"
-        with open(draft, "wb", opener=files.private) as file:
+        with open(self.draft, "wb", opener=files.private) as file:
             file.write(files.to_json({"version": VERSION, **session.stored()}))
-        os.replace(draft, self.path)
+        os.replace(self.draft, self.path)
 
 
 def read(path: str) -> Session:

@@ -1,16 +1,19 @@
 """Why selfsense might be blind or mute: its wiring, its storage, its faults and its settings."""
 
+from __future__ import annotations
+
 import shutil
 import time
 from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from selfsense.base import files
-from selfsense.base.display import age, count
+from selfsense.base.display import age, count, printable
 from selfsense.base.system import folder
 from selfsense.config import locate
-from selfsense.config.compile import for_project
-from selfsense.config.schema import Settings
+from selfsense.config.load import loosened_guards
 from selfsense.config.switches import is_check_on, is_on
 from selfsense.engine.session import Session
 from selfsense.hosts.diagnosis import Note
@@ -20,6 +23,12 @@ from selfsense.readers import tokens
 from selfsense.rules.table import all_checks
 from selfsense.store import catalog, log, projects
 
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
+    from selfsense.hosts.protocol import Host
+
+VERDICT_WIDTH = 8
+NO_LIBRARIES = "not installed; the checks run, and `/selfsense setup` adds the other commands"
 FAULT_SECONDS = 7 * 24 * 3600
 PROBE_BYTES = 8192  # more than a nearly full disk has left in a block
 ENOUGH_CALLS = 3  # by then, a host that reports usage has done so
@@ -34,9 +43,8 @@ FAULT_MENDS = {
 OTHER_FAULT_MEND = "That event was skipped. If it recurs, report {log}."
 
 
-def all_notes() -> list[Note]:
-    settings, problems = for_project(".")
-    wired = [note for host in HOSTS for note in host.doctor().notes()]
+def all_notes(settings: Settings, problems: list[str], has_libraries: bool = True) -> list[Note]:
+    wired = [note for host in HOSTS for note in _wiring(host)]
     latest = next((session for session in catalog.recent() if not session.agent), None)
     return [
         *(wired or [_no_host()]),
@@ -48,8 +56,30 @@ def all_notes() -> list[Note]:
         *_demoted(),
         *_opt_ins(settings),
         *_blind(latest or Session(), settings),
-        _vocabulary(),
+        _vocabulary() if has_libraries else Note("Libraries", NO_LIBRARIES),
     ]
+
+
+def fields(notes: list[Note]) -> dict[str, Any]:
+    problems = sum(note.mend is not None for note in notes)
+    return {"problems": problems, "notes": [asdict(note) for note in notes]}
+
+
+def as_text(notes: list[Note]) -> str:
+    lines = []
+    for note in notes:
+        verdict = "PROBLEM" if note.mend else "ok"
+        lines.append(f"{verdict:{VERDICT_WIDTH}}{note.subject}: {printable(note.text)}")
+        if note.mend:
+            lines.append(f"{'':{VERDICT_WIDTH}}Mend: {note.mend}")
+    return "\n".join([*lines, "", f"{count(fields(notes)['problems'], 'problem')}."])
+
+
+def _wiring(host: Host) -> list[Note]:
+    try:
+        return list(host.doctor().notes())
+    except ImportError:
+        return []  # a host that needs the libraries cannot have been installed without them
 
 
 def _no_host() -> Note:
@@ -92,6 +122,8 @@ def _faults() -> Iterator[Note]:
 def _settings(problems: list[str]) -> Iterator[Note]:
     sources = filter(None, (locate.user_file(), locate.project_file(".")))
     yield Note("Settings", ", ".join(sources) or "no HARNESS.md, so the defaults")
+    if laxer := loosened_guards("."):
+        yield Note("Settings", laxer)
     for problem in problems:
         yield Note("Settings", problem, "Correct that; `selfsense init --example` lists the keys.")
 

@@ -1,8 +1,9 @@
 """The house rules as the person sees them: what is enforced, and what a command would meet."""
 
-from typing import Any
+from __future__ import annotations
 
-from selfsense.config.schema import Settings
+from typing import TYPE_CHECKING, Any
+
 from selfsense.engine.policy import advance
 from selfsense.engine.session import Session
 from selfsense.facts.house_rules import MOST_FROM_FILES
@@ -13,6 +14,9 @@ from selfsense.model.house_rule import HouseRule
 from selfsense.readers.calls import ToolUse, describe
 from selfsense.readers.house_rules.documents import Reading
 from selfsense.readers.house_rules.matching import ALL_FILES, TEST_FILES
+
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
 
 MEANINGS = {
     "command": "running {}",

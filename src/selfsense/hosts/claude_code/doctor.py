@@ -13,6 +13,11 @@ from selfsense.hosts.claude_code.installation import Scope, settings_files, sett
 from selfsense.hosts.diagnosis import Note
 
 TRIED_EVENT = "PostToolBatch"
+ADDED_EVENT = "UserPromptExpansion"
+OLDER_WIRING = (
+    "its hooks are those of release 0.1.0, so most house rules are noticed only after the call. "
+    "`selfsense install claude-code --scope {}` brings them up to date"
+)
 TRIAL = {"session_id": "doctor", "hook_event_name": TRIED_EVENT}
 
 
@@ -34,6 +39,8 @@ def _notes_on(path: Path, scope: Scope) -> Iterator[Note]:
         )
     if ours := settings_file.our_hooks(settings):
         yield _wiring(subject, path, scope, ours)
+    if ours and ADDED_EVENT not in ours:
+        yield Note(subject, OLDER_WIRING.format(scope.value))
     for name, enabled in mapping(settings.get("enabledPlugins")).items():
         if name.startswith("selfsense@") and enabled:
             yield _plugin(name)
@@ -41,7 +48,7 @@ def _notes_on(path: Path, scope: Scope) -> Iterator[Note]:
 
 def _wiring(subject: str, path: Path, scope: Scope, ours: dict[str, list[str]]) -> Note:
     mend = f"Run `selfsense install claude-code --scope {scope.value}`."
-    if lacking := sorted({event for event, _, _ in wiring.HOOKS} - set(ours)):
+    if lacking := sorted({event for event, _, _ in wiring.HOOKS} - set(ours) - {ADDED_EVENT}):
         return Note(subject, f"{path} lacks our hooks for {', '.join(lacking)}", mend)
     command = ours[TRIED_EVENT][0]
     if scope is not Scope.user and not wiring.is_trusted(command):

@@ -11,7 +11,17 @@ if TYPE_CHECKING:
 NAME = "claude-code"
 TITLE = "Claude Code"
 INSTRUCTION_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
-HOOK_NAMES = ("start", "prompt", "guard", "tools", "turn", "reservoir", "end", "statusline")
+HOOK_NAMES = (
+    "start",
+    "prompt",
+    "guard",
+    "tools",
+    "turn",
+    "reservoir",
+    "end",
+    "statusline",
+    "command",
+)
 
 
 def current_session() -> str:

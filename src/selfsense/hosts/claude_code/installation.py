@@ -74,7 +74,10 @@ class Installation:
 
     def remove_ours(self) -> None:
         self.after = settings_file.without_hooks(self.after)
-        if wiring.is_ours(self.after.get("statusLine")):
+        line = self.after.get("statusLine")
+        if theirs := wiring.wrapped_status_line(line):
+            self.after["statusLine"] = {**mapping(line), "command": theirs}
+        elif wiring.is_ours(line):
             del self.after["statusLine"]
 
     def diff(self) -> str:

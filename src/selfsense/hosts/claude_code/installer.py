@@ -64,7 +64,8 @@ def _carry_out(plan: Installation, yes: bool) -> None:
 
 
 def _offer_status_line(plan: Installation) -> None:
-    if wiring.is_ours(plan.after.get("statusLine")):
+    line = plan.after.get("statusLine")
+    if wiring.is_ours(line) or wiring.wrapped_status_line(line):
         return
     if theirs := plan.their_status_line():
         say("Your status line is kept. To append ours, set its command to:")

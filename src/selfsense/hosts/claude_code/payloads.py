@@ -27,6 +27,12 @@ def read(name: str, payload: dict[str, Any]) -> Hook:
     )
     if name == "reservoir":
         hook.job = "reservoir"
+    elif name == "command":
+        from selfsense.hosts.claude_code import slash_commands
+
+        command = slash_commands.to_answer(payload, hook.project)
+        hook.job = "command" if command else "nothing"
+        hook.slash_command = command or hook.slash_command
     elif name == "statusline":
         hook.job = "status"
         hook.events = lambda _: _status_events(payload)
@@ -59,6 +65,9 @@ def _status_events(payload: dict[str, Any]) -> list[Event]:
 
 
 def reply(payload: dict[str, Any], outcome: Outcome) -> dict[str, Any]:
+    if outcome.answer:
+        quietly = {"hookEventName": payload.get("hook_event_name"), "suppressOriginalPrompt": True}
+        return {"decision": "block", "reason": outcome.answer, "hookSpecificOutput": quietly}
     answer: dict[str, Any] = {}
     if outcome.to_person:
         answer["systemMessage"] = outcome.to_person

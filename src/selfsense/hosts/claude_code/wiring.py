@@ -8,6 +8,7 @@ import shlex
 import sys
 from typing import Any
 
+from selfsense.base.fields import mapping, string
 from selfsense.base.libraries import RUN
 from selfsense.base.system import portable
 
@@ -15,11 +16,18 @@ MARK = "# selfsense"
 PLUGIN_LAUNCHER = '/bin/sh "${CLAUDE_PLUGIN_ROOT}/hooks/selfsense" hook'
 SHARED_LAUNCHER = "selfsense-hook"
 TIMEOUT = 20  # seconds
+COMMAND_TIMEOUT = 300  # `/selfsense setup` downloads the libraries
+# A hook that starts always exits 0, so the shell says this only if none could.
+CANNOT_START = (
+    "selfsense is off: it could not start Python 3.10 or later. "
+    "Install one, or install selfsense again if it has moved."
+)
 
 # (event, entrypoint, matcher). Only events that Claude Code 2.1.150 knows:
 # there, one unknown name disables them all.
 HOOKS = (
     ("SessionStart", "start", None),
+    ("UserPromptExpansion", "command", None),
     ("UserPromptSubmit", "prompt", None),
     ("PreToolUse", "guard", "Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit"),
     ("PostToolUseFailure", "tools", None),
@@ -54,20 +62,36 @@ def hooks(launcher: str) -> dict[str, list[dict[str, Any]]]:
         group = groups.setdefault(event, {})
         if matcher:
             group["matcher"] = matcher
-        handler = {"type": "command", "command": _command(launcher, entrypoint), "timeout": TIMEOUT}
+        handler = {
+            "type": "command",
+            "command": _command(launcher, entrypoint),
+            "timeout": COMMAND_TIMEOUT if entrypoint == "command" else TIMEOUT,
+        }
         group.setdefault("hooks", []).append(handler)
     return {event: [group] for event, group in groups.items()}
 
 
 def _command(launcher: str, entrypoint: str) -> str:
     command = f"{launcher} {entrypoint} 2>/dev/null"
-    if entrypoint == "guard":
+    if entrypoint == "start":
+        command += f" || echo {shlex.quote(json.dumps({'systemMessage': CANNOT_START}))}"
+    elif entrypoint == "guard":
         command = f'{GATE}printf %s "$p" | {command}'
     return f"{command}; exit 0 {MARK}"
 
 
 def is_ours(handler: object) -> bool:
     return isinstance(handler, dict) and str(handler.get("command")).endswith(MARK)
+
+
+def wrapped_status_line(line: object) -> str:
+    """The user's own command, if they have put ours after it."""
+    try:
+        words = shlex.split(string(mapping(line).get("command")), comments=True)
+    except ValueError:
+        return ""
+    is_wrapped = words[-3:-1] == ["statusline", "--after"] and "selfsense" in " ".join(words[:-3])
+    return words[-1] if is_wrapped else ""
 
 
 def is_trusted(command: str) -> bool:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 
-from selfsense.base.secrets import excerpt
+from selfsense.base.secrets import excerpt, mask
 from selfsense.model.house_rule import HouseRule
 from selfsense.readers.house_rules import conventions, prose, spans
 from selfsense.readers.languages.table import languages_of
@@ -68,7 +68,7 @@ def _read_counterexamples(text: str, name: str, reading: Reading) -> None:
     for number, line, in_fence in _visible_lines(text):
         if in_fence and (match := re.fullmatch(COUNTEREXAMPLE, line)):
             shown = excerpt(line, LONGEST_TEXT)
-            rules = conventions.counterexample(match[1], match[2])
+            rules = conventions.counterexample(mask(match[1]), mask(match[2]))
             reading.rules += [rule.replace(text=shown, source=f"{name}:{number}") for rule in rules]
 
 

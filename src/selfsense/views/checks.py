@@ -1,0 +1,84 @@
+"""Explaining and snoozing a check, by its own name or its rule's. This needs no libraries."""
+
+from __future__ import annotations
+
+from selfsense.base.user_files import Unusable
+from selfsense.config import plain, switches
+from selfsense.config.locate import BLOCKS
+from selfsense.config.values import shown
+from selfsense.engine import messages
+from selfsense.model.finding import TITLES
+from selfsense.rules.table import all_checks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
+    from selfsense.engine.session import Session
+    from selfsense.model.finding import Finding
+
+
+def known_name(written: str) -> str:
+    name = "-".join(written.lower().replace("_", " ").split())
+    if name not in all_checks() and name not in TITLES:
+        raise Unusable(f"{written!r} is no check or rule. {_choices()}")
+    return name
+
+
+def checks_under(name: str) -> list[str]:
+    """The check of that name, or all those of that rule."""
+    return [check.NAME for check in all_checks().values() if name in (check.NAME, check.RULE)]
+
+
+def snooze(session: Session, name: str, off: bool) -> str:
+    checks = checks_under(name)
+    subject = name if checks == [name] else f"{name} ({', '.join(checks)})"
+    if off:
+        session.snoozed = _without(session.snoozed, checks)
+        return f"{subject} may speak again."
+    if name not in session.snoozed:
+        session.snoozed.append(name)
+    return f"{subject} is snoozed for this session. Undo that with --off."
+
+
+def explanation(session: Session, name: str | None, settings: Settings) -> str:
+    wanted = checks_under(known_name(name)) if name else []
+    parts = []
+    if finding := _last_finding(session, wanted):
+        parts.append(messages.report_form(finding, finding.signal))
+        wanted = wanted or [finding.check]
+    if not wanted:
+        return (
+            f"Nothing has been said in this session. Name a check to see how it works. {_choices()}"
+        )
+    return "\n\n".join(parts + [_description(check, settings) for check in wanted])
+
+
+def _choices() -> str:
+    return f"The checks: {', '.join(sorted(all_checks()))}."
+
+
+def _without(snoozed: list[str], checks: list[str]) -> list[str]:
+    """A snoozed rule that loses one check goes on as its other checks."""
+    kept = []
+    for name in snoozed:
+        others = [check for check in checks_under(name) if check not in checks]
+        kept += [name] if others == checks_under(name) else others
+    return kept
+
+
+def _last_finding(session: Session, checks: list[str]) -> Finding | None:
+    history = session.spoken
+    if checks:
+        history = [each for each in (*session.active.values(), *history) if each.check in checks]
+    return history[-1] if history else None
+
+
+def _description(name: str, settings: Settings) -> str:
+    check = all_checks()[name]
+    block_name = switches.block_name(check.RULE)
+    block = switches.block_of(check.RULE, settings)
+    lines = [f"{name}: {check.__doc__}".strip(), f"\nIn HARNESS.md, under {BLOCKS[block_name]}:"]
+    for key in (switches.key_of(check.RULE), switches.key_of(name), *check.KEYS):
+        setting = f"{key}: {shown(getattr(block, key))}"
+        lines.append(f"  {setting:30}{plain.keys()[block_name][key]['description']}")
+    return "\n".join([*lines, f"For this session only: selfsense snooze {name}"])
