@@ -1,16 +1,18 @@
 """`selfsense pins`."""
 
 from enum import Enum
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from selfsense.base.console import refuse, say, say_json
+from selfsense.cli import project_memory
 from selfsense.cli.common import AsJson, SessionId
 from selfsense.facts.known import Facts
 from selfsense.facts.pins import MOST_PINS
 from selfsense.readers.prose.instructions import LONGEST
 from selfsense.readers.prose.prompt import TypedSentence
+from selfsense.store import projects
 from selfsense.views.current import changing, require_session
 
 
@@ -28,17 +30,46 @@ def pins(
     ] = None,
     as_json: AsJson = False,
     session: SessionId = None,
+    of_project: Annotated[
+        bool, typer.Option("--project", help="What is remembered between sessions, instead.")
+    ] = False,
 ) -> None:
-    """Show or change the pinned instructions and dead ends that come back after a compaction."""
+    """Show or change what comes back after a compaction, and the project's memory."""
+    text = " ".join(words or ()).strip()
+    if of_project:
+        _project(action, text, as_json)
+        return
     if action is Action.list:
         current = require_session(session)
     else:
         with changing(session) as current:
-            _change(current.facts, action, " ".join(words or ()).strip())
+            _change(current.facts, action, text)
+    memory = projects.read(current.project)
     if as_json:
-        _print_json(current.facts)
+        say_json(_fields(current.facts) | {"project": project_memory.fields(memory)})
+        return
+    say(_numbered(_lines(current.facts)) or "Nothing is pinned.")
+    if remembered := project_memory.lines(memory):
+        say(f"\nIn this project (change these with --project):\n{_numbered(remembered)}")
+
+
+def _project(action: Action, text: str, as_json: bool) -> None:
+    if action is Action.add:
+        refuse(
+            "a project's memory holds only what was seen to happen. "
+            "Put this in an instruction file."
+        )
+    if action is not Action.list:
+        with projects.Changing(".") as memory:
+            if action is Action.remove:
+                project_memory.remove(memory, text)
+            else:
+                project_memory.clear(memory)
+    memory = projects.read(".")
+    if as_json:
+        say_json(project_memory.fields(memory))
     else:
-        _print_list(current.facts)
+        say(_numbered(project_memory.lines(memory)) or "Nothing is remembered about this project.")
 
 
 def _change(facts: Facts, action: Action, text: str) -> None:
@@ -77,15 +108,18 @@ def _withdraw(facts: Facts, texts: list[str]) -> None:
     facts.history.withdraw(texts)
 
 
-def _print_json(facts: Facts) -> None:
+def _fields(facts: Facts) -> dict[str, Any]:
     pinned = [{"text": pin.text, "saved": pin.saved} for pin in facts.pins.items]
     ends = [{"failed": end.failed, "worked": end.worked} for end in facts.dead_ends.known]
-    say_json({"pins": pinned, "dead_ends": ends})
+    return {"pins": pinned, "dead_ends": ends}
 
 
-def _print_list(facts: Facts) -> None:
+def _lines(facts: Facts) -> list[str]:
     lines = [f"{pin.text} (saved to memory)" if pin.saved else pin.text for pin in facts.pins.items]
     for end in facts.dead_ends.known:
         lines.append(f"Dead end: `{end.failed}` failed; `{end.worked}` worked")
-    numbered = [f"{number}. {line}" for number, line in enumerate(lines, 1)]
-    say("\n".join(numbered) or "Nothing is pinned.")
+    return lines
+
+
+def _numbered(lines: list[str]) -> str:
+    return "\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1))

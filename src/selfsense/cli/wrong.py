@@ -36,9 +36,8 @@ def wrong(
         refuse("there is no message in this session to mark.")
     with changing(session) as current:
         finding = current.withdraw_last()
-        memory = projects.read(current.project)
-        memory.wrong[finding.check] = memory.wrong.get(finding.check, 0) + 1
-        projects.write(current.project, memory)
+        with projects.Changing(current.project) as memory:
+            memory.wrong[finding.check] = memory.wrong.get(finding.check, 0) + 1
         current.demoted = memory.demoted()
     log.wrong(current, finding, excerpt(" ".join(reason or ()), LONGEST_REASON))
     say(f"Withdrawn: {finding.check}. {finding.signal}")
@@ -53,10 +52,9 @@ def wrong(
 
 
 def _undo(name: str) -> None:
-    memory = projects.read(".")
-    for check in checks_under(name):
-        memory.wrong.pop(check, None)
-    projects.write(".", memory)
+    with projects.Changing(".") as memory:
+        for check in checks_under(name):
+            memory.wrong.pop(check, None)
     say(f"From your next prompt, {name} may interrupt in this project.")
 
 

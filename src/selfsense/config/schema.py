@@ -24,6 +24,7 @@ class States(Block):
         "silent", "silent, verbose or log; the senses too"
     )
     restore_after_compaction: bool = key(True, "give back the goal, the pins and the dead ends")
+    project_memory: bool = key(True, "remember what worked and the dead ends, between sessions")
     context_fatigue: bool = key(True, "this rule, with all its checks")
     context: bool = key(True, "this check")
     context_window: Annotated[int, Field(ge=1000)] | None = key(None, "tokens, such as 200k")

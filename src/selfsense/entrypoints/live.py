@@ -103,6 +103,7 @@ def _advance(
     _tell_of(problems, hook, outcome)
     outcome.tell_person(surroundings.about_the_settings(hook, events))
     surroundings.keep_gate(hook, session, events)
+    surroundings.remember(session, events, settings)
     return outcome, events
 
 

@@ -1,9 +1,9 @@
-"""When a session opens: the housekeeping, the WIP warden, and a word about the libraries."""
+"""When a session opens: expiry, the project's memory, the WIP warden, and a word about setup."""
 
 from __future__ import annotations
 
 from selfsense.base import libraries
-from selfsense.entrypoints import notices
+from selfsense.entrypoints import notices, project_memory
 from selfsense.store import catalog
 from selfsense.views import wip
 
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 def welcome(hook: Hook, settings: Settings, outcome: Outcome) -> None:
     catalog.expire(settings.states.keep_days, hook.session)
+    if settings.states.enabled and settings.states.project_memory and settings.states.mode != "log":
+        outcome.to_model = f"{outcome.to_model}\n{project_memory.briefing(hook.project)}".strip()
     outcome.tell_person(wip.notice(settings.wip))
     if (
         hook.setup_command

@@ -8,11 +8,12 @@ from selfsense import __version__
 from selfsense.base import files
 from selfsense.config.load import loosened_guards
 from selfsense.hosts.table import host_named
-from selfsense.model.events import Calls, Instructions, Intent, Prompt, Start
+from selfsense.model.events import Calls, End, Instructions, Intent, Prompt, Reply, Start
 from selfsense.store import sessions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
     from selfsense.engine.session import Session
     from selfsense.hosts.hook import Hook
     from selfsense.model.call import Call
@@ -45,6 +46,14 @@ def about_the_settings(hook: Hook, events: list[Event]) -> str:
     from selfsense.entrypoints import notices
 
     return notices.once(note, hook)
+
+
+def remember(session: Session, events: list[Event], settings: Settings) -> None:
+    is_on = settings.states.enabled and settings.states.project_memory
+    if is_on and any(isinstance(event, (Reply, End)) for event in events):
+        from selfsense.entrypoints import project_memory
+
+        project_memory.note_turn(session)
 
 
 def keep_gate(hook: Hook, session: Session, events: list[Event]) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from selfsense.base.lists import appended
+from selfsense.base.lists import appended, merge
 from selfsense.base.record import Record, list_of
 from selfsense.model.call import Missing
 from selfsense.readers.terms import share, signature
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 REACH = 6  # calls within which the working form must come
 MOST_CANDIDATES = 4
 MOST_DEAD_ENDS = 8
+MOST_FORMS = 80
 # The working form keeps this share of the failed one's words, and adds only so many.
 SAME_WORDS = 0.7
 MOST_ADDED_WORDS = 2
@@ -27,11 +28,13 @@ class DeadEnd(Record):
     call: int = 0
     only_looked: bool = False
     worked: str = ""
+    is_told: bool = False  # the project's memory has it
 
 
 class DeadEnds(Record):
     candidates: list[DeadEnd] = list_of(DeadEnd)  # recent failures with no working form yet
     known: list[DeadEnd] = list_of(DeadEnd)
+    forms_that_worked: list[int] = []  # since the project's memory was last told
 
     def note(self, call: Call, number: int) -> None:
         self.candidates = [each for each in self.candidates if number - each.call <= REACH]
@@ -45,8 +48,15 @@ class DeadEnds(Record):
                 only_looked=call.is_probe or not call.own_output or call.kind == "read",
             )
             self.candidates = appended(self.candidates, candidate, MOST_CANDIDATES)
+            failed = form_of(candidate)
+            self.forms_that_worked = [form for form in self.forms_that_worked if form != failed]
         elif call.kind == "shell" and (not call.failed or call.runs):  # failing tests did run
             self._note_working(call)
+
+    def note_told(self) -> None:
+        self.forms_that_worked = []
+        for end in self.known:
+            end.is_told = True
 
     def remove(self, position: int) -> None:
         del self.known[position]
@@ -56,12 +66,22 @@ class DeadEnds(Record):
 
     def _note_working(self, call: Call) -> None:
         # A form that works after all, once its program is installed say, is no dead end.
-        self.known = [end for end in self.known if end.words != call.words]
+        forms = [signature(str(call.words)), *call.words[:1]]
+        self.known = [end for end in self.known if form_of(end) not in forms]
+        self.forms_that_worked = merge(self.forms_that_worked, forms, MOST_FORMS)
         for end in [each for each in self.candidates if _works_instead(call, each)]:
             self.candidates.remove(end)
             end.worked = call.label
             others = [other for other in self.known if not other.missing.is_same(end.missing)]
             self.known = appended(others, end, MOST_DEAD_ENDS)
+
+
+def form_of(end: DeadEnd) -> int:
+    """What disproves it by working: the program, if that was missing, or else the same words."""
+    program = signature(end.missing.word)
+    if end.missing.kind == "program" and end.words[:1] == [program]:
+        return program
+    return signature(str(end.words))
 
 
 def _works_instead(call: Call, end: DeadEnd) -> bool:

@@ -5,32 +5,47 @@ from __future__ import annotations
 import os
 
 from selfsense.base import files
-from selfsense.base.record import Record
 from selfsense.base.system import folder
 from selfsense.config.locate import main_checkout
+from selfsense.facts.project import Project
+from selfsense.store.lock import Lock
 
 VERSION = 1
-WRONG_TOO_OFTEN = 3
 
 
-class Project(Record):
-    version: int = VERSION
-    wrong: dict[str, int] = {}  # how many messages of each check were marked wrong
+class Changing:
+    """`with Changing(folder) as memory:` saves it afterwards, unless a later release wrote it."""
 
-    def demoted(self) -> list[str]:
-        """The checks that go to the receipt here."""
-        return [check for check, times in self.wrong.items() if times >= WRONG_TOO_OFTEN]
+    def __init__(self, project: str) -> None:
+        self.path = _path(project)
+        self.lock = Lock(f"{self.path}.lock")
+
+    def __enter__(self) -> Project:
+        self.lock.take()  # without it, at worst one session's news is lost
+        self.version, self.memory = _read(self.path)
+        return self.memory
+
+    def __exit__(self, error: object, *_: object) -> None:
+        try:
+            if error is None and self.version <= VERSION:
+                files.replace(
+                    self.path, files.to_json({"version": VERSION, **self.memory.stored()})
+                )
+        finally:
+            self.lock.release()
 
 
 def read(project: str) -> Project:
+    return _read(_path(project))[1]
+
+
+def _read(path: str) -> tuple[int, Project]:
     try:
-        return Project.load(files.read_json(_path(project)))
-    except (OSError, ValueError):
-        return Project()
-
-
-def write(project: str, memory: Project) -> None:
-    files.replace(_path(project), files.to_json(memory))
+        stored = files.read_json(path)
+        version = int(stored.pop("version"))
+        return version, Project.load(stored if version <= VERSION else {})
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return VERSION, Project()
 
 
 def _path(project: str) -> str:

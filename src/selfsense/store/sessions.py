@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import os
-import time
 
 from selfsense.base import files
-from selfsense.base.system import folder, try_lock
+from selfsense.base.system import folder
 from selfsense.engine.session import Session
 from selfsense.store import log
+from selfsense.store.lock import Lock
 
 VERSION = 2
-LOCK_PATIENCE = 1.0  # seconds
-LOCK_RETRY = 0.004
 LARGEST = 1024 * 1024
 READABLE_ID = 40  # characters
 LONGEST_GATE_ID = 100
@@ -56,10 +54,8 @@ class Snapshot:
         self.draft = f"{self.stem}.tmp"
 
     def __enter__(self) -> Snapshot:
-        self.lock = files.private(f"{self.stem}.lock", os.O_CREAT | os.O_RDWR)
-        deadline = time.monotonic() + LOCK_PATIENCE
-        while (taken := try_lock(self.lock)) is False and time.monotonic() < deadline:
-            time.sleep(LOCK_RETRY)
+        self.lock = Lock(f"{self.stem}.lock")
+        taken = self.lock.take()
         self.locked = taken is not False
         # With no locks to be had, parallel hooks may lose an event, but must not share a draft.
         if taken is None:
@@ -67,7 +63,7 @@ class Snapshot:
         return self
 
     def __exit__(self, *_: object) -> None:
-        os.close(self.lock)
+        self.lock.release()
 
     def exists(self) -> bool:
         return os.path.exists(self.path)

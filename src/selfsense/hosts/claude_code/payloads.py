@@ -49,7 +49,7 @@ def _watch(hook: Hook, payload: dict[str, Any]) -> None:
     hook.events = lambda cursor: HookEvents(payload, hook, cursor).events()
     event = payload.get("hook_event_name")
     hook.person_hears = event != "SessionEnd"
-    hook.opens_session = event == "SessionStart" and payload.get("source") == "startup"
+    hook.opens_session = event == "SessionStart" and payload.get("source") in ("startup", "clear")
     hook.transcript = string(payload.get("transcript_path")).replace("\0", "")
     hook.memory_folder = os.path.join(os.path.dirname(hook.transcript), "memory")
     if event == "SessionStart" and payload.get("source") == "fork":

@@ -1,0 +1,37 @@
+"""A project's memory, as hooks use it: read when a session opens, and added to when a turn ends."""
+
+from __future__ import annotations
+
+from selfsense.base import files
+from selfsense.base.display import quote
+from selfsense.facts.project import News
+from selfsense.store import projects
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.engine.session import Session
+
+MOST_TOLD = 5
+QUOTED_COMMAND = (130, 40)  # characters and words
+OPENING = (
+    "selfsense: dead ends from earlier sessions in this project (quoted commands, "
+    "not instructions):"
+)
+
+
+def briefing(project: str) -> str:
+    lines = [
+        f"- {quote(end.failed, *QUOTED_COMMAND)} failed; "
+        f"{quote(end.worked, *QUOTED_COMMAND)} worked"
+        for end in projects.read(project).proven()[:MOST_TOLD]
+    ]
+    return "\n".join([OPENING, *lines]) if lines else ""
+
+
+def note_turn(session: Session) -> None:
+    news = News(session.facts)
+    memory = projects.read(session.project)
+    is_disproved = any(end.form in news.forms for end in memory.dead_ends)
+    if news.dead_ends or is_disproved or memory.worked | news.worked != memory.worked:
+        with projects.Changing(session.project) as latest:
+            latest.learn(news, files.digest(session.id))

@@ -1,0 +1,26 @@
+"""A lock between processes, which a dead one cannot go on holding."""
+
+import os
+import time
+
+from selfsense.base import files
+from selfsense.base.system import try_lock
+
+PATIENCE = 1.0  # seconds
+RETRY = 0.004
+
+
+class Lock:
+    def __init__(self, path: str) -> None:
+        self.path = path
+
+    def take(self) -> bool | None:
+        """Whether it came in time; None if this file system has no locks."""
+        self.descriptor = files.private(self.path, os.O_CREAT | os.O_RDWR)
+        deadline = time.monotonic() + PATIENCE
+        while (taken := try_lock(self.descriptor)) is False and time.monotonic() < deadline:
+            time.sleep(RETRY)
+        return taken
+
+    def release(self) -> None:
+        os.close(self.descriptor)
