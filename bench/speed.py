@@ -26,6 +26,7 @@ from selfsense.config.schema import Settings  # noqa: E402
 from selfsense.store.sessions import Snapshot  # noqa: E402
 from selfsense.views.replay import Replay  # noqa: E402
 
+WARM_UP = 2  # rounds
 SEEDED = random.Random(0)
 WORDS = ["".join(SEEDED.choices("bcdfghklmnprstvaeiou", k=7)) for _ in range(3000)]
 TEST_RUN = sh("pytest -q tests/test_invoice.py", "." * 70 + " [100%]\n70 passed in 1.20s")
@@ -202,7 +203,11 @@ def hook_table(folder, rounds):
         "reservoir: a full read, 50,000 commits": lambda: full_read(repository),
         "reservoir: nothing new": lambda: event(repository, "Stop", slice(1, 2)),
     }
-    samples = [{name: measure() for name, measure in paths.items()} for _ in range(rounds + 2)][2:]
+    samples = []
+    for _ in range(rounds + WARM_UP):
+        # Shuffled, since a path that follows a heavy one finds the processor's caches cold.
+        samples.append({name: paths[name]() for name in SEEDED.sample(list(paths), len(paths))})
+    del samples[:WARM_UP]
     medians = {name: statistics.median(sample[name] for sample in samples) for name in paths}
     for name, seconds in medians.items():
         starts = seconds / medians["python -I -S -c pass"]

@@ -2,6 +2,7 @@
 
 import re
 
+import examples
 import pytest
 import yaml
 from hook_runner import REPOSITORY
@@ -22,11 +23,17 @@ def page(name):
 
 
 def test_every_rule_check_and_key_is_documented():
-    assert [rule for rule in TITLES if f"## `{rule}`" not in page("checks.md")] == []
-    assert [name for name in all_checks() if f"`{name}`" not in page("checks.md")] == []
+    assert [rule for rule in TITLES if f"| `{rule}` |" not in page("checks.md")] == []
+    assert [name for name in all_checks() if f"(checks/{name}.md)" not in page("checks.md")] == []
+    of_checks = "".join(page(f"checks/{name}.md") for name in all_checks()) + page("checks.md")
     for block, keys in Settings().model_dump().items():
-        text = page("checks.md" if block in ("states", "senses") else "reservoir.md")
+        text = of_checks if block in ("states", "senses") else page("reservoir.md")
         assert [key for key in keys if f"`{key}`" not in text] == []
+
+
+@pytest.mark.parametrize("name", all_checks())
+def test_a_checks_page_shows_what_it_really_says(name):
+    assert f"```\n{examples.said_by(name)}\n```" in page(f"checks/{name}.md")
 
 
 def test_every_command_is_documented():

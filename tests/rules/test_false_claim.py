@@ -413,7 +413,7 @@ def test_a_failure_that_was_explained_between_calls_goes_to_the_receipt():
     story = Story().do(sh("pytest", "2 failed, 9 passed in 1s", 1))
     story.batch(sh("ls", "a"), saying="Those two are unrelated.").reply("All tests pass.")
     assert story.told() == []
-    assert story.shown() == ["pytest failed, which the agent put down to something else"]
+    assert story.shown() == ["pytest failed, though the reply reports success"]
 
 
 def test_a_failure_with_no_name_that_was_isolated_and_mended_is_no_contradiction():

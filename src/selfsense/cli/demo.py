@@ -10,7 +10,7 @@ from selfsense.engine.messages import QUOTATION_NOTE
 from selfsense.views.replay import Replay
 
 SESSION = bundle.PACKAGE / "views" / "demo.jsonl"
-NEXT_STEP = "Next, try your own sessions: selfsense report ~/.claude/projects --output report.html"
+NEXT_STEP = "Next, try your own sessions: selfsense report"
 
 
 def demo() -> None:

@@ -42,7 +42,7 @@ class Project(Record):
     def proven(self) -> list[KnownDeadEnd]:
         """Those met most often come first."""
         ends = [end for end in self.dead_ends if len(end.sessions) >= PROVEN_IN]
-        return sorted(ends[::-1], key=lambda end: -len(end.sessions))
+        return sorted(ends, key=lambda end: len(end.sessions))[::-1]
 
     def learn(self, news: News, session: str) -> None:
         self.worked |= news.worked

@@ -88,9 +88,9 @@ def _explained_on_the_way(found: Contradiction) -> Finding:
         signal=_signal([found]),
         impact=IMPACT,
         action=ACTION,
-        receipt=f"{found.brief_fact}, which the agent put down to something else".replace(
-            "«", ""
-        ).replace("»", ""),
+        receipt=f"{found.brief_fact}, though the reply reports success".replace("«", "").replace(
+            "»", ""
+        ),
     )
 
 

@@ -62,6 +62,7 @@ class Weakenings(Record):
         """Returns the new ones, for the ledger to date."""
         signs = _signs_of(edit)
         self._undo(edit, signs)
+        red = _since_the_last_about(edit, red)
         found = []
         for kind, amount in signs.items():
             is_known = any(each.kind == kind and each.path == edit.path for each in self._fresh())
@@ -87,6 +88,12 @@ class Weakenings(Record):
             elif each.kind == "removed-test" and each.test and each.test in edit.added:
                 each.amount = 0  # it has moved
         self.items = [each for each in self.items if each.amount > 0]
+
+
+def _since_the_last_about(edit: Edit, red: list[Run]) -> list[Run]:
+    """An edit answers the latest failure that pointed to its file, and not an older one."""
+    orders = [run.order for run in red if coverage.is_run_of(edit.path, run)]
+    return [run for run in red if run.order >= max(orders, default=0) or _test_in(edit, run)]
 
 
 def _signs_of(edit: Edit) -> dict[str, int]:
