@@ -1,6 +1,7 @@
 import json
 import time
 
+import pytest
 from hook_runner import to_model, to_person
 from story import sh
 
@@ -36,3 +37,24 @@ def test_ended_and_stale_sessions_and_subagents_do_not_count(hooks):
     start(hooks, "live")
     hooks.batch(sh("ls"), agent_id="a1")
     assert [session["id"] for session in hooks.json("wip")["sessions"]] == ["live"]
+
+
+@pytest.mark.parametrize(
+    "env", [{"CLAUDE_CODE_SESSION_ATTENDED": "0"}, {"CLAUDE_CODE_ENTRYPOINT": "sdk-cli"}]
+)
+def test_headless_runs_do_not_count(hooks, env):
+    hooks.harness("## Session WIP\n- max_concurrent_sessions: 1\n")
+    start(hooks, "mine")
+    hooks.env |= env
+    assert [start(hooks, name) for name in "abc"] == [{}] * 3
+    assert [session["id"] for session in hooks.json("wip")["sessions"]] == ["mine"]
+
+
+def test_a_resumed_session_counts_only_while_the_person_has_it(hooks):
+    counted = []
+    for attended, source in (("0", "startup"), ("1", "resume"), ("0", "resume")):
+        hooks.env["CLAUDE_CODE_SESSION_ATTENDED"] = attended
+        start(hooks, "a", source)
+        counted.append(hooks.json("wip")["count"])
+        hooks.fire("SessionEnd")
+    assert counted == [0, 1, 0]

@@ -87,8 +87,8 @@ def _log(session: Session, outcome: Outcome) -> None:
 def _advance(
     session: Session, hook: Hook, settings: Settings, spooled: list[str], fingerprint: str
 ) -> tuple[Outcome, list[Event]]:
-    if not session.host:
-        session.unattended = hook.run_by_machine and not hook.agent
+    if not hook.agent:
+        _note_attendance(session, hook)
     session.host = hook.host
     session.transcript = hook.transcript[:LONGEST_PROJECT]
     session.project = session.project or hook.project[:LONGEST_PROJECT]
@@ -105,6 +105,13 @@ def _advance(
     surroundings.keep_gate(hook, session, events)
     surroundings.remember(session, events, settings)
     return outcome, events
+
+
+def _note_attendance(session: Session, hook: Hook) -> None:
+    """A session is the person's once they attend, whatever turns a schedule then takes in it."""
+    is_opening = not session.host or session.ended
+    if is_opening or hook.attended:
+        session.unattended = hook.run_by_machine or hook.attended is False
 
 
 def _completed(events: list[Event], hook: Hook, session: Session) -> tuple[list[Event], list[str]]:
