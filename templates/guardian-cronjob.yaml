@@ -1,4 +1,5 @@
 # Runs `selfsense guardian` on a schedule. It calls no model, and prints nothing unless a session needs a look.
+# A headless run that ended badly since the last look is reported too, and a failed notify_command is tried again.
 # Schedulers have a short PATH: put the full path from `command -v selfsense` in place of `selfsense`.
 name: selfsense-guardian
 schedule: "*/5 * * * *"

@@ -17,10 +17,12 @@ from selfsense.config import compile as compiling
 from selfsense.config import locate
 from selfsense.engine.session import Session
 from selfsense.facts.senses import index
+from selfsense.store import alerts
 from selfsense.views import guardian as watch
 
 REFRESH_SECONDS = 2
 NOTIFY_TIMEOUT = 30  # seconds; a command that hangs must not hold up the other alerts
+TRIED_AGAIN = "It will be tried again next time."
 
 
 def guardian(
@@ -29,24 +31,34 @@ def guardian(
         bool, typer.Option("--watch", help="Show a live table of all sessions.")
     ] = False,
 ) -> None:
-    """Print one alert for each live session with a new, unresolved state; otherwise nothing."""
+    """Print one alert for each live session or headless run with a new, unresolved state."""
     settings, _ = compiling.from_files(locate.user_file(), None)
     hours = settings.wip.stale_after_hours
     if live_table:
         _watch(hours)
         return
-    for alert in watch.new_alerts(watch.live_sessions(hours)):
-        text = printable(alert.text())
-        if as_json:
-            say_json(alert.fields())
-        else:
-            say(text)
-        if settings.states.notify_command:
-            _notify(settings.states.notify_command, text)
+    command = settings.states.notify_command
+    all_sent = True
+    for session in watch.watched_sessions(hours):
+        alert = watch.new_alert(session)
+        if alert:
+            _print(alert, as_json)
+        if command and (due := alert or watch.unsent_alert(session)):
+            all_sent &= _notify(command, due)
+    if all_sent:
+        alerts.mark_look()
 
 
-def _notify(command: str, text: str) -> None:
-    """The text is one more argument, and no shell sees it."""
+def _print(alert: watch.Alert, as_json: bool) -> None:
+    if as_json:
+        say_json(alert.fields())
+    else:
+        say(printable(alert.text()))
+
+
+def _notify(command: str, alert: watch.Alert) -> bool:
+    """Returns whether it worked. The text is one more argument, and no shell sees it."""
+    text = printable(alert.text())
     try:
         subprocess.run(
             [*shlex.split(command), text],
@@ -56,7 +68,19 @@ def _notify(command: str, text: str) -> None:
             check=True,
         )
     except (OSError, ValueError, subprocess.SubprocessError) as error:
-        say(f"selfsense: notify_command failed: {error}", err=True)
+        alerts.mark_unsent(alert.session, alert.finding)
+        say(f"selfsense: notify_command failed: {_cause(error)}. {TRIED_AGAIN}", err=True)
+        return False
+    return True
+
+
+def _cause(error: Exception) -> str:
+    """Without the command's arguments, which may hold a token."""
+    if isinstance(error, subprocess.CalledProcessError):
+        return f"it exited with {error.returncode}"
+    if isinstance(error, subprocess.TimeoutExpired):
+        return f"it took over {NOTIFY_TIMEOUT} seconds"
+    return str(error)
 
 
 def _watch(hours: float) -> None:

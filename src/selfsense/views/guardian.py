@@ -1,15 +1,16 @@
-"""Which live sessions have an unresolved state. Nothing about the person can reach it."""
+"""Which sessions have an unresolved state. Nothing about the person can reach it."""
 
 import os
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from selfsense.base import files
 from selfsense.base.display import age, clip
 from selfsense.engine.session import Session
-from selfsense.model.finding import RANK, Finding
-from selfsense.store import catalog, sessions, version1
+from selfsense.model.finding import Finding
+from selfsense.store import alerts, catalog
 
+SECONDS_PER_HOUR = 60 * 60
+OVER_WITH_THE_RUN = "context-fatigue"  # a full context harms nothing once the run has ended
 SUBAGENT_SECONDS = 15 * 60  # no hook says when a subagent is done
 SHOWN_ID = 36
 SHOWN_PROJECT = 40
@@ -19,19 +20,24 @@ SHOWN_PROJECT = 40
 class Alert:
     session: Session
     finding: Finding
+    others: list[Finding] = field(default_factory=list)  # a run that has ended gets one alert
 
     def text(self) -> str:
         state = f"{self.finding.check} ({self.finding.severity})"
         idle = age(time.time() - self.session.updated)
-        heading = f"selfsense: {name(self.session)}, last active {idle} ago"
+        when = "ended" if self.session.ended else "last active"
+        heading = f"selfsense: {name(self.session)}, {when} {idle} ago"
+        if self.others:
+            state += f", and {', '.join(other.check for other in self.others)}"
         return f"{heading}: {state}. {self.finding.signal}"
 
-    def fields(self) -> dict[str, str | None]:
+    def fields(self) -> dict[str, str | bool | None]:
         return {
             "session": self.session.id,
             "agent": self.session.agent or None,
             "host": self.session.host,
             "project": self.session.project,
+            "ended": self.session.ended,
             "rule": self.finding.rule,
             "check": self.finding.check,
             "severity": self.finding.severity,
@@ -48,7 +54,7 @@ def name(session: Session) -> str:
 
 
 def live_sessions(hours: float) -> list[Session]:
-    recent = catalog.recent(hours * 3600)
+    recent = catalog.recent(hours * SECONDS_PER_HOUR)
     ended = {session.id for session in recent if session.ended}
     return [each for each in recent if each.id not in ended and not _is_finished_subagent(each)]
 
@@ -57,21 +63,33 @@ def _is_finished_subagent(session: Session) -> bool:
     return bool(session.agent) and time.time() - session.updated > SUBAGENT_SECONDS
 
 
-def new_alerts(live: list[Session]) -> list[Alert]:
-    """At most one for each session. An episode alerts again only if its severity rises."""
-    alerts = []
-    for session in live:
-        for finding in session.unresolved():
-            if _mark_as_reported(session, finding):
-                alerts.append(Alert(session, finding))
-                break
-    return alerts
+def watched_sessions(hours: float) -> list[Session]:
+    """The live ones, and the runs that nobody attended, back to the last look at least."""
+    live = live_sessions(hours)
+    live_ids = {session.id for session in live}
+    recent = catalog.recent(max(hours * SECONDS_PER_HOUR, alerts.seconds_since_look()))
+    return live + [each for each in recent if each.unattended and each.id not in live_ids]
 
 
-def _mark_as_reported(session: Session, finding: Finding) -> bool:
-    """False if it had been already."""
-    episode = files.digest(f"{version1.source_of(finding.check)} {finding.key}")
-    marker = f"{sessions.stem(session.id, session.agent)}.alerted-{episode}"
-    is_new = files.claim(f"{marker}-{finding.rank}")
-    files.claim(f"{marker}-{RANK['medium']}")  # easing from high to medium is no news
-    return is_new
+def new_alert(session: Session) -> Alert | None:
+    """An episode alerts again only if its severity rises."""
+    unreported = (each for each in _findings(session) if alerts.mark_reported(session, each))
+    finding = next(unreported, None)
+    if finding is None:
+        return None
+    alerts.take_unsent(session, finding)  # this alert replaces a milder one
+    return Alert(session, finding, others=list(unreported) if session.ended else [])
+
+
+def unsent_alert(session: Session) -> Alert | None:
+    """One whose notification failed, if it still holds."""
+    for finding in _findings(session):
+        if alerts.take_unsent(session, finding):
+            return Alert(session, finding)
+    return None
+
+
+def _findings(session: Session) -> list[Finding]:
+    if session.ended:
+        return [finding for finding in session.unresolved() if finding.rule != OVER_WITH_THE_RUN]
+    return session.unresolved()
