@@ -1,13 +1,15 @@
 import os
 import time
 from datetime import datetime
+from unittest import mock
 
 import pytest
 from hook_runner import to_model, to_person
-from repositories import TEAMMATE, Repository
+from repositories import ME, TEAMMATE, Repository
+from story import sh
 
 from selfsense.config.schema import Reservoir
-from selfsense.reservoir import once, reading, wording
+from selfsense.reservoir import once, reading, turns, wording
 
 
 @pytest.fixture
@@ -136,6 +138,132 @@ def test_an_inference_appears_only_over_a_count(repository):
         word in wording.report(crossed).lower()
         for word in ("score", "deplet", "judges", "switching")
     )
+
+
+def test_a_repository_that_git_refuses_is_unavailable_and_not_zero(hooks, repository):
+    opted_in(hooks, repository)
+    hooks.env["GIT_TEST_ASSUME_DIFFERENT_OWNER"] = "1"
+    hooks.env["GIT_CONFIG_NOSYSTEM"] = "1"
+    assert "safe.directory" in hooks.json("reservoir")["unavailable"]
+    report = hooks.cli("reservoir").stdout
+    assert "| Decision volume | unavailable | 2 | — | — |" in report
+    assert "No threshold is crossed" not in report
+
+
+def test_a_damaged_repository_is_unavailable(repository):
+    commit_at(repository, 2, 1)
+    first = repository.git("rev-parse", "HEAD~").strip()
+    (repository.path / ".git/objects" / first[:2] / first[2:]).unlink()
+    assert "git cannot read" in reading.take(str(repository.path), Reservoir()).unavailable
+
+
+@pytest.mark.parametrize("configured", [ME, "old@example.com", "laptop@example.com"])
+def test_every_alias_in_the_mailmap_counts_whichever_is_configured(repository, configured):
+    mailmap = f"Me <{ME}> <old@example.com>\nMe <{ME}> <Laptop@example.com>\n"
+    (repository.path / ".mailmap").write_text(mailmap)
+    repository.git("config", "user.email", configured)
+    for author in (ME, "old@example.com", "laptop@example.com", TEAMMATE):
+        repository.commit(author=author)
+    assert counts(repository)[1] == 3
+
+
+def at(minutes_ago):
+    return mock.patch("time.time", return_value=time.time() - minutes_ago * 60)
+
+
+def turn(repository, began, ended=None, session="s1"):
+    """The person spoke, and the agent worked, so many minutes ago."""
+    with at(began):
+        turns.begin(session, str(repository.path), window_hours=8)
+    if ended is not None:
+        with at(ended):
+            turns.finish(session, window_hours=8)
+
+
+def test_all_that_the_agent_does_in_one_turn_is_one_decision_and_no_span(hooks, repository):
+    hooks.harness("## Cognitive reservoir\n")
+    turn(repository, began=245)
+    for n in range(10):
+        repository.git("checkout", "-b", f"part{n}", minutes_ago=240 - n * 26)
+        repository.commit(f"area{n}/a.py", minutes_ago=240 - n * 26)
+    assert hooks.fire("Stop", last_assistant_message="Done.") == {}
+    hooks.fire("UserPromptSubmit", prompt="Thanks")
+    assert hooks.fire("Stop", last_assistant_message="You are welcome.") == {}
+    assert counts(repository) == (0, 1, 1)
+
+
+def test_a_turn_that_began_before_the_window_is_still_one_decision(repository):
+    turn(repository, began=700)
+    commit_at(repository, 400, 60, 30, 1)
+    assert counts(repository) == (0, 1, 1)
+
+
+def test_a_person_who_keeps_asking_has_a_span_and_a_decision_for_each_turn(repository):
+    for began in (200, 140, 80, 20):
+        turn(repository, began, ended=began - 10)
+        if began != 140:
+            commit_at(repository, began - 2, began - 4)
+    assert counts(repository) in [(179, 3, 1), (180, 3, 1)]
+
+
+def test_their_own_commits_between_turns_count_one_by_one(repository):
+    turn(repository, began=60, ended=50)
+    commit_at(repository, 55, 54, 40, 30, 20)
+    assert counts(repository)[1] == 4
+
+
+def test_a_turn_covers_the_repositorys_worktrees_and_no_other_repository(repository, tmp_path):
+    commit_at(repository, 1000)
+    repository.git("worktree", "add", "--detach", tmp_path / "tree")
+    tree, other = Repository(tmp_path / "tree"), Repository(tmp_path / "other")
+    turn(tree, began=60)
+    for each in (repository, other):
+        commit_at(each, 30, 20)
+    assert (counts(repository)[1], counts(other)[1]) == (1, 2)
+
+
+def test_work_that_goes_on_after_a_stop_with_no_prompt_is_the_same_turn(hooks, repository):
+    hooks.harness("## Cognitive reservoir\n")
+    turn(repository, began=60, ended=50)
+    commit_at(repository, 55, 30, 20)
+    hooks.batch(sh("git commit -m more"))
+    hooks.fire("Stop")
+    assert counts(repository)[1] == 1
+
+
+def test_the_hour_is_not_held_against_someone_who_has_left(repository, mocker):
+    mocker.patch("selfsense.base.libraries.ask", return_value={"line": "hour 03"})
+    turn(repository, began=240)
+    assert once.advisory("s1", str(repository.path), Reservoir()) == ""
+    turn(repository, began=0)
+    assert once.advisory("s1", str(repository.path), Reservoir()) == "hour 03"
+
+
+def turn_markers(hooks):
+    return list(hooks.home.glob("reservoir/turn-*"))
+
+
+@pytest.mark.parametrize("ending", ["Stop", "SessionEnd"])
+def test_a_prompt_leaves_one_empty_marker_that_expires_with_the_window(hooks, repository, ending):
+    hooks.harness("## Cognitive reservoir\n")
+    hooks.fire("UserPromptSubmit", prompt="Fix the totals")
+    hooks.fire(ending)
+    [marker] = turn_markers(hooks)
+    assert marker.stat().st_size == 0
+    assert round((marker.stat().st_mtime - time.time()) / 3600) == 8
+    os.utime(marker, (0, 0))
+    hooks.fire("Stop")
+    assert (turn_markers(hooks), hooks.log("faults")) == ([], [])
+
+
+def test_no_time_is_kept_without_the_block_or_for_a_prompt_that_no_person_typed(hooks, repository):
+    hooks.fire("UserPromptSubmit", prompt="Fix the totals")
+    hooks.harness("## Cognitive reservoir\n")
+    hooks.fire("UserPromptSubmit", prompt="<task-notification>done</task-notification>")
+    hooks.fire("UserPromptSubmit", prompt="Search the code", agent_id="a1")
+    hooks.env["CLAUDE_CODE_SESSION_ATTENDED"] = "0"
+    hooks.fire("UserPromptSubmit", prompt="Fix the rounding")
+    assert turn_markers(hooks) == []
 
 
 def opted_in(hooks, repository):

@@ -70,9 +70,22 @@ def _advance_under_lock(hook: Hook, settings: Settings, fingerprint: str) -> Out
         for path in spooled:
             files.remove(path)
     _log(session, outcome)
+    if settings.reservoir.enabled:
+        _tell_reservoir(hook, events, settings)
     if hook.agent and (news := for_parent(events)):
         _advance_under_lock(hook.replace(agent="", events=lambda _: news), settings, fingerprint)
     return outcome
+
+
+def _tell_reservoir(hook: Hook, events: list[Event], settings: Settings) -> None:
+    from selfsense.entrypoints import reservoir_check
+
+    try:
+        reservoir_check.note_turn(hook, events, settings.reservoir.window_hours)
+    except Exception as error:  # what the checks have to say must still be said
+        from selfsense.base import faults
+
+        log.fault("reservoir", faults.describe(error))
 
 
 def _log(session: Session, outcome: Outcome) -> None:

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from selfsense.config.load import load
+from selfsense.config.locate import repository_root
+from selfsense.model.events import Answer, Calls, End, Prompt, Reply
 from selfsense.model.outcome import Outcome
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.hosts.hook import Hook
+    from selfsense.model.events import Event
 
 
 def advise(hook: Hook) -> Outcome:
@@ -19,3 +22,26 @@ def advise(hook: Hook) -> Outcome:
     from selfsense.reservoir import once
 
     return Outcome(to_person=once.advisory(hook.session, hook.project, settings.reservoir))
+
+
+def note_turn(hook: Hook, events: list[Event], window_hours: float) -> None:
+    """Tell the reservoir when the person spoke and when the agent worked, and nothing else."""
+    from selfsense.reservoir import turns
+
+    if _person_spoke(hook, events):
+        if root := repository_root(hook.project):
+            turns.begin(hook.session, root, window_hours)
+    elif any(map(_may_have_committed, events)):
+        turns.resume(hook.session, window_hours)
+    if not hook.agent and any(isinstance(event, (Reply, End)) for event in events):
+        turns.finish(hook.session, window_hours)
+
+
+def _person_spoke(hook: Hook, events: list[Event]) -> bool:
+    if hook.attended is False or hook.agent:
+        return False
+    return any(isinstance(event, (Prompt, Answer)) for event in events)
+
+
+def _may_have_committed(event: Event) -> bool:
+    return isinstance(event, Calls) and any(call.kind == "shell" for call in event.calls)

@@ -1,1 +1,1 @@
-"""The person's side. It reads git, the clock and its settings, and nothing of the agent's."""
+"""The person's side. It reads git, the clock, its settings and when the person spoke."""

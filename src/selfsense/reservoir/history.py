@@ -1,14 +1,21 @@
-"""The person's own recent work, read from git. Whatever cannot be read counts as none."""
+"""The person's own recent work, read from git. What the agent did in one turn counts once."""
 
 from __future__ import annotations
 
 import os
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
+
+from selfsense.base.display import clip
+from selfsense.reservoir.turns import Turn, during
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from git import Git
+
+Item = TypeVar("Item")
 
 # A hook waits for this reading, so only so much of a busy repository is read.
 MOST_COMMITS = 2000
@@ -21,11 +28,17 @@ PLAIN_OUTPUT = ("log.showSignature=false", "core.quotePath=false", "color.ui=fal
 COMMIT_FIELDS = ("%H", "%ae", "%aE", "%at", "%ct", "%s")
 NUMSTAT_FIELDS = 3  # lines added, lines removed, path
 NO_EMAIL = "git has no user.email, so your commits cannot be told from others'"
+NOT_SAFE = "git refuses this repository, because someone else owns it (see safe.directory)"
+LONGEST_COMPLAINT = 200
+
+
+class Unavailable(Exception):
+    """Says why there are no counts."""
 
 
 @dataclass
 class History:
-    commit_times: list[int] = field(default_factory=list)
+    decision_times: list[int] = field(default_factory=list)
     branch_switches: int = 0
     branches: int = 0
     directories: int = 0
@@ -45,57 +58,87 @@ class Commit:
 class ReflogEntry:
     ref: str
     action: str
+    at: int
     written: int  # when the commit that it points to was written
 
 
-def read(root: str, since: float, until: float) -> History:
+def read(root: str, since: float, until: float, turns: list[Turn]) -> History:
     os.environ["GIT_PYTHON_REFRESH"] = "quiet"  # or importing it fails where there is no git
     import git
 
     try:
         repository = git.Git(root)
         repository.update_environment(GIT_OPTIONAL_LOCKS="0", GIT_NO_LAZY_FETCH="1")
-        return _history(repository, since, until)
+        return _history(repository, since, until, turns)
     except git.GitCommandNotFound:
         return History(unavailable="git is not on PATH")
+    except Unavailable as reason:
+        return History(unavailable=str(reason))
 
 
-def _history(repository: Git, since: float, until: float) -> History:
+def _history(repository: Git, since: float, until: float, turns: list[Turn]) -> History:
     heads = _heads(repository)
-    email = _own_email(repository)
-    if not email:
-        return History(unavailable=NO_EMAIL)
+    emails = _own_emails(repository)
     own = [
         commit
         for commit in _commits(repository, heads, since)
-        if email in commit.emails and since <= commit.written <= until
+        if emails.intersection(commit.emails) and since <= commit.written <= until
     ]
-    commits = _without_copies(own)
+    decisions = _by_turn(_without_copies(own), lambda commit: commit.written, turns)
     reflog = _reflog(repository, heads, since)
+    switches = _branch_switches(repository, reflog, heads)
     return History(
-        commit_times=sorted(commit.written for commit in commits),
-        branch_switches=_branch_switches(repository, reflog, heads),
-        branches=_branches_committed_to(reflog, heads, since),
-        directories=_directories(repository, commits),
+        decision_times=sorted(_decided_at(commits[0], turns) for commits in decisions),
+        branch_switches=len(_by_turn(switches, lambda entry: entry.at, turns)),
+        branches=_branches_committed_to(reflog, heads, since, turns),
+        directories=_directories(repository, decisions),
     )
 
 
-def _ask(repository: Git, *words: str) -> str:
+def _by_turn(items: list[Item], when: Callable[[Item], int], turns: list[Turn]) -> list[list[Item]]:
+    """One group for each turn of the agent, and one for each item outside them."""
+    groups: dict[str | int, list[Item]] = {}
+    for position, item in enumerate(items):
+        turn = during(turns, when(item))
+        groups.setdefault(turn.name if turn else position, []).append(item)
+    return list(groups.values())
+
+
+def _decided_at(commit: Commit, turns: list[Turn]) -> int:
+    """The person's part in the agent's commit was to ask for it."""
+    turn = during(turns, commit.written)
+    return turn.start if turn else commit.written
+
+
+def _ask(repository: Git, *words: str, needed: bool = False) -> str:
+    """If git fails, there is no answer; or no reading at all, if the answer is `needed`."""
     command = ["git"]
     for setting in PLAIN_OUTPUT:
         command += ["-c", setting]
-    return str(repository.execute([*command, *words], with_exceptions=False))
+    status, output, complaint = repository.execute(
+        [*command, *words], with_exceptions=False, with_extended_output=True
+    )
+    if status and needed:
+        raise Unavailable(_reason(complaint))
+    return str(output)
 
 
-def _log(repository: Git, heads: list[str], *options: str) -> list[str]:
+def _reason(complaint: str) -> str:
+    if "safe.directory" in complaint:
+        return NOT_SAFE
+    first_line, _, _ = complaint.strip().partition("\n")
+    return f"git cannot read this repository ({clip(first_line, LONGEST_COMPLAINT)})"
+
+
+def _log(repository: Git, heads: list[str], *options: str, needed: bool = False) -> list[str]:
     """The lines of `git log` over every branch and worktree."""
-    output = _ask(repository, "log", "--ignore-missing", *options, "--branches", *heads, "--")
-    return output.split("\n")
+    words = ("log", "--ignore-missing", *options, "--branches", *heads, "--")
+    return _ask(repository, *words, needed=needed).split("\n")
 
 
 def _heads(repository: Git) -> list[str]:
     """The HEAD of each worktree, which may be on no branch."""
-    common = _ask(repository, "rev-parse", "--git-common-dir")
+    common = _ask(repository, "rev-parse", "--git-common-dir", needed=True)
     worktrees = os.path.join(str(repository.working_dir), common, "worktrees")
     if not os.path.isdir(worktrees):
         return ["HEAD"]
@@ -105,8 +148,18 @@ def _heads(repository: Git) -> list[str]:
     return ["main-worktree/HEAD", *others]
 
 
-def _own_email(repository: Git) -> str:
-    _, _, after_name = _ask(repository, "var", "GIT_AUTHOR_IDENT").partition("<")
+def _own_emails(repository: Git) -> set[str]:
+    """The configured address, and the one that .mailmap makes of it."""
+    contact, bracket, _ = _ask(repository, "var", "GIT_AUTHOR_IDENT").rpartition(">")
+    email = _email_in(contact)
+    if not email:
+        raise Unavailable(NO_EMAIL)
+    mapped = _ask(repository, "check-mailmap", "--", contact + bracket)
+    return {email, _email_in(mapped) or email}
+
+
+def _email_in(contact: str) -> str:
+    _, _, after_name = contact.partition("<")
     email, _, _ = after_name.partition(">")
     return email.lower()
 
@@ -118,7 +171,7 @@ def _commits(repository: Git, heads: list[str], since: float) -> list[Commit]:
         "--format=" + "%x00".join(COMMIT_FIELDS),
     )
     commits = []
-    for line in _log(repository, heads, *options):
+    for line in _log(repository, heads, *options, needed=True):
         fields = line.split("\0")
         if len(fields) != len(COMMIT_FIELDS):
             continue
@@ -136,24 +189,34 @@ def _without_copies(commits: list[Commit]) -> list[Commit]:
     return [each for each in commits if each.committed == earliest[each.written, each.subject]]
 
 
-def _directories(repository: Git, commits: list[Commit]) -> int:
-    """How many top-level folders were the main one of some commit."""
-    if not commits:
-        return 0
+def _directories(repository: Git, decisions: list[list[Commit]]) -> int:
+    """How many top-level folders were the main one of some decision."""
+    hashes = [commit.sha for commits in decisions for commit in commits]
+    numstats = _numstats(repository, hashes[:MOST_DIFFS])
+    main_folders = set()
+    for commits in decisions:
+        numstat = "\n".join(numstats.get(commit.sha, "") for commit in commits)
+        if weights := _folder_weights(numstat):
+            main_folders.add(max(weights, key=weights.__getitem__))
+    return len(main_folders)
+
+
+def _numstats(repository: Git, hashes: list[str]) -> dict[str, str]:
+    if not hashes:
+        return {}
     options = (
         "--no-walk",
         "--numstat",
         "--no-renames",
         "--no-ext-diff",
         "--no-textconv",
-        "--format=%x00",
+        "--format=%x00%H",
     )
-    hashes = [commit.sha for commit in commits[:MOST_DIFFS]]
-    main_folders = set()
-    for numstat in _ask(repository, "log", *options, *hashes, "--").split("\0"):
-        if weights := _folder_weights(numstat):
-            main_folders.add(max(weights, key=weights.__getitem__))
-    return len(main_folders)
+    numstats = {}
+    for record in _ask(repository, "log", *options, *hashes, "--").split("\0"):
+        sha, _, numstat = record.partition("\n")
+        numstats[sha] = numstat
+    return numstats
 
 
 def _folder_weights(numstat: str) -> Counter[str]:
@@ -187,27 +250,35 @@ def _reflog(repository: Git, heads: list[str], since: float) -> list[ReflogEntry
         written, _, action = rest.partition("\0")
         ref, _, when = selector.rstrip("}").rpartition("@{")
         if when.isdigit() and int(when) >= since:
-            entries.append(ReflogEntry(ref, action, int(written or 0)))
+            entries.append(ReflogEntry(ref, action, int(when), int(written or 0)))
     return entries
 
 
-def _branches_committed_to(reflog: list[ReflogEntry], heads: list[str], since: float) -> int:
+def _branches_committed_to(
+    reflog: list[ReflogEntry], heads: list[str], since: float, turns: list[Turn]
+) -> int:
     commits = [entry for entry in reflog if entry.action.startswith("commit")]
-    refs = {entry.ref for entry in commits if entry.written >= since}
-    return len(refs.difference(heads))
+    on_branches = [entry for entry in commits if entry.written >= since and entry.ref not in heads]
+    return len({entries[0].ref for entries in _by_turn(on_branches, lambda each: each.at, turns)})
 
 
-def _branch_switches(repository: Git, reflog: list[ReflogEntry], heads: list[str]) -> int:
+def _branch_switches(
+    repository: Git, reflog: list[ReflogEntry], heads: list[str]
+) -> list[ReflogEntry]:
     moves = []
     for entry in reflog:
         if entry.ref in heads and entry.action.startswith(CHECKOUT):
             source, _, target = entry.action.removeprefix(CHECKOUT).partition(" to ")
-            moves.append((source, target))
+            moves.append((entry, source, target))
     listed = _ask(repository, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads")
     branches = set(listed.split("\n"))
     # Git writes a detached source as a full hash, so any other was a branch, even if it is gone.
-    branches.update(source for source, _ in moves if not _is_full_hash(source))
-    return sum(source != target and {source, target} <= branches for source, target in moves)
+    branches.update(source for _, source, _ in moves if not _is_full_hash(source))
+    return [
+        entry
+        for entry, source, target in moves
+        if source != target and {source, target} <= branches
+    ]
 
 
 def _is_full_hash(name: str) -> bool:

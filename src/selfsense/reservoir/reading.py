@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from selfsense.reservoir import history
+from selfsense.reservoir import history, turns
 
 if TYPE_CHECKING:
     from selfsense.config.schema import Reservoir
@@ -55,19 +55,21 @@ class Reading:
 def take(root: str | None, limits: Reservoir, now: datetime | None = None) -> Reading:
     now = now or datetime.now()
     moment = now.timestamp()
+    known = turns.in_repository(root) if root else []
     if root:
         since = moment - limits.window_hours * SECONDS_PER_HOUR
-        work = history.read(root, since, until=moment + CLOCK_SKEW)
+        work = history.read(root, since, moment + CLOCK_SKEW, known)
     else:
         work = history.History(unavailable="this is not a git repository")
-    span = _span(work.commit_times, moment, limits.idle_minutes * SECONDS_PER_MINUTE)
+    spoke = [turn.start for turn in known]
+    span = _span(work.decision_times, spoke, moment, limits.idle_minutes * SECONDS_PER_MINUTE)
     switches = max(work.branch_switches, work.branches, work.directories)
     return Reading(
         taken=now,
         window_hours=limits.window_hours,
         chronotype=limits.chronotype,
         span=_counted("Continuous span", span, limits.span_minutes),
-        decisions=_counted("Decision volume", len(work.commit_times), limits.decision_volume),
+        decisions=_counted("Decision volume", len(work.decision_times), limits.decision_volume),
         switches=_counted("Context switches", switches, limits.context_switches),
         hour=_hour(now.hour, limits.chronotype),
         unavailable=work.unavailable,
@@ -78,16 +80,17 @@ def _counted(name: str, value: int, threshold: int) -> Proxy:
     return Proxy(name, value, threshold, flag="observed", crossed=value >= threshold)
 
 
-def _span(times: list[int], now: float, idle_seconds: int) -> int:
-    """Minutes from the first to the last commit of the run that is still going on."""
-    if not times:
-        return 0
+def _span(decided: list[int], spoke: list[int], now: float, idle_seconds: int) -> int:
+    """Minutes from the first to the last decision of the run that is still going on."""
     start = now
-    for time in reversed(times):
+    for time in sorted(decided + spoke, reverse=True):
         if start - time > idle_seconds:
             break
         start = time
-    return max(0, int(times[-1] - start) // SECONDS_PER_MINUTE)
+    in_run = [time for time in decided if time >= start]
+    if not in_run:
+        return 0
+    return (in_run[-1] - in_run[0]) // SECONDS_PER_MINUTE
 
 
 def _hour(hour: int, chronotype: str | None) -> Proxy:

@@ -11,6 +11,7 @@ PRINCIPLE = (
 OPTION = "give your last two approvals a 15-minute second look before you start again."
 ADVICE = f"{PRINCIPLE} One option: {OPTION}"
 CHOICE = "The choice to continue is yours."
+NOTHING_READ_IS_CROSSED = "Nothing that could be read crosses a threshold."
 BASES = {
     "Continuous span": "vigilance tends to fall with time on task",
     "Decision volume": "a long series of approvals is sustained time on task",
@@ -55,9 +56,10 @@ def report(reading: Reading) -> str:
         "",
     ]
     if reading.unavailable:
-        lines += [f"The git counts are unavailable, and shown as 0: {reading.unavailable}.", ""]
+        lines += [f"The git counts are unavailable: {reading.unavailable}.", ""]
     if not reading.crossed:
-        return "\n".join([*lines, "No threshold is crossed."])
+        verdict = NOTHING_READ_IS_CROSSED if reading.unavailable else "No threshold is crossed."
+        return "\n".join([*lines, verdict])
     lines += [
         f"Inferred risk (defeasible): {inferred_risk(reading)}",
         "",
@@ -69,6 +71,8 @@ def report(reading: Reading) -> str:
 
 
 def _row(proxy: Proxy, reading: Reading) -> str:
+    if reading.unavailable and proxy is not reading.hour:
+        return f"| {proxy.name} | unavailable | {proxy.threshold}{_unit(proxy)} | — | — |"
     crossed = "yes" if proxy.crossed else "no"
     threshold = "—"
     if proxy is not reading.hour:

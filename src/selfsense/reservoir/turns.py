@@ -1,0 +1,94 @@
+"""When the person spoke, and until when the agent then worked.
+
+Git cannot tell the agent's commits from theirs, but these times can. A turn is one empty marker,
+named `turn-SESSION-REPOSITORY-START-END`.
+"""
+
+from __future__ import annotations
+
+import time
+
+from selfsense.base import files
+from selfsense.base.record import Record
+from selfsense.reservoir import git_folder, markers
+
+PREFIX = "turn-"
+SECONDS_PER_HOUR = 60 * 60
+LONGEST_TURN = 24 * SECONDS_PER_HOUR  # a session that is killed never says that its turn is over
+
+
+class Turn(Record):
+    session: str = ""  # a hash, as is the repository
+    repository: str = ""
+    start: int = 0
+    end: int = 0  # the latest that it could be, while the agent is still at work
+
+    @property
+    def name(self) -> str:
+        return f"{PREFIX}{self.session}-{self.repository}-{self.start}-{self.end}"
+
+    def expiry(self, window_hours: float) -> float:
+        return self.end + window_hours * SECONDS_PER_HOUR
+
+
+def begin(session: str, root: str, window_hours: float) -> None:
+    """The person has spoken."""
+    finish(session, window_hours)  # no hook fires when they interrupt a turn
+    now = int(time.time())
+    turn = Turn(
+        session=files.digest(session),
+        repository=_repository(root),
+        start=now,
+        end=now + LONGEST_TURN,
+    )
+    markers.make(turn.name, turn.expiry(window_hours))
+
+
+def resume(session: str, window_hours: float) -> None:
+    """The agent is at work, though it may have stopped once since the person last spoke."""
+    if turn := _latest(session):
+        _move_end(turn, turn.start + LONGEST_TURN, window_hours)
+
+
+def finish(session: str, window_hours: float) -> None:
+    if turn := _latest(session):
+        _move_end(turn, min(turn.end, int(time.time())), window_hours)
+
+
+def in_repository(root: str) -> list[Turn]:
+    """Of every session and worktree, the earliest first."""
+    repository = _repository(root)
+    return [turn for turn in _known(PREFIX) if turn.repository == repository]
+
+
+def during(turns: list[Turn], moment: int) -> Turn | None:
+    """Where the turns of several sessions overlap, the one that began last."""
+    return next((turn for turn in reversed(turns) if turn.start <= moment <= turn.end), None)
+
+
+def _repository(root: str) -> str:
+    return files.digest(git_folder.common(root))
+
+
+def _latest(session: str) -> Turn | None:
+    known = _known(f"{PREFIX}{files.digest(session)}-")
+    return known[-1] if known else None
+
+
+def _known(prefix: str) -> list[Turn]:
+    turns = filter(None, map(_from_name, markers.live(prefix)))
+    return sorted(turns, key=lambda turn: (turn.start, turn.end))
+
+
+def _from_name(name: str) -> Turn | None:
+    try:
+        _, session, repository, start, end = name.split("-")
+        return Turn(session=session, repository=repository, start=int(start), end=int(end))
+    except ValueError:
+        return None
+
+
+def _move_end(turn: Turn, end: int, window_hours: float) -> None:
+    if end != turn.end:
+        moved = turn.replace(end=end)
+        markers.rename(turn.name, moved.name, moved.expiry(window_hours))
