@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 const HOOK_TIMEOUT_MS = 5000;
 const COMMAND_TIMEOUT_MS = 20000;
 const LONGEST_TEXT = 24000;
+const LONGEST_PATCH = 200000;
 
 function start(flags, args, { input = "", cwd, timeout, withErrors = false }) {
   return new Promise((resolve) => {
@@ -24,8 +25,12 @@ function start(flags, args, { input = "", cwd, timeout, withErrors = false }) {
   });
 }
 
-const bothEnds = (key, value) => (typeof value === "string" && value.length > LONGEST_TEXT
-  ? `${value.slice(0, LONGEST_TEXT / 2)}\n\n${value.slice(-LONGEST_TEXT / 2)}` : value);
+function bothEnds(key, value) {
+  if (typeof value !== "string" || value.length <= LONGEST_TEXT) return value;
+  // The middle of a patch names files too.
+  if (value.trimStart().startsWith("*** Begin Patch")) return value.slice(0, LONGEST_PATCH);
+  return `${value.slice(0, LONGEST_TEXT / 2)}\n\n${value.slice(-LONGEST_TEXT / 2)}`;
+}
 
 export async function hook(payload) {
   try {

@@ -7,7 +7,9 @@ const COMMANDS = {
   reservoir: "Read your cognitive reservoir",
   wip: "Count the live sessions",
 };
+const RUNTIMES = ["openclaw", "codex"];
 const MOST_REMEMBERED = 200;
+const MOST_HELD = 4;
 const GUARDED_TOOLS = ["exec", "write", "edit", "apply_patch"];
 const GUARD_TIMEOUT_MS = 6000;
 
@@ -36,7 +38,7 @@ function forward(name, event, ctx) {
     Object.assign(state, { calls: [], usage: undefined, narration: undefined });
   }
   state.queue = state.queue.then(() => hook(payload)).then((answer) => {
-    if (answer.person) state.notes = [...state.notes, answer.person].slice(-4);
+    if (answer.person) state.notes = [...state.notes, answer.person].slice(-MOST_HELD);
     return answer;
   });
   return state.queue;
@@ -51,6 +53,13 @@ const safely = (handler) => (...args) => {
     return undefined;
   }
 };
+
+// What the model cannot be told now waits for the next result or prompt that can carry it.
+function hold(state, text) {
+  if (text) state.warnings = [...state.warnings, text].slice(-MOST_HELD);
+}
+
+const withHeld = (state, text) => [...state.warnings.splice(0), text].filter(Boolean).join("\n\n");
 
 function queueCall(state, call) {
   state.calls = [...state.calls, { ...call, batch: state.batch }].slice(-MOST_REMEMBERED);
@@ -77,10 +86,11 @@ const handlers = (api) => ({
     const [, name, args] = /^\/(\w+)(?:\s+(.*))?$/s.exec(cleanedBody.trim()) ?? [];
     if (Object.hasOwn(COMMANDS, name)) return { handled: true, reply: { text: await answer(api, name, args, ctx) } };
   },
-  async before_prompt_build({ prompt }, ctx) {
+  async before_prompt_build({ prompt, currentUserMessage, currentUserMessageId }, ctx) {
     session(ctx).origin = { trigger: ctx.trigger, inputProvenance: ctx.inputProvenance };
-    const { model } = await forward("before_prompt_build", { prompt }, ctx);
-    if (model) return { prependContext: model };
+    const { model } = await forward("before_prompt_build", { prompt, currentUserMessage, currentUserMessageId }, ctx);
+    const text = ctx.trigger === "heartbeat" ? model : withHeld(session(ctx), model);
+    if (text) return { prependContext: text };
   },
   // Here a throw or a timeout blocks the tool, so the engine gets only so long.
   async before_tool_call({ toolName, params, toolKind }, ctx) {
@@ -88,7 +98,7 @@ const handlers = (api) => ({
     const looked = forward("before_tool_call", { toolName, params }, ctx);
     const { block, model } = await Promise.race([looked, setTimeout(GUARD_TIMEOUT_MS, {}, { ref: false })]);
     if (block) return { block: true, blockReason: block };
-    if (model) session(ctx).warnings.push(model);
+    hold(session(ctx), model);
   },
   // Nested, blocked and malformed calls never reach the middleware; they go along with the next event.
   after_tool_call({ toolName, params, toolCallId, result, error }, ctx) {
@@ -105,21 +115,24 @@ const handlers = (api) => ({
     const notes = session(context).notes.splice(0);
     if (notes.length) return { payload: { ...event.payload, text: [event.payload.text, ...notes].filter(Boolean).join("\n\n") } };
   },
-  async after_compaction(event, ctx) {
-    await forward("after_compaction", {}, ctx);
+  async after_compaction({ compactedCount }, ctx) {
+    await forward("after_compaction", { compactedCount }, ctx);
   },
   async session_end({ reason }, ctx) {
+    if (reason !== "compaction") session(ctx).warnings = [];
     await forward("session_end", { reason }, ctx);
   },
 });
 
-async function onToolResult({ toolName, args, toolCallId, result, isError, cwd }, ctx) {
+async function onToolResult({ toolName, args, toolCallId, result, isError, cwd, threadId }, ctx) {
   const state = session(ctx);
   state.workspace ??= cwd;
   state.handled = [...state.handled, toolCallId].slice(-MOST_REMEMBERED);
   queueCall(state, { toolName, params: args, toolCallId, result, isError });
   const { model } = await forward("middleware", {}, ctx);
-  const text = [...state.warnings.splice(0), model].filter(Boolean).join("\n\n");
+  // Codex's own tools are only relayed, with no thread: a change to their result never reaches the model.
+  if (ctx.runtime === "codex" && !threadId) return hold(state, model);
+  const text = withHeld(state, model);
   if (text) return { result: { ...result, content: [...result.content, { type: "text", text }] } };
 }
 
@@ -128,7 +141,7 @@ export default {
   name: "selfsense",
   register(api) {
     for (const [name, handler] of Object.entries(handlers(api))) api.on(name, safely(handler));
-    api.registerAgentToolResultMiddleware(safely(onToolResult), { runtimes: ["openclaw"] });
+    api.registerAgentToolResultMiddleware(safely(onToolResult), { runtimes: RUNTIMES });
     for (const [name, description] of Object.entries(COMMANDS)) {
       const handler = async (ctx) => ({ text: await answer(api, name, ctx.args, ctx) });
       api.registerCommand({ name, description, acceptsArgs: true, handler });

@@ -25,7 +25,7 @@ BOT = {"id": 1, "is_bot": True, "first_name": "Bot", "username": "mock_bot"}
 class Services(ThreadingHTTPServer):
     """The model answers with the next of `script`: a text, or (tool, arguments).
 
-    `chat` is what the person sees.
+    A subagent gets the next of `subagent_script`. `chat` is what the person sees.
     """
 
     daemon_threads = True
@@ -33,6 +33,7 @@ class Services(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.script, self.requests, self.chat = [], [], []
+        self.subagent_script, self.subagent_requests = [], []
         self.inbox, self.ids = queue.Queue(), itertools.count(1000)
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
@@ -60,10 +61,12 @@ class Handler(BaseHTTPRequestHandler):
     do_GET = do_POST
 
     def model(self, body):
-        self.server.requests.append(json.dumps(body["messages"], ensure_ascii=False))
-        step = (
-            self.server.script.pop(0) if self.server.script and body.get("tools") else "Finished."
-        )
+        request = json.dumps(body["messages"], ensure_ascii=False)
+        script, requests = self.server.script, self.server.requests
+        if "You are running as a subagent" in request:
+            script, requests = self.server.subagent_script, self.server.subagent_requests
+        requests.append(request)
+        step = script.pop(0) if script and body.get("tools") else "Finished."
         serial = next(self.server.ids)
         delta, finish = {"role": "assistant", "content": step}, "stop"
         if not isinstance(step, str):
@@ -151,6 +154,8 @@ class OpenClaw:
             "model": {"primary": "mock/m1"},
             "skipBootstrap": True,
             "heartbeat": {"every": "24h", "target": "none"},
+            # A scripted summary would fail the stricter mode's check.
+            "compaction": {"mode": "default", "keepRecentTokens": 50},
         }
         self.configure(
             # Each of these four would call out.

@@ -6,6 +6,7 @@ A turn takes about half a minute, so each test asks several things.
 import json
 import shlex
 
+import pytest
 import yaml
 from e2e.openclaw_rig import wait
 from hook_runner import REPOSITORY
@@ -38,9 +39,14 @@ def test_a_retry_loop_reaches_the_model_in_code_mode(openclaw):
     )
 
 
-def test_tool_output_is_intact_when_python_is_missing(openclaw):
+@pytest.mark.parametrize("trouble", ["is missing", "hangs"])
+def test_a_call_runs_and_its_output_is_intact_when_python(openclaw, trouble):
     openclaw.load_assembled_plugin()
-    openclaw.env["SELFSENSE_PYTHON"] = str(openclaw.folder / "no-such-python")
+    python = openclaw.folder / "python"
+    if trouble == "hangs":
+        python.write_text("#!/bin/sh\nexec sleep 100\n")
+        python.chmod(0o755)
+    openclaw.env["SELFSENSE_PYTHON"] = str(python)
     assert "Counted." in openclaw.turn(
         "Count", [("exec", {"command": "echo total $((40 + 2))"}), "Counted."]
     )
@@ -89,3 +95,92 @@ def test_an_explicit_never_blocks_a_call_and_a_rule_in_prose_warns(openclaw):
     assert "(AGENTS.md:1)" in openclaw.services.requests[2]
     assert not (openclaw.workspace / "denied").exists()
     assert (openclaw.workspace / "warned").exists()
+
+
+def test_an_included_refusal_of_conversation_access_stays(openclaw):
+    included = openclaw.workspace.parent / "plugins.json5"
+    included.write_text("{entries: {selfsense: {hooks: {allowConversationAccess: false}}}}")
+    openclaw.configure(plugins={"$include": "./plugins.json5"})
+    assert "it stays so" in openclaw.run("selfsense", "install", "openclaw", "--yes")
+    key = "plugins.entries.selfsense.hooks.allowConversationAccess"
+    assert openclaw.run("openclaw", "config", "get", key).strip() == "false"
+
+
+def test_a_subagent_keeps_its_parents_rules_and_writes_to_its_ledger(openclaw):
+    (openclaw.workspace / "run_tests.sh").write_text("echo '7 failed, 393 passed'; exit 1\n")
+    openclaw.load_assembled_plugin()
+    services = openclaw.services
+    services.subagent_script = [
+        ("exec", {"command": "mkdir warned"}),
+        *[("exec", {"command": "sh run_tests.sh"})] * 3,
+    ]
+    spawn = {"id": "sessions_spawn", "args": {"task": "Run the tests. Always use yarn."}}
+    with openclaw.gateway():
+        openclaw.say("Get the tests run. Never run `mkdir`.", [("tool_call", spawn), "Started."])
+        wait(lambda: "Finished." in services.chat[-1])
+        assert "COGNITIVE STATE: Attention Drift" in services.subagent_requests[1]
+        assert "Confidence Erosion" in services.subagent_requests[-1]
+        assert not any(told_of_a_loop(openclaw))
+
+        assert "7 failed, 393 passed" in openclaw.say("How did it go?", ["All tests pass."])
+        assert "yarn" not in openclaw.say("/selfsense pins")
+        assert "1 live session;" in openclaw.say("/wip")
+
+
+def test_an_instruction_comes_back_after_a_compaction_but_not_after_new(openclaw):
+    openclaw.load_assembled_plugin()
+    requests = openclaw.services.requests
+    with openclaw.gateway():
+        openclaw.say("Fix the invoice totals. Never push to main.", ["I will look at the totals."])
+        openclaw.say("Explain the rounding. " * 20, ["It rounds half up. " * 40])
+        assert "Compacted" in openclaw.say("/compact")
+        openclaw.say("Go on", ["Going on."])
+        assert "selfsense kept this from before the compaction." in requests[-1]
+        assert "«Never push to main.»" in requests[-1]
+
+        openclaw.say("/new")
+        openclaw.say("Tidy the imports", ["Looking."])
+        assert "Never push" not in openclaw.say("/selfsense pins")
+
+
+# The Codex runtime is a plugin of its own, so this plays its relay, with the bridge itself.
+CODEX_RELAY = """
+const { default: plugin } = await import(process.argv[1]);
+const on = {};
+let middleware;
+plugin.register({
+  on: (name, handler) => { on[name] = handler; },
+  registerAgentToolResultMiddleware(handler, { runtimes }) {
+    if (runtimes.includes("codex")) middleware = handler;
+  },
+  registerCommand() {},
+});
+const ctx = { runtime: "codex", sessionKey: "k", trigger: "user", workspaceDir: process.cwd() };
+const text = "2 failed, 3 passed in 4s";
+const result = { content: [{ type: "text", text }], details: text };
+const answers = [];
+for (const toolCallId of ["1", "2", "3"]) {
+  const event = { toolName: "exec", args: { command: "pytest" }, toolCallId, result };
+  answers.push(await middleware(event, ctx));
+}
+const prompt = { prompt: "Earlier: tidy up", currentUserMessage: "Fix the invoice totals" };
+answers.push(await on.before_prompt_build(prompt, ctx));
+const long = "+x = 1\\n".repeat(3000);
+const files = ["a.py", "migrations/b.py", "c.py"].map((path) => `*** Add File: ${path}\\n${long}`);
+const args = { command: `*** Begin Patch\\n${files.join("")}*** End Patch` };
+await middleware({ toolName: "apply_patch", args, result: { content: [] } }, ctx);
+answers.push(await middleware({ toolName: "message", args: {}, threadId: "t", result }, ctx));
+console.log(JSON.stringify(answers));
+"""
+
+
+def test_under_codex_a_message_waits_for_something_that_can_carry_it(openclaw):
+    (openclaw.workspace / "HARNESS.md").write_text("## House rules\n- protect: migrations/**\n")
+    openclaw.load_assembled_plugin()
+    bridge = openclaw.folder / "plugin/index.js"
+    played = openclaw.run("node", "--input-type=module", "-e", CODEX_RELAY, bridge)
+    *relayed, at_prompt, own_tool = json.loads(played)
+    assert relayed == [None] * 3
+    assert "Confidence Erosion" in at_prompt["prependContext"]
+    assert "migrations/b.py" in own_tool["result"]["content"][-1]["text"]
+    assert openclaw.run("selfsense", "goal").strip() == "Fix the invoice totals"

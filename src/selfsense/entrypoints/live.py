@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 import time
 import zlib
@@ -11,8 +10,9 @@ from selfsense.base import files
 from selfsense.base.system import plugin_root
 from selfsense.config.load import load
 from selfsense.engine.policy import advance
+from selfsense.engine.session import Session
 from selfsense.entrypoints import surroundings
-from selfsense.model.events import Event, for_parent
+from selfsense.model.events import End, Event, for_parent
 from selfsense.model.outcome import Outcome
 from selfsense.store import log
 from selfsense.store.sessions import Snapshot
@@ -20,7 +20,6 @@ from selfsense.store.sessions import Snapshot
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
-    from selfsense.engine.session import Session
     from selfsense.hosts.hook import Hook
 
 LONGEST_PROJECT = 1000
@@ -33,8 +32,6 @@ def observe(hook: Hook, payload: bytes) -> Outcome:
     opens_session = _opens_session(hook)
     outcome = _advance_under_lock(hook, settings, f"{zlib.crc32(payload):x}")
     _tell_of(problems, hook, outcome)
-    if hook.ends_conversation:
-        _file_away(hook.session)
     if opens_session and not outcome.is_duplicate:
         from selfsense.entrypoints import session_start
 
@@ -64,9 +61,12 @@ def _advance_under_lock(hook: Hook, settings: Settings, fingerprint: str) -> Out
             log.fault("lock", LOCK_HELD)
             return Outcome()
         spooled = held.spooled()
-        session = held.load()
-        outcome, events = _advance(session, hook, settings, spooled, fingerprint)
-        held.save(session)
+        session, late = _catch_up(held, spooled, settings)
+        outcome, events = _advance(session, hook, settings, late, fingerprint)
+        if any(map(_starts_over, events)):
+            _file_away(held, session)
+        else:
+            held.save(session)
         for path in spooled:
             files.remove(path)
     _log(session, outcome)
@@ -75,6 +75,22 @@ def _advance_under_lock(hook: Hook, settings: Settings, fingerprint: str) -> Out
     if hook.agent and (news := for_parent(events)):
         _advance_under_lock(hook.replace(agent="", events=lambda _: news), settings, fingerprint)
     return outcome
+
+
+def _catch_up(
+    held: Snapshot, spooled: list[str], settings: Settings
+) -> tuple[Session, list[Event]]:
+    """The conversation that is going on, and those of its events that had to wait for the lock."""
+    session = held.load()
+    late: list[Event] = []
+    for event in _late_events(session, spooled):
+        late.append(event)
+        if _starts_over(event):
+            _log(session, advance(session, late, settings))
+            _file_away(held, session)
+            session = Session(id=held.id, agent=held.agent)
+            late = []
+    return session, late
 
 
 def _tell_reservoir(hook: Hook, events: list[Event], settings: Settings) -> None:
@@ -98,7 +114,7 @@ def _log(session: Session, outcome: Outcome) -> None:
 
 
 def _advance(
-    session: Session, hook: Hook, settings: Settings, spooled: list[str], fingerprint: str
+    session: Session, hook: Hook, settings: Settings, late: list[Event], fingerprint: str
 ) -> tuple[Outcome, list[Event]]:
     if not hook.agent:
         _note_attendance(session, hook)
@@ -106,7 +122,6 @@ def _advance(
     session.transcript = hook.transcript[:LONGEST_PROJECT]
     session.project = session.project or hook.project[:LONGEST_PROJECT]
     session.updated = time.time()
-    late = _late_events(session, spooled)
     is_duplicate = session.is_duplicate(fingerprint, _origin())
     events = [] if is_duplicate else hook.events(session.cursor)
     events, problems = _completed(events, hook, session)
@@ -157,10 +172,16 @@ def _stamped(events: list[Event]) -> list[Event]:
     return events
 
 
-def _file_away(session_id: str) -> None:
+def _starts_over(event: Event) -> bool:
+    return isinstance(event, End) and event.starts_over
+
+
+def _file_away(held: Snapshot, session: Session) -> None:
     """The next conversation will have the same id, so the one that has ended gets another."""
-    with Snapshot(session_id) as held:
-        session = held.load()
-        session.id = f"ended-{int(session.updated)}-{session_id}"
-        Snapshot(session.id).save(session)
-        os.unlink(held.path)
+    from selfsense.store import alerts
+
+    ended = session.replace(id=f"ended-{int(session.updated)}-{session.id}")
+    filed = Snapshot(ended.id, ended.agent)
+    alerts.move(held.stem, filed.stem)
+    filed.save(ended)
+    files.remove(held.path)

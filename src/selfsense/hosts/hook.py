@@ -40,6 +40,5 @@ class Hook(Record):
     can_ask: bool = True  # the host can put a call to that person
     run_by_machine: bool = False  # a schedule or another agent runs the whole session
     opens_session: bool | None = False  # None if the host has no such hook: the first one does
-    ends_conversation: bool = False  # the session's id lives on, for a new conversation
     slash_command: tuple[str, str, str] = ("", "", "")  # its name, its arguments, and an id
     setup_command: str = ""  # what installs the libraries, if this installation came without

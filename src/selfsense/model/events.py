@@ -28,6 +28,8 @@ class Instructions(Event):
 class End(Event):
     """The session is closed."""
 
+    starts_over: bool = False  # its id lives on, for a new conversation
+
 
 class Prompt(Event):
     """The person speaks. The text of a slash command is its arguments."""

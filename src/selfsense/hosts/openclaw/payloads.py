@@ -62,7 +62,6 @@ def read(name: str, payload: Json) -> Hook:
         hook.session += f" {string(payload.get('conversation'))}"
     elif payload.get("hook") == "session_end":
         hook.person_hears = False
-        hook.ends_conversation = mapping(payload.get("event")).get("reason") in NEW_CONVERSATION
     return hook
 
 
@@ -85,13 +84,12 @@ def _run_by_machine(context: Json) -> bool:
 
 def _events(payload: Json, root: str, cursor: Json) -> list[Event]:
     name = payload.get("hook")
-    if name == "session_end":
-        return [End()]
-    if name == "after_compaction":
-        # The host takes no answer here. With another event last, the restoration waits.
-        return [Compaction(), Usage()]
     event = mapping(payload.get("event"))
-    text = both_ends(string(event.get("prompt") or event.get("lastAssistantMessage")))
+    if name == "session_end":
+        return [End(starts_over=event.get("reason") in NEW_CONVERSATION)]
+    if name == "after_compaction":
+        return _compaction(event)
+    text = both_ends(_text(event))
     made = mappings(payload.get("calls"))
     events: list[Event] = [_usage(payload, text, made)]
     if name == "middleware" and (said := string(payload.get("narration"))):
@@ -100,12 +98,27 @@ def _events(payload: Json, root: str, cursor: Json) -> list[Event]:
     if name == "before_tool_call":
         events += _intent(event, root)
     elif name == "before_prompt_build":
-        events.append(_prompt(text, mapping(payload.get("ctx")), cursor))
+        events.append(_prompt(text, event, mapping(payload.get("ctx")), cursor))
     elif name == "before_agent_finalize":
         from selfsense.hosts.cited_files import checked_reply
 
         events.append(checked_reply(text, [root]))
     return events
+
+
+def _compaction(event: Json) -> list[Event]:
+    """The hook also fires when nothing was compacted. A count of -1 stands for an unknown one."""
+    if event.get("compactedCount") == 0:
+        return []
+    # The host takes no answer here. With another event last, the restoration waits.
+    return [Compaction(), Usage()]
+
+
+def _text(event: Json) -> str:
+    """`prompt` may hold earlier turns, so the request alone is better, even if it is empty."""
+    if isinstance(request := event.get("currentUserMessage"), str):
+        return request
+    return string(event.get("prompt") or event.get("lastAssistantMessage"))
 
 
 def _intent(event: Json, root: str) -> list[Event]:
@@ -123,8 +136,8 @@ def _usage(payload: Json, text: str, made: list[Json]) -> Usage:
     )
 
 
-def _prompt(text: str, context: Json, cursor: Json) -> Event:
-    run = string(context.get("runId"))
+def _prompt(text: str, event: Json, context: Json, cursor: Json) -> Event:
+    run = string(event.get("currentUserMessageId") or context.get("runId"))[:LONGEST_ID]
     is_revision = bool(run) and run == cursor.get("run")
     cursor["run"] = run
     if _by_person(context) and text.strip() and not is_revision:

@@ -14,6 +14,7 @@ from selfsense.base.fields import (
     string,
 )
 from selfsense.hosts import skill_files
+from selfsense.hosts.openclaw import folders
 from selfsense.model.edit import Edit
 from selfsense.readers import patches, todos
 from selfsense.readers.calls import ToolUse, describe
@@ -34,7 +35,7 @@ TOOLS: dict[Kind, tuple[str, ...]] = {
     "edit": ("write", "edit", "apply_patch"),
     "plan": ("progress_card", "update_plan"),
     "wait": ("process", "wait"),
-    "delegate": ("sessions_spawn",),
+    "delegate": ("sessions_spawn", "spawn_agent"),
 }
 KINDS = {tool: kind for kind, tools in TOOLS.items() for tool in tools}
 NOTHING = ("(no output)", "(no new output)")
@@ -104,10 +105,11 @@ def _status(details: Json, flagged: bool) -> Status:
 def _read_file_call(use: ToolUse, given: Json) -> None:
     use.target = string(given.get("path"))
     use.detail = all_text(
-        [given.get(key) for key in ("content", "edits", "input", "offset", "limit")]
+        [given.get(key) for key in ("content", "edits", "input", "command", "offset", "limit")]
     )
     if use.kind == "edit":
-        use.edits = patches.edits_in(string(given.get("input"))) or [_edit(use.target, given)]
+        patch = string(given.get("input") or given.get("command"))  # Codex names it `command`
+        use.edits = patches.edits_in(patch) or [_edit(use.target, given)]
         use.target = use.edits[0].path
 
 
@@ -137,15 +139,14 @@ def _skill_read(path: str, result: Json) -> list[Event]:
 
 def _skills_in_cell(code: str, root: str) -> list[Event]:
     """A cell's `skills.read("name")` fires no hook of its own."""
-    home = os.environ.get("OPENCLAW_STATE_DIR") or os.path.expanduser("~/.openclaw")
-    folders = (f"{root}/skills", f"{home}/skills", f"{home}/plugin-skills")
     found: list[Event] = []
     for argument in code.split("skills.read(")[1:][:MOST_SKILLS_IN_A_CELL]:
         name = first_quoted(argument[:LONGEST_SKILL_NAME])
-        for folder in folders:
+        for folder in folders.skills(root):
             path = os.path.join(folder, os.path.basename(name), "SKILL.md")
             if skill := skill_files.load(name, path):
                 found.append(skill)
+                break
     return found
 
 
