@@ -50,7 +50,7 @@ class Pack:
             self.index = index
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        if name not in self.index or self.index[name][1] != _stamp(self.index[name][0]):
+        if not self._is_current(name):
             if name.partition(".")[0] in PACKED:
                 self.missed.append(name)
             return None
@@ -65,7 +65,32 @@ class Pack:
 
     def exec_module(self, module: ModuleType) -> None:
         module.__file__ = self.index[module.__name__][0]
-        exec(marshal.loads(self._code(module.__name__)), vars(module))
+        imports, code = marshal.loads(self._code(module.__name__))
+        for name in imports:
+            if name not in sys.modules:
+                self._load_ahead(name)
+        exec(code, vars(module))
+
+    def _load_ahead(self, name: str) -> None:
+        """What a module is about to import.
+
+        Going round the import system halves the cost of each.
+        """
+        package, _, last_part = name.rpartition(".")
+        if package not in sys.modules or not self._is_current(name):
+            return
+        if self.index[name][0].endswith("__init__.py"):
+            return
+        module = sys.modules[name] = type(sys)(name)
+        try:
+            self.exec_module(module)
+        except BaseException:
+            del sys.modules[name]
+            raise
+        setattr(sys.modules[package], last_part, module)
+
+    def _is_current(self, name: str) -> bool:
+        return name in self.index and self.index[name][1] == _stamp(self.index[name][0])
 
     def save(self) -> None:
         """Add the modules that had to be imported in the usual way."""
@@ -90,7 +115,7 @@ class Pack:
         for spec in specs:
             # The stamp comes first, so that a change meanwhile makes the entry stale.
             stamp = _stamp(spec.origin)
-            modules[spec.name] = spec.origin, stamp, marshal.dumps(spec.loader.get_code(spec.name))
+            modules[spec.name] = spec.origin, stamp, marshal.dumps(_compiled(spec))
         index = {}
         codes = bytearray()
         for name, (source, stamp, code) in modules.items():
@@ -100,9 +125,26 @@ class Pack:
         return len(header).to_bytes(SIZE_BYTES, "big") + header + codes
 
 
+def _compiled(spec: Any) -> tuple[list[str], Any]:
+    """The modules of ours that it may import at its top, and its code without docstrings."""
+    import ast
+
+    if not spec.name.startswith("selfsense"):
+        return [], spec.loader.get_code(spec.name)
+    tree = ast.parse(spec.loader.get_data(spec.origin))
+    imports = []
+    for node in tree.body:
+        if isinstance(node, ast.ImportFrom) and str(node.module).startswith("selfsense."):
+            imports += [
+                str(node.module),
+                *(f"{node.module}.{each.name}" for each in node.names if each.name.islower()),
+            ]
+    return imports, compile(tree, spec.origin, "exec", dont_inherit=True, optimize=2)
+
+
 def _origin() -> str:
     """A copy of the package must not run the code of the folder that it was copied from."""
-    return f"{__file__} {sys.version} {os.__file__}"
+    return f"{__file__} {_stamp(__file__)} {sys.version} {os.__file__}"
 
 
 def _stamp(path: str) -> tuple[int, int]:

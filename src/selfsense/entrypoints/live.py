@@ -96,12 +96,8 @@ def _catch_up(
 def _tell_reservoir(hook: Hook, events: list[Event], settings: Settings) -> None:
     from selfsense.entrypoints import reservoir_check
 
-    try:
+    with log.Contained("reservoir"):
         reservoir_check.note_turn(hook, events, settings.reservoir.window_hours)
-    except Exception as error:  # what the checks have to say must still be said
-        from selfsense.base import faults
-
-        log.fault("reservoir", faults.describe(error))
 
 
 def _log(session: Session, outcome: Outcome) -> None:
@@ -124,14 +120,18 @@ def _advance(
     session.updated = time.time()
     is_duplicate = session.is_duplicate(fingerprint, _origin())
     events = [] if is_duplicate else hook.events(session.cursor)
-    events, problems = _completed(events, hook, session)
+    problems: list[str] = []
+    with log.Contained("rule files"):
+        events, problems = surroundings.complete(events, hook, session)
     # The last event decides what may be said. A bare one lets nothing through to the model.
-    outcome = advance(session, late + (events or [Event()]), settings)
+    outcome = advance(session, late + (_stamped(events) or [Event()]), settings)
     outcome.is_duplicate = is_duplicate
     _tell_of(problems, hook, outcome)
     outcome.tell_person(surroundings.about_the_settings(hook, events))
-    surroundings.keep_gate(hook, session, events)
-    surroundings.remember(session, events, settings)
+    with log.Contained("gate"):
+        surroundings.keep_gate(hook, session, events)
+    with log.Contained("project memory"):
+        surroundings.remember(session, events, settings)
     return outcome, events
 
 
@@ -140,17 +140,6 @@ def _note_attendance(session: Session, hook: Hook) -> None:
     is_opening = not session.host or session.ended
     if is_opening or hook.attended:
         session.unattended = hook.run_by_machine or hook.attended is False
-
-
-def _completed(events: list[Event], hook: Hook, session: Session) -> tuple[list[Event], list[str]]:
-    problems: list[str] = []
-    try:
-        events, problems = surroundings.complete(events, hook, session)
-    except Exception as error:  # the events themselves must still be recorded
-        from selfsense.base import faults
-
-        log.fault("rule files", faults.describe(error))
-    return _stamped(events), problems
 
 
 def _late_events(session: Session, spooled: list[str]) -> list[Event]:

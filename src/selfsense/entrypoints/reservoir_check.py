@@ -17,7 +17,7 @@ def advise(hook: Hook) -> Outcome:
     if hook.attended is False or hook.agent:
         return Outcome()
     settings, _ = load(hook.project)
-    if not settings or not settings.reservoir.enabled:
+    if not settings.reservoir.enabled:
         return Outcome()
     from selfsense.reservoir import once
 

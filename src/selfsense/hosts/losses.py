@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import glob
 import os
 
 from selfsense.base.secrets import excerpt
@@ -121,6 +120,8 @@ class _Inspection:
         self._add([path for path in paths if self.command.has_flag("d") or not path.endswith("/")])
 
     def _delete(self, pattern: str) -> None:
+        import glob
+
         paths = glob.glob(pattern)[:MOST_FILES]
         if not paths:
             self.loss.judged = False  # it may hold a variable, or be made by an earlier command

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from selfsense.base.files import first_line
+from selfsense.base.processes import output_of
 from selfsense.config.locate import git_folder, repository_root
 
 PATIENCE = 3  # seconds
@@ -14,20 +15,9 @@ BRANCH_PREFIX = "ref: refs/heads/"
 
 
 def git(folder: str, *words: str) -> str | None:
-    import subprocess
-
-    try:
-        done = subprocess.run(
-            ["git", *SAFE_SETTINGS, *words],
-            cwd=folder,
-            env=os.environ | {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=PATIENCE,
-        )
-    except (OSError, ValueError, subprocess.TimeoutExpired):
-        return None
-    return None if done.returncode else done.stdout.decode("utf-8", "replace")
+    quietly = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"}
+    output = output_of(["git", "-C", folder, *SAFE_SETTINGS, *words], quietly, PATIENCE)
+    return None if output is None else output.decode("utf-8", "replace")
 
 
 def uncommitted(folder: str, paths: list[str], *options: str) -> list[tuple[str, str]] | None:

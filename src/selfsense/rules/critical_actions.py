@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from selfsense.model.events import Intent
-from selfsense.readers.prose.permissions import hazards_prescribed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,8 +23,16 @@ def unasked_hazards(facts: Facts, event: Intent, settings: Settings) -> list[str
 def _has_leave(hazard: str, facts: Facts) -> bool:
     if facts.leave.covers(SAME_LEAVE_AS.get(hazard, hazard), facts.turn.number):
         return True
-    is_pinned = any(hazard in hazards_prescribed(pin.text) for pin in facts.pins.items)
-    return is_pinned or hazard in facts.skills.prescribed or facts.house_rules.prescribes(hazard)
+    is_prescribed = hazard in facts.skills.prescribed or facts.house_rules.prescribes(hazard)
+    return is_prescribed or any(_prescribes(pin.text, hazard) for pin in facts.pins.items)
+
+
+def _prescribes(instruction: str, hazard: str) -> bool:
+    if " -" not in instruction and "`-" not in instruction:  # only a flag can
+        return False
+    from selfsense.readers.prose.permissions import hazards_prescribed
+
+    return hazard in hazards_prescribed(instruction)
 
 
 def episode(facts: Facts, event: Intent) -> str:

@@ -21,6 +21,24 @@ LARGEST = 4 * 1024 * 1024  # then it becomes the `.1` file, in place of the one 
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
 
 
+class Contained:
+    """`with Contained(place):` logs a fault in that part of a hook, and lets the rest go on."""
+
+    def __init__(self, place: str) -> None:
+        self.place = place
+
+    def __enter__(self) -> None:
+        return None
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
+        if not isinstance(error, Exception):
+            return False
+        from selfsense.base import faults
+
+        fault(self.place, faults.describe(error))
+        return True
+
+
 def findings(session: Session, raised: list[Finding]) -> None:
     _append("findings.jsonl", [_finding_row(session, finding) for finding in raised])
 
