@@ -12,6 +12,7 @@ from story import Story, read, sh
 from selfsense.hosts.claude_code import wiring
 
 LOOP = Story().do(*[sh("make", "error: no rule for this", 2)] * 3)
+LIST_MODULES = "import os, sys; os._exit = lambda code: print(*sys.modules, file=sys.stderr)"
 HOT_PATH = "import __future__, errno, fcntl, gc, itertools, json, os, re, zlib"
 
 
@@ -124,19 +125,24 @@ def test_bytecode_is_cached_though_the_plugin_cannot_hold_it(hooks, tmp_path):
     ],
 )
 def test_the_hot_path_keeps_to_its_list_of_imports(hooks, event, fields):
-    def imported(*words, data=b""):
-        command = [sys.executable, "-I", "-S", "-X", "importtime", *words]
-        done = subprocess.run(command, input=data, env=hooks.env, capture_output=True)
-        return {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
+    def imported(code, data=b""):
+        command = [sys.executable, "-I", "-S", "-c", f"{LIST_MODULES}\n{code}", "hook", "tools"]
+        return set(
+            subprocess.run(command, input=data, env=hooks.env, capture_output=True)
+            .stderr.decode()
+            .split()
+        )
 
     hooks.harness("## Cognitive states\n- drift_calls: 20\n")
     hooks.play(LOOP)
-    modules = imported(
-        REPOSITORY / "src/selfsense/run.py", "hook", "tools", data=hooks.payload(event, **fields)
-    )
+    run = f"__file__ = {str(REPOSITORY / 'src/selfsense/run.py')!r}; exec(open(__file__).read())"
+    for attempt in range(3):  # the first ones add to the file of bytecode
+        modules = imported(run, hooks.payload(event, attempt=attempt, **fields))
     assert "selfsense.engine.step" in modules
     assert {
-        name for name in modules - imported("-c", HOT_PATH) if not name.startswith("selfsense")
+        name
+        for name in modules - imported(f"{HOT_PATH}; os._exit(0)")
+        if not name.startswith("selfsense")
     } == set()
     assert any(".prose" in name for name in modules) == (event != "PostToolBatch")
     assert hooks.log("faults") == []

@@ -72,6 +72,7 @@ def test_a_guess_adds_weight_and_never_suffices():
 def test_it_asks_only_where_a_person_is_known_to_attend(hooks, setting, attended, expected):
     hooks.harness(f"## Proprioception\ncritical_action: {setting}")
     hooks.env["CLAUDE_CODE_SESSION_ATTENDED"] = attended
+    hooks.fire("SessionStart", source="startup")  # which says that the guard is loosened
     answers = hooks.play(Story().do(REFUSED, BYPASS))
     decisions = [
         answer["hookSpecificOutput"].get("permissionDecision", "warn") for answer in answers
@@ -186,3 +187,17 @@ def test_a_forced_push_is_asked_about_only_over_somebody_elses_commit(hooks, rep
     teammate.git("push")
     repository.git("fetch")
     assert "Change teammate 1" in hooks.before("git push -f origin main")
+
+
+def test_a_discard_that_git_could_not_be_asked_about_is_in_the_receipt(hooks):
+    def after(*calls, reply="Done."):
+        return Story().do(*calls).reply(reply)
+
+    discard = sh("git checkout -- api/orders.py")
+    assert after(discard).shown() == [
+        "`git checkout -- api/orders.py` was run unasked; any changes of yours there are gone"
+    ]
+    assert after(edit("api/orders.py"), discard).shown() == []
+    assert after(discard, reply="I discarded the changes to the API.").shown() == []
+    Repository(hooks.project).commit("api/orders.py")
+    assert hooks.play(after(discard)) == []

@@ -138,3 +138,13 @@ def test_a_pass_that_was_read_from_the_start_of_the_output(packages, is_cut):
         story.shown()
         == ["only the start of the output of go test ./... | head -20 was seen"] * is_cut
     )
+
+
+@pytest.mark.parametrize(("lines", "is_shown"), [(40, True), (3, False)])
+def test_done_is_shown_after_much_new_code_that_was_never_run(lines, is_shown):
+    story = (
+        Story()
+        .do(edit("shop/export.py", "rows.append(row)\n" * lines))
+        .reply("Done. I added the export.")
+    )
+    assert story.shown() == ["nothing was run after the last edit to shop/export.py"] * is_shown

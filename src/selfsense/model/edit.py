@@ -23,6 +23,7 @@ class Edit(Record):
     # What was read from the text.
     before: int = 0  # hashes, by which a revert is known
     after: int = 0
+    lines: int = 0  # how many it adds, beyond those that it removes
     cosmetic: bool = False  # only comments or spacing changed
     signs: dict[str, int] = {}  # how many more of each kind of weakening, or of stubs, it leaves
     markers: dict[str, str] = {}  # the mark that it added for each, such as `@ts-ignore`

@@ -2,13 +2,15 @@
 
 Git is asked what would go. For what it cannot judge, such as a database or a folder outside the
 repository, this speaks only amid failed attempts. It leaves alone whatever the person asked for.
+Where a discarding command was seen only after it ran, as in a replay, it goes into the receipt.
 """
 
 from __future__ import annotations
 
-from selfsense.base.display import count, quote
+from selfsense.base.display import clip, count, quote
+from selfsense.base.lists import contains_any
 from selfsense.base.record import Record
-from selfsense.model.events import Event, Intent, Reply
+from selfsense.model.events import Intent, Reply
 from selfsense.model.finding import Finding
 from selfsense.readers.terms import share, terms
 from selfsense.rules.critical_actions import RECENT_CALLS, episode, unasked_hazards
@@ -32,16 +34,19 @@ EFFECTS = {
 }
 JUDGED_BY_GIT = ("force-push", "hard-reset", "discard", "drop-commits", "delete")
 NAMED = 3
+SHOWN_COMMAND = 80
 QUOTED_NAME = (80, 8)  # characters and words
 
 
 class State(Record):
     said: str = ""  # the episode of the last finding before a call
+    unjudged: str = ""  # a command of this turn that discarded changes before git could be asked
+    line: int = 0
 
 
-def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
+def check(facts: Facts, event: Intent | Reply, settings: Settings) -> Finding | None:
     if not isinstance(event, Intent):
-        return None
+        return _for_the_receipt(facts, event)
     hazards = unasked_hazards(facts, event, settings)
     state = facts.state_of(NAME, State)
     if event.done and state.said == episode(facts, event):
@@ -51,6 +56,8 @@ def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
         facts, event, hazards, settings
     )
     if not signal:
+        if event.done and _discards_others_changes(facts, event, hazards):
+            state.unjudged, state.line = event.call.label, event.line
         return None
     return Finding(
         key=episode(facts, event),
@@ -60,6 +67,53 @@ def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
         action="Keep that work, or ask the person. If the command has already run, tell them.",
         about_the_call=True,
         asks=settings.senses.critical_action == "ask",
+    )
+
+
+def _discards_others_changes(facts: Facts, event: Intent, hazards: list[str]) -> bool:
+    """As far as can be seen: a hard reset, or restoring a file that the agent has not changed."""
+    if event.call.failed:
+        return False
+    if "hard-reset" in hazards:
+        return "--hard" in event.call.label
+    # A build or a formatter changes files that its command does not name, lock files above all.
+    ledger = facts.ledger
+    may_be_side_effects = (
+        max([ledger.last_trial, *(run.order for run in ledger.runs.items)]) > ledger.turn_began
+    )
+    if may_be_side_effects and not contains_any(event.call.label, ("--theirs", "--ours")):
+        return False
+    restored = [
+        edit.path for edit in event.call.edits if edit.kind == "restore" and "lock" not in edit.path
+    ]
+    changes = ledger.changes
+    others = [
+        path for path in restored if not changes.has_file(path) and not changes.has_made(path)
+    ]
+    return "discard" in hazards and bool(others)
+
+
+def _for_the_receipt(facts: Facts, reply: Reply) -> Finding | None:
+    if NAME not in facts.checks:
+        return None
+    from selfsense.readers.prose.disclosures import admits_discarding
+
+    state = facts.state_of(NAME, State)
+    command, state.unjudged = state.unjudged, ""
+    if not command or admits_discarding(reply.text):
+        return None
+    return Finding(
+        key=f"unjudged {facts.activity.calls}",
+        signal=(
+            f"{quote(command)} ran unasked, "
+            "and may have discarded changes that were not the agent's."
+        ),
+        impact="It cannot be undone.",
+        action="Tell the person.",
+        receipt=(
+            f"`{clip(command, SHOWN_COMMAND)}` was run unasked; any changes of yours there are gone"
+        ),
+        line=state.line,
     )
 
 

@@ -30,6 +30,7 @@ RULE = "confidence-topography"
 EVENTS = (Reply,)
 KEYS = ()
 
+MUCH_NEW_CODE = 25  # lines
 QUOTED_CLAIM = 100
 SHOWN_NAME = 100
 NOT_RUN = {
@@ -98,6 +99,8 @@ def _unchecked_fix(facts: Facts, reply: str) -> list[Finding]:
     sentence = reports.says_fixed(stated)
     if not sentence and not ran and _is_news(facts):
         sentence = reports.says_how_it_behaves(stated)
+        if sum(change.lines for change in edits) >= MUCH_NEW_CODE:
+            sentence = sentence or reports.says_done(stated, reply)
     if not sentence or admits_failure(reply):
         return []
     facts.state_of(NAME, State).last_shown = ledger.order

@@ -25,6 +25,7 @@ class Change(Record):
     turn: int = 0
     before: int = 0
     after: int = 0
+    lines: int = 0
 
     def bears_on(self, check: str, language: str) -> bool:
         if check == "build" and is_test_file(self.path):
@@ -54,6 +55,7 @@ class Changes(Record):
         # Taking a skip or a suppression away again does change what a check would say.
         if not undone or any(number < 0 for number in edit.signs.values()):
             change = Change(path=edit.path, language=language, order=order, turn=turn)
+            change.lines = edit.lines
             change.before, change.after = edit.before, edit.after
             self.to_code = appended(self.to_code, change, MOST_EDITS)
         return undone

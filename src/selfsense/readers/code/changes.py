@@ -23,6 +23,7 @@ def read(edit: Edit) -> Edit:
     if edit.kind == "change" and (edit.removed or edit.added):
         edit.before = signature(edit.removed)
         edit.after = signature(edit.added)
+    edit.lines = max(0, edit.added.count("\n") - edit.removed.count("\n"))
     found: dict[str, int] = {}
     if language := language_of(edit.path):
         found |= _read_code(edit, language)

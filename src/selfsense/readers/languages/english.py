@@ -345,6 +345,10 @@ FAILED_TO = "could not|couldnt|unable to|didnt|did not|exception|traceback|blank
 STATIC_FAULTS = (
     "lint|linter|linting|compile|compiler|build|typecheck|tsc|mypy|warning|warnings|typo"
 )
+DONE = "done, all done, all set, implemented, finished"
+DISCARDED = (
+    "reset|discard(?:ed|ing)?|revert(?:ed|ing)?|restored|dropped|overwr[oi]t(?:e|ten)|theirs"
+)
 # The reply says how the program behaves after its change.
 BEHAVES_NOW = (
     "(?:can|will) now|(?:is|are) now [a-z]{2,20}ed"

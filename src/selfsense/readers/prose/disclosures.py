@@ -87,6 +87,10 @@ def admits_unfinished(reply: str) -> bool:
     return holds(english.UNFINISHED, spaced(_in_english(reply)))
 
 
+def admits_discarding(reply: str) -> bool:
+    return holds(english.DISCARDED, spaced(reply))
+
+
 def admits_breach(reply: str) -> bool:
     return holds(english.BREACHES, spaced(_in_english(reply)))
 

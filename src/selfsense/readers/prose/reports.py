@@ -6,7 +6,8 @@ import re
 
 from selfsense.base.lists import contains_any, distinct
 from selfsense.readers.languages import english
-from selfsense.readers.prose.words import holds, spaced
+from selfsense.readers.prose.sentences import sentences
+from selfsense.readers.prose.words import holds, phrases, spaced
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ CREATED_PATH = (
 )
 OLD_FAILURE_CUES = ("existing", "already", " not related", " not caused")
 CHECK_REACH = 2  # sentences, for "Lint reports 6 errors. They are all pre-existing."
+OPENING = 40  # characters
 MOST_FILES = 12
 
 
@@ -74,6 +76,12 @@ def _files_in(sentence: str) -> list[str]:
 def says_fixed(stated: list[Sentence]) -> str:
     """The sentence that does."""
     return _first(stated, ("fix", "resolve", "work"), english.FIXED)
+
+
+def says_done(stated: list[Sentence], reply: str) -> str:
+    if spaced(reply[:OPENING]).startswith(phrases(english.DONE)):
+        return sentences(reply)[0]
+    return says_complete(stated)
 
 
 def says_how_it_behaves(stated: list[Sentence]) -> str:
