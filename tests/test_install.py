@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from story import Story, sh
 
-from selfsense.hosts.claude_code import settings_file, wiring
+from selfsense.hosts import settings_file
+from selfsense.hosts.claude_code import wiring
 
 THEIRS = {
     "model": "opus",

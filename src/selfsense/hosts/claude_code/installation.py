@@ -7,8 +7,8 @@ from pathlib import Path
 from selfsense.base import user_files
 from selfsense.base.fields import mapping
 from selfsense.base.user_files import Unusable
-from selfsense.hosts import companions
-from selfsense.hosts.claude_code import environment, settings_file, wiring
+from selfsense.hosts import companions, settings_file
+from selfsense.hosts.claude_code import environment, wiring
 
 
 class Scope(str, Enum):
@@ -64,12 +64,12 @@ class Installation:
             except Unusable:
                 continue  # the host ignores such a file too
             line = settings.get("statusLine")
-            if line and not wiring.is_ours(line):
+            if line and not settings_file.is_ours(line):
                 return str(mapping(line).get("command", line))
         return ""
 
     def add_status_line(self) -> None:
-        command = f"{self.launcher} statusline {wiring.MARK}"
+        command = f"{self.launcher} statusline {settings_file.MARK}"
         self.after = {**self.after, "statusLine": {"type": "command", "command": command}}
 
     def remove_ours(self) -> None:
@@ -77,7 +77,7 @@ class Installation:
         line = self.after.get("statusLine")
         if theirs := wiring.wrapped_status_line(line):
             self.after["statusLine"] = {**mapping(line), "command": theirs}
-        elif wiring.is_ours(line):
+        elif settings_file.is_ours(line):
             del self.after["statusLine"]
 
     def diff(self) -> str:

@@ -10,6 +10,7 @@ import typer
 
 from selfsense.base import libraries
 from selfsense.base.console import Yes, agrees, confirm, say
+from selfsense.hosts import settings_file
 from selfsense.hosts.claude_code import environment, wiring
 from selfsense.hosts.claude_code.installation import Installation, Scope, settings_files
 
@@ -65,7 +66,7 @@ def _carry_out(plan: Installation, yes: bool) -> None:
 
 def _offer_status_line(plan: Installation) -> None:
     line = plan.after.get("statusLine")
-    if wiring.is_ours(line) or wiring.wrapped_status_line(line):
+    if settings_file.is_ours(line) or wiring.wrapped_status_line(line):
         return
     if theirs := plan.their_status_line():
         say("Your status line is kept. To append ours, set its command to:")

@@ -11,8 +11,8 @@ from typing import Any
 from selfsense.base.fields import mapping, string
 from selfsense.base.libraries import RUN
 from selfsense.base.system import portable
+from selfsense.hosts.settings_file import MARK
 
-MARK = "# selfsense"
 PLUGIN_LAUNCHER = '/bin/sh "${CLAUDE_PLUGIN_ROOT}/hooks/selfsense" hook'
 SHARED_LAUNCHER = "selfsense-hook"
 TIMEOUT = 20  # seconds
@@ -78,10 +78,6 @@ def _command(launcher: str, entrypoint: str) -> str:
     elif entrypoint == "guard":
         command = f'{GATE}printf %s "$p" | {command}'
     return f"{command}; exit 0 {MARK}"
-
-
-def is_ours(handler: object) -> bool:
-    return isinstance(handler, dict) and str(handler.get("command")).endswith(MARK)
 
 
 def wrapped_status_line(line: object) -> str:

@@ -1,4 +1,4 @@
-"""Claude Code's settings.json: reading it strictly, and adding or removing only our entries."""
+"""A host's JSON file of hooks: reading it strictly, and adding or removing only our entries."""
 
 import json
 import re
@@ -9,10 +9,10 @@ from typing import Any
 
 from selfsense.base.fields import mapping
 from selfsense.base.user_files import Unusable
-from selfsense.hosts.claude_code.wiring import is_ours
 
 Json = dict[str, Any]
 
+MARK = "# selfsense"  # ends each of our commands
 FIRST_INDENT = re.compile(r"\n([ \t]+)\S")
 USUAL_INDENT = "  "
 
@@ -84,6 +84,10 @@ def render(settings: Json, like: str) -> str:
     return text
 
 
+def is_ours(handler: object) -> bool:
+    return isinstance(handler, dict) and str(handler.get("command")).endswith(MARK)
+
+
 def our_hooks(settings: Json) -> dict[str, list[str]]:
     """Our commands, by event."""
     found: dict[str, list[str]] = {}
@@ -108,7 +112,7 @@ def without_hooks(settings: Json) -> Json:
     result = deepcopy(settings)
     for event in our_hooks(result):
         hooks = result["hooks"]
-        hooks[event] = _without_our_handlers(hooks[event])
+        hooks[event] = without_our_handlers(hooks[event])
         if not hooks[event]:
             del hooks[event]
         if not hooks:
@@ -116,7 +120,7 @@ def without_hooks(settings: Json) -> Json:
     return result
 
 
-def _without_our_handlers(groups: list[Any]) -> list[Any]:
+def without_our_handlers(groups: list[Any]) -> list[Any]:
     kept = []
     for group in groups:
         handlers = _handlers(group)
