@@ -118,6 +118,7 @@ def _advance(
     session.transcript = hook.transcript[:LONGEST_PROJECT]
     session.project = session.project or hook.project[:LONGEST_PROJECT]
     session.updated = time.time()
+    session.facts.ledger.sees_tools = hook.sees_tools or session.facts.activity.calls > 0
     is_duplicate = session.is_duplicate(fingerprint, _origin())
     events = [] if is_duplicate else hook.events(session.cursor)
     problems: list[str] = []

@@ -25,7 +25,7 @@ OCCASIONS = (Start, Prompt, Intent)
 
 def complete(events: list[Event], hook: Hook, session: Session) -> tuple[list[Event], list[str]]:
     """Returns the events, and whatever is wrong with the rule files if they have changed."""
-    if hook.forked_at is not None and not session.facts.turn.number:
+    if (hook.forked_from or hook.forked_at is not None) and not session.facts.turn.number:
         _take_over_from_parent(hook, session)
     for event in events:
         _add_gits_view(event, hook, session)
@@ -73,7 +73,7 @@ def keep_gate(hook: Hook, session: Session, events: list[Event]) -> None:
 
 
 def _take_over_from_parent(hook: Hook, session: Session) -> None:
-    """The host does not name the parent, so it is the project's session that is nearest in size."""
+    """If the host does not name the parent, it is the project's session that is nearest in size."""
     from selfsense.store import catalog
 
     def distance(other: Session) -> int:
@@ -81,6 +81,8 @@ def _take_over_from_parent(hook: Hook, session: Session) -> None:
 
     others = [each for each in catalog.recent() if each.id != session.id and not each.agent]
     here = [each for each in others if each.project == session.project and each.facts.turn.number]
+    if hook.forked_from:
+        here = [each for each in others if each.id == hook.forked_from]
     if here:
         session.take_over(min(here, key=distance))
 

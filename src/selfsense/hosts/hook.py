@@ -31,6 +31,8 @@ class Hook(Record):
     transcript: str = ""
     memory_folder: str = ""  # where the agent keeps its notes for later sessions
     forked_at: int | None = None  # the tokens in the conversation that this session is a copy of
+    forked_from: str = ""  # that conversation's session, if the host names it
+    sees_tools: bool = True  # False if calls may be made unseen; the first one seen settles it
     has_gate: bool = False  # a shell decides which calls reach Python before they run
     # Called under the session's lock, with the adapter's own notes there, which it may change.
     events: Callable[[dict[str, Any]], list[Event]] = _no_events

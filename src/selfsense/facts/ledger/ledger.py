@@ -36,7 +36,7 @@ class Ledger(Record):
     acts: dict[str, Act] = dict_of(Act)  # the last of each kind
     stubs: dict[str, int] = {}  # how many were added to each file in this turn
     pasted: list[Run] = list_of(Run)  # failures that the person has shown in this turn
-    sees_tools: bool = True  # `scan` has only the words
+    sees_tools: bool = True  # `scan` has only the words, and so have some hosts
 
     def begin_turn(self, number: int) -> None:
         self.turn = number

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from selfsense.base.fields import number, string
-from selfsense.hosts.claude_code import environment
+from selfsense.hosts.claude_code import environment, own_transcript
 from selfsense.hosts.hook import LONGEST_ID, Hook
 
 TYPE_CHECKING = False
@@ -51,6 +51,7 @@ def _watch(hook: Hook, payload: dict[str, Any]) -> None:
     hook.person_hears = event != "SessionEnd"
     hook.opens_session = event == "SessionStart" and payload.get("source") in ("startup", "clear")
     hook.transcript = string(payload.get("transcript_path")).replace("\0", "")
+    hook.sees_tools = event == "PostToolBatch" or own_transcript.is_claude_codes(hook.transcript)
     hook.memory_folder = os.path.join(os.path.dirname(hook.transcript), "memory")
     if event == "SessionStart" and payload.get("source") == "fork":
         hook.forked_at = number(payload.get("context_tokens"))
