@@ -19,7 +19,9 @@ settings.load_profile("seeded")
 def throwaway_home(tmp_path, monkeypatch):
     """No test may see the settings or sessions of whoever runs it."""
     for name in [
-        name for name in os.environ if name.startswith(("CLAUDE", "OPENCLAW", "XDG_", "GIT_"))
+        name
+        for name in os.environ
+        if name.startswith(("CLAUDE", "CODEX", "OPENCLAW", "XDG_", "GIT_"))
     ]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(tmp_path / "home"))

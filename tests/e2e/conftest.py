@@ -5,6 +5,7 @@ import sys
 
 import pytest
 from e2e.claude_rig import ClaudeCode
+from e2e.codex_rig import Codex
 from hook_runner import REPOSITORY
 
 
@@ -33,6 +34,17 @@ def any_claude(request, tmp_path):
 @pytest.fixture
 def bare_claude(tmp_path):
     return ClaudeCode(host("SELFSENSE_TEST_CLAUDE"), tmp_path, [], {})
+
+
+@pytest.fixture
+def bare_codex(tmp_path):
+    return Codex(host("SELFSENSE_TEST_CODEX"), tmp_path)
+
+
+@pytest.fixture
+def codex(bare_codex):
+    bare_codex.add_plugin()
+    return bare_codex
 
 
 @pytest.fixture

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from selfsense.hosts.claude_code import host as claude_code
+from selfsense.hosts.codex import host as codex
 from selfsense.hosts.openclaw import host as openclaw
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.hosts.protocol import Host
 
-HOSTS: tuple[Host, ...] = (claude_code, openclaw)
+HOSTS: tuple[Host, ...] = (claude_code, codex, openclaw)
 
 
 def host_of_hook(name: str) -> Host:
@@ -28,4 +29,5 @@ def current_session() -> str:
 
 
 def any_of_them() -> str:
-    return " or ".join(host.TITLE for host in HOSTS)
+    *others, last = (host.TITLE for host in HOSTS)
+    return f"{', '.join(others)} or {last}"

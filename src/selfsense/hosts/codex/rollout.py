@@ -1,0 +1,84 @@
+"""The records of a rollout as events, less the prompts and replies, which hooks are given."""
+
+from __future__ import annotations
+
+from selfsense.base.fields import content_text, mapping, number, string
+from selfsense.hosts.hook import LONGEST_NARRATION
+from selfsense.model.events import Interrupt, Narration, Usage
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from selfsense.hosts.codex.calls import CallReader
+    from selfsense.model.events import Event
+
+    Json = dict[str, Any]
+
+REQUESTS = ("function_call", "custom_tool_call")
+RESULTS = ("function_call_output", "custom_tool_call_output")
+
+
+def opened(record: Json) -> tuple[str, Json]:
+    """A record's kind and its body. For a finished item, they are the item's own."""
+    body = mapping(record.get("payload"))
+    if record.get("type") not in ("event_msg", "response_item"):
+        return string(record.get("type")), body
+    if body.get("type") == "item_completed":
+        body = mapping(body.get("item"))
+    kind = string(body.get("type"))
+    if kind == "agent_message" and record["type"] == "response_item":
+        return "subagent_message", body
+    return kind, body
+
+
+def text_of(body: Json) -> str:
+    return string(body.get("message")) or content_text(body.get("content"))
+
+
+class Rollout:
+    def __init__(self, calls: CallReader) -> None:
+        self.calls = calls
+        self.usage = Usage()  # the latest figures
+        self.said = ""  # narration if a call follows, and else the reply
+
+    def read(self, place: int, kind: str, body: Json) -> list[Event]:
+        if kind in REQUESTS:
+            self.calls.request(place, body)
+            return self._narration()
+        if kind in RESULTS:
+            return self.calls.result(body)
+        if kind == "turn_aborted":
+            self.said = ""
+            return [*self.calls.end_turn(), Interrupt()]
+        if kind == "message" and body.get("role") == "user":
+            return _pasted_skill(text_of(body))
+        if kind in ("AgentMessage", "agent_message"):
+            self.said = text_of(body)
+        self._note_usage(kind, body)
+        return self.calls.item(body)
+
+    def take_usage(self) -> list[Event]:
+        usage, self.usage = self.usage, Usage()
+        return [usage] if usage.tokens or usage.window else []
+
+    def _narration(self) -> list[Event]:
+        said, self.said = self.said, ""
+        return [Narration(text=said[:LONGEST_NARRATION])] if said else []
+
+    def _note_usage(self, kind: str, body: Json) -> None:
+        if kind == "compacted":
+            self.usage.tokens = 0
+        elif kind in ("task_started", "token_count", "token_usage_record"):
+            figures = mapping(body.get("info")) or body
+            used = mapping(figures.get("last_token_usage") or figures.get("usage"))
+            self.usage.tokens = number(used.get("total_tokens")) or self.usage.tokens
+            self.usage.window = number(figures.get("model_context_window")) or self.usage.window
+
+
+def _pasted_skill(message: str) -> list[Event]:
+    if not message.startswith("<skill>"):
+        return []
+    from selfsense.hosts.codex import skills
+
+    return skills.pasted(message)

@@ -1,0 +1,130 @@
+"""Codex's tools, under the names that its hooks and its rollouts give them."""
+
+from __future__ import annotations
+
+import os
+
+from selfsense.base.fields import all_text, mapping, string
+from selfsense.base.lists import contains_any
+from selfsense.hosts.codex import results
+from selfsense.readers.calls import ToolUse, describe
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from selfsense.hosts.codex.results import Result
+    from selfsense.model.call import Call, Kind
+
+    Json = dict[str, Any]
+
+TOOLS: dict[Kind, tuple[str, ...]] = {
+    "shell": ("Bash", "exec_command", "shell", "shell_command"),
+    "edit": ("apply_patch",),
+    "read": ("view_image",),
+    "plan": ("update_plan", "request_user_input"),
+    "delegate": (
+        *("spawn_agent", "wait_agent", "resume_agent", "close_agent"),
+        *("send_input", "send_message", "followup_task"),
+    ),
+}
+KINDS = {tool: kind for kind, tools in TOOLS.items() for tool in tools}
+SEARCHING_VERBS = ("search", "query", "list_")
+SHELL_FLAGS = ("-c", "-lc", "-Command")
+LONGEST_TOOL_NAME = 80
+
+
+def call(name: str, given: Json, result: object, flagged: bool, root: str) -> Call:
+    ended = results.of_response(result)
+    if flagged:
+        ended.status = "failed"
+    return finished(use_of(name, given, root), ended, root)
+
+
+def use_of(name: str, given: Json, root: str) -> ToolUse:
+    # A hook's name for a tool begins with its namespace.
+    tool = name.rpartition("__")[2].removeprefix("collaboration")[:LONGEST_TOOL_NAME]
+    use = ToolUse(tool=tool, kind=_kind(name, tool), target=all_text(given))
+    match use.kind:
+        case "shell":
+            use.tool = "Bash"
+            use.target = _in_its_folder(command_in(given), string(given.get("workdir")), root)
+        case "edit":
+            _read_patch(use, given, root)
+        case "read":
+            use.target = string(given.get("path"))
+        case "plan":
+            _read_plan(use, given)
+    return use
+
+
+def _kind(name: str, tool: str) -> Kind:
+    if tool in KINDS and not name.startswith("mcp__"):
+        return KINDS[tool]
+    return "search" if contains_any(tool.lower(), SEARCHING_VERBS) else "other"
+
+
+def command_in(given: Json) -> str:
+    """A line, or the words of one."""
+    command = given.get("cmd") or given.get("command")
+    if not isinstance(command, list):
+        return string(command)
+    words = list(map(string, command))
+    if words[1:] and words[-2] in SHELL_FLAGS:
+        return words[-1]
+    import shlex
+
+    return shlex.join(words)
+
+
+def _in_its_folder(command: str, folder: str, root: str) -> str:
+    """Codex takes a folder where other hosts' agents write `cd`, which the readers understand."""
+    if not folder or os.path.normpath(os.path.join(root, folder)) == os.path.normpath(root):
+        return command
+    import shlex
+
+    return f"cd {shlex.quote(folder)} && {command}"
+
+
+def _read_patch(use: ToolUse, given: Json, root: str) -> None:
+    from selfsense.readers import patches
+
+    use.edits = patches.edits_in(string(given.get("command") or given.get("input")))
+    for path, change in mapping(given.get("changes")).items():
+        use.edits += patches.edits_by_change(path, mapping(change))
+    folder = string(given.get("workdir")) or root
+    for edit in use.edits:
+        edit.path = os.path.normpath(os.path.join(folder, edit.path))
+    use.target = use.edits[0].path if use.edits else ""
+    use.detail = all_text([edit.added for edit in use.edits])
+
+
+def _read_plan(use: ToolUse, given: Json) -> None:
+    from selfsense.readers import todos
+
+    use.detail = use.target
+    use.todos = todos.whole_list(given.get("plan"), "step")
+    use.replaces_todos = "plan" in given
+
+
+def finished(use: ToolUse, result: Result, root: str) -> Call:
+    use = use.replace(output=result.output, status=result.status, job=use.job or result.job)
+    if use.kind == "shell" and result.status == "ok" and not result.has_exit_code:
+        return _without_exit_code(use, root)
+    return describe(use, root)
+
+
+def _without_exit_code(use: ToolUse, root: str) -> Call:
+    """Only what would be true whichever the code was."""
+    if_passed = describe(use, root)
+    if_failed = describe(use.replace(status="failed"), root)
+    if if_failed.missing:
+        return if_failed
+    for run, other in zip(if_passed.runs, if_failed.runs, strict=False):
+        run.exit_tells = False
+        if run.result != other.result:
+            run.result = "unknown"
+    for act, other_act in zip(if_passed.acts, if_failed.acts, strict=False):
+        if act.worked != other_act.worked:
+            act.worked = None
+    return if_passed
