@@ -131,6 +131,13 @@ def test_a_claim_with_nothing_run_is_in_the_receipt(codex):
     assert "selfsense: not in the reply" in to_person(codex.stop(CLAIM))
 
 
+@pytest.mark.parametrize(("source", "is_doubted"), [("startup", True), ("resume", False)])
+def test_a_session_that_began_without_us_may_have_run_its_tests(codex, source, is_doubted):
+    codex.fire("SessionStart", source=source)
+    codex.prompt("Sum up")
+    assert bool(codex.stop(CLAIM)) == is_doubted
+
+
 def test_with_no_rollout_and_no_call_seen_nothing_is_said_about_calls(codex):
     codex.transcript.unlink()
     codex.fire("UserPromptSubmit", prompt="Run the tests")

@@ -22,17 +22,27 @@ REVIEW = "Start `codex`, type /hooks, and trust and enable those of selfsense."
 
 
 def notes() -> Iterator[Note]:
+    if not any(map(_mentions_us, (hooks_file.path(), trust.config_path()))):
+        return
     try:
         config = trust.read_config()
         found = [*_installed(config), *_plugins(config)]
     except Unusable as error:
         yield Note("Codex", str(error), "Correct the file; Codex cannot read it either.")
         return
+    except ImportError:  # an upgrade in place does not bring new libraries
+        yield Note("Codex", "Python 3.10 cannot read its settings", "Run `pip install tomli`.")
+        return
     yield from found
     features = mapping(config.get("features"))
     if found and any(features.get(name) is False for name in HOOK_SWITCHES):
         text = f"{trust.config_path()} switches hooks off, so every rule is blind"
         yield Note("Codex", text, "Remove that line under [features].")
+
+
+def _mentions_us(path: Path) -> bool:
+    """The files of a Codex without selfsense are none of our business."""
+    return path.is_file() and b"selfsense" in path.read_bytes()
 
 
 def _installed(config: Json) -> Iterator[Note]:

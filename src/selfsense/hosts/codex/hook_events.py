@@ -51,6 +51,8 @@ def events(payload: Json, hook: Hook, cursor: Json) -> list[Event]:
         cursor[PLACE] = tail.start_of_turn(hook.transcript)
         if name == "PostToolUse":
             return []
+        if payload.get("source") == "resume":  # of a session that ran without us
+            heard = calls.unseen_work()
     return calls.merged(heard + _own_events(payload, hook, reader))
 
 
