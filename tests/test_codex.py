@@ -228,9 +228,29 @@ def test_a_skill_that_names_a_missing_program_is_stale(codex):
 
 def test_our_own_skills_do_not_become_the_goal(codex):
     codex.begin("Fix the rounding of tax lines")
-    codex.prompt("$selfsense:selfsense snooze retry-loop for the invoice export")
+    assert codex.prompt("$selfsense:selfsense rules compile for the invoice export") == {}
     assert "invoice" not in codex.cli("goal").stdout
     assert "rounding" in codex.cli("goal").stdout
+
+
+def test_at_the_terminal_our_commands_are_answered_by_the_hook(codex):
+    codex.begin()
+    assert codex.prompt("$selfsense:selfsense snooze retry-loop")["decision"] == "block"
+    assert json.loads(codex.snapshot().read_text())["snoozed"] == ["retry-loop"]
+    assert "Usage: $selfsense:selfsense [" in codex.prompt("$selfsense nonsense")["reason"]
+
+
+def test_a_skill_of_the_persons_with_one_of_our_names_is_left_alone(codex):
+    skill = codex.project / ".agents/skills/wip/SKILL.md"
+    skill.parent.mkdir(parents=True)
+    skill.write_text("Commit the work in progress.")
+    assert codex.begin("$wip") == {}
+
+
+def test_an_installation_that_has_gone_is_told_at_start_up_and_harms_nothing(codex):
+    codex.env["PLUGIN_ROOT"] = "/gone"
+    assert "selfsense is off" in to_person(codex.fire("SessionStart", source="startup"))
+    assert codex.run("rm -rf build") == [{}, {}]
 
 
 @pytest.mark.parametrize(("originator", "hears"), [("codex-tui", True), ("codex_exec", False)])

@@ -173,6 +173,12 @@ def test_doctor_follows_the_trust_that_is_given_at_the_terminal(bare_codex, is_p
 
 
 @pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is absent")
+def test_at_the_terminal_a_command_costs_no_model_call(codex):
+    codex.at_terminal("$selfsense:selfsense dashboard", [], until=["PROPRIOCEPTION DASHBOARD"])
+    assert codex.model.requests == []
+
+
+@pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is absent")
 def test_the_persons_own_hook_stays_trusted_when_ours_are_removed(bare_codex):
     codex = bare_codex
     codex.selfsense("install", "codex", "--yes")

@@ -13,6 +13,12 @@ from selfsense.base.user_files import Unusable
 Json = dict[str, Any]
 
 MARK = "# selfsense"  # ends each of our commands
+# A hook that starts always exits 0, so the shell says this only if none could.
+CANNOT_START = (
+    "selfsense is off: it could not start Python 3.10 or later. "
+    "Install one, or install selfsense again if it has moved."
+)
+
 FIRST_INDENT = re.compile(r"\n([ \t]+)\S")
 USUAL_INDENT = "  "
 

@@ -11,17 +11,12 @@ from typing import Any
 from selfsense.base.fields import mapping, string
 from selfsense.base.libraries import RUN
 from selfsense.base.system import portable
-from selfsense.hosts.settings_file import MARK
+from selfsense.hosts.settings_file import CANNOT_START, MARK
 
 PLUGIN_LAUNCHER = '/bin/sh "${CLAUDE_PLUGIN_ROOT}/hooks/selfsense" hook'
 SHARED_LAUNCHER = "selfsense-hook"
 TIMEOUT = 20  # seconds
 COMMAND_TIMEOUT = 300  # `/selfsense setup` downloads the libraries
-# A hook that starts always exits 0, so the shell says this only if none could.
-CANNOT_START = (
-    "selfsense is off: it could not start Python 3.10 or later. "
-    "Install one, or install selfsense again if it has moved."
-)
 
 # (event, entrypoint, matcher). Only events that Claude Code 2.1.150 knows:
 # there, one unknown name disables them all.

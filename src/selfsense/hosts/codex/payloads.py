@@ -35,9 +35,12 @@ def read(name: str, payload: Json) -> Hook:
     )
     if not hook.session:
         raise ValueError("the payload has no session_id")
+    hook.attended = ATTENDED.get(tail.opening_field(hook.transcript, "originator"))
     if name == "codex-reservoir":
         hook.job = "reservoir"
-        hook.attended = _attended(hook)
+    elif command := _our_command(payload, hook):
+        hook.job = "command"
+        hook.slash_command = (*command, string(payload.get("turn_id")))
     else:
         _watch(hook, payload)
     return hook
@@ -47,8 +50,14 @@ def _path(value: object) -> str:
     return string(value).replace("\0", "")
 
 
-def _attended(hook: Hook) -> bool | None:
-    return ATTENDED.get(tail.opening_field(hook.transcript, "originator"))
+def _our_command(payload: Json, hook: Hook) -> tuple[str, str] | None:
+    """Only the terminal is known to show a hook's answer. Elsewhere the model runs the skill."""
+    prompt = string(payload.get("prompt")).strip()
+    if not prompt.startswith("$") or not hook.attended:
+        return None
+    from selfsense.hosts.codex import commands
+
+    return commands.to_answer(prompt, hook.project)
 
 
 def _watch(hook: Hook, payload: Json) -> None:
@@ -60,8 +69,7 @@ def _watch(hook: Hook, payload: Json) -> None:
     # The person trusts each hook by itself. A rollout shows the calls even if their hook is off.
     hook.sees_tools = os.path.isfile(hook.transcript)
     if event == "SessionStart":
-        hook.attended = _attended(hook)
-        hook.opens_session = payload.get("source") == "startup"
+        hook.opens_session = payload.get("source") in ("startup", "clear")
         hook.forked_from = tail.opening_field(hook.transcript, "forked_from_id")
     if plugin_root():
         hook.setup_command = f"{PLUGIN_SKILL} setup"
@@ -69,7 +77,8 @@ def _watch(hook: Hook, payload: Json) -> None:
 
 def reply(payload: Json, outcome: Outcome) -> Json:
     """Codex drops the whole reply for one key that the event does not take."""
-    event = payload.get("hook_event_name")
+    if outcome.answer:
+        return {"decision": "block", "reason": _with_our_skill(outcome.answer)}
     answer: Json = {}
     if outcome.to_person:
         answer["systemMessage"] = _with_our_skill(outcome.to_person)
@@ -77,7 +86,7 @@ def reply(payload: Json, outcome: Outcome) -> Json:
         return answer | {"decision": "block", "reason": outcome.to_model}
     if not outcome.to_model:
         return answer
-    specific = {"hookEventName": event}
+    specific = {"hookEventName": payload.get("hook_event_name")}
     if outcome.denies:
         specific["permissionDecision"] = "deny"
         specific["permissionDecisionReason"] = outcome.to_model
@@ -89,4 +98,4 @@ def reply(payload: Json, outcome: Outcome) -> Json:
 def _with_our_skill(text: str) -> str:
     """Codex has no slash commands of ours."""
     skill = PLUGIN_SKILL if plugin_root() else "$selfsense"
-    return text.replace(" /selfsense ", f" {skill} ")
+    return text.replace(" /selfsense ", f" {skill} ").replace("`/selfsense ", f"`{skill} ")

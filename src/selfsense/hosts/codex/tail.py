@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
     Json = dict[str, Any]
 
-OPENING = 4096  # bytes; the first record's short fields come before the host's long prompt
 LONGEST_LINE = 1024 * 1024  # a longer one is an image, or the history at a compaction
 LONGEST_REACH = 8 * 1024 * 1024
 LOOK_BACK = 256 * 1024
@@ -23,10 +22,10 @@ REQUEST = b'_call"'  # ends the type of each kind of request
 
 
 def opening_field(path: str, name: str) -> str:
-    """A string in the first record, which is too long to be worth parsing."""
+    """A string in the first record. Its short fields come before the host's long prompt."""
     if not os.path.isfile(path):
         return ""
-    after = files.first_line(path)[:OPENING].partition(f'"{name}":')[2].lstrip()
+    after = files.first_line(path).partition(f'"{name}":')[2].lstrip()
     return after[1:].partition('"')[0] if after.startswith('"') else ""
 
 

@@ -14,7 +14,7 @@ from typing import Any
 from selfsense.base import bundle
 from selfsense.base.libraries import RUN
 from selfsense.base.system import portable
-from selfsense.hosts.settings_file import MARK
+from selfsense.hosts.settings_file import CANNOT_START, MARK
 
 Groups = dict[str, list[dict[str, Any]]]
 
@@ -22,6 +22,7 @@ FOLDER = "hooks/codex"
 PLUGIN_LAUNCHER = '/bin/sh "${PLUGIN_ROOT}/hooks/selfsense" hook'
 PLUGIN_GATE = f'/bin/sh "${{PLUGIN_ROOT}}/{FOLDER}/gate"'
 TIMEOUT = 20  # seconds
+PROMPT_TIMEOUT = 300  # it answers our commands, and `setup` downloads the libraries
 END_TIMEOUT = 3  # Codex warns at every start about a longer one
 
 
@@ -37,9 +38,10 @@ def for_this_installation() -> Groups:
 
 def _hooks(launcher: str, gate: str) -> Groups:
     watch = f"{launcher} codex"
+    say_it_is_off = f" || echo {shlex.quote(json.dumps({'systemMessage': CANNOT_START}))}"
     return {
-        "SessionStart": [{"hooks": [_handler(watch)]}],
-        "UserPromptSubmit": [{"hooks": [_handler(watch)]}],
+        "SessionStart": [{"hooks": [_handler(watch, otherwise=say_it_is_off)]}],
+        "UserPromptSubmit": [{"hooks": [_handler(watch, PROMPT_TIMEOUT)]}],
         "PreToolUse": [{"matcher": "Bash|apply_patch", "hooks": [_handler(f"{gate} {watch}")]}],
         "PostToolUse": [{"hooks": [_handler(watch)]}],
         "SubagentStart": [{"hooks": [_handler(watch)]}],
@@ -49,9 +51,9 @@ def _hooks(launcher: str, gate: str) -> Groups:
     }
 
 
-def _handler(command: str, timeout: int = TIMEOUT) -> dict[str, Any]:
+def _handler(command: str, timeout: int = TIMEOUT, otherwise: str = "") -> dict[str, Any]:
     """The person's own shell runs it, so it keeps to what all shells understand."""
-    line = f"{command} 2>/dev/null; exit 0 {MARK}"
+    line = f"{command} 2>/dev/null{otherwise}; exit 0 {MARK}"
     return {"type": "command", "command": line, "timeout": timeout}
 
 
