@@ -18,6 +18,7 @@ from pathlib import Path
 REPOSITORY = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(REPOSITORY / "tests"))
 
+from codex_runner import CodexHooks  # noqa: E402
 from hook_runner import Hooks, tool_calls  # noqa: E402
 from repositories import Repository  # noqa: E402
 from story import Story, edit, read, sh  # noqa: E402
@@ -87,6 +88,15 @@ def peak_megabytes(command, data=b"", env=None):
     return int(done.stderr.split()[-1]) / (1024**2 if sys.platform == "darwin" else 1024)
 
 
+def store_session(hooks, transcript):
+    replay = Replay(transcript, Settings())
+    list(replay.steps())
+    os.environ["SELFSENSE_HOME"] = str(hooks.home)
+    with Snapshot(hooks.session) as held:
+        replay.session.id = hooks.session
+        held.save(replay.session)
+
+
 def session_after(folder, calls, padding=0):
     """A session that has made that many calls, on a transcript with that much more behind them."""
     folder.mkdir()
@@ -94,12 +104,7 @@ def session_after(folder, calls, padding=0):
     hooks.env["CLAUDE_CODE_SESSION_ATTENDED"] = "1"
     (hooks.project / "CLAUDE.md").write_text(HOUSE_RULES)
     Repository(hooks.project).commit("billing/invoice.py")
-    replay = Replay(story.save(hooks.transcript), Settings())
-    list(replay.steps())
-    os.environ["SELFSENSE_HOME"] = str(hooks.home)
-    with Snapshot(hooks.session) as held:
-        replay.session.id = hooks.session
-        held.save(replay.session)
+    store_session(hooks, story.save(hooks.transcript))
     hooks.fire("SessionStart", source="resume")
     recorded = hooks.transcript.read_bytes()
     with hooks.transcript.open("ab") as file:
@@ -118,6 +123,20 @@ def one_call(hooks, call):
     made = tool_calls(call)
     before = event(hooks, "PreToolUse", **made[0]) if call[0] != "Read" else 0
     return before + event(hooks, "PostToolBatch", tool_calls=made)
+
+
+def codex_session(folder):
+    """The same long session, in Codex."""
+    folder.mkdir()
+    hooks = CodexHooks(folder)
+    (hooks.project / "AGENTS.md").write_text(HOUSE_RULES)
+    store_session(hooks, working_session(100).save(folder / "earlier.jsonl"))
+    hooks.begin()
+    return hooks
+
+
+def codex_call(hooks, fired):
+    return sum(event(hooks, name, **fields) for name, fields in fired)
 
 
 def event(hooks, name, only=slice(None), **fields):
@@ -169,6 +188,7 @@ def hook_table(folder, rounds):
         session_after(folder / "huge", 100, 200 * 1024**2),
         large_repository(folder / "git"),
     )
+    codex = codex_session(folder / "codex")
     status = [
         sys.executable,
         "-I",
@@ -192,10 +212,16 @@ def hook_table(folder, rounds):
         "a call that the guard asks git about": lambda: one_call(
             usual, sh("git checkout -- billing")
         ),
+        "a command, in Codex": lambda: codex_call(
+            codex, codex.command_hooks(TEST_RUN[1]["command"], TEST_RUN[2])
+        ),
+        "a patch, in Codex": lambda: codex_call(
+            codex, codex.patch_hooks(f"billing/{words(1)}.py", words(5), words(40))
+        ),
         "a prompt": lambda: event(
             usual, "UserPromptSubmit", prompt=f"Now change the {words(30)}. Keep it small."
         ),
-        "the per-turn scan": lambda: event(
+        "the end of a turn, with its receipt": lambda: event(
             usual, "Stop", slice(1), last_assistant_message=REPLY * 8
         ),
         "the status line": lambda: cpu(status, usual.payload("Status"), usual),
@@ -216,7 +242,9 @@ def hook_table(folder, rounds):
     peak = peak_megabytes(["/bin/sh", "-c", *long.commands("PostToolBatch")], payload, long.env)
     print(f"{'hook memory':42}{peak:6.1f} MB")
     print(f"{'snapshot after 10,000 calls':42}{long.snapshot().stat().st_size / 1024:6.1f} KB")
-    faults = [row for hooks in (usual, long, huge, repository) for row in hooks.log("faults")]
+    faults = [
+        row for hooks in (usual, long, huge, repository, codex) for row in hooks.log("faults")
+    ]
     assert not faults, f"a hook that fails is fast for the wrong reason: {faults[0]}"
 
 
@@ -239,6 +267,18 @@ def replay_table(folder, recorded):
         )
 
 
+def against_baseline(folder, recorded, baseline):
+    """CPU seconds, workers included, in alternating runs."""
+    os.environ["SELFSENSE_HOME"] = str(folder)
+    commands = {"this checkout": [sys.executable, "-m", "selfsense"], "the baseline": [baseline]}
+    rounds = [
+        {name: cpu([*words, "replay", "--json", str(recorded)]) for name, words in commands.items()}
+        for _ in range(3)
+    ]
+    for name in commands:
+        print(f"{f'replay by {name}':42}{min(each[name] for each in rounds):6.1f} s of CPU")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
@@ -247,10 +287,13 @@ def main():
     parser.add_argument(
         "--recorded", type=Path, help="also time `replay` on this folder of real transcripts"
     )
+    parser.add_argument("--baseline", help="another release's `selfsense`, to time on that folder")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         hook_table(Path(name), args.rounds)
         replay_table(Path(name), args.recorded)
+        if args.recorded and args.baseline:
+            against_baseline(Path(name), args.recorded, args.baseline)
 
 
 if __name__ == "__main__":
