@@ -77,6 +77,6 @@ def test_whether_a_line_hides_its_exit_code(line, hidden):
     assert Script(line).hides_exit_code == hidden
 
 
-@given(st.lists(st.text(st.characters(exclude_characters="'|<>\\$"), min_size=1), min_size=1))
+@given(st.lists(st.text(st.characters(exclude_characters="'|<>\\$\0"), min_size=1), min_size=1))
 def test_quoted_words_come_back_whole(words):
     assert lexer.split(" ".join(f"'{word}'" for word in words)) == [(words, False)]

@@ -140,6 +140,8 @@ def is_argument(match: Match[str]) -> bool:
 def has_random_run(text: str) -> bool:
     """The cue for the secrets that nothing announces."""
     runs = text.encode("ascii", "replace").translate(_ONLY_RUNS).decode().split()
+    if max(map(len, runs), default=0) < SHORTEST_RANDOM:
+        return False
     long_runs = [run for run in runs if len(run) >= SHORTEST_RANDOM]
     return any(_looks_random(run) or any(map(_is_key_sized_hex, _parts(run))) for run in long_runs)
 

@@ -48,10 +48,8 @@ class Pattern:
         self.marks = marks
         self.accepts = accepts
 
-    def is_cued_by(self, cue_text: str) -> bool:
-        if self.marks and not contains_any(cue_text, self.marks):
-            return False
-        return contains_any(cue_text, self.cues)
+    def is_marked(self, cue_text: str) -> bool:
+        return not self.marks or contains_any(cue_text, self.marks)
 
     def spans(self, text: str) -> Iterator[Span]:
         compiled = re.compile(self.regex, re.ASCII | re.MULTILINE)  # `re` keeps it
@@ -367,6 +365,15 @@ PATTERNS = {
 }
 
 
+_WITHOUT_CUES = [pattern for pattern in PATTERNS.values() if not pattern.cues]
+_BY_CUE: dict[str, list[Pattern]] = {}
+for _pattern in PATTERNS.values():
+    for _cue in _pattern.cues:
+        _BY_CUE.setdefault(_cue, []).append(_pattern)
+_OF_WORDS = [cue for cue in _BY_CUE if cue == cue.translate(_PUNCTUATION_TO_SPACES)]
+_WITH_PUNCTUATION = set(_BY_CUE).difference(_OF_WORDS)
+
+
 def excerpt(text: str, most: int) -> str:
     """A short, masked, one-line form of a text: the only form in which text is stored."""
     kept = without_escapes(text[: most + READ_AHEAD])
@@ -396,14 +403,13 @@ def without_those_of(command: str, output: str) -> str:
 
 def _secret_spans(text: str) -> list[Span]:
     lower = text.lower().replace(GO_TEST_VERDICT, "")
-    cue_text = f"{lower}\n {lower.translate(_PUNCTUATION_TO_SPACES)} "
-    has_random_run = values.has_random_run(text)
-    spans: list[Span] = []
-    for pattern in PATTERNS.values():
-        is_cued = pattern.is_cued_by(cue_text) if pattern.cues else has_random_run
-        if is_cued:
-            spans += pattern.spans(text)
-    return sorted(spans)
+    spaced = f" {lower.translate(_PUNCTUATION_TO_SPACES)} "
+    cue_text = f"{lower}\n{spaced}"
+    cues = [*filter(lower.__contains__, _WITH_PUNCTUATION), *filter(spaced.__contains__, _OF_WORDS)]
+    cued = [pattern for cue in cues for pattern in _BY_CUE[cue] if pattern.is_marked(cue_text)]
+    if values.has_random_run(text):
+        cued += _WITHOUT_CUES
+    return sorted(span for pattern in set(cued) for span in pattern.spans(text))
 
 
 def _masked(text: str, spans: list[Span]) -> str:

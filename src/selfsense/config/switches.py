@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from selfsense.model.finding import STATES
 
 TYPE_CHECKING = False
@@ -17,6 +19,7 @@ def block_of(rule: str, settings: Settings) -> States | Senses:
     return settings.states if rule in STATES else settings.senses
 
 
+@cache
 def key_of(name: str) -> str:
     return name.replace("-", "_")
 
@@ -27,4 +30,5 @@ def is_on(rule: str, settings: Settings) -> bool:
 
 
 def is_check_on(check: str, rule: str, settings: Settings) -> bool:
-    return is_on(rule, settings) and getattr(block_of(rule, settings), key_of(check))
+    block = block_of(rule, settings)
+    return block.enabled and getattr(block, key_of(rule)) and getattr(block, key_of(check))

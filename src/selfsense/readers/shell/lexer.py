@@ -7,6 +7,7 @@ SPACES = " \t\r"
 SEPARATORS = ";&|\n()`"
 # Redirections that change nothing of interest, and continued lines.
 NOISE = ("2>&1", "1>&2", ">&2", "2>/dev/null", "&>/dev/null", ">/dev/null", "\\\n")
+AROUND_MARKS = {ord(mark): f"\0{mark}\0" for mark in f"{REDIRECT}{SPACES}{SEPARATORS}'\"\\#"}
 DELIMITER_ENDS = str.maketrans(">|;&", "    ")
 
 
@@ -25,8 +26,10 @@ def _lexed(line: str) -> _Lexer:
     for noise in NOISE:
         line = line.replace(noise, " ")
     lexer = _Lexer()
-    for letter in line.replace("||", "&&") + "\n":
-        lexer.take(letter)
+    # Between two marks, the letters mean the same, so they are taken together.
+    marked = (line.replace("||", "&&").replace("\0", "") + "\n").translate(AROUND_MARKS)
+    for piece in filter(None, marked.split("\0")):
+        lexer.take(piece)
     return lexer
 
 
@@ -62,39 +65,39 @@ class _Lexer:
         self.separator = ""  # the one that ended the last command
         self.has_sequence = False
 
-    def take(self, letter: str) -> None:
-        if self.in_comment and letter != "\n":
+    def take(self, piece: str) -> None:
+        if self.in_comment and piece != "\n":
             return
         if self.escaped:
-            self.word += letter
+            self.word += piece
             self.escaped = False
-        elif letter == "\\" and self.quote != "'":
+        elif piece == "\\" and self.quote != "'":
             self.escaped = True
         elif not self.quote:
-            self._take_unquoted(letter)
-        elif letter == self.quote:
+            self._take_unquoted(piece)
+        elif piece == self.quote:
             self.quote = ""
         else:
-            self.word += letter
+            self.word += piece
 
     def finish(self) -> list[tuple[list[str], bool]]:
         if self.word:  # a quotation was left open
             self.commands.append(([*self.words, self.word], self.piped))
         return self.commands
 
-    def _take_unquoted(self, letter: str) -> None:
-        if letter in "'\"":
-            self.quote = letter
-        elif letter in SPACES:
+    def _take_unquoted(self, piece: str) -> None:
+        if piece in "'\"":
+            self.quote = piece
+        elif piece in SPACES:
             self._end_word()
-        elif letter == REDIRECT:
+        elif piece == REDIRECT:
             self._redirect()
-        elif letter in SEPARATORS:
-            self._end_command(letter)
-        elif letter == "#" and not self.word:
+        elif piece in SEPARATORS:
+            self._end_command(piece)
+        elif piece == "#" and not self.word:
             self.in_comment = True
         else:
-            self.word += letter
+            self.word += piece
 
     def _redirect(self) -> None:
         if self.word in ("1", "2"):  # the stream that is redirected
