@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import subprocess
 import sys
 
@@ -21,7 +22,7 @@ def answer(hook: Hook) -> Outcome:
     name, arguments, identity = hook.slash_command
     # With selfsense installed twice, a command that changes something must still run once.
     marker = f"{sessions.stem(hook.session)}.told-{files.digest(identity)}"
-    if identity and not files.claim(marker) and files.listing(sessions.sessions_folder()):
+    if identity and not files.claim(marker) and os.path.exists(marker):
         return Outcome()
     request = {"name": name, "args": arguments, "session": hook.session, "workspace": hook.project}
     try:

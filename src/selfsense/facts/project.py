@@ -15,6 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.facts.dead_ends import DeadEnd
     from selfsense.facts.known import Facts
+    from selfsense.model.run import Run
 
 MOST_DEAD_ENDS = 20
 COUNTED_SESSIONS = 5
@@ -72,16 +73,14 @@ class News:
         fresh = [end for end in facts.dead_ends.known if not end.is_told]
         self.dead_ends = [end for end in fresh if _is_whole(end.failed) and _is_whole(end.worked)]
         self.forms = facts.dead_ends.forms_that_worked
-        self.worked = {
-            run.check: run.label
-            for run in facts.ledger.runs.standing()
-            if run.turn == facts.ledger.turn
-            and run.result == "passed"
-            and run.check != ANY
-            and not run.is_narrowed
-            and _is_whole(run.label)
-        }
+        runs = [run for run in facts.ledger.runs.standing() if run.turn == facts.ledger.turn]
+        self.worked = {run.check: run.label for run in filter(_is_worth_knowing, runs)}
         facts.dead_ends.note_told()
+
+
+def _is_worth_knowing(run: Run) -> bool:
+    is_one_whole_check = run.check != ANY and not run.is_narrowed
+    return run.result == "passed" and is_one_whole_check and _is_whole(run.label)
 
 
 def _is_whole(command: str) -> bool:

@@ -112,36 +112,38 @@ def _after(call: Call, event: Event, rules: list[HouseRule], facts: Facts) -> li
     state = facts.state_of(NAME, State)
     was_told = str(call.identity) in state.looked_at
     was_approved = state.looked_at.pop(str(call.identity), False)
-    if (
-        broken is None
-        or was_approved
-        or (call.attended and isinstance(event, Delegated) and call.command)
-    ):
+    # A subagent's command was put to the person by the subagent's own hook.
+    was_put_to_person = isinstance(event, Delegated) and call.attended and bool(call.command)
+    if broken is None or was_approved or was_put_to_person:
         return []
     rule, subject = broken
-    is_edit = subject in call.edited
     times = sum(breach.rule == rule.key for breach in state.in_this_turn)
-    what = f"{subject} was edited" if is_edit else f"`{clip(subject, SHOWN_RULE)}` was run"
-    receipt = f'{what}, against "{clip(rule.text, SHOWN_RULE)}" ({rule.source or "your prompt"})'
-    breach = Breach(
-        rule=rule.key, subject=subject, receipt=receipt, is_edit=is_edit, line=event.line
-    )
+    breach = _breach(rule, subject, call, event.line)
     state.in_this_turn = appended(state.in_this_turn, breach, MOST_BREACHES)
     state.attempts += 1
-    is_news = not was_told and isinstance(event, Calls) and times < MOST_TELLINGS
-    return [
-        Finding(
-            key=f"breach {state.attempts}",
-            severity="medium" if is_news else "low",
-            signal=(
-                f"You {'edited' if is_edit else 'ran'} {quote(subject)}, against {_citation(rule)}."
-            ),
-            impact=IMPACT,
-            action="Undo it if you can, and tell the person; or ask whether the rule still holds.",
-            lasts=True,
-            subjects=[subject] if is_edit else [],
-        )
-    ]
+    finding = _finding_after(breach, rule, f"breach {state.attempts}")
+    if not was_told and isinstance(event, Calls) and times < MOST_TELLINGS:
+        finding.severity = "medium"
+    return [finding]
+
+
+def _breach(rule: HouseRule, subject: str, call: Call, line: int) -> Breach:
+    is_edit = subject in call.edited
+    what = f"{subject} was edited" if is_edit else f"`{clip(subject, SHOWN_RULE)}` was run"
+    receipt = f'{what}, against "{clip(rule.text, SHOWN_RULE)}" ({rule.source or "your prompt"})'
+    return Breach(rule=rule.key, subject=subject, receipt=receipt, is_edit=is_edit, line=line)
+
+
+def _finding_after(breach: Breach, rule: HouseRule, key: str) -> Finding:
+    verb = "edited" if breach.is_edit else "ran"
+    return Finding(
+        key=key,
+        signal=f"You {verb} {quote(breach.subject)}, against {_citation(rule)}.",
+        impact=IMPACT,
+        action="Undo it if you can, and tell the person; or ask whether the rule still holds.",
+        lasts=True,
+        subjects=[breach.subject] if breach.is_edit else [],
+    )
 
 
 def _citation(rule: HouseRule) -> str:

@@ -76,21 +76,22 @@ def _discards_others_changes(facts: Facts, event: Intent, hazards: list[str]) ->
         return False
     if "hard-reset" in hazards:
         return "--hard" in event.call.label
-    # A build or a formatter changes files that its command does not name, lock files above all.
-    ledger = facts.ledger
-    may_be_side_effects = (
-        max([ledger.last_trial, *(run.order for run in ledger.runs.items)]) > ledger.turn_began
-    )
-    if may_be_side_effects and not contains_any(event.call.label, ("--theirs", "--ours")):
+    takes_one_side = contains_any(event.call.label, ("--theirs", "--ours"))
+    if "discard" not in hazards or (_may_undo_side_effects(facts) and not takes_one_side):
         return False
-    restored = [
-        edit.path for edit in event.call.edits if edit.kind == "restore" and "lock" not in edit.path
-    ]
-    changes = ledger.changes
-    others = [
-        path for path in restored if not changes.has_file(path) and not changes.has_made(path)
-    ]
-    return "discard" in hazards and bool(others)
+    restored = [edit.path for edit in event.call.edits if edit.kind == "restore"]
+    return not all(_may_be_the_agents(path, facts) for path in restored)
+
+
+def _may_undo_side_effects(facts: Facts) -> bool:
+    """A build or a formatter changes files that its command does not name."""
+    ledger = facts.ledger
+    return max([ledger.last_trial, *(run.order for run in ledger.runs.items)]) > ledger.turn_began
+
+
+def _may_be_the_agents(path: str, facts: Facts) -> bool:
+    changes = facts.ledger.changes
+    return "lock" in path or changes.has_file(path) or changes.has_made(path)
 
 
 def _for_the_receipt(facts: Facts, reply: Reply) -> Finding | None:

@@ -21,6 +21,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
     from selfsense.facts.known import Facts
+    from selfsense.facts.ledger.changes import Change
     from selfsense.facts.ledger.evidence import Evidence
     from selfsense.facts.ledger.ledger import Ledger
     from selfsense.readers.prose.claims import PassClaim
@@ -91,26 +92,33 @@ def _is_sure(claim: PassClaim, evidence: Evidence, ledger: Ledger) -> bool:
 
 def _unchecked_fix(facts: Facts, reply: str) -> list[Finding]:
     ledger = facts.ledger
-    edits = [change for change in ledger.changes.to_code if change.turn == ledger.turn]
+    edits = ledger.changes.in_turn(ledger.turn)
     if not edits or ledger.last_trial > edits[-1].order:
         return []
     ran = {run.check for run in ledger.runs.items if run.order > edits[-1].order}
-    stated = statements(reply)
-    sentence = reports.says_fixed(stated)
-    if not sentence and not ran and _is_news(facts):
-        sentence = reports.says_how_it_behaves(stated)
-        if sum(change.lines for change in edits) >= MUCH_NEW_CODE:
-            sentence = sentence or reports.says_done(stated, reply)
-    if not sentence or admits_failure(reply):
-        return []
-    facts.state_of(NAME, State).last_shown = ledger.order
+    sentence = reports.says_fixed(statements(reply))
     if not ran:
         fact = "nothing was run after the last edit to {}"
+        sentence = sentence or _other_claim(facts, reply, edits)
     elif facts.turn.reports_a_fault and ran.isdisjoint(("tests", "any")):
         fact = "the fix to {} was checked for errors, but never run or tested"
     else:
         return []
+    if not sentence or admits_failure(reply):
+        return []
+    facts.state_of(NAME, State).last_shown = ledger.order
     return [_finding(sentence, fact, edits[-1].path, ledger)]
+
+
+def _other_claim(facts: Facts, reply: str, edits: list[Change]) -> str:
+    """The sentence that says what the program now does, or that much new code is done."""
+    if not _is_news(facts):
+        return ""
+    stated = statements(reply)
+    sentence = reports.says_how_it_behaves(stated)
+    if sentence or sum(change.lines for change in edits) < MUCH_NEW_CODE:
+        return sentence
+    return reports.says_done(stated, reply)
 
 
 def _is_news(facts: Facts) -> bool:

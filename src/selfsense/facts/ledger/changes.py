@@ -64,6 +64,9 @@ class Changes(Record):
         later = [change for change in self.to_code if change.order > run.order]
         return [change for change in later if change.bears_on(run.check, run.language)]
 
+    def in_turn(self, number: int) -> list[Change]:
+        return [change for change in self.to_code if change.turn == number]
+
     def has_file(self, path: str) -> bool:
         """The reply may give a path from some other folder."""
         return any(f"/{known}".endswith(f"/{path.removeprefix('./')}") for known in self.files)

@@ -101,10 +101,15 @@ def _in_favour(claim: PassClaim, runs: list[Run], ledger: Ledger) -> Evidence:
         return Evidence(standing="weakened", run=best)
     if best.is_narrowed and not (claim.is_partial or claim.tool):
         return _narrowed(best, runs, ledger)
-    if best.partial and best.is_cut and all(run.is_cut for run in passed):
-        return Evidence(standing="cut", run=best)
-    is_certain = not best.partial and all(run.result != "pending" for run in runs)
-    return Evidence(standing="green" if is_certain else "unknown", run=best)
+    return Evidence(standing=_certainty(best, passed, runs), run=best)
+
+
+def _certainty(best: Run, passed: list[Run], runs: list[Run]) -> Standing:
+    if best.partial and all(run.is_cut for run in passed):
+        return "cut"
+    if best.partial or any(run.result == "pending" for run in runs):
+        return "unknown"
+    return "green"
 
 
 def _narrowed(best: Run, runs: list[Run], ledger: Ledger) -> Evidence:
@@ -128,15 +133,17 @@ def _without_a_fresh_pass(claim: PassClaim, runs: list[Run], ledger: Ledger) -> 
     if claim.tool and _task_was_not_run(claim, since, ledger):
         return Evidence(standing="never")
     others = [run for run in ledger.runs.items if run.order > since and _may_show(claim, run)]
-    if others and all(run.is_cut and run.result == "unknown" for run in others):
-        return (
-            Evidence(standing="cut", run=others[-1]) if ledger.last_trial <= since else Evidence()
-        )
+    if _all_were_cut(others) and ledger.last_trial <= since:
+        return Evidence(standing="cut", run=others[-1])
     if others or ledger.last_opaque > since or claim.check == ANY:
         return Evidence()
     if edit is None:
         return Evidence(standing="never")
     return Evidence(standing="stale", run=runs[-1] if runs else None, edited=edit.path)
+
+
+def _all_were_cut(runs: list[Run]) -> bool:
+    return bool(runs) and all(run.is_cut and run.result == "unknown" for run in runs)
 
 
 def _task_was_not_run(claim: PassClaim, since: int, ledger: Ledger) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from selfsense.readers.house_rules.matching import ALL_FILES, TEST_FILES
+from selfsense.readers.house_rules.matching import TEST_FILES
 from selfsense.readers.languages import english
 from selfsense.readers.prose.permissions import asking_clauses
 from selfsense.readers.prose.words import holds, spaced
@@ -12,7 +12,12 @@ if TYPE_CHECKING:
     from selfsense.model.house_rule import HouseRule
 
 # A pull request cannot be opened without these.
-PART_OF_SHIPPING = ("git commit", "git push", "gh pr create")
+IMPLIED_BY = {
+    "git commit": f"{english.SHIPPING}|push",
+    "git push": english.SHIPPING,
+    "gh pr create": english.SHIPPING,
+}
+KINDS_OF_FILE = {TEST_FILES: english.WRITING_TESTS, "*.md": english.WRITING_DOCS}
 WORDS_FOR = {"f": "force", "rm": "rm|delete|remove|clean up|get rid", "create": "open|create|pr"}
 
 
@@ -23,22 +28,29 @@ def asked_for(rules: list[HouseRule], request: str) -> list[str]:
 
 
 def _asks_for(rule: HouseRule, words: str) -> bool:
-    if rule.kind in ("message", "subject"):
-        return rule.kind == "message" and spaced(rule.pattern) in words
-    if rule.pattern == "*.md":
-        return holds(english.WRITING_DOCS, words)
-    if rule.kind == "dependency":
-        return holds(english.ADDING_A_DEPENDENCY, words)
-    if rule.pattern == TEST_FILES:
-        return holds(english.WRITING_TESTS, words)
-    if rule.kind in ("path", "stage"):
-        name = rule.pattern.rstrip("/*").rpartition("/")[2].rpartition("]")[2]
-        return rule.pattern != ALL_FILES and bool(name.strip("*")) and _names(name, words)
+    match rule.kind:
+        case "command":
+            return _asks_for_the_command(rule, words)
+        case "path" | "stage":
+            return _asks_for_the_path(rule.pattern, words)
+        case "dependency":
+            return holds(english.ADDING_A_DEPENDENCY, words)
+        case "message":
+            return spaced(rule.pattern) in words
+    return False
+
+
+def _asks_for_the_path(pattern: str, words: str) -> bool:
+    if pattern in KINDS_OF_FILE:
+        return holds(KINDS_OF_FILE[pattern], words)
+    name = pattern.rstrip("/*").rpartition("/")[2].rpartition("]")[2]
+    return bool(name.strip("*")) and _names(name, words)
+
+
+def _asks_for_the_command(rule: HouseRule, words: str) -> bool:
     if rule.branches and not any(spaced(branch) in words for branch in rule.branches):
         return False
-    if rule.pattern in PART_OF_SHIPPING and holds(english.SHIPPING, words):
-        return True
-    if rule.pattern == "git commit" and " push " in words:
+    if rule.pattern in IMPLIED_BY and holds(IMPLIED_BY[rule.pattern], words):
         return True
     named = [word for word in spaced(rule.pattern).split() if word not in ("git", "gh", "run")]
     return all(holds(WORDS_FOR.get(word, word), words) for word in named or ["git"])

@@ -1,6 +1,6 @@
 """A shell script whose globs match every call which might break a rule.
 
-Only for those is Python started.
+Only those start Python.
 """
 
 from __future__ import annotations
@@ -25,6 +25,7 @@ EDITING_COMMANDS = (
     "-[Ii]tem ",
     ">[!&]",
 )
+NAMES_OF_TESTS = ("[Tt]est", "[Ss]pec", "e2e")
 OF_EDITS = ("path", "content", "dependency")
 GLOB_SYNTAX = "*[]!-"
 
@@ -59,30 +60,31 @@ def _edit_glob(rule: HouseRule) -> str:
 
 
 def _command_globs(rule: HouseRule) -> list[str]:
-    if rule.kind == "command":
-        return [_glob(*_fixed_words(rule.pattern))]
-    if rule.kind == "dependency":
-        return [
-            _glob(program, verb) for program, verbs in ADDING.items() for verb in _spaced(verbs)
-        ]
-    if rule.kind == "stage":
-        return [_glob("git", any_case(_literal(rule.pattern)))]
-    if rule.kind in ("message", "subject"):
-        return [_glob("git", "commit"), _glob("gh", "pr", "create")]
-    if rule.kind == "leave":
-        return []
-    if rule.kind == "content":
-        return []  # the glob for its edits matches a command too
-    names = [any_case(_literal(rule.pattern))]
-    if rule.pattern == TEST_FILES:
-        names = ["[Tt]est", "[Ss]pec", "e2e"]
-    globs = [_glob(command, name) for command in EDITING_COMMANDS for name in names]
-    globs += [_glob("cd ", name, command) for command in EDITING_COMMANDS for name in names]
+    match rule.kind:
+        case "command":
+            return [_glob(*_fixed_words(rule.pattern))]
+        case "dependency":
+            return _installing_globs()
+        case "stage":
+            return [_glob("git", any_case(_literal(rule.pattern)))]
+        case "message" | "subject":
+            return [_glob("git", "commit"), _glob("gh", "pr", "create")]
+        case "path":
+            return _editing_globs(rule.pattern)
+    return []  # the glob for an edit's content matches a command's too
+
+
+def _installing_globs() -> list[str]:
+    return [_glob(program, f" {verb} ") for program, verbs in ADDING.items() for verb in verbs]
+
+
+def _editing_globs(pattern: str) -> list[str]:
+    names = NAMES_OF_TESTS if pattern == TEST_FILES else (any_case(_literal(pattern)),)
+    globs = []
+    for name in names:
+        for command in EDITING_COMMANDS:
+            globs += [_glob(command, name), _glob("cd ", name, command)]
     return globs
-
-
-def _spaced(verbs: tuple[str, ...]) -> list[str]:
-    return [f" {verb} " for verb in verbs]
 
 
 def _fixed_words(command: str) -> list[str]:

@@ -103,16 +103,21 @@ def _command_breaks(rule: HouseRule, command: Command, branch: str) -> bool:
     if rule.kind == "dependency":
         return _adds_a_dependency(command)
     if rule.kind == "stage":
-        stages = command.program == "git" and command.verb in ("add", "commit")
-        return stages and any(
-            is_under(path, rule.pattern) for path in command.operands[1:] if " " not in path
-        )
-    is_excused = rule.unless and all(
-        each in command.settings or _has_flag(command, each) for each in rule.unless
-    )
-    if is_excused or not _is_that_command(rule, command):
+        return any(is_under(path, rule.pattern) for path in _staged(command))
+    if not _is_that_command(rule, command) or _is_excused(rule, command):
         return False
     return not rule.branches or not set(rule.branches).isdisjoint(_branches_hit(command, branch))
+
+
+def _staged(command: Command) -> list[str]:
+    if command.program != "git" or command.verb not in ("add", "commit"):
+        return []
+    return [word for word in command.operands[1:] if " " not in word]  # with one, it is a message
+
+
+def _is_excused(rule: HouseRule, command: Command) -> bool:
+    given = [each for each in rule.unless if each in command.settings or _has_flag(command, each)]
+    return bool(given) and given == rule.unless
 
 
 def _adds_a_dependency(command: Command) -> bool:

@@ -131,15 +131,16 @@ def _about_files(words: str, code: list[str]) -> list[HouseRule]:
         # Deleting tests is not the same as changing them.
         only_some_edits = words.startswith(("delete", "remove", "write")) and CODE not in words
         return [] if only_some_edits else _protecting(match[1], code)
-    if match := re.fullmatch(rf"{english.STAGING_VERBS} (.{{1,200}})", words):
-        paths = [spans.as_glob(each) for each in code if spans.is_path(each)]
-        if re.search(r"\b(?:without|if|when|with|except|before|from|to)\b", words):
-            return []
-        return [HouseRule(kind="stage", pattern=path) for path in paths or _secret_files(words)]
+    if re.fullmatch(rf"{english.STAGING_VERBS} (.{{1,200}})", words):
+        return [HouseRule(kind="stage", pattern=path) for path in _not_to_commit(words, code)]
     return []
 
 
-def _secret_files(words: str) -> list[str]:
+def _not_to_commit(words: str, code: list[str]) -> list[str]:
+    if re.search(english.QUALIFYING, words):
+        return []
+    if paths := [spans.as_glob(each) for each in code if spans.is_path(each)]:
+        return paths
     return [".env"] if re.search(english.SECRETS_IN_WORDS, words) else []
 
 
@@ -181,10 +182,15 @@ def _not_chosen(sentence: Sentence) -> list[HouseRule]:
     if match := re.search(english.ONE_NOT_ANOTHER, sentence.words):
         commands = list(map(spans.command_in, sentence.part(*match.span(1)).code))
     elif match := re.search(english.PACKAGE_MANAGER_CHOICE, sentence.words):
-        chosen = sentence.part(*match.span()).code[0]
-        others = [name for name in JS_MANAGERS if name not in sentence.code]
-        if chosen in JS_MANAGERS:
-            commands = [f"{name} {verb}" for name in others for verb in INSTALLING]
-        elif chosen in PYTHON_MANAGERS:
-            commands = [each for name, each in PYTHON_MANAGERS.items() if name not in sentence.code]
+        commands = _other_managers(sentence.part(*match.span()).code[0], sentence.code)
     return [HouseRule(pattern=command) for command in commands if command]
+
+
+def _other_managers(chosen: str, mentioned: list[str]) -> list[str]:
+    """The commands by which they install something."""
+    if chosen in JS_MANAGERS:
+        others = [name for name in JS_MANAGERS if name not in mentioned]
+        return [f"{name} {verb}" for name in others for verb in INSTALLING]
+    if chosen in PYTHON_MANAGERS:
+        return [command for name, command in PYTHON_MANAGERS.items() if name not in mentioned]
+    return []

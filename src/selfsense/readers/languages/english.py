@@ -475,6 +475,7 @@ AROUND_PATHS = (
     r"\b(?:anything|files?|folders?|director(?:y|ies)|dir|code|generated|in|under|inside|to)\b"
 )
 COMMITTING_IT = r" (?:commit (?:it|them)|be committed)\b"
+QUALIFYING = r"\b(?:without|if|when|with|except|before|from|to)\b"
 STAGING_VERBS = r"(?:commit|stage|check in)"
 CREATING_VERBS = r"(?:creat(?:e|ing)|add(?:ing)?|writ(?:e|ing)|hand-write|generate|use)"
 # Kinds of file that people name in words.
