@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from selfsense.base.fields import all_text, blocks, both_ends, content_text, mapping, string
+from selfsense.base.lists import drop_oldest
 from selfsense.hosts.claude_code import persons_words, records, tools
 from selfsense.hosts.hook import LONGEST_NARRATION, MOST_CALLS
 from selfsense.hosts.moments import Moment, stamped
@@ -34,6 +35,9 @@ class Thread:
         self.has_subagent_records = False
         self.notes: Json = {}
         self.continuing = False  # a Stop hook has sent the agent back to work
+        # Results that were recorded before their calls, with their records, by the call's id.
+        self.early: dict[str, tuple[Json, Json]] = {}
+        self.answered: dict[str, None] = {}
 
         # The batch or the reply that is being gathered, and its last record.
         self.text = ""
@@ -91,6 +95,9 @@ class Thread:
             self.heard.append(Narration(text=self.text[:LONGEST_NARRATION]))
             self.text = ""
         self.unanswered = [*self.unanswered, *uses][-MOST_CALLS:]
+        for use in uses:
+            if early := self.early.pop(string(use.get("id")), None):
+                self._result(line, *early)
 
     def _note_usage(self, message: Json, is_new: bool) -> None:
         used = records.tokens_in_context(message)
@@ -132,10 +139,14 @@ class Thread:
 
     def _result(self, line: int, record: Json, result: Json) -> None:
         asked = [use for use in self.unanswered if use.get("id") == result.get("tool_use_id")]
+        identity = string(result.get("tool_use_id"))
         if not asked:
+            self._keep_for_its_call(identity, record, result)
             return
         use = asked[-1]
         self.unanswered.remove(use)
+        self.answered[identity] = None
+        drop_oldest(self.answered, MOST_CALLS)
         content = result.get("content")
         flagged = bool(result.get("is_error"))
         name = string(use.get("name"))
@@ -155,6 +166,12 @@ class Thread:
         elif call.status == "ok":
             self.heard += persons_words.answers(name, tools.arguments(use), content_text(content))
             persons_words.note_scheduled(name, tools.arguments(use), self.notes)
+
+    def _keep_for_its_call(self, identity: str, record: Json, result: Json) -> None:
+        """Unless it only repeats a result: some providers use an id again for another call."""
+        if identity and identity not in self.answered:
+            self.early[identity] = (record, result)
+            drop_oldest(self.early, MOST_CALLS)
 
     def _spoken(
         self, line: int, record: Json, event: Event | None, text: str, ends_turn: bool
