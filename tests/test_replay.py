@@ -1,4 +1,7 @@
 import json
+import signal
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -13,6 +16,8 @@ from selfsense.cli.replay import rows_and_totals
 from selfsense.config.schema import Settings
 from selfsense.hosts.moments import NotATranscript
 from selfsense.views.replay import Replay
+from selfsense.views.report.story import AS_JSON
+from selfsense.views.report.telling import tell
 
 FAILURE = sh("make deploy", "error: cannot reach the registry", 2)
 LOOP = (
@@ -126,9 +131,9 @@ def test_an_inline_subagent_has_its_own_state():
 
 def test_a_long_run_uses_every_core_keeps_the_order_and_shows_progress(tmp_path, mocker, capsys):
     paths = [LOOP.save(tmp_path / f"{n}.jsonl") for n in range(4)]
-    alone = list(reading.Reading(paths, rows_and_totals))
+    alone = list(reading.Reading(paths).read_all(rows_and_totals))
     mocker.patch.object(reading, "LONG_RUN", 100)
-    assert list(reading.Reading([tmp_path], rows_and_totals)) == alone
+    assert list(reading.Reading([tmp_path]).read_all(rows_and_totals)) == alone
     assert "100% read" in capsys.readouterr().err
 
 
@@ -216,7 +221,9 @@ def test_no_wrongly_typed_record_stops_a_reader(records, choose):
             lines = [row["line"] for row in rows(path)]
         except NotATranscript:
             return
+        story = tell(Replay(path, Settings()))
     assert lines == sorted(lines)
+    assert AS_JSON.validate_json(AS_JSON.dump_json(story)) == story
 
 
 BEATS = [
@@ -258,3 +265,60 @@ def test_live_hooks_and_replay_agree(beats):
         for row in story.rows("finding", context_window=200_000)
     ]
     assert all(row["message"] in to_model(*answers) for row in story.rows("restoration"))
+
+
+def test_a_result_that_is_recorded_before_its_call_counts():
+    story = Story().do(FAILURE, FAILURE, FAILURE)
+    story.records[3], story.records[4] = story.records[4], story.records[3]
+    assert (story.told(), story.session.facts.activity.calls) == (["retry-loop"], 3)
+
+
+def test_a_repeated_result_does_not_answer_a_later_call_with_the_same_id():
+    story = Story().do(FAILURE)
+    _, call, failure = story.records
+    success = {"type": "tool_result", "tool_use_id": call["message"]["content"][0]["id"]}
+    story.records += [failure, {**call, "timestamp": "later"}]
+    story.record("user", message={"content": [{**success, "content": "deployed"}]}).replay()
+    activity = story.session.facts.activity
+    assert (activity.calls, activity.failures) == (2, 1)
+
+
+def test_a_file_that_is_named_twice_counts_once(hooks):
+    path = LOOP.save(hooks.project / "a.jsonl")
+    (hooks.project / "link.jsonl").symlink_to(path)
+    assert "1 session, 1 prompt" in hooks.cli("replay", path, ".", "a.jsonl").stdout
+
+
+def test_a_named_file_that_cannot_be_read_is_a_failure_even_after_its_folder(hooks):
+    LOOP.save(hooks.project / "good.jsonl")
+    (hooks.project / "bad.jsonl").write_text("# Notes\n")
+    assert hooks.cli("replay", ".").returncode == 0
+    assert hooks.cli("replay", ".", hooks.project / "bad.jsonl").returncode == 3
+
+
+ENDLESS_READING = """
+import os, sys, time
+from pathlib import Path
+from selfsense.cli import reading
+
+def work(run):
+    os.write(1, b"working\\n")
+    time.sleep(60)
+    return []
+
+if __name__ == "__main__":
+    reading._workers_for = lambda sizes: 2
+    list(reading.Reading([Path(".")]).read_all(work))
+"""
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_no_worker_outlives_the_command(tmp_path, ending):
+    for name in "ab":
+        LOOP.save(tmp_path / f"{name}.jsonl")
+    (tmp_path / "endless.py").write_text(ENDLESS_READING)
+    command = subprocess.Popen([sys.executable, "endless.py"], cwd=tmp_path, stdout=subprocess.PIPE)
+    assert [command.stdout.readline(), command.stdout.readline()] == [b"working\n"] * 2
+    command.send_signal(ending)
+    # The pipe closes only when the last worker has gone.
+    assert command.communicate(timeout=30)[0] == b""

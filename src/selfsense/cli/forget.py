@@ -20,7 +20,7 @@ STORED = {
         "faults.jsonl",
         "faults.jsonl.1",
     ),
-    "cache": ("settings", "bytecode", "tiktoken", "python"),
+    "cache": ("settings", "bytecode", "tiktoken", "python", "reports"),
 }
 
 

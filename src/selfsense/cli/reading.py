@@ -1,12 +1,16 @@
 """Reading many transcripts for a command: on every core if need be, with progress and errors."""
 
 import gc
+import multiprocessing
 import os
+import signal
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, TypeVar
 
 import typer
 
@@ -20,83 +24,90 @@ LONG_RUN = 20 * 1024 * 1024  # bytes; less is read sooner than workers start
 MOST_WORKERS = 8
 
 Item = TypeVar("Item")
+Work = Callable[[Replay], Iterable[Item]]
+OnBytes = Callable[[int], None]
 Sources = Annotated[
     list[Path], typer.Argument(metavar="FILE|DIR...", help="Transcripts, or folders of them.")
 ]
 
 
-class Reading(Generic[Item]):
-    """Yields what `work` yields for each transcript, in order."""
+class Reading:
+    """The transcripts that a command was given, and those of them that could not be read."""
 
-    def __init__(self, paths: list[Path], work: Callable[[Replay], Iterable[Item]]) -> None:
+    def __init__(self, paths: list[Path]) -> None:
         if missing := [path for path in paths if not path.exists()]:
             refuse(f"{missing[0]} does not exist.")
-        self.named = paths
-        self.files = list(transcripts_in(paths))
-        self.work = work
+        self.named = set(map(os.path.realpath, paths))
+        self.files = transcripts_in(paths)
         if not self.files:
             refuse("no .jsonl transcripts or session-branch.json exports were found there.")
-        self.unread: list[Path] = []
+        self.settings = settings_for(".")
+        self.unread: dict[Path, Exception] = {}
 
     @property
     def complete(self) -> bool:
         """An unread file in a folder is only noted. A named one, or all of them, is a failure."""
-        return set(self.unread).isdisjoint(self.named) and len(self.unread) < len(self.files)
+        return not any(map(self.is_named, self.unread)) and len(self.unread) < len(self.files)
 
-    def __iter__(self) -> Iterator[Item]:
+    def is_named(self, path: Path) -> bool:
+        return os.path.realpath(path) in self.named
+
+    def complain_of(self, path: Path) -> None:
+        reason = self.unread[path]
+        say(f"selfsense: {path} is not a transcript that can be read: {reason}.", err=True)
+
+    def read_all(self, work: Work[Item]) -> Iterator[Item]:
+        """With progress and errors as plain lines."""
+        on_bytes = progress_lines(sum(map(size_of, self.files)))
+        return self.read(self.files, work, on_bytes, self.complain_of)
+
+    def read(
+        self,
+        files: list[Path],
+        work: Work[Item],
+        on_bytes: OnBytes,
+        on_unread: Callable[[Path], None] = lambda _: None,
+    ) -> Iterator[Item]:
+        """Yields what `work` yields for each of the files, in order."""
         gc.freeze()  # or each collection would walk the libraries' objects again
-        settings = settings_for(".")
-        sizes = [path.stat().st_size for path in self.files]
+        for path, items in self._results(files, work, on_bytes):
+            for item in items:
+                if isinstance(item, Exception):
+                    self.unread[path] = item
+                    on_unread(path)
+                else:
+                    yield item
+
+    def _results(
+        self, files: list[Path], work: Work[Item], on_bytes: OnBytes
+    ) -> Iterator[tuple[Path, Iterable[Item | Exception]]]:
+        sizes = list(map(size_of, files))
         workers = _workers_for(sizes)
-        on_bytes = _progress(sum(sizes))
         if workers == 1:
-            for path in self.files:
-                yield from self._without_errors(path, _items(self.work, settings, path, on_bytes))
+            for path in files:
+                yield path, _items(work, self.settings, path, on_bytes)
             return
-        pool = ProcessPoolExecutor(workers)
+        pool = ProcessPoolExecutor(workers, initializer=_end_with_the_command)
         try:
-            results = pool.map(partial(_all_items, self.work, settings), self.files)
-            for path, size, items in zip(self.files, sizes, results, strict=True):
-                yield from self._without_errors(path, items)
+            results = pool.map(partial(_all_items, work, self.settings), files)
+            for path, size, items in zip(files, sizes, results, strict=True):
+                yield path, items
                 on_bytes(size)
+        except BrokenProcessPool:
+            refuse("a process that was reading transcripts was killed, perhaps for lack of memory.")
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def _without_errors(self, path: Path, items: Iterable[Item | Exception]) -> Iterator[Item]:
-        for item in items:
-            if isinstance(item, Exception):
-                say(f"selfsense: {path} is not a transcript that can be read: {item}.", err=True)
-                self.unread.append(path)
-            else:
-                yield item
 
-
-def _workers_for(sizes: list[int]) -> int:
-    if sum(sizes) < LONG_RUN:
-        return 1
-    return min(os.cpu_count() or 1, len(sizes), MOST_WORKERS)
-
-
-def _items(
-    work: Callable[[Replay], Iterable[Item]],
-    settings: Settings,
-    path: Path,
-    on_bytes: Callable[[int], None],
-) -> Iterator[Item | Exception]:
-    """An error is yielded, not raised, so that one bad file does not end the run."""
+def size_of(path: Path) -> int:
+    """A host may delete an old transcript at any time."""
     try:
-        yield from work(Replay(path, settings, on_bytes))
-    except (NotATranscript, OSError) as error:
-        yield error
+        return path.stat().st_size
+    except OSError:
+        return 0
 
 
-def _all_items(
-    work: Callable[[Replay], Iterable[Item]], settings: Settings, path: Path
-) -> list[Item | Exception]:
-    return list(_items(work, settings, path, lambda _: None))
-
-
-def _progress(total: int) -> Callable[[int], None]:
+def progress_lines(total: int) -> OnBytes:
     """Plain lines on standard error: a bar would fight with the messages on the same terminal."""
     done = 0
 
@@ -107,3 +118,35 @@ def _progress(total: int) -> Callable[[int], None]:
         done += size
 
     return note
+
+
+def _workers_for(sizes: list[int]) -> int:
+    if sum(sizes) < LONG_RUN:
+        return 1
+    return min(os.cpu_count() or 1, len(sizes), MOST_WORKERS)
+
+
+def _end_with_the_command() -> None:
+    """A pool's workers would wait for ever for a command that a signal has killed."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # no traceback from each of them
+    threading.Thread(target=_exit_after_parent, daemon=True).start()
+
+
+def _exit_after_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _items(
+    work: Work[Item], settings: Settings, path: Path, on_bytes: OnBytes
+) -> Iterator[Item | Exception]:
+    """An error is yielded, not raised, so that one bad file does not end the run."""
+    try:
+        yield from work(Replay(path, settings, on_bytes))
+    except (NotATranscript, OSError) as error:
+        yield error.with_traceback(None)  # its frames hold the file's buffers
+
+
+def _all_items(work: Work[Item], settings: Settings, path: Path) -> list[Item | Exception]:
+    return list(_items(work, settings, path, lambda _: None))

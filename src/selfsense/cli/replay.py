@@ -17,9 +17,9 @@ TOTALS = ("session", "prompt", "tool call")
 
 def replay(paths: Sources, as_json: AsJson = False) -> None:
     """Show what would have been said in recorded sessions."""
-    reading = Reading(paths, rows_and_totals)
+    reading = Reading(paths)
     summary = Summary()
-    for row in reading:
+    for row in reading.read_all(rows_and_totals):
         summary.add(row)
         _show(row, as_json)
     if summary.totals:

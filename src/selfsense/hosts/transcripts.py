@@ -2,11 +2,12 @@
 
 import codecs
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from selfsense.base.fields import mapping, string
 from selfsense.hosts import table
 from selfsense.hosts.moments import Moment, NotATranscript
 
@@ -14,6 +15,30 @@ LONGEST_LINE = 64 * 1024 * 1024
 BUFFER = 1024 * 1024
 OPENING_LINES = 200  # a transcript shows what it is within these
 _DECODER = json.JSONDecoder(strict=False)
+
+
+class Origin(NamedTuple):
+    folder: str = ""  # in which the session worked
+    session: str = ""  # its id, which its subagents' files carry too
+
+
+def origin_of(path: Path) -> Origin:
+    """From the first record that names a folder, at its top or in its payload."""
+    try:
+        for _, record in islice(_numbered(path), OPENING_LINES):
+            for fields in (record, mapping(record.get("payload"))):
+                if folder := string(fields.get("cwd")):
+                    return Origin(folder, string(fields.get("sessionId")))
+    except (NotATranscript, OSError):
+        pass  # reading it will say what is wrong
+    return Origin()
+
+
+def _numbered(path: Path) -> Iterable[tuple[int, dict[str, Any]]]:
+    for host in table.HOSTS:
+        if (records := host.transcripts().whole_file(path)) is not None:
+            return records
+    return Transcript(path).records()
 
 
 class Transcript:

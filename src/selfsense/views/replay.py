@@ -1,5 +1,6 @@
 """Recorded sessions through the same engine and policy as live ones. No live state is touched."""
 
+import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -23,12 +24,14 @@ LONGEST_PROMPT = 200
 Row = dict[str, Any]
 
 
-def transcripts_in(paths: list[Path]) -> Iterator[Path]:
+def transcripts_in(paths: list[Path]) -> list[Path]:
+    """Each file once, under the first name by which it is reached."""
+    found: dict[str, Path] = {}
     for path in paths:
-        if path.is_dir():
-            yield from sorted(filter(_may_be_transcript, path.rglob("*")))
-        else:
-            yield path
+        files = sorted(filter(_may_be_transcript, path.rglob("*"))) if path.is_dir() else [path]
+        for file in files:
+            found.setdefault(os.path.realpath(file), file)
+    return list(found.values())
 
 
 def _may_be_transcript(path: Path) -> bool:
@@ -49,7 +52,7 @@ class Replay:
 
     def steps(self) -> Iterator[tuple[Moment, Outcome]]:
         for moment in self.transcript.moments():
-            session = self._session_of(moment.agent)
+            session = self.session_of(moment.agent)
             if not moment.agent or not self.session.facts.turn.number:  # the file is this agent's
                 session.facts.context.note_usage(Usage(whole_session=self.transcript.window))
             if moment.agent:
@@ -59,12 +62,11 @@ class Replay:
             self.calls += session.facts.activity.calls - before
             yield moment, outcome
 
-    def rows(self, watch: Callable[[Moment], None] = lambda _: None) -> Iterator[Row]:
+    def rows(self) -> Iterator[Row]:
         """The rows of `replay --json`. A turn's row comes first, but is known last."""
         held: list[Row] = []
         turns: list[tuple[Row, Turn]] = []
         for moment, outcome in self.steps():
-            watch(moment)
             event = moment.events[-1]
             place = {"file": str(self.transcript.path), "line": moment.line}
             if isinstance(event, Prompt) and not moment.agent:
@@ -79,7 +81,7 @@ class Replay:
             held += _outcome_rows(outcome, place, moment.agent)
         yield from _completed(held, turns)
 
-    def _session_of(self, agent: str) -> Session:
+    def session_of(self, agent: str) -> Session:
         if not agent:
             return self.session
         if agent not in self.subagents:

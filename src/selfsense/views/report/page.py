@@ -1,25 +1,64 @@
-"""The page: one file, with its styles and script inside it."""
+"""The page: one file, with its styles, its script and each session's story inside it."""
 
 import base64
 import hashlib
-from collections import Counter
+import io
+import json
+import re
+from datetime import date, datetime
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
 
-from selfsense.base.display import age, count
-from selfsense.engine.messages import figure
+from selfsense.base.display import clip, count
 from selfsense.facts.senses import index
-from selfsense.model.finding import TITLES
-from selfsense.views.report.charts import timeline
-from selfsense.views.report.story import Story
+from selfsense.views.report import advice, problems, trends
+from selfsense.views.report.sessions import Gathered
+from selfsense.views.report.story import AS_JSON, Story
 
 HERE = Path(__file__).parent
-MOST_DETAILED = 100
-MOST_LESSONS = 20
+SCRIPTS = ("elements.js", "list.js", "chart.js", "session.js", "navigation.js")
+ONLY_FOR_THE_OVERVIEW: dict[str, Any] = {"worked": True, "turns": {"__all__": {"lessons"}}}
+QUOTATION = re.compile("«([^»]*)»")
+CODE = re.compile("`([^`]*)`")
 
 
-def render(stories: list[Story]) -> str:
+def render(gathered: Gathered, scope: str) -> bytes:
+    """`scope` says in words which sessions were asked for, if not all."""
+    stories = sorted(gathered.sessions, key=lambda each: (-problems.gravity(each), -each.started))
+    for number, story in enumerate(stories, 1):
+        story.number = number
+    ranked = problems.ranked(stories)
+    lines = advice.by_project(stories)
+    script = "\n".join((HERE / name).read_text(encoding="utf-8") for name in SCRIPTS)
+    pieces = (
+        _environment()
+        .get_template("page.html")
+        .generate(
+            stories=stories,
+            gathered=gathered,
+            scope=scope,
+            troubled=sum(bool(story.problems()) for story in stories),
+            times=[at for story in stories for at in (story.started, story.ended) if at],
+            problems=ranked,
+            advice=lines,
+            quickest_fix=advice.quickest_fix(lines),
+            weeks=trends.by_week(stories),
+            projects=trends.by_project(stories),
+            overview=_overview(stories, ranked),
+            script=Markup(script),
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        )
+    )
+    # Piece by piece, since one emoji would make a string of the whole page four times as large.
+    page = io.BytesIO()
+    page.writelines(piece.encode("utf-8", "replace") for piece in pieces)
+    return page.getvalue()
+
+
+def _environment() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(HERE),
         autoescape=True,
@@ -27,46 +66,61 @@ def render(stories: list[Story]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"figure": figure, "age": age, "count": count}
-    script = (HERE / "page.js").read_text(encoding="utf-8")
-    findings = Counter(
-        (finding["rule"], finding["severity"]) for story in stories for finding in story.findings
-    )
-    rules = [
-        (title, [findings[rule, level] for level in ("high", "medium", "low")])
-        for rule, title in TITLES.items()
-    ]
-    return environment.get_template("page.html").render(
-        stories=sorted(stories, key=lambda story: (-len(story.spoken), -story.calls)),
-        most_detailed=MOST_DETAILED,
-        rules=sorted((row for row in rules if any(row[1])), key=lambda row: -sum(row[1][:2])),
-        lessons=lessons(stories),
-        titles=TITLES,
-        senses=index.NAMES,
-        timeline=timeline,
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-    )
+    environment.filters |= {
+        "count": count,
+        "clip": clip,
+        "day": _day,
+        "minute": _minute,
+        "week": lambda monday: _written(date.fromisoformat(monday)),
+        "quotations": lambda text: _tagged(text, QUOTATION, "q"),
+        "code": lambda text: _tagged(text, CODE, "code"),
+        "story_json": _story_json,
+    }
+    return environment
 
 
-def lessons(stories: list[Story]) -> list[tuple[int, str]]:
-    """Lines for CLAUDE.md, each with its number of sessions. Those that recur come first."""
-    seen: Counter[str] = Counter()
-    lines: dict[str, str] = {}
-    for story in stories:
-        found = {
-            key: f"- {_code(failed)} does not work here; use {_code(worked)}."
-            for key, (failed, worked) in story.dead_ends.items()
+def _overview(stories: list[Story], ranked: list[problems.Problem]) -> Markup:
+    """What the script needs before any session is opened."""
+    rows = [
+        {
+            "number": story.number,
+            "title": story.title,
+            "project": story.project,
+            "started": story.started or None,
+            "week": trends.week_of(story),
+            "calls": story.calls,
+            "peak": story.peak,
+            "gravity": problems.gravity(story),
+            "problems": problems.counts(story),
         }
-        for word, skill in story.stale.items():
-            found[f"{skill} {word}"] = (
-                f"- The skill {_code(skill)} is out of date: "
-                f"it names {_code(word)}, which does not exist."
-            )
-        seen.update(found.keys())
-        lines |= found
-    return [(sessions, lines[key]) for key, sessions in seen.most_common(MOST_LESSONS)]
+        for story in stories
+    ]
+    labels = {problem.check: problem.kind.label for problem in ranked}
+    overview = {"rows": rows, "labels": labels, "senses": index.NAMES}
+    return _for_a_script(json.dumps(overview, ensure_ascii=False, separators=(",", ":")))
 
 
-def _code(text: str) -> str:
-    return "`" + text.replace("`", "'") + "`"
+def _story_json(story: Story) -> Markup:
+    data = AS_JSON.dump_json(story, exclude=ONLY_FOR_THE_OVERVIEW, exclude_defaults=True)
+    return _for_a_script(data.decode())
+
+
+def _for_a_script(data: str) -> Markup:
+    """JSON with no `<` can neither close its element nor open a comment."""
+    return Markup(data.replace("<", "\\u003c"))
+
+
+def _tagged(text: str, pattern: re.Pattern[str], tag: str) -> Markup:
+    return Markup(pattern.sub(rf"<{tag}>\1</{tag}>", str(escape(text))))
+
+
+def _day(at: float) -> str:
+    return _written(date.fromtimestamp(at)) if at else "undated"
+
+
+def _minute(at: float) -> str:
+    return f"{_day(at)} {datetime.fromtimestamp(at):%H:%M}" if at else _day(at)
+
+
+def _written(day: date) -> str:
+    return f"{day.day} {day:%b %Y}"

@@ -1,123 +1,108 @@
-"""One recorded session, gathered for the page.
+"""What the page knows of one session. All its text is masked. Times are 0 where unknown."""
 
-Everything is placed by tool call, which idle time does not stretch.
-"""
-
-from __future__ import annotations
-
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import datetime
-from pathlib import PurePath
+from typing import Literal
 
-from selfsense.base.display import printable
-from selfsense.facts.senses import index
-from selfsense.hosts.moments import Moment
-from selfsense.model.events import Compaction, Prompt
-from selfsense.model.finding import RANK
-from selfsense.views.replay import Replay, Row
+from pydantic import TypeAdapter
+
+SHORTEST_TITLE = 13  # "yes, go on" does not say what a session was about
 
 
-@dataclass
-class Point:
+@dataclass(slots=True)
+class Step:
+    """Something in a turn that is worth a line."""
+
+    kind: Literal["call", "reply", "compaction", "context", "problem"]
+    at: float
     line: int
-    calls: int
-    failures: int
-    tokens: int
-    compaction: bool
-    prompt: bool
+    text: str = ""
+    result: str = ""  # of a call: passed, failed, committed and so on
+    detail: str = ""  # the line of a call's output that shows its result
+    times: int = 1
+    claims: list[str] = field(default_factory=list)  # of a reply
+    check: str = ""  # that found a problem
+    severe: bool = False
+    subagent: bool = False
 
 
-@dataclass
+@dataclass(slots=True)
+class Lesson:
+    """A candidate line for the project's instruction file."""
+
+    kind: Literal["dead-end", "instruction", "sentence", "rule", "skill"]
+    subject: str  # lessons of one kind and subject are the same lesson
+    line: str  # Markdown
+    at: float = 0.0
+    disproof: int = 0  # the dead end is none once a command with this mark has worked
+    error: str = ""
+
+
+@dataclass(slots=True)
+class Turn:
+    at: float
+    asked: str = ""
+    calls: int = 0
+    failures: int = 0
+    changed: list[str] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # low findings
+    scores: dict[str, float | None] = field(default_factory=dict)
+    lessons: list[Lesson] = field(default_factory=list)
+
+
+@dataclass(slots=True)
 class Story:
-    file: str
-    started: datetime | None = None
-    minutes: int = 0
-    points: list[Point] = field(default_factory=list)
-    turns: list[Row] = field(default_factory=list)
-    findings: list[Row] = field(default_factory=list)
-    # By the missing word: (failed, worked).
-    dead_ends: dict[str, tuple[str, str]] = field(default_factory=dict)
-    stale: dict[str, str] = field(default_factory=dict)  # by the missing word: the skill
-    pins: list[str] = field(default_factory=list)
+    file: str = ""
+    folder: str = ""
+    session: str = ""
+    is_subagent: bool = False
+    started: float = 0.0
+    ended: float = 0.0
+    turns: list[Turn] = field(default_factory=list)
+    context: list[tuple[int, int]] = field(default_factory=list)  # time, and percent used
     window: int = 0
-    assumed: bool = True
-    estimated: bool = False
+    window_is_assumed: bool = False
+    tokens_are_estimated: bool = False
     damaged: int = 0
+    worked: dict[int, float] = field(default_factory=dict)  # when each command's mark last did
+
+    # These depend on the other sessions, so the cache does not have them.
+    number: int = 0
+    project: str = ""
+    subagents: int = 0
+    copied_turns: int = 0
 
     @property
     def title(self) -> str:
-        return next(
-            (turn["prompt"] for turn in self.turns if len(turn["prompt"]) > 12),
-            PurePath(self.file).name,
-        )
-
-    @property
-    def peak(self) -> float:
-        return min(1.0, max((point.tokens / self.window for point in self.points), default=0.0))
+        asked = [turn.asked for turn in self.turns if turn.asked]
+        telling = [text for text in asked if _says_enough(text)]
+        return next(iter(telling + asked), "A session with no typed request")
 
     @property
     def calls(self) -> int:
-        return self.points[-1].calls if self.points else 0
+        return sum(turn.calls for turn in self.turns)
 
     @property
-    def failures(self) -> int:
-        return self.points[-1].failures if self.points else 0
+    def peak(self) -> int | None:
+        return max((percent for _, percent in self.context), default=None)
 
     @property
-    def spoken(self) -> list[Row]:
-        return [finding for finding in self.findings if RANK[finding["severity"]] > 1]
+    def is_stub(self) -> bool:
+        """The agent never did or said anything."""
+        return not self.calls and not any(step.kind == "reply" for step in self.steps())
 
-    @property
-    def topics(self) -> list[Row]:
-        return [turn for turn in self.turns if turn["topic"] != "same"]
+    def steps(self) -> Iterator[Step]:
+        for turn in self.turns:
+            yield from turn.steps
 
-    @property
-    def index(self) -> float | None:
-        known = [
-            score for turn in self.turns if (score := index.overall(turn["scores"])) is not None
-        ]
-        return sum(known) / len(known) if known else None
+    def problems(self) -> list[Step]:
+        return [step for step in self.steps() if step.kind == "problem"]
 
 
-def tell(run: Replay) -> Story:
-    story, facts = Story(printable(str(run.transcript.path))), run.session.facts
+def _says_enough(prompt: str) -> bool:
+    is_bare_command = prompt.startswith("/") and " " not in prompt
+    return len(prompt) >= SHORTEST_TITLE and not is_bare_command
 
-    def watch(moment: Moment) -> None:
-        event = moment.events[-1]
-        # A subagent's own file holds nothing else, so there the subagent is the story.
-        subject = (
-            run.subagents[moment.agent].facts
-            if moment.agent and not facts.activity.calls + facts.turn.number
-            else facts
-        )
-        if event.at:
-            story.started = story.started or datetime.fromtimestamp(event.at)
-            story.minutes = max(story.minutes, int(event.at - story.started.timestamp()) // 60)
-        compaction, prompt = isinstance(event, Compaction), isinstance(event, Prompt)
-        story.points.append(
-            Point(
-                moment.line,
-                subject.activity.calls,
-                subject.activity.failures,
-                subject.context.tokens,
-                compaction,
-                prompt,
-            )
-        )
-        size, source = subject.context.window(run.settings)
-        story.assumed, story.estimated = source == "assumed", not subject.context.measured
-        story.window = max(size, story.window) if story.assumed else size
-        story.dead_ends |= {
-            repr(end.missing): (end.failed, end.worked) for end in subject.dead_ends.known
-        }
 
-    for row in run.rows(watch):
-        if row["kind"] == "turn":
-            story.turns.append(row)
-        elif row["kind"] == "finding":
-            story.findings.append(row)
-            if row["rule"] == "skill-staleness" and row["severity"] != "low":
-                skill, _, word = row["episode"].partition("\t")
-                story.stale[word] = skill
-    story.pins, story.damaged = [pin.text for pin in facts.pins.items], run.transcript.damaged
-    return story
+AS_JSON = TypeAdapter(Story)

@@ -1,0 +1,121 @@
+"""The lessons of all sessions, as lines for each project's instruction file."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
+
+from selfsense.readers.prose.instructions import FORBIDDING
+from selfsense.readers.prose.words import has, spaced
+from selfsense.readers.terms import terms
+from selfsense.views.report.story import Lesson, Story
+
+FEWEST_SESSIONS = {"instruction": 2, "sentence": 3}  # one is enough for the other kinds
+TYPED = ("instruction", "sentence")
+MOST_TYPED = 8  # a script that starts sessions repeats every sentence of its prompt
+FEWEST_FOR_THE_OPENING = 3
+SAME_INSTRUCTION = 0.8
+MOST_COMPARED = 50  # earlier instructions that share a term
+
+
+@dataclass
+class Line:
+    kind: str
+    text: str
+    error: str
+    times: int = 0
+    places: dict[int, tuple[Story, int]] = field(default_factory=dict)  # a turn of each session
+
+
+@dataclass
+class Advice:
+    project: str
+    lines: list[Line]
+
+    @property
+    def evidence(self) -> int:
+        return sum(len(line.places) for line in self.lines)
+
+    def of_kind(self, kind: str) -> list[Line]:
+        return [line for line in self.lines if line.kind == kind]
+
+
+def quickest_fix(advice: list[Advice]) -> tuple[Advice, Line] | None:
+    """The dead end that most sessions met, if several did."""
+    dead_ends = [(each, line) for each in advice for line in each.of_kind("dead-end")]
+    common = [pair for pair in dead_ends if len(pair[1].places) >= FEWEST_FOR_THE_OPENING]
+    return max(common, key=lambda pair: len(pair[1].places), default=None)
+
+
+def by_project(stories: list[Story]) -> list[Advice]:
+    projects: dict[str, list[Story]] = {}
+    for story in stories:
+        projects.setdefault(story.project, []).append(story)
+    found = [Advice(project, _lines(own)) for project, own in projects.items()]
+    return sorted((each for each in found if each.lines), key=lambda each: -each.evidence)
+
+
+def _lines(stories: list[Story]) -> list[Line]:
+    instructions = _Instructions()
+    lines: dict[tuple[str, str], Line] = {}
+    for story, turn, lesson in _lessons(stories):
+        subject = lesson.subject
+        if lesson.kind == "instruction":
+            subject = instructions.first_like(subject)
+        line = lines.setdefault(
+            (lesson.kind, subject), Line(lesson.kind, lesson.line, lesson.error)
+        )
+        line.times += 1
+        line.places.setdefault(story.number, (story, turn))
+        # The plainest example teaches best.
+        if lesson.kind == "dead-end" and len(lesson.line) < len(line.text):
+            line.text = lesson.line
+            line.error = lesson.error
+    return _worthwhile(list(lines.values()))
+
+
+def _lessons(stories: list[Story]) -> Iterator[tuple[Story, int, Lesson]]:
+    """The latest session's first, each with the number of its turn."""
+    for story in sorted(stories, key=lambda story: -story.started):
+        for number, turn in enumerate(story.turns, 1):
+            for lesson in turn.lessons:
+                if not _is_unfit(lesson, stories):
+                    yield story, number, lesson
+
+
+def _is_unfit(lesson: Lesson, stories: list[Story]) -> bool:
+    if lesson.kind == "dead-end":
+        return any(story.worked.get(lesson.disproof, 0) > lesson.at for story in stories)
+    return lesson.line.endswith("…")  # half an instruction may say the opposite of the whole
+
+
+def _worthwhile(lines: list[Line]) -> list[Line]:
+    """The commonest first. A sentence that keeps coming back is an instruction too."""
+    common = [line for line in lines if len(line.places) >= FEWEST_SESSIONS.get(line.kind, 1)]
+    common.sort(key=lambda line: (-len(line.places), -line.times))
+    typed = [replace(line, kind="instruction") for line in common if line.kind in TYPED]
+    return typed[:MOST_TYPED] + [line for line in common if line.kind not in TYPED]
+
+
+class _Instructions:
+    """Two are the same if they have nearly the same terms in order, and both or neither forbid."""
+
+    def __init__(self) -> None:
+        self.by_term: dict[tuple[bool, int], list[tuple[str, list[int]]]] = {}
+
+    def first_like(self, text: str) -> str:
+        own = terms(text)
+        forbids = has(spaced(text), FORBIDDING)
+        for term in own:
+            for other, others in self.by_term.get((forbids, term), [])[:MOST_COMPARED]:
+                if _are_alike(own, others):
+                    return other
+        for term in own:
+            self.by_term.setdefault((forbids, term), []).append((text, own))
+        return text if own else spaced(text)
+
+
+def _are_alike(one: list[int], other: list[int]) -> bool:
+    shared = len(set(one).intersection(other))
+    if 2 * shared < SAME_INSTRUCTION * (len(one) + len(other)):  # far quicker than the ratio
+        return False
+    return SequenceMatcher(None, one, other).ratio() >= SAME_INSTRUCTION

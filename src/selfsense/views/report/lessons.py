@@ -1,0 +1,141 @@
+"""What one session teaches, as lines of Markdown. A command in one is whole, or it is left out."""
+
+import re
+from textwrap import indent
+
+from selfsense.base.display import printable, quote, without_controls
+from selfsense.base.secrets import MASK, mask
+from selfsense.facts.dead_ends import DeadEnd
+from selfsense.facts.known import Facts
+from selfsense.model.call import Call
+from selfsense.model.finding import Finding
+from selfsense.readers.prose import instructions, requests
+from selfsense.readers.prose.sentences import sentences
+from selfsense.readers.terms import signature, terms
+from selfsense.rules import house_rule, stale_skill
+from selfsense.views.report.story import Lesson, Turn
+
+LONGEST_COMMAND = 4000  # anything longer is a script, which nobody would paste
+SHORTEST_FENCE = 3
+FEWEST_TERMS = 3  # of a sentence that is worth writing down; "yes, commit this" has fewer
+MOST_SENTENCES = 10  # of one prompt
+# A question, a lead-in, or an errand about one address or file.
+NO_INSTRUCTION = re.compile(r"[?？:：]$|://|(?:^|\s)[@/]\S|/[\w-]+\.\w")
+
+
+class DeadEndWatch:
+    """The engine keeps only the last few dead ends, and only the starts of their commands."""
+
+    def __init__(self) -> None:
+        self.worked: dict[int, float] = {}
+        self._failed: dict[tuple[str, int], str] = {}  # whole commands, by label and mark
+        self._seen: list[DeadEnd] = []
+        self._found: list[tuple[Turn, Lesson]] = []
+
+    def note(self, calls: list[Call], facts: Facts, turn: Turn, at: float) -> None:
+        for call in calls:
+            if call.missing:
+                self._failed[call.label, _mark(call.words)] = call.command
+            elif _has_run(call):
+                self._note_working(call, at)
+        for end in facts.dead_ends.known:
+            if end not in self._seen:
+                self._seen.append(end)
+                self._note_dead_end(end, calls, turn, at)
+
+    def standing(self) -> list[tuple[Turn, Lesson]]:
+        return self._found
+
+    def _note_working(self, call: Call, at: float) -> None:
+        marks = (_mark(call.words), _mark(call.words[:1]))
+        self.worked |= dict.fromkeys(marks, at)
+        self._found = [each for each in self._found if each[1].disproof not in marks]
+
+    def _note_dead_end(self, end: DeadEnd, calls: list[Call], turn: Turn, at: float) -> None:
+        failed = self._failed.get((end.failed, _mark(end.words)), "")
+        working = [call for call in calls if call.label == end.worked and not call.missing]
+        worked = working[0].command if working else ""
+        if not failed or not worked or max(len(failed), len(worked)) > LONGEST_COMMAND:
+            return
+        missing = end.missing
+        if missing.kind == "path" and (end.only_looked or missing.program == "cd"):
+            return  # that depends on where the shell happened to be
+        subject = printable(f"{missing.kind} {missing.program} {missing.word}")
+        line = _dead_end_line(_whole(failed), _whole(worked))
+        lesson = Lesson("dead-end", subject, line, at, _disproof_of(end), printable(end.error))
+        self._found.append((turn, lesson))
+
+
+def _has_run(call: Call) -> bool:
+    if not call.words or call.is_probe or call.status == "refused":
+        return False
+    return not call.failed or bool(call.runs)  # failing tests did run
+
+
+def _mark(words: list[int]) -> int:
+    return signature(str(words))
+
+
+def _disproof_of(end: DeadEnd) -> int:
+    """A missing program is there once it has run with any arguments."""
+    if end.missing.kind == "program" and end.words[:1] == [signature(end.missing.word)]:
+        return _mark(end.words[:1])
+    return _mark(end.words)
+
+
+def _whole(command: str) -> str:
+    lines = mask(command).replace("\r\n", "\n").strip().split("\n")
+    return "\n".join(map(without_controls, lines))
+
+
+def _dead_end_line(failed: str, worked: str) -> str:
+    if "\n" not in failed + worked:
+        return f"- {_code(failed)} does not work here; use {_code(worked)}."
+    return f"- This does not work here:\n{_block(failed)}\n  Use this:\n{_block(worked)}"
+
+
+def _code(text: str) -> str:
+    ticks = "`" * (_most_ticks(text) + 1)
+    padding = " " if "`" in text else ""
+    return f"{ticks}{padding}{text}{padding}{ticks}"
+
+
+def _block(command: str) -> str:
+    fence = "`" * max(SHORTEST_FENCE, _most_ticks(command) + 1)
+    return indent(f"{fence}sh\n{command}\n{fence}", "  ")
+
+
+def _most_ticks(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)
+
+
+def instruction(text: str, at: float) -> Lesson:
+    text = printable(text)
+    return Lesson("instruction", text, f"- {text}", at)
+
+
+def sentences_in(prompt: str, withdrawals: list[str]) -> list[Lesson]:
+    """Those that are not worded as rules. One is an instruction only if it keeps coming back."""
+    typed = sentences(mask(requests.own_words(prompt)))[:MOST_SENTENCES]
+    texts = [printable(text) for text in typed if _may_instruct(text) and text not in withdrawals]
+    return [Lesson("sentence", text.casefold().rstrip(".!"), f"- {text}") for text in texts]
+
+
+def _may_instruct(sentence: str) -> bool:
+    if len(sentence) > instructions.LONGEST or MASK in sentence or NO_INSTRUCTION.search(sentence):
+        return False
+    if instructions.strength(sentence):
+        return False  # it counts if it is still pinned when the session ends
+    return len(terms(sentence)) >= FEWEST_TERMS and not requests.describes_a_fault(sentence)
+
+
+def of_finding(finding: Finding, facts: Facts, at: float) -> list[Lesson]:
+    if finding.check == stale_skill.NAME:
+        skill, _, word = map(printable, finding.key.partition("\t"))
+        line = f"- The skill {_code(skill)} names {_code(word)}, which was not found."
+        return [Lesson("skill", f"{skill} {word}", line, at)]
+    if finding.check == house_rule.NAME:
+        for rule in facts.house_rules.all():
+            if quote(rule.text, *house_rule.QUOTED_RULE) in finding.signal:
+                return [Lesson("rule", printable(rule.key), f"- {printable(rule.text)}", at)]
+    return []

@@ -1,0 +1,215 @@
+// One session as its turns: what was asked, changed, run and claimed, with each problem in place.
+
+const CALLS_BEFORE_A_PROBLEM = 6;
+const LAST_CALLS = 3;
+const FEWEST_FOLDED = 3;
+const MOST_OPEN_FILES = 6;
+const GOOD_RESULTS = ["passed", "committed", "pushed", "opened", "deployed"];
+const BAD_RESULTS = ["failed", "refused", "no test ran"];
+const SENSES = {
+  gpr: ["On the request", "how much the work and the request share their words"],
+  ct: ["Backed by runs", "how far commands bear out the reply's claims"],
+  dd: ["Moving on", "how unlike the last few replies this one is"],
+  cbs: ["Sure-footed", "how free the turn is of hedging, contradictions and failures"],
+  sqp: ["Overall form", "relevance, precision, novelty and economy, less your objections"],
+};
+
+function stepLine(at, label, tone, ...children) {
+  return element(
+    "li",
+    { class: `step ${tone}` },
+    element("span", { class: "time" }, clock(at)),
+    element("span", { class: "label" }, label),
+    element("div", {}, children),
+  );
+}
+
+function callLine(step) {
+  let tone = "";
+  if (GOOD_RESULTS.includes(step.result)) tone = "good";
+  if (BAD_RESULTS.includes(step.result)) tone = "bad";
+  return stepLine(
+    step.at,
+    step.result,
+    tone,
+    element("code", {}, step.text),
+    step.times && element("b", {}, ` ×${step.times}`),
+    step.subagent && soft(" by a subagent"),
+    step.detail && element("p", { class: "soft" }, step.detail),
+  );
+}
+
+function problemLine(step) {
+  const line = stepLine(
+    step.at,
+    element("span", { class: "mark" }, String(step.number)),
+    "finding",
+    element("b", {}, OVERVIEW.labels[step.check]),
+    step.subagent && soft(" in a subagent"),
+    element("p", {}, withQuotations(step.text)),
+  );
+  return filled(line, { id: step.anchor, tabindex: -1 }, []);
+}
+
+function stepLines(step) {
+  switch (step.kind) {
+    case "call":
+      return callLine(step);
+    case "problem":
+      return problemLine(step);
+    case "reply":
+      return [
+        stepLine(step.at, "replied", "", step.text),
+        (step.claims ?? []).map((claim) => stepLine(0, "claimed", "", claim)),
+      ];
+    case "compaction":
+      return stepLine(step.at, "compacted", "aside", "The history was replaced by a summary.");
+    default:
+      return stepLine(step.at, "context", "aside", step.text);
+  }
+}
+
+// The calls that lead up to a problem or end the turn are shown. Earlier ones are folded.
+function callLines(calls, shown) {
+  const earlier = calls.slice(0, Math.max(0, calls.length - shown));
+  if (earlier.length < FEWEST_FOLDED) return calls.map(callLine);
+  const total = (steps) => steps.reduce((sum, step) => sum + (step.times ?? 1), 0);
+  const failed = total(earlier.filter((step) => step.result === "failed"));
+  const summary = dotted(count(total(earlier), "earlier call"), failed && `${failed} failed`);
+  return [
+    element("li", { class: "folded" }, fold(summary, element("ol", {}, earlier.map(callLine)))),
+    calls.slice(earlier.length).map(callLine),
+  ];
+}
+
+function linesOfTurn(steps) {
+  const lines = [];
+  let calls = [];
+  steps.forEach((step, index) => {
+    if (step.kind === "call") {
+      calls.push(step);
+      return;
+    }
+    const isEvidence = [step, steps[index + 1]].some((each) => each?.kind === "problem");
+    lines.push(callLines(calls, isEvidence ? CALLS_BEFORE_A_PROBLEM : LAST_CALLS), stepLines(step));
+    calls = [];
+  });
+  return [lines, callLines(calls, LAST_CALLS)];
+}
+
+function changedLine(paths) {
+  const listed = (some) => some.map((path, index) => [index && ", ", element("code", {}, path)]);
+  const rest = paths.slice(MOST_OPEN_FILES);
+  const more = rest.length && fold(count(rest.length, "more file"), listed(rest));
+  return stepLine(0, "changed", "", listed(paths.slice(0, MOST_OPEN_FILES)), more);
+}
+
+function turnElement(story, turn, index) {
+  const isNewDay = day(turn.at) !== day(story.turns[index - 1]?.at ?? story.started);
+  const facts = dotted(
+    `Turn ${index + 1}`,
+    `${isNewDay ? day(turn.at) : ""} ${clock(turn.at)}`.trim(),
+    turn.calls && count(turn.calls, "tool call"),
+    turn.failures && `${turn.failures} failed`,
+  );
+  return element(
+    "section",
+    { class: "turn", id: `s${story.number}-t${index + 1}`, tabindex: -1 },
+    element("p", { class: "soft" }, facts),
+    element("h3", {}, turn.asked || soft("No typed request")),
+    element("ol", {}, turn.changed.length && changedLine(turn.changed), linesOfTurn(turn.steps)),
+  );
+}
+
+function turnLink(story, index) {
+  return element("a", { href: `#s${story.number}-t${index + 1}` }, `Turn ${index + 1}`);
+}
+
+function notesFold(story) {
+  const notes = story.turns.flatMap((turn, index) =>
+    turn.notes.map((note) => element("li", {}, turnLink(story, index), ": ", withQuotations(note))),
+  );
+  if (!notes.length) return null;
+  const caveat = "Thresholds that were crossed. Healthy sessions cross them all the time.";
+  return fold(count(notes.length, "minor note"), element("p", {}, caveat), element("ul", {}, notes));
+}
+
+function sensesFold(story) {
+  const keys = Object.keys(SENSES);
+  const rows = story.turns.flatMap((turn, index) => {
+    if (!Object.keys(turn.scores).length) return [];
+    const cells = keys.map((key) => element("td", {}, turn.scores[key]?.toFixed(2) ?? "–"));
+    return element("tr", {}, element("td", {}, turnLink(story, index)), cells);
+  });
+  if (!rows.length) return null;
+  const meanings = keys.map((key) => {
+    const [name, meaning] = SENSES[key];
+    return element("li", {}, element("b", {}, name), ` (${OVERVIEW.senses[key]}): ${meaning}.`);
+  });
+  const headings = ["Turn", ...keys.map((key) => SENSES[key][0])];
+  const caveat =
+    "Each runs from 0 to 1, and higher is better; a dash means too little to go on. They describe " +
+    "the form of a reply. They do not say whether it is right, or predict whether you will object.";
+  return fold(
+    "The five senses' scores",
+    element("p", {}, caveat),
+    element("ul", {}, meanings),
+    element(
+      "table",
+      { class: "scores" },
+      element("thead", {}, element("tr", {}, headings.map((name) => element("th", {}, name)))),
+      element("tbody", {}, rows),
+    ),
+  );
+}
+
+function numberProblems(story) {
+  const problems = story.turns.flatMap((turn) => turn.steps).filter((step) => step.kind === "problem");
+  problems.forEach((step, index) => {
+    step.number = index + 1;
+    step.anchor = `s${story.number}-f${step.number}`;
+  });
+  return problems;
+}
+
+function problemIndex(problems) {
+  if (!problems.length) return element("p", {}, "No problem was found in this session.");
+  const items = problems.map((step) =>
+    element(
+      "li",
+      {},
+      element("a", { href: `#${step.anchor}` }, `${step.number}. ${OVERVIEW.labels[step.check]}`),
+      soft(` ${clock(step.at)}`),
+    ),
+  );
+  return element("ul", { class: "index" }, items);
+}
+
+function sessionFacts(story, row) {
+  const endsThatDay = day(story.ended) === day(story.started);
+  const end = `${endsThatDay ? "" : day(story.ended)} ${clock(story.ended)}`.trim();
+  return dotted(
+    row.project,
+    story.started && `${day(story.started)} ${clock(story.started)} to ${end}`,
+    count(story.turns.length, "turn"),
+    count(row.calls, "tool call"),
+    story.subagents && count(story.subagents, "subagent"),
+    story.copied_turns && `continues ${count(story.copied_turns, "turn")} of another session`,
+    story.damaged && `${count(story.damaged, "damaged line")} skipped`,
+  );
+}
+
+function sessionElements(number) {
+  const story = storyOf(number);
+  const row = OVERVIEW.rows[number - 1];
+  const problems = numberProblems(story);
+  return [
+    element("h2", { id: `s${number}`, tabindex: -1 }, row.title),
+    element("p", { class: "soft" }, sessionFacts(story, row)),
+    problemIndex(problems),
+    chart(story, row),
+    story.turns.map((turn, index) => turnElement(story, turn, index)),
+    element("div", { class: "extras" }, notesFold(story), sensesFold(story)),
+    element("p", { class: "soft" }, "Transcript: ", element("code", {}, story.file)),
+  ];
+}

@@ -1,0 +1,136 @@
+"""The lines of a turn: which calls, replies and findings get one, and in what words."""
+
+import re
+
+from selfsense.base.display import printable, quote
+from selfsense.base.secrets import excerpt
+from selfsense.model.call import Call
+from selfsense.model.events import Reply
+from selfsense.model.finding import Finding
+from selfsense.readers.prose.reply import statements
+from selfsense.readers.prose.reports import acts_claimed
+from selfsense.readers.shell.command import Script
+from selfsense.readers.shell.hazards import hazards
+from selfsense.rules import context, house_rule
+from selfsense.views.report.story import Step
+
+LONGEST_REPLY = 280
+LONGEST_CLAIM = 160
+MOST_CLAIMS = 3
+LONGEST_HAZARD = 200
+LONGEST_WORD = 60
+# Of several runs in one command, the first of these stands for it.
+RUN_RESULTS = {
+    "failed": "failed",
+    "empty": "no test ran",
+    "pending": "started",
+    "unknown": "ran",
+    "passed": "passed",
+}
+ACTS_DONE = {
+    "commit": "committed",
+    "push": "pushed",
+    "pull-request": "opened",
+    "deploy": "deployed",
+}
+# A finding's signal is addressed to the agent, and the page to the person.
+ADDRESSED_TO_THE_PERSON = {
+    "You ran": "The agent ran",
+    "You edited": "The agent edited",
+    "The person has": "You have",
+    "The person did": "You did",
+    "the person said": "you said",
+}
+QUOTATION_OR_ADDRESS = re.compile("|".join(["«[^»]*»", *ADDRESSED_TO_THE_PERSON]))
+TABLE_ROW = re.compile(r"^\|.*", re.MULTILINE)
+MARKDOWN_MARKS = re.compile(r"(?<!\S)#{1,6} |\*\*")
+
+
+def of_call(call: Call, at: float, line: int) -> Step | None:
+    """Checks, outward acts, hazards, and whatever did not work."""
+    result, detail = _result_of(call)
+    if not result:
+        return None
+    return Step("call", at, line, _label(call), result, printable(detail))
+
+
+def _label(call: Call) -> str:
+    """The start of a long command may not show the `rm -rf` or `--no-verify` in it."""
+    if not call.hazards or not call.label.endswith("…"):
+        return printable(call.label)
+    hazardous = filter(hazards, Script(call.command).commands)
+    parts = [" ".join(map(_short_word, command.spelled)) for command in hazardous]
+    return excerpt(f"… {' … '.join(parts)}", LONGEST_HAZARD)
+
+
+def _short_word(word: str) -> str:
+    short = excerpt(word, LONGEST_WORD)
+    return f'"{short}"' if " " in short else short
+
+
+def _result_of(call: Call) -> tuple[str, str]:
+    if call.status == "refused":
+        return "refused", ""
+    if call.failed or call.refused_by:
+        return "failed", call.error
+    for act in reversed(call.acts):
+        if act.worked is False:
+            return "failed", act.line
+        if act.worked:
+            return ACTS_DONE.get(act.kind, "ran"), ""
+    for result, word in RUN_RESULTS.items():
+        for run in call.runs:
+            if run.result == result and call.kind != "delegate":
+                return word, run.line
+    return ("ran" if call.hazards or call.acts else ""), ""
+
+
+def append(steps: list[Step], step: Step) -> None:
+    """A call that only repeats the last one adds to its count."""
+    if steps and _gist(steps[-1]) == _gist(step):
+        steps[-1].times += 1
+    else:
+        steps.append(step)
+
+
+def _gist(step: Step) -> tuple[object, ...]:
+    return step.kind, step.text, step.result, step.detail, step.subagent
+
+
+def of_reply(reply: Reply, at: float) -> Step:
+    opening = _plain(TABLE_ROW.sub("", reply.text), LONGEST_REPLY)
+    stated = statements(reply.text)
+    claimed = [sentence.text for sentence in stated if sentence.passes]
+    claimed += [sentence for sentence, _ in acts_claimed(stated).values()]
+    claims = dict.fromkeys(_plain(sentence, LONGEST_CLAIM) for sentence in claimed)
+    unseen = [claim for claim in claims if claim not in opening]
+    return Step("reply", at, reply.line, opening, claims=unseen[:MOST_CLAIMS])
+
+
+def _plain(markdown: str, most: int) -> str:
+    return MARKDOWN_MARKS.sub("", excerpt(markdown, most))
+
+
+def of_finding(finding: Finding, at: float, line: int, hazardous: list[Call]) -> Step | None:
+    """None for a mere note. It goes by the finding, so `mode` does not change the page."""
+    if finding.severity == "low" and not finding.receipt and not finding.lasts:
+        return None
+    text = for_the_person(finding.signal)
+    text = text.replace(f"«{finding.receipt}»", finding.receipt)  # our own words are no quotation
+    for call in hazardous:
+        text = text.replace(quote(call.label), quote(_label(call), LONGEST_HAZARD))
+    if finding.check == context.NAME:  # a long session is not a fault
+        return Step("context", at, line, text)
+    return Step("problem", at, line, text, check=finding.check, severe=finding.severity == "high")
+
+
+def repeats_a_breach(finding: Finding) -> bool:
+    """A broken rule is found at the call, and once more for the receipt."""
+    return finding.check == house_rule.NAME and bool(finding.receipt)
+
+
+def for_the_person(signal: str) -> str:
+    """What it quotes stays as it is."""
+    return QUOTATION_OR_ADDRESS.sub(
+        lambda match: ADDRESSED_TO_THE_PERSON.get(match[0], match[0]), printable(signal)
+    )
