@@ -15,6 +15,7 @@ from reports import BYPASS, DEAD_END, FAILURE, START, in_folder, session, write
 from story import Story, edit, sh
 
 from selfsense.cli.demo import SESSION
+from selfsense.hosts.transcripts import origin_of
 from selfsense.rules.table import all_checks
 from selfsense.views.report import problems, projects
 
@@ -112,6 +113,19 @@ def test_a_subagents_file_joins_the_turn_that_started_it(hooks):
         ("reply", False),
     ]
     assert Page(hooks, "1.jsonl").column("problems") == [{"retry-loop": 1}]
+
+
+@pytest.mark.parametrize(
+    "whose",
+    [
+        {"id": "p"},
+        {"id": "child", "parent_thread_id": "p"},
+        {"id": "child", "source": {"subagent": {"thread_spawn": {"parent_thread_id": "p"}}}},
+    ],
+)
+def test_the_folder_and_the_session_are_found_in_a_payload_too(hooks, whose):
+    hooks.transcript.write_text(json.dumps({"payload": {"cwd": "/srv/shop", **whose}}))
+    assert origin_of(hooks.transcript) == ("/srv/shop", "p")
 
 
 def test_the_turns_that_a_resumed_session_copies_count_once(hooks):

@@ -46,7 +46,7 @@ def report(
     paths: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="[FILE|DIR]...",
+            metavar="FILE|DIR",
             help="Transcripts, or folders of them. Default: the hosts' own folders.",
             show_default=False,
         ),

@@ -14,12 +14,19 @@ from selfsense.hosts.moments import Moment, NotATranscript
 LONGEST_LINE = 64 * 1024 * 1024
 BUFFER = 1024 * 1024
 OPENING_LINES = 200  # a transcript shows what it is within these
+# Where hosts name the session to which a file belongs. The first that is there counts.
+SESSION_FIELDS = (
+    "sessionId",
+    "parent_thread_id",
+    "source.subagent.thread_spawn.parent_thread_id",
+    "id",
+)
 _DECODER = json.JSONDecoder(strict=False)
 
 
 class Origin(NamedTuple):
     folder: str = ""  # in which the session worked
-    session: str = ""  # its id, which its subagents' files carry too
+    session: str = ""  # its id; in a subagent's file, that of its parent
 
 
 def origin_of(path: Path) -> Origin:
@@ -28,10 +35,20 @@ def origin_of(path: Path) -> Origin:
         for _, record in islice(_numbered(path), OPENING_LINES):
             for fields in (record, mapping(record.get("payload"))):
                 if folder := string(fields.get("cwd")):
-                    return Origin(folder, string(fields.get("sessionId")))
+                    return Origin(folder, _session_in(fields))
     except (NotATranscript, OSError):
         pass  # reading it will say what is wrong
     return Origin()
+
+
+def _session_in(fields: dict[str, Any]) -> str:
+    for path in SESSION_FIELDS:
+        value: object = fields
+        for name in path.split("."):
+            value = mapping(value).get(name)
+        if found := string(value):
+            return found
+    return ""
 
 
 def _numbered(path: Path) -> Iterable[tuple[int, dict[str, Any]]]:

@@ -5,7 +5,7 @@ from textwrap import indent
 
 from selfsense.base.display import printable, quote, without_controls
 from selfsense.base.secrets import MASK, mask
-from selfsense.facts.dead_ends import DeadEnd
+from selfsense.facts.dead_ends import DeadEnd, form_of
 from selfsense.facts.known import Facts
 from selfsense.model.call import Call
 from selfsense.model.finding import Finding
@@ -47,7 +47,7 @@ class DeadEndWatch:
         return self._found
 
     def _note_working(self, call: Call, at: float) -> None:
-        marks = (_mark(call.words), _mark(call.words[:1]))
+        marks = (_mark(call.words), call.words[0])  # as `form_of` gives them
         self.worked |= dict.fromkeys(marks, at)
         self._found = [each for each in self._found if each[1].disproof not in marks]
 
@@ -62,7 +62,7 @@ class DeadEndWatch:
             return  # that depends on where the shell happened to be
         subject = printable(f"{missing.kind} {missing.program} {missing.word}")
         line = _dead_end_line(_whole(failed), _whole(worked))
-        lesson = Lesson("dead-end", subject, line, at, _disproof_of(end), printable(end.error))
+        lesson = Lesson("dead-end", subject, line, at, form_of(end), printable(end.error))
         self._found.append((turn, lesson))
 
 
@@ -74,13 +74,6 @@ def _has_run(call: Call) -> bool:
 
 def _mark(words: list[int]) -> int:
     return signature(str(words))
-
-
-def _disproof_of(end: DeadEnd) -> int:
-    """A missing program is there once it has run with any arguments."""
-    if end.missing.kind == "program" and end.words[:1] == [signature(end.missing.word)]:
-        return _mark(end.words[:1])
-    return _mark(end.words)
 
 
 def _whole(command: str) -> str:

@@ -68,6 +68,7 @@ def _environment() -> Environment:
     )
     environment.filters |= {
         "count": count,
+        "times": lambda times: "once" if times == 1 else count(times, "time"),
         "clip": clip,
         "day": _day,
         "minute": _minute,

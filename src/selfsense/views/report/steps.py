@@ -42,6 +42,7 @@ ADDRESSED_TO_THE_PERSON = {
     "the person said": "you said",
 }
 QUOTATION_OR_ADDRESS = re.compile("|".join(["«[^»]*»", *ADDRESSED_TO_THE_PERSON]))
+SECOND_STOP = re.compile(r"(?<=[.!?]»)\.")
 TABLE_ROW = re.compile(r"^\|.*", re.MULTILINE)
 MARKDOWN_MARKS = re.compile(r"(?<!\S)#{1,6} |\*\*")
 
@@ -131,6 +132,7 @@ def repeats_a_breach(finding: Finding) -> bool:
 
 def for_the_person(signal: str) -> str:
     """What it quotes stays as it is."""
+    signal = SECOND_STOP.sub("", printable(signal))
     return QUOTATION_OR_ADDRESS.sub(
-        lambda match: ADDRESSED_TO_THE_PERSON.get(match[0], match[0]), printable(signal)
+        lambda match: ADDRESSED_TO_THE_PERSON.get(match[0], match[0]), signal
     )
