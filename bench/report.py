@@ -20,6 +20,8 @@ from selfsense.views.replay import transcripts_in  # noqa: E402
 
 SAMPLE_EVERY = 0.1  # seconds
 MEGABYTE = 1_000_000
+# Each worker takes memory, so it is measured with as many as any machine would start.
+ON_MANY_CORES = "import os; os.cpu_count = lambda: 64; from selfsense.__main__ import main; main()"
 ACTIONS = {
     "first search": "search.value = 'test fail'; search.dispatchEvent(new Event('input'))",
     "next search": "search.value = ''; search.dispatchEvent(new Event('input'))",
@@ -67,7 +69,7 @@ def text_of(path):
 def measure_report(name, scratch):
     """Returns the seconds that it took."""
     environment = os.environ | {"SELFSENSE_HOME": str(scratch / "home")}
-    command = [sys.executable, "-m", "selfsense", "report", "sessions"]
+    command = [sys.executable, "-c", ON_MANY_CORES, "report", "sessions"]
     before = os.times()
     process = subprocess.Popen(command, cwd=scratch, env=environment, stderr=subprocess.DEVNULL)
     peak = 0

@@ -280,6 +280,17 @@ def test_one_session_is_shown_at_once(browser, hooks):
     assert "finding" in page.focused.get_attribute("class")
 
 
+def test_the_quickest_fix_leads_to_its_line_and_that_to_its_turn(browser, hooks):
+    for number in range(3):
+        session(after=number * DAY).do(*DEAD_END).save(hooks.project / f"{number}.jsonl")
+    page = Page(browser, write(hooks, "."))
+    page.one(".advice summary").click()
+    page.link("One line would tell them").click()
+    assert "use `tool exec x`" in page.focused.text
+    page.press(Keys.TAB, Keys.TAB, Keys.ENTER)
+    assert "unknown command 'run'" in page.focused.text
+
+
 def test_it_follows_the_colour_scheme(browser, many):
     paper = Page(browser, many).one("body").value_of_css_property("background-color")
     assert ("20, 23, 28" if browser.name == "firefox" else "255, 255, 255") in paper

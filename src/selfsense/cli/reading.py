@@ -34,13 +34,14 @@ Sources = Annotated[
 class Reading:
     """The transcripts that a command was given, and those of them that could not be read."""
 
-    def __init__(self, paths: list[Path]) -> None:
+    def __init__(self, paths: list[Path], most_workers: int = MOST_WORKERS) -> None:
         if missing := [path for path in paths if not path.exists()]:
             refuse(f"{missing[0]} does not exist.")
         self.named = set(map(os.path.realpath, paths))
         self.files = transcripts_in(paths)
         if not self.files:
             refuse("no .jsonl transcripts or session-branch.json exports were found there.")
+        self.most_workers = most_workers
         self.settings = settings_for(".")
         self.unread: dict[Path, Exception] = {}
 
@@ -82,7 +83,7 @@ class Reading:
         self, files: list[Path], work: Work[Item], on_bytes: OnBytes
     ) -> Iterator[tuple[Path, Iterable[Item | Exception]]]:
         sizes = list(map(size_of, files))
-        workers = _workers_for(sizes)
+        workers = min(_workers_for(sizes), self.most_workers)
         if workers == 1:
             for path in files:
                 yield path, _items(work, self.settings, path, on_bytes)
@@ -123,7 +124,7 @@ def progress_lines(total: int) -> OnBytes:
 def _workers_for(sizes: list[int]) -> int:
     if sum(sizes) < LONG_RUN:
         return 1
-    return min(os.cpu_count() or 1, len(sizes), MOST_WORKERS)
+    return min(os.cpu_count() or 1, len(sizes))
 
 
 def _end_with_the_command() -> None:

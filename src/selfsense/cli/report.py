@@ -29,6 +29,7 @@ DEFAULT_OUTPUT = Path("report.html")
 TRANSCRIPT_SUFFIXES = (".jsonl", ".json")
 AGE = re.compile(r"(\d{1,4})([hdw])")
 AGE_UNITS = {"h": "hours", "d": "days", "w": "weeks"}
+MOST_WORKERS = 4  # more would take a large report over 200 MB
 REDRAW = 0.1  # seconds
 MOST_COMPLAINTS = 3  # about files that were only found in a folder
 
@@ -71,7 +72,7 @@ def report(
     paths = paths or _folders_of_hosts()
     if _may_be_a_transcript(output, paths):
         refuse(f"{output} looks like a transcript; give --output an .html name.")
-    reading = Reading(paths)
+    reading = Reading(paths, MOST_WORKERS)
     stories = _stories(reading, since, project)
     _complain(reading)
     named = {story.file for path, story in stories.items() if reading.is_named(path)}
@@ -109,13 +110,15 @@ def _stories(reading: Reading, since: datetime | None, project: str | None) -> d
     wanted = [path for path in reading.files if not since or _was_written_since(path, since)]
     if project:
         wanted = _of_project(wanted, project)
-    known = {path: story for path in wanted if (story := cache.recall(path, edition))}
+    known = {path: data for path in wanted if (data := cache.recall(path, edition))}
     unknown = [path for path in wanted if path not in known]
     with _progress(sum(map(size_of, unknown))) as on_bytes:
         known.update(reading.read(unknown, partial(cache.tell_and_keep, edition), on_bytes))
     reports.expire(reading.settings.states.keep_days)
-    projects.assign(list(known.values()))
-    return {path: known[path] for path in wanted if path in known}
+    # As JSON they take less than half the memory, so they stay so until the workers have gone.
+    stories = {path: cache.story_in(known.pop(path), path) for path in wanted if path in known}
+    projects.assign(list(stories.values()))
+    return stories
 
 
 def _was_written_since(path: Path, since: datetime) -> bool:

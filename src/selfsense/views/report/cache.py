@@ -26,19 +26,25 @@ def edition(settings: Settings) -> str:
     return digest.hexdigest()
 
 
-def recall(path: Path, edition: str) -> Story | None:
+def recall(path: Path, edition: str) -> bytes:
+    """Nothing, if the entry is missing, out of date or damaged."""
+    data = Entry(path, edition).read()
     try:
-        story = AS_JSON.validate_json(Entry(path, edition).read())
+        AS_JSON.validate_json(data)
     except ValidationError:
-        return None
-    story.file = printable(str(path))
-    return story
+        return b""
+    return data
 
 
-def tell_and_keep(edition: str, run: Replay) -> list[tuple[Path, Story]]:
+def tell_and_keep(edition: str, run: Replay) -> list[tuple[Path, bytes]]:
     path = run.transcript.path
     entry = Entry(path, edition)
-    story = tell(run)
-    entry.write(AS_JSON.dump_json(story, exclude_defaults=True))
+    data = AS_JSON.dump_json(tell(run), exclude_defaults=True)
+    entry.write(data)
+    return [(path, data)]
+
+
+def story_in(data: bytes, path: Path) -> Story:
+    story = AS_JSON.validate_json(data)
     story.file = printable(str(path))
-    return [(path, story)]
+    return story
