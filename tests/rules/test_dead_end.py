@@ -39,3 +39,9 @@ def test_a_program_that_is_then_installed_is_no_dead_end():
         sh("jq . a.json", "{ }"),
     )
     assert "Dead ends" not in story.compact().restored()
+
+
+def test_a_missing_wrapper_is_a_dead_end():
+    missing = sh("python -m pytest", "bash: python: command not found", 127)
+    story = Story().do(missing, sh("python3 -m pytest", "3 passed in 1s"), missing)
+    assert "What worked then: «python3 -m pytest»" in story.message()

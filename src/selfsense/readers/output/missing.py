@@ -62,8 +62,10 @@ def _blamed_program(line: str, commands: list[Command]) -> str:
         return ""  # a program that says "not found" is speaking of something else
     named = _words_of(line)
     for command in commands:
-        if command.words and command.words[0] in named:
-            return command.words[0]
+        # What is missing may be a wrapper, as `python` is in `python -m pytest`.
+        for word in (*command.spelled[:1], *command.words[:1]):
+            if word in named:
+                return word
     return ""
 
 
