@@ -99,6 +99,11 @@ class Hooks:
     def harness(self, text):
         (self.project / "HARNESS.md").write_text(text, encoding="utf-8")
 
+    def own_harness(self, text):
+        """The person's file, which may loosen a guard without a notice."""
+        self.home.mkdir(exist_ok=True)
+        (self.home / "HARNESS.md").write_text(text, encoding="utf-8")
+
     def log(self, name="findings"):
         path = self.home / f"{name}.jsonl"
         return [json.loads(line) for line in path.read_text().splitlines()] if path.exists() else []

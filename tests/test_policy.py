@@ -60,7 +60,7 @@ def test_verbose_mode_speaks_low_findings():
 
 
 def test_log_mode_records_and_says_nothing(hooks):
-    hooks.harness("## Cognitive states\n- mode: log\n")
+    hooks.own_harness("## Cognitive states\n- mode: log\n")
     assert hooks.play(Story().do(*[FAILURE] * 5).compact()) == []
     assert [(row["state"], row["severity"], row["ts"][-1]) for row in hooks.log()] == [
         ("confidence-erosion", "medium", "Z"),

@@ -35,7 +35,7 @@ def test_it_has_at_most_four_lines(hooks):
 
 
 def test_it_can_be_turned_off_and_the_model_is_still_told(hooks):
-    hooks.harness("## Proprioception\n- receipt: off\n")
+    hooks.own_harness("## Proprioception\n- receipt: off\n")
     answers = hooks.play(Story().do(RED, SKIP, GREEN).reply("All tests pass."))
     assert (to_person(*answers), "was then skipped" in to_model(*answers)) == ("", True)
 

@@ -110,7 +110,7 @@ def test_empty_detached_and_shallow_repositories_are_read(repository, tmp_path):
 @pytest.mark.parametrize(
     ("chronotype", "bands"),
     [
-        ("lark", "SSSSSS........dd....SSSS"),
+        ("early", "SSSSSS........dd....SSSS"),
         ("late", "SSSSSSSSS..............."),
         ("intermediate", "SSSSSS.......dd.......SS"),
     ],
