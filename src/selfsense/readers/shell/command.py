@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from itertools import pairwise
 
 from selfsense.base.lists import contains_any
@@ -75,6 +76,7 @@ class Script:
         self.hides_exit_code = ends_in_a_filter or self.goes_on_after_failure
 
 
+@lru_cache(maxsize=4)  # each house rule asks about the same line
 def commands(line: str, depth: int = 0) -> list[Command]:
     found = []
     folder = ""
