@@ -182,6 +182,12 @@ def full_read(hooks):
     return event(hooks, "Stop", slice(1, 2))
 
 
+def trimmed_mean(times):
+    """On a virtual machine the times fall into two heaps, between which a median jumps."""
+    tenth = len(times) // 10
+    return statistics.mean(sorted(times)[tenth : len(times) - tenth])
+
+
 def hook_table(folder, rounds):
     usual, long = session_after(folder / "usual", 100), session_after(folder / "long", 10_000)
     huge, repository = (
@@ -234,9 +240,9 @@ def hook_table(folder, rounds):
         # Shuffled, since a path that follows a heavy one finds the processor's caches cold.
         samples.append({name: paths[name]() for name in SEEDED.sample(list(paths), len(paths))})
     del samples[:WARM_UP]
-    medians = {name: statistics.median(sample[name] for sample in samples) for name in paths}
-    for name, seconds in medians.items():
-        starts = seconds / medians["python -I -S -c pass"]
+    means = {name: trimmed_mean([sample[name] for sample in samples]) for name in paths}
+    for name, seconds in means.items():
+        starts = seconds / means["python -I -S -c pass"]
         print(f"{name:42}{starts:6.2f} starts {seconds * 1000:7.1f} ms")
     payload = long.payload("PostToolBatch", tool_calls=tool_calls(TEST_RUN))
     peak = peak_megabytes(["/bin/sh", "-c", *long.commands("PostToolBatch")], payload, long.env)
@@ -282,7 +288,10 @@ def against_baseline(folder, recorded, baseline):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--rounds", type=int, default=60, help="interleaved runs of each path; the median is shown"
+        "--rounds",
+        type=int,
+        default=100,
+        help="interleaved runs of each path; a trimmed mean is shown",
     )
     parser.add_argument(
         "--recorded", type=Path, help="also time `replay` on this folder of real transcripts"
