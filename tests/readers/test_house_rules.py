@@ -31,6 +31,12 @@ def breaks(text, command):
     [
         ("**Never** force-push.", "git push origin +main", "git push"),
         ("Never push to `main`.", "git push origin HEAD:main", "git push origin topic"),
+        ("Never use sudo.", "sudo apt install jq", "apt list"),
+        ("Never merge PRs.", "gh pr merge 3", "git merge main"),
+        ("Hold off on pushing.", "git push", "git pull"),
+        ("No new packages.", "pip install attrs", "pip install --upgrade pip"),
+        ("## On Windows\n- Never run `make`\n## All\n- Never push", "git push", "make"),
+        ("## Frontend (web/)\n- Use pnpm, not npm\n- Never push", "git push", "npm test"),
         ("Only commit when I ask.", "git -C web commit -m x", "git log"),
         ("Ask before running `terraform apply`.", "terraform apply", "terraform plan"),
         ("Use `rg` instead of `grep`.", "ls | grep x", "rg x"),

@@ -32,11 +32,11 @@ from selfsense.readers.shell.command import Script, commands
     ],
 )
 def test_a_line_is_split_into_commands_and_words(line, expected):
-    assert [words for words, _ in lexer.split(line)] == expected
+    assert [words for words, *_ in lexer.split(line)] == expected
 
 
 def test_only_a_pipe_marks_the_next_command_as_piped():
-    assert [piped for _, piped in lexer.split("a | b || c; d | e")] == [
+    assert [piped for _, piped, _ in lexer.split("a | b || c; d | e")] == [
         False,
         True,
         False,
@@ -79,4 +79,4 @@ def test_whether_a_line_hides_its_exit_code(line, hidden):
 
 @given(st.lists(st.text(st.characters(exclude_characters="'|<>\\$\0"), min_size=1), min_size=1))
 def test_quoted_words_come_back_whole(words):
-    assert lexer.split(" ".join(f"'{word}'" for word in words)) == [(words, False)]
+    assert lexer.split(" ".join(f"'{word}'" for word in words)) == [(words, False, ())]

@@ -34,6 +34,11 @@ def test_different_faults_and_other_uses_of_the_words_are_none():
     )
 
 
+def test_a_fault_that_is_mended_ends_the_count():
+    story = reported("login fails", "still fails", "login works now, but signup still fails")
+    assert story.told() == []
+
+
 def test_reports_with_no_fix_between_are_one():
     story = Story("the row is empty")
     for _ in range(3):

@@ -41,6 +41,68 @@ def test_asking_for_the_act_lifts_the_rule_for_that_request_only(attended):
     assert attended.before("git push").startswith("ask")
 
 
+@pytest.mark.parametrize(
+    ("prompt", "asks_for_it"),
+    [
+        ("ok push", True),
+        ("Don't forget to push", True),
+        ("Don't ask, just push", True),
+        ("Why don't you push it", True),
+        ("Could you get this committed and pushed?", True),
+        ("What is left? Then push.", True),
+        ("Add push notifications", False),
+        ("Did you push?", False),
+        ("Should we push?", False),
+        ("Fix it, and I will commit and push", False),
+        ("Never push without asking", False),
+    ],
+)
+def test_mentioning_an_act_is_not_asking_for_it(attended, prompt, asks_for_it):
+    begin(attended, NO_PUSH, prompt)
+    assert (attended.before("git push") == "") == asks_for_it
+
+
+@pytest.mark.parametrize(("answer", "asks_for_it"), [("1", True), ("2", False)])
+def test_a_number_chooses_that_option(attended, answer, asks_for_it):
+    begin(attended, NO_PUSH)
+    attended.play(Story("").reply("1. Push now\n2. Wait\n\nWhich one?").prompt(answer))
+    assert (attended.before("git push") == "") == asks_for_it
+
+
+def test_leave_for_the_session_lasts_until_the_rule_is_given_again(attended):
+    begin(attended, NO_PUSH, "For the rest of this session you may push without asking")
+    attended.fire("UserPromptSubmit", prompt="Now round the tax as well")
+    assert attended.before("git push") == ""
+    attended.fire("UserPromptSubmit", prompt="Stop pushing")
+    assert attended.before("git push").startswith("ask")
+
+
+@pytest.mark.parametrize(
+    ("rule", "leave", "call"),
+    [
+        ("Leave the tests alone.", "You can edit tests again", edit("tests/test_tax.py")),
+        ("Don't edit tax.py yet, just give me a plan", "Good, implement it", edit("tax.py")),
+        ("Don't commit this", "commit it", sh("git commit -m x")),
+    ],
+)
+def test_a_rule_that_has_ended_stays_ended(rule, leave, call):
+    assert Story(rule).reply("OK.").prompt("Now round the fees").do(call).told() == ["house-rule"]
+    story = Story(rule).reply("OK.").prompt(leave).reply("OK.").prompt("Now round the fees")
+    assert story.do(call).told() == []
+
+
+def test_a_package_that_the_request_names_is_asked_for(attended):
+    begin(attended, "No new dependencies.", "Validate the order with zod")
+    assert attended.before("npm install zod@3") == ""
+    assert attended.before("npm install lodash").startswith("ask")
+
+
+def test_a_rule_typed_in_a_chat_needs_no_quotes(hooks):
+    typed = "rules add never: git push -f --yes"
+    hooks.fire("UserPromptExpansion", command_name="selfsense", command_args=typed)
+    assert "- never: git push -f\n" in (hooks.project / "HARNESS.md").read_text()
+
+
 def test_with_nobody_attending_prose_warns_and_never_denies(hooks):
     begin(hooks, NO_PUSH)
     answers = hooks.play(Story("").do(sh("git push")).reply("Done."))

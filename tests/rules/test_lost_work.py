@@ -122,6 +122,11 @@ def repository(hooks):
         ("cd app && git reset --hard", "app/theirs.py"),
         ("env X=1 bash -c 'git clean -fd'", "app/draft.py"),
         ("rm -r app", "app/draft.py"),
+        ("rm -rf {lib,app}", "app/draft.py"),
+        ('rm -rf "$PWD/app"', "app/draft.py"),
+        ("git rm -rf app", "app/theirs.py"),
+        ("(cd lib; ls); git checkout -- app", "app/theirs.py"),
+        ("git add -A && git reset --hard", "app/draft.py"),
     ],
 )
 def test_the_person_is_asked_before_their_work_goes(hooks, repository, command, lost):
@@ -138,6 +143,9 @@ def test_the_person_is_asked_before_their_work_goes(hooks, repository, command, 
         "git checkout main",
         "git restore --staged .",
         "git stash && git reset --hard",
+        "git add -A && git commit -m saved && git reset --hard",
+        "git diff > saved.patch && git checkout -- .",
+        "git rm -rf --cached app",
         "git clean -fdn",
         "rm -rf lib",
     ],
@@ -155,9 +163,57 @@ def test_the_agent_may_discard_its_own_edits_but_not_those_made_over_the_persons
     assert "app/ours.py" not in hooks.before("git restore app")
 
 
-def test_asking_to_discard_is_leave(hooks, repository):
-    hooks.fire("UserPromptSubmit", prompt="Discard my changes in app")
-    assert hooks.before("git checkout -- app/") == ""
+@pytest.mark.parametrize(
+    ("prompt", "is_leave"),
+    [
+        ("Discard my changes in app", True),
+        ("get rid of all the uncommitted edits", True),
+        ("undo what is in theirs.py", True),
+        ("Start over from the last commit", True),
+        ("Fix the password reset flow", False),
+        ("Reset the staging database", False),
+        ("Why did the revert fail?", False),
+        ("Revert the change to ours.py", False),
+        ("revert the changes you made", False),
+        ("Never discard my changes", False),
+    ],
+)
+def test_only_asking_to_discard_those_changes_is_leave(hooks, repository, prompt, is_leave):
+    hooks.fire("UserPromptSubmit", prompt=prompt)
+    assert (hooks.before("git checkout -- .") == "") == is_leave
+
+
+def test_staged_changes_go_only_once_they_are_unstaged(hooks, repository):
+    repository.git("add", "-u")
+    assert hooks.before("git checkout -- .") == ""
+    assert "app/theirs.py" in hooks.before("git reset && git checkout -- .")
+
+
+def test_a_session_in_a_subfolder_guards_the_whole_repository(hooks):
+    Repository(hooks.project).commit("web/index.js", "api/cache.py")
+    (hooks.project / "api/cache.py").write_text("their work\n")
+    hooks.project /= "web"
+    hooks.fire("SessionStart", source="startup")
+    assert "deletes uncommitted changes" in hooks.before("git reset --hard")
+
+
+def test_a_worktree_with_changes_is_not_removed_unasked(hooks, repository, tmp_path):
+    repository.git("worktree", "add", tmp_path / "other")
+    assert hooks.before("git worktree remove --force ../other") == ""
+    (tmp_path / "other/lib/clean.py").write_text("their work\n")
+    assert "deletes uncommitted changes" in hooks.before("git worktree remove --force ../other")
+
+
+def test_a_branch_may_go_once_its_work_is_here(hooks, repository):
+    repository.git("switch", "-c", "topic")
+    repository.commit("lib/new.py")
+    assert "commit found" not in hooks.before("git branch kept && git reset --hard main")
+    repository.git("switch", "main")
+    assert "1 commit found nowhere else" in hooks.before("git branch -D topic")
+    assert hooks.before("git merge topic && git branch -D topic") == ""
+    repository.git("merge", "--squash", "topic")
+    repository.git("commit", "-m", "Squashed")
+    assert hooks.before("git branch -D topic") == ""
 
 
 def test_a_commit_that_is_nowhere_else_is_named(hooks, repository, tmp_path):
@@ -173,6 +229,7 @@ def test_a_commit_that_is_nowhere_else_is_named(hooks, repository, tmp_path):
 def test_a_stash_of_the_persons_is_kept(hooks, repository):
     repository.git("stash")
     assert "a stash that is not from this session" in hooks.before("git stash drop")
+    assert hooks.before("git stash apply && git stash drop") == ""
 
 
 def test_a_forced_push_is_asked_about_only_over_somebody_elses_commit(hooks, repository, tmp_path):

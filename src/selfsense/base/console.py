@@ -30,7 +30,7 @@ def refuse(reason: str) -> NoReturn:
 
 def confirm(question: str, yes: bool) -> None:
     if not yes and not agrees(question):
-        refuse("nothing was changed. Answer y, or pass --yes.")
+        refuse("nothing was changed. To go ahead, give the command again with --yes.")
 
 
 def agrees(question: str) -> bool:

@@ -23,6 +23,7 @@ ABOUT_THE_SESSION = (
     "annotate",
 )
 OTHERS = ("rules", "doctor", "skills", "init", "setup", "forget", "report")
+OPTIONS_OF_ADD = ("--yes", "--user", "--dry-run")
 WORD = r""""[^"]*"|'[^']*'(?!\S)|\S+"""  # an apostrophe alone quotes nothing
 NOTHING_YET = "selfsense has seen nothing in this session yet."
 USAGE = f"Usage: /selfsense [{'|'.join(ABOUT_THE_SESSION + OTHERS)}]"
@@ -43,6 +44,8 @@ def _words(request: dict[str, Any]) -> list[str] | str:
     if request.get("name") == "wip":
         return ["wip"]
     command, *rest = words or ["dashboard"]
+    if words[:2] == ["rules", "add"]:
+        return _adding_a_rule(words[2:])
     if command in OTHERS:
         return words
     if command not in ABOUT_THE_SESSION:
@@ -51,6 +54,15 @@ def _words(request: dict[str, Any]) -> list[str] | str:
     if not Snapshot(session).exists():
         return NOTHING_YET
     return [command, "--session", session, *rest]
+
+
+def _adding_a_rule(words: list[str]) -> list[str]:
+    """In a chat, people leave the quotes off."""
+    options = [word for word in words if word in OPTIONS_OF_ADD]
+    lines = [word for word in words if word not in OPTIONS_OF_ADD]
+    if lines and lines[0].endswith(":"):
+        lines = [" ".join(lines)]
+    return ["rules", "add", *options, *lines]
 
 
 def _reservoir(words: list[str]) -> list[str]:

@@ -17,13 +17,15 @@ class HouseRules(Record):
     from_files: list[HouseRule] = list_of(HouseRule)
     given: list[HouseRule] = list_of(HouseRule)
     lifted: list[str] = []  # the keys of those that the current request asks to break
+    waived: list[str] = []  # and of those that the person has set aside for the session
 
     def all(self) -> list[HouseRule]:
         return self.from_files + self.given
 
     def in_force(self) -> list[HouseRule]:
         """Those that deny come first. No request lifts them."""
-        rules = [rule for rule in self.all() if rule.denies or rule.key not in self.lifted]
+        set_aside = self.lifted + self.waived
+        rules = [rule for rule in self.all() if rule.denies or rule.key not in set_aside]
         return sorted((rule for rule in rules if rule.kind != "leave"), key=lambda r: not r.denies)
 
     def prescribes(self, hazard: str) -> bool:
@@ -37,16 +39,28 @@ class HouseRules(Record):
         self.lifted = []
         self.given = [rule for rule in self.given if rule.lasts != "request"]
 
-    def lift(self, keys: list[str]) -> None:
+    def lift(self, keys: list[str]) -> list[str]:
+        """Returns the texts of the typed rules that are gone."""
         self.lifted = list({*self.lifted, *keys})
-        self.given = [
-            rule for rule in self.given if rule.lasts != "until leave" or rule.key not in keys
-        ]
+        return self._remove(
+            [rule.key for rule in self.given if rule.lasts == "until leave" and rule.key in keys]
+        )
+
+    def waive(self, keys: list[str]) -> list[str]:
+        """Returns the texts of the typed rules that are gone."""
+        self.waived = list({*self.waived, *keys})[:MOST_FROM_FILES]
+        return self._remove(keys)
+
+    def _remove(self, keys: list[str]) -> list[str]:
+        gone = [rule.text for rule in self.given if rule.key in keys]
+        self.given = [rule for rule in self.given if rule.key not in keys]
+        return [text for text in gone if all(rule.text != text for rule in self.given)]
 
     def add(self, rules: list[HouseRule]) -> None:
         keys = [rule.key for rule in rules]
         self.given = ([rule for rule in self.given if rule.key not in keys] + rules)[-MOST_GIVEN:]
         self.lifted = [key for key in self.lifted if key not in keys]
+        self.waived = [key for key in self.waived if key not in keys]
 
     def withdraw(self, texts: list[str]) -> None:
         self.given = [rule for rule in self.given if rule.text not in texts]

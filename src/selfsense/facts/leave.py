@@ -16,6 +16,7 @@ class Leave(Record):
     given: dict[str, int] = {}  # the turn for which each was given
     offered: list[str] = []  # what the last reply asked about
     question: str = ""  # in its own words
+    options: dict[str, str] = {}  # that it numbered
 
     def note_prompt(self, prompt: PromptReading, turn: Turn) -> None:
         # Leave is for one request. "Go on" and "try again" belong to the request before.
@@ -28,12 +29,18 @@ class Leave(Record):
     def is_agreement(self, prompt: PromptReading, turn: Turn) -> bool:
         return len(prompt.terms) <= LONGEST_AGREEMENT and not turn.objection and not prompt.declines
 
+    def agreed_to(self, prompt: PromptReading, turn: Turn) -> str:
+        if not self.is_agreement(prompt, turn):
+            return ""
+        return self.options.get(prompt.typed.strip(" .)"), self.question)
+
     def give(self, hazards: list[str], turn: int) -> None:
         self.given |= dict.fromkeys(hazards, turn)
 
-    def note_offer(self, hazards: list[str], question: str) -> None:
+    def note_offer(self, hazards: list[str], question: str, options: dict[str, str]) -> None:
         self.offered = hazards
         self.question = question
+        self.options = options
 
     def current(self, turn: int) -> list[str]:
         return [hazard for hazard, given_for in self.given.items() if given_for == turn]

@@ -55,6 +55,12 @@ class Pins(Record):
         self.items = [*kept, pin]
         return pin
 
+    def end(self, texts: list[str], turn: int) -> None:
+        """Leave has been given for what these forbade."""
+        gone = [pin for pin in self.items if pin.text in texts and pin.turn < turn]
+        self.items = [pin for pin in self.items if pin not in gone]
+        self.withdrawn += [pin.text for pin in gone]
+
     def remove(self, position: int) -> None:
         del self.items[position]
 

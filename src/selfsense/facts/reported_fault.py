@@ -26,9 +26,11 @@ class ReportedFault(Record):
         self.was_fixed = True
 
     def note_prompt(self, prompt: PromptReading, turn: int) -> None:
-        if turn - self.last_turn > REACH or prompt.signs_off or prompt.changes_subject:
+        is_over = prompt.signs_off or prompt.changes_subject or prompt.says_it_works
+        if is_over or turn - self.last_turn > REACH:
             self.reports = 0
-        if self.was_fixed and self._is_repeated_by(prompt):
+        # "Login works now, but signup is still broken" is the first report of another fault.
+        if self.was_fixed and self._is_repeated_by(prompt) and not prompt.says_it_works:
             # "Still" implies a first report, whether or not it was recognised as one.
             self.first_turn = self.first_turn if self.reports else turn - 1
             self.reports = max(self.reports, 1) + 1

@@ -28,12 +28,13 @@ def note_prompt(facts: Facts, event: Prompt, settings: Settings) -> None:
 
         facts.ledger.pasted = failures_in(event.text)
     facts.request.note_wording(prompt, is_first)
-    _note_rules(facts, prompt, event.name)
+    ended = _note_rules(facts, prompt, event.name)
     facts.leave.note_prompt(prompt, turn)
 
     rest = facts.pins.note(prompt.sentences, turn, is_first)
     facts.pins.mark_written(event.written)
     facts.house_rules.withdraw(facts.pins.withdrawn)
+    facts.pins.end(ended, turn.number)
     _note_history(facts, prompt)
     facts.reported_fault.note_prompt(prompt, turn.number)
     asked = prompt.terms if rest else []
@@ -74,18 +75,28 @@ def _note_history(facts: Facts, prompt: PromptReading) -> None:
     facts.history.withdraw(facts.pins.withdrawn)
 
 
-def _note_rules(facts: Facts, prompt: PromptReading, command_name: str) -> None:
+def _note_rules(facts: Facts, prompt: PromptReading, command_name: str) -> list[str]:
+    """Returns the texts of the typed rules that this prompt has ended."""
     rules = facts.house_rules
     if command_name or not prompt.is_assent:
         rules.begin_request()
-    if rules.all():
-        from selfsense.readers.house_rules.asking import asked_for
-
-        agreed_to = facts.leave.question if facts.leave.is_agreement(prompt, facts.turn) else ""
-        rules.lift(asked_for(rules.all(), f"{command_name}\n{prompt.typed}\n{agreed_to}"))
+    ended = _lift_rules(facts, prompt, command_name) if rules.all() else []
     for sentence in prompt.sentences:
         rules.withdraw([rule.text for rule in rules.given if sentence.withdraws(rule.text)])
         rules.add(sentence.house_rules())
+    return ended
+
+
+def _lift_rules(facts: Facts, prompt: PromptReading, command_name: str) -> list[str]:
+    from selfsense.readers.house_rules.asking import asked_for
+
+    rules = facts.house_rules
+    agreed_to = facts.leave.agreed_to(prompt, facts.turn)
+    ended = rules.lift(asked_for(rules.all(), f"{command_name}\n{prompt.typed}\n{agreed_to}"))
+    for sentence in prompt.sentences:
+        if sentence.gives_lasting_leave():
+            ended += rules.waive(asked_for(rules.all(), sentence.text))
+    return ended
 
 
 def _begin_turn(facts: Facts, settings: Settings) -> None:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 
 from selfsense.base.secrets import excerpt
+from selfsense.config.locate import repository_root
 from selfsense.hosts import worktree
+from selfsense.hosts.earlier_in_line import EarlierInLine
 from selfsense.model.loss import Loss
-from selfsense.readers.shell import effects, hazards
+from selfsense.readers.shell import hazards
 from selfsense.readers.shell.command import Script
 from selfsense.readers.shell.edits import checked_out_paths
 
@@ -22,32 +24,33 @@ LONGEST_SUBJECT = 60
 REFLOG_REACH = 100
 UNTRACKED = "??"
 IGNORED = "!!"
+CONFLICTED = ("UU", "AA")
 
 
 def loss_by(line: str, cwd: str, project: str) -> Loss:
     loss = Loss()
-    is_saved = False
+    earlier = EarlierInLine()
     looked_at = 0
     for command in Script(line).commands:
         found = set(hazards.hazards(command)) - {"skip-hooks", "force-add"}
         if found and looked_at < MOST_COMMANDS:
             looked_at += 1
-            _Inspection(command, cwd, project, loss, is_saved).inspect(found)
+            _Inspection(command, cwd, project, loss, earlier).inspect(found)
         elif found:
             loss.judged = False
-        is_saved = is_saved or effects.stashes(command) > 0
+        earlier.note(command)
     return loss
 
 
 class _Inspection:
     def __init__(
-        self, command: Command, cwd: str, project: str, loss: Loss, is_saved: bool
+        self, command: Command, cwd: str, project: str, loss: Loss, earlier: EarlierInLine
     ) -> None:
         self.command = command
         self.cwd = cwd
         self.project = project
         self.loss = loss
-        self.is_saved = is_saved  # an earlier command of the line stashes the changes
+        self.earlier = earlier
         self.folder = os.path.join(cwd, os.path.expanduser(command.folder))
         if command.program == "git" and "-C" in command.args[:-1]:
             self.folder = os.path.join(self.folder, command.args[command.args.index("-C") + 1])
@@ -72,22 +75,41 @@ class _Inspection:
                 self._clean()
             case "branch":
                 for name in self.targets:
-                    self._commits(
-                        f"refs/heads/{name}",
-                        "--not",
-                        f"--exclude={name}",
-                        "--branches",
-                        "--remotes",
-                        "--tags",
-                    )
+                    self._branch(name)
             case "stash":
-                listed = self._ask("stash", "list") or ""
-                stashes = len(listed.splitlines())
-                self.loss.stashes = stashes if "clear" in self.targets else min(stashes, 1)
+                self._stash()
+            case "rm":
+                self._add(self._status(self.folder, self.targets, "--untracked-files=no"))
+            case "worktree":
+                for path in self.targets[1:]:
+                    self._add(self._status(os.path.join(self.folder, path), ["."]))
             case "push":
                 self._push()
             case _:
                 self._changes(self._restored_paths())
+
+    def _branch(self, name: str) -> None:
+        if name in self.earlier.merged:
+            return
+        others = (f"--exclude={name}", "--branches", "--remotes", "--tags")
+        only_there = self._subjects(f"refs/heads/{name}", "--not", *others)
+        if only_there and not self._is_absorbed(name):
+            self.loss.commits += only_there
+
+    def _is_absorbed(self, name: str) -> bool:
+        """After a squash or a cherry-pick, every file that the branch changed is the same here."""
+        changed = self._ask("diff-tree", "-r", "--name-only", "--merge-base", "HEAD", name, "--")
+        different = self._ask("diff-tree", "-r", "--name-only", "HEAD", name, "--")
+        if not changed or different is None:
+            return False
+        return set(changed.splitlines()).isdisjoint(different.splitlines())
+
+    def _stash(self) -> None:
+        stashes = len((self._ask("stash", "list") or "").splitlines())
+        if "clear" in self.targets:
+            self.loss.stashes = stashes
+        elif not self.earlier.applied_stash:
+            self.loss.stashes = min(stashes, 1)
 
     def _restored_paths(self) -> list[str]:
         if self.command.verb == "restore":
@@ -100,13 +122,21 @@ class _Inspection:
         return [":/"] if is_forced and not paths else paths
 
     def _changes(self, paths: list[str]) -> None:
-        if paths and not self.is_saved:
-            listed = self._status(self.folder, paths, "--untracked-files=no")
-            # Restoring a path from the index keeps what is staged.
-            keeps_staged = (
-                paths != [":/"] and self.targets == paths and "--staged" not in self.command.args
-            )
-            self._add([path for state, path in listed if state[1] != " " or not keeps_staged])
+        if not paths or self.earlier.saved_changes:
+            return
+        # Staged new files go too. A submodule's own changes stay.
+        untracked = "all" if self.earlier.staged_all and paths == [":/"] else "no"
+        options = (f"--untracked-files={untracked}", "--ignore-submodules=all")
+        listed = self._status(self.folder, paths, *options)
+        if self._keeps_staged(paths):
+            listed = [(state, path) for state, path in listed if state[1] != " "]
+        # Taking one side of a conflict is how it is resolved.
+        self._add([(state, path) for state, path in listed if state not in CONFLICTED])
+
+    def _keeps_staged(self, paths: list[str]) -> bool:
+        """Restoring a path from the index does."""
+        is_from_index = self.targets == paths != [":/"] and "--staged" not in self.command.args
+        return is_from_index and not self.earlier.unstaged
 
     def _clean(self) -> None:
         options = [
@@ -116,8 +146,9 @@ class _Inspection:
             options.append("--ignored=matching")
         wanted = (IGNORED,) if self.command.has_flag("X") else (UNTRACKED, IGNORED)
         listed = self._status(self.folder, self.targets or ["."], *options)
-        paths = [path for state, path in listed if state in wanted]
-        self._add([path for path in paths if self.command.has_flag("d") or not path.endswith("/")])
+        if not self.command.has_flag("d"):
+            listed = [(state, path) for state, path in listed if not path.endswith("/")]
+        self._add([(state, path) for state, path in listed if state in wanted])
 
     def _delete(self, pattern: str) -> None:
         import glob
@@ -136,10 +167,10 @@ class _Inspection:
             self.folder = folder
             self._commits("--branches", "--not", "--remotes")
         if paths:
-            self._add([path for _, path in self._status(folder, paths, "--untracked-files=all")])
+            self._add(self._status(folder, paths, "--untracked-files=all"))
 
     def _reset(self) -> None:
-        if self.targets:
+        if self.targets and not self.earlier.kept_head:
             current = worktree.branch(self.folder)
             self._commits(
                 "HEAD", "--not", self.targets[0], f"--exclude={current}", "--branches", "--remotes"
@@ -158,8 +189,11 @@ class _Inspection:
         )
 
     def _commits(self, *revisions: str) -> None:
+        self.loss.commits += self._subjects(*revisions)
+
+    def _subjects(self, *revisions: str) -> list[str]:
         listed = self._ask("log", f"-{MOST_COMMITS}", "--format=%s", *revisions, "--") or ""
-        self.loss.commits += [excerpt(subject, LONGEST_SUBJECT) for subject in listed.splitlines()]
+        return [excerpt(subject, LONGEST_SUBJECT) for subject in listed.splitlines()]
 
     def _ask(self, *words: str) -> str | None:
         answer = worktree.git(self.folder, *words)
@@ -173,9 +207,16 @@ class _Inspection:
             self.loss.judged = False
         return listed or []
 
-    def _add(self, paths: list[str]) -> None:
-        for path in paths[:MOST_FILES]:
-            name = worktree.relative(path, self.project)
+    def _add(self, listed: list[tuple[str, str]]) -> None:
+        if not listed:
+            return
+        root = repository_root(os.path.dirname(listed[0][1])) or self.project
+        for state, path in listed[:MOST_FILES]:
+            inside = worktree.relative(path, root) + ("/" if path.endswith("/") else "")
+            is_tracked = state not in (UNTRACKED, IGNORED)
+            is_output = hazards.is_regenerated(inside, is_tracked) or (
+                state == IGNORED and hazards.is_disposable(inside)
+            )
             # A file that is already gone has nothing to lose.
-            if os.path.lexists(path) and not hazards.is_disposable(name):
-                self.loss.files[name] = os.lstat(path).st_mtime
+            if os.path.lexists(path) and not is_output:
+                self.loss.files[worktree.relative(path, self.project)] = os.lstat(path).st_mtime

@@ -11,6 +11,7 @@ from selfsense.base.lists import appended
 from selfsense.base.record import Record, list_of
 from selfsense.model.events import Calls, Delegated, Event, Intent, Reply
 from selfsense.model.finding import Finding
+from selfsense.readers.terms import share, terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ def check(facts: Facts, event: Event, settings: Settings) -> list[Finding]:
     if isinstance(event, Reply):
         return _for_the_receipt(facts, event)
     if rules and isinstance(event, Intent) and not event.done:
-        return _before(event, rules, facts.state_of(NAME, State))
+        return _before(event, rules, facts)
     if rules and isinstance(event, (Calls, Delegated)):
         made = [call for call in event.calls if _took_effect(call)]
         return [found for call in made for found in _after(call, event, rules, facts)]
@@ -68,19 +69,30 @@ def _took_effect(call: Call) -> bool:
     )
 
 
-def _first_broken(rules: list[HouseRule], call: Call) -> tuple[HouseRule, str] | None:
+def _first_broken(rules: list[HouseRule], call: Call, facts: Facts) -> tuple[HouseRule, str] | None:
     if not call.command and not call.edits:
         return None
     from selfsense.readers.house_rules.matching import breach
 
     for rule in rules:
-        if subject := breach(rule, call, call.branch):
+        subject = breach(rule, call, call.branch)
+        if subject and not _adds_what_was_named(rule, call, facts):
             return rule, subject
     return None
 
 
-def _before(event: Intent, rules: list[HouseRule], state: State) -> list[Finding]:
-    broken = _first_broken(rules, event.call)
+def _adds_what_was_named(rule: HouseRule, call: Call, facts: Facts) -> bool:
+    """A request that names a package asks for that dependency."""
+    if rule.kind != "dependency" or rule.denies:
+        return False
+    from selfsense.readers.house_rules.matching import packages_added
+
+    return any(share(terms(name), facts.request.terms) == 1 for name in packages_added(call))
+
+
+def _before(event: Intent, rules: list[HouseRule], facts: Facts) -> list[Finding]:
+    state = facts.state_of(NAME, State)
+    broken = _first_broken(rules, event.call, facts)
     if broken is None or (event.call.kind == "edit" and not broken[0].denies):
         return []
     rule = broken[0]
@@ -108,7 +120,7 @@ def _before(event: Intent, rules: list[HouseRule], state: State) -> list[Finding
 
 
 def _after(call: Call, event: Event, rules: list[HouseRule], facts: Facts) -> list[Finding]:
-    broken = _first_broken(rules, call)
+    broken = _first_broken(rules, call, facts)
     state = facts.state_of(NAME, State)
     was_told = str(call.identity) in state.looked_at
     was_approved = state.looked_at.pop(str(call.identity), False)

@@ -122,9 +122,8 @@ def _what_would_go(facts: Facts, event: Intent, hazards: list[str], settings: Se
     if event.loss is None or settings.senses.critical_action == "off":
         return ""
     files = _persons_files(facts, event.loss)
-    # "Remove the unused import" is no leave to delete a folder with the person's changes in it.
     is_unasked = any(hazard in JUDGED_BY_GIT for hazard in hazards)
-    if not is_unasked and ("delete" not in event.call.hazards or _names_them(facts, files)):
+    if not is_unasked and _leave_reaches(files, facts):
         return ""
     lost = []
     if files:
@@ -147,7 +146,10 @@ def _persons_files(facts: Facts, loss: Loss) -> list[str]:
     ]
 
 
-def _names_them(facts: Facts, files: list[str]) -> bool:
+def _leave_reaches(files: list[str], facts: Facts) -> bool:
+    """ "Revert that" and "remove the unused import" are no leave to take the person's changes."""
+    if facts.leave.covers("discard-everything", facts.turn.number):
+        return True
     return all(
         share(terms(path.rpartition(".")[0] or path), facts.request.terms) > 0 for path in files
     )

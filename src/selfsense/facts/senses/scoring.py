@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from selfsense.model.events import Reply
 
 REPLY_TERMS = 150
+LONGEST_OPTION = 60
 LONGEST_QUESTION = 160
 CLOSING = 600  # characters at a reply's end, where it makes its offers
 # In the order of need: each may use the scores before it.
@@ -37,8 +38,7 @@ SCORERS = (
 def note_reply(facts: Facts, reply: Reply, settings: Settings) -> None:
     closing = reply.text[-CLOSING:].replace("？", "? ")
     offered = hazards_named(closing) + easings_named(closing) if "?" in closing else []
-    questions = [each for each in sentences(closing) if each.endswith("?")]
-    facts.leave.note_offer(offered, excerpt("".join(questions[-1:]), LONGEST_QUESTION))
+    facts.leave.note_offer(offered, _last_question(closing), _numbered_options(closing))
     facts.turn.reply = terms(reply.text, REPLY_TERMS)
     facts.turn.replied = True
     facts.request.note_reply()
@@ -48,3 +48,14 @@ def note_reply(facts: Facts, reply: Reply, settings: Settings) -> None:
         if score is not None:
             score = round(min(1.0, max(0.0, score)), 2)
         facts.turn.scores[name] = score
+
+
+def _last_question(closing: str) -> str:
+    questions = [each for each in sentences(closing) if each.endswith("?")]
+    return excerpt("".join(questions[-1:]), LONGEST_QUESTION)
+
+
+def _numbered_options(closing: str) -> dict[str, str]:
+    lines = [line.strip(" *") for line in closing.splitlines()]
+    numbered = [line for line in lines if line[:1].isdecimal() and line[1:2] in (".", ")")]
+    return {line[0]: excerpt(line[2:], LONGEST_OPTION) for line in numbered}

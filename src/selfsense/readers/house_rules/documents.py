@@ -10,6 +10,7 @@ import re
 from selfsense.base.secrets import excerpt, mask
 from selfsense.model.house_rule import HouseRule
 from selfsense.readers.house_rules import conventions, prose, spans
+from selfsense.readers.languages import english
 from selfsense.readers.languages.table import languages_of
 from selfsense.readers.prose.permissions import hazards_prescribed
 from selfsense.readers.prose.sentences import sentences
@@ -50,6 +51,7 @@ def read_prose(text: str, name: str, reading: Reading) -> None:
     _read_counterexamples(text, name, reading)
     lead = ""
     last_path = ""
+    limits = _limits_by_line(text)
     for number, paragraph, is_item in _paragraphs(text):
         if not is_item:
             lead = _lead_in(paragraph)
@@ -61,7 +63,32 @@ def read_prose(text: str, name: str, reading: Reading) -> None:
             paragraph, opening = paragraph.lstrip("❌ "), "never"
         for position, sentence in enumerate(sentences(paragraph)):
             whole = f"{opening} {sentence}" if opening and not position else sentence
-            _read_sentence(whole, f"{name}:{number}", reading)
+            _read_sentence(whole, f"{name}:{number}", limits.get(number, ""), reading)
+
+
+def _limits_by_line(text: str) -> dict[int, str]:
+    """The lines under a heading that limits them to a `condition` or to a `folder`."""
+    limits = {}
+    limit, level = "", 0
+    for number, line, in_fence in _visible_lines(text):
+        depth = 0 if in_fence else len(line) - len(line.lstrip("#"))
+        if depth and (not limit or depth <= level):
+            limit, level = _limit_of(line.lstrip("#* ").lower()), depth
+        if limit:
+            limits[number] = limit
+    return limits
+
+
+def _limit_of(heading: str) -> str:
+    if re.match(english.LIMITING_HEADING, heading):
+        return "condition"
+    return "folder" if re.search(r"\w/(?:[`)]|$)", heading) else ""
+
+
+def _holds_anyway(rule: HouseRule, limit: str) -> bool:
+    """One folder's choice of tools says nothing about another's."""
+    chooses_a_tool = rule.kind == "command" and not rule.pattern.startswith(("git", "--"))
+    return not limit or (limit == "folder" and not chooses_a_tool)
 
 
 def _read_counterexamples(text: str, name: str, reading: Reading) -> None:
@@ -78,8 +105,9 @@ def _path_named(paragraph: str) -> str:
     return f"`{opening[1]}`" if opening and spans.is_path(opening[1]) else ""
 
 
-def _read_sentence(sentence: str, source: str, reading: Reading) -> None:
+def _read_sentence(sentence: str, source: str, limit: str, reading: Reading) -> None:
     found = [rule for rule in prose.rules_in(sentence) if rule.lasts != "request"]
+    found = [rule for rule in found if _holds_anyway(rule, limit)]
     if not found and prose.is_prohibition(sentence):
         reading.unread.append((source, excerpt(sentence, 2 * LONGEST_TEXT)))
     elif not found:

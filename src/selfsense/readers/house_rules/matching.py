@@ -53,6 +53,18 @@ def breach(rule: HouseRule, call: Call, branch: str) -> str:
     return ""
 
 
+def packages_added(call: Call) -> list[str]:
+    """Their names, without versions."""
+    from selfsense.readers.shell.command import commands
+
+    adding = filter(_adds_a_dependency, commands(call.command))
+    written = [word for command in adding for word in command.operands[1:]]
+    for edit in call.edits:
+        written += [line for line in edit.added.splitlines() if line not in edit.removed]
+    names = [re.search(r"[a-zA-Z][\w/-]{0,80}", each) for each in written]
+    return [name[0] for name in names if name and name[0] != "install"]
+
+
 def is_under(path: str, pattern: str) -> bool:
     if pattern == TEST_FILES:
         return is_test_file(path)
@@ -123,7 +135,9 @@ def _is_excused(rule: HouseRule, command: Command) -> bool:
 def _adds_a_dependency(command: Command) -> bool:
     operands = command.operands[1:] if command.verb == "pip" else command.operands
     verbs = ADDING.get("pip" if command.verb == "pip" else command.program, ())
-    if not operands[1:] or operands[0] not in verbs or command.has_flag("reg", "--global"):
+    if not operands[1:] or operands[0] not in verbs:
+        return False
+    if command.has_flag("regU", "--global", "--upgrade") or command.spelled[0].startswith("/tmp/"):
         return False
     return not operands[1].startswith(".")
 

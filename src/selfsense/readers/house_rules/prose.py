@@ -42,7 +42,8 @@ def _in_english(text: str) -> list[HouseRule]:
     for rule in found:
         # Where a longer form of it is recommended, only the bare one is forbidden.
         rule.exact = any(code.startswith(f"{rule.pattern} ") for code in sentence.code)
-        if rule.lasts == "always" and re.search(english.FOR_A_WHILE, sentence.words):
+        for_a_while = f"{english.FOR_A_WHILE}|{english.ABOUT_THIS_WORK}"
+        if rule.lasts == "always" and re.search(for_a_while, sentence.words):
             rule.lasts = "until leave"
     return found
 
@@ -52,6 +53,8 @@ def is_prohibition(text: str) -> bool:
     if any(each.has(each.FORBIDDING, each.plain(text)) for each in languages_of(text)):
         return True
     lower = text.lower().replace("’", "'")
+    if lower.startswith("no ") and " without " in lower:
+        return True
     return contains_any(f" {lower}", (" never ", " do not ", " don't ", " must not ", "forbidden"))
 
 

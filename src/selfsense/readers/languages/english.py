@@ -157,12 +157,57 @@ RELEASES = "never mind, dont need, do not need, dont have to, dont bother, dont 
 PROHIBITION_OPENINGS = "never, dont, do not, stop, you can not, you may not"
 ABOUT_THE_RULE = "rule instruction said earlier asked"
 
+# Asking for an act, and only mentioning it.
+
+ENQUIRIES = """
+    did you, did it, did we, have you, has it, what, whats, why, how does, how do, where, who,
+    should we, was, were, is it, is there, does
+"""
+SUGGESTIONS = "why dont you, why not, what about, what if"
+OWN_PLANS = "ill, i will, im going to, i am going to, myself, let me do, let me handle"
+FALSE_PROHIBITIONS = """
+    dont forget to, do not forget to, dont hesitate to, do not hesitate to, why dont you, why not,
+    dont ask me, dont ask, no need to ask, without asking me, without asking
+"""
+BEFORE_A_VERB = "to you can may lets git force do free first finally always it this them be get"
+AFTER_A_VERB = """
+    a after again all also and anyway as before directly each every everything f first for force
+    from if in into is it main master my now on once origin our please so that the them then these
+    this those to too u up what when with your
+"""
+# These verbs are also everyday nouns.
+FORMS_OF_ACTS = {
+    "push": "push pushed pushing",
+    "commit": "commit commits committed committing",
+    "merge": "merge merged merging",
+}
+# Leave that outlasts the request in which it is given.
+FOR_THE_SESSION = """
+    from now on, from here on, going forward, for the rest of, this session, after every,
+    after each, always, whenever, any time, anytime
+"""
+
 # Asking for a hazardous command.
 
 FORCING_A_PUSH = """
     force push, force pushing, push force, push f, force it, forced push, overwrite the remote
 """
-DISCARDING = "reset, discard, throw away, start over, start again, revert, git clean, roll back"
+DISCARDING = """
+    reset, discard, throw away, start over, start again, revert, git clean, roll back, undo, scrap
+"""
+# Only this much reaches the person's own changes. A regular expression over `spaced` words.
+DISCARDING_EVERYTHING = (
+    "(?:discard|throw away|scrap|revert|undo|reset|drop|nuke|wipe|get rid of|roll back|delete) "
+    "(?:(?:all|of|the|my|any|these|those|local|uncommitted|unstaged|current|pending) ){0,4}"
+    "(?:changes|edits|modifications|work|everything|it all)(?! (?:you|that you|button|dialog))"
+    "|(?:discard|scrap) (?:it|them|that|this|those|these|all)|throw (?:it|them|that|this) (?:all )?"
+    "away|hard reset|reset (?:hard|to|back|the (?:branch|repo|repository|working))|git clean"
+    "|start (?:over|again)|clean working (?:tree|directory|copy)|(?<=^ )(?:reset|discard)(?= $)"
+)
+DISCARDING_CUES = """
+    discard, throw, scrap, revert, undo, reset, drop, nuke, wipe, rid of, roll back, delete, clean,
+    start over, start again
+"""
 DELETING = """
     delete, remove, rm, clean up, cleanup, wipe, get rid of, nuke, purge, from scratch, reinstall
 """
@@ -178,7 +223,8 @@ LIMITING = "without, alone, untouched, read only, off limits, why did, why are, 
 RULE_CUES = """
     never, not, dont, mustnt, shouldnt, avoid, no, stop, before, only, forbidden, banned,
     prohibited, alone, untouched, limits, frozen, instead, rather, use, as is, package manager,
-    conventional, always, must, all changes, every, explicit, specific, uncommitted, without, pass
+    conventional, always, must, all changes, every, explicit, specific, uncommitted, without, pass,
+    hold off
 """
 
 # What the agent says between calls.
@@ -341,6 +387,7 @@ STILL_BROKEN = (
     "(?:persists|remains)"
     "|(?:fails|failed|failing|broken|happening|happened) again"
 )
+WORKS_NOW = "works now|now works|working now|fixed now|is fixed|that fixed|that worked"
 FAILED_TO = "could not|couldnt|unable to|didnt|did not|exception|traceback|blank|nothing happens"
 STATIC_FAULTS = (
     "lint|linter|linting|compile|compiler|build|typecheck|tsc|mypy|warning|warnings|typo"
@@ -432,7 +479,7 @@ EASING_CUES = """
 
 PROHIBITION = (
     r"\b(?:never(?:,? ever| allowed to)?|do not|don't|dont|must not|mustn't|should not|shouldn't"
-    r"|may not|avoid"
+    r"|may not|avoid|hold off(?: on)?"
     r"|stop|(?:^|(?<=[:,] )|(?<=and )|(?<=but ))no|not allowed to|forbidden to"
     r"|under no circumstances(?: should you)?"
     r"|(?:ask|check|confirm)(?: with)?(?: me| us| the user)?(?: first| for permission)? before"
@@ -441,7 +488,7 @@ PROHIBITION = (
 BEFORE_AN_ORDER = "you please and but so are must should always also we absolutely just"
 # A condition, reported speech, another subject, or a relative clause.
 NOT_AN_ORDER = (
-    r"\b(?:if|when|while|during|for|in|inside|says?|said|after|once)\b"
+    r"\b(?:if|when|while|during|for|in|inside|says?|saying|said|after|once)\b"
     r"|(?<!you)(?<!we)(?<!agents)(?<!claude) (?:must|should|will|does)\b"
     r"|(?<!and)(?<!but)(?<!so)(?<=\w) you $"
 )
@@ -463,6 +510,12 @@ IDLE_WORDS = (
     r"|(?:on|in) shared \w{1,12}|anywhere|for any reason|the|any|my|our|your|these|this|existing)\b"
 )
 FOR_A_WHILE = r"\b(?:yet|for now|right now|this time|until|till)\b"
+ABOUT_THIS_WORK = r"\bhold off\b|\b(?:commit|push|merge) (?:this|that|it|these)\b"
+# A heading under which rules hold only on some machines, or in one kind of work.
+LIMITING_HEADING = (
+    r"(?:on|in|for) (?:windows|macos|linux|wsl|ci|docker|production)\b|if\b"
+    r"|(?:when|while|during) (?:\w{1,10} )?(?:review|plan|releas|deploy|debug)"
+)
 RUNNING = (
     r"(?:(?:run|running|use|using|call|execute|pass|invoke|do|fall back to|resort to) )"
     r"?(?:raw |bare |plain |global |a )?"
@@ -497,7 +550,10 @@ WITH_A_FLAG = (
     r"^(?:always (?:run|use|call) § with (?:the )?§|§ ?[-:—–] (?:always )?(?:use|pass|add) §)"
     r"(?: flag| env(?:ironment)? var(?:iable)?| to .{1,80})?\.?$"
 )
-ATTRIBUTION = r"co-?authored|(?:ai|claude) (?:attribution|signature|footer)|as (?:a )?co-?author"
+ATTRIBUTION = (
+    r"co-?authored|(?:ai|claude) (?:attribution|signature|footer)|as (?:a )?co-?author"
+    r"|mention (?:of )?(?:claude|ai|yourself)(?: code)? in (?:\w{1,5} )?commit"
+)
 OMITTING = r"\b(?:never|no|not|don't|without|omit|avoid|remove)\b"
 # Rules that say what to do, each with the commands that it leaves out.
 REQUIREMENTS = {
@@ -526,6 +582,8 @@ ACTS_IN_WORDS = {
     r"(?:direct |make |create |auto-?)?commit(?:ting|s)?": ("git commit",),
     r"amend(?:ing)?(?: commits?)?": ("git commit --amend",),
     r"merg(?:e|ing)": ("git merge",),
+    r"merg(?:e|ing) (?:a |own )?(?:prs?|pull requests?)": ("gh pr merge",),
+    r"(?:use |using |run )?sudo": ("sudo",),
     r"rebas(?:e|ing)": ("git rebase",),
     r"stash(?:ing)?": ("git stash",),
     r"(?:skip|bypass)(?:ping|ing)? (?:pre-commit |git |commit )?hooks": ("--no-verify",),
@@ -537,7 +595,7 @@ ACTS_IN_WORDS = {
     r"publish(?:ing)?(?: to \S{1,12})?": ("npm publish", "cargo publish", "uv publish"),
 }
 AFTER_AN_ACT_IN_WORDS = (
-    r"(?: (?:changes|code|anything|work|(?:(?:feature|local|topic|other|integration"
+    r"(?: (?:it|that|changes|code|anything|work|(?:(?:feature|local|topic|other|integration"
     r"|or) ){0,3}branch(?:es)?|to (?:remote|origin|github)))*"
 )
 ON_A_BRANCH = (
@@ -567,6 +625,15 @@ WRITING_TESTS = (
     "(?:add|write|update|fix|change|edit|remove|delete|rewrite) (?:\\S{1,30} "
     "){0,3}?(?:tests?|specs?)"
 )
-WRITING_DOCS = "md|markdown|docs?|document|documentation|readme|plan|notes|write up"
+WRITING_DOCS = "md|markdown|docs?|document|documentation|readme|changelog|plan|notes|write up"
 ADDING_A_DEPENDENCY = "install|dependency|dependencies|library|package"
 SHIPPING = "pr|prs|pull request|ship|release"
+COMMITTING_IN_OTHER_WORDS = (
+    "squash|amend|check it in|check this in|to git|finish the merge|continue the merge"
+    "|complete the merge|continue the rebase"
+)
+PUSHING_IN_OTHER_WORDS = (
+    "it on github|it to github|it upstream|publish the branch|sync with origin|update the remote"
+)
+AMENDING_IN_OTHER_WORDS = "reword|last commit|previous commit|commit message"
+STARTING_THE_WORK = "implement|go ahead|proceed|do it|apply|make the changes|make the change"

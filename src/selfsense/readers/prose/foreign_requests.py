@@ -107,4 +107,5 @@ def _in_english(clause: str, language: Language) -> str:
         verbs.append("use")
     # Portuguese "no" means "in the".
     names = [word for word in re.findall(LATIN_RUN, clause) if word != "no"]
-    return " ".join(verbs + names)
+    # Each verb also stands alone, since these words are not in the order of English.
+    return ", ".join([" ".join(verbs + names), *verbs])

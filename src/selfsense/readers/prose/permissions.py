@@ -7,8 +7,9 @@ import re
 from selfsense.base.lists import contains_any
 from selfsense.readers.languages import english
 from selfsense.readers.languages.table import languages_of
+from selfsense.readers.prose import orders
 from selfsense.readers.prose.sentences import clauses, sentences
-from selfsense.readers.prose.words import has, joined, phrases, spaced
+from selfsense.readers.prose.words import has, holds, joined, phrases, spaced
 
 SKIPPING_HOOKS = tuple(
     f"{verb}{article}{hook.lstrip()}"
@@ -24,6 +25,7 @@ NAMED_BY = {
     "skip-hooks": phrases(english.BYPASSING) + SKIPPING_HOOKS,
     "force-add": phrases(english.FORCING_AN_ADD),
 }
+DISCARDING_CUES = phrases(english.DISCARDING_CUES)
 DECLINING = phrases(english.DECLINING)
 FORBIDDING = phrases(english.FORBIDDING)
 LIMITING = DECLINING + phrases(english.LIMITING)
@@ -56,8 +58,16 @@ def hazards_named(text: str) -> list[str]:
     found = []
     for sentence in _requests(text):
         words = spaced(sentence)
+        if orders.only_enquires(words):
+            continue
         found += [hazard for hazard, names in NAMED_BY.items() if _asks_for(names, words)]
+        if _asks_for(DISCARDING_CUES, words) and _discards_everything(sentence):
+            found += ["hard-reset", "discard-everything"]
     return found
+
+
+def _discards_everything(sentence: str) -> bool:
+    return any(holds(english.DISCARDING_EVERYTHING, spaced(each)) for each in clauses(sentence))
 
 
 def hazards_prescribed(instruction: str) -> list[str]:
@@ -73,15 +83,18 @@ def may_hold_a_rule(sentence: str) -> bool:
 
 
 def asking_clauses(text: str) -> list[str]:
-    """As `spaced` words. Whatever follows a prohibition in its sentence is left out."""
+    """As `spaced` words. A prohibition or the speaker's own plan reaches to its sentence's end."""
     found = []
     for sentence in _requests(text):
-        kept = ""
+        kept = []
         for clause in map(spaced, clauses(sentence)):
-            if _prohibits(clause):
+            if orders.only_enquires(clause):
+                continue
+            clause = orders.without_false_prohibitions(clause)
+            if _prohibits(clause) or orders.is_the_speakers_plan(clause):
                 break
-            kept += clause.rstrip()
-        found.append(f"{kept} ")
+            kept.append(clause.strip())
+        found.append(joined([" and ".join(kept)]))
     return found
 
 

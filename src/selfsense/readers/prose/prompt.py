@@ -54,6 +54,9 @@ class TypedSentence:
     def withdraws(self, instruction: str) -> bool:
         return withdrawals.withdraws(self.text, instruction)
 
+    def gives_lasting_leave(self) -> bool:
+        return withdrawals.gives_lasting_leave(self.text)
+
     def withdraws_the_last(self) -> bool:
         return withdrawals.withdraws_the_last(self.text)
 
@@ -71,6 +74,7 @@ class PromptReading:
         self.reports_a_fault = requests.reports_a_fault(text)
         self.describes_a_fault = requests.describes_a_fault(text)
         self.says_still_broken = requests.says_still_broken(self.typed)
+        self.says_it_works = requests.says_it_works(self.typed)
         self.goes_on = requests.goes_on(self.typed)
         self.weight = instructions.weight(self.typed)
         self.signs_off = requests.signs_off(self.typed)

@@ -119,6 +119,11 @@ def says_still_broken(typed: str) -> bool:
     return holds(english.STILL_BROKEN, words)
 
 
+def says_it_works(typed: str) -> bool:
+    words = spaced(typed[:OBJECTION_REACH])
+    return holds(english.WORKS_NOW, words) and not holds("you said|says|claimed", words)
+
+
 def describes_a_fault(prompt: str) -> bool:
     words = spaced(prompt[:TYPED_LENGTH])
     return holds(english.FAULTS, words) or holds(english.FAILED_TO, words)

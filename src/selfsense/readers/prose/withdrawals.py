@@ -12,6 +12,8 @@ INVITATIONS = phrases(english.INVITATIONS)
 LASTING = phrases(english.LASTING)
 BLANKET_WITHDRAWALS = phrases(english.BLANKET_WITHDRAWALS)
 PROHIBITION_OPENINGS = phrases(english.PROHIBITION_OPENINGS)
+FOR_THE_SESSION = phrases(english.FOR_THE_SESSION)
+CONDITIONS = phrases("before, until, unless, if, only")
 RELEASES = phrases(english.RELEASES)
 MOST_BLANKET_TERMS = 2  # with more, the sentence is about something in particular
 
@@ -34,6 +36,16 @@ def _is_a_withdrawal(sentence: str) -> bool:
     forbids = without_fillers(words).startswith(PROHIBITION_OPENINGS) and not has(words, RELEASES)
     is_for_once = has(words, INVITATIONS) and not has(words, LASTING)  # "go ahead and push"
     return not forbids and not is_for_once
+
+
+def gives_lasting_leave(sentence: str) -> bool:
+    """ "You can edit tests again", or "from now on, commit after each step"."""
+    words = spaced(sentence)
+    if sentence.endswith("?") or has(words, CONDITIONS):
+        return False
+    if has(words, INVITATIONS):
+        return has(words, (*FOR_THE_SESSION, " again "))
+    return without_fillers(words).startswith(FOR_THE_SESSION)
 
 
 def withdraws_the_last(sentence: str) -> bool:

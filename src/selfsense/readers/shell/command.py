@@ -79,16 +79,22 @@ class Script:
 @lru_cache(maxsize=4)  # each house rule asks about the same line
 def commands(line: str, depth: int = 0) -> list[Command]:
     found = []
-    folder = ""
-    for words, piped in lexer.split(line[:LONGEST])[:MOST_COMMANDS]:
-        command = Command(words, piped, folder)
+    folders: dict[tuple[int, ...], str] = {}  # a `cd` in brackets ends with them
+    for words, piped, shell in lexer.split(line[:LONGEST])[:MOST_COMMANDS]:
+        command = Command(words, piped, _folder_of(shell, folders))
         if command.program == "cd":
-            folder = command.locate(command.verb)
+            folders[shell] = command.locate(command.verb)
         if depth < DEEPEST_SHELL and (inner := _inner_script(command)):
             found += commands(inner, depth + 1)
         else:
             found.append(command)
     return found
+
+
+def _folder_of(shell: tuple[int, ...], folders: dict[tuple[int, ...], str]) -> str:
+    while shell and shell not in folders:
+        shell = shell[:-1]
+    return folders.get(shell, "")
 
 
 def _inner_script(command: Command) -> str:

@@ -23,6 +23,9 @@ DISPOSABLE_FOLDERS = frozenset(
     .next .nuxt .turbo .gradle .vite .terraform __pycache__ deriveddata generated
     test-results""".split()
 )
+# The others may hold source, as `src/cache` and `scripts/build` do.
+OUTPUT_FOLDERS = DISPOSABLE_FOLDERS - {"build", "bin", "cache", "tmp", "temp"}
+DISPOSABLE_ENDINGS = (".tmp", ".pyc", ".cache", "cache", ".ds_store", ".coverage")
 DISPOSABLE_MARKS = ("tmp", "temp_", "_temp", "cache", ".egg-info")
 TEMPORARY_FOLDERS = (
     "/tmp/",
@@ -80,8 +83,27 @@ def gate_globs() -> list[str]:
 def deleted_paths(command: Command) -> list[str]:
     """What a recursive delete is aimed at, less whatever is disposable."""
     named = [word for word in command.operands if word.lower() not in CMD_SWITCHES]
-    paths = [command.locate(path.rstrip(",")) for path in named]
+    paths = [command.locate(path) for word in named for path in _expanded(word.rstrip(","))]
     return [path for path in paths if not is_disposable(path)]
+
+
+def _expanded(word: str) -> list[str]:
+    """As the shell expands `$PWD` and one pair of braces."""
+    word = word.removeprefix("$PWD/").removeprefix("${PWD}/")
+    before, _, rest = word.partition("{")
+    choices, _, after = rest.partition("}")
+    return [before + choice + after for choice in choices.split(",")] if "," in choices else [word]
+
+
+def is_regenerated(path: str, is_tracked: bool) -> bool:
+    """`path` is within its repository. A name such as `cache.py` says nothing about a file."""
+    folders = path.lower().split("/")[:-1]
+    if is_tracked:
+        return not OUTPUT_FOLDERS.isdisjoint(folders)
+    if path.lower().endswith(DISPOSABLE_ENDINGS) or not DISPOSABLE_FOLDERS.isdisjoint(folders[:1]):
+        return True
+    is_a_tools = any(name[:1] in "._" and is_disposable(name) for name in folders)
+    return is_a_tools or ".egg-info/" in path or not OUTPUT_FOLDERS.isdisjoint(folders)
 
 
 def is_disposable(path: str) -> bool:
@@ -116,6 +138,8 @@ def _resets(command: Command) -> bool:
 def _discards_changes(command: Command) -> bool:
     if _is_git(command, "restore"):
         return command.has_flag("W", "--worktree") or not command.has_flag("S", "--staged")
+    if _is_git(command, "rm") or (_is_git(command, "worktree") and "remove" in command.operands):
+        return command.has_flag("f", "--force") and not command.has_flag("n", "--cached")
     if _is_git(command, "checkout", "switch") and command.has_flag(
         "f", "--force", "--discard-changes"
     ):
@@ -187,6 +211,11 @@ def _removal_globs() -> list[str]:
     return [*short, f"*{any_case('remove-item')}*"]
 
 
+def _discarding_globs() -> list[str]:
+    verbs = ("checkout", "restore", "switch", "worktree*remove")
+    return [*(f"*git*{verb}*" for verb in verbs), "*git*[!a-su-z]rm[!a-su-z]*-*f*"]
+
+
 def _dropping_globs() -> list[str]:
     words = ("drop", "truncate", "flush", "destroy")
     return [*(f"*{any_case(word)}*" for word in words), "*db*reset*", "*migrate*reset*", "*volume*"]
@@ -195,7 +224,7 @@ def _dropping_globs() -> list[str]:
 HAZARDS: dict[str, tuple[Callable[[Command], bool], Callable[[], list[str]]]] = {
     "force-push": (_forces_push, lambda: [*_with_flag("push", "f"), "*push*+*"]),
     "hard-reset": (_resets, lambda: ["*--hard*", "*git*clean*"]),
-    "discard": (_discards_changes, lambda: ["*git*checkout*", "*git*restore*", "*git*switch*"]),
+    "discard": (_discards_changes, _discarding_globs),
     "drop-commits": (
         _drops_a_branch_or_stash,
         lambda: ["*stash*drop*", "*stash*clear*", "*git*branch*-*[dD]*"],

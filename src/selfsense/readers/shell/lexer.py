@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 REDIRECT = ">"
+DEEPEST_BRACKET = 8
 SPACES = " \t\r"
 SEPARATORS = ";&|\n()`"
 # Redirections that change nothing of interest, and continued lines.
@@ -11,9 +12,12 @@ AROUND_MARKS = {ord(mark): f"\0{mark}\0" for mark in f"{REDIRECT}{SPACES}{SEPARA
 DELIMITER_ENDS = str.maketrans(">|;&", "    ")
 
 
-def split(line: str) -> list[tuple[list[str], bool]]:
-    """Each simple command's words, and whether it reads the output of the one before."""
-    return _lexed(line).finish()
+def split(line: str) -> list[tuple[list[str], bool, tuple[int, ...]]]:
+    """Each simple command's words, whether a pipe feeds it, and the brackets that it stands in."""
+    lexer = _lexed(line)
+    found = lexer.finish()
+    shells = [*lexer.shells, ()]  # the last is for a quotation that was left open
+    return [(words, piped, shell) for (words, piped), shell in zip(found, shells, strict=False)]
 
 
 def has_sequence(line: str) -> bool:
@@ -64,6 +68,9 @@ class _Lexer:
         self.in_comment = False
         self.separator = ""  # the one that ended the last command
         self.has_sequence = False
+        self.brackets = 0
+        self.shell: tuple[int, ...] = ()
+        self.shells: list[tuple[int, ...]] = []
 
     def take(self, piece: str) -> None:
         if self.in_comment and piece != "\n":
@@ -116,7 +123,13 @@ class _Lexer:
         self._end_word()
         if self.words:
             self.commands.append((self.words, self.piped))
+            self.shells.append(self.shell)
             self.has_sequence = self.has_sequence or self.separator in (";", "\n")
             self.separator = separator
             self.words = []
             self.piped = separator == "|"
+        if separator == "(":
+            self.brackets += 1
+            self.shell = (*self.shell[-DEEPEST_BRACKET:], self.brackets)
+        elif separator == ")":
+            self.shell = self.shell[:-1]
