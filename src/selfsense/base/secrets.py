@@ -8,6 +8,7 @@ every hook, so a row is compiled only for a text that has its cues.
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from selfsense.base import secret_values as values
 from selfsense.base.display import clip, without_escapes
@@ -401,6 +402,7 @@ def without_those_of(command: str, output: str) -> str:
     return output
 
 
+@lru_cache(maxsize=64)  # a command is searched twice, and a path at each call that names it
 def _secret_spans(text: str) -> list[Span]:
     lower = text.lower().replace(GO_TEST_VERDICT, "")
     spaced = f" {lower.translate(_PUNCTUATION_TO_SPACES)} "
