@@ -10,6 +10,7 @@ from hook_runner import HOOKS, REPOSITORY, to_model, to_person, tool_calls
 from story import Story, read, sh
 
 from selfsense.hosts.claude_code import wiring
+from selfsense.hosts.settings_file import CANNOT_START
 
 LOOP = Story().do(*[sh("make", "error: no rule for this", 2)] * 3)
 LIST_MODULES = "import os, sys; os._exit = lambda code: print(*sys.modules, file=sys.stderr)"
@@ -53,7 +54,7 @@ def test_the_plugin_is_deleted_or_there_is_no_python(hooks, tmp_path):
     shutil.rmtree(copy_plugin(hooks, tmp_path / "plugin") / "src")
     assert hooks.play(LOOP) == []
     shutil.rmtree(tmp_path / "plugin")
-    told = [{"systemMessage": wiring.CANNOT_START}] + [{}] * (len(HOOKS) - 1)
+    told = [{"systemMessage": CANNOT_START}] + [{}] * (len(HOOKS) - 1)
     assert [hooks.fire(event, tool_input={"command": "rm -rf x"}) for event in HOOKS] == told
     hooks.env["CLAUDE_PLUGIN_ROOT"] = str(REPOSITORY)
     only_programs(hooks, tmp_path / "bin")

@@ -6,6 +6,8 @@ import json
 import os
 import zlib
 
+from selfsense.base.fields import mapping
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -73,6 +75,14 @@ def _stored(record: Any) -> Any:
 def read_json(path: str) -> Any:
     with open(path, "rb") as file:
         return from_json(file.read())
+
+
+def object_in(data: bytes) -> dict[str, Any]:
+    """Empty if it is damaged, or is some other kind of JSON."""
+    try:
+        return mapping(from_json(data))
+    except ValueError:
+        return {}
 
 
 def first_line(path: str) -> str:

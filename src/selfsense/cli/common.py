@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from selfsense.base.console import refuse, say
+from selfsense.base import user_files
+from selfsense.base.console import confirm, refuse, say
 from selfsense.base.system import folder
 from selfsense.config import compile as compiling
 from selfsense.config import locate
@@ -45,3 +46,14 @@ def harness_file(personal: bool) -> tuple[Path, str]:
         return path, locate.read(str(path))
     except ValueError as error:
         refuse(f"{path} cannot be changed: {error}.")
+
+
+def offer_change(path: Path, before: str, after: str, dry_run: bool, yes: bool) -> bool:
+    """Shows the change, and makes it once they agree. False after a dry run."""
+    say(user_files.diff(path, before, after))
+    if dry_run:
+        return False
+    confirm("Apply this change?", yes)
+    user_files.write(path, after)
+    say(f"Changed {path}.")
+    return True

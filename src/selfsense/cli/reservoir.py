@@ -5,9 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from selfsense.base import user_files
-from selfsense.base.console import Yes, confirm, refuse, say, say_json
-from selfsense.cli.common import AsJson, ExitZero, harness_file, settings_for
+from selfsense.base.console import Yes, refuse, say, say_json
+from selfsense.cli.common import AsJson, ExitZero, harness_file, offer_change, settings_for
 from selfsense.config import compile as compiling
 from selfsense.config import edit, locate
 from selfsense.config.schema import Reservoir, Settings
@@ -67,13 +66,8 @@ def tune(
     if after == before:
         say("Those are the values already.")
         return
-    say(user_files.diff(path, before, after))
-    if dry_run:
+    if not offer_change(path, before, after, dry_run, yes):
         say("Nothing was changed. Add --yes to apply this.")
-        return
-    confirm("Apply this change?", yes)
-    user_files.write(path, after)
-    say(f"Changed {path}.")
 
 
 def _fields(taken: reading.Reading) -> dict[str, Any]:

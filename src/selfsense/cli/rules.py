@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
-from selfsense.base import user_files
-from selfsense.base.console import Yes, confirm, refuse, say, say_json
-from selfsense.cli.common import AsJson, SessionId, harness_file, settings_for
+from selfsense.base.console import Yes, refuse, say, say_json
+from selfsense.cli.common import AsJson, SessionId, harness_file, offer_change, settings_for
 from selfsense.config import edit
 from selfsense.readers.house_rules import documents
 from selfsense.views import house_rules as view
@@ -54,13 +53,8 @@ def add(
     path, before = harness_file(personal)
     after = edit.with_block(before, block)
     _check(block, before, after)
-    say(user_files.diff(path, before, after))
-    if dry_run:
+    if not offer_change(path, before, after, dry_run, yes):
         say("Nothing was changed.")
-        return
-    confirm("Apply this change?", yes)
-    user_files.write(path, after)
-    say(f"Changed {path}.")
 
 
 def _check(block: str, before: str, after: str) -> None:

@@ -66,7 +66,7 @@ class DeadEnds(Record):
 
     def _note_working(self, call: Call) -> None:
         # A form that works after all, once its program is installed say, is no dead end.
-        forms = [signature(str(call.words)), *call.words[:1]]
+        forms = [form_of_words(call.words), *call.words[:1]]
         self.known = [end for end in self.known if form_of(end) not in forms]
         self.forms_that_worked = merge(self.forms_that_worked, forms, MOST_FORMS)
         for end in [each for each in self.candidates if _works_instead(call, each)]:
@@ -76,12 +76,16 @@ class DeadEnds(Record):
             self.known = appended(others, end, MOST_DEAD_ENDS)
 
 
+def form_of_words(words: list[int]) -> int:
+    return signature(str(words))
+
+
 def form_of(end: DeadEnd) -> int:
     """What disproves it by working: the program, if that was missing, or else the same words."""
     program = signature(end.missing.word)
     if end.missing.kind == "program" and end.words[:1] == [program]:
         return program
-    return signature(str(end.words))
+    return form_of_words(end.words)
 
 
 def _works_instead(call: Call, end: DeadEnd) -> bool:

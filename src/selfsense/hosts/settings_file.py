@@ -2,13 +2,17 @@
 
 import json
 import re
+import shlex
+import sys
 from collections import Counter
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
 from selfsense.base.fields import mapping
-from selfsense.base.user_files import Unusable
+from selfsense.base.libraries import RUN
+from selfsense.base.system import portable
+from selfsense.base.user_files import Unusable, back_up
 
 Json = dict[str, Any]
 
@@ -19,6 +23,7 @@ CANNOT_START = (
     "Install one, or install selfsense again if it has moved."
 )
 
+OR_SAY_IT_IS_OFF = f" || echo {shlex.quote(json.dumps({'systemMessage': CANNOT_START}))}"
 FIRST_INDENT = re.compile(r"\n([ \t]+)\S")
 USUAL_INDENT = "  "
 
@@ -88,6 +93,18 @@ def render(settings: Json, like: str) -> str:
     if "\r\n" in like:
         return text.replace("\n", "\r\n")
     return text
+
+
+def back_up_unchanged(path: Path, text: str) -> Path | None:
+    """Refuses if it no longer has that text. Returns the backup, if there is a file to back up."""
+    text_now, _ = read(path)
+    if text_now != text:
+        raise Unusable(f"{path} has changed meanwhile; run this again")
+    return back_up(path) if path.exists() else None
+
+
+def installed_launcher() -> str:
+    return shlex.join([portable(sys.executable), "-I", "-S", portable(RUN), "hook"])
 
 
 def is_ours(handler: object) -> bool:

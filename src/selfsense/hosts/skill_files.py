@@ -20,6 +20,14 @@ def load(name: str, path: str, body: str | None = None) -> SkillLoad | None:
     return None
 
 
+def is_ours(name: str, folders: list[str]) -> bool:
+    """The person may have a skill of that name too. The first folder that has one decides."""
+    for folder in folders:
+        if text := _text_of(os.path.join(folder, "skills", name, "SKILL.md")):
+            return "selfsense" in text
+    return name == "selfsense"
+
+
 def _text_of(path: str) -> str:
     if not os.path.isfile(path):
         return ""

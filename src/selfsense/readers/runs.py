@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from selfsense.base.lists import contains_any
 from selfsense.model.run import Run
+from selfsense.readers.code.kinds import COMPILED
 from selfsense.readers.output import errors
 from selfsense.readers.shell import checks, tools
 
@@ -24,7 +25,6 @@ NEVER_FINISHED = ("Command timed out", "Terminated", "Killed", "signal: killed",
 # These show what ran elsewhere.
 REMOTE_PROGRAMS = ("gh", "glab", "curl", "kubectl")
 COMMIT_HOOK_SIGNS = ("passed", "pre-commit", "lint-staged", "husky", "lefthook")
-COMPILED = ("go", "rust", "jvm", "dotnet", "swift", "c")
 
 
 def runs_of(call: Call, script: Script, lines: list[str]) -> list[Run]:

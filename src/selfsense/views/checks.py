@@ -78,7 +78,8 @@ def _description(name: str, settings: Settings) -> str:
     block_name = switches.block_name(check.RULE)
     block = switches.block_of(check.RULE, settings)
     lines = [f"{name}: {check.__doc__}".strip(), f"\nIn HARNESS.md, under {BLOCKS[block_name]}:"]
+    schemas = plain.keys()[block_name]
     for key in (switches.key_of(check.RULE), switches.key_of(name), *check.KEYS):
         setting = f"{key}: {shown(getattr(block, key))}"
-        lines.append(f"  {setting:30}{plain.keys()[block_name][key]['description']}")
+        lines.append(f"  {setting:30}{schemas[key]['description']}")
     return "\n".join([*lines, f"For this session only: selfsense snooze {name}"])

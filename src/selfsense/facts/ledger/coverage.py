@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from selfsense.model.run import ANY
+from selfsense.readers.code.kinds import COMPILED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,9 +13,6 @@ if TYPE_CHECKING:
 
     # `failures`: it is narrower, but holds all that failed.
     Cover = Literal["all", "failures", "perhaps", "none"]
-
-# Where tests cannot run unless the code compiles, and the build is the type check.
-COMPILED = ("go", "rust", "jvm", "dotnet", "swift", "c")
 
 
 def covers(new: Run, old: Run) -> Cover:

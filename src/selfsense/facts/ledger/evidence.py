@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from selfsense.base.record import Record, optional
-from selfsense.facts.ledger.coverage import COMPILED, languages_fit
+from selfsense.facts.ledger.coverage import languages_fit
 from selfsense.facts.ledger.weakenings import OF_TESTS
 from selfsense.model.run import ANY, Run
+from selfsense.readers.code.kinds import COMPILED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

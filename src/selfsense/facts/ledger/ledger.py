@@ -72,8 +72,8 @@ class Ledger(Record):
         found = self.weakenings.note(edit, self._recent_failures())
         if undone := self.changes.note(edit, self.order, self.turn):
             self.runs.forget_failures_since(undone.order)
-        known = self.stubs.pop(edit.path, 0) if edit.kind == "change" else 0
-        self.stubs.pop(edit.path, None)
+        earlier = self.stubs.pop(edit.path, 0)
+        known = earlier if edit.kind == "change" else 0
         if (stubs := known + edit.signs.get("stub", 0)) > 0:
             self.stubs[edit.path] = stubs
             drop_oldest(self.stubs, MOST_STUBS)

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 MOST_WEAKENINGS = 16
 OF_TESTS = ("skip", "removed-test", "removed-assertion", "loosened", "fewer-tests")
-OF_CODE = ("suppression", "any-cast")
 OF_SETTINGS = ("ignore-list", "threshold")
 OTHER_SIGNS = ("stub", "dependency")
 SAME_LEAVE_AS = {

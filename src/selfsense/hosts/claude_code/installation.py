@@ -51,7 +51,7 @@ class Installation:
     def _hook_launcher(self) -> str:
         if self.scope is Scope.project:
             return wiring.SHARED_LAUNCHER
-        return wiring.installed_launcher()
+        return settings_file.installed_launcher()
 
     def add_hooks(self) -> None:
         self.after = settings_file.with_hooks(self.after, wiring.hooks(self.launcher))
@@ -89,9 +89,6 @@ class Installation:
         """Returns the backup, if there was a file to back up."""
         if self.after == self.before:
             return None
-        text_now, _ = settings_file.read(self.path)
-        if text_now != self.text:
-            raise Unusable(f"{self.path} has changed meanwhile; run this again")
-        backup = user_files.back_up(self.path) if self.path.exists() else None
+        backup = settings_file.back_up_unchanged(self.path, self.text)
         user_files.write(self.path, settings_file.render(self.after, self.text))
         return backup

@@ -35,8 +35,5 @@ def to_answer(payload: dict[str, Any], project: str) -> tuple[str, str, str] | N
 
 
 def _is_our_skill(name: str, project: str) -> bool:
-    """The person may have a `/wip` of their own."""
-    for folder in (environment.config_folder(), os.path.join(project, ".claude")):
-        if skill := skill_files.load(name, os.path.join(folder, "skills", name, "SKILL.md")):
-            return "selfsense" in skill.text
-    return name == "selfsense"
+    folders = [environment.config_folder(), os.path.join(project, ".claude")]
+    return skill_files.is_ours(name, folders)

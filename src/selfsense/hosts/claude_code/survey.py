@@ -41,16 +41,9 @@ def _records_with_sizes(path: Path) -> list[dict[str, object]]:
                 lines += [latest, line]
             elif b'"usage"' in line and _is_a_reply(line):
                 latest = line
-    return list(map(_parsed, [*lines, latest]))
+    return list(map(files.object_in, [*lines, latest]))
 
 
 def _is_a_reply(line: bytes) -> bool:
     is_echo = b'"agent_progress"' in line or b'"<synthetic>"' in line
     return b'"assistant"' in line and b'"toolUseResult"' not in line and not is_echo
-
-
-def _parsed(line: bytes) -> dict[str, object]:
-    try:
-        return mapping(files.from_json(line))
-    except ValueError:
-        return {}

@@ -67,7 +67,7 @@ def _unread(path: str, cursor: dict[str, Any]) -> bytes:
             if start == read_to or USAGE in data:
                 break
         last_line = data.rpartition(b"\n")[2]
-        if len(last_line) < LONGEST_REACH // 2 and not _parsed(last_line):
+        if len(last_line) < LONGEST_REACH // 2 and not files.object_in(last_line):
             data = data.removesuffix(last_line)  # still being written: leave it for the next hook
         cursor["offset"] = start + len(data)
         cursor["checksum"] = _checksum_before(file, cursor["offset"])
@@ -77,13 +77,6 @@ def _unread(path: str, cursor: dict[str, Any]) -> bytes:
 def _checksum_before(file: BinaryIO, offset: int) -> int:
     start = file.seek(max(0, offset - CHECKED_BYTES))
     return crc32(file.read(offset - start))
-
-
-def _parsed(line: bytes) -> dict[str, Any]:
-    try:
-        return mapping(files.from_json(line))
-    except ValueError:
-        return {}
 
 
 def _notable_records(lines: list[bytes]) -> list[dict[str, Any]]:
@@ -96,7 +89,7 @@ def _notable_records(lines: list[bytes]) -> list[dict[str, Any]]:
         elif replies < MOST_REPLIES and b'"assistant"' in line and USAGE in line:
             found.append(line)
             replies += 1
-    return list(map(_parsed, reversed(found[:MOST_RECORDS])))
+    return list(map(files.object_in, reversed(found[:MOST_RECORDS])))
 
 
 def _with_record(

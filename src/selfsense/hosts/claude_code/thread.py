@@ -150,22 +150,24 @@ class Thread:
         content = result.get("content")
         flagged = bool(result.get("is_error"))
         name = string(use.get("name"))
-        call = tools.call(name, tools.arguments(use), content, flagged, self.root)
+        given = tools.arguments(use)
+        output = content_text(content)
+        call = tools.call(name, given, content, flagged, self.root)
         call.branch = string(record.get("gitBranch"))
         if call.kind == "delegate" and not self.has_subagent_records:
-            note_unwatched_subagent(call, all_text(use.get("input")) + content_text(content))
+            note_unwatched_subagent(call, all_text(use.get("input")) + output)
         if record.get("toolDenialKind"):
             call.status = "refused"
         self.calls.append(call)
         self.line = line
         self.last = record
-        self._estimate(content_text(content))
+        self._estimate(output)
         # An extension can return any text as an error.
         if record.get("toolDenialKind") or (flagged and not name.startswith("mcp__")):
-            self.feedback += persons_words.feedback(content_text(content))
+            self.feedback += persons_words.feedback(output)
         elif call.status == "ok":
-            self.heard += persons_words.answers(name, tools.arguments(use), content_text(content))
-            persons_words.note_scheduled(name, tools.arguments(use), self.notes)
+            self.heard += persons_words.answers(name, given, output)
+            persons_words.note_scheduled(name, given, self.notes)
 
     def _keep_for_its_call(self, identity: str, record: Json, result: Json) -> None:
         """Unless it only repeats a result: some providers use an id again for another call."""

@@ -5,13 +5,10 @@
 
 import json
 import shlex
-import sys
 from typing import Any
 
 from selfsense.base.fields import mapping, string
-from selfsense.base.libraries import RUN
-from selfsense.base.system import portable
-from selfsense.hosts.settings_file import CANNOT_START, MARK
+from selfsense.hosts.settings_file import MARK, OR_SAY_IT_IS_OFF, installed_launcher
 
 PLUGIN_LAUNCHER = '/bin/sh "${CLAUDE_PLUGIN_ROOT}/hooks/selfsense" hook'
 SHARED_LAUNCHER = "selfsense-hook"
@@ -46,10 +43,6 @@ GATE = (
 )
 
 
-def installed_launcher() -> str:
-    return shlex.join([portable(sys.executable), "-I", "-S", portable(RUN), "hook"])
-
-
 def hooks(launcher: str) -> dict[str, list[dict[str, Any]]]:
     """One group of handlers for each event."""
     groups: dict[str, dict[str, Any]] = {}
@@ -69,7 +62,7 @@ def hooks(launcher: str) -> dict[str, list[dict[str, Any]]]:
 def _command(launcher: str, entrypoint: str) -> str:
     command = f"{launcher} {entrypoint} 2>/dev/null"
     if entrypoint == "start":
-        command += f" || echo {shlex.quote(json.dumps({'systemMessage': CANNOT_START}))}"
+        command += OR_SAY_IT_IS_OFF
     elif entrypoint == "guard":
         command = f'{GATE}printf %s "$p" | {command}'
     return f"{command}; exit 0 {MARK}"

@@ -24,12 +24,5 @@ def to_answer(prompt: str, project: str) -> tuple[str, str] | None:
 
 
 def _is_our_skill(name: str, project: str) -> bool:
-    """The person may have a `$wip` of their own."""
-    for folder in (
-        os.path.join(project, ".agents"),
-        os.path.expanduser("~/.agents"),
-        places.home(),
-    ):
-        if skill := skill_files.load(name, os.path.join(folder, "skills", name, "SKILL.md")):
-            return "selfsense" in skill.text
-    return name == "selfsense"
+    folders = [os.path.join(project, ".agents"), os.path.expanduser("~/.agents"), places.home()]
+    return skill_files.is_ours(name, folders)

@@ -37,10 +37,8 @@ class Change:
     def save(self) -> None:
         if not self.diff:
             return
-        if settings_file.read(self.path)[0] != self.text:
-            raise Unusable(f"{self.path} has changed meanwhile; run this again")
-        if self.path.exists():
-            say(f"Backup: {user_files.back_up(self.path)}")
+        if backup := settings_file.back_up_unchanged(self.path, self.text):
+            say(f"Backup: {backup}")
         user_files.write(self.path, self.new_text)
 
 

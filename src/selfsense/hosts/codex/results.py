@@ -91,7 +91,4 @@ def _under_header(text: str) -> Result:
 
 
 def json_object(text: str) -> Json:
-    try:
-        return mapping(files.from_json(text.encode("utf-8", "replace")))
-    except ValueError:
-        return {}
+    return files.object_in(text.encode("utf-8", "replace"))

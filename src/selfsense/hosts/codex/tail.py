@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from selfsense.base import files
-from selfsense.base.fields import mapping
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,7 +43,7 @@ def records(path: str, place: int) -> Iterator[tuple[int, int, Json]]:
         while line := file.readline(LONGEST_LINE):
             if len(line) < LONGEST_LINE and not line.endswith(b"\n"):
                 return  # still being written: it is left for the next hook
-            yield place, place + len(line), _parsed(line)
+            yield place, place + len(line), files.object_in(line)
             place += len(line)
 
 
@@ -57,11 +56,4 @@ def latest_requests(path: str) -> Iterator[Json]:
     with open(path, "rb") as file:
         file.seek(max(0, os.path.getsize(path) - LOOK_BACK))
         lines = file.read(LOOK_BACK).split(b"\n")
-    return (_parsed(line) for line in reversed(lines) if REQUEST in line)
-
-
-def _parsed(line: bytes) -> Json:
-    try:
-        return mapping(files.from_json(line))
-    except ValueError:
-        return {}
+    return (files.object_in(line) for line in reversed(lines) if REQUEST in line)

@@ -8,13 +8,11 @@ that hook off until they review it again. Whatever may change belongs in the scr
 
 import json
 import shlex
-import sys
 from typing import Any
 
 from selfsense.base import bundle
-from selfsense.base.libraries import RUN
 from selfsense.base.system import portable
-from selfsense.hosts.settings_file import CANNOT_START, MARK
+from selfsense.hosts.settings_file import MARK, OR_SAY_IT_IS_OFF, installed_launcher
 
 Groups = dict[str, list[dict[str, Any]]]
 
@@ -31,16 +29,14 @@ def for_plugin() -> Groups:
 
 
 def for_this_installation() -> Groups:
-    launcher = shlex.join([portable(sys.executable), "-I", "-S", portable(RUN), "hook"])
     gate = shlex.join(["/bin/sh", portable(str(bundle.ROOT / FOLDER / "gate"))])
-    return _hooks(launcher, gate)
+    return _hooks(installed_launcher(), gate)
 
 
 def _hooks(launcher: str, gate: str) -> Groups:
     watch = f"{launcher} codex"
-    say_it_is_off = f" || echo {shlex.quote(json.dumps({'systemMessage': CANNOT_START}))}"
     return {
-        "SessionStart": [{"hooks": [_handler(watch, otherwise=say_it_is_off)]}],
+        "SessionStart": [{"hooks": [_handler(watch, otherwise=OR_SAY_IT_IS_OFF)]}],
         "UserPromptSubmit": [{"hooks": [_handler(watch, PROMPT_TIMEOUT)]}],
         "PreToolUse": [{"matcher": "Bash|apply_patch", "hooks": [_handler(f"{gate} {watch}")]}],
         "PostToolUse": [{"hooks": [_handler(watch)]}],

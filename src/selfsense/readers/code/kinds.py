@@ -35,6 +35,8 @@ BY_EXTENSION = {
     each: language for language, listed in EXTENSIONS.items() for each in listed.split()
 }
 BY_NAME = {each: language for language, listed in MANIFESTS.items() for each in listed.split()}
+# Where tests cannot run unless the code compiles, and the build is the type check.
+COMPILED = ("go", "rust", "jvm", "dotnet", "swift", "c")
 TEST_FOLDERS = ("/test/", "/tests/", "/__tests__/", "/spec/", "/e2e/", ".tests/")
 TEST_NAME_PARTS = ("_test.", "_tests.", ".test.", ".spec.", "_spec.")
 

@@ -5,13 +5,13 @@ from textwrap import indent
 
 from selfsense.base.display import printable, quote, without_controls
 from selfsense.base.secrets import MASK, mask
-from selfsense.facts.dead_ends import DeadEnd, form_of
+from selfsense.facts.dead_ends import DeadEnd, form_of, form_of_words
 from selfsense.facts.known import Facts
 from selfsense.model.call import Call
 from selfsense.model.finding import Finding
 from selfsense.readers.prose import instructions, requests
 from selfsense.readers.prose.sentences import sentences
-from selfsense.readers.terms import signature, terms
+from selfsense.readers.terms import terms
 from selfsense.rules import house_rule, stale_skill
 from selfsense.views.report.story import Lesson, Turn
 
@@ -35,7 +35,7 @@ class DeadEndWatch:
     def note(self, calls: list[Call], facts: Facts, turn: Turn, at: float) -> None:
         for call in calls:
             if call.missing:
-                self._failed[call.label, _mark(call.words)] = call.command
+                self._failed[call.label, form_of_words(call.words)] = call.command
             elif _has_run(call):
                 self._note_working(call, at)
         for end in facts.dead_ends.known:
@@ -47,12 +47,12 @@ class DeadEndWatch:
         return self._found
 
     def _note_working(self, call: Call, at: float) -> None:
-        marks = (_mark(call.words), call.words[0])  # as `form_of` gives them
+        marks = (form_of_words(call.words), call.words[0])  # as `form_of` gives them
         self.worked |= dict.fromkeys(marks, at)
         self._found = [each for each in self._found if each[1].disproof not in marks]
 
     def _note_dead_end(self, end: DeadEnd, calls: list[Call], turn: Turn, at: float) -> None:
-        failed = self._failed.get((end.failed, _mark(end.words)), "")
+        failed = self._failed.get((end.failed, form_of_words(end.words)), "")
         working = [call for call in calls if call.label == end.worked and not call.missing]
         worked = working[0].command if working else ""
         if not failed or not worked or max(len(failed), len(worked)) > LONGEST_COMMAND:
@@ -70,10 +70,6 @@ def _has_run(call: Call) -> bool:
     if not call.words or call.is_probe or call.status == "refused":
         return False
     return not call.failed or bool(call.runs)  # failing tests did run
-
-
-def _mark(words: list[int]) -> int:
-    return signature(str(words))
 
 
 def _whole(command: str) -> str:

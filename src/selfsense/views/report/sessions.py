@@ -4,6 +4,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
+from selfsense.base.lists import distinct
 from selfsense.views.report.story import Story, Turn
 
 
@@ -74,7 +75,7 @@ def _join(subagent: Story, parent: Story) -> None:
     for part in subagent.turns:
         turn.calls += part.calls
         turn.failures += part.failures
-        turn.changed = list(dict.fromkeys(turn.changed + part.changed))
+        turn.changed = distinct(turn.changed + part.changed)
         turn.lessons += part.lessons
         for step in part.steps:
             if step.kind != "context" and (step.at, step.text) not in echoed:

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 
 from selfsense.base.display import clip, printable
+from selfsense.base.lists import distinct
 from selfsense.base.secrets import excerpt
 from selfsense.facts import turns
 from selfsense.facts.known import Facts
@@ -78,7 +79,7 @@ class _Teller:
                 turn.lessons.append(lessons.instruction(pin.text, turn.at))
         for turn in story.turns:
             turn.steps.sort(key=lambda step: step.line)
-            turn.changed = list(dict.fromkeys(turn.changed))
+            turn.changed = distinct(turn.changed)
         return story
 
     def _note_time(self, moment: Moment) -> None:
