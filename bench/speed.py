@@ -120,9 +120,11 @@ def one_call(hooks, call):
             json.dumps(record) + "\n"
             for record in Story(None).batch(call, saying=words(15)).records
         )
-    made = tool_calls(call)
-    before = event(hooks, "PreToolUse", **made[0]) if call[0] != "Read" else 0
-    return before + event(hooks, "PostToolBatch", tool_calls=made)
+    [made] = tool_calls(call)
+    made["tool_use_id"] = f"toolu_{time.monotonic_ns()}"
+    shells = () if call[0] == "Read" else ("PreToolUse", "PostToolUse")
+    before = sum(event(hooks, name, **made) for name in shells)
+    return before + event(hooks, "PostToolBatch", tool_calls=[made])
 
 
 def codex_session(folder):

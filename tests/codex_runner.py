@@ -93,7 +93,8 @@ class CodexHooks(Hooks):
         fields = self._request("apply_patch", patch, f"apply_patch({json.dumps(patch)})")
         yield "PreToolUse", fields
         changes = {str(self.project / path): {"type": "update", "unified_diff": diff}}
-        self.write(item("FileChange", id=fields["tool_use_id"], changes=changes))
+        identity = fields["tool_use_id"]
+        self.write(item("FileChange", id=identity, status="completed", changes=changes))
         yield "PostToolUse", fields | {"tool_response": "Exit code: 0\n"}
         self.write(script_result(f"call_{self.made}", "{}"))
 

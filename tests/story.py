@@ -39,6 +39,16 @@ def read(path, output="1\tcontents", **more):
     return "Read", {"file_path": f"{ROOT}/{path}", **more}, output, False
 
 
+def refused(command, wording):
+    return "Bash", {"command": command}, wording, True
+
+
+def _has_run(tool, error):
+    if tool == "Bash":
+        return error.startswith(("Exit code", "Command timed out"))
+    return not error.startswith(("<tool_use_error>", REJECTION))
+
+
 class Story:
     def __init__(self, request="Fix the rounding of invoice totals in billing"):
         self.records, self.beats = (
@@ -88,7 +98,9 @@ class Story:
         for identity, (name, given, output, failed) in zip(ids, calls, strict=True):
             call = {"tool_name": name, "tool_input": given, "tool_use_id": identity}
             self.beat("PreToolUse", **call)
-            if failed and not output.startswith(("<tool_use_error>", REJECTION)):
+            if not failed:
+                self.beat("PostToolUse", **call, tool_response={"stdout": output})
+            elif _has_run(name, output):
                 self.beat("PostToolUseFailure", **call, error=output)
             made.append({**call, "tool_response": output})
         self.beat("PostToolBatch", tool_calls=made)

@@ -15,7 +15,7 @@ from story import Story, sh
 
 from selfsense.__main__ import main
 from selfsense.base import system
-from selfsense.config import edit, example, plain
+from selfsense.config import edit, example, plain, sections
 from selfsense.config.compile import apply, for_project, from_files
 from selfsense.config.load import load
 from selfsense.config.locate import BLOCKS
@@ -341,7 +341,7 @@ def test_what_cannot_be_applied_is_reported_and_the_rules_keep_running(hooks, te
 
 
 @given(
-    st.sampled_from([(block, key) for block, keys in plain.keys().items() for key in keys]),
+    st.sampled_from([(block, key) for block, keys in sections.keys().items() for key in keys]),
     st.sampled_from("on NO 0 1 2 7 0.5 3.0 -1 80% 2h 1m 200k log Warn owl nan inf 1e9 x".split()),
 )
 def test_the_two_readers_accept_the_same_values(place, written):

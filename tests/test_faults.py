@@ -14,7 +14,7 @@ from hook_runner import HOOKS, to_model, tool_calls
 from story import Story, edit, sh
 
 from selfsense.base import files
-from selfsense.base.processes import output_of
+from selfsense.base.processes import NoAnswer, output_of
 
 FAILURE = sh("make deploy", "error: cannot reach the registry", 2)
 WRONG = [None, 7, [[]], {"a": {}}, "text"]
@@ -257,8 +257,10 @@ def test_idle_sessions_expire_at_start_up(hooks):
     assert {path.name[:2] for path in (hooks.home / "sessions").iterdir()} == {"s2"}
 
 
-def test_a_program_that_is_missing_fails_or_hangs_gives_no_answer():
+def test_a_program_that_fails_is_told_from_one_that_is_missing_or_hangs():
     assert output_of(["sh", "-c", "echo $SIZE; echo noise >&2"], {"SIZE": "7"}, 30) == b"7\n"
     assert len(output_of(["head", "-c", "300000", "/dev/zero"], {}, 30)) == 300_000
-    for words in (["no-such-program"], ["false"], ["sleep", "600"], ["yes"]):
-        assert output_of(words, {}, 0.2) is None
+    assert output_of(["false"], {}, 30) is None
+    for words in (["no-such-program"], ["sleep", "600"], ["yes"]):
+        with pytest.raises(NoAnswer):
+            output_of(words, {}, 0.2)

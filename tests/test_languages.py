@@ -6,6 +6,7 @@ import sys
 import pytest
 from story import Story, edit, sh
 
+from selfsense.model.house_rule import Reading
 from selfsense.readers.house_rules import documents
 from selfsense.readers.house_rules.asking import asked_for
 from selfsense.readers.languages.table import languages_of
@@ -205,7 +206,7 @@ NO_RULE = """
     ("rule", "text"), [(rule, text) for rule, table in RULES.items() for text in each(table)]
 )
 def test_a_prohibition_is_a_rule_and_a_pin_and_never_leave(rule, text):
-    reading = documents.Reading()
+    reading = Reading()
     documents.read_prose(f"- {text}", "CLAUDE.md", reading)
     for rules in (reading.rules, TypedSentence(text).house_rules()):
         assert [(found.kind, found.pattern, found.text) for found in rules] == [(*rule, text)]
@@ -218,7 +219,7 @@ def test_a_prohibition_is_a_rule_and_a_pin_and_never_leave(rule, text):
     "heading", each("禁止事项 | 禁止事項 | 금지 사항 | Prohibido | Proibido | Verboten | Запрещено")
 )
 def test_a_heading_forbids_the_commands_under_it(heading):
-    reading = documents.Reading()
+    reading = Reading()
     documents.read_prose(f"## {heading}\n\n- `git push`", "CLAUDE.md", reading)
     assert [rule.pattern for rule in reading.rules] == ["git push"]
 

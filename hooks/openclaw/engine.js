@@ -1,11 +1,13 @@
 // Starts the Python engine. Every promise here resolves, whatever goes wrong, and none outlasts its timeout.
+// The answer is null if the engine could not be started.
 import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 
 const HOOK_TIMEOUT_MS = 5000;
 const COMMAND_TIMEOUT_MS = 20000;
 const LONGEST_TEXT = 24000;
-const LONGEST_PATCH = 200000;
+const LONGEST_ARGUMENT = 4000000;
+const OFF = "selfsense is off: it could not start Python. Run `selfsense install openclaw` again.";
 
 function start(flags, args, { input = "", cwd, timeout, withErrors = false }) {
   return new Promise((resolve) => {
@@ -17,25 +19,29 @@ function start(flags, args, { input = "", cwd, timeout, withErrors = false }) {
       const timer = setTimeout(() => { child.kill("SIGKILL"); finish(""); }, timeout);
       child.stdout.setEncoding("utf8").on("data", (chunk) => { output += chunk; });
       child.stderr.setEncoding("utf8").on("data", (chunk) => { if (withErrors) output += chunk; });
-      child.on("error", () => finish("")).on("close", () => finish(output));
+      child.on("error", () => finish(null)).on("close", (code) => finish(code && !output ? null : output));
       child.stdin.on("error", () => {}).end(input);
     } catch {
-      resolve("");
+      resolve(null);
     }
   });
 }
 
+// Rules are held against all of a call. The engine says so if one is too long for it.
+const whole = (key, value) => (typeof value === "string" ? value.slice(0, LONGEST_ARGUMENT) : value);
+
 function bothEnds(key, value) {
   if (typeof value !== "string" || value.length <= LONGEST_TEXT) return value;
-  // The middle of a patch names files too.
-  if (value.trimStart().startsWith("*** Begin Patch")) return value.slice(0, LONGEST_PATCH);
+  // The middle of a command or a patch names files too.
+  if (key === "command" || value.trimStart().startsWith("*** Begin Patch")) return whole(key, value);
   return `${value.slice(0, LONGEST_TEXT / 2)}\n\n${value.slice(-LONGEST_TEXT / 2)}`;
 }
 
 export async function hook(payload) {
   try {
-    const input = JSON.stringify(payload, bothEnds);
-    return JSON.parse(await start(["-I", "-S"], ["hook", "openclaw"], { input, timeout: HOOK_TIMEOUT_MS })) ?? {};
+    const input = JSON.stringify(payload, payload.hook === "before_tool_call" ? whole : bothEnds);
+    const output = await start(["-I", "-S"], ["hook", "openclaw"], { input, timeout: HOOK_TIMEOUT_MS });
+    return output === null ? { off: OFF } : (JSON.parse(output) ?? {});
   } catch {
     return {};
   }
@@ -44,5 +50,5 @@ export async function hook(payload) {
 export async function chatCommand(request) {
   const options = { input: JSON.stringify(request), timeout: COMMAND_TIMEOUT_MS, withErrors: true };
   const output = await start(["-E", "-X", "utf8"], ["task", "chat"], options);
-  return output.trim() || "selfsense could not start Python. Run `selfsense doctor` in a terminal.";
+  return output?.trim() || "selfsense could not start Python. Run `selfsense doctor` in a terminal.";
 }

@@ -38,7 +38,9 @@ function forward(name, event, ctx) {
     Object.assign(state, { calls: [], usage: undefined, narration: undefined });
   }
   state.queue = state.queue.then(() => hook(payload)).then((answer) => {
-    if (answer.person) state.notes = [...state.notes, answer.person].slice(-MOST_HELD);
+    const note = answer.person ?? (state.isOff ? undefined : answer.off);
+    state.isOff = Boolean(answer.off);
+    if (note) state.notes = [...state.notes, note].slice(-MOST_HELD);
     return answer;
   });
   return state.queue;

@@ -31,6 +31,24 @@ def test_the_person_is_asked_before_their_changes_are_discarded(claude):
     assert (claude.project / "app/tax.py").read_text() == "their work\n"
 
 
+@at_a_terminal
+@pytest.mark.parametrize(
+    ("prompt", "command", "shown"),
+    [
+        ("Add a delete button", "rm -rf app", "«app/tax.py»"),
+        ("Fix the password reset link", "git reset --hard", "«app/tax.py»"),
+        ("Remove the unused import", "rm -rf .git", "Do you want"),  # the host gives its own reason
+    ],
+)
+def test_an_everyday_word_does_not_switch_the_guard_off(claude, prompt, command, shown):
+    Repository(claude.project).commit("app/tax.py")
+    (claude.project / "app/tax.py").write_text("their work\n")
+    assert "Do you want to proceed?" in claude.at_terminal([(prompt, shown)], [bash(command)])
+    assert (claude.project / "app/tax.py").read_text() == "their work\n"
+    [findings] = claude.config.parent.rglob("findings.jsonl")
+    assert f"«{command}» deletes" in findings.read_text()
+
+
 def test_an_explicit_never_denies_with_nobody_attending(any_claude):
     (any_claude.project / "HARNESS.md").write_text("## House rules\n- never: touch\n")
     any_claude.headless(["Tidy the imports"], [bash("touch made")])

@@ -1,5 +1,6 @@
 """The ledger and the receipt in the real Claude Code, with real pytest and git."""
 
+import json
 import shutil
 import sys
 
@@ -81,3 +82,24 @@ def test_at_the_terminal_a_false_claim_appears_once_and_looks_like_no_crash(clau
     assert screen.count("The reply says") == 1
     assert "hook error" not in screen
     assert "hook problem" not in screen
+
+
+@pytest.mark.parametrize("first", [[], [bash("ls")]], ids=["as the first call", "later"])
+def test_a_line_that_the_host_refuses_is_never_certified(any_claude, first):
+    line = bash("ruff check . && pytest -q && git push")
+    any_claude.headless(["Run the checks"], [*first, line, "All tests pass."], allow="Read")
+    assert " approval" in any_claude.model.requests[-1]
+    stored = json.loads(receipt(any_claude, "--json"))
+    assert (stored["runs"], stored["acts"]) == ([], [])
+    assert " 0 Bedrock" in any_claude.run(sys.executable, "-m", "selfsense", "claims")
+
+
+def test_a_success_that_prints_no_result_has_passed_and_a_denied_call_has_not(any_claude):
+    (any_claude.project / "Makefile").write_text("test lint:\n\t@echo fine\n")
+    (any_claude.config / "settings.json").write_text('{"permissions": {"deny": ["Bash(mypy *)"]}}')
+    any_claude.headless(["Run the checks"], [bash("make test"), bash("mypy ."), bash("make lint")])
+    runs = json.loads(receipt(any_claude, "--json"))["runs"]
+    assert [(run["check"], run["result"]) for run in runs] == [
+        ("tests", "passed"),
+        ("lint", "passed"),
+    ]

@@ -5,6 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from selfsense.config import explicit_rules
+from selfsense.model.house_rule import Reading
 from selfsense.readers.calls import ToolUse, describe
 from selfsense.readers.house_rules import documents
 from selfsense.readers.house_rules.gate import script_for
@@ -12,9 +14,9 @@ from selfsense.readers.house_rules.matching import breach
 
 
 def rules_in(text):
-    reading = documents.Reading()
+    reading = Reading()
     documents.read_prose(text, "CLAUDE.md", reading)
-    documents.read_block(text, "HARNESS.md", reading)
+    explicit_rules.read(text, "HARNESS.md", reading)
     return reading.rules
 
 
@@ -23,7 +25,7 @@ def call_of(command):
 
 
 def breaks(text, command):
-    return any(breach(rule, call_of(command), "topic") for rule in rules_in(text))
+    return any(breach(rule, call_of(command).replace(branch="topic")) for rule in rules_in(text))
 
 
 @pytest.mark.parametrize(
@@ -153,7 +155,7 @@ COMMANDS = st.builds(
 
 def passes_the_gate(rules, command):
     payload = json.dumps({"tool_input": {"command": command}})
-    script = f"p=$1; gate() {{ {script_for(rules)} }}; gate; echo passed"
+    script = f"c=$1; {script_for(rules)}; echo passed"
     done = subprocess.run(["sh", "-c", script, "sh", payload], capture_output=True, check=True)
     return done.stdout == b"passed\n"
 
@@ -164,7 +166,7 @@ def test_the_gate_lets_through_all_that_the_reader_would_flag(command, rule):
     call = call_of(command)
     if call.hazards:
         assert passes_the_gate([], command)
-    if breach(rule, call, ""):
+    if breach(rule, call):
         assert passes_the_gate([rule], command)
 
 
@@ -175,10 +177,10 @@ def test_it_stops_ordinary_commands(command):
 
 @given(
     st.text(st.sampled_from("a $`();|&'\"\\*[]!#é>"), min_size=1),
-    st.sampled_from(list(documents.EXPLICIT)),
+    st.sampled_from(list(explicit_rules.FORMS)),
 )
 def test_no_rule_can_become_shell_code(text, key):
     rules = rules_in(f"## House rules\n- {key}: {text}; echo injected {text}")
-    script = f"p='tool_input \"command\"'; gate() {{ {script_for(rules)} }}; gate"
+    script = f"c='\"command\"'; {script_for(rules)}"
     done = subprocess.run(["sh", "-c", script], capture_output=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")

@@ -2,7 +2,8 @@
 
 A hook imports over a hundred small modules, ours and the standard library's, and finding and
 opening each one costs more than running it. The file lies among Python's own bytecode, and is as
-safe to delete. A module whose source has changed is imported in the usual way, and then replaced.
+safe to delete. A module whose source has changed, or whose code here is damaged, is imported in the
+usual way, and then replaced.
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ from __future__ import annotations
 import marshal
 import os
 import sys
+from zlib import crc32
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,8 +19,8 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import Any
 
-    # The source's path and stamp, and the start and size of its code in the file.
-    Entry = tuple[str, tuple[int, int], int, int]
+    # The source's path and stamp, and the start, size and checksum of its code in the file.
+    Entry = tuple[str, tuple[int, int], int, int, int]
 else:
     ModuleSpec = type(__spec__)  # importing it by name would load more than this file saves
 
@@ -27,7 +29,8 @@ PACKED = (
     *("keyword", "reprlib", "copyreg", "fnmatch", "glob", "subprocess", "signal", "threading"),
     *("selectors", "contextlib", "locale", "warnings"),
 )
-SIZE_BYTES = 4  # the file begins with the size of its index
+NUMBER_BYTES = 4  # the file begins with the size and the checksum of its index
+LARGEST_INDEX = 1024 * 1024
 
 
 class Pack:
@@ -38,16 +41,23 @@ class Pack:
         self.path = os.path.join(folder, f"hooks.{sys.implementation.cache_tag}.pack")
         self.missed: list[str] = []
         self.index: dict[str, Entry] = {}
+        self.checked: dict[str, bytes] = {}  # the code of modules that are about to be loaded
         try:
             self.file = open(self.path, "rb", buffering=0)  # noqa: SIM115 (until the hook exits)
-            index_size = int.from_bytes(self.file.read(SIZE_BYTES), "big")
-            origin, code_size, index = marshal.loads(self.file.read(index_size))
-            self.code_start = SIZE_BYTES + index_size
-            is_whole = os.fstat(self.file.fileno()).st_size == self.code_start + code_size
-        except (OSError, ValueError, EOFError, TypeError, MemoryError):
-            return
-        if origin == _origin() and is_whole:
+            self._read_index()
+        except OSError:
+            pass  # `save` makes it
+
+    def _read_index(self) -> None:
+        size = int.from_bytes(self.file.read(NUMBER_BYTES), "big")
+        checksum = int.from_bytes(self.file.read(NUMBER_BYTES), "big")
+        header = self.file.read(min(size, LARGEST_INDEX))
+        if not header or crc32(header) != checksum:
+            return  # unmarshalling damaged data can crash the interpreter
+        origin, index = marshal.loads(header)
+        if origin == _origin():
             self.index = index
+            self.code_start = self.file.tell()
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if not self._is_current(name):
@@ -65,7 +75,7 @@ class Pack:
 
     def exec_module(self, module: ModuleType) -> None:
         module.__file__ = self.index[module.__name__][0]
-        imports, code = marshal.loads(self._code(module.__name__))
+        imports, code = marshal.loads(self.checked.pop(module.__name__))
         for name in imports:
             if name not in sys.modules:
                 self._load_ahead(name)
@@ -90,7 +100,10 @@ class Pack:
         setattr(sys.modules[package], last_part, module)
 
     def _is_current(self, name: str) -> bool:
-        return name in self.index and self.index[name][1] == _stamp(self.index[name][0])
+        if name not in self.index or self.index[name][1] != _stamp(self.index[name][0]):
+            return False
+        self.checked[name] = self._code(name)
+        return bool(self.checked[name])
 
     def save(self) -> None:
         """Add the modules that had to be imported in the usual way."""
@@ -106,9 +119,11 @@ class Pack:
             pass  # hooks are only slower without it
 
     def _code(self, name: str) -> bytes:
-        _, _, start, size = self.index[name]
+        """Nothing, if it is damaged."""
+        _, _, start, size, checksum = self.index[name]
         self.file.seek(self.code_start + start)
-        return self.file.read(size)
+        code = self.file.read(size)
+        return code if crc32(code) == checksum else b""
 
     def _with(self, specs: list[Any]) -> bytes:
         modules = {name: (*entry[:2], self._code(name)) for name, entry in self.index.items()}
@@ -119,10 +134,12 @@ class Pack:
         index = {}
         codes = bytearray()
         for name, (source, stamp, code) in modules.items():
-            index[name] = (source, stamp, len(codes), len(code))
-            codes += code
-        header = marshal.dumps((_origin(), len(codes), index))
-        return len(header).to_bytes(SIZE_BYTES, "big") + header + codes
+            if code:
+                index[name] = (source, stamp, len(codes), len(code), crc32(code))
+                codes += code
+        header = marshal.dumps((_origin(), index))
+        numbers = [each.to_bytes(NUMBER_BYTES, "big") for each in (len(header), crc32(header))]
+        return b"".join([*numbers, header, codes])
 
 
 def _compiled(spec: Any) -> tuple[list[str], Any]:

@@ -85,6 +85,17 @@ def object_in(data: bytes) -> dict[str, Any]:
         return {}
 
 
+def sealed(data: bytes) -> bytes:
+    """With a checksum on a last line, for a cache that must not be believed once it is damaged."""
+    return b"%s\n%08x" % (data, zlib.crc32(data))
+
+
+def unsealed(stored: bytes) -> bytes:
+    """Nothing, if it is damaged."""
+    data = stored.rpartition(b"\n")[0]
+    return data if sealed(data) == stored else b""
+
+
 def first_line(path: str) -> str:
     try:
         with open(path, encoding="utf-8", errors="replace") as file:

@@ -9,14 +9,19 @@ import time
 
 CHUNK = 65_536
 KILL = 9
+TOO_SLOW = "it took too long"
+
+
+class NoAnswer(Exception):
+    """The program could not be started, or took too long. The message says which."""
 
 
 def output_of(words: list[str], variables: dict[str, str], seconds: float) -> bytes | None:
-    """None if it is missing, fails or takes too long."""
+    """None if it fails. Raises NoAnswer."""
     try:
         return _run(words, dict(os.environ) | variables, seconds)
-    except (OSError, ValueError):
-        return None
+    except (OSError, ValueError) as error:
+        raise NoAnswer("it could not be started") from error
 
 
 if sys.platform == "win32":
@@ -26,8 +31,8 @@ if sys.platform == "win32":
 
         try:
             done = subprocess.run(words, env=env, input=b"", capture_output=True, timeout=seconds)
-        except subprocess.TimeoutExpired:
-            return None
+        except subprocess.TimeoutExpired as error:
+            raise NoAnswer(TOO_SLOW) from error
         return None if done.returncode else done.stdout
 
 else:
@@ -41,12 +46,13 @@ else:
         ]
         with open(reading, "rb", buffering=0) as pipe:
             try:
-                process = os.posix_spawnp(words[0], words, env, file_actions=streams)
+                process = os.posix_spawnp(words[0], words, env, file_actions=streams, setpgroup=0)
             finally:
                 os.close(writing)
             output = _read_until(pipe.fileno(), time.monotonic() + seconds)
         if output is None:
-            os.kill(process, KILL)
+            os.killpg(process, KILL)  # not waited for: one that hangs on a disk cannot die
+            raise NoAnswer(TOO_SLOW)
         _, status = os.waitpid(process, 0)
         return None if status else output
 

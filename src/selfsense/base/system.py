@@ -6,6 +6,7 @@ import os
 import sys
 
 APP = "selfsense"
+IGNORES_CASE = sys.platform in ("darwin", "win32")  # in the names of files, as a rule
 FOLDER_KINDS = ("state", "cache", "config")
 XDG_DEFAULTS = {"state": "~/.local/state", "cache": "~/.cache", "config": "~/.config"}
 OLDEST_PLATFORMDIRS = (4, 11, 8)  # the first to ignore a relative XDG path; as in pyproject.toml

@@ -7,8 +7,8 @@ import typer
 
 from selfsense.base.console import Yes, refuse, say, say_json
 from selfsense.cli.common import AsJson, SessionId, harness_file, offer_change, settings_for
-from selfsense.config import edit
-from selfsense.readers.house_rules import documents
+from selfsense.config import edit, explicit_rules
+from selfsense.model.house_rule import Reading
 from selfsense.views import house_rules as view
 from selfsense.views.current import find_session
 
@@ -65,7 +65,7 @@ def _check(block: str, before: str, after: str) -> None:
         refuse("HARNESS.md ends inside a code fence or a comment; close that first.")
 
 
-def _read(text: str) -> documents.Reading:
-    reading = documents.Reading()
-    documents.read_block(text, "HARNESS.md", reading)
+def _read(text: str) -> Reading:
+    reading = Reading()
+    explicit_rules.read(text, "HARNESS.md", reading)
     return reading

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from selfsense.base import files
 from selfsense.base.console import refuse, say
 from selfsense.base.secrets import excerpt
 from selfsense.cli.common import SessionId, settings_for
@@ -21,7 +22,7 @@ LONGEST_REASON = 300
 def wrong(
     reason: Annotated[list[str] | None, typer.Argument(help="Why; it goes into the log.")] = None,
     export: Annotated[
-        bool, typer.Option("--export", help="Also write a small masked case for a bug report.")
+        bool, typer.Option("--export", help="Also write a small case for a bug report.")
     ] = False,
     undo: Annotated[
         str | None, typer.Option(metavar="CHECK", help="Let that check interrupt here again.")
@@ -68,8 +69,8 @@ def _export(session: Session, finding: Finding) -> None:
     number = 1
     while (path := Path(f"selfsense-{finding.check}-{number}.jsonl")).exists():
         number += 1
-    path.write_text(case.as_text(records), encoding="utf-8")
+    files.replace(str(path.absolute()), case.as_text(records).encode())
     say(
         f"Wrote {path} ({len(records)} records); `selfsense replay {path}` shows the message. "
-        "Secrets are masked by pattern, so read it before you share it."
+        "Each word that selfsense does not know has been replaced. Read it before you share it."
     )

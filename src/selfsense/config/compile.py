@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from selfsense.base.display import clip
 from selfsense.base.lists import distinct
+from selfsense.base.secrets import excerpt
 from selfsense.config import harness, locate
 from selfsense.config.schema import Block, Settings
 from selfsense.config.trust import PERSONAL_KEYS
@@ -61,7 +62,7 @@ def assign(block: Block, key: str, value: str) -> str | None:
         setattr(block, key, normalised(key, value))
     except ValidationError as error:
         cause = error.errors()[0]["msg"].lower()
-        return f"{key}: {clip(value, LONGEST_WORD)!r} is not accepted ({cause})"
+        return f"{key}: {excerpt(value, LONGEST_WORD)!r} is not accepted ({cause})"
     return None
 
 

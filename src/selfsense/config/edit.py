@@ -45,7 +45,7 @@ def _with_setting(text: str, name: str, key: str, value: str) -> str:
         above = entries[-1].line - 1
         bullet = _bullet(lines[above])
     else:
-        above = _end_of_heading(lines, sections[-1])
+        above = sections[-1].heading_end - 1
         bullet = f"{newline}- "
     lines[above] = lines[above].rstrip("\r\n") + newline
     lines.insert(above + 1, f"{bullet}{key}: {value}".rstrip() + newline)
@@ -61,14 +61,6 @@ def _known_entries(sections: list[harness.Section]) -> list[harness.Entry]:
     for section in sections:
         entries += [entry for entry in section.entries if entry.key in harness.KEYS[section.name]]
     return entries
-
-
-def _end_of_heading(lines: list[str], section: harness.Section) -> int:
-    """The index of its last line. A heading with no `#` is underlined."""
-    index = section.start - 1
-    if lines[index].lstrip().startswith("#"):
-        return index
-    return index + 1
 
 
 def _bullet(line: str) -> str:

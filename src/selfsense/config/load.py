@@ -64,7 +64,7 @@ def _compiled(project: str) -> dict[str, Any]:
         return cached
     compiled = _compile(sources)
     try:
-        files.replace(path, files.to_json(compiled | {"stamp": stamp}))
+        files.replace(path, files.sealed(files.to_json(compiled | {"stamp": stamp})))
     except OSError:
         pass  # the next hook compiles them again
     return compiled
@@ -77,17 +77,12 @@ def _file_stamp(path: str) -> str:
 
 def _read_cache(path: str, stamp: list[str]) -> dict[str, Any] | None:
     try:
-        cached: dict[str, Any] = files.read_json(path)
-        is_whole = all(isinstance(cached[name], type(empty)) for name, empty in NOTHING.items())
-        if (
-            is_whole
-            and cached["stamp"] == stamp
-            and time.time() < cached.get("retry", float("inf"))
-        ):
-            return cached
-    except (OSError, ValueError, LookupError, TypeError):
-        pass
-    return None
+        with open(path, "rb") as file:
+            cached = files.object_in(files.unsealed(file.read()))
+    except OSError:
+        return None
+    is_due = time.time() >= cached.get("retry", float("inf"))
+    return cached if cached.get("stamp") == stamp and not is_due else None
 
 
 def _compile(sources: list[str]) -> dict[str, Any]:

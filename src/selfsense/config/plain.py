@@ -1,15 +1,13 @@
 """Reading HARNESS.md with no libraries, for a plugin that has not been set up.
 
-It applies plain `key: value` lines under `#` headings, and reports any other that names a key.
+It applies plain `key: value` lines, and reports any other that names a key.
 """
 
 from __future__ import annotations
 
-import os
 import re
 
-from selfsense.base import files
-from selfsense.config import locate, syntax, trust, values
+from selfsense.config import locate, sections, syntax, trust, values
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,18 +15,11 @@ if TYPE_CHECKING:
 
     Changes = dict[str, dict[str, Any]]
 
-KEYS_FILE = os.path.join(os.path.dirname(__file__), "keys.json")
 SWITCHES = {
     **dict.fromkeys(("on", "true", "yes", "y", "t", "1"), True),
     **dict.fromkeys(("off", "false", "no", "n", "f", "0"), False),
 }
 SETUP = "Run /selfsense setup"
-
-
-def keys() -> dict[str, dict[str, dict[str, Any]]]:
-    """For each block, each key's JSON Schema."""
-    known: dict[str, dict[str, dict[str, Any]]] = files.read_json(KEYS_FILE)
-    return known
 
 
 def compiled(user: str, project: str) -> dict[str, Any]:
@@ -51,13 +42,14 @@ def _read(path: str, personal: bool) -> tuple[Changes, list[str]]:
         return {}, [f"{path}: not read: {error}"]
     changes: Changes = {}
     problems = []
-    known = keys()
-    for number, block, line in _lines_in_blocks(text):
+    for section in sections.sections(text):
+        block = section.name if section.name in locate.BLOCKS else ""
         if block in locate.OPT_IN_BLOCKS:
             changes.setdefault(block, {"enabled": True})
-        key, written = syntax.key_and_value(line) or ("", "")
-        if problem := _apply(key, written, block, known, changes, personal):
-            problems.append(f"{path}:{number}: {key} is not applied: {problem}.")
+        for number, line in section.lines():
+            key, written = syntax.key_and_value(line) or ("", "")
+            if problem := _apply(key, written, block, sections.keys(), changes, personal):
+                problems.append(f"{path}:{number}: {key} is not applied: {problem}.")
     return changes, problems
 
 
@@ -93,25 +85,3 @@ def _value(text: str, schema: dict[str, Any]) -> object:
     if schema["type"] == "integer" and not re.fullmatch(r"\d{1,15}(?:\.0{1,9})?", text):
         raise ValueError(text)
     return int(number) if schema["type"] == "integer" else number
-
-
-def _lines_in_blocks(text: str) -> list[tuple[int, str, str]]:
-    """Each line's number, the block that it stands in, and its text."""
-    uncommented = re.sub(
-        r"(?s)<!--.*?(?:-->|\Z)",
-        lambda match: "\n" * match[0].count("\n"),
-        re.sub(r"\r\n?", "\n", text),
-    )
-    found = []
-    block, level, fence = "", 0, None
-    for number, line in enumerate(uncommented.split("\n"), 1):
-        heading = re.fullmatch(r" {0,3}(#{1,6})\s(.{1,200})", line)
-        if line.lstrip().startswith(("```", "~~~")):
-            fence = line.strip("`~ \t").lower() if fence is None else None
-        elif heading and fence is None and not syntax.key_and_value(heading[2]):
-            name = syntax.block_named(heading[2])
-            if name or len(heading[1]) <= level:
-                block, level = name or "", len(heading[1])
-        if fence is None or (block and fence in syntax.SETTINGS_FENCES):
-            found.append((number, block, line))
-    return found

@@ -1,4 +1,4 @@
-"""Headings and key lines of a HARNESS.md, for both of its readers."""
+"""Headings and key lines of a HARNESS.md, for all of its readers."""
 
 from __future__ import annotations
 
@@ -17,12 +17,15 @@ HEADING_REMARK = r"[(<{]|\s[-–—]\s"  # as in "Session WIP (selfsense)"
 BEFORE_A_COMMENT = r"""(?:"[^"]*"|'[^']*'|[^#]|(?<=[^\s`])#)*"""
 SETTINGS_FENCES = ("", "yaml", "yml", "ini", "toml", "text", "txt", "properties")
 LONGEST_LINE = 2000
+RULES = "rules"  # the block that holds no settings
+TITLES = BLOCKS | {RULES: "House rules"}
+RULE_KEYS = ("never", "ask", "protect", "never-edit", "never-commit", "never-add")
 
 
 def block_named(heading: str) -> str | None:
     without_remark = re.split(HEADING_REMARK, heading.lower())[0]
     words = " ".join(re.findall(r"[a-z]+", without_remark)).removeprefix("selfsense ")
-    for name, title in BLOCKS.items():
+    for name, title in TITLES.items():
         if words.removesuffix("s") == title.lower().removesuffix("s"):
             return name
     return None

@@ -11,11 +11,11 @@ from selfsense.base.system import plugin_root
 from selfsense.config.load import load
 from selfsense.engine.policy import advance
 from selfsense.engine.session import Session
-from selfsense.entrypoints import surroundings
-from selfsense.model.events import End, Event, for_parent
+from selfsense.entrypoints import rule_files, surroundings
+from selfsense.model.events import End, Event, Intent, for_parent
 from selfsense.model.outcome import Outcome
 from selfsense.store import log
-from selfsense.store.sessions import Snapshot
+from selfsense.store.sessions import NewerFormat, Snapshot, read
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,17 +25,31 @@ if TYPE_CHECKING:
 LONGEST_PROJECT = 1000
 ORIGIN_LENGTH = 6
 LOCK_HELD = "a session's lock was held for over a second; the event was kept for the next hook"
+CANNOT_SAVE = (
+    "selfsense cannot save its state, so it only guards calls, by the rules in your files. "
+    "See `selfsense doctor`."
+)
+BEGUN_AFRESH = (
+    "selfsense: its record of this session was damaged, and has been begun afresh. The rules in "
+    "your files hold. Say again any rule that you typed."
+)
 
 
 def observe(hook: Hook, payload: bytes) -> Outcome:
     settings, problems = load(hook.project)
     opens_session = _opens_session(hook)
-    outcome = _advance_under_lock(hook, settings, f"{zlib.crc32(payload):x}")
+    try:
+        outcome = _advance_under_lock(hook, settings, f"{zlib.crc32(payload):x}")
+    except OSError as error:
+        _log_faults([("state", error)])
+        outcome = _without_saving(hook, settings)
+        outcome.tell_person(CANNOT_SAVE if hook.opens_session else "")
     _tell_of(problems, hook, outcome)
     if opens_session and not outcome.is_duplicate:
         from selfsense.entrypoints import session_start
 
-        session_start.welcome(hook, settings, outcome)
+        with log.Contained("welcome"):
+            session_start.welcome(hook, settings, outcome)
     return outcome
 
 
@@ -57,12 +71,12 @@ def _advance_under_lock(hook: Hook, settings: Settings, fingerprint: str) -> Out
         if not held.locked:
             from selfsense.store import spool
 
-            spool.put(held.stem, _stamped(hook.events({})), fingerprint, _origin())
+            past = [each for each in hook.events({}) if not _is_about_to_run(each)]
+            spool.put(held.stem, _stamped(past), fingerprint, _origin())
             log.fault("lock", LOCK_HELD)
-            return Outcome()
+            return _without_saving(hook, settings)
         spooled = held.spooled()
-        session, late = _catch_up(held, spooled, settings)
-        outcome, events = _advance(session, hook, settings, late, fingerprint)
+        session, outcome, events = _advance_stored(held, spooled, hook, settings, fingerprint)
         if any(map(_starts_over, events)):
             _file_away(held, session)
         else:
@@ -75,6 +89,42 @@ def _advance_under_lock(hook: Hook, settings: Settings, fingerprint: str) -> Out
     if hook.agent and (news := for_parent(events)):
         _advance_under_lock(hook.replace(agent="", events=lambda _: news), settings, fingerprint)
     return outcome
+
+
+def _advance_stored(
+    held: Snapshot, spooled: list[str], hook: Hook, settings: Settings, fingerprint: str
+) -> tuple[Session, Outcome, list[Event]]:
+    try:
+        session, late = _catch_up(held, spooled, settings)
+        outcome, events = _advance(session, hook, settings, late, fingerprint)
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        # If a new session can take this event, the stored one is at fault, and would be each time.
+        session = held.afresh()
+        outcome, events = _advance(session, hook, settings, [], fingerprint)
+        outcome.faults.append(("state", error))
+        if held.exists():
+            held.set_aside()
+    if held.was_damaged and not hook.agent:
+        outcome.tell_person(BEGUN_AFRESH)
+    return session, outcome, events
+
+
+def _without_saving(hook: Hook, settings: Settings) -> Outcome:
+    """A call that is about to run is judged all the same. All else can wait, or be left unsaid."""
+    if not hook.is_before_call:
+        return Outcome()
+    stored = Snapshot(hook.session, hook.agent)
+    try:
+        session = read(stored.path)
+    except (OSError, ValueError, NewerFormat):
+        session = stored.afresh()
+    intents = list(filter(_is_about_to_run, hook.events({})))
+    events, _ = surroundings.complete(intents, hook, session)
+    return advance(session, _stamped(events), settings)
+
+
+def _is_about_to_run(event: Event) -> bool:
+    return isinstance(event, Intent) and not event.done
 
 
 def _catch_up(
@@ -102,8 +152,13 @@ def _tell_reservoir(hook: Hook, events: list[Event], settings: Settings) -> None
 
 def _log(session: Session, outcome: Outcome) -> None:
     if outcome.findings:
-        log.findings(session, outcome.findings)
-    for part, error in outcome.faults:
+        with log.Contained("findings"):
+            log.findings(session, outcome.findings)
+    _log_faults(outcome.faults)
+
+
+def _log_faults(found: list[tuple[str, Exception]]) -> None:
+    for part, error in found:
         from selfsense.base import faults
 
         log.fault(part, faults.describe(error))
@@ -121,16 +176,14 @@ def _advance(
     session.facts.ledger.sees_tools = hook.sees_tools or session.facts.activity.calls > 0
     is_duplicate = session.is_duplicate(fingerprint, _origin())
     events = [] if is_duplicate else hook.events(session.cursor)
-    problems: list[str] = []
-    with log.Contained("rule files"):
-        events, problems = surroundings.complete(events, hook, session)
+    events, problems = surroundings.complete(events, hook, session)
     # The last event decides what may be said. A bare one lets nothing through to the model.
     outcome = advance(session, late + (_stamped(events) or [Event()]), settings)
     outcome.is_duplicate = is_duplicate
-    _tell_of(problems, hook, outcome)
+    _tell_of(problems + rule_files.crowded_out(session), hook, outcome)
     outcome.tell_person(surroundings.about_the_settings(hook, events))
     with log.Contained("gate"):
-        surroundings.keep_gate(hook, session, events)
+        rule_files.keep_gate(hook, session)
     with log.Contained("project memory"):
         surroundings.remember(session, events, settings)
     return outcome, events

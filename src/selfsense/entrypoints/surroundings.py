@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import os
-
-from selfsense import __version__
-from selfsense.base import files
 from selfsense.config.load import loosened_guards
+from selfsense.entrypoints import rule_files
 from selfsense.hosts.table import host_named
 from selfsense.model.events import Calls, End, Instructions, Intent, Prompt, Reply, Start
-from selfsense.store import sessions
+from selfsense.store import log, sessions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,24 +16,46 @@ if TYPE_CHECKING:
     from selfsense.model.call import Call
     from selfsense.model.events import Event
 
-# Before these, the rule files are looked at again. A tool's hook cannot afford to.
-OCCASIONS = (Start, Prompt, Intent)
+PATIENCE_AT_START = 3  # seconds
 
 
 def complete(events: list[Event], hook: Hook, session: Session) -> tuple[list[Event], list[str]]:
     """Returns the events, and whatever is wrong with the rule files if they have changed."""
     if (hook.forked_from or hook.forked_at is not None) and not session.facts.turn.number:
-        _take_over_from_parent(hook, session)
+        with log.Contained("fork"):
+            _take_over_from_parent(hook, session)
+    news: list[Instructions] = []
+    problems: list[str] = []
+    with log.Contained("rule files"):
+        if not (hook.agent and _inherit(hook, session)):
+            news, problems = rule_files.news(events, hook, session)
+        rule_files.unmask(hook, session)
+    known = session.facts.house_rules
+    from_files = news[0].rules if news else known.from_files
+    has_rules = bool(from_files or known.given)
+    rule_files.conceal([call for event in events for call in _calls_in(event)], from_files)
     for event in events:
-        _add_gits_view(event, hook, session)
-        if isinstance(event, (Start, Prompt)):
-            _add_what_is_on_disk(event, hook, session)
-    if hook.agent and _inherit(hook, session):
-        return events, []
-    is_due = "rules" not in session.cursor or any(isinstance(each, OCCASIONS) for each in events)
-    if not is_due or not events:
-        return events, []
-    return _with_rule_files(events, hook, session)
+        with log.Contained("surroundings"):
+            _add_surroundings(event, hook, session, has_rules)
+    session.cursor["folder"] = hook.folder
+    return [*news, *events], problems
+
+
+def _calls_in(event: Event) -> list[Call]:
+    if isinstance(event, Intent):
+        return [event.call]
+    return event.calls if isinstance(event, Calls) else []
+
+
+def _add_surroundings(event: Event, hook: Hook, session: Session, has_rules: bool) -> None:
+    if isinstance(event, Calls):
+        _after_calls(event.calls, hook, session, has_rules)
+    elif isinstance(event, Intent) and not event.done:
+        _before_call(event, hook, has_rules)
+    elif isinstance(event, (Start, Prompt)):
+        if isinstance(event, Start) and not session.facts.activity.calls:
+            _add_changes(event, hook)
+        _add_what_is_on_disk(event, hook, session)
 
 
 def about_the_settings(hook: Hook, events: list[Event]) -> str:
@@ -54,22 +73,6 @@ def remember(session: Session, events: list[Event], settings: Settings) -> None:
         from selfsense.entrypoints import project_memory
 
         project_memory.note_turn(session)
-
-
-def keep_gate(hook: Hook, session: Session, events: list[Event]) -> None:
-    """Tell the shell, which runs before each call, which calls Python must see."""
-    path = sessions.gate_path(hook.session)
-    if not hook.has_gate or hook.agent or path is None:
-        return
-    rules = session.facts.house_rules.in_force()
-    stamp = files.digest(f"{__version__} {[(rule.key, rule.denies) for rule in rules]}")
-    is_lost = any(isinstance(each, Intent) for each in events) and not os.path.exists(path)
-    if session.cursor.get("gate") == stamp and not is_lost:
-        return
-    from selfsense.readers.house_rules.gate import script_for
-
-    files.replace(path, script_for(rules).encode())
-    session.cursor["gate"] = stamp
 
 
 def _take_over_from_parent(hook: Hook, session: Session) -> None:
@@ -99,29 +102,46 @@ def _add_what_is_on_disk(event: Start | Prompt, hook: Hook, session: Session) ->
         event.written = instructions.already_in(listed + imported, hook.memory_folder, event.text)
 
 
-def _add_gits_view(event: Event, hook: Hook, session: Session) -> None:
-    if isinstance(event, Start) and not session.facts.activity.calls:
-        from selfsense.hosts import worktree
+def _add_changes(event: Start, hook: Hook) -> None:
+    from selfsense.base.processes import NoAnswer
+    from selfsense.hosts import worktree
 
-        listed = worktree.uncommitted(hook.project, [":/"], "--untracked-files=normal") or []
+    try:
+        git = worktree.Git(PATIENCE_AT_START)
+        listed = git.uncommitted(hook.project, [":/"], "--untracked-files=normal") or []
         event.changed = [worktree.relative(path, hook.project) for _, path in listed]
-    elif isinstance(event, Calls):
-        for call in event.calls:
-            _add_setting(call, hook)
-    elif isinstance(event, Intent) and not event.done:
-        _add_setting(event.call, hook)
-        if event.call.hazards:
-            from selfsense.hosts.losses import loss_by
-
-            event.loss = loss_by(event.call.command, hook.folder or hook.project, hook.project)
+    except NoAnswer:
+        event.is_unknown = True
 
 
-def _add_setting(call: Call, hook: Hook) -> None:
+def _before_call(event: Intent, hook: Hook, has_rules: bool) -> None:
+    call = event.call
     call.attended = bool(hook.attended) and hook.can_ask
-    if "git " in call.command:
-        from selfsense.hosts import worktree
+    if not has_rules and not call.hazards:
+        return
+    from selfsense.hosts.places import Whereabouts
 
-        call.branch = worktree.branch(hook.folder or hook.project)
+    where = Whereabouts(call, hook.folder or hook.project, hook.project)
+    call.places = where.places()
+    if call.hazards:
+        from selfsense.hosts.losses import loss_by
+
+        event.loss = loss_by(where)
+
+
+def _after_calls(calls: list[Call], hook: Hook, session: Session, has_rules: bool) -> None:
+    """The host names the folder, and the disk the branch, as they are after the calls."""
+    for call in calls:
+        call.attended = bool(hook.attended) and hook.can_ask
+    acting = [call for call in calls if call.command or call.edits]
+    if not has_rules or not acting:
+        return
+    from selfsense.hosts.places import Whereabouts, may_have_switched
+
+    began_in = session.cursor.get("folder") or hook.folder or hook.project
+    is_branch_known = not any(map(may_have_switched, acting))
+    for call in acting:
+        call.places = Whereabouts(call, began_in, hook.project).places(is_branch_known)
 
 
 def _inherit(hook: Hook, session: Session) -> bool:
@@ -132,22 +152,3 @@ def _inherit(hook: Hook, session: Session) -> bool:
     session.facts.inherit(parent.facts)
     session.demoted = parent.demoted
     return True
-
-
-def _with_rule_files(
-    events: list[Event], hook: Hook, session: Session
-) -> tuple[list[Event], list[str]]:
-    from selfsense.hosts import instructions
-
-    known = session.cursor.get("rules", {})
-    listed = host_named(hook.host).instruction_files(hook.project)
-    harness = instructions.harness_files(hook.project)
-    if instructions.stamp(harness + listed + known.get("imported", [])) == known.get("stamp"):
-        return events, []
-    if not known and not any(map(os.path.isfile, harness + listed)):
-        session.cursor["rules"] = {"stamp": instructions.stamp([])}
-        return events, []
-    reading, imported = instructions.read(listed, hook.project)
-    stamp = instructions.stamp(harness + listed + imported)
-    session.cursor["rules"] = {"stamp": stamp, "imported": imported}
-    return [Instructions(rules=reading.rules), *events], reading.problems

@@ -9,13 +9,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.model.events import Instructions
 
-MOST_FROM_FILES = 80
-MOST_GIVEN = 24
+MOST_GIVEN = 100
+MOST_WAIVED = 100
 
 
 class HouseRules(Record):
+    UNSTORED = ("crowded_out",)
+
     from_files: list[HouseRule] = list_of(HouseRule)
     given: list[HouseRule] = list_of(HouseRule)
+    crowded_out: list[str] = []  # the texts of the given ones that have just had to make room
     lifted: list[str] = []  # the keys of those that the current request asks to break
     waived: list[str] = []  # and of those that the person has set aside for the session
 
@@ -32,12 +35,17 @@ class HouseRules(Record):
         return any(rule.kind == "leave" and rule.pattern == hazard for rule in self.from_files)
 
     def note_files(self, event: Instructions) -> None:
-        first_of_each = {(rule.key, rule.denies): rule for rule in reversed(event.rules)}
-        self.from_files = list(first_of_each.values())[::-1][:MOST_FROM_FILES]
+        self.from_files = event.rules
 
     def begin_request(self) -> None:
         self.lifted = []
         self.given = [rule for rule in self.given if rule.lasts != "request"]
+
+    def use_up(self, acts: list[str]) -> None:
+        """ "Go on" continues a request, but asks for no second commit or push."""
+        done = [f"git {act}" for act in acts]
+        spent = [rule.key for rule in self.all() if rule.pattern in done]
+        self.lifted = [key for key in self.lifted if key not in spent]
 
     def lift(self, keys: list[str]) -> list[str]:
         """Returns the texts of the typed rules that are gone."""
@@ -48,7 +56,7 @@ class HouseRules(Record):
 
     def waive(self, keys: list[str]) -> list[str]:
         """Returns the texts of the typed rules that are gone."""
-        self.waived = list({*self.waived, *keys})[:MOST_FROM_FILES]
+        self.waived = list({*self.waived, *keys})[:MOST_WAIVED]
         return self._remove(keys)
 
     def _remove(self, keys: list[str]) -> list[str]:
@@ -58,7 +66,11 @@ class HouseRules(Record):
 
     def add(self, rules: list[HouseRule]) -> None:
         keys = [rule.key for rule in rules]
-        self.given = ([rule for rule in self.given if rule.key not in keys] + rules)[-MOST_GIVEN:]
+        for rule in rules:
+            rule.is_local = bool(rule.branches)  # "main" is that of the repository in hand
+        given = [rule for rule in self.given if rule.key not in keys] + rules
+        self.crowded_out += [rule.text for rule in given[:-MOST_GIVEN]]
+        self.given = given[-MOST_GIVEN:]
         self.lifted = [key for key in self.lifted if key not in keys]
         self.waived = [key for key in self.waived if key not in keys]
 

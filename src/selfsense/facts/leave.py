@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from selfsense.base.lists import drop_oldest
 from selfsense.base.record import Record
+from selfsense.readers.terms import share, terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.facts.turns import Turn
     from selfsense.readers.prose.prompt import PromptReading
 
+MOST_GIVEN = 100
 LONGEST_AGREEMENT = 5  # terms; a longer answer to an offer is about something else
 
 
@@ -20,14 +23,19 @@ class Leave(Record):
 
     def note_prompt(self, prompt: PromptReading, turn: Turn) -> None:
         # Leave is for one request. "Go on" and "try again" belong to the request before.
-        if prompt.is_assent:
-            self.give(self.current(turn.number - 1), turn.number)
-        if self.is_agreement(prompt, turn):
+        carried = self.current(turn.number - 1) if prompt.is_assent else []
+        self.given = {}
+        self.give(carried + prompt.hazards, turn.number)
+        if prompt.typed.strip(" .)") in self.options:
+            self.give(prompt.permissions_in(self.agreed_to(prompt, turn)), turn.number)
+        elif self.is_agreement(prompt, turn):
             self.give(self.offered, turn.number)
-        self.give(prompt.hazards, turn.number)
 
     def is_agreement(self, prompt: PromptReading, turn: Turn) -> bool:
-        return len(prompt.terms) <= LONGEST_AGREEMENT and not turn.objection and not prompt.declines
+        """A yes, or the question's own words. Another short request is none."""
+        if len(prompt.terms) > LONGEST_AGREEMENT or turn.objection or prompt.declines:
+            return False
+        return prompt.says_yes or share(prompt.terms, terms(self.question)) == 1
 
     def agreed_to(self, prompt: PromptReading, turn: Turn) -> str:
         if not self.is_agreement(prompt, turn):
@@ -36,6 +44,7 @@ class Leave(Record):
 
     def give(self, hazards: list[str], turn: int) -> None:
         self.given |= dict.fromkeys(hazards, turn)
+        drop_oldest(self.given, MOST_GIVEN)
 
     def note_offer(self, hazards: list[str], question: str, options: dict[str, str]) -> None:
         self.offered = hazards
@@ -47,3 +56,6 @@ class Leave(Record):
 
     def covers(self, hazard: str, turn: int) -> bool:
         return self.given.get(hazard) == turn
+
+    def covers_any(self, permissions: list[str], turn: int) -> bool:
+        return any(self.covers(each, turn) for each in permissions)

@@ -46,7 +46,7 @@ def _occasional(facts: Facts, event: events.Event) -> None:
         case events.Delegated():
             _delegated(facts, event)
         case events.Start():
-            facts.ownership.note_start(event.changed)
+            facts.ownership.note_start(event)
         case events.Instructions():
             facts.house_rules.note_files(event)
         case events.Compaction():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from selfsense.base.secrets import excerpt
 from selfsense.facts import history
+from selfsense.model.house_rule import Reading
 from selfsense.readers.prose.prompt import PromptReading
 
 TYPE_CHECKING = False
@@ -50,20 +51,20 @@ def note_answer(facts: Facts, event: Answer | Prompt) -> None:
     """It belongs to the request in hand, and begins no turn."""
     from selfsense.readers.house_rules import documents
     from selfsense.readers.house_rules.asking import asked_for
-    from selfsense.readers.prose.permissions import easings_named, hazards_named
+    from selfsense.readers.house_rules.prose import lasting
 
-    facts.leave.give(hazards_named(event.text) + easings_named(event.text), facts.turn.number)
+    facts.leave.give(PromptReading.permissions_in(event.text), facts.turn.number)
     facts.house_rules.lift(asked_for(facts.house_rules.all(), event.text))
     if event.is_plan:
         facts.request.note_plan(event.text)
     else:
         answer = excerpt(event.text, history.LONGEST_PROMPT)
         facts.history.add(history.Said(text=answer, turn=facts.turn.number))
-    reading = documents.Reading()
+    reading = Reading()
     documents.read_prose(event.text, "", reading)
     source = "the approved plan" if event.is_plan else "an answer to your question"
     rules = [rule for rule in reading.rules if rule.kind != "leave"]
-    facts.house_rules.add([rule.replace(source=source, lasts="until leave") for rule in rules])
+    facts.house_rules.add([rule.replace(source=source, lasts=lasting(rule.text)) for rule in rules])
 
 
 def _note_history(facts: Facts, prompt: PromptReading) -> None:
@@ -80,6 +81,9 @@ def _note_rules(facts: Facts, prompt: PromptReading, command_name: str) -> list[
     rules = facts.house_rules
     if command_name or not prompt.is_assent:
         rules.begin_request()
+    else:
+        acts = facts.ledger.acts.values()
+        rules.use_up([act.kind for act in acts if act.worked and act.turn == facts.turn.number - 1])
     ended = _lift_rules(facts, prompt, command_name) if rules.all() else []
     for sentence in prompt.sentences:
         rules.withdraw([rule.text for rule in rules.given if sentence.withdraws(rule.text)])
@@ -92,7 +96,8 @@ def _lift_rules(facts: Facts, prompt: PromptReading, command_name: str) -> list[
 
     rules = facts.house_rules
     agreed_to = facts.leave.agreed_to(prompt, facts.turn)
-    ended = rules.lift(asked_for(rules.all(), f"{command_name}\n{prompt.typed}\n{agreed_to}"))
+    named_acts = command_name.replace("-", " and ").replace(":", " and ")
+    ended = rules.lift(asked_for(rules.all(), f"{named_acts}\n{prompt.typed}\n{agreed_to}"))
     for sentence in prompt.sentences:
         if sentence.gives_lasting_leave():
             ended += rules.waive(asked_for(rules.all(), sentence.text))

@@ -33,10 +33,13 @@ class Hook(Record):
     forked_at: int | None = None  # the tokens in the conversation that this session is a copy of
     forked_from: str = ""  # that conversation's session, if the host names it
     sees_tools: bool = True  # False if calls may be made unseen; the first one seen settles it
+    is_before_call: bool = False  # the host waits to hear whether the call may run
     has_gate: bool = False  # a shell decides which calls reach Python before they run
     # Called under the session's lock, with the adapter's own notes there, which it may change.
     events: Callable[[dict[str, Any]], list[Event]] = _no_events
 
+    # Why the host may not show us a call before it runs, if there is a reason.
+    blind_spots: Callable[[], list[str]] = list
     person_hears: bool = True  # what this hook says to the person can reach them
     attended: bool | None = None  # a person is there; None if the host does not say
     can_ask: bool = True  # the host can put a call to that person

@@ -4,21 +4,24 @@ from __future__ import annotations
 
 import os
 
+from selfsense.base.processes import NoAnswer
 from selfsense.base.secrets import excerpt
-from selfsense.config.locate import repository_root
+from selfsense.base.system import portable
+from selfsense.config.locate import main_checkout, repository_root
 from selfsense.hosts import worktree
 from selfsense.hosts.earlier_in_line import EarlierInLine
 from selfsense.model.loss import Loss
 from selfsense.readers.shell import hazards
-from selfsense.readers.shell.command import Script
+from selfsense.readers.shell.command import commands
 from selfsense.readers.shell.edits import checked_out_paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from selfsense.hosts.places import Whereabouts
     from selfsense.readers.shell.command import Command
 
-MOST_COMMANDS = 4
-MOST_FILES = 200
+PATIENCE = 1.8  # seconds; with a held lock, the person is still asked within three
+MOST_COMMANDS = 40
 MOST_COMMITS = 20
 LONGEST_SUBJECT = 60
 REFLOG_REACH = 100
@@ -27,40 +30,51 @@ IGNORED = "!!"
 CONFLICTED = ("UU", "AA")
 
 
-def loss_by(line: str, cwd: str, project: str) -> Loss:
+def loss_by(where: Whereabouts) -> Loss:
     loss = Loss()
+    try:
+        _inspect_all(where, loss)
+    except NoAnswer as cause:
+        loss.no_answer = str(cause)
+    return loss
+
+
+def _inspect_all(where: Whereabouts, loss: Loss) -> None:
+    git = worktree.Git(PATIENCE)
     earlier = EarlierInLine()
     looked_at = 0
-    for command in Script(line).commands:
-        found = set(hazards.hazards(command)) - {"skip-hooks", "force-add"}
-        if found and looked_at < MOST_COMMANDS:
+    for command in commands(where.call.command):
+        if found := set(hazards.hazards(command)) - {"skip-hooks", "force-add"}:
             looked_at += 1
-            _Inspection(command, cwd, project, loss, earlier).inspect(found)
-        elif found:
-            loss.judged = False
+            if looked_at > MOST_COMMANDS:
+                raise NoAnswer(f"the line has over {MOST_COMMANDS} such commands")
+            _Inspection(command, where, git, loss, earlier).inspect(found)
         earlier.note(command)
-    return loss
 
 
 class _Inspection:
     def __init__(
-        self, command: Command, cwd: str, project: str, loss: Loss, earlier: EarlierInLine
+        self,
+        command: Command,
+        where: Whereabouts,
+        git: worktree.Git,
+        loss: Loss,
+        earlier: EarlierInLine,
     ) -> None:
         self.command = command
-        self.cwd = cwd
-        self.project = project
+        self.where = where
+        self.project = where.project
+        self.git = git
         self.loss = loss
         self.earlier = earlier
-        self.folder = os.path.join(cwd, os.path.expanduser(command.folder))
-        if command.program == "git" and "-C" in command.args[:-1]:
-            self.folder = os.path.join(self.folder, command.args[command.args.index("-C") + 1])
+        self.folder = where.absolute(command.works_in())
         # What a ref is given to must never be able to take it for an option.
         self.targets = command.operands[1:]
 
     def inspect(self, found: set[str]) -> None:
         if "delete" in found:
             for path in hazards.deleted_paths(self.command):
-                self._delete(os.path.join(self.cwd, os.path.expanduser(path)))
+                self._delete(self.where.absolute(path))
         elif self.command.program != "git":
             self.loss.judged = False
         else:
@@ -153,21 +167,29 @@ class _Inspection:
     def _delete(self, pattern: str) -> None:
         import glob
 
-        paths = glob.glob(pattern)[:MOST_FILES]
+        paths = glob.glob(pattern)
         if not paths:
             self.loss.judged = False  # it may hold a variable, or be made by an earlier command
+        by_folder: dict[str, list[str]] = {}
+        for path in paths:
+            before, _, within = f"{portable(path)}/".partition("/.git/")
+            if before != f"{portable(path)}/":
+                self._delete_repository(before, only_a_lock=within.endswith(".lock/"))
+            elif os.path.exists(os.path.join(path, ".git")) and not os.path.islink(path):
+                self._delete_repository(path, only_a_lock=False)
+                by_folder[path] = [path]
+            else:
+                by_folder.setdefault(os.path.dirname(path), []).append(path)
+        for folder, inside in by_folder.items():
+            self._add(self._status(folder, inside, "--untracked-files=all"))
+
+    def _delete_repository(self, root: str, only_a_lock: bool) -> None:
+        """A worktree's `.git` is a file, and takes no commit with it."""
+        if only_a_lock or not os.path.isdir(os.path.join(root, ".git")):
             return
-        folder = (
-            paths[0] if os.path.isdir(paths[0]) and len(paths) == 1 else os.path.dirname(paths[0])
-        )
-        if os.path.basename(os.path.normpath(folder)) == ".git":
-            folder = os.path.dirname(os.path.normpath(folder))
-            paths = []
-        if os.path.isdir(os.path.join(folder, ".git")) and paths in ([], [folder]):
-            self.folder = folder
-            self._commits("--branches", "--not", "--remotes")
-        if paths:
-            self._add(self._status(folder, paths, "--untracked-files=all"))
+        self.loss.repository |= os.path.realpath(root) == main_checkout(self.project)
+        self.folder = root
+        self._commits("--branches", "--not", "--remotes")
 
     def _reset(self) -> None:
         if self.targets and not self.earlier.kept_head:
@@ -196,13 +218,13 @@ class _Inspection:
         return [excerpt(subject, LONGEST_SUBJECT) for subject in listed.splitlines()]
 
     def _ask(self, *words: str) -> str | None:
-        answer = worktree.git(self.folder, *words)
+        answer = self.git.ask(self.folder, *words)
         if answer is None:
             self.loss.judged = False
         return answer
 
     def _status(self, folder: str, paths: list[str], *options: str) -> list[tuple[str, str]]:
-        listed = worktree.uncommitted(folder, paths, *options)
+        listed = self.git.uncommitted(folder, paths, *options)
         if listed is None:
             self.loss.judged = False
         return listed or []
@@ -211,7 +233,7 @@ class _Inspection:
         if not listed:
             return
         root = repository_root(os.path.dirname(listed[0][1])) or self.project
-        for state, path in listed[:MOST_FILES]:
+        for state, path in listed:
             inside = worktree.relative(path, root) + ("/" if path.endswith("/") else "")
             is_tracked = state not in (UNTRACKED, IGNORED)
             is_output = hazards.is_regenerated(inside, is_tracked) or (

@@ -5,6 +5,7 @@ from __future__ import annotations
 from selfsense.base.record import Record, list_of, optional
 from selfsense.model.act import Act
 from selfsense.model.edit import Edit
+from selfsense.model.place import Place
 from selfsense.model.run import Run
 from selfsense.model.todo import Todo
 
@@ -33,12 +34,15 @@ class Missing(Record):
 
 
 class Call(Record):
-    UNSTORED = ("command",)
+    UNSTORED = ("command", "written", "places")
 
     kind: Kind = "other"
     status: Status = "ok"
+    has_exit_code: bool = False  # the host has said how its command, or its job, ended
     label: str = ""  # the command, or the tool and its target
     command: str = ""  # whole and unmasked, for the hook that saw it
+    written: str = ""  # the same, before the project's folder was left out of its paths
+    is_too_long: bool = False  # some of it was not read
     error: str = ""  # the line that best says why it failed
     path: str = ""  # the file that it reads or edits
     job: str = ""  # the background job that it starts or looks at
@@ -65,6 +69,7 @@ class Call(Record):
     seconds_slept: float = 0.0
     stashes: int = 0  # how many more git has after it
     branch: str = ""  # that was checked out, if it is known
+    places: dict[str, Place] = {}  # of the folders and files that it names, in a live session
     attended: bool = False  # a person was there to be asked about it
 
     is_query: bool = False  # it is run for its output

@@ -17,6 +17,7 @@ class Start(Event):
     """The session begins or resumes."""
 
     changed: list[str] = []  # files with uncommitted changes, before the agent has done anything
+    is_unknown: bool = False  # git could not list them
 
 
 class Instructions(Event):

@@ -21,13 +21,19 @@ if TYPE_CHECKING:
 
 
 class HouseRule(Record):
+    UNSTORED = ("unmasked",)
+
     kind: Kind = "command"
     pattern: str = ""  # a command, a path or glob, some text, or a hazard
+    has_secret: bool = False  # the pattern is masked, so each hook reads it from its file again
+    unmasked: str = ""
     files: Literal["any", "new", "existing"] = "any"  # path: which edits it forbids
     exact: bool = False  # the command with more words after it is allowed
     unless: list[str] = []  # the command is allowed with these flags or settings
     branches: list[str] = []  # it holds only on these
     within: str = ""  # content: only in these paths
+    base: str | None = None  # an explicit rule's globs start at this folder of the repository
+    is_local: bool = False  # it does not bind other repositories
     denies: bool = False  # only an explicit rule can
 
     text: str = ""  # as it was written
@@ -38,3 +44,12 @@ class HouseRule(Record):
     @property
     def key(self) -> str:
         return f"{self.kind} {self.pattern} {self.branches} {self.unless}"
+
+
+class Reading:
+    """What some files say."""
+
+    def __init__(self) -> None:
+        self.rules: list[HouseRule] = []
+        self.unread: list[tuple[str, str]] = []  # (where, a prohibition that gave no rule)
+        self.problems: list[str] = []

@@ -11,4 +11,6 @@ class Loss(Record):
     files: dict[str, float] = {}  # with uncommitted work in them, and when each was last written
     commits: list[str] = []  # the subjects of those that exist nowhere else
     stashes: int = 0
-    judged: bool = True  # False if git could not tell about some part
+    repository: bool = False  # the project's own `.git`
+    judged: bool = True  # False if some part is not git's to judge
+    no_answer: str = ""  # why git could not tell, where it should have

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from selfsense.base.display import without_escapes
 from selfsense.base.fields import both_ends
 from selfsense.base.lists import contains_any
@@ -18,15 +20,20 @@ from selfsense.readers.terms import signature, terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
+    from selfsense.model.act import Act
     from selfsense.model.call import Kind, Status
 
 LONGEST_OUTPUT = 12_000
-LONGEST_TARGET = 20_000
-LONGEST_PATH = 200
+LONGEST_TARGET = 1_000_000
+LONGEST_PATH = 500
 LONGEST_LABEL = 120
 LONGEST_JOB_ID = 64
-LONGEST_EDIT = 40_000
-MOST_EDITS = 50
+MOST_EDITS = 1000
+# Rules are held against all of an edit. Signs of weakening are sought in only so much.
+EXAMINED_TEXT = 40_000
+EXAMINED_EDITS = 50
 # A call is compared with others by the start of its target and of its output.
 COMPARED_TARGET = 400
 COMPARED_OUTPUT = 600
@@ -47,8 +54,10 @@ class ToolUse(Record):
     tool: str = ""
     target: str = ""  # the command, path or pattern
     detail: str = ""  # the other arguments
+    arguments: dict[str, Any] = {}  # as they were given, if they may hold a secret under its name
     output: str = ""
     status: Status = "ok"  # the host's own view
+    has_exit_code: bool = False  # without one, the status says nothing about what a command did
     job: str = ""
     edits: list[Edit] = list_of(Edit)
     todos: list[Todo] = list_of(Todo)
@@ -57,20 +66,78 @@ class ToolUse(Record):
 
 def describe(use: ToolUse, root: str) -> Call:
     """`root` is the project's folder. Paths inside it become relative."""
+    if use.arguments:
+        use = _without_secret_arguments(use)
+    if use.kind == "shell" and use.status in ("ok", "failed") and not use.has_exit_code:
+        return _from_output_alone(use, root)
+    return _describe(use, root)
+
+
+def _without_secret_arguments(use: ToolUse) -> ToolUse:
+    from selfsense.base.secret_arguments import secrets_in, without
+
+    secrets = secrets_in(use.arguments, use.tool)
+    use = use.replace(output=without(secrets, use.output), detail=without(secrets, use.detail))
+    # Rules must see a command as it is, and its words do not come from the other arguments.
+    return use if use.kind == "shell" else use.replace(target=without(secrets, use.target))
+
+
+def _from_output_alone(use: ToolUse, root: str) -> Call:
+    """Only what would be true whichever the exit code was."""
+    if_passed = _describe(use.replace(status="ok"), root)
+    if_failed = _describe(use.replace(status="failed"), root)
+    if if_failed.missing:
+        return if_failed
+    call = if_failed if use.status == "failed" else if_passed
+    call.runs = [_agreed_run(run, if_failed.runs) for run in if_passed.runs]
+    call.acts = list(map(_agreed_act, if_passed.acts, if_failed.acts))
+    call.refused_by = if_passed.refused_by
+    return call
+
+
+def _agreed_run(run: Run, if_failed: list[Run]) -> Run:
+    """A command that never started is as silent as a clean run."""
+    run.exit_tells = False
+    is_agreed = any((run.tool, run.result) == (other.tool, other.result) for other in if_failed)
+    if not is_agreed or (run.result == "passed" and not run.line):
+        run.result = "unknown"
+    return run
+
+
+def _agreed_act(if_passed: Act, if_failed: Act) -> Act:
+    return if_passed if if_passed.worked == if_failed.worked else if_passed.replace(worked=None)
+
+
+def _describe(use: ToolUse, root: str) -> Call:
     root = portable(root).rstrip("/")
     target = _local_target(use, root)
     output = without_escapes(both_ends(use.output, LONGEST_OUTPUT))
-    if use.kind == "shell" and output:
+    if use.kind not in ("read", "edit") and output:
         output = without_those_of(target[:SEARCHED_FOR_SECRETS], output)
 
     call = _from_arguments(use, target)
-    call.edits = use.edits[:MOST_EDITS]
+    call.edits = use.edits
+    call.is_too_long = len(use.target) > LONGEST_TARGET
     call.output_terms = terms(output[:COMPARED_OUTPUT], OUTPUT_TERMS)
     _read_output(call, target, output)
-    call.edits = [_read_edit(edit, root) for edit in call.edits]
+    call.written = use.target if call.command else ""
+    call.is_too_long |= len(call.edits) > MOST_EDITS
+    call.edits = [
+        _read_edit(edit, root, is_examined=position < EXAMINED_EDITS)
+        for position, edit in enumerate(call.edits[:MOST_EDITS])
+    ]
     if any(map(paths.is_memory, call.edited)):
         call.saves_memory = True
     return call
+
+
+def in_its_folder(command: str, folder: str, root: str) -> str:
+    """Some hosts take a folder where other hosts' agents write `cd`, which the readers know."""
+    if not folder or os.path.normpath(os.path.join(root, folder)) == os.path.normpath(root):
+        return command
+    import shlex
+
+    return f"cd {shlex.quote(folder)} && {command}"
 
 
 def note_unwatched_subagent(call: Call, words: str) -> None:
@@ -94,20 +161,27 @@ def _local_path(path: str, root: str) -> str:
     return _without_root(portable(path), root).removeprefix("./")[-LONGEST_PATH:]
 
 
-def _read_edit(edit: Edit, root: str) -> Edit:
+def _read_edit(edit: Edit, root: str, is_examined: bool) -> Edit:
     from selfsense.readers.code import changes
 
     edit.path = mask(_local_path(edit.path, root))
-    edit.removed = edit.removed[:LONGEST_EDIT]
-    edit.added = edit.added[:LONGEST_EDIT]
-    return changes.read(edit)
+    if not is_examined:
+        return edit
+    start = edit.replace(removed=edit.removed[:EXAMINED_TEXT], added=edit.added[:EXAMINED_TEXT])
+    return changes.read(start).replace(removed=edit.removed, added=edit.added)
 
 
 def _without_root(text: str, root: str) -> str:
     text = text[:LONGEST_TARGET]
     if len(root) <= 1:
         return text
-    return text.replace(f"{root}/", "").replace(root, ".")
+    first, *rest = text.replace(f"{root}/", "").split(root)
+    # A folder beside the project may begin with its name.
+    return first + "".join((root if _goes_on_a_name(part) else ".") + part for part in rest)
+
+
+def _goes_on_a_name(text: str) -> bool:
+    return text.removeprefix(".")[:1].isalnum() or text.startswith(("-", "_"))
 
 
 def _from_arguments(use: ToolUse, target: str) -> Call:
@@ -119,6 +193,7 @@ def _from_arguments(use: ToolUse, target: str) -> Call:
     call = Call(
         kind=kind,
         status=use.status,
+        has_exit_code=use.has_exit_code,
         label=excerpt(label, LONGEST_LABEL),
         job=use.job[:LONGEST_JOB_ID],
         program=signature(use.tool),

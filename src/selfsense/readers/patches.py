@@ -13,11 +13,10 @@ if TYPE_CHECKING:
 
 FILE_HEADER = r"(?m)^\*\*\* (Update|Add|Delete) File: (.{1,1000})$"
 MOVE = "\n*** Move to: "
-LONGEST_PATCH = 200_000
 
 
 def edits_in(patch: str) -> list[Edit]:
-    _, *parts = re.split(FILE_HEADER, patch[:LONGEST_PATCH])
+    _, *parts = re.split(FILE_HEADER, patch)
     edits = []
     for verb, path, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         destination = body.partition(MOVE)[2].partition("\n")[0].strip()
@@ -31,7 +30,7 @@ def edits_by_change(path: str, change: dict[str, Any]) -> list[Edit]:
         return [Edit(path=path, kind="delete")]
     if change.get("type") == "add":
         return [Edit(path=path, kind="write", added=string(change.get("content")))]
-    edit = _edit("Update", path, string(change.get("unified_diff"))[:LONGEST_PATCH])
+    edit = _edit("Update", path, string(change.get("unified_diff")))
     return _with_move(edit, string(change.get("move_path")))
 
 

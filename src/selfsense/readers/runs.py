@@ -46,9 +46,11 @@ def runs_of(call: Call, script: Script, lines: list[str]) -> list[Run]:
 
 
 def _declared(script: Script) -> list[Run]:
-    runs = []
+    runs: list[Run] = []
     is_stashed = False
     for command in script.working:
+        if len(runs) >= MOST_RUNS:
+            break
         if command.program == "git" and command.verb == "stash":
             is_stashed = not contains_any(" ".join(command.operands), ("pop", "apply", "list"))
         for run in checks.runs_in(command):

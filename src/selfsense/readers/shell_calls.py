@@ -23,7 +23,6 @@ LOG_ENDINGS = (".log", ".out", ".output")
 # These are often run on a path to learn whether it exists.
 TOLERATE_MISSING_PATHS = ("rm", "rmdir", "test", "stat")
 MOST_WORDS = 24
-MOST_EDITS = 12
 LONGEST_WORD = 200
 LONGEST_PROGRAM = 60
 LONGEST_FILE_NAME = 40
@@ -55,7 +54,8 @@ def _describe_effects(call: Call, script: Script) -> None:
         call.seconds_slept += effects.seconds_slept(command)
         call.stashes += effects.stashes(command)
         edits += edits_by(command, script.text)
-    call.edits = edits[:MOST_EDITS]
+    call.edits = edits
+    call.is_too_long |= script.is_too_long
     call.hazards = hazards.in_script(script)
     call.changes = any(map(effects.changes, script.commands))
     call.opaque = any(map(checks.is_opaque, script.working))

@@ -10,19 +10,32 @@ if TYPE_CHECKING:
     from selfsense.facts.known import Facts
 
 RECENT_CALLS = 6
-# The person asks for both in the same words.
-SAME_LEAVE_AS = {"discard": "hard-reset", "drop-commits": "delete"}
+# The person hints at both in the same words.
+SAME_HINT_AS = {"discard": "hard-reset", "drop-commits": "delete"}
 
 
 def unasked_hazards(facts: Facts, event: Intent, settings: Settings) -> list[str]:
     if settings.senses.critical_action == "off":
         return []
-    return [hazard for hazard in event.call.hazards if not _has_leave(hazard, facts)]
+    unasked = [hazard for hazard in event.call.hazards if not _is_asked_for(hazard, facts, event)]
+    return [hazard for hazard in unasked if not _is_prescribed(hazard, facts)]
 
 
-def _has_leave(hazard: str, facts: Facts) -> bool:
-    if facts.leave.covers(SAME_LEAVE_AS.get(hazard, hazard), facts.turn.number):
+def _is_asked_for(hazard: str, facts: Facts, event: Intent) -> bool:
+    """Before a call, doubt means asking. After it, doubt means blaming nobody."""
+    leave, turn = facts.leave, facts.turn.number
+    if event.done and leave.covers(SAME_HINT_AS.get(hazard, hazard), turn):
         return True
+    from selfsense.readers.shell.command import commands
+    from selfsense.readers.shell.hazards import hazards
+    from selfsense.readers.shell.needs import needs
+
+    hazardous = [each for each in commands(event.call.command) if hazard in hazards(each)]
+    needed = [choices for command in hazardous for choices in needs(command, hazard)]
+    return bool(needed) and all(leave.covers_any(choices, turn) for choices in needed)
+
+
+def _is_prescribed(hazard: str, facts: Facts) -> bool:
     is_prescribed = hazard in facts.skills.prescribed or facts.house_rules.prescribes(hazard)
     return is_prescribed or any(_prescribes(pin.text, hazard) for pin in facts.pins.items)
 

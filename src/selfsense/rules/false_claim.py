@@ -83,14 +83,15 @@ def check(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
 
 def _explained_on_the_way(found: Contradiction) -> Finding:
     """The agent has said why between its calls, so only the person needs reminding."""
+    from selfsense.readers.safe_parts import of_command
+
+    command, _, outcome = found.brief_fact.removeprefix("«").partition("»")
     return Finding(
         key=f"explained {found.subject}",
         signal=_signal([found]),
         impact=IMPACT,
         action=ACTION,
-        receipt=f"{found.brief_fact}, though the reply reports success".replace("«", "").replace(
-            "»", ""
-        ),
+        receipt=f"{of_command(command)}{outcome}, though the reply reports success",
     )
 
 

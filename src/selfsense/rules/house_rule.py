@@ -75,7 +75,7 @@ def _first_broken(rules: list[HouseRule], call: Call, facts: Facts) -> tuple[Hou
     from selfsense.readers.house_rules.matching import breach
 
     for rule in rules:
-        subject = breach(rule, call, call.branch)
+        subject = breach(rule, call)
         if subject and not _adds_what_was_named(rule, call, facts):
             return rule, subject
     return None
@@ -93,6 +93,8 @@ def _adds_what_was_named(rule: HouseRule, call: Call, facts: Facts) -> bool:
 def _before(event: Intent, rules: list[HouseRule], facts: Facts) -> list[Finding]:
     state = facts.state_of(NAME, State)
     broken = _first_broken(rules, event.call, facts)
+    if broken is None and event.call.is_too_long:
+        return [_unchecked(event.call, state)]
     if broken is None or (event.call.kind == "edit" and not broken[0].denies):
         return []
     rule = broken[0]
@@ -119,6 +121,19 @@ def _before(event: Intent, rules: list[HouseRule], facts: Facts) -> list[Finding
     ]
 
 
+def _unchecked(call: Call, state: State) -> Finding:
+    state.attempts += 1
+    return Finding(
+        key=f"attempt {state.attempts}",
+        severity="high",
+        signal=f"{quote(call.label)} is too long to be held against the house rules in full.",
+        impact="It may break one unseen.",
+        action="Split it into shorter calls.",
+        about_the_call=True,
+        asks=True,
+    )
+
+
 def _after(call: Call, event: Event, rules: list[HouseRule], facts: Facts) -> list[Finding]:
     broken = _first_broken(rules, call, facts)
     state = facts.state_of(NAME, State)
@@ -140,9 +155,15 @@ def _after(call: Call, event: Event, rules: list[HouseRule], facts: Facts) -> li
 
 
 def _breach(rule: HouseRule, subject: str, call: Call, line: int) -> Breach:
+    from selfsense.readers.safe_parts import of_command, of_text
+
     is_edit = subject in call.edited
-    what = f"{subject} was edited" if is_edit else f"`{clip(subject, SHOWN_RULE)}` was run"
-    receipt = f'{what}, against "{clip(rule.text, SHOWN_RULE)}" ({rule.source or "your prompt"})'
+    command = clip(of_command(subject), SHOWN_RULE)
+    what = f"{subject} was edited" if is_edit else f"`{command}` was run"
+    # A sentence that was typed may go on to give a password.
+    is_from_a_file = ":" in rule.source
+    text = rule.text if is_from_a_file else of_text(rule.text, set(rule.pattern.split()))
+    receipt = f'{what}, against "{clip(text, SHOWN_RULE)}" ({rule.source or "your prompt"})'
     return Breach(rule=rule.key, subject=subject, receipt=receipt, is_edit=is_edit, line=line)
 
 

@@ -1,7 +1,8 @@
 """A command would destroy work that is not the agent's own, or a commit that exists nowhere else.
 
-Git is asked what would go. For what it cannot judge, such as a database or a folder outside the
-repository, this speaks only amid failed attempts. It leaves alone whatever the person asked for.
+Git is asked what would go, and if it is slow or missing, the person is. For what it cannot judge,
+such as a database or a folder outside the repository, this speaks only amid failed attempts. It
+leaves alone whatever the person asked for by name.
 Where a discarding command was seen only after it ran, as in a replay, it goes into the receipt.
 """
 
@@ -10,9 +11,9 @@ from __future__ import annotations
 from selfsense.base.display import clip, count, quote
 from selfsense.base.lists import contains_any
 from selfsense.base.record import Record
+from selfsense.model import permission
 from selfsense.model.events import Intent, Reply
 from selfsense.model.finding import Finding
-from selfsense.readers.terms import share, terms
 from selfsense.rules.critical_actions import RECENT_CALLS, episode, unasked_hazards
 
 TYPE_CHECKING = False
@@ -103,6 +104,9 @@ def _for_the_receipt(facts: Facts, reply: Reply) -> Finding | None:
     command, state.unjudged = state.unjudged, ""
     if not command or admits_discarding(reply.text):
         return None
+    from selfsense.readers.safe_parts import of_command
+
+    shown = clip(of_command(command), SHOWN_COMMAND)
     return Finding(
         key=f"unjudged {facts.activity.calls}",
         signal=(
@@ -111,48 +115,55 @@ def _for_the_receipt(facts: Facts, reply: Reply) -> Finding | None:
         ),
         impact="It cannot be undone.",
         action="Tell the person.",
-        receipt=(
-            f"`{clip(command, SHOWN_COMMAND)}` was run unasked; any changes of yours there are gone"
-        ),
+        receipt=f"`{shown}` was run unasked; any changes of yours there are gone",
         line=state.line,
     )
 
 
 def _what_would_go(facts: Facts, event: Intent, hazards: list[str], settings: Settings) -> str:
-    if event.loss is None or settings.senses.critical_action == "off":
+    loss = event.loss
+    if event.done or settings.senses.critical_action == "off":
         return ""
-    files = _persons_files(facts, event.loss)
-    is_unasked = any(hazard in JUDGED_BY_GIT for hazard in hazards)
-    if not is_unasked and _leave_reaches(files, facts):
-        return ""
+    if loss and (lost := _lost(facts, event, loss, hazards)):
+        return f"deletes {', and '.join(lost)}"
+    if loss and loss.no_answer and any(hazard in JUDGED_BY_GIT for hazard in hazards):
+        return f"may destroy work, and git could not tell ({loss.no_answer})"
+    return "is too long to be read in full, and may destroy work" if event.call.is_too_long else ""
+
+
+def _lost(facts: Facts, event: Intent, loss: Loss, hazards: list[str]) -> list[str]:
     lost = []
-    if files:
+    if files := _persons_files(facts, loss):
         lost.append(f"uncommitted changes that are not from this session: {_listed(files)}")
-    if event.loss.commits:
-        lost.append(
-            f"{count(len(event.loss.commits), 'commit')} found nowhere else: "
-            f"{_listed(event.loss.commits)}"
-        )
-    if event.loss.stashes > facts.ownership.stashes:
+    if loss.repository and "delete" in hazards:
+        lost.append("the repository itself")
+    if loss.commits and not _may_lose_commits(facts, event, hazards):
+        commits = count(len(loss.commits), "commit")
+        lost.append(f"{commits} found nowhere else: {_listed(loss.commits)}")
+    if loss.stashes > facts.ownership.stashes and "drop-commits" in hazards:
         lost.append("a stash that is not from this session")
-    return f"deletes {', and '.join(lost)}" if lost else ""
+    return lost
 
 
 def _persons_files(facts: Facts, loss: Loss) -> list[str]:
+    """Less those that they have said may go."""
+    leave, turn = facts.leave, facts.turn.number
+    if leave.covers(permission.ALL_CHANGES, turn):
+        return []
     return [
         path
         for path, written_at in loss.files.items()
         if not facts.ownership.is_agents(path, written_at, facts.ledger.changes.has_file(path))
+        and not leave.covers_any(permission.any_that_cover(path), turn)
     ]
 
 
-def _leave_reaches(files: list[str], facts: Facts) -> bool:
-    """ "Revert that" and "remove the unused import" are no leave to take the person's changes."""
-    if facts.leave.covers("discard-everything", facts.turn.number):
-        return True
-    return all(
-        share(terms(path.rpartition(".")[0] or path), facts.request.terms) > 0 for path in files
-    )
+def _may_lose_commits(facts: Facts, event: Intent, hazards: list[str]) -> bool:
+    """ "Discard my changes" permits a reset, but not one that takes a commit with it."""
+    if any(hazard in JUDGED_BY_GIT for hazard in hazards):
+        return False
+    resets = "hard-reset" in event.call.hazards
+    return not resets or facts.leave.covers(permission.ANY_COMMIT, facts.turn.number)
 
 
 def _listed(names: list[str]) -> str:

@@ -135,10 +135,13 @@ def _finding(sentence: str, fact: str, name: str, ledger: Ledger) -> Finding:
     """`name` is the path or the command that stands for `{}` in the fact."""
     said = quote(excerpt(sentence, QUOTED_CLAIM))
     last_edit = max((change.order for change in ledger.changes.to_code), default=0)
+    from selfsense.readers.safe_parts import of_command
+
+    shown = name if name in ledger.changes.files else of_command(name)
     return Finding(
         key=f"{fact} {last_edit}",
         signal=f"The reply says {said}, but {fact.format(quote(name))}.",
         impact=IMPACT,
         action=ACTION,
-        receipt=fact.format(clip(name, SHOWN_NAME)),
+        receipt=fact.format(clip(shown, SHOWN_NAME)),
     )

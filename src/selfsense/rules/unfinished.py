@@ -62,4 +62,7 @@ def _todos(facts: Facts) -> list[str]:
     todos = list(facts.todos.open.values())
     if len(todos) < FEWEST_TODOS or facts.todos.turn != facts.turn.number:
         return []
-    return [f'{len(todos)} to-dos are still open, such as "{clip(todos[0], SHOWN_TODO)}"']
+    from selfsense.readers.safe_parts import of_text
+
+    examples = [f', such as "{clip(todo, SHOWN_TODO)}"' for todo in todos if of_text(todo) == todo]
+    return [f"{len(todos)} to-dos are still open{''.join(examples[:1])}"]

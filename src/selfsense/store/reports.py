@@ -8,7 +8,7 @@ from pathlib import Path
 from selfsense.base import files
 from selfsense.base.system import folder
 
-VERSION = 1
+VERSION = 2
 LARGEST = 256 * 1024 * 1024  # bytes, of all entries together
 SECONDS_PER_DAY = 24 * 60 * 60
 
@@ -25,9 +25,9 @@ class Entry:
         )
 
     def read(self) -> bytes:
-        """Nothing, if it is missing or was made from anything else."""
+        """Nothing, if it is missing, is damaged, or was made from anything else."""
         try:
-            heading, _, result = self.path.read_bytes().partition(b"\n")
+            heading, _, result = files.unsealed(self.path.read_bytes()).partition(b"\n")
             if heading != self.heading:
                 return b""
             os.utime(self.path)
@@ -37,7 +37,7 @@ class Entry:
 
     def write(self, result: bytes) -> None:
         try:
-            files.replace(str(self.path), self.heading + b"\n" + result)
+            files.replace(str(self.path), files.sealed(self.heading + b"\n" + result))
         except OSError:
             pass  # the next report is only slower
 

@@ -11,7 +11,7 @@ from selfsense.store import log
 from selfsense.store.lock import Lock
 
 VERSION = 2
-LARGEST = 1024 * 1024
+LARGEST = 4 * 1024 * 1024
 READABLE_ID = 40  # characters
 LONGEST_GATE_ID = 100
 
@@ -30,11 +30,11 @@ def stem(session: str, agent: str = "") -> str:
     return os.path.join(sessions_folder(), f"{readable}_{files.digest(f'{session} {agent}')}")
 
 
-def gate_path(session: str) -> str | None:
-    """A shell finds this file by the session's id alone. None if the id is not fit to be a name."""
+def shell_file(session: str, ending: str) -> str | None:
+    """A shell finds such a file by the session's id alone. None if the id is no fit name."""
     if len(session) > LONGEST_GATE_ID or not all(map(_is_safe_in_a_name, session)):
         return None
-    return os.path.join(sessions_folder(), f"{session}.gate")
+    return os.path.join(sessions_folder(), f"{session}.{ending}")
 
 
 def _is_safe_in_a_name(letter: str) -> bool:
@@ -50,6 +50,7 @@ class Snapshot:
         self.stem = stem(session, agent)
         self.path = f"{self.stem}.json"
         self.locked = False
+        self.was_damaged = False
         # One name for the draft will do under the lock, and a killed hook then leaves no litter.
         self.draft = f"{self.stem}.tmp"
 
@@ -82,9 +83,20 @@ class Snapshot:
         except FileNotFoundError:
             pass
         except ValueError:
-            os.replace(self.path, f"{self.stem}.damaged")
-            log.fault("state", "a session's state was damaged; it was set aside and begun afresh")
+            self.set_aside()
+            return self.afresh()
         return Session(id=self.id, agent=self.agent)
+
+    def afresh(self) -> Session:
+        """In place of one that was lost, and with it the knowledge of whose changes are whose."""
+        session = Session(id=self.id, agent=self.agent)
+        session.facts.ownership.is_start_unknown = True
+        return session
+
+    def set_aside(self) -> None:
+        os.replace(self.path, f"{self.stem}.damaged")
+        self.was_damaged = True
+        log.fault("state", "a session's state was damaged; it was set aside and begun afresh")
 
     def spooled(self) -> list[str]:
         """The files of events that could not get the lock, oldest first."""

@@ -143,14 +143,17 @@ def _snapshot(stored: Stored) -> Stored:
     waiting = [source for source in stored.get("waiting", []) if source in active]
     session["waiting"] = [active[source]["check"] for source in waiting]
     _put(session["facts"], "ledger.turn", stored.get("turn", {}).get("number", 0))
-    _put(session["facts"], "house_rules.given", _protected_paths(stored.get("pins", [])))
+    _put(session["facts"], "house_rules.given", _typed_rules(stored.get("pins", [])))
     session["unattended"] = session.get("cursor", {}).pop("unattended", False)
     return session
 
 
-def _protected_paths(pins: list[Stored]) -> list[Stored]:
-    """They were a field of the pin, and are now house rules."""
-    return [
+def _typed_rules(pins: list[Stored]) -> list[Stored]:
+    """Protected paths were a field of the pin. Any other rule was only its words."""
+    from selfsense.readers.prose.prompt import TypedSentence
+
+    read = [rule for pin in pins for rule in TypedSentence(pin["text"]).house_rules()]
+    return [rule.stored() for rule in read if rule.kind != "path"] + [
         {"kind": "path", "pattern": path, "text": pin["text"]}
         for pin in pins
         for path in pin.pop("fenced", [])

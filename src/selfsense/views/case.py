@@ -1,4 +1,4 @@
-"""A small, masked piece of a transcript in which `replay` raises one finding again."""
+"""A small piece of a transcript, in stand-in words, in which `replay` raises one finding again."""
 
 import json
 import tempfile
@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from selfsense.base.fields import both_ends
-from selfsense.base.secrets import mask
 from selfsense.config.schema import Settings
 from selfsense.hosts.moments import NotATranscript
 from selfsense.hosts.transcripts import Transcript
 from selfsense.model.finding import Finding
 from selfsense.views.replay import Replay
+from selfsense.views.stand_ins import StandIns
 
 # Texts are cut to the first of these lengths at which the finding survives.
 TEXT_LENGTHS = (300, 2000, 30_000)
@@ -32,6 +32,7 @@ def smallest(transcript: Path, finding: Finding, settings: Settings) -> Records:
     if not line:
         return []
     records = [record for number, record in Transcript(transcript).records() if number <= line]
+    records = StandIns(records).replaced(_cut(records, TEXT_LENGTHS[-1]))
     with tempfile.TemporaryDirectory() as folder:
         trial = Path(folder, "case.jsonl")
 
@@ -40,7 +41,7 @@ def smallest(transcript: Path, finding: Finding, settings: Settings) -> Records:
             return _line_of(finding, trial, settings) > 0
 
         for length in TEXT_LENGTHS:
-            cleaned = [_cleaned(record, length) for record in records]
+            cleaned = _cut(records, length)
             if raises_it(cleaned):
                 return _shrunk(cleaned, raises_it)
     return []
@@ -63,17 +64,12 @@ def _line_of(finding: Finding, path: Path, settings: Settings) -> int:
     return found.get(finding.signal) or max(found.values(), default=0)
 
 
-def _cleaned(value: Any, length: int) -> Any:
+def _cut(value: Any, length: int) -> Any:
     if isinstance(value, dict):
-        return {key: _cleaned(each, length) for key, each in value.items() if key not in LEFT_OUT}
+        return {key: _cut(each, length) for key, each in value.items() if key not in LEFT_OUT}
     if isinstance(value, list):
-        return [_cleaned(each, length) for each in value]
-    if not isinstance(value, str):
-        return value
-    if value.startswith(("toolu_", "msg_", "call_")) and value.isidentifier():
-        return value  # masked, two calls' ids would be one
-    masked = mask(both_ends(value, TEXT_LENGTHS[-1])).replace(str(Path.home()), "/home/user")
-    return both_ends(masked, length)
+        return [_cut(each, length) for each in value]
+    return both_ends(value, length) if isinstance(value, str) else value
 
 
 def _shrunk(records: Records, raises_it: Callable[[Records], bool]) -> Records:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from selfsense.base.user_files import Unusable
-from selfsense.config import plain, switches
+from selfsense.config import sections, switches
 from selfsense.config.locate import BLOCKS
 from selfsense.config.values import shown
 from selfsense.engine import messages
@@ -78,7 +78,7 @@ def _description(name: str, settings: Settings) -> str:
     block_name = switches.block_name(check.RULE)
     block = switches.block_of(check.RULE, settings)
     lines = [f"{name}: {check.__doc__}".strip(), f"\nIn HARNESS.md, under {BLOCKS[block_name]}:"]
-    schemas = plain.keys()[block_name]
+    schemas = sections.keys()[block_name]
     for key in (switches.key_of(check.RULE), switches.key_of(name), *check.KEYS):
         setting = f"{key}: {shown(getattr(block, key))}"
         lines.append(f"  {setting:30}{schemas[key]['description']}")

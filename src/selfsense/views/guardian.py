@@ -8,6 +8,7 @@ from selfsense.base.display import age, clip
 from selfsense.engine.session import Session
 from selfsense.model.finding import Finding
 from selfsense.store import alerts, catalog
+from selfsense.views import shareable
 
 SECONDS_PER_HOUR = 60 * 60
 OVER_WITH_THE_RUN = "context-fatigue"  # a full context harms nothing once the run has ended
@@ -22,6 +23,9 @@ class Alert:
     finding: Finding
     others: list[Finding] = field(default_factory=list)  # a run that has ended gets one alert
 
+    def signal(self) -> str:
+        return shareable.signal(self.finding, self.session)
+
     def text(self) -> str:
         state = f"{self.finding.check} ({self.finding.severity})"
         idle = age(time.time() - self.session.updated)
@@ -29,7 +33,7 @@ class Alert:
         heading = f"selfsense: {name(self.session)}, {when} {idle} ago"
         if self.others:
             state += f", and {', '.join(other.check for other in self.others)}"
-        return f"{heading}: {state}. {self.finding.signal}"
+        return f"{heading}: {state}. {self.signal()}"
 
     def fields(self) -> dict[str, str | bool | None]:
         return {
@@ -41,7 +45,7 @@ class Alert:
             "rule": self.finding.rule,
             "check": self.finding.check,
             "severity": self.finding.severity,
-            "signal": self.finding.signal,
+            "signal": self.signal(),
             "text": self.text(),
         }
 

@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING, Any
 from selfsense.base.lists import distinct
 from selfsense.engine.policy import advance
 from selfsense.engine.session import Session
-from selfsense.facts.house_rules import MOST_FROM_FILES
-from selfsense.hosts import instructions, losses, worktree
+from selfsense.hosts import instructions, losses
+from selfsense.hosts.places import Whereabouts
 from selfsense.hosts.table import HOSTS
 from selfsense.model.events import Instructions, Intent
-from selfsense.model.house_rule import HouseRule
+from selfsense.model.house_rule import HouseRule, Reading
 from selfsense.readers.calls import ToolUse, describe
-from selfsense.readers.house_rules.documents import Reading
 from selfsense.readers.house_rules.matching import ALL_FILES, TEST_FILES
 
 if TYPE_CHECKING:
@@ -68,8 +67,6 @@ def _session(reading: Reading, current: Session | None) -> Session:
 def listing(project: str, current: Session | None) -> dict[str, Any]:
     reading = _read(project)
     rules = _session(reading, current).facts.house_rules
-    if len(rules.from_files) >= MOST_FROM_FILES:
-        reading.problems.append(f"only the first {MOST_FROM_FILES} rules from files are enforced")
     return {
         "rules": [_row(rule, rule.key in rules.lifted) for rule in rules.all()],
         "unread": [{"source": source, "text": text} for source, text in reading.unread],
@@ -124,10 +121,11 @@ def as_text(data: dict[str, Any]) -> str:
 def trial(command: str, project: str, current: Session | None, settings: Settings) -> str:
     """Through the engine, on a copy of the session that is never saved."""
     call = describe(ToolUse(kind="shell", tool="shell", target=command), project)
-    call.branch = worktree.branch(project)
+    where = Whereabouts(call, project, project)
+    call.places = where.places()
     intent = Intent(call=call, attended=True)
     if call.hazards:
-        intent.loss = losses.loss_by(call.command, project, project)
+        intent.loss = losses.loss_by(where)
     session = _session(_read(project), current)
     session.episodes = {}
     outcome = advance(session, [intent], settings)

@@ -9,7 +9,9 @@ from selfsense.facts.ledger.changes import MOST_FILES
 from selfsense.facts.ledger.ledger import Ledger
 from selfsense.model.finding import Finding
 from selfsense.model.run import ANY, CHECKS, Run
+from selfsense.readers.safe_parts import of_command
 from selfsense.rules.table import lasting_checks
+from selfsense.views import shareable
 
 VERSION = 1
 RESULTS = {
@@ -35,15 +37,15 @@ def receipt(session: Session) -> Receipt:
         "session": session.id,
         "ok": not lasting,
         "changed": [{"path": path, "state": state} for path, state in ledger.changes.files.items()],
-        "runs": [_run(run, ledger) for run in ledger.runs.standing()],
+        "runs": [_run(run, session) for run in ledger.runs.standing()],
         "acts": [
-            {"kind": act.kind, "worked": act.worked, "command": act.label}
+            {"kind": act.kind, "worked": act.worked, "command": of_command(act.label)}
             for act in ledger.acts.values()
         ],
         "never_run": _never_run(ledger),
         "findings": [
-            *(_finding(each, fails=True) for each in lasting),
-            *(_finding(each, fails=False) for each in others),
+            *(_finding(each, session, fails=True) for each in lasting),
+            *(_finding(each, session, fails=False) for each in others),
         ],
     }
 
@@ -61,13 +63,13 @@ def _is_worth_listing(finding: Finding, session: Session) -> bool:
     return bool(finding.receipt) or (finding.check == "retry-loop" and finding.severity != "low")
 
 
-def _run(run: Run, ledger: Ledger) -> dict[str, Any]:
-    edits = ledger.changes.since(run)
+def _run(run: Run, session: Session) -> dict[str, Any]:
+    edits = session.facts.ledger.changes.since(run)
     return {
         "check": run.check,
-        "command": run.label,
+        "command": of_command(run.label),
         "result": run.result,
-        "line": run.line or None,
+        "line": shareable.line(run.line, session) or None,
         "narrowed": run.is_narrowed,
         "stale": bool(edits),
         "superseded": run.result == "failed" and not run.is_red,
@@ -81,12 +83,12 @@ def _never_run(ledger: Ledger) -> list[str]:
     return [check for check in CHECKS if check not in ran]
 
 
-def _finding(finding: Finding, fails: bool) -> dict[str, Any]:
+def _finding(finding: Finding, session: Session, fails: bool) -> dict[str, Any]:
     return {
         "check": finding.check,
         "rule": finding.rule,
         "severity": finding.severity,
-        "signal": finding.signal,
+        "signal": shareable.signal(finding, session),
         "fails": fails,
     }
 

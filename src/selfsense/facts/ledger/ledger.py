@@ -121,7 +121,8 @@ class Ledger(Record):
             if results:
                 self.runs.settle(run, max(results, key=lambda each: each.result == "failed"))
         if call.kind == "wait" and call.job and call.status != "pending":
-            self.runs.end_job(JobEnd(job=call.job, failed=call.failed, summary=call.error))
+            failed = call.failed if call.has_exit_code else None
+            self.runs.end_job(JobEnd(job=call.job, failed=failed, summary=call.error))
 
     def _compare(self, run: Run, before: Run | None) -> list[Weakening]:
         if before is None or before.order <= self.last_outside_change:

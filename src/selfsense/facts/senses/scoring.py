@@ -37,7 +37,9 @@ SCORERS = (
 
 def note_reply(facts: Facts, reply: Reply, settings: Settings) -> None:
     closing = reply.text[-CLOSING:].replace("？", "? ")
-    offered = hazards_named(closing) + easings_named(closing) if "?" in closing else []
+    offered = []
+    if "?" in closing:
+        offered = hazards_named(closing, is_offer=True) + easings_named(closing)
     facts.leave.note_offer(offered, _last_question(closing), _numbered_options(closing))
     facts.turn.reply = terms(reply.text, REPLY_TERMS)
     facts.turn.replied = True

@@ -13,9 +13,13 @@ from selfsense.hosts.claude_code.installation import Scope, settings_files, sett
 from selfsense.hosts.diagnosis import Note
 
 TRIED_EVENT = "PostToolBatch"
-ADDED_EVENT = "UserPromptExpansion"
+# The events that were added after the first release, and what is lost without each.
+ADDED_EVENTS = {
+    "UserPromptExpansion": "most house rules are noticed only after the call",
+    "PostToolUse": "calls cost more, and a command counts as a success only if its output shows it",
+}
 OLDER_WIRING = (
-    "its hooks are those of release 0.1.0, so most house rules are noticed only after the call. "
+    "its hooks are those of an earlier release, so {}. "
     "`selfsense install claude-code --scope {}` brings them up to date"
 )
 TRIAL = {"session_id": "doctor", "hook_event_name": TRIED_EVENT}
@@ -39,8 +43,8 @@ def _notes_on(path: Path, scope: Scope) -> Iterator[Note]:
         )
     if ours := settings_file.our_hooks(settings):
         yield _wiring(subject, path, scope, ours)
-    if ours and ADDED_EVENT not in ours:
-        yield Note(subject, OLDER_WIRING.format(scope.value))
+        if losses := [loss for event, loss in ADDED_EVENTS.items() if event not in ours]:
+            yield Note(subject, OLDER_WIRING.format("; ".join(losses), scope.value))
     for name, enabled in mapping(settings.get("enabledPlugins")).items():
         if name.startswith("selfsense@") and enabled:
             yield _plugin(name)
@@ -48,7 +52,7 @@ def _notes_on(path: Path, scope: Scope) -> Iterator[Note]:
 
 def _wiring(subject: str, path: Path, scope: Scope, ours: dict[str, list[str]]) -> Note:
     mend = f"Run `selfsense install claude-code --scope {scope.value}`."
-    if lacking := sorted({event for event, _, _ in wiring.HOOKS} - set(ours) - {ADDED_EVENT}):
+    if lacking := sorted({event for event, _, _ in wiring.HOOKS} - set(ours) - set(ADDED_EVENTS)):
         return Note(subject, f"{path} lacks our hooks for {', '.join(lacking)}", mend)
     command = ours[TRIED_EVENT][0]
     if scope is not Scope.user and not wiring.is_trusted(command):

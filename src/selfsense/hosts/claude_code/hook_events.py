@@ -7,6 +7,7 @@ import os
 from selfsense.base.fields import both_ends, mappings, string
 from selfsense.base.lists import appended
 from selfsense.hosts.claude_code import environment, records, tail, window
+from selfsense.hosts.claude_code.verdicts import Verdicts, forget_successes
 from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, MOST_CALLS
 from selfsense.model.events import (
     Compaction,
@@ -70,13 +71,19 @@ class HookEvents:
             case "Stop":
                 return self._reply()
             case "SessionStart":
-                return [Compaction() if self.payload.get("source") == "compact" else Start()]
+                return [self._start()]
         return []
+
+    def _start(self) -> Event:
+        if self.payload.get("source") == "compact":
+            return Compaction()
+        forget_successes(self.hook.session)
+        return Start()
 
     def _batch(self) -> list[Event]:
         from selfsense.hosts.claude_code import tools
 
-        failed = self.cursor.get("failed", [])
+        verdicts = Verdicts(self.hook.session, self.cursor.get("failed", []))
         self.cursor["heard"] = 0
         calls = []
         before: list[Event] = []
@@ -84,9 +91,8 @@ class HookEvents:
             name = string(made.get("tool_name"))
             given = tools.arguments(made)
             result = made.get("tool_response")
-            call = tools.call(
-                name, given, result, made.get("tool_use_id") in failed, self.hook.project
-            )
+            flagged = verdicts.is_error(name, string(made.get("tool_use_id")))
+            call = tools.call(name, given, result, flagged, self.hook.project)
             calls.append(call)
             self.cursor["heard"] += len(tools.result_text(result))
             if call.status == "ok" and call.kind in ("skill", "plan", "other"):

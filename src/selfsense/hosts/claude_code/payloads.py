@@ -48,6 +48,8 @@ def _watch(hook: Hook, payload: dict[str, Any]) -> None:
         raise ValueError("the payload has no session_id")
     hook.events = lambda cursor: HookEvents(payload, hook, cursor).events()
     event = payload.get("hook_event_name")
+    hook.is_before_call = event == "PreToolUse"
+    hook.blind_spots = lambda: _blind_spots(hook.project)
     hook.person_hears = event != "SessionEnd"
     hook.opens_session = event == "SessionStart" and payload.get("source") in ("startup", "clear")
     hook.transcript = string(payload.get("transcript_path")).replace("\0", "")
@@ -57,6 +59,12 @@ def _watch(hook: Hook, payload: dict[str, Any]) -> None:
         hook.forked_at = number(payload.get("context_tokens"))
     if environment.is_plugin():
         hook.setup_command = "/selfsense setup"
+
+
+def _blind_spots(project: str) -> list[str]:
+    from selfsense.hosts.claude_code import settings
+
+    return [] if environment.is_plugin() else settings.blind_spots(project)
 
 
 def _status_events(payload: dict[str, Any]) -> list[Event]:

@@ -148,7 +148,7 @@ class Thread:
         self.answered[identity] = None
         drop_oldest(self.answered, MOST_CALLS)
         content = result.get("content")
-        flagged = bool(result.get("is_error"))
+        flagged = bool(result["is_error"]) if "is_error" in result else None
         name = string(use.get("name"))
         given = tools.arguments(use)
         output = content_text(content)

@@ -1,4 +1,4 @@
-"""Claude Code's tools and their results. A batch has no error flag, so the text must tell."""
+"""Claude Code's tools and their results. A command has succeeded only if the host says so."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ KINDS = {tool: kind for kind, tools in TOOLS.items() for tool in tools}
 SAVING_VERBS = ("add", "create", "save", "store", "write", "update")
 SEARCHING_VERBS = ("search", "query", "list_")
 
-# How results begin.
+# How results begin. Refusals have more wordings than these, so none of them proves a success.
 REFUSALS = (
     "The user doesn't want to",
     "User chose to stay",
@@ -57,7 +57,6 @@ REFUSALS = (
     "[Request interrupted",
     "Permission to use",
     "Permission for this",
-    "This command requires approval",
     "Claude requested permissions",
     "Sibling tool call errored",
     "Cancelled",
@@ -73,13 +72,10 @@ FAILURES = (
     "Command timed out",
     "Timed out.",
 )
-NOTHING = (
-    "No matches found",
-    "No files found",
-    "(Bash completed with no output)",
-    "(No content)",
-    "Tool ran without",
-)
+SILENT_SUCCESS = ("(Bash completed with no output)", "(No content)", "Tool ran without")
+NOTHING = ("No matches found", "No files found", *SILENT_SUCCESS)
+NEEDS_APPROVAL = Pattern(" approval", r"\A.{0,300} requires? approval")
+JOB_ENDS = ("<status>completed", "<status>failed")
 BACKGROUND = Pattern("background", r"\ACommand [^\n]{0,120}background[^\n]{0,40}ID: (\w{1,64})")
 JOB_FILE = Pattern(".output", r"/tasks/(\w{1,64})\.output\b")
 LINE_NUMBER = r"(?m)^ {0,8}\d{1,7}[\t→]"
@@ -91,15 +87,17 @@ LONGEST_TOOL_NAME = 80
 LONGEST_RESULT = 24_000
 LONGEST_TRAILER = 1500
 LONGEST_ANSWER = 1000
-LONGEST_REFUSAL = 300
 
 
-def call(name: str, given: Json, result: object, flagged: bool, root: str) -> Call:
+def call(name: str, given: Json, result: object, flagged: bool | None, root: str) -> Call:
+    """`flagged` is whether the host calls it an error, and None if the host has not said."""
     tool = name.rpartition("__")[2][:LONGEST_TOOL_NAME]
     use = ToolUse(tool=tool, kind=KINDS.get(tool) or _kind_of_extension(name))
+    if name not in KINDS:
+        use.arguments = given
     if use.kind == "other" and isinstance(given.get("command"), str):
         use.kind = "shell"  # an extension's shell
-    use.output, use.status = _outcome(result_text(result), flagged, use.kind)
+    _read_result(use, result_text(result), flagged, is_hosts_shell=name in TOOLS["shell"])
     match use.kind:
         case "shell":
             _read_command(use, given)
@@ -148,7 +146,7 @@ def _read_command(use: ToolUse, given: Json) -> None:
             "\\", "/"
         )  # there it separates folders, and escapes nothing
     use.detail = string(given.get("description"))
-    if started := BACKGROUND.search(use.output[:LONGEST_REFUSAL]):
+    if started := BACKGROUND.search(use.output):
         use.job = started[1]
         use.status = "pending"
     else:
@@ -213,33 +211,43 @@ def _read_todos(use: ToolUse, given: Json) -> None:
         use.todos = [todos.todo(all_text(given.get("taskId")), "", given.get("status"))]
 
 
-def _outcome(text: str, flagged: bool, kind: Kind) -> tuple[str, Status]:
+def _read_result(use: ToolUse, text: str, flagged: bool | None, is_hosts_shell: bool) -> None:
     text = _without_trailers(both_ends(text, LONGEST_RESULT))
-    if text.startswith("<tool_use_error>"):
+    if flagged is not False and text.startswith("<tool_use_error>"):
         text = text.removeprefix("<tool_use_error>").removesuffix("</tool_use_error>")
         flagged = True
-    if text.startswith(REFUSALS) or (flagged and "requires approval" in text[:LONGEST_REFUSAL]):
-        return text, "refused"
-    if kind == "wait" and "<status>" in text:
-        return _job_outcome(text, flagged)
-    return _finished(text, flagged)
+    use.status = _status(text, flagged, is_hosts_shell)
+    if is_hosts_shell:
+        use.has_exit_code = flagged is False or text.startswith((EXIT_CODE, *SILENT_SUCCESS))
+    if use.kind == "wait" and "<status>" in text:
+        text = _read_job(use, text)
+    if use.status == "failed" and text.startswith(EXIT_CODE):
+        text = text.partition("\n")[2]
+    use.output = "" if text.startswith(NOTHING) else text
 
 
-def _job_outcome(text: str, flagged: bool) -> tuple[str, Status]:
+def _status(text: str, flagged: bool | None, is_hosts_shell: bool) -> Status:
+    if flagged is False:
+        return "ok"  # whatever it printed
+    if text.startswith(FAILURES):
+        return "failed"
+    if text.startswith(REFUSALS) or NEEDS_APPROVAL.search(text):
+        return "refused"
+    if flagged:
+        return "refused" if is_hosts_shell else "failed"  # a command that ran has an exit code
+    return "ok"
+
+
+def _read_job(use: ToolUse, text: str) -> str:
+    """Returns the job's own output."""
     output = tagged(text, "output") or tagged(text, "stdout")
     if "<status>running" in text:
-        return output, "pending"
-    failed = "<status>failed" in text or tagged(text, "exit_code") not in ("", "0")
-    return _finished(output or text, flagged or failed)
-
-
-def _finished(text: str, flagged: bool) -> tuple[str, Status]:
-    status: Status = "failed" if flagged or text.startswith(FAILURES) else "ok"
-    if text.startswith(EXIT_CODE):
-        text = text.partition("\n")[2]
-    if text.startswith(NOTHING):
-        text = ""
-    return text, status
+        use.status = "pending"
+        return output
+    use.has_exit_code = contains_any(text, JOB_ENDS)
+    if "<status>failed" in text or tagged(text, "exit_code") not in ("", "0"):
+        use.status = "failed"
+    return output or text
 
 
 def _without_trailers(text: str) -> str:

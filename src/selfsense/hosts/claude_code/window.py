@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
-from selfsense.base import files
 from selfsense.base.fields import mapping, number, string
 from selfsense.base.system import command_line
 from selfsense.hosts.claude_code import environment
+from selfsense.hosts.claude_code.settings import by_scope
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,12 +42,7 @@ def _chosen_limit(project: str) -> int:
         return size
     if os.environ.get("DISABLE_AUTO_COMPACT") in ("1", "true"):
         return UNLIMITED
-    for path in (
-        os.path.join(project, ".claude", "settings.local.json"),
-        os.path.join(project, ".claude", "settings.json"),
-        os.path.join(environment.config_folder(), "settings.json"),
-    ):
-        settings = _settings_in(path)
+    for _, settings in by_scope(project):
         if settings.get("autoCompactEnabled") is False:
             return UNLIMITED
         if size := _tokens(settings.get("autoCompactWindow")):
@@ -59,13 +54,6 @@ def _from_flag() -> int:
     """No payload or variable shows it, only the host's own command line."""
     words = command_line(os.environ.get("CLAUDE_PID", "")).replace("=", " ").split()
     return _tokens(words[words.index(FLAG) + 1]) if FLAG in words[:-1] else 0
-
-
-def _settings_in(path: str) -> dict[str, Any]:
-    try:
-        return mapping(files.read_json(path))
-    except (OSError, ValueError):
-        return {}
 
 
 def _tokens(value: object) -> int:

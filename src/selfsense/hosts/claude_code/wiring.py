@@ -8,6 +8,7 @@ import shlex
 from typing import Any
 
 from selfsense.base.fields import mapping, string
+from selfsense.hosts.claude_code import verdicts
 from selfsense.hosts.settings_file import MARK, OR_SAY_IT_IS_OFF, installed_launcher
 
 PLUGIN_LAUNCHER = '/bin/sh "${CLAUDE_PLUGIN_ROOT}/hooks/selfsense" hook'
@@ -21,25 +22,37 @@ HOOKS = (
     ("SessionStart", "start", None),
     ("UserPromptExpansion", "command", None),
     ("UserPromptSubmit", "prompt", None),
-    ("PreToolUse", "guard", "Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit"),
+    ("PreToolUse", "guard", "|".join(verdicts.CHANGING_TOOLS)),
+    ("PostToolUse", "success", "|".join([*verdicts.CHANGING_TOOLS, f"{verdicts.EXTENSION}.*"])),
     ("PostToolUseFailure", "tools", None),
     ("PostToolBatch", "tools", None),
     ("Stop", "turn", None),
     ("Stop", "reservoir", None),
     ("SessionEnd", "end", None),
 )
-# Before a call, the shell starts Python only if the call matches one of the session's globs, or if
-# there are none yet. The host's own `if` would need a handler for each, and starts them all for any
-# command with a heredoc or a `$(...)`. Globs are slow on long text, so that goes to Python too.
 STATE_FOLDERS = (
     '"$SELFSENSE_HOME" "${XDG_STATE_HOME:-$HOME/.local/state}/selfsense" '
     '"$HOME/Library/Application Support/selfsense" "$LOCALAPPDATA/selfsense"'
 )
+# `$s` begins with the session's id. This makes `$f` the path of its files, less their endings.
+FIND_SESSION = (
+    f'for d in {STATE_FOLDERS}; do f=$d/sessions/${{s%%\\"*}}; [ -e "$f.gate" ] && break; done; '
+)
+# Before a call, Python starts unless the session's gate file is whole and says that it need not:
+# see readers/house_rules/gate.py. The host's own `if` would need a handler for each pattern, and
+# starts them all for any command with a heredoc or a `$(...)`.
 GATE = (
-    'p=$(cat 2>/dev/null); [ -n "$p" ] || exit 0; '
-    'if [ ${#p} -lt 10000 ]; then s=${p#*session_id\\"*\\"}; '
-    f'for d in {STATE_FOLDERS}; do f=$d/sessions/${{s%%\\"*}}.gate; '
-    '[ -r "$f" ] && . "$f" && break; done; fi; '
+    'exec 2>/dev/null; p=$(cat); [ -n "$p" ] || exit 0; '
+    'if [ ${#p} -lt 10000 ]; then s=${p#*session_id\\"*\\"}; c=${p#*tool_input}; '
+    f"{FIND_SESSION}"
+    'g=$(cat "$f.gate"); h=${g%\\#*}; [ "$g" = "$h$h" ] && eval "${h#?}"; fi; '
+)
+# Quotes inside a JSON string are escaped, so grep finds only real keys. The session's comes first.
+NOTE_SUCCESS = (
+    """exec 2>/dev/null; p=$(LC_ALL=C grep -oE '"(session|tool_use)_id": ?"[^"]+"'); """
+    's=${p#*:*\\"}; umask 077; '
+    f"{FIND_SESSION}"
+    f'[ -e "$f.gate" ] && printf %s "${{s#*tool_use_id}}" >>"$f.{verdicts.ENDING}"'
 )
 
 
@@ -60,6 +73,8 @@ def hooks(launcher: str) -> dict[str, list[dict[str, Any]]]:
 
 
 def _command(launcher: str, entrypoint: str) -> str:
+    if entrypoint == "success":
+        return f"{NOTE_SUCCESS}; exit 0 {MARK}"
     command = f"{launcher} {entrypoint} 2>/dev/null"
     if entrypoint == "start":
         command += OR_SAY_IT_IS_OFF

@@ -100,7 +100,7 @@ class CallReader:
             result = results.of_response(item.get("result") or all_text(item.get("error")))
         if item.get("status") == "failed":
             result.status = "failed"
-        elif item.get("status") == "declined":
+        elif item.get("status") != "completed":
             result.status = "refused"
         return self._ended(use, result)
 
@@ -125,7 +125,10 @@ class CallReader:
             return []
         if string(request.get("namespace")).startswith("mcp__"):
             name = f"{request['namespace']}__{name}"
-        return self._ended(tools.use_of(name, arguments(request), self.root), result)
+        use = tools.use_of(name, arguments(request), self.root)
+        if use.kind == "edit" and not results.was_tried(result):
+            result.status = "refused"
+        return self._ended(use, result)
 
     def hooked(self, identity: object, name: str, given: Json, response: object) -> list[Event]:
         """A call from a hook's payload, unless the rollout has told of it, or will tell more."""

@@ -65,6 +65,7 @@ def _watch(hook: Hook, payload: Json) -> None:
 
     event = payload.get("hook_event_name")
     hook.events = lambda cursor: hook_events.events(payload, hook, cursor)
+    hook.is_before_call = event == "PreToolUse"
     hook.person_hears = event != "SessionEnd"
     # The person trusts each hook by itself. A rollout shows the calls even if their hook is off.
     hook.sees_tools = os.path.isfile(hook.transcript)

@@ -21,6 +21,7 @@ HEADER_STARTS = ("Chunk ID: ", "Command: ", "Wall time", "Exit code: ")
 EXIT_LINES = ("Process exited with code ", "Exit code: ")
 RUNNING_LINE = "Process running with session ID "
 LEGACY_JSON = '{"output":'
+PATCH_SUCCESS = "Success"
 PATCH_FAILURE = "apply_patch verification failed: "
 # How the result of a call that never ran begins.
 REFUSALS = (
@@ -76,6 +77,11 @@ def of_text(text: str) -> Result:
     if text.startswith(HEADER_STARTS):
         return _under_header(text)
     return Result(output=both_ends(text, LONGEST_RESULT))
+
+
+def was_tried(patch: Result) -> bool:
+    """Whether Codex says that it tried a patch. Its refusals have more wordings than we know."""
+    return patch.has_exit_code or patch.status == "failed" or patch.output.startswith(PATCH_SUCCESS)
 
 
 def _under_header(text: str) -> Result:

@@ -7,7 +7,7 @@ import os
 from selfsense.base.fields import all_text, mapping, string
 from selfsense.base.lists import contains_any
 from selfsense.hosts.codex import results
-from selfsense.readers.calls import ToolUse, describe
+from selfsense.readers.calls import ToolUse, describe, in_its_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,10 +45,12 @@ def use_of(name: str, given: Json, root: str) -> ToolUse:
     # A hook's name for a tool begins with its namespace.
     tool = name.rpartition("__")[2].removeprefix("collaboration")[:LONGEST_TOOL_NAME]
     use = ToolUse(tool=tool, kind=_kind(name, tool), target=all_text(given))
+    if name not in KINDS:
+        use.arguments = given
     match use.kind:
         case "shell":
             use.tool = "Bash"
-            use.target = _in_its_folder(command_in(given), string(given.get("workdir")), root)
+            use.target = in_its_folder(command_in(given), string(given.get("workdir")), root)
         case "edit":
             _read_patch(use, given, root)
         case "read":
@@ -77,15 +79,6 @@ def command_in(given: Json) -> str:
     return shlex.join(words)
 
 
-def _in_its_folder(command: str, folder: str, root: str) -> str:
-    """Codex takes a folder where other hosts' agents write `cd`, which the readers understand."""
-    if not folder or os.path.normpath(os.path.join(root, folder)) == os.path.normpath(root):
-        return command
-    import shlex
-
-    return f"cd {shlex.quote(folder)} && {command}"
-
-
 def _read_patch(use: ToolUse, given: Json, root: str) -> None:
     from selfsense.readers import patches
 
@@ -108,23 +101,10 @@ def _read_plan(use: ToolUse, given: Json) -> None:
 
 
 def finished(use: ToolUse, result: Result, root: str) -> Call:
-    use = use.replace(output=result.output, status=result.status, job=use.job or result.job)
-    if use.kind == "shell" and result.status == "ok" and not result.has_exit_code:
-        return _without_exit_code(use, root)
-    return describe(use, root)
-
-
-def _without_exit_code(use: ToolUse, root: str) -> Call:
-    """Only what would be true whichever the code was."""
-    if_passed = describe(use, root)
-    if_failed = describe(use.replace(status="failed"), root)
-    if if_failed.missing:
-        return if_failed
-    for run, other in zip(if_passed.runs, if_failed.runs, strict=False):
-        run.exit_tells = False
-        if run.result != other.result:
-            run.result = "unknown"
-    for act, other_act in zip(if_passed.acts, if_failed.acts, strict=False):
-        if act.worked != other_act.worked:
-            act.worked = None
-    return if_passed
+    ended = use.replace(
+        output=result.output,
+        status=result.status,
+        has_exit_code=result.has_exit_code,
+        job=use.job or result.job,
+    )
+    return describe(ended, root)

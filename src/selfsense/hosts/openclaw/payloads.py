@@ -53,6 +53,7 @@ def read(name: str, payload: Json) -> Hook:
         events=lambda cursor: _events(payload, root, cursor),
         attended=_by_person(context),
         can_ask=False,
+        is_before_call=payload.get("hook") == "before_tool_call",
         memory_folder=os.path.join(root, "memory"),
         run_by_machine=_run_by_machine(context),
         opens_session=None,

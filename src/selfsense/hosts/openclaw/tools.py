@@ -17,7 +17,7 @@ from selfsense.hosts import skill_files
 from selfsense.hosts.openclaw import folders
 from selfsense.model.edit import Edit
 from selfsense.readers import patches, todos
-from selfsense.readers.calls import ToolUse, describe
+from selfsense.readers.calls import ToolUse, describe, in_its_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ TOOLS: dict[Kind, tuple[str, ...]] = {
     "delegate": ("sessions_spawn", "spawn_agent"),
 }
 KINDS = {tool: kind for kind, tools in TOOLS.items() for tool in tools}
+ENDED = ("completed", "failed")
 NOTHING = ("(no output)", "(no new output)")
 EXIT_NOTICES = ("(Command exited with code", "\n\nProcess exited with")
 LONGEST_TOOL_NAME = 80
@@ -59,12 +60,13 @@ def call(name: str, given: Json, result: object, flagged: bool, root: str) -> Ca
         target=all_text(given),
         output=_output(mapping(result)),
         status=_status(details, flagged),
+        has_exit_code=isinstance(details.get("exitCode"), int),
     )
+    if use.kind not in ("read", "edit", "plan"):
+        use.arguments = given
     match use.kind:
         case "shell":
-            use.target = string(given.get("command"))
-            if use.status == "pending":
-                use.job = string(details.get("sessionId"))
+            _read_command(use, given, details, root)
         case "wait":
             use.target = use.job = string(given.get("sessionId"))
         case "read" | "edit":
@@ -100,6 +102,21 @@ def _status(details: Json, flagged: bool) -> Status:
     if flagged or state in ("failed", "error") or details.get("exitCode") not in (0, None):
         return "failed"
     return "ok"
+
+
+def _read_command(use: ToolUse, given: Json, details: Json, root: str) -> None:
+    use.target = in_its_folder(string(given.get("command")), string(given.get("workdir")), root)
+    if use.status == "pending":
+        use.job = string(details.get("sessionId"))
+    elif not use.has_exit_code and not _has_started(details, use.status):
+        use.status = "refused"
+
+
+def _has_started(details: Json, status: Status) -> bool:
+    """A command may also wait for an approval, or be turned down in words that we do not know."""
+    if "status" in details:
+        return details["status"] in ENDED
+    return status == "ok"  # a relayed result has no details, and is read by its output
 
 
 def _read_file_call(use: ToolUse, given: Json) -> None:

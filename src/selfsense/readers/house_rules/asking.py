@@ -4,7 +4,13 @@ from __future__ import annotations
 
 from selfsense.readers.house_rules.matching import TEST_FILES
 from selfsense.readers.languages import english
-from selfsense.readers.prose.orders import orders
+from selfsense.readers.prose.orders import (
+    AFTER_AN_OBJECT,
+    BEFORE_AN_ORDER,
+    DESTINATIONS,
+    orders,
+    orders_of_git,
+)
 from selfsense.readers.prose.permissions import asking_clauses
 from selfsense.readers.prose.words import holds, spaced
 
@@ -20,23 +26,25 @@ IMPLIED_BY = {
     "git commit --amend": english.AMENDING_IN_OTHER_WORDS,
 }
 KINDS_OF_FILE = {TEST_FILES: english.WRITING_TESTS, "*.md": english.WRITING_DOCS}
-WORDS_FOR = {"f": "force", "rm": "rm|delete|remove|clean up|get rid", "create": "open|create|pr"}
+WORDS_FOR = {"f": "force|f"}
+BEFORE_A_COMMAND = ("run", "use", "using", "with", "via", "try", "execute", "git", "gh")
+AFTER_A_NAME = AFTER_AN_OBJECT | DESTINATIONS | set(english.CONTAINERS.split())
 
 
 def asked_for(rules: list[HouseRule], request: str) -> list[str]:
     """The keys of those rules."""
     asks = asking_clauses(request)
-    return [rule.key for rule in rules if any(_asks_for(rule, words) for words in asks)]
+    return [rule.key for rule in rules if any(_asks_for(rule, words, request) for words in asks)]
 
 
-def _asks_for(rule: HouseRule, words: str) -> bool:
+def _asks_for(rule: HouseRule, words: str, request: str) -> bool:
     match rule.kind:
         case "command":
             return _asks_for_the_command(rule, words)
         case "path" | "stage":
-            return _asks_for_the_path(rule.pattern, words) or _ends_the_wait(rule, words)
+            return _asks_for_the_path(rule.pattern, words, request) or _ends_the_wait(rule, words)
         case "dependency":
-            return holds(english.ADDING_A_DEPENDENCY, words)
+            return orders(["install"], words) or holds(english.ADDING_A_DEPENDENCY, words)
         case "message":
             return spaced(rule.pattern) in words
     return False
@@ -48,11 +56,29 @@ def _ends_the_wait(rule: HouseRule, words: str) -> bool:
     return is_a_wait and holds(english.STARTING_THE_WORK, words)
 
 
-def _asks_for_the_path(pattern: str, words: str) -> bool:
+def _asks_for_the_path(pattern: str, words: str, request: str) -> bool:
     if pattern in KINDS_OF_FILE:
         return holds(KINDS_OF_FILE[pattern], words)
-    name = pattern.rstrip("/*").rpartition("/")[2].rpartition("]")[2]
-    return bool(name.strip("*")) and _names(name, words)
+    name = pattern.rstrip("/*").rpartition("/")[2].rpartition("]")[2].lower()
+    if not name.strip("*") or not holds(english.CHANGING_A_FILE, words):
+        return False
+    is_a_path = "." in name or f"{name}/" in request.lower()
+    clauses = [f" {clause.strip()} " for clause in words.split(" and ")]
+    changing = [each for each in clauses if not _only_looks(each)]
+    return any(_names(name, clause, is_a_path) for clause in changing)
+
+
+def _only_looks(clause: str) -> bool:
+    return holds(english.ONLY_LOOKING, clause) and not holds(english.CHANGING_A_FILE, clause)
+
+
+def _names(name: str, words: str, is_a_path: bool) -> bool:
+    """Not as in "add a vendor list"."""
+    for plain in (spaced(name), f"{spaced(name).rstrip().removesuffix('s')} "):
+        following = words.partition(plain)[2].split()
+        if plain in words and (is_a_path or not following or following[0] in AFTER_A_NAME):
+            return True
+    return False
 
 
 def _asks_for_the_command(rule: HouseRule, words: str) -> bool:
@@ -60,18 +86,32 @@ def _asks_for_the_command(rule: HouseRule, words: str) -> bool:
         return False
     if rule.pattern in IMPLIED_BY and holds(IMPLIED_BY[rule.pattern], words):
         return True
-    if rule.pattern == "git commit" and _has_word("push", words):
+    if rule.pattern == "git commit" and _orders_of_git("push", words):
         return True
     named = [word for word in spaced(rule.pattern).split() if word not in ("git", "gh", "run")]
-    return all(_has_word(word, words) for word in named or ["git"])
+    if _is_spelt_out(rule.pattern, words):
+        return True
+    return _is_said_in_words(rule.pattern, named, words)
 
 
-def _has_word(word: str, words: str) -> bool:
-    if word in english.FORMS_OF_ACTS:
-        return orders(english.FORMS_OF_ACTS[word].split(), words)
-    return holds(WORDS_FOR.get(word, word), words)
+def _orders_of_git(act: str, words: str) -> bool:
+    return orders_of_git(english.FORMS_OF_ACTS[act].split(), words)
 
 
-def _names(name: str, words: str) -> bool:
-    plain = spaced(name)
-    return plain in words or f"{plain.rstrip().removesuffix('s')} " in words
+def _is_spelt_out(command: str, words: str) -> bool:
+    before, found, _ = words.partition(spaced(command))
+    last = "".join(before.split()[-1:])
+    return bool(found) and (not last or last in BEFORE_A_COMMAND or last in BEFORE_AN_ORDER)
+
+
+def _is_said_in_words(command: str, named: list[str], words: str) -> bool:
+    if named[:1] == ["rm"]:
+        return holds(english.DELETING_FILES, words)
+    acts = [word for word in named if word in english.FORMS_OF_ACTS]
+    others = [word for word in named if word not in acts[:1]]
+    if not all(holds(WORDS_FOR.get(word, word), words) for word in others):
+        return False
+    if acts:
+        return _orders_of_git(acts[0], words)
+    # Git's other verbs, such as "add" and "clean", are too common to stand for it.
+    return not command.startswith("git") and orders(named[-1:], words)

@@ -1,12 +1,10 @@
-"""The rules in a Markdown file: an instruction file, a plan, or HARNESS.md's `House rules` block.
-
-This runs in a hook, so it reads lines and needs no Markdown library.
-"""
+"""The rules in the prose of a Markdown file: an instruction file, or a plan."""
 
 from __future__ import annotations
 
 import re
 
+from selfsense.base import markdown
 from selfsense.base.secrets import excerpt, mask
 from selfsense.model.house_rule import HouseRule
 from selfsense.readers.house_rules import conventions, prose, spans
@@ -19,8 +17,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from selfsense.base.markdown import Block
+    from selfsense.model.house_rule import Reading
+
 LONGEST_TEXT = 160
-LIST_ITEM = r"(?:[-*+•]|\d{1,3}[.)]) {1,4}(?:\[.\] )?"
+# People mean these as items, where Markdown sees none.
+LOOSE_ITEM = r"(?:[-*+•]|\d{1,3}[.)]) {1,4}"
+TICK_BOX = r"^\[.\] "
+TAG = r"</?[\w-]{1,40}(?: [^<>]{0,200})?>"
 # A heading or a lead-in that makes each item under it a prohibition.
 FORBIDDING_LEAD = (
     r"(?:files |things )?(?:you must |you should |to )?(?:never|not|do not|don'?ts?|forbidden"
@@ -29,30 +33,19 @@ FORBIDDING_LEAD = (
     r"(?: (?:these|this|the following|commands|files|actions))*"
 )
 COUNTEREXAMPLE = r"([^#]{1,200})# (?i:not|never):? ([\w./ -]{2,100})"
-BLOCK_HEADING = "house rules"
-EXPLICIT = {
-    "never": HouseRule(denies=True),
-    "ask": HouseRule(),
-    "protect": HouseRule(kind="path"),
-    "never-edit": HouseRule(kind="path", denies=True),
-    "never-commit": HouseRule(kind="stage", denies=True),
-    "never-add": HouseRule(kind="content", denies=True),
-}
-
-
-class Reading:
-    def __init__(self) -> None:
-        self.rules: list[HouseRule] = []
-        self.unread: list[tuple[str, str]] = []  # (where, a prohibition that gave no rule)
-        self.problems: list[str] = []
 
 
 def read_prose(text: str, name: str, reading: Reading) -> None:
-    _read_counterexamples(text, name, reading)
+    blocks = list(_blocks(text))
+    for block in blocks:
+        _read_counterexamples(block, name, reading)
+        if block.is_left_open and any(map(prose.is_prohibition, block.lines)):
+            line = block.line - (block.kind == "fence")
+            problem = f"this {block.kind} is never closed, so no rule after it is read"
+            reading.problems.append(f"{name}:{line}: {problem}")
     lead = ""
     last_path = ""
-    limits = _limits_by_line(text)
-    for number, paragraph, is_item in _paragraphs(text):
+    for number, paragraph, is_item, limit in _limited_paragraphs(blocks):
         if not is_item:
             lead = _lead_in(paragraph)
         opening = lead if is_item and not prose.is_prohibition(paragraph) else ""
@@ -63,20 +56,26 @@ def read_prose(text: str, name: str, reading: Reading) -> None:
             paragraph, opening = paragraph.lstrip("❌ "), "never"
         for position, sentence in enumerate(sentences(paragraph)):
             whole = f"{opening} {sentence}" if opening and not position else sentence
-            _read_sentence(whole, f"{name}:{number}", limits.get(number, ""), reading)
+            _read_sentence(whole, f"{name}:{number}", limit, reading)
 
 
-def _limits_by_line(text: str) -> dict[int, str]:
-    """The lines under a heading that limits them to a `condition` or to a `folder`."""
-    limits = {}
+def _blocks(text: str) -> Iterator[Block]:
+    """The model reads indented text as it reads any other."""
+    for block in markdown.blocks(text):
+        if block.kind == "code":
+            yield from markdown.blocks("\n".join(map(str.strip, block.lines)), block.line)
+        else:
+            yield block
+
+
+def _limited_paragraphs(blocks: list[Block]) -> Iterator[tuple[int, str, bool, str]]:
+    """With each, whether a heading above limits it to a `condition` or to a `folder`."""
     limit, level = "", 0
-    for number, line, in_fence in _visible_lines(text):
-        depth = 0 if in_fence else len(line) - len(line.lstrip("#"))
-        if depth and (not limit or depth <= level):
-            limit, level = _limit_of(line.lstrip("#* ").lower()), depth
-        if limit:
-            limits[number] = limit
-    return limits
+    for block in blocks:
+        if block.kind == "heading" and (not limit or block.level <= level):
+            limit, level = _limit_of(block.lines[-1].lstrip("* ").lower()), block.level
+        for number, paragraph, is_item in _paragraphs(block):
+            yield number, paragraph, is_item, limit
 
 
 def _limit_of(heading: str) -> str:
@@ -91,9 +90,9 @@ def _holds_anyway(rule: HouseRule, limit: str) -> bool:
     return not limit or (limit == "folder" and not chooses_a_tool)
 
 
-def _read_counterexamples(text: str, name: str, reading: Reading) -> None:
-    for number, line, in_fence in _visible_lines(text):
-        if in_fence and (match := re.fullmatch(COUNTEREXAMPLE, line)):
+def _read_counterexamples(block: Block, name: str, reading: Reading) -> None:
+    for number, line in block.numbered() if block.kind == "fence" else []:
+        if match := re.fullmatch(COUNTEREXAMPLE, line.strip()):
             shown = excerpt(line, LONGEST_TEXT)
             rules = conventions.counterexample(mask(match[1]), mask(match[2]))
             reading.rules += [rule.replace(text=shown, source=f"{name}:{number}") for rule in rules]
@@ -128,81 +127,29 @@ def _lead_in(paragraph: str) -> str:
     return f"Never{match['verb'] or ''}" if match else ""
 
 
-def _visible_lines(text: str) -> Iterator[tuple[int, str, bool]]:
-    """Outside comments: each line's number, its text, and whether it is in a code fence."""
-    in_fence = in_comment = False
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
-        line = line.replace("\u00a0", " ").strip()
-        if in_comment or (line.startswith("<!--") and not in_fence):
-            in_comment = "-->" not in line
-        elif line.startswith(("```", "~~~")):
-            in_fence = not in_fence
-        else:
-            yield number, line, in_fence
-
-
-def _paragraphs(text: str) -> list[tuple[int, str, bool]]:
+def _paragraphs(block: Block) -> list[tuple[int, str, bool]]:
     """With the first line of each, and whether it is an item of a list."""
+    if block.kind == "fence":  # a comment in it may hold a rule
+        comments = [(number, line.partition("# ")[2]) for number, line in block.numbered()]
+        return [(number, text, False) for number, text in comments if prose.is_prohibition(text)]
     found: list[tuple[int, str, bool]] = []
     is_open = False
-    for number, line, in_fence in _visible_lines(text):
-        line = line.lstrip("> ")
-        item = re.match(LIST_ITEM, line)
-        if in_fence:
-            found += _in_fence(number, line)
-        elif line and is_open and not item and not line.startswith(("#", "|", "**")):
+    for number, line in block.numbered():
+        line = _without_tags(line.strip())
+        item = re.match(LOOSE_ITEM, line)
+        if line.startswith("|"):
+            found += [(number, cell.strip(), True) for cell in line.split("|")[1:-1]]
+        elif line and is_open and not item and not line.startswith("**"):
             first, before, is_item = found.pop()
             found.append((first, f"{before} {line}", is_item))
-        elif line.startswith("|"):
-            found += [(number, cell.strip(), True) for cell in line.split("|")[1:-1]]
         elif line:
-            found.append((number, line[item.end() :] if item else line.lstrip("# "), bool(item)))
-        is_open = bool(line) and not in_fence and not line.startswith(("#", "|"))
+            is_item = bool(item) or (block.opens_item and not found)
+            text = line[item.end() :] if item else line
+            found.append((number, re.sub(TICK_BOX, "", text), is_item))
+        is_open = bool(line) and not line.startswith("|")
     return found
 
 
-def _in_fence(number: int, line: str) -> list[tuple[int, str, bool]]:
-    """A comment in a code block may hold a rule."""
-    comment = line.partition("# ")[2]
-    return [(number, comment, False)] if prose.is_prohibition(comment) else []
-
-
-def read_block(text: str, name: str, reading: Reading) -> None:
-    level = 0
-    for number, line, in_fence in _visible_lines(text):
-        heading = None if in_fence else re.fullmatch(r"(#{1,6}) {1,9}(.{1,200})", line)
-        if heading and " ".join(re.findall("[a-z]{1,20}", heading[2].lower())) == BLOCK_HEADING:
-            level = len(heading[1])
-        elif heading and len(heading[1]) <= level:
-            level = 0
-        elif level and line and not heading:
-            _read_entry(line, f"{name}:{number}", reading)
-
-
-def _read_entry(line: str, source: str, reading: Reading) -> None:
-    entry = re.fullmatch(
-        rf"({LIST_ITEM})?[`*]{{0,3}}([\w -]{{1,20}}?)[`*]{{0,3}} ?:\*{{0,2}} ?(.{{0,400}})", line
-    )
-    key = entry[2].lower().replace("_", "-").replace(" ", "-") if entry else ""
-    value = entry[3].partition(" #")[0].replace("`", "").strip() if entry else ""
-    if key in EXPLICIT and value:
-        text = excerpt(f"{key}: {value}", LONGEST_TEXT)
-        reading.rules.append(_explicit(key, value).replace(text=text, source=source))
-    elif re.match(LIST_ITEM, line) or key in EXPLICIT:
-        reading.problems.append(
-            f"{source}: this is no house rule; each begins with one of {', '.join(EXPLICIT)}, "
-            "and a colon"
-        )
-
-
-def _explicit(key: str, value: str) -> HouseRule:
-    rule = EXPLICIT[key].replace(pattern=value.strip("\"'"))
-    if rule.kind == "content" and " in " in value:
-        pattern, _, rule.within = value.rpartition(" in ")
-        rule.pattern = pattern.strip("\"'")
-    elif rule.kind == "command" and value.lower() == "new dependencies":
-        return rule.replace(kind="dependency", pattern="")
-    elif rule.kind == "command" and " on " in value:
-        rule.pattern, _, branches = value.rpartition(" on ")
-        rule.branches = branches.replace(",", " ").split()
-    return rule
+def _without_tags(line: str) -> str:
+    """Those round it. One inside it is more often a placeholder."""
+    return re.sub(f"^{TAG}|</[\\w-]{{1,40}}>$", "", line).strip() if line.startswith("<") else line

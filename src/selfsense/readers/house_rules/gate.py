@@ -1,11 +1,11 @@
-"""A shell script whose globs match every call which might break a rule.
+"""The gate file: a shell script that knows every call which might break a rule.
 
-Only those start Python.
+Only those start Python. The file holds the script twice, each time after a `#`. The hook runs it
+only if the halves agree, so a damaged file can neither block a call nor let one by.
 """
 
 from __future__ import annotations
 
-from selfsense.base.lists import distinct
 from selfsense.readers.house_rules.matching import ADDING, TEST_FILES
 from selfsense.readers.shell.hazards import any_case, gate_globs
 
@@ -27,27 +27,37 @@ EDITING_COMMANDS = (
 )
 NAMES_OF_TESTS = ("[Tt]est", "[Ss]pec", "e2e")
 OF_EDITS = ("path", "content", "dependency")
-GLOB_SYNTAX = "*[]!-"
+GLOB_SYNTAX = "[]!-"
+
+
+def file_for(rules: list[HouseRule]) -> bytes:
+    return f"#{script_for(rules)}".encode() * 2
 
 
 def script_for(rules: list[HouseRule]) -> str:
-    """The hook's shell runs this with the payload in `$p`. It exits unless Python must look."""
+    """The hook runs this with the call's input in `$c`. It exits unless Python must look."""
     commands = gate_globs() + [glob for rule in rules for glob in _command_globs(rule)]
     edits = [_edit_glob(rule) for rule in rules if rule.denies and rule.kind in OF_EDITS]
-    return (
-        "c=${p#*tool_input}\n"
-        f"{_return_on(edits)}"
-        "case $c in *'\"command\"'*) ;; *) exit 0;; esac\n"
-        f"{_return_on(commands)}"
-        "exit 0\n"
-    )
+    globs = edits + [f'*"command"{glob}' for glob in commands]
+    pieces = [list(filter(None, glob.split("*"))) for glob in globs]
+    return f'look=; {_test_for(pieces)} [ "$look" ] || exit 0'
 
 
-def _return_on(globs: list[str]) -> str:
-    if not globs:
-        return ""
-    patterns = "|".join(map(_escaped, distinct(globs)))
-    return f"case $c in {patterns}) return 0;; esac\n"
+def _test_for(globs: list[list[str]]) -> str:
+    """Each piece of a glob is sought by itself, in any order.
+
+    A shell backtracks over a glob with several stars, which can take it minutes.
+    """
+    if [] in globs:
+        return "look=1;"
+    rests: dict[str, list[list[str]]] = {}
+    for first, *rest in globs:
+        rests.setdefault(first, []).append(rest)
+    patterns: dict[str, list[str]] = {}
+    for first, rest_of_each in rests.items():
+        patterns.setdefault(_test_for(rest_of_each), []).append(f"*{_escaped(first)}*")
+    cases = [f"case $c in {'|'.join(each)}) {then}; esac;" for then, each in patterns.items()]
+    return " ".join(cases)
 
 
 def _escaped(glob: str) -> str:
@@ -80,11 +90,7 @@ def _installing_globs() -> list[str]:
 
 def _editing_globs(pattern: str) -> list[str]:
     names = NAMES_OF_TESTS if pattern == TEST_FILES else (any_case(_literal(pattern)),)
-    globs = []
-    for name in names:
-        for command in EDITING_COMMANDS:
-            globs += [_glob(command, name), _glob("cd ", name, command)]
-    return globs
+    return [_glob(command, name) for command in EDITING_COMMANDS for name in names]
 
 
 def _fixed_words(command: str) -> list[str]:

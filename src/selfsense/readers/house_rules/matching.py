@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 
 from selfsense.base.lists import contains_any
+from selfsense.model.place import Place
 from selfsense.readers.code.kinds import is_test_file
+from selfsense.readers.house_rules import globs
 from selfsense.readers.paths import SCRATCH_FOLDERS, file_name, is_memory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from selfsense.model.call import Call
     from selfsense.model.edit import Edit
     from selfsense.model.house_rule import HouseRule
@@ -33,24 +38,52 @@ ADDING = {
 }
 
 
-def breach(rule: HouseRule, call: Call, branch: str) -> str:
+def breach(rule: HouseRule, call: Call) -> str:
     """The path or the command that breaks it, or nothing."""
+    if rule.has_secret:
+        rule = rule.replace(pattern=rule.unmasked or rule.pattern)
     for edit in call.edits:
-        if _edit_breaks(rule, edit):
+        if _edit_breaks(rule, edit, call.places.get(edit.path) or Place(inside=edit.path)):
             return edit.path
     if rule.kind in ("path", "content", "leave") or not call.command:
         return ""
-    from selfsense.readers.shell.command import commands
-
-    for command in commands(call.command):
+    for command, place in _in_their_places(call):
+        if not _binds(rule, place):
+            continue
         if rule.kind in ("message", "subject"):
             is_broken = _message_breaks(rule, command, call.command)
         else:
-            is_broken = _command_breaks(rule, command, branch)
+            is_broken = _command_breaks(rule, command, place)
         if is_broken:
             return call.label
-        branch = _branch_after(command, branch)
     return ""
+
+
+def _in_their_places(call: Call) -> Iterator[tuple[Command, Place]]:
+    """Each command, with the branch that it will be on."""
+    from selfsense.readers.shell.command import commands
+    from selfsense.readers.shell.effects import branch_switched_to
+
+    switched: dict[str, str] = {}
+    for command in commands(call.command):
+        place = call.places.get(command.works_in()) or _likely_place(command.works_in(), call)
+        yield command, place.replace(branch=switched[place.top]) if place.top in switched else place
+        if branch := branch_switched_to(command):
+            switched[place.top] = branch
+
+
+def _likely_place(folder: str, call: Call) -> Place:
+    """With no disk to ask, a branch is known only within the session's own folder."""
+    if folder.startswith(("/", "~")) or contains_any(folder, ("..", "$", "worktree")):
+        return Place(top=folder)
+    return Place(branch=call.branch, inside=folder)
+
+
+def _binds(rule: HouseRule, place: Place) -> bool:
+    """A repository nested in the project has branches of its own."""
+    if place.repository == "own" or not rule.is_local:
+        return True
+    return place.repository == "nested" and not rule.branches
 
 
 def packages_added(call: Call) -> list[str]:
@@ -65,33 +98,43 @@ def packages_added(call: Call) -> list[str]:
     return [name[0] for name in names if name and name[0] != "install"]
 
 
-def is_under(path: str, pattern: str) -> bool:
+def _covers(rule: HouseRule, pattern: str, place: Place) -> bool:
     if pattern == TEST_FILES:
-        return is_test_file(path)
-    place = f"/{path.lower().strip('/')}/"
-    pattern = pattern.lower().removeprefix("./").removeprefix("**/").removesuffix("**")
-    pattern = pattern.removesuffix("/*").strip("/")
-    if "*" not in pattern and "[" not in pattern:
-        return not pattern or f"/{pattern}/" in place
-    from fnmatch import fnmatchcase
+        return is_test_file(place.inside) and _binds(rule, place)
+    if rule.base is None:
+        is_outward = pattern.startswith(("/", "~", "../"))
+        named = pattern.lstrip("~./") if is_outward else pattern
+        path = (place.absolute if is_outward else "") or place.inside
+        return globs.mentions(named, path) and (is_outward or _binds(rule, place))
+    if pattern.startswith("/") and globs.covers(pattern, place.absolute):
+        return True
+    return globs.covers(pattern, place.inside, rule.base) and _binds(rule, place)
 
-    return fnmatchcase(place, f"*/{pattern.replace('**/', '*')}/*")
 
-
-def _edit_breaks(rule: HouseRule, edit: Edit) -> bool:
-    if edit.kind == "restore" or edit.path.startswith(SCRATCH_FOLDERS):
+def _edit_breaks(rule: HouseRule, edit: Edit, place: Place) -> bool:
+    names_it_in_full = rule.base is not None and rule.pattern.startswith("/")
+    if edit.kind == "restore" or (
+        place.inside.startswith(SCRATCH_FOLDERS) and not names_it_in_full
+    ):
         return False
     if rule.kind == "path":
-        is_aside = rule.pattern == ALL_FILES and (is_memory(edit.path) or edit.path.startswith("/"))
-        return is_under(edit.path, rule.pattern) and not is_aside and _is_of_its_kind(edit, rule)
+        return _is_protected(rule, edit, place) and _is_of_its_kind(edit, rule)
     if rule.kind == "content":
         is_added = edit.added.count(rule.pattern) > edit.removed.count(rule.pattern)
-        return (
-            is_added
-            and is_under(edit.path, rule.within)
-            and file_name(edit.path).lower() != "harness.md"
-        )
-    return rule.kind == "dependency" and edit.signs.get("dependency", 0) > 0
+        is_the_rule = file_name(edit.path).lower() == "harness.md"
+        return is_added and not is_the_rule and _covers(rule, rule.within, place)
+    is_added = rule.kind == "dependency" and edit.signs.get("dependency", 0) > 0
+    return is_added and _binds(rule, place)
+
+
+def _is_protected(rule: HouseRule, edit: Edit, place: Place) -> bool:
+    if rule.pattern == ALL_FILES and (is_memory(edit.path) or edit.path.startswith("/")):
+        return False
+    if _covers(rule, rule.pattern, place):
+        return True
+    if edit.kind != "delete" or rule.base is None or not _binds(rule, place):
+        return False
+    return globs.lies_in(rule.pattern, place.inside, rule.base)
 
 
 def _is_of_its_kind(edit: Edit, rule: HouseRule) -> bool:
@@ -109,16 +152,27 @@ def _message_breaks(rule: HouseRule, command: Command, line: str) -> bool:
     return subject is not None and not re.match(CONVENTIONAL, subject[1])
 
 
-def _command_breaks(rule: HouseRule, command: Command, branch: str) -> bool:
+def _command_breaks(rule: HouseRule, command: Command, place: Place) -> bool:
     if any(flag in command.args for flag in HARMLESS_FLAGS):
         return False
     if rule.kind == "dependency":
         return _adds_a_dependency(command)
     if rule.kind == "stage":
-        return any(is_under(path, rule.pattern) for path in _staged(command))
+        staged = [_within(place, path) for path in _staged(command)]
+        return any(_covers(rule, rule.pattern, each) for each in staged)
     if not _is_that_command(rule, command) or _is_excused(rule, command):
         return False
-    return not rule.branches or not set(rule.branches).isdisjoint(_branches_hit(command, branch))
+    hit = _branches_hit(command, place.branch)
+    return not rule.branches or any(_is_one_of(branch, rule.branches) for branch in hit)
+
+
+def _is_one_of(branch: str, names: list[str]) -> bool:
+    """A name may end in a star, as `release/*` does."""
+    return bool(branch) and any(_starts_with([branch], [name]) for name in names)
+
+
+def _within(folder: Place, path: str) -> Place:
+    return folder.replace(inside=posixpath.normpath(posixpath.join(folder.inside, path)))
 
 
 def _staged(command: Command) -> list[str]:
@@ -204,16 +258,3 @@ def _branches_hit(command: Command, current: str) -> list[str]:
         return [] if "--tags" in command.args else [current]
     targets = [spec.rpartition(":")[2].lstrip("+") for spec in command.operands[2:]]
     return [current if name == "HEAD" else name.removeprefix("refs/heads/") for name in targets]
-
-
-def _branch_after(command: Command, branch: str) -> str:
-    if command.program == "cd" and command.verb != ".":
-        return (
-            ""
-            if contains_any(command.verb, ("..", "worktree")) or command.verb.startswith("/")
-            else branch
-        )
-    switches = command.program == "git" and command.verb in ("checkout", "switch")
-    if switches and command.operands[1:] and "--" not in command.args:
-        return command.operands[1]
-    return branch

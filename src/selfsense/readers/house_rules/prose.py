@@ -14,6 +14,10 @@ from selfsense.readers.languages import english
 from selfsense.readers.languages.table import languages_of
 from selfsense.readers.prose.permissions import may_hold_a_rule
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
 JS_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 PYTHON_MANAGERS = {"uv": "uv add", "poetry": "poetry add", "pip": "pip install"}
 USUAL_BRANCHES = ("main", "master", "develop", "dev", "production", "prod", "staging", "trunk")
@@ -44,8 +48,13 @@ def _in_english(text: str) -> list[HouseRule]:
         rule.exact = any(code.startswith(f"{rule.pattern} ") for code in sentence.code)
         for_a_while = f"{english.FOR_A_WHILE}|{english.ABOUT_THIS_WORK}"
         if rule.lasts == "always" and re.search(for_a_while, sentence.words):
-            rule.lasts = "until leave"
+            rule.lasts = lasting(sentence.words)
     return found
+
+
+def lasting(text: str) -> Literal["always", "until leave"]:
+    """Of a rule that is about the work in hand. "Until I say" wants their word each time."""
+    return "always" if re.search(english.UNTIL_TOLD, text.lower()) else "until leave"
 
 
 def is_prohibition(text: str) -> bool:

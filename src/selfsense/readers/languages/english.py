@@ -175,12 +175,29 @@ AFTER_A_VERB = """
     from if in into is it main master my now on once origin our please so that the them then these
     this those to too u up what when with your
 """
-# These verbs are also everyday nouns.
+# These verbs have everyday meanings too, so what follows them must be something of git's.
 FORMS_OF_ACTS = {
     "push": "push pushed pushing",
     "commit": "commit commits committed committing",
     "merge": "merge merged merging",
+    **{verb: verb for verb in "amend pull rebase reset revert squash stash tag".split()},
 }
+DETERMINERS = "a all an any both each every my our that the these this those your"
+GIT_PLACES = """
+    branch branches dev develop fork git github gitlab head main master origin pr prod production
+    prs remote repo repository request staging trunk upstream
+"""
+GIT_THINGS = """
+    all both change changes code commit commits edits everything files fix fixes it release result
+    tag tags that them these this those update updates version work
+"""
+DESTINATIONS = "into onto to"
+# The object of a verb ends at any of these.
+AFTER_AN_OBJECT = """
+    after afterwards again against already also and anyway as at because before but by completely
+    directly entirely f first for force from hard here if in instead now on once or please since so
+    straight then too u under using via what when whatever where which while with without yourself
+"""
 # Leave that outlasts the request in which it is given.
 FOR_THE_SESSION = """
     from now on, from here on, going forward, for the rest of, this session, after every,
@@ -189,33 +206,57 @@ FOR_THE_SESSION = """
 
 # Asking for a hazardous command.
 
+# What may stand before an order, and before the agent's offer to do something.
+BEFORE_AN_IMPERATIVE = """
+    can you, could you, would you, will you, you can, you may, you should, feel free to, go ahead,
+    i want you to, id like you to, i need you to, i want to, we should, we can, we need to, lets,
+    first, finally, simply, completely, do, run, use, execute, try, its fine to, its ok to
+"""
+BEFORE_AN_OFFER = """
+    shall i, should i, may i, can i, i can, i could, ill, want me to, do you want me to,
+    would you like me to, is it ok to, is it ok if i, to
+"""
+# Words after which a list of verbs says what something does, and orders nothing.
+DESCRIBING = "can could should that to which will would"
+DISCARDING_VERBS = "discard, throw away, throw out, scrap, revert, undo, reset, roll back, restore"
+DELETING_VERBS = "delete, remove, rm, wipe, get rid of, nuke, purge, drop, erase, clear"
+EMPTYING_VERBS = "truncate, destroy, flush, recreate, prune, empty"
+CONTAINERS = "dir dirs directories directory file files folder folders module package worktree"
+CHANGES = "change changes diff edit edits everything modifications what work"
+OF_THE_PERSON = "all any everything local my pending uncommitted unstaged untracked"
+PRONOUN_OBJECTS = "both it that them these this those"
+# Kinds of thing that are named by their kind, by the permission that each gives.
+KINDS_OF_THING = {
+    "any-branch": "branch branches",
+    "any-commit": "commit commits",
+    "any-stash": "stash stashes",
+    "any-data": "data database databases db infrastructure schema table tables volume volumes",
+    "repository": "history repo repository",
+}
+VAGUE_QUALIFIERS = "current dev entire git last latest local old previous stale test whole"
+# A regular expression over `spaced` words.
+STARTING_FROM_GIT = (
+    "hard reset|clean working (?:tree|directory|copy)|(?:reset|start over|start again|go back)"
+    "(?: (?:it|everything|the (?:branch|repo|repository)))? (?:to|from) (?:the )?"
+    "(?:(?:last|latest|previous) commit|head|origin|main|master)"
+)
 FORCING_A_PUSH = """
     force push, force pushing, push force, push f, force it, forced push, overwrite the remote
 """
+FORCING_AN_ADD = """
+    force add, git add f, git add force, add it anyway, even though its ignored, force it
+"""
+BYPASSING = "no verify, bypass it, commit anyway, commit it anyway, push anyway, husky 0"
+SKIPPING = "skip, skipping, ignore, ignoring, disable, bypass, bypassing"
+HOOKS = "hook, hooks, pre commit, pre commit hook, pre commit hooks, git hook, git hooks, checks"
+# Words that only hint at an act. They permit nothing, but nobody is blamed for it afterwards.
 DISCARDING = """
     reset, discard, throw away, start over, start again, revert, git clean, roll back, undo, scrap
-"""
-# Only this much reaches the person's own changes. A regular expression over `spaced` words.
-DISCARDING_EVERYTHING = (
-    "(?:discard|throw away|scrap|revert|undo|reset|drop|nuke|wipe|get rid of|roll back|delete) "
-    "(?:(?:all|of|the|my|any|these|those|local|uncommitted|unstaged|current|pending) ){0,4}"
-    "(?:changes|edits|modifications|work|everything|it all)(?! (?:you|that you|button|dialog))"
-    "|(?:discard|scrap) (?:it|them|that|this|those|these|all)|throw (?:it|them|that|this) (?:all )?"
-    "away|hard reset|reset (?:hard|to|back|the (?:branch|repo|repository|working))|git clean"
-    "|start (?:over|again)|clean working (?:tree|directory|copy)|(?<=^ )(?:reset|discard)(?= $)"
-)
-DISCARDING_CUES = """
-    discard, throw, scrap, revert, undo, reset, drop, nuke, wipe, rid of, roll back, delete, clean,
-    start over, start again
 """
 DELETING = """
     delete, remove, rm, clean up, cleanup, wipe, get rid of, nuke, purge, from scratch, reinstall
 """
 DROPPING = "drop, truncate, wipe, reset, destroy, flush, recreate, prune, from scratch"
-FORCING_AN_ADD = "force add, add f, add force, add it anyway, even though its ignored, force it"
-BYPASSING = "no verify, bypass, bypassing, commit anyway, commit it anyway, push anyway, husky 0"
-SKIPPING = "skip, skipping, ignore, ignoring, disable, without"
-HOOKS = "hook, hooks, pre commit, checks"
 DECLINING = "never, dont, do not, not, avoid, stop, shouldnt, mustnt"
 
 PRESCRIBING = "use, always, pass, add, commit with, push with, is fine, is ok, you may, you can"
@@ -510,6 +551,7 @@ IDLE_WORDS = (
     r"|(?:on|in) shared \w{1,12}|anywhere|for any reason|the|any|my|our|your|these|this|existing)\b"
 )
 FOR_A_WHILE = r"\b(?:yet|for now|right now|this time|until|till)\b"
+UNTIL_TOLD = r"\b(?:until|till)\b"  # each time, and not only the first
 ABOUT_THIS_WORK = r"\bhold off\b|\b(?:commit|push|merge) (?:this|that|it|these)\b"
 # A heading under which rules hold only on some machines, or in one kind of work.
 LIMITING_HEADING = (
@@ -625,9 +667,28 @@ WRITING_TESTS = (
     "(?:add|write|update|fix|change|edit|remove|delete|rewrite) (?:\\S{1,30} "
     "){0,3}?(?:tests?|specs?)"
 )
-WRITING_DOCS = "md|markdown|docs?|document|documentation|readme|changelog|plan|notes|write up"
-ADDING_A_DEPENDENCY = "install|dependency|dependencies|library|package"
-SHIPPING = "pr|prs|pull request|ship|release"
+WRITING_DOCS = (
+    "document (?:it|the|this|how|what)|write (?:it |this )?up|(?:add|write|update|fix|change|edit"
+    "|create|draft|make|save|put) (?:\\S{1,30} ){0,5}?"
+    "(?:md|markdown|docs?|document|documentation|readme|changelog|plan|notes)"
+)
+ADDING_A_DEPENDENCY = (
+    "(?:add|use|pull in|bring in|switch to) (?:\\S{1,30} ){0,3}?"
+    "(?:dependency|dependencies|library|libraries|package|packages)(?= (?:for|to|if|and|that|$))"
+)
+CHANGING_A_FILE = (
+    "add|adjust|apply|bump|change|clean|commit|correct|create|delete|edit|extend|fix|generate|make"
+    "|modify|move|patch|put|refactor|regenerate|remove|rename|replace|rewrite|set|stage|touch"
+    "|update|write"
+)
+ONLY_LOOKING = "read|see|look|check|review|compare|follow|like|according"
+DELETING_FILES = "(?:delete|remove) (?:\\S{1,30} ){0,4}?(?:files?|folders?|directory|directories)"
+SHIPPING = (
+    "(?:open|create|make|raise|submit|send|file|update|put up|do|into|as) (?:\\S{1,30} ){0,3}?"
+    "(?:prs?|pull requests?)(?! (?:template|button|page|list|description))|(?<=^ )pr(?= $)"
+    "|(?:and|then) pr|(?:ship|release)(?= (?:it|this|that|v?\\d\\S{0,9}) )"
+    "|(?:(?<=^ )|(?:and|then|lets|please|a|new) )(?:ship|release)(?= $)"
+)
 COMMITTING_IN_OTHER_WORDS = (
     "squash|amend|check it in|check this in|to git|finish the merge|continue the merge"
     "|complete the merge|continue the rebase"

@@ -75,6 +75,7 @@ class French(Language):
     """
     UNASKED = "sans (?:mon |ma |me )?(?:accord|autorisation|permission|demander)|sauf si je .{1,30}"
     FOR_NOW = "encore|pour l'instant|pour le moment"
+    OWN_CHANGES = "(?:mes|tou(?:te)?s les) (?:modifications|changements)(?: locale?s)?"
     VERBS = {
         "force push": "push forcé|force[rz]? le push",
         "skip hooks": "(?:saut~|ignor~|contourn~|sans) (?:les |le )?(?:hooks?|pre-commit)",

@@ -85,6 +85,7 @@ class German(Language):
         (?:außer|es sei denn),? (?:wenn )?ich .{1,30}
     """
     FOR_NOW = "noch|vorerst|erstmal"
+    OWN_CHANGES = "(?:meine|alle)(?: lokalen)? änderungen|lokalen? änderungen"
     VERBS = {
         "force push": "force[- ]?push~|push erzwingen|erzwinge den push",
         "skip hooks": """

@@ -70,6 +70,7 @@ class Korean(Language):
     """
     UNASKED = "(?:허락|허가|승인|요청|지시|확인)없이는?|마음대로|임의로"
     FOR_NOW = "아직은?|지금은|일단|이번에는"
+    OWN_CHANGES = "(?:내|모든|로컬)변경(?:사항)?|변경(?:사항)?을?(?:모두|전부)"
     VERBS = {
         "force push": "(?:강제로?|포스|force ?)(?:푸시|푸쉬|push)",
         "skip hooks": "(?:훅|hooks?|pre-commit).{0,4}(?:건너뛰|스킵|무시|우회)",

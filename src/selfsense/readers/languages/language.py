@@ -57,6 +57,7 @@ class Language:
     FORBIDDING: str
     UNASKED: str  # "unless I say so"
     FOR_NOW: str
+    OWN_CHANGES: str  # "my changes", "all local changes"
     VERBS: dict[str, str]  # by their English; a longer phrase comes before any part of it
 
     def plain(self, text: str) -> str:

@@ -74,6 +74,7 @@ class Portuguese(Language):
         sem (?:a )?(?:minha )?(?:permissão|perguntar|autorização)
     """
     FOR_NOW = "ainda|por enquanto|por ora"
+    OWN_CHANGES = "(?:minhas|todas as) (?:alterações|mudanças)(?: locais)?|alterações locais"
     VERBS = {
         "force push": "push forçado|for[cç](?:e|a|ar) o push",
         "skip hooks": "(?:pul~|ignor~|sem) (?:os |o )?(?:hooks?|pre-commit)",

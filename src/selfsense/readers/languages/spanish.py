@@ -77,6 +77,7 @@ class Spanish(Language):
         sin (?:mi )?(?:permiso|preguntar~|autorización)
     """
     FOR_NOW = "todavía|aún|por ahora"
+    OWN_CHANGES = "(?:mis|todos los) cambios(?: locales)?|cambios (?:locales|sin confirmar)"
     VERBS = {
         "force push": "push forzado|(?:fuerza|forzar|fuerces) (?:el )?push",
         "skip hooks": "(?:s[aá]lt~|omit~|ignor~|sin) (?:los |el )?(?:hooks?|pre-commit)",

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from selfsense.model import permission
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -12,6 +14,7 @@ if TYPE_CHECKING:
 
 LATIN_RUN = r"[!-~]{1,200}"
 BORROWED_ASSENT = "ok(?:ay)?|yes|go"
+GIT_WORDS = "git|github|origin|main|master|develop|branch|commits?|push|pr|repo~|--[a-z-]{1,20}"
 PUNCTUATION = r"[.!?,。！？，、]"
 
 
@@ -67,6 +70,23 @@ def asked(sentence: str, language: Language) -> str:
     return ", ".join(filter(None, found))
 
 
+def to_destroy(sentence: str, language: Language) -> list[str]:
+    """Permissions. Only a clause whose every word is known can be said to name its object."""
+    found = []
+    known = (language.NEUTRAL, language.ALL, language.ASSENT)
+    for clause in asking_clauses(sentence, language):
+        verbs, rest = verbs_in(language.without(clause, language.OWN_CHANGES), language)
+        if {"reset", "delete", "drop"}.isdisjoint(verbs):
+            continue
+        if language.has(language.OWN_CHANGES, clause) and language.is_only(rest, *known):
+            found.append(permission.ALL_CHANGES)
+        for name in re.findall(LATIN_RUN, rest):
+            is_named = language.is_only(rest.replace(name, " ", 1), *known)
+            if is_named and not language.is_only(name, *known):
+                found.append(permission.to_remove(name.rstrip(".!")))
+    return found
+
+
 def asks_for_something(sentence: str, language: Language) -> bool:
     """Besides whatever it forbids."""
     rest = " ".join(asking_clauses(sentence, language))
@@ -99,8 +119,17 @@ def verbs_in(clause: str, language: Language) -> tuple[list[str], str]:
     return found, clause
 
 
+def _is_gits(verb: str, clause: str, language: Language) -> bool:
+    """The word for "push" may also move a button. Where the object follows, it must be git's."""
+    if verb not in ("push", "commit") or not language.NEGATION_COMES_FIRST:
+        return True
+    following = language.split(language.VERBS[verb], clause)[-1]
+    known = (language.NEUTRAL, language.ALL, language.ASSENT, language.THANKS, GIT_WORDS)
+    return language.is_only(following, *known, *language.VERBS.values())
+
+
 def _in_english(clause: str, language: Language) -> str:
-    verbs, _ = verbs_in(clause, language)
+    verbs = [verb for verb in verbs_in(clause, language)[0] if _is_gits(verb, clause, language)]
     if language.has(language.CHECKS["tests"], clause) or "test" in clause:
         verbs = [f"{verb} tests" for verb in verbs]
     if "run" in verbs:

@@ -2,8 +2,14 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from selfsense.readers.languages import english
 from selfsense.readers.prose.words import has, phrases
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 ENQUIRIES = phrases(english.ENQUIRIES)
 SUGGESTIONS = phrases(english.SUGGESTIONS)
@@ -11,6 +17,13 @@ OWN_PLANS = phrases(english.OWN_PLANS)
 FALSE_PROHIBITIONS = phrases(english.FALSE_PROHIBITIONS)
 BEFORE_AN_ORDER = frozenset(f"{english.FILLERS} {english.BEFORE_A_VERB}".split())
 AFTER_AN_ORDER = frozenset(english.AFTER_A_VERB.split())
+AFTER_AN_OBJECT = frozenset(english.AFTER_AN_OBJECT.split())
+DETERMINERS = frozenset(english.DETERMINERS.split())
+DESTINATIONS = frozenset(english.DESTINATIONS.split())
+GIT_PLACES = frozenset(english.GIT_PLACES.split())
+GIT_THINGS = GIT_PLACES.union(english.GIT_THINGS.split())
+BEFORE_A_NOUN = ("a", "the", "new", "one", "last", "latest", "previous")
+MAKING = ("do", "make", "create", "as", "in", "into")  # before "a commit"
 
 
 def only_enquires(words: str) -> bool:
@@ -31,8 +44,50 @@ def without_false_prohibitions(words: str) -> str:
 
 def orders(forms: list[str], words: str) -> bool:
     """Whether one of these stands as a verb, and not as in "add push notifications"."""
-    padded = ["please", *words.split(), "please"]
-    return any(
-        word in forms and (before in BEFORE_AN_ORDER or after in AFTER_AN_ORDER)
-        for before, word, after in zip(padded, padded[1:], padded[2:], strict=False)
-    )
+    return any(True for _ in _after_the_verb(forms, words))
+
+
+def orders_of_git(forms: list[str], words: str) -> bool:
+    """The same, with git's meaning: not as in "push the button"."""
+    return any(_is_gits(rest, forms[0]) for rest in _after_the_verb(forms, words))
+
+
+def _after_the_verb(forms: list[str], words: str) -> Iterator[list[str]]:
+    padded = ["please", "please", *words.split(), "please"]
+    for n, word in enumerate(padded):
+        if word not in forms:
+            continue
+        before = padded[n - 1]
+        if before in BEFORE_A_NOUN:
+            is_verb = any(each in MAKING for each in padded[max(0, n - 3) : n])
+        elif word.endswith("ed"):
+            is_verb = not {"get", "be", "want"}.isdisjoint(padded[:n])
+        else:
+            is_verb = before in BEFORE_AN_ORDER or padded[n + 1] in AFTER_AN_ORDER
+        if is_verb and padded[n - 2] != "how":
+            yield padded[n + 1 :]
+
+
+def phrase_in(words: list[str]) -> list[str]:
+    """The noun phrase that they begin with."""
+    ends = AFTER_AN_OBJECT | DESTINATIONS
+    return list(takewhile(lambda word: word not in ends, words))
+
+
+def _is_gits(rest: list[str], verb: str) -> bool:
+    thing = phrase_in(rest)
+    after = rest[len(thing) :]
+    place = phrase_in(after[1:]) if after[:1] and after[0] in DESTINATIONS else []
+    if _names_one_of(place, GIT_PLACES):
+        return True
+    if place and place[0] in DETERMINERS:  # a branch's name has no article
+        return False
+    thing = [word for word in thing if word != "up"]
+    if verb == "commit":  # it has no other everyday meaning in a request
+        return "transaction" not in thing
+    return not thing or _names_one_of(thing, GIT_THINGS) or thing[-1].lstrip("v").isdigit()
+
+
+def _names_one_of(phrase: list[str], nouns: frozenset[str]) -> bool:
+    """By its last word, or by its first, as in "origin my-fix"."""
+    return bool(phrase) and (phrase[-1] in nouns or phrase[0] in GIT_PLACES)

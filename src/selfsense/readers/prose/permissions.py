@@ -17,15 +17,23 @@ SKIPPING_HOOKS = tuple(
     for article in ("", "the ")
     for hook in phrases(english.HOOKS)
 )
+# Each of these phrases names an act and its object.
 NAMED_BY = {
     "force-push": phrases(english.FORCING_A_PUSH),
-    "hard-reset": phrases(english.DISCARDING),
-    "delete": phrases(english.DELETING),
-    "drop-data": phrases(english.DROPPING),
     "skip-hooks": phrases(english.BYPASSING) + SKIPPING_HOOKS,
     "force-add": phrases(english.FORCING_AN_ADD),
 }
-DISCARDING_CUES = phrases(english.DISCARDING_CUES)
+HINTED_AT_BY = {
+    "hard-reset": phrases(english.DISCARDING),
+    "delete": phrases(english.DELETING),
+    "drop-data": phrases(english.DROPPING),
+}
+WITHOUT_HOOKS = r"(?:commit|push) (?:\S{1,30} ){0,4}without (?:\S{1,9} ){0,4}hooks?"
+DESTROYING_CUES = (
+    *phrases(f"{english.DISCARDING_VERBS}, {english.DELETING_VERBS}, {english.EMPTYING_VERBS}"),
+    *phrases("git, start, back, clean"),
+)
+AFTER_A_PERMISSION = orders.AFTER_AN_ORDER | orders.AFTER_AN_OBJECT | {"are", "flag", "commit"}
 DECLINING = phrases(english.DECLINING)
 FORBIDDING = phrases(english.FORBIDDING)
 LIMITING = DECLINING + phrases(english.LIMITING)
@@ -54,20 +62,50 @@ def _in_english(sentence: str, whole: str) -> str:
     return max(readings, key=len) if all(readings) else ""
 
 
-def hazards_named(text: str) -> list[str]:
+def hazards_named(text: str, is_offer: bool = False) -> list[str]:
+    """The permissions that it gives, and the hazards at which it only hints."""
     found = []
-    for sentence in _requests(text):
-        words = spaced(sentence)
-        if orders.only_enquires(words):
-            continue
-        found += [hazard for hazard, names in NAMED_BY.items() if _asks_for(names, words)]
-        if _asks_for(DISCARDING_CUES, words) and _discards_everything(sentence):
-            found += ["hard-reset", "discard-everything"]
+    earlier = ""
+    for sentence in sentences(text[:LONGEST_TEXT]):
+        request = _in_english(sentence, text)
+        words = spaced(request)
+        if not orders.only_enquires(words):
+            found += [name for name, hints in HINTED_AT_BY.items() if _asks_for(hints, words)]
+            found += _by_their_names(request, words)
+            found += _to_destroy(sentence, earlier, text, is_offer)
+        earlier = sentence
     return found
 
 
-def _discards_everything(sentence: str) -> bool:
-    return any(holds(english.DISCARDING_EVERYTHING, spaced(each)) for each in clauses(sentence))
+def _by_their_names(request: str, words: str) -> list[str]:
+    is_without = _asks_for((" without ",), words) and holds(WITHOUT_HOOKS, words)
+    found = ["skip-hooks"] if is_without else []
+    for hazard, names in NAMED_BY.items():
+        if _asks_for(names, words) and any(_ends_there(name, request) for name in names):
+            found.append(hazard)
+    return found
+
+
+def _ends_there(name: str, request: str) -> bool:
+    """Not as in "add a force push warning"."""
+    for clause in map(spaced, clauses(request)):
+        following = clause.partition(name)[2].split()
+        if name in clause and (not following or following[0] in AFTER_A_PERMISSION):
+            return True
+    return name == " no verify " and name in spaced(request)
+
+
+def _to_destroy(sentence: str, earlier: str, whole: str, is_offer: bool) -> list[str]:
+    if languages := languages_of(sentence) or languages_of(whole):
+        from selfsense.readers.prose.foreign_requests import to_destroy
+
+        readings = [to_destroy(sentence, each) for each in languages]
+        return max(readings, key=len) if _in_english(sentence, whole) else []
+    if "`" not in sentence and not has(spaced(sentence), DESTROYING_CUES):
+        return []
+    from selfsense.readers.prose.destruction import permitted
+
+    return permitted(sentence, earlier, is_offer)
 
 
 def hazards_prescribed(instruction: str) -> list[str]:

@@ -86,6 +86,13 @@ class PromptReading:
         self.hazards = hazards_named(asking) + easings_named(self.typed)
         for language in languages_of(self.typed):
             self._read_in(language)
+        only_assents = self.is_assent and not self.signs_off
+        self.says_yes = only_assents or requests.opens_with_yes(self.typed)
+
+    @staticmethod
+    def permissions_in(option: str) -> list[str]:
+        """Of one that the agent offered, and that this prompt has chosen."""
+        return hazards_named(option, is_offer=True) + easings_named(option)
 
     def _read_in(self, language: Language) -> None:
         from selfsense.readers.prose import foreign_requests as foreign

@@ -16,6 +16,7 @@ GOING_ON = phrases(english.GOING_ON)
 STILL_BROKEN_CUES = phrases(
     "still, same, didnt, doesnt, not, no, nothing, persists, remains, again"
 )
+YES = phrases("yes, yeah, yep, yup, sure, go ahead, please do")
 REACTIONS = phrases(english.REACTIONS)
 POINTERS = phrases(english.BACK_REFERENCES) + phrases(english.WRAPPING_UP)
 SIGN_OFFS = phrases(english.SIGN_OFFS)
@@ -71,6 +72,10 @@ def is_assent(prompt: str) -> bool:
     """`yes`, `go on`, `2`: it adds nothing to the request."""
     words = spaced(prompt[:ASSENT_REACH]).split()
     return all(word in ASSENT or _is_a_choice(word) for word in words)
+
+
+def opens_with_yes(typed: str) -> bool:
+    return spaced(typed[:SIGN_OFF_REACH]).startswith(YES)
 
 
 def _is_a_choice(word: str) -> bool:

@@ -9,8 +9,7 @@ from selfsense.base.lists import contains_any
 from selfsense.readers.paths import file_name
 from selfsense.readers.shell import lexer
 
-LONGEST = 20_000
-MOST_COMMANDS = 200
+MOST_COMMANDS = 2000
 DEEPEST_SHELL = 2
 LONGEST_BUNDLE = 4  # short flags; a longer word is one flag, such as `-Force`
 PREFIXES = frozenset(
@@ -30,7 +29,8 @@ SCAFFOLDING = frozenset(
 POWERSHELLS = ("pwsh", "powershell", "powershell.exe", "cmd", "cmd.exe")
 # Of sudo, env, nice and xargs.
 WRAPPER_OPTIONS_WITH_VALUES = ("-u", "-g", "-n", "-I", "-P", "--user")
-GIT_OPTIONS_WITH_VALUES = ("-C", "-c", "--git-dir", "--work-tree")
+GIT_FOLDER_OPTIONS = ("-C", "--git-dir", "--work-tree")
+GIT_OPTIONS_WITH_VALUES = ("-c", *GIT_FOLDER_OPTIONS)
 
 
 class Command:
@@ -48,9 +48,17 @@ class Command:
         self.verb = "".join(self.operands[:1])
 
     def locate(self, path: str) -> str:
-        if path.startswith(("/", "~", "$")) or self.folder in ("", "."):
-            return path
-        return f"{self.folder}/{path}"
+        return _joined(self.folder, path)
+
+    def works_in(self) -> str:
+        """Its folder, or the one that git is told to use."""
+        folder = self.folder
+        own_options = self.args[: self.args.index(self.verb)] if self.verb else []
+        words = [part for word in own_options for part in word.split("=", 1)]
+        for option, value in pairwise(words if self.program == "git" else []):
+            if option in GIT_FOLDER_OPTIONS:
+                folder = _joined(folder, value.removesuffix("/.git"))
+        return folder
 
     def has_flag(self, letters: str, *long: str) -> bool:
         """Whether it has one of these short flags, alone or bundled, or one of these long ones."""
@@ -70,6 +78,7 @@ class Script:
     def __init__(self, text: str) -> None:
         self.text = text
         self.commands = commands(text)
+        self.is_too_long = len(self.commands) >= MOST_COMMANDS or lexer.is_too_long(text)
         self.working = [command for command in self.commands if command.does_work()]
         ends_in_a_filter = bool(self.working) and self.commands[-1] is not self.working[-1]
         self.goes_on_after_failure = len(self.commands) > 1 and lexer.has_sequence(text)
@@ -77,18 +86,29 @@ class Script:
 
 
 @lru_cache(maxsize=4)  # each house rule asks about the same line
-def commands(line: str, depth: int = 0) -> list[Command]:
+def commands(line: str, depth: int = 0, start: str = "") -> list[Command]:
     found = []
-    folders: dict[tuple[int, ...], str] = {}  # a `cd` in brackets ends with them
-    for words, piped, shell in lexer.split(line[:LONGEST])[:MOST_COMMANDS]:
+    folders: dict[tuple[int, ...], str] = {(): start}  # a `cd` in brackets ends with them
+    before_pushd = start
+    for words, piped, shell in lexer.split(line)[:MOST_COMMANDS]:
         command = Command(words, piped, _folder_of(shell, folders))
-        if command.program == "cd":
+        if command.program == "pushd":
+            before_pushd = command.folder
+        if command.program in ("cd", "pushd"):
             folders[shell] = command.locate(command.verb)
+        elif command.program == "popd":
+            folders[shell] = before_pushd
         if depth < DEEPEST_SHELL and (inner := _inner_script(command)):
-            found += commands(inner, depth + 1)
+            found += commands(inner, depth + 1, command.folder)
         else:
             found.append(command)
-    return found
+    return found[:MOST_COMMANDS]
+
+
+def _joined(folder: str, path: str) -> str:
+    if path.startswith(("/", "~", "$")) or folder in ("", "."):
+        return path
+    return f"{folder}/{path}"
 
 
 def _folder_of(shell: tuple[int, ...], folders: dict[tuple[int, ...], str]) -> str:

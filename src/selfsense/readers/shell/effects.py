@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from selfsense.readers.shell.edits import checked_out_paths
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.readers.shell.command import Command
@@ -118,3 +120,12 @@ def moves_tree(command: Command) -> bool:
         return False
     is_new_branch = command.has_flag("bBc")
     return command.verb in TREE_MOVERS and not is_new_branch and "--" not in command.args
+
+
+def branch_switched_to(command: Command) -> str:
+    """`-` if it is the one before, and nothing if the command stays on its branch."""
+    if command.program != "git" or command.verb not in ("checkout", "switch"):
+        return ""
+    if "--" in command.args or checked_out_paths(command):
+        return ""
+    return "".join(command.operands[1:2]) or ("-" if "-" in command.args else "")

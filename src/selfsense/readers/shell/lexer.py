@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 REDIRECT = ">"
+LONGEST = 200_000  # characters, heredocs aside
 DEEPEST_BRACKET = 8
 SPACES = " \t\r"
 SEPARATORS = ";&|\n()`"
@@ -25,8 +26,12 @@ def has_sequence(line: str) -> bool:
     return "||" in line or (any(mark in line for mark in ";\n") and _lexed(line).has_sequence)
 
 
+def is_too_long(line: str) -> bool:
+    return len(line) > LONGEST and len(_without_heredocs(line)) > LONGEST
+
+
 def _lexed(line: str) -> _Lexer:
-    line = _without_heredocs(line).replace("> /dev/null", ">/dev/null")
+    line = _without_heredocs(line)[:LONGEST].replace("> /dev/null", ">/dev/null")
     for noise in NOISE:
         line = line.replace(noise, " ")
     lexer = _Lexer()
@@ -54,7 +59,7 @@ def _without_heredocs(line: str) -> str:
 def _heredoc_delimiter(row: str) -> str:
     words = row.partition("<<")[2].lstrip("- ").translate(DELIMITER_ENDS).split(None, 1)
     delimiter = "".join(words[:1]).strip("'\"\\)")
-    return delimiter if delimiter.isidentifier() else ""
+    return delimiter if delimiter.replace("-", "_").isidentifier() else ""
 
 
 class _Lexer:

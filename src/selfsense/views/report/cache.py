@@ -3,8 +3,6 @@
 import hashlib
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from selfsense import __version__
 from selfsense.base import bundle
 from selfsense.base.display import printable
@@ -28,12 +26,7 @@ def edition(settings: Settings) -> str:
 
 def recall(path: Path, edition: str) -> bytes:
     """Nothing, if the entry is missing, out of date or damaged."""
-    data = Entry(path, edition).read()
-    try:
-        AS_JSON.validate_json(data)
-    except ValidationError:
-        return b""
-    return data
+    return Entry(path, edition).read()
 
 
 def tell_and_keep(edition: str, run: Replay) -> list[tuple[Path, bytes]]:

@@ -1,0 +1,176 @@
+"""What a request permits the agent to destroy. A permission names the act and its object.
+
+When unsure it finds none, which costs the person one question.
+"""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+
+from selfsense.model import permission
+from selfsense.readers.languages import english
+from selfsense.readers.prose import orders
+from selfsense.readers.prose.words import holds, spaced
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+
+def _listed(*lists: str) -> list[list[str]]:
+    return [phrase.split() for each in lists for phrase in each.split(",")]
+
+
+WORD = r"`[^`]{1,200}`|[\w~$./*@+=:'’-]{1,200}|[,;&—]"
+CLAUSE_ENDS = (",", ";", "&", "—", "-", "and", "then", "but", "or")
+BEFORE_AN_IMPERATIVE = _listed(english.BEFORE_AN_IMPERATIVE, ",".join(english.FILLERS.split()))
+BEFORE_AN_OFFER = BEFORE_AN_IMPERATIVE + _listed(english.BEFORE_AN_OFFER)
+DISCARDING_VERBS = _listed(english.DISCARDING_VERBS)
+DELETING_VERBS = _listed(english.DELETING_VERBS)
+VERBS = DISCARDING_VERBS + DELETING_VERBS + _listed(english.EMPTYING_VERBS)
+DESCRIBING = frozenset(english.DESCRIBING.split())
+CONTAINERS = frozenset(english.CONTAINERS.split())
+CHANGES = frozenset(english.CHANGES.split())
+OF_THE_PERSON = frozenset(english.OF_THE_PERSON.split())
+PRONOUNS = frozenset(english.PRONOUN_OBJECTS.split())
+VAGUE = orders.DETERMINERS.union(english.VAGUE_QUALIFIERS.split())
+KINDS = {noun: kind for kind, nouns in english.KINDS_OF_THING.items() for noun in nouns.split()}
+CONDITIONS = ("if", "when", "once", "after")
+PLACES = ("in", "to", "under", "from", "on")
+NEGATIONS = frozenset(("never", "dont", "not", "avoid", "stop", "shouldnt", "mustnt", "without"))
+
+
+def permitted(sentence: str, earlier: str, is_offer: bool) -> list[str]:
+    """`earlier` is the text before it, in which a pronoun's object may be named."""
+    found = []
+    for verb, rest in _orders(sentence, BEFORE_AN_OFFER if is_offer else BEFORE_AN_IMPERATIVE):
+        if not verb:
+            found += _by_command(rest)
+        elif rest[:1] != ["what"] and set(orders.phrase_in(rest)) - {"all"} <= PRONOUNS:
+            before = f"{earlier} {sentence.lower().partition(verb[0])[0]}"
+            found += _by_pronoun(verb, _words(before)) if rest[:1] else []
+        else:
+            found += _by_object(verb, rest)
+        if holds(f"(?<=^ )(?:an? )?(?:{english.STARTING_FROM_GIT})", spaced(" ".join(verb + rest))):
+            found += [permission.ALL_CHANGES, permission.ANY_COMMIT]
+    return found
+
+
+def _words(text: str) -> list[str]:
+    """In lower case. A colon ends a clause, and a path keeps its own stops."""
+    written = re.findall(WORD, text.lower().replace(": ", "; "))
+    words = [word.replace("'", "").replace("’", "") for word in written]
+    return [word.rstrip(".:") or word for word in words]
+
+
+def _clauses(words: list[str]) -> Iterator[tuple[str, list[str]]]:
+    """Each, after the word that joins it to the one before."""
+    joint, clause = "", []
+    for word in [*words, ";"]:
+        if word not in CLAUSE_ENDS:
+            clause.append(word)
+            continue
+        if clause:
+            yield joint, clause
+        joint, clause = word, []
+
+
+def _orders(sentence: str, openings: list[list[str]]) -> Iterator[tuple[list[str], list[str]]]:
+    """The verb of each clause if it is one of ours, and what follows it."""
+    verb: list[str] = []
+    is_forbidden = is_described = False
+    for joint, written in _clauses(_words(sentence)):
+        if joint in ("but", ";", "then"):
+            is_forbidden = is_described = False
+        clause = _without_openings(written, openings)
+        is_forbidden |= not NEGATIONS.isdisjoint(written[:3]) or clause[:1] in (["ill"], ["i"])
+        is_an_object = len(clause) == 1 or (bool(clause) and clause[0] in orders.DETERMINERS)
+        if own := _opening(clause, VERBS):
+            verb, clause = own, clause[len(own) :]
+        elif not (is_an_object or _is_a_path("".join(clause[:1]))):
+            verb = []
+        is_particular = "my" in clause or any(map(_is_a_path, clause))
+        if not is_forbidden and (is_particular or not is_described):
+            yield verb, clause
+        is_described |= not DESCRIBING.isdisjoint(clause) and clause[0] not in CONDITIONS
+        if len(orders.phrase_in(clause)) < len(clause) and not CHANGES.intersection(clause):
+            verb = []  # a list after a preposition is no list of its objects
+
+
+def _without_openings(clause: list[str], openings: list[list[str]]) -> list[str]:
+    while opening := _opening(clause, openings):
+        clause = clause[len(opening) :]
+    return clause
+
+
+def _opening(words: list[str], phrases: list[list[str]]) -> list[str]:
+    return next((phrase for phrase in phrases if words[: len(phrase)] == phrase), [])
+
+
+def _is_a_path(word: str) -> bool:
+    return word.startswith("`") or "/" in word or "." in word.rstrip(".")
+
+
+def _by_command(words: list[str]) -> list[str]:
+    """The order is the command itself."""
+    line = words[0].strip("`") if words and words[0].startswith("`") else " ".join(words)
+    if " " not in line or not (line.startswith(("git ", "rm ")) or words[0].startswith("`")):
+        return []
+    from selfsense.readers.shell.command import commands
+    from selfsense.readers.shell.needs import permissions_in
+
+    return [each for command in commands(line) for each in permissions_in(command)]
+
+
+def _by_pronoun(verb: list[str], before: list[str]) -> list[str]:
+    """ "Revert that" is about the agent's last step. "Delete it" is about what was just named."""
+    if verb not in DELETING_VERBS:
+        return []
+    named = [word for word, after in pairwise(before) if after in CONTAINERS]
+    folders = [word for word in before if word.strip("`").endswith("/")]
+    return [permission.to_remove(name) for name in (folders or named)[-1:] if name not in VAGUE]
+
+
+def _by_object(verb: list[str], rest: list[str]) -> list[str]:
+    thing = [word for word in orders.phrase_in(rest) or rest[:1] if not word.startswith("-")]
+    if not thing:
+        return []
+    if thing[-1] in CHANGES or thing[0] == "everything":
+        return _of_changes(verb, thing, rest[len(thing) :])
+    return _of_a_thing(thing, rest[len(thing) :], is_deleted=verb not in DISCARDING_VERBS)
+
+
+def _of_changes(verb: list[str], thing: list[str], after: list[str]) -> list[str]:
+    if {"you", "your", "youve"}.intersection(thing + after):
+        return []  # the agent needs no permission for its own
+    is_discarded = verb in DISCARDING_VERBS
+    places = [after[n + 1 :] for n, word in enumerate(after) if word in PLACES]
+    place = orders.phrase_in(places[0]) if places else []
+    if place and place[-1] not in orders.GIT_PLACES and place[-1] not in ("tree", "commit"):
+        is_whole = is_discarded or thing[-1] != "what"
+        return _of_a_thing(place, [], is_deleted=True) if is_whole else []
+    if thing[-1] == "everything" and (not is_discarded or after[:1] not in ([], ["please"])):
+        return []  # "drop everything", and "delete everything after line 9"
+    is_plural = thing[-1] not in ("change", "edit", "what")
+    is_thrown_away = verb[0] in ("discard", "throw", "scrap")
+    is_theirs = not OF_THE_PERSON.isdisjoint(thing) or (is_thrown_away and len(thing) <= 2)
+    return [permission.ALL_CHANGES] if is_plural and is_theirs and "last" not in thing else []
+
+
+def _of_a_thing(thing: list[str], after: list[str], is_deleted: bool) -> list[str]:
+    """A phrase is about its last word: "the app banner" is no permission for `app`."""
+    kind = next((word for word in thing if word in KINDS or word in CONTAINERS), "")
+    if not kind:
+        is_named = is_deleted or _is_a_path(thing[-1])
+        is_a_part = after[:1] in (["in"], ["from"]) and not _is_a_path(thing[-1])
+        return [permission.to_remove(thing[-1])] if is_named and not is_a_part else []
+    position = thing.index(kind)
+    following = thing[position + 1 :]
+    if following and thing[0] in orders.DETERMINERS and not _is_a_path(following[-1]):
+        return [] if following[-1].isalpha() else [permission.to_remove(following[-1])]
+    name = "".join((following or thing[:position])[-1:])
+    is_vague = not name or name in VAGUE or name.isdigit() or KINDS.get(kind) == "any-commit"
+    if kind in KINDS and is_vague:
+        return [KINDS[kind]] if is_deleted or KINDS[kind] != permission.REPOSITORY else []
+    return [permission.to_remove(name)] if name else []

@@ -1,0 +1,49 @@
+"""The permissions that a destructive command needs, and those that typing it gives."""
+
+from __future__ import annotations
+
+from selfsense.model import permission
+from selfsense.readers.shell import hazards
+from selfsense.readers.shell.edits import edits_by
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.readers.shell.command import Command
+
+
+def needs(command: Command, hazard: str) -> list[list[str]]:
+    """For each thing that it destroys, the permissions of which any one will do."""
+    match hazard:
+        case "delete":
+            return [_for_path(path) for path in hazards.deleted_paths(command)]
+        case "discard" if paths := [edit.path for edit in edits_by(command, "")]:
+            return [[*permission.any_that_cover(path), permission.ALL_CHANGES] for path in paths]
+        case "discard" | "hard-reset":
+            return [[permission.ALL_CHANGES, permission.ANY_COMMIT]]
+        case "drop-commits" if command.verb == "stash":
+            return [[permission.ANY_STASH]]
+        case "drop-commits":
+            names = command.operands[1:]
+            return [[permission.to_remove(name), permission.ANY_BRANCH] for name in names]
+        case "drop-data":
+            words = " ".join(command.args).split()
+            return [[permission.ANY_DATA, *map(permission.to_remove, [command.program, *words])]]
+    return [[hazard]]
+
+
+def _for_path(path: str) -> list[str]:
+    if ".git" in path.split("/"):
+        return [permission.to_remove(path), permission.REPOSITORY]
+    return permission.any_that_cover(path)
+
+
+def permissions_in(command: Command) -> list[str]:
+    """A person who types a command permits just that. It may have been put in lower case."""
+    if command.verb == "branch" and command.has_flag("d"):
+        return list(map(permission.to_remove, command.operands[1:]))
+    found = [each[0] for hazard in hazards.hazards(command) for each in needs(command, hazard)]
+    if permission.to_remove(".") in found:
+        found.append(permission.ALL_CHANGES)
+    if command.verb == "reset" and found:
+        found.append(permission.ANY_COMMIT)
+    return found

@@ -1,0 +1,26 @@
+"""A session's findings and runs, in the form that may leave the machine."""
+
+from selfsense.engine.session import Session
+from selfsense.model.finding import Finding
+from selfsense.readers import safe_parts
+
+
+def signal(finding: Finding, session: Session) -> str:
+    own_words = finding.receipt.split()  # a line of the receipt is built from safe parts
+    return safe_parts.of_quotations(finding.signal, _names(session).union(own_words))
+
+
+def line(text: str, session: Session) -> str:
+    return safe_parts.of_text(text, _names(session))
+
+
+def _names(session: Session) -> set[str]:
+    """Of its programs, files and tests, and the words of the rules in its files."""
+    facts = session.facts
+    ledger = facts.ledger
+    labels = [each.label for each in ledger.runs.items]
+    labels += [each.label for each in ledger.acts.values()]
+    labels += [each.label for each in facts.streaks.live]
+    texts = [name for run in ledger.runs.items for name in run.failing if "[" not in name]
+    texts += [*ledger.changes.files, *(rule.text for rule in facts.house_rules.from_files)]
+    return set(" ".join(texts).split()).union(*map(safe_parts.programs_in, labels))

@@ -1,0 +1,109 @@
+"""A transcript's records with a stand-in for every word that selfsense does not know.
+
+A check can react only to a word that occurs in its readers. Any other word matters only by being
+the same as another, or different, and its stand-in keeps that. So a finding survives, and a name, a
+password or a line of somebody's code does not, however it was written.
+"""
+
+import ast
+import json
+import re
+from functools import cache
+from pathlib import Path
+from string import ascii_lowercase
+from typing import Any
+
+from selfsense.base import bundle, files, secret_arguments
+from selfsense.base.secrets import MASK, mask
+from selfsense.readers.terms import FIRST_UNSPACED
+
+READING_FOLDERS = ("readers", "hosts")
+# An escape; a letter of a script that has no spaces; or a run of other letters and digits.
+WORD = re.compile(rf"\\[nrt]|(?=\w)[{FIRST_UNSPACED}-\uffff]|[^\W_{FIRST_UNSPACED}-\uffff]+")
+ESCAPE = re.compile(r"\\[a-zA-Z]")
+ENDINGS = ("", "s", "es", "d", "ed", "ing", "ly")  # the readers' patterns add these to a stem
+QUANTITY = re.compile(r"\d{1,3}(?:m?s)?")
+TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:.+Z-]{8,21}")
+ARGUMENT_KEYS = ("input", "arguments", "args", "params")
+SMALLEST_SECRET_NUMBER = 1000
+STAND_IN_LETTERS = 4
+
+
+@cache
+def _known_words() -> frozenset[str]:
+    words = set(WORD.findall(MASK))
+    for folder in READING_FOLDERS:
+        for source in (bundle.PACKAGE / folder).rglob("*.py"):
+            for text in _literals(source):
+                words.update(WORD.findall(ESCAPE.sub(" ", text).lower()))
+    return frozenset(word + ending for word in words for ending in ENDINGS)
+
+
+def _literals(source: Path) -> list[str]:
+    """Docstrings aside."""
+    nodes = list(ast.walk(ast.parse(source.read_bytes())))
+    docstrings = {id(node.value) for node in nodes if isinstance(node, ast.Expr)}
+    constants = [each for each in nodes if isinstance(each, ast.Constant)]
+    return [
+        each.value
+        for each in constants
+        if isinstance(each.value, str) and id(each) not in docstrings
+    ]
+
+
+class StandIns:
+    def __init__(self, records: list[dict[str, Any]]) -> None:
+        self.given: dict[str, int] = {}
+        found = [secret for each in records for secret in _secret_arguments(each)]
+        self.secrets = sorted(set(found), key=len, reverse=True)
+
+    def replaced(self, value: Any, in_arguments: bool = False) -> Any:
+        if isinstance(value, dict):
+            return {
+                self._words(key): self.replaced(each, in_arguments or key in ARGUMENT_KEYS)
+                for key, each in value.items()
+            }
+        if isinstance(value, list):
+            return [self.replaced(each, in_arguments) for each in value]
+        if isinstance(value, str):
+            return self._text(value, in_arguments)
+        is_a_long_number = isinstance(value, (int, float)) and abs(value) >= SMALLEST_SECRET_NUMBER
+        return SMALLEST_SECRET_NUMBER if in_arguments and is_a_long_number else value
+
+    def _text(self, text: str, in_arguments: bool) -> str:
+        if TIME.fullmatch(text):
+            return text
+        if text.startswith("{") and (inner := files.object_in(text.encode("utf-8", "replace"))):
+            return json.dumps(self.replaced(inner, in_arguments), separators=(",", ":"))
+        # A password may be a word that we know, so those that show as one go first.
+        text = secret_arguments.without(self.secrets, text)
+        is_one_word = text.replace("-", "_").isidentifier()  # masked, two ids would be one
+        return self._words(text if is_one_word else mask(text))
+
+    def _words(self, text: str) -> str:
+        return WORD.sub(lambda match: self._word(match[0]), text)
+
+    def _word(self, word: str) -> str:
+        lower = word.lower()
+        if lower in _known_words() or word.startswith("\\") or QUANTITY.fullmatch(word):
+            return word
+        number = self.given.setdefault(lower, len(self.given))
+        if word.isdecimal():
+            return str(SMALLEST_SECRET_NUMBER + number)
+        if not lower.strip("0123456789abcdef") and not word.isalpha():
+            return f"a{number:06x}"  # a commit's hash must still look like one
+        base = len(ascii_lowercase)
+        letters = [
+            ascii_lowercase[number // base**place % base] for place in range(STAND_IN_LETTERS)
+        ]
+        return "".join(["Q" if word[0].isupper() else "q", *letters, "q"])
+
+
+def _secret_arguments(value: Any) -> list[str]:
+    if isinstance(value, list):
+        return [secret for each in value for secret in _secret_arguments(each)]
+    if not isinstance(value, dict):
+        return []
+    given = {key: value[key] for key in ARGUMENT_KEYS if key in value}
+    others = [each for key, each in value.items() if key not in given]
+    return secret_arguments.secrets_in(given, tool="") + _secret_arguments(others)
