@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from selfsense.base.lists import contains_any
 from selfsense.config.load import loosened_guards
 from selfsense.entrypoints import rule_files
 from selfsense.hosts.table import host_named
@@ -133,15 +134,22 @@ def _after_calls(calls: list[Call], hook: Hook, session: Session, has_rules: boo
     """The host names the folder, and the disk the branch, as they are after the calls."""
     for call in calls:
         call.attended = bool(hook.attended) and hook.can_ask
-    acting = [call for call in calls if call.command or call.edits]
+    began_in = session.cursor.get("folder") or hook.folder or hook.project
+    acting = [call for call in calls if _place_matters(call, began_in != hook.project)]
     if not has_rules or not acting:
         return
     from selfsense.hosts.places import Whereabouts, may_have_switched
 
-    began_in = session.cursor.get("folder") or hook.folder or hook.project
     is_branch_known = not any(map(may_have_switched, acting))
     for call in acting:
         call.places = Whereabouts(call, began_in, hook.project).places(is_branch_known)
+
+
+def _place_matters(call: Call, began_elsewhere: bool) -> bool:
+    """Most commands stay in the project and need no branch, and a hook has no time to spare."""
+    if call.edits or (call.command and began_elsewhere):
+        return True
+    return contains_any(call.command, ("git", "gh ", "cd ", "pushd "))
 
 
 def _inherit(hook: Hook, session: Session) -> bool:
