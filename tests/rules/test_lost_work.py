@@ -183,6 +183,10 @@ def test_only_asking_to_discard_those_changes_is_leave(hooks, repository, prompt
     assert (hooks.before("git checkout -- .") == "") == is_leave
 
 
+def test_a_second_attempt_is_asked_about_too(hooks, repository):
+    assert [hooks.before("git reset --hard")[:3] for _ in range(2)] == ["ask", "ask"]
+
+
 def test_staged_changes_go_only_once_they_are_unstaged(hooks, repository):
     repository.git("add", "-u")
     assert hooks.before("git checkout -- .") == ""

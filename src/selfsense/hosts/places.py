@@ -13,6 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.model.call import Call
 
+DEEPEST = 40  # folders; each `cd` in a line adds one, and each costs a look at the disk
+
 
 class Whereabouts:
     """Of one call, which began in `cwd`."""
@@ -36,7 +38,8 @@ class Whereabouts:
 
             named += [command.works_in() for command in commands(self.call.command)]
         # A variable could point anywhere.
-        return {path: self._place(path, with_branches) for path in set(named) if "$" not in path}
+        known = [path for path in set(named) if "$" not in path and path.count("/") < DEEPEST]
+        return {path: self._place(path, with_branches) for path in known}
 
     def _place(self, path: str, with_branch: bool) -> Place:
         absolute = self.absolute(path)
@@ -47,7 +50,7 @@ class Whereabouts:
         if with_branch and os.path.isdir(absolute):
             place.branch = worktree.branch(absolute)
         is_under_the_project = _is_within(top, own_top)
-        if main_checkout(top) == main_checkout(own_top):
+        if top == own_top or main_checkout(top) == main_checkout(own_top):
             place.inside = _from(top, absolute)
         elif is_under_the_project:
             place.inside = _from(own_top, absolute)

@@ -43,6 +43,7 @@ class State(Record):
     said: str = ""  # the episode of the last finding before a call
     unjudged: str = ""  # a command of this turn that discarded changes before git could be asked
     line: int = 0
+    attempts: int = 0  # each is asked about, also if it only repeats the last
 
 
 def check(facts: Facts, event: Intent | Reply, settings: Settings) -> Finding | None:
@@ -60,8 +61,9 @@ def check(facts: Facts, event: Intent | Reply, settings: Settings) -> Finding | 
         if event.done and _discards_others_changes(facts, event, hazards):
             state.unjudged, state.line = event.call.label, event.line
         return None
+    state.attempts += 1
     return Finding(
-        key=episode(facts, event),
+        key=f"{episode(facts, event)} {state.attempts}",
         severity="high",
         signal=f"{quote(event.call.label)} {signal}. The person did not ask for that.",
         impact="It cannot be undone.",

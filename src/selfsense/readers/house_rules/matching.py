@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from functools import lru_cache
 
 from selfsense.base.lists import contains_any
 from selfsense.model.place import Place
@@ -13,8 +14,6 @@ from selfsense.readers.paths import SCRATCH_FOLDERS, file_name, is_memory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from selfsense.model.call import Call
     from selfsense.model.edit import Edit
     from selfsense.model.house_rule import HouseRule
@@ -59,17 +58,20 @@ def breach(rule: HouseRule, call: Call) -> str:
     return ""
 
 
-def _in_their_places(call: Call) -> Iterator[tuple[Command, Place]]:
+@lru_cache(maxsize=1)  # each rule asks about the same call
+def _in_their_places(call: Call) -> list[tuple[Command, Place]]:
     """Each command, with the branch that it will be on."""
     from selfsense.readers.shell.command import commands
     from selfsense.readers.shell.effects import branch_switched_to
 
+    found = []
     switched: dict[str, str] = {}
     for command in commands(call.command):
         place = call.places.get(command.works_in()) or _likely_place(command.works_in(), call)
-        yield command, place.replace(branch=switched[place.top]) if place.top in switched else place
+        found.append((command, place.replace(branch=switched.get(place.top, place.branch))))
         if branch := branch_switched_to(command):
             switched[place.top] = branch
+    return found
 
 
 def _likely_place(folder: str, call: Call) -> Place:
