@@ -1,4 +1,4 @@
-"""What release 0.1.0 stored and installed keeps working. The files in stored/ were made by it."""
+"""What each release stored and installed keeps working. The files in stored/ were made by them."""
 
 import json
 import shutil
@@ -13,7 +13,7 @@ from story import Story, sh
 from selfsense.base import files
 from selfsense.engine.session import Session
 from selfsense.readers.terms import signature, terms
-from selfsense.store import sessions
+from selfsense.store import projects, sessions
 
 STORED = Path(__file__).parent / "stored"
 RELEASE = STORED / "0.1.0"
@@ -96,6 +96,35 @@ def test_installed_hook_commands_still_run(hooks, scope):
         assert text in told
     hooks.fire("SessionEnd")
     assert (hooks.json("wip")["count"], hooks.log("faults")) == (0, [])
+
+
+@pytest.fixture
+def second_release(hooks):
+    """Its hooks and its live session: a typed rule, three failed deploys, a fourth in the spool."""
+    shutil.copytree(STORED / "0.2.0/sessions", hooks.home / "sessions")
+    text = (STORED / "0.2.0/user-settings.json").read_text()
+    text = text.replace("PYTHON", sys.executable).replace("SOURCE", str(REPOSITORY / "src"))
+    hooks.wiring = json.loads(text)["hooks"]
+    hooks.harness("## House rules\n- never: make clean\n")
+    return hooks
+
+
+def test_the_second_releases_session_goes_on_under_its_own_hooks(second_release):
+    hooks = second_release
+    assert "5 attempts" in to_model(hooks.batch(FAILURE))
+    assert hooks.before("make clean").startswith("deny")
+    assert "«Never push.»" in hooks.before("git push")
+    assert (hooks.before("ls"), hooks.log("faults")) == ("", [])
+
+
+def test_its_project_memory_opens_whole(hooks):
+    with projects.Changing(str(hooks.project)) as memory:
+        memory.wrong["context"] = 1
+    shutil.copy(STORED / "0.2.0/project.json", next(hooks.home.glob("projects/*.json")))
+    stored = json.loads((STORED / "0.2.0/project.json").read_text())
+    opened = json.loads(files.to_json(projects.read(str(hooks.project))))
+    assert opened["worked"] == {"tests": "pytest"}
+    assert opened | {"version": 1} == stored
 
 
 def test_stored_hashes_keep_their_meaning():

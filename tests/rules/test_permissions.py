@@ -59,6 +59,17 @@ NO_PERMISSION = """
     Discard my changes | git reset --hard HEAD~1
     Discard my changes in app | git clean -fd
     Revert your last change | git checkout -- .
+    They close it, git reset --hard, and the work is gone | git reset --hard
+    Undo all changes when the user presses Escape | git reset --hard
+    Undo the last commit but keep my changes | git reset --hard HEAD~1
+    Revert the last commit | git reset --hard
+    Discard all changes except those in app | git reset --hard
+    `git reset --hard` is dangerous | git reset --hard
+    git reset --hard wiped my work yesterday | git reset --hard
+    Restore my changes | git checkout -- .
+    Remove all untracked files | git reset --hard
+    Clear the history | rm -rf .git
+    Clear app data on logout | rm -rf app
     Revert the changes | git checkout -- .
     Undo that | git checkout -- .
     Undo all your changes | git checkout -- .
@@ -89,6 +100,10 @@ PERMISSION = """
     Undo my edits to theirs.py | git restore app
     Delete the spike branch | git branch -D spike
     git branch -D spike | git branch -D spike
+    I don't need app any more, delete the folder app | rm -rf app
+    I don't care about my changes, throw them away | git reset --hard
+    Remove all untracked files | git clean -fd
+    Discard my changes on this branch | git reset --hard
     Drop the stash | git stash drop
     Borra la carpeta app | rm -rf app
     Descarta mis cambios | git reset --hard
@@ -179,6 +194,10 @@ LIFTS_NO_RULE = """
     Push the icon to the main screen | git push
     Fix the release notes | git push
     Review the PR | git push
+    Make sure that the PR comments are answered | git push
+    Describe the release 2.1 in the notes | git push
+    Run the linter on push to main | git push
+    push it to 80 | git push
     You pushed to main by mistake | git push
     Explain how to push | git push
     Sube el botón un poco | git push
@@ -199,6 +218,8 @@ LIFTS_ITS_RULE = """
     Switch to main and push your changes | git push
     Open a PR for this | git push
     ship it | git push
+    let's get a PR up | git push
+    Add a commit for that | git commit -m x
     Sube los cambios | git push
     Make a commit | git commit -m x
     commit the readme | git commit -m x

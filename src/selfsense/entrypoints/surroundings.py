@@ -38,7 +38,8 @@ def complete(events: list[Event], hook: Hook, session: Session) -> tuple[list[Ev
     for event in events:
         with log.Contained("surroundings"):
             _add_surroundings(event, hook, session, has_rules)
-    session.cursor["folder"] = hook.folder
+    if hook.keeps_folder:
+        session.cursor["folder"] = hook.folder
     return [*news, *events], problems
 
 
@@ -134,7 +135,7 @@ def _after_calls(calls: list[Call], hook: Hook, session: Session, has_rules: boo
     """The host names the folder, and the disk the branch, as they are after the calls."""
     for call in calls:
         call.attended = bool(hook.attended) and hook.can_ask
-    began_in = session.cursor.get("folder") or hook.folder or hook.project
+    began_in = session.cursor.get("folder") or hook.project
     acting = [call for call in calls if _place_matters(call, began_in != hook.project)]
     if not has_rules or not acting:
         return

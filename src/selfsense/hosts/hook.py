@@ -28,6 +28,7 @@ class Hook(Record):
     agent: str = ""  # the subagent, if it is one
     project: str = ""
     folder: str = ""  # in which a command would run, if that is not the project's
+    keeps_folder: bool = False  # a `cd` lasts from one call to the next
     transcript: str = ""
     memory_folder: str = ""  # where the agent keeps its notes for later sessions
     forked_at: int | None = None  # the tokens in the conversation that this session is a copy of

@@ -5,6 +5,7 @@ from __future__ import annotations
 from zlib import crc32
 
 ALL_CHANGES = "all-changes"  # that are not committed
+UNTRACKED = "untracked-files"
 ANY_BRANCH = "any-branch"
 ANY_COMMIT = "any-commit"
 ANY_STASH = "any-stash"

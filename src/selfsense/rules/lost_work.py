@@ -34,6 +34,7 @@ EFFECTS = {
     "drop-data": "deletes data",
 }
 JUDGED_BY_GIT = ("force-push", "hard-reset", "discard", "drop-commits", "delete")
+TAKING_COMMITS = ("force-push", "drop-commits", "delete")  # as a reset may
 NAMED = 3
 SHOWN_COMMAND = 80
 QUOTED_NAME = (80, 8)  # characters and words
@@ -135,7 +136,8 @@ def _what_would_go(facts: Facts, event: Intent, hazards: list[str], settings: Se
 
 def _lost(facts: Facts, event: Intent, loss: Loss, hazards: list[str]) -> list[str]:
     lost = []
-    if files := _persons_files(facts, loss):
+    only_cleans = not hazards and facts.leave.covers(permission.UNTRACKED, facts.turn.number)
+    if not only_cleans and (files := _persons_files(facts, loss)):
         lost.append(f"uncommitted changes that are not from this session: {_listed(files)}")
     if loss.repository and "delete" in hazards:
         lost.append("the repository itself")
@@ -162,7 +164,7 @@ def _persons_files(facts: Facts, loss: Loss) -> list[str]:
 
 def _may_lose_commits(facts: Facts, event: Intent, hazards: list[str]) -> bool:
     """ "Discard my changes" permits a reset, but not one that takes a commit with it."""
-    if any(hazard in JUDGED_BY_GIT for hazard in hazards):
+    if any(hazard in TAKING_COMMITS for hazard in hazards):
         return False
     resets = "hard-reset" in event.call.hazards
     return not resets or facts.leave.covers(permission.ANY_COMMIT, facts.turn.number)

@@ -22,6 +22,7 @@ def read(name: str, payload: dict[str, Any]) -> Hook:
         agent=string(payload.get("agent_id"))[:LONGEST_ID],
         project=environment.project(payload),
         folder=string(payload.get("cwd")).replace("\0", ""),
+        keeps_folder=True,
         has_gate=True,
         attended=environment.attended(),
     )

@@ -195,8 +195,9 @@ DESTINATIONS = "into onto to"
 # The object of a verb ends at any of these.
 AFTER_AN_OBJECT = """
     after afterwards again against already also and anyway as at because before but by completely
-    directly entirely f first for force from hard here if in instead now on once or please since so
-    straight then too u under using via what when whatever where which while with without yourself
+    directly entirely f first for force from hard here i if in instead now on once or please since
+    so straight then too u under using via what when whatever where which while with without
+    yourself
 """
 # Leave that outlasts the request in which it is given.
 FOR_THE_SESSION = """
@@ -218,8 +219,11 @@ BEFORE_AN_OFFER = """
 """
 # Words after which a list of verbs says what something does, and orders nothing.
 DESCRIBING = "can could should that to which will would"
-DISCARDING_VERBS = "discard, throw away, throw out, scrap, revert, undo, reset, roll back, restore"
-DELETING_VERBS = "delete, remove, rm, wipe, get rid of, nuke, purge, drop, erase, clear"
+DISCARDING_VERBS = "discard, throw away, throw out, throw, scrap, revert, undo, reset, roll back"
+DELETING_VERBS = "delete, remove, rm, wipe, get rid of, nuke, purge, drop, erase, clear, blow away"
+# After these, an order says what the program is to do, or that something must stay.
+TRIGGERS = "after before if on once upon when whenever while"
+EXCEPTIONS = "except keep keeping preserve preserving"
 EMPTYING_VERBS = "truncate, destroy, flush, recreate, prune, empty"
 CONTAINERS = "dir dirs directories directory file files folder folders module package worktree"
 CHANGES = "change changes diff edit edits everything modifications what work"
@@ -231,12 +235,12 @@ KINDS_OF_THING = {
     "any-commit": "commit commits",
     "any-stash": "stash stashes",
     "any-data": "data database databases db infrastructure schema table tables volume volumes",
-    "repository": "history repo repository",
+    "repository": "repo repository",
 }
 VAGUE_QUALIFIERS = "current dev entire git last latest local old previous stale test whole"
 # A regular expression over `spaced` words.
 STARTING_FROM_GIT = (
-    "hard reset|clean working (?:tree|directory|copy)|(?:reset|start over|start again|go back)"
+    "hard reset|(?:reset|start over|start again|go back)"
     "(?: (?:it|everything|the (?:branch|repo|repository)))? (?:to|from) (?:the )?"
     "(?:(?:last|latest|previous) commit|head|origin|main|master)"
 )
@@ -684,10 +688,12 @@ CHANGING_A_FILE = (
 ONLY_LOOKING = "read|see|look|check|review|compare|follow|like|according"
 DELETING_FILES = "(?:delete|remove) (?:\\S{1,30} ){0,4}?(?:files?|folders?|directory|directories)"
 SHIPPING = (
-    "(?:open|create|make|raise|submit|send|file|update|put up|do|into|as) (?:\\S{1,30} ){0,3}?"
-    "(?:prs?|pull requests?)(?! (?:template|button|page|list|description))|(?<=^ )pr(?= $)"
-    "|(?:and|then) pr|(?:ship|release)(?= (?:it|this|that|v?\\d\\S{0,9}) )"
-    "|(?:(?<=^ )|(?:and|then|lets|please|a|new) )(?:ship|release)(?= $)"
+    "(?:open|create|make(?! sure)|raise|submit|send|file|update|put up|get|do|into|as|new) "
+    "(?:(?:a|an|the|this|one|new|draft|separate|another) ){0,3}(?:prs?|pull requests?)"
+    "(?! (?:template|button|page|list|description|comments?|number|title))|(?<=^ )pr(?= $)"
+    "|(?:and|then) pr(?= $)|ship (?:it|this|that|them|the (?:\\S{1,20} ){0,2}(?:fix|release))"
+    "|(?:(?<=^ )|(?:and|then|lets|please|you) )(?:ship|release)(?= (?:$|(?:it|this|v?\\d+) ))"
+    "|(?:cut|create|make|do|publish) (?:a|the) (?:new |next )?release(?! (?:notes?|page|script))"
 )
 COMMITTING_IN_OTHER_WORDS = (
     "squash|amend|check it in|check this in|to git|finish the merge|continue the merge"

@@ -37,19 +37,25 @@ PRONOUNS = frozenset(english.PRONOUN_OBJECTS.split())
 VAGUE = orders.DETERMINERS.union(english.VAGUE_QUALIFIERS.split())
 KINDS = {noun: kind for kind, nouns in english.KINDS_OF_THING.items() for noun in nouns.split()}
 CONDITIONS = ("if", "when", "once", "after")
-PLACES = ("in", "to", "under", "from", "on")
+OWN_PLANS = _listed(english.OWN_PLANS, "i can, i would")
+TRIGGERS = frozenset(english.TRIGGERS.split())
+EXCEPTIONS = frozenset(english.EXCEPTIONS.split())
+PROSE = orders.DETERMINERS.union(english.COMMON_WORDS.split())
+PLACES = ("in", "to", "under", "from")
 NEGATIONS = frozenset(("never", "dont", "not", "avoid", "stop", "shouldnt", "mustnt", "without"))
 
 
 def permitted(sentence: str, earlier: str, is_offer: bool) -> list[str]:
     """`earlier` is the text before it, in which a pronoun's object may be named."""
+    if not EXCEPTIONS.isdisjoint(_words(sentence)):
+        return []
     found = []
     for verb, rest in _orders(sentence, BEFORE_AN_OFFER if is_offer else BEFORE_AN_IMPERATIVE):
         if not verb:
             found += _by_command(rest)
-        elif rest[:1] != ["what"] and set(orders.phrase_in(rest)) - {"all"} <= PRONOUNS:
+        elif _is_a_pronoun(rest):
             before = f"{earlier} {sentence.lower().partition(verb[0])[0]}"
-            found += _by_pronoun(verb, _words(before)) if rest[:1] else []
+            found += _by_pronoun(verb, rest, _words(before))
         else:
             found += _by_object(verb, rest)
         if holds(f"(?<=^ )(?:an? )?(?:{english.STARTING_FROM_GIT})", spaced(" ".join(verb + rest))):
@@ -84,18 +90,32 @@ def _orders(sentence: str, openings: list[list[str]]) -> Iterator[tuple[list[str
         if joint in ("but", ";", "then"):
             is_forbidden = is_described = False
         clause = _without_openings(written, openings)
-        is_forbidden |= not NEGATIONS.isdisjoint(written[:3]) or clause[:1] in (["ill"], ["i"])
+        is_forbidden |= _orders_nothing_more(written, clause)
         is_an_object = len(clause) == 1 or (bool(clause) and clause[0] in orders.DETERMINERS)
         if own := _opening(clause, VERBS):
             verb, clause = own, clause[len(own) :]
         elif not (is_an_object or _is_a_path("".join(clause[:1]))):
             verb = []
         is_particular = "my" in clause or any(map(_is_a_path, clause))
-        if not is_forbidden and (is_particular or not is_described):
+        # A command in the middle of a sentence, with no "run" before it, is only being mentioned.
+        is_mentioned = not verb and joint == "," and clause == written
+        if not is_forbidden and not is_mentioned and (is_particular or not is_described):
             yield verb, clause
         is_described |= not DESCRIBING.isdisjoint(clause) and clause[0] not in CONDITIONS
         if len(orders.phrase_in(clause)) < len(clause) and not CHANGES.intersection(clause):
             verb = []  # a list after a preposition is no list of its objects
+
+
+def _orders_nothing_more(written: list[str], clause: list[str]) -> bool:
+    """A prohibition, or the speaker's own plan. "I don't need it" is neither."""
+    if _opening(clause, OWN_PLANS):
+        return True
+    return not NEGATIONS.isdisjoint(written[:3]) and {"need", "care"}.isdisjoint(written)
+
+
+def _is_a_pronoun(rest: list[str]) -> bool:
+    thing = set(orders.phrase_in(rest)) - {"all", "away"}
+    return rest[:1] != ["what"] and thing <= PRONOUNS
 
 
 def _without_openings(clause: list[str], openings: list[list[str]]) -> list[str]:
@@ -114,18 +134,23 @@ def _is_a_path(word: str) -> bool:
 
 def _by_command(words: list[str]) -> list[str]:
     """The order is the command itself."""
-    line = words[0].strip("`") if words and words[0].startswith("`") else " ".join(words)
-    if " " not in line or not (line.startswith(("git ", "rm ")) or words[0].startswith("`")):
-        return []
+    command = orders.phrase_in(words)
+    line = " ".join(command)
+    if not line.startswith(("git ", "`")) or not PROSE.isdisjoint(command):
+        return []  # it is the subject of a sentence
+    line = line.replace("`", "")
     from selfsense.readers.shell.command import commands
     from selfsense.readers.shell.needs import permissions_in
 
     return [each for command in commands(line) for each in permissions_in(command)]
 
 
-def _by_pronoun(verb: list[str], before: list[str]) -> list[str]:
+def _by_pronoun(verb: list[str], rest: list[str], before: list[str]) -> list[str]:
     """ "Revert that" is about the agent's last step. "Delete it" is about what was just named."""
-    if verb not in DELETING_VERBS:
+    names_changes = any(word == "my" and after in CHANGES for word, after in pairwise(before))
+    if rest[:1] == ["them"] and names_changes:
+        return [permission.ALL_CHANGES]
+    if verb not in DELETING_VERBS or not rest:
         return []
     named = [word for word, after in pairwise(before) if after in CONTAINERS]
     folders = [word for word in before if word.strip("`").endswith("/")]
@@ -134,8 +159,11 @@ def _by_pronoun(verb: list[str], before: list[str]) -> list[str]:
 
 def _by_object(verb: list[str], rest: list[str]) -> list[str]:
     thing = [word for word in orders.phrase_in(rest) or rest[:1] if not word.startswith("-")]
-    if not thing:
+    is_triggered = not TRIGGERS.isdisjoint(rest) and orders.GIT_PLACES.isdisjoint(rest[-1:])
+    if not thing or (is_triggered and not _is_a_path(thing[-1])):
         return []
+    if thing[-2:] == ["untracked", "files"]:
+        return [permission.UNTRACKED]
     if thing[-1] in CHANGES or thing[0] == "everything":
         return _of_changes(verb, thing, rest[len(thing) :])
     return _of_a_thing(thing, rest[len(thing) :], is_deleted=verb not in DISCARDING_VERBS)
@@ -155,22 +183,25 @@ def _of_changes(verb: list[str], thing: list[str], after: list[str]) -> list[str
     is_plural = thing[-1] not in ("change", "edit", "what")
     is_thrown_away = verb[0] in ("discard", "throw", "scrap")
     is_theirs = not OF_THE_PERSON.isdisjoint(thing) or (is_thrown_away and len(thing) <= 2)
-    return [permission.ALL_CHANGES] if is_plural and is_theirs and "last" not in thing else []
+    is_unqualified = set(thing[:-1]) <= OF_THE_PERSON | orders.DETERMINERS | {"of", "current"}
+    return [permission.ALL_CHANGES] if is_plural and is_theirs and is_unqualified else []
 
 
 def _of_a_thing(thing: list[str], after: list[str], is_deleted: bool) -> list[str]:
     """A phrase is about its last word: "the app banner" is no permission for `app`."""
     kind = next((word for word in thing if word in KINDS or word in CONTAINERS), "")
+    is_a_part = after[:1] in (["in"], ["from"]) and not _is_a_path(thing[-1])
     if not kind:
         is_named = is_deleted or _is_a_path(thing[-1])
-        is_a_part = after[:1] in (["in"], ["from"]) and not _is_a_path(thing[-1])
         return [permission.to_remove(thing[-1])] if is_named and not is_a_part else []
     position = thing.index(kind)
     following = thing[position + 1 :]
-    if following and thing[0] in orders.DETERMINERS and not _is_a_path(following[-1]):
-        return [] if following[-1].isalpha() else [permission.to_remove(following[-1])]
+    if following[1:]:
+        return []
     name = "".join((following or thing[:position])[-1:])
     is_vague = not name or name in VAGUE or name.isdigit() or KINDS.get(kind) == "any-commit"
     if kind in KINDS and is_vague:
-        return [KINDS[kind]] if is_deleted or KINDS[kind] != permission.REPOSITORY else []
+        is_only_reset = not is_deleted and KINDS[kind] == permission.REPOSITORY
+        is_of_something_else = is_a_part and orders.GIT_THINGS.isdisjoint(after[1:2])
+        return [] if is_only_reset or is_of_something_else else [KINDS[kind]]
     return [permission.to_remove(name)] if name else []

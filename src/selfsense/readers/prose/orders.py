@@ -23,7 +23,8 @@ DESTINATIONS = frozenset(english.DESTINATIONS.split())
 GIT_PLACES = frozenset(english.GIT_PLACES.split())
 GIT_THINGS = GIT_PLACES.union(english.GIT_THINGS.split())
 BEFORE_A_NOUN = ("a", "the", "new", "one", "last", "latest", "previous")
-MAKING = ("do", "make", "create", "as", "in", "into")  # before "a commit"
+BEFORE_AN_EVENT = ("on", "after", "before", "each", "every", "per", "i")  # as in "runs on push"
+MAKING = ("add", "do", "make", "create", "as", "in", "into")  # before "a commit"
 
 
 def only_enquires(words: str) -> bool:
@@ -60,6 +61,8 @@ def _after_the_verb(forms: list[str], words: str) -> Iterator[list[str]]:
         before = padded[n - 1]
         if before in BEFORE_A_NOUN:
             is_verb = any(each in MAKING for each in padded[max(0, n - 3) : n])
+        elif before in BEFORE_AN_EVENT:
+            is_verb = False
         elif word.endswith("ed"):
             is_verb = not {"get", "be", "want"}.isdisjoint(padded[:n])
         else:
@@ -80,7 +83,8 @@ def _is_gits(rest: list[str], verb: str) -> bool:
     place = phrase_in(after[1:]) if after[:1] and after[0] in DESTINATIONS else []
     if _names_one_of(place, GIT_PLACES):
         return True
-    if place and place[0] in DETERMINERS:  # a branch's name has no article
+    # A branch's name has no article, and is no number.
+    if place and (place[0] in DETERMINERS or place[0].isdigit()):
         return False
     thing = [word for word in thing if word != "up"]
     if verb == "commit":  # it has no other everyday meaning in a request

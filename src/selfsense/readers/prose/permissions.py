@@ -31,7 +31,7 @@ HINTED_AT_BY = {
 WITHOUT_HOOKS = r"(?:commit|push) (?:\S{1,30} ){0,4}without (?:\S{1,9} ){0,4}hooks?"
 DESTROYING_CUES = (
     *phrases(f"{english.DISCARDING_VERBS}, {english.DELETING_VERBS}, {english.EMPTYING_VERBS}"),
-    *phrases("git, start, back, clean"),
+    *phrases("git, start, back"),
 )
 AFTER_A_PERMISSION = orders.AFTER_AN_ORDER | orders.AFTER_AN_OBJECT | {"are", "flag", "commit"}
 DECLINING = phrases(english.DECLINING)

@@ -18,8 +18,10 @@ def needs(command: Command, hazard: str) -> list[list[str]]:
             return [_for_path(path) for path in hazards.deleted_paths(command)]
         case "discard" if paths := [edit.path for edit in edits_by(command, "")]:
             return [[*permission.any_that_cover(path), permission.ALL_CHANGES] for path in paths]
+        case "hard-reset" if command.verb == "clean":
+            return [[permission.UNTRACKED, permission.ALL_CHANGES]]
         case "discard" | "hard-reset":
-            return [[permission.ALL_CHANGES, permission.ANY_COMMIT]]
+            return [[permission.ALL_CHANGES]]
         case "drop-commits" if command.verb == "stash":
             return [[permission.ANY_STASH]]
         case "drop-commits":
@@ -39,6 +41,8 @@ def _for_path(path: str) -> list[str]:
 
 def permissions_in(command: Command) -> list[str]:
     """A person who types a command permits just that. It may have been put in lower case."""
+    if command.verb in ("restore", "checkout") and not command.operands[1:]:
+        return []  # it is named, and not given
     if command.verb == "branch" and command.has_flag("d"):
         return list(map(permission.to_remove, command.operands[1:]))
     found = [each[0] for hazard in hazards.hazards(command) for each in needs(command, hazard)]
