@@ -70,6 +70,7 @@ NO_PERMISSION = """
     Remove all untracked files | git reset --hard
     Clear the history | rm -rf .git
     Clear app data on logout | rm -rf app
+    Run `git reset --hard` | git reset --hard HEAD~1
     Revert the changes | git checkout -- .
     Undo that | git checkout -- .
     Undo all your changes | git checkout -- .

@@ -48,6 +48,6 @@ def permissions_in(command: Command) -> list[str]:
     found = [each[0] for hazard in hazards.hazards(command) for each in needs(command, hazard)]
     if permission.to_remove(".") in found:
         found.append(permission.ALL_CHANGES)
-    if command.verb == "reset" and found:
+    if command.verb == "reset" and command.operands[1:] and found:
         found.append(permission.ANY_COMMIT)
     return found
