@@ -94,6 +94,17 @@ def test_with_any_file_damaged_no_call_is_blocked_and_the_rules_hold(lived_in, k
         assert path.read_bytes() != damaged
 
 
+def test_bytecode_of_pythons_own_that_is_cut_short_is_made_again(lived_in):
+    plugin = lived_in.home.parent / "plugin"
+    chance = random.Random(0)
+    for path in [*sorted(plugin.rglob("*.pyc")), *plugin.rglob("*.pack")]:
+        path.write_bytes(cut_short(path.read_bytes(), chance))
+    [first] = plugin.rglob("boundary.*.pyc")
+    damaged = first.read_bytes()
+    assert lived_in.before("make deploy").startswith("deny")
+    assert first.read_bytes() != damaged
+
+
 @pytest.mark.parametrize("host", [Hooks, CodexHooks])
 def test_a_gate_file_that_is_cut_anywhere_sends_the_call_to_python(tmp_path, host):
     hooks = host(tmp_path)

@@ -136,7 +136,9 @@ def test_the_hot_path_keeps_to_its_list_of_imports(hooks, event, fields):
 
     hooks.harness("## Cognitive states\n- drift_calls: 20\n")
     hooks.play(LOOP)
-    run = f"__file__ = {str(REPOSITORY / 'src/selfsense/run.py')!r}; exec(open(__file__).read())"
+    script = f"__file__ = {str(REPOSITORY / 'src/selfsense/run.py')!r}"
+    loader = "import encodings; __loader__ = encodings.__loader__"
+    run = f"{script}; {loader}; exec(open(__file__).read())"
     for attempt in range(3):  # the first ones add to the file of bytecode
         modules = imported(run, hooks.payload(event, attempt=attempt, **fields))
     assert "selfsense.engine.step" in modules

@@ -18,6 +18,24 @@ if not os.access(os.path.join(bytecode, ".") if os.path.exists(bytecode) else pa
 
     sys.pycache_prefix = os.path.join(folder("cache"), "bytecode")
 
+
+def mend_damaged_bytecode() -> None:
+    """Python fails on a .pyc that is cut short. Any module of ours could be the damaged one."""
+    loader = type(globals()["__loader__"])  # SourceFileLoader, without the cost of importing it
+    usual = loader.get_code
+
+    def get_code(self: object, name: str) -> object:
+        try:
+            return usual(self, name)
+        except (EOFError, ValueError, TypeError):
+            loader.set_data(self, sys.modules[name].__cached__, b"")  # an empty one is made again
+            return usual(self, name)
+
+    loader.get_code = get_code
+
+
+if __name__ == "__main__":
+    mend_damaged_bytecode()
 if sys.argv[1:2] == ["hook"]:
     del sys.argv[1]
     from selfsense.entrypoints.boundary import main
