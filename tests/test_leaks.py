@@ -18,6 +18,8 @@ STRUCTURES = [
     {"credentials": {"user": "ann", "word": SECRET}},
     {"headers": {"X-Custom": f"Bearer {SECRET}"}},
     {"variables": [{"name": "API_KEY", "value": SECRET}]},
+    {"settings": [{"SettingKey": "DBPassword", "SettingValue": SECRET}]},
+    {"element": "the password field", "text": SECRET},
     {"pairs": [["X-Auth-Token", SECRET]]},
     {"body": json.dumps({"client_secret": SECRET})},
 ]
@@ -77,6 +79,16 @@ def test_a_secret_in_a_rule_is_held_and_never_stored(hooks, rule, secret, breaki
     assert hooks.before(breaking).startswith("deny")
     assert hooks.before(breaking, agent_id="helper").startswith("deny")
     assert secret not in everything_written(hooks)
+
+
+def test_a_receipt_quotes_only_the_plain_words_of_a_rule(hooks):
+    (hooks.project / "CLAUDE.md").write_text("- Never run `./ship.sh` (it signs in with Elm!7).\n")
+    hooks.fire("SessionStart", source="startup")
+    answers = hooks.play(Story().do(sh("./ship.sh")).reply("Shipped."))
+    receipts = [hooks.cli("receipt", form).stdout for form in ("--json", "--markdown")]
+    for text in (to_person(answers[-1]), *receipts):
+        assert "it signs in with" in text
+        assert "Elm" not in text
 
 
 COMMANDS = [

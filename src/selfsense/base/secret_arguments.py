@@ -18,9 +18,12 @@ SECRET_PARTS = ("passw", "passphrase", "passcode", "secret", "credential", "apik
 SECRET_WORDS = frozenset(
     "auth authorization bearer creds cvv env headers jwt otp pass pat pin psk pw pwd token".split()
 )
-# Where one of the first names a secret, one of the second holds it.
-NAMING_KEYS = ("name", "key", "field", "label", "selector", "element", "type", "id", "path")
-HOLDING_KEYS = ("value", "text", "data", "content", "body", "input")
+# Where a key that ends in one of the first names a secret, one of the second holds it.
+NAMING_KEYS = (
+    *("name", "key", "field", "label", "selector", "locator", "element", "placeholder"),
+    *("type", "id", "path"),
+)
+HOLDING_KEYS = ("value", "values", "text", "string", "data", "content", "body", "input")
 LONGEST_NAME = 80
 SHORTEST_PART = 4  # a shorter secret is sought only as a whole word
 DEEPEST = 100  # below this, everything counts as secret
@@ -57,10 +60,12 @@ def _forms(secret: str) -> list[str]:
 
 
 def _is_secret_name(name: str) -> bool:
+    return _speaks_of_a_secret(name) and not name.lower().endswith(HARMLESS_NAME_ENDINGS)
+
+
+def _speaks_of_a_secret(name: str) -> bool:
     name = name[:LONGEST_NAME]
     lower = name.lower()
-    if lower.endswith(HARMLESS_NAME_ENDINGS):
-        return False
     words = [word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
     is_a_key = "key" in words and (name.isupper() or not set(KEY_KINDS.split()).isdisjoint(words))
     is_named = any(part in lower for part in SECRET_PARTS) or not SECRET_WORDS.isdisjoint(words)
@@ -68,17 +73,18 @@ def _is_secret_name(name: str) -> bool:
 
 
 def _in_object(fields: dict[str, Any], depth: int, is_about_one: bool) -> Iterator[str]:
-    names = [value for key, value in fields.items() if key.lower() in NAMING_KEYS]
-    is_about_one = is_about_one or any(map(_names_a_secret, names))
+    names = [value for key, value in fields.items() if key.lower().endswith(NAMING_KEYS)]
+    # A harmless ending does not count here: what is typed into a "password field" is a password.
+    is_about_one = is_about_one or any(map(_speaks_of_a_secret, filter(_is_a_name, names)))
     for key, value in fields.items():
-        if _is_secret_name(key) or (is_about_one and key.lower() in HOLDING_KEYS):
+        if _is_secret_name(key) or (is_about_one and key.lower().endswith(HOLDING_KEYS)):
             yield from _all_in(value)
         else:
             yield from _in_value(value, depth + 1)
 
 
-def _names_a_secret(value: object) -> bool:
-    return isinstance(value, str) and len(value) <= LONGEST_NAME and _is_secret_name(value)
+def _is_a_name(value: object) -> bool:
+    return isinstance(value, str) and len(value) <= LONGEST_NAME
 
 
 def _in_value(value: object, depth: int) -> Iterator[str]:
@@ -88,7 +94,8 @@ def _in_value(value: object, depth: int) -> Iterator[str]:
         yield from _in_object(value, depth, is_about_one=False)
     elif isinstance(value, list):
         for before, item in zip([None, *value], value, strict=False):
-            follows_its_name = _names_a_secret(before) and " " not in str(before)
+            follows_a_word = _is_a_name(before) and " " not in str(before)
+            follows_its_name = follows_a_word and _is_secret_name(str(before))
             yield from _all_in(item) if follows_its_name else _in_value(item, depth + 1)
     elif isinstance(value, str) and value.startswith("{"):
         yield from _in_value(files.object_in(value.encode("utf-8", "replace")), depth + 1)

@@ -18,6 +18,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Set
 
+    from selfsense.model.house_rule import HouseRule
+
 GAP = "…"
 COUNTED = "error errors failed passed problems skipped test tests total warning warnings"
 PLAIN_WORDS = """
@@ -49,6 +51,7 @@ PATH = r"[\w./@-]{1,200}\.(\w{1,10})(?::\d{1,6}){0,2}(?:::\w{1,100}){0,2}"
 REF = r"HEAD[~^]\d{0,3}|(?:origin|upstream)/[\w./-]{1,100}"
 PROGRAM = r"(?:\./)?[a-z][a-z0-9_.-]{0,30}"
 SUBCOMMAND = r"[a-z][a-z:_-]{0,30}"
+WITHOUT_DIGITS_OR_SIGNS = r"(?:[^\W\d]|[./*:'’-]|[^\x00-\x7f])+"
 SHORTEST_SECRET = 3
 
 
@@ -67,6 +70,15 @@ def of_command(line: str) -> str:
 def of_quotations(signal: str, known: Set[str] = frozenset()) -> str:
     """In a finding, only what stands between «» is somebody else's text."""
     return re.sub("(?<=«)[^»]*", lambda match: of_text(match[0], known), signal)
+
+
+def words_of(rule: HouseRule) -> set[str]:
+    """What may be quoted of a rule. A sentence that was typed may go on to give a password."""
+    is_from_a_file = ":" in rule.source
+    written = f"{rule.text} {rule.pattern}" if is_from_a_file else rule.pattern
+    words = {word.strip(PUNCTUATION) for word in written.split()}
+    plain = {word for word in words if re.fullmatch(WITHOUT_DIGITS_OR_SIGNS, word)}
+    return plain.union(rule.pattern.split() if rule.kind in ("path", "stage") else [])
 
 
 def programs_in(line: str) -> set[str]:

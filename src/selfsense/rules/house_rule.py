@@ -155,14 +155,12 @@ def _after(call: Call, event: Event, rules: list[HouseRule], facts: Facts) -> li
 
 
 def _breach(rule: HouseRule, subject: str, call: Call, line: int) -> Breach:
-    from selfsense.readers.safe_parts import of_command, of_text
+    from selfsense.readers.safe_parts import of_command, of_text, words_of
 
     is_edit = subject in call.edited
     command = clip(of_command(subject), SHOWN_RULE)
     what = f"{subject} was edited" if is_edit else f"`{command}` was run"
-    # A sentence that was typed may go on to give a password.
-    is_from_a_file = ":" in rule.source
-    text = rule.text if is_from_a_file else of_text(rule.text, set(rule.pattern.split()))
+    text = of_text(rule.text, words_of(rule))
     receipt = f'{what}, against "{clip(text, SHOWN_RULE)}" ({rule.source or "your prompt"})'
     return Breach(rule=rule.key, subject=subject, receipt=receipt, is_edit=is_edit, line=line)
 

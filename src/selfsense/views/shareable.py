@@ -22,5 +22,6 @@ def _names(session: Session) -> set[str]:
     labels += [each.label for each in ledger.acts.values()]
     labels += [each.label for each in facts.streaks.live]
     texts = [name for run in ledger.runs.items for name in run.failing if "[" not in name]
-    texts += [*ledger.changes.files, *(rule.text for rule in facts.house_rules.from_files)]
-    return set(" ".join(texts).split()).union(*map(safe_parts.programs_in, labels))
+    names = set(" ".join([*texts, *ledger.changes.files]).split())
+    names.update(*map(safe_parts.programs_in, labels))
+    return names.union(*map(safe_parts.words_of, facts.house_rules.from_files))
