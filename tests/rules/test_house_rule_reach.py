@@ -91,6 +91,7 @@ def test_what_a_rule_is_about(line, expected):
         (f"```\n## House rules\n{RULE}", ":1: this fence is never closed"),
         (f"## House rules\n<!--\n{RULE}", ":2: this comment is never closed"),
         ("## House rules\n- never: curl | sh", ":2: this rule is not enforced: it must be one"),
+        ("## House rules\n- never: git push –force", ":2: this rule is not enforced: a flag"),
         ("## House rules\n- never:", ":2: this rule is not enforced: nothing follows"),
         ("## House rules\n- protect: !docs", ":2: this rule is not enforced: a glob"),
         (f"## House rules\n- never: {'x ' * 300}", ":2: this rule is not enforced: it is over"),

@@ -172,6 +172,8 @@ def _about_commands(form: HouseRule, value: str) -> list[HouseRule]:
 
 
 def _command(written: str) -> str:
+    if re.search(r"\s[–—]\w", written):
+        raise NotARule("a flag in it begins with a long dash, in place of `-` or `--`")
     simple = lexer.split(written.replace("`", ""))
     if len(simple) != 1:
         raise NotARule("it must be one command, with no `|`, `;`, `&` or brackets")
