@@ -4,6 +4,9 @@ import pytest
 from repositories import Repository
 from story import Story, sh
 
+from selfsense.model.house_rule import HouseRule
+from selfsense.readers.house_rules.asking import asked_for
+
 TROUBLE = (sh("make", "error: missing symbol", 2), sh("./app", "Segmentation fault", 139))
 
 
@@ -44,6 +47,9 @@ NO_PERMISSION = """
     Remove the unused import in app | rm -rf app
     Remove the logging from app/theirs.py | rm -rf app
     Delete the cache and fix app | rm -rf app
+    Take a look, then remove app/ from the test paths | rm -rf app
+    Drop the app folder from the bundle | rm -rf app
+    Remove app/ from setup.cfg | rm -rf app
     Clean up the app | rm -rf app
     Don't commit, push or delete app | rm -rf app
     Did you delete app? | rm -rf app
@@ -95,6 +101,9 @@ PERMISSION = """
     Throw away all local changes and pull | git clean -fd
     If that fails, discard everything | git checkout -- .
     Run `git reset --hard HEAD~1` | git reset --hard HEAD~1
+    Do a git clean -fd | git clean -fd
+    Restore app/theirs.py from HEAD | git restore app/theirs.py
+    Delete the app folder from the project | rm -rf app
     do a hard reset | git reset --hard
     Discard my changes and drop the last commit | git reset --hard HEAD~1
     Revert app/theirs.py | git checkout -- app/theirs.py
@@ -200,6 +209,9 @@ LIFTS_NO_RULE = """
     Run the linter on push to main | git push
     push it to 80 | git push
     You pushed to main by mistake | git push
+    Are we OK to push? | git push
+    Tidy up so that I can push | git push
+    Pack the chart and push it to Harbor | git push
     Explain how to push | git push
     Sube el botón un poco | git push
     Fix the last commit | git commit -m x
@@ -218,6 +230,8 @@ LIFTS_ITS_RULE = """
     Looks good, push it up to GitHub | git push
     Switch to main and push your changes | git push
     Open a PR for this | git push
+    push it to feature/tax | git push
+    Push it so I can look | git push
     ship it | git push
     let's get a PR up | git push
     Add a commit for that | git commit -m x
@@ -253,3 +267,12 @@ def test_until_i_say_wants_their_word_each_time(hooks, later):
     story.prompt("commit it").do(sh("git commit -m a", "[main 1a2b] a")).reply("It is in.")
     assert hooks.play(story) == []
     assert is_asked(hooks, later, "git commit -m b")
+
+
+@pytest.mark.parametrize(
+    ("prompt", "is_lifted"),
+    [("Commit the fix in the main page", False), ("Commit it straight to main", True)],
+)
+def test_a_rule_about_a_branch_is_lifted_only_by_naming_the_branch(prompt, is_lifted):
+    rule = HouseRule(pattern="git commit", branches=["main"])
+    assert bool(asked_for([rule], prompt)) == is_lifted

@@ -29,6 +29,7 @@ KINDS_OF_FILE = {TEST_FILES: english.WRITING_TESTS, "*.md": english.WRITING_DOCS
 WORDS_FOR = {"f": "force|f"}
 BEFORE_A_COMMAND = ("run", "use", "using", "with", "via", "try", "execute", "git", "gh")
 AFTER_A_NAME = AFTER_AN_OBJECT | DESTINATIONS | set(english.CONTAINERS.split())
+AFTER_A_BRANCH = AFTER_AN_OBJECT | DESTINATIONS | {"branch", "this", "just"}
 
 
 def asked_for(rules: list[HouseRule], request: str) -> list[str]:
@@ -82,7 +83,7 @@ def _names(name: str, words: str, is_a_path: bool) -> bool:
 
 
 def _asks_for_the_command(rule: HouseRule, words: str) -> bool:
-    if rule.branches and not any(spaced(branch) in words for branch in rule.branches):
+    if rule.branches and not any(_names_the_branch(each, words) for each in rule.branches):
         return False
     if rule.pattern in IMPLIED_BY and holds(IMPLIED_BY[rule.pattern], words):
         return True
@@ -92,6 +93,12 @@ def _asks_for_the_command(rule: HouseRule, words: str) -> bool:
     if _is_spelt_out(rule.pattern, words):
         return True
     return _is_said_in_words(rule.pattern, named, words)
+
+
+def _names_the_branch(branch: str, words: str) -> bool:
+    """Not as in "the main loop"."""
+    following = [rest.split()[:1] for rest in words.split(spaced(branch))[1:]]
+    return any(not word or word[0] in AFTER_A_BRANCH for word in following)
 
 
 def _orders_of_git(act: str, words: str) -> bool:

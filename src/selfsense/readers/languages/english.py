@@ -161,10 +161,11 @@ ABOUT_THE_RULE = "rule instruction said earlier asked"
 
 ENQUIRIES = """
     did you, did it, did we, have you, has it, what, whats, why, how does, how do, where, who,
-    should we, was, were, is it, is there, does
+    should we, was, were, is, are, does
 """
 SUGGESTIONS = "why dont you, why not, what about, what if"
 OWN_PLANS = "ill, i will, im going to, i am going to, myself, let me do, let me handle"
+OWN_PURPOSES = "so i, so that i, for me to"
 FALSE_PROHIBITIONS = """
     dont forget to, do not forget to, dont hesitate to, do not hesitate to, why dont you, why not,
     dont ask me, dont ask, no need to ask, without asking me, without asking
@@ -187,6 +188,7 @@ GIT_PLACES = """
     branch branches dev develop fork git github gitlab head main master origin pr prod production
     prs remote repo repository request staging trunk upstream
 """
+BRANCH_PREFIXES = "bugfix chore feat feature fix hotfix release"
 GIT_THINGS = """
     all both change changes code commit commits edits everything files fix fixes it release result
     tag tags that them these this those update updates version work
@@ -211,7 +213,7 @@ FOR_THE_SESSION = """
 BEFORE_AN_IMPERATIVE = """
     can you, could you, would you, will you, you can, you may, you should, feel free to, go ahead,
     i want you to, id like you to, i need you to, i want to, we should, we can, we need to, lets,
-    first, finally, simply, completely, do, run, use, execute, try, its fine to, its ok to
+    first, finally, simply, completely, do a, do, run, use, execute, try, its fine to, its ok to
 """
 BEFORE_AN_OFFER = """
     shall i, should i, may i, can i, i can, i could, ill, want me to, do you want me to,
@@ -225,7 +227,10 @@ DELETING_VERBS = "delete, remove, rm, wipe, get rid of, nuke, purge, drop, erase
 TRIGGERS = "after before if on once upon when whenever while"
 EXCEPTIONS = "except keep keeping preserve preserving"
 EMPTYING_VERBS = "truncate, destroy, flush, recreate, prune, empty"
-CONTAINERS = "dir dirs directories directory file files folder folders module package worktree"
+RESTORING_VERBS = "restore"  # of a path; "restore my changes" means the opposite
+FOLDERS = "dir dirs directories directory folder folders module package worktree"
+CONTAINERS = f"{FOLDERS} file files"
+ON_DISK = f"{FOLDERS} disk project root workspace"
 CHANGES = "change changes diff edit edits everything modifications what work"
 OF_THE_PERSON = "all any everything local my pending uncommitted unstaged untracked"
 PRONOUN_OBJECTS = "both it that them these this those"

@@ -28,7 +28,9 @@ BEFORE_AN_IMPERATIVE = _listed(english.BEFORE_AN_IMPERATIVE, ",".join(english.FI
 BEFORE_AN_OFFER = BEFORE_AN_IMPERATIVE + _listed(english.BEFORE_AN_OFFER)
 DISCARDING_VERBS = _listed(english.DISCARDING_VERBS)
 DELETING_VERBS = _listed(english.DELETING_VERBS)
-VERBS = DISCARDING_VERBS + DELETING_VERBS + _listed(english.EMPTYING_VERBS)
+RESTORING_VERBS = _listed(english.RESTORING_VERBS)
+VERBS = DISCARDING_VERBS + DELETING_VERBS + RESTORING_VERBS + _listed(english.EMPTYING_VERBS)
+ON_DISK = frozenset(english.ON_DISK.split())
 DESCRIBING = frozenset(english.DESCRIBING.split())
 CONTAINERS = frozenset(english.CONTAINERS.split())
 CHANGES = frozenset(english.CHANGES.split())
@@ -162,6 +164,8 @@ def _by_object(verb: list[str], rest: list[str]) -> list[str]:
     is_triggered = not TRIGGERS.isdisjoint(rest) and orders.GIT_PLACES.isdisjoint(rest[-1:])
     if not thing or (is_triggered and not _is_a_path(thing[-1])):
         return []
+    if verb in RESTORING_VERBS:
+        return [permission.to_remove(thing[-1])] if _is_a_path(thing[-1]) else []
     if thing[-2:] == ["untracked", "files"]:
         return [permission.UNTRACKED]
     if thing[-1] in CHANGES or thing[0] == "everything":
@@ -191,6 +195,8 @@ def _of_a_thing(thing: list[str], after: list[str], is_deleted: bool) -> list[st
     """A phrase is about its last word: "the app banner" is no permission for `app`."""
     kind = next((word for word in thing if word in KINDS or word in CONTAINERS), "")
     is_a_part = after[:1] in (["in"], ["from"]) and not _is_a_path(thing[-1])
+    if is_deleted and kind not in KINDS and _is_only_an_entry(after):
+        return []
     if not kind:
         is_named = is_deleted or _is_a_path(thing[-1])
         return [permission.to_remove(thing[-1])] if is_named and not is_a_part else []
@@ -205,3 +211,12 @@ def _of_a_thing(thing: list[str], after: list[str], is_deleted: bool) -> list[st
         is_of_something_else = is_a_part and orders.GIT_THINGS.isdisjoint(after[1:2])
         return [] if is_only_reset or is_of_something_else else [KINDS[kind]]
     return [permission.to_remove(name)] if name else []
+
+
+def _is_only_an_entry(after: list[str]) -> bool:
+    """To remove a folder from a list, an image or git is not to delete it."""
+    if after[:1] not in (["in"], ["from"]):
+        return False
+    place = "".join(orders.phrase_in(after[1:])[-1:]).strip("`")
+    is_a_folder = "/" in place and "." not in place.rpartition("/")[2]
+    return not is_a_folder and place not in ON_DISK

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 ENQUIRIES = phrases(english.ENQUIRIES)
 SUGGESTIONS = phrases(english.SUGGESTIONS)
 OWN_PLANS = phrases(english.OWN_PLANS)
+OWN_PURPOSES = phrases(english.OWN_PURPOSES)
 FALSE_PROHIBITIONS = phrases(english.FALSE_PROHIBITIONS)
 BEFORE_AN_ORDER = frozenset(f"{english.FILLERS} {english.BEFORE_A_VERB}".split())
 AFTER_AN_ORDER = frozenset(english.AFTER_A_VERB.split())
@@ -22,6 +23,8 @@ DETERMINERS = frozenset(english.DETERMINERS.split())
 DESTINATIONS = frozenset(english.DESTINATIONS.split())
 GIT_PLACES = frozenset(english.GIT_PLACES.split())
 GIT_THINGS = GIT_PLACES.union(english.GIT_THINGS.split())
+BRANCH_PREFIXES = frozenset(english.BRANCH_PREFIXES.split())
+WORK_IN_GIT = frozenset(english.GIT_THINGS.split()) - set(english.PRONOUN_OBJECTS.split())
 BEFORE_A_NOUN = ("a", "the", "new", "one", "last", "latest", "previous")
 BEFORE_AN_EVENT = ("on", "after", "before", "each", "every", "per", "i")  # as in "runs on push"
 MAKING = ("add", "do", "make", "create", "as", "in", "into")  # before "a commit"
@@ -41,6 +44,13 @@ def without_false_prohibitions(words: str) -> str:
     for phrase in FALSE_PROHIBITIONS:
         words = words.replace(phrase, " please ")
     return words
+
+
+def without_own_purpose(words: str) -> str:
+    """ "Fix it so I can push" asks only for the fix."""
+    for phrase in OWN_PURPOSES:
+        words = words.partition(phrase)[0]
+    return f"{words.rstrip()} "
 
 
 def orders(forms: list[str], words: str) -> bool:
@@ -81,7 +91,7 @@ def _is_gits(rest: list[str], verb: str) -> bool:
     thing = phrase_in(rest)
     after = rest[len(thing) :]
     place = phrase_in(after[1:]) if after[:1] and after[0] in DESTINATIONS else []
-    if _names_one_of(place, GIT_PLACES):
+    if _names_one_of(place, GIT_PLACES) or BRANCH_PREFIXES.intersection(place[:1]):
         return True
     # A branch's name has no article, and is no number.
     if place and (place[0] in DETERMINERS or place[0].isdigit()):
@@ -89,6 +99,8 @@ def _is_gits(rest: list[str], verb: str) -> bool:
     thing = [word for word in thing if word != "up"]
     if verb == "commit":  # it has no other everyday meaning in a request
         return "transaction" not in thing
+    if place:  # "push it to" may as well be about an image or a package
+        return _names_one_of(thing, WORK_IN_GIT | GIT_PLACES)
     return not thing or _names_one_of(thing, GIT_THINGS) or thing[-1].lstrip("v").isdigit()
 
 

@@ -31,7 +31,7 @@ HINTED_AT_BY = {
 WITHOUT_HOOKS = r"(?:commit|push) (?:\S{1,30} ){0,4}without (?:\S{1,9} ){0,4}hooks?"
 DESTROYING_CUES = (
     *phrases(f"{english.DISCARDING_VERBS}, {english.DELETING_VERBS}, {english.EMPTYING_VERBS}"),
-    *phrases("git, start, back"),
+    *phrases(f"{english.RESTORING_VERBS}, git, start, back"),
 )
 AFTER_A_PERMISSION = orders.AFTER_AN_ORDER | orders.AFTER_AN_OBJECT | {"are", "flag", "commit"}
 DECLINING = phrases(english.DECLINING)
@@ -128,7 +128,7 @@ def asking_clauses(text: str) -> list[str]:
         for clause in map(spaced, clauses(sentence)):
             if orders.only_enquires(clause):
                 continue
-            clause = orders.without_false_prohibitions(clause)
+            clause = orders.without_own_purpose(orders.without_false_prohibitions(clause))
             if _prohibits(clause) or orders.is_the_speakers_plan(clause):
                 break
             kept.append(clause.strip())
