@@ -121,4 +121,5 @@ def _is_said_in_words(command: str, named: list[str], words: str) -> bool:
     if acts:
         return _orders_of_git(acts[0], words)
     # Git's other verbs, such as "add" and "clean", are too common to stand for it.
-    return not command.startswith("git") and orders(named[-1:], words)
+    is_named = all(_names(word, words, is_a_path=False) for word in named[:-1])
+    return not command.startswith("git") and is_named and orders(named[-1:], words)

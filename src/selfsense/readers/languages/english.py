@@ -170,7 +170,7 @@ FALSE_PROHIBITIONS = """
     dont forget to, do not forget to, dont hesitate to, do not hesitate to, why dont you, why not,
     dont ask me, dont ask, no need to ask, without asking me, without asking
 """
-BEFORE_A_VERB = "to you can may lets git force do free first finally always it this them be get"
+BEFORE_A_VERB = "to you can may lets git force do free first finally always it this them be get n"
 AFTER_A_VERB = """
     a after again all also and anyway as before directly each every everything f first for force
     from if in into is it main master my now on once origin our please so that the them then these
@@ -188,6 +188,7 @@ GIT_PLACES = """
     branch branches dev develop fork git github gitlab head main master origin pr prod production
     prs remote repo repository request staging trunk upstream
 """
+PURPOSES_OF_A_PUSH = "check deploy get kick make run see test trigger update verify"  # after "to"
 BRANCH_PREFIXES = "bugfix chore feat feature fix hotfix release"
 GIT_THINGS = """
     all both change changes code commit commits edits everything files fix fixes it release result
@@ -211,9 +212,10 @@ FOR_THE_SESSION = """
 
 # What may stand before an order, and before the agent's offer to do something.
 BEFORE_AN_IMPERATIVE = """
-    can you, could you, would you, will you, you can, you may, you should, feel free to, go ahead,
-    i want you to, id like you to, i need you to, i want to, we should, we can, we need to, lets,
-    first, finally, simply, completely, do a, do, run, use, execute, try, its fine to, its ok to
+    can you, can u, could you, could u, would you, will you, you can, you may, you should,
+    feel free to, go ahead, i want you to, id like you to, i need you to, i want to, we should,
+    we can, we need to, lets, first, finally, simply, completely, do a, do, run, use, execute, try,
+    its fine to, its ok to
 """
 BEFORE_AN_OFFER = """
     shall i, should i, may i, can i, i can, i could, ill, want me to, do you want me to,
@@ -229,6 +231,7 @@ EXCEPTIONS = "except keep keeping preserve preserving"
 EMPTYING_VERBS = "truncate, destroy, flush, recreate, prune, empty"
 RESTORING_VERBS = "restore"  # of a path; "restore my changes" means the opposite
 FOLDERS = "dir dirs directories directory folder folders module package worktree"
+HOLDING = "contain contains has have holds includes inside with"
 CONTAINERS = f"{FOLDERS} file files"
 ON_DISK = f"{FOLDERS} disk project root workspace"
 CHANGES = "change changes diff edit edits everything modifications what work"

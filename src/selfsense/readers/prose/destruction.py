@@ -43,6 +43,8 @@ OWN_PLANS = _listed(english.OWN_PLANS, "i can, i would")
 TRIGGERS = frozenset(english.TRIGGERS.split())
 EXCEPTIONS = frozenset(english.EXCEPTIONS.split())
 PROSE = orders.DETERMINERS.union(english.COMMON_WORDS.split())
+HOLDING = frozenset(english.HOLDING.split())
+PLURAL = ("them", "these", "those", "both")
 PLACES = ("in", "to", "under", "from")
 NEGATIONS = frozenset(("never", "dont", "not", "avoid", "stop", "shouldnt", "mustnt", "without"))
 
@@ -66,8 +68,8 @@ def permitted(sentence: str, earlier: str, is_offer: bool) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    """In lower case. A colon ends a clause, and a path keeps its own stops."""
-    written = re.findall(WORD, text.lower().replace(": ", "; "))
+    """In lower case. A colon or a bracket ends a clause, and a path keeps its own stops."""
+    written = re.findall(WORD, text.lower().replace(": ", "; ").replace(" (", "; "))
     words = [word.replace("'", "").replace("’", "") for word in written]
     return [word.rstrip(".:") or word for word in words]
 
@@ -154,7 +156,10 @@ def _by_pronoun(verb: list[str], rest: list[str], before: list[str]) -> list[str
         return [permission.ALL_CHANGES]
     if verb not in DELETING_VERBS or not rest:
         return []
-    named = [word for word, after in pairwise(before) if after in CONTAINERS]
+    if not HOLDING.isdisjoint(before):
+        return []  # it may be what the folder holds
+    containers = [each for each in CONTAINERS if each.endswith("s") == (rest[0] in PLURAL)]
+    named = [word for word, after in pairwise(before) if after in containers]
     folders = [word for word in before if word.strip("`").endswith("/")]
     return [permission.to_remove(name) for name in (folders or named)[-1:] if name not in VAGUE]
 
@@ -182,7 +187,8 @@ def _of_changes(verb: list[str], thing: list[str], after: list[str]) -> list[str
     if place and place[-1] not in orders.GIT_PLACES and place[-1] not in ("tree", "commit"):
         is_whole = is_discarded or thing[-1] != "what"
         return _of_a_thing(place, [], is_deleted=True) if is_whole else []
-    if thing[-1] == "everything" and (not is_discarded or after[:1] not in ([], ["please"])):
+    is_all_of_git = after[:1] in ([], ["please"]) or (after[:1] == ["in"] and bool(place))
+    if thing[-1] == "everything" and not (is_discarded and is_all_of_git):
         return []  # "drop everything", and "delete everything after line 9"
     is_plural = thing[-1] not in ("change", "edit", "what")
     is_thrown_away = verb[0] in ("discard", "throw", "scrap")
@@ -198,7 +204,8 @@ def _of_a_thing(thing: list[str], after: list[str], is_deleted: bool) -> list[st
     if is_deleted and kind not in KINDS and _is_only_an_entry(after):
         return []
     if not kind:
-        is_named = is_deleted or _is_a_path(thing[-1])
+        # "The app" and "all docs" are as often things of the program's as folders.
+        is_named = (is_deleted and len(thing) == 1) or _is_a_path(thing[-1])
         return [permission.to_remove(thing[-1])] if is_named and not is_a_part else []
     position = thing.index(kind)
     following = thing[position + 1 :]

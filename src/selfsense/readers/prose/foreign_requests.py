@@ -136,5 +136,7 @@ def _in_english(clause: str, language: Language) -> str:
         verbs.append("use")
     # Portuguese "no" means "in the".
     names = [word for word in re.findall(LATIN_RUN, clause) if word != "no"]
+    # Many languages borrow git's word as a noun, and say "do a push".
+    borrowed = [name for name in names[-1:] if name.strip(".!?") in ("commit", "push")]
     # Each verb also stands alone, since these words are not in the order of English.
-    return ", ".join([" ".join(verbs + names), *verbs])
+    return ", ".join([" ".join(verbs + names), *verbs, *borrowed])

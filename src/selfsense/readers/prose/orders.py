@@ -24,10 +24,14 @@ DESTINATIONS = frozenset(english.DESTINATIONS.split())
 GIT_PLACES = frozenset(english.GIT_PLACES.split())
 GIT_THINGS = GIT_PLACES.union(english.GIT_THINGS.split())
 BRANCH_PREFIXES = frozenset(english.BRANCH_PREFIXES.split())
-WORK_IN_GIT = frozenset(english.GIT_THINGS.split()) - set(english.PRONOUN_OBJECTS.split())
+PURPOSES = frozenset(english.PURPOSES_OF_A_PUSH.split())
+TRIGGERS = frozenset(english.TRIGGERS.split())
+OPENING_AN_OBJECT = (DETERMINERS | GIT_THINGS | DESTINATIONS | {"up"}) - {"commit"}
 BEFORE_A_NOUN = ("a", "the", "new", "one", "last", "latest", "previous")
 BEFORE_AN_EVENT = ("on", "after", "before", "each", "every", "per", "i")  # as in "runs on push"
-MAKING = ("add", "do", "make", "create", "as", "in", "into")  # before "a commit"
+BEFORE_WE = ("can", "could", "shall", "please")
+MAKING = ("add", "do", "make", "create")  # before "a commit" or "commits"
+PUTTING = ("as", "in", "into")
 
 
 def only_enquires(words: str) -> bool:
@@ -69,14 +73,20 @@ def _after_the_verb(forms: list[str], words: str) -> Iterator[list[str]]:
         if word not in forms:
             continue
         before = padded[n - 1]
+        leading = set(padded[max(0, n - 3) : n])
         if before in BEFORE_A_NOUN:
-            is_verb = any(each in MAKING for each in padded[max(0, n - 3) : n])
+            is_verb = not leading.isdisjoint(MAKING + PUTTING)
+        elif word == "commits":
+            is_verb = not leading.isdisjoint(MAKING)
         elif before in BEFORE_AN_EVENT:
             is_verb = False
+        elif before == "we":
+            is_verb = padded[n - 2] in BEFORE_WE
         elif word.endswith("ed"):
             is_verb = not {"get", "be", "want"}.isdisjoint(padded[:n])
         else:
-            is_verb = before in BEFORE_AN_ORDER or padded[n + 1] in AFTER_AN_ORDER
+            is_listed = before == "commit"  # "commit & push" has lost its sign
+            is_verb = before in BEFORE_AN_ORDER or is_listed or padded[n + 1] in OPENING_AN_OBJECT
         if is_verb and padded[n - 2] != "how":
             yield padded[n + 1 :]
 
@@ -93,15 +103,14 @@ def _is_gits(rest: list[str], verb: str) -> bool:
     place = phrase_in(after[1:]) if after[:1] and after[0] in DESTINATIONS else []
     if _names_one_of(place, GIT_PLACES) or BRANCH_PREFIXES.intersection(place[:1]):
         return True
-    # A branch's name has no article, and is no number.
-    if place and (place[0] in DETERMINERS or place[0].isdigit()):
-        return False
+    is_elsewhere = bool(place) and place[0] not in PURPOSES
     thing = [word for word in thing if word != "up"]
-    if verb == "commit":  # it has no other everyday meaning in a request
-        return "transaction" not in thing
-    if place:  # "push it to" may as well be about an image or a package
-        return _names_one_of(thing, WORK_IN_GIT | GIT_PLACES)
-    return not thing or _names_one_of(thing, GIT_THINGS) or thing[-1].lstrip("v").isdigit()
+    is_gits = not thing or _names_one_of(thing, GIT_THINGS) or thing[-1].lstrip("v").isdigit()
+    if verb != "commit":
+        return is_gits and not is_elsewhere
+    # Any file may be committed. But "commit the row when" says what a program is to do.
+    is_a_programs = "transaction" in thing or not TRIGGERS.isdisjoint(after[:1])
+    return (is_gits or not is_a_programs) and not (is_elsewhere and place[0] in DETERMINERS)
 
 
 def _names_one_of(phrase: list[str], nouns: frozenset[str]) -> bool:
