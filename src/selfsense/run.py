@@ -28,7 +28,8 @@ def mend_damaged_bytecode() -> None:
         try:
             return usual(self, name)
         except (EOFError, ValueError, TypeError):
-            loader.set_data(self, sys.modules[name].__cached__, b"")  # an empty one is made again
+            damaged = vars(sys.modules[name])["__spec__"].cached
+            loader.set_data(self, damaged, b"")  # an empty one is made again
             return usual(self, name)
 
     loader.get_code = get_code
