@@ -48,6 +48,24 @@ def test_a_payload_that_cannot_be_read(hooks, data):
     assert "faults in `tools`, the last at" in hooks.cli("doctor").stdout
 
 
+@pytest.mark.parametrize("share_sent", [0, 0.5, 1])
+def test_a_host_that_is_closed_while_a_hook_runs_is_no_fault(hooks, share_sent):
+    hooks.batch(FAILURE)
+    hooks.batch(FAILURE)  # so the next failure is answered
+    payload = hooks.payload("PostToolBatch", tool_calls=tool_calls(FAILURE))
+    reading, writing = os.pipe()
+    os.close(reading)
+    with open(writing, "wb") as unread:
+        done = subprocess.run(
+            ["/bin/sh", "-c", *hooks.commands("PostToolBatch")],
+            input=payload[: int(len(payload) * share_sent)],
+            stdout=unread,
+            env=hooks.env,
+            cwd=hooks.project,
+        )
+    assert (done.returncode, hooks.log("faults")) == (0, [])
+
+
 @pytest.mark.parametrize("value", WRONG, ids=map(str, WRONG))
 def test_fields_of_the_wrong_type_are_passed_over(hooks, value):
     assert [hooks.fire(event, **dict.fromkeys(FIELDS, value)) for event in HOOKS] == [{}] * len(

@@ -160,7 +160,8 @@ class Codex:
         sandbox = ["-c", 'sandbox_mode="danger-full-access"']
         shown = self.run(self.program, "exec", *waiver, *sandbox, *flags, prompt)
         assert "Failed" not in "".join(line for line in shown.splitlines() if "hook:" in line)
-        assert not (self.state / "faults.jsonl").exists()
+        faults = self.state / "faults.jsonl"
+        assert not faults.exists(), faults.read_text()
         return shown
 
     def at_terminal(self, prompt, steps, until):

@@ -33,6 +33,18 @@ def main() -> None:
         from selfsense.base import faults
         from selfsense.store import log
 
-        log.fault(name[:LONGEST_HOOK_NAME], faults.describe(error))
+        if not _host_has_gone():
+            log.fault(name[:LONGEST_HOOK_NAME], faults.describe(error))
     finally:
         os._exit(0)  # tearing the interpreter down would cost a tenth of the hook
+
+
+def _host_has_gone() -> bool:
+    """Closing a terminal cuts off a hook's payload or its answer, and that is no fault of ours."""
+    if sys.platform == "win32":
+        return False  # a pipe cannot be polled there
+    import select
+
+    output = select.poll()
+    output.register(sys.stdout, select.POLLOUT)
+    return any(state & (select.POLLERR | select.POLLHUP) for _, state in output.poll(0))
