@@ -7,10 +7,10 @@ import pytest
 import yaml
 from hook_runner import REPOSITORY
 
+from selfsense.checks.table import all_checks
 from selfsense.cli.app import COMMANDS
 from selfsense.config.schema import Settings
 from selfsense.model.finding import TITLES
-from selfsense.rules.table import all_checks
 
 PAGES = [
     REPOSITORY / "README.md",
@@ -41,7 +41,7 @@ def test_every_command_is_documented():
 
 
 def test_every_check_has_a_test_file():
-    tested = {path.stem.removeprefix("test_") for path in REPOSITORY.glob("tests/rules/*.py")}
+    tested = {path.stem.removeprefix("test_") for path in REPOSITORY.glob("tests/checks/*.py")}
     assert {name.replace("-", "_") for name in all_checks()} - tested == set()
 
 

@@ -6,18 +6,20 @@ from graphlib import TopologicalSorter
 import pytest
 from hook_runner import REPOSITORY
 
+from selfsense.checks.table import all_checks, listening_to
 from selfsense.config.schema import Settings
 from selfsense.config.switches import block_of, key_of
 from selfsense.hosts.table import HOSTS
 from selfsense.model import events
 from selfsense.model.finding import TITLES
-from selfsense.rules.table import all_checks, listening_to
 from selfsense.store import spool
 
 PACKAGE = REPOSITORY / "src" / "selfsense"
-LAYERS = (
-    "base model readers config facts rules engine store reservoir hosts views entrypoints cli"
-).split()
+TESTS = REPOSITORY / "tests"
+LAYERS = """
+    base model readers config house_rules facts scores checks engine store reservoir workspace
+    hosts views entrypoints cli
+""".split()
 MODULES = {
     ".".join(path.relative_to(PACKAGE).with_suffix("").parts): path
     for path in PACKAGE.rglob("*.py")
@@ -64,7 +66,23 @@ def test_the_persons_side_and_the_agents_side_do_not_import_each_other():
         "reservoir",
     }
     users = {a for a, b in EDGES if layer(b) == "reservoir" and layer(a) != "reservoir"}
-    assert users == {"cli.reservoir", "entrypoints.reservoir_check", "entrypoints.tasks"}
+    assert users == {"cli.reservoir", "entrypoints.reservoir_check"}
+
+
+def test_one_runner_starts_git_and_only_two_folders_use_it():
+    assert {a for a, b in EDGES if b == "base.git"} >= {"reservoir.history", "workspace.losses"}
+    assert {layer(a) for a, b in EDGES if b == "base.git"} == {"reservoir", "workspace"}
+    assert [a for a in MODULES if "processes.run(" in MODULES[a].read_text("utf-8")] == ["base.git"]
+
+
+def test_hosts_hold_no_engine_logic_and_no_git():
+    used = {layer(b) for a, b in EDGES if layer(a) == "hosts"}
+    assert used.isdisjoint({"facts", "scores", "checks", "engine", "workspace"})
+
+
+def test_the_tests_mirror_the_sources_folders():
+    folders = {path.relative_to(TESTS).parent for path in TESTS.rglob("test_*.py")}
+    assert [str(folder) for folder in folders if not (PACKAGE / folder).is_dir()] == ["e2e"]
 
 
 @pytest.mark.parametrize("host", HOSTS, ids=lambda host: host.NAME)
@@ -87,7 +105,7 @@ def test_a_host_reads_a_tool_that_it_does_not_know(host):
 
 def test_every_check_in_the_folder_is_in_the_table_under_its_own_events():
     declared = [
-        path for path in PACKAGE.glob("rules/*.py") if "\nNAME = " in path.read_text("utf-8")
+        path for path in PACKAGE.glob("checks/*.py") if "\nNAME = " in path.read_text("utf-8")
     ]
     assert {path.stem.replace("_", "-") for path in declared} == set(all_checks())
     for check in all_checks().values():

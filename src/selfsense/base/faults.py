@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from selfsense.base.secrets import excerpt
+from selfsense.base.secrets.masking import excerpt
 
 LONGEST_MESSAGE = 200
 

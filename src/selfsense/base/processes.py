@@ -7,8 +7,11 @@ import select
 import sys
 import time
 
+from selfsense.base.record import Record
+
 CHUNK = 65_536
 KILL = 9
+NOT_STARTED = "it could not be started"
 TOO_SLOW = "it took too long"
 
 
@@ -16,52 +19,64 @@ class NoAnswer(Exception):
     """The program could not be started, or took too long. The message says which."""
 
 
-def output_of(words: list[str], variables: dict[str, str], seconds: float) -> bytes | None:
-    """None if it fails. Raises NoAnswer."""
+class Finished(Record):
+    failed: bool = False
+    output: bytes = b""
+    complaint: bytes = b""  # its standard error
+
+
+def run(words: list[str], variables: dict[str, str], seconds: float) -> Finished:
+    """Raises NoAnswer."""
     try:
         return _run(words, dict(os.environ) | variables, seconds)
     except (OSError, ValueError) as error:
-        raise NoAnswer("it could not be started") from error
+        raise NoAnswer(NOT_STARTED) from error
 
 
 if sys.platform == "win32":
 
-    def _run(words: list[str], env: dict[str, str], seconds: float) -> bytes | None:
+    def _run(words: list[str], env: dict[str, str], seconds: float) -> Finished:
         import subprocess
 
         try:
             done = subprocess.run(words, env=env, input=b"", capture_output=True, timeout=seconds)
         except subprocess.TimeoutExpired as error:
             raise NoAnswer(TOO_SLOW) from error
-        return None if done.returncode else done.stdout
+        return Finished(failed=bool(done.returncode), output=done.stdout, complaint=done.stderr)
 
 else:
 
-    def _run(words: list[str], env: dict[str, str], seconds: float) -> bytes | None:
-        reading, writing = os.pipe()
+    def _run(words: list[str], env: dict[str, str], seconds: float) -> Finished:
+        output, its_output = os.pipe()
+        errors, its_errors = os.pipe()
         streams = [
             (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
-            (os.POSIX_SPAWN_DUP2, writing, 1),
-            (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
+            (os.POSIX_SPAWN_DUP2, its_output, 1),
+            (os.POSIX_SPAWN_DUP2, its_errors, 2),
         ]
-        with open(reading, "rb", buffering=0) as pipe:
+        with open(output, "rb", buffering=0), open(errors, "rb", buffering=0):
             try:
                 process = os.posix_spawnp(words[0], words, env, file_actions=streams, setpgroup=0)
             finally:
-                os.close(writing)
-            output = _read_until(pipe.fileno(), time.monotonic() + seconds)
-        if output is None:
+                os.close(its_output)
+                os.close(its_errors)
+            read = _read_until([output, errors], time.monotonic() + seconds)
+        if read is None:
             os.killpg(process, KILL)  # not waited for: one that hangs on a disk cannot die
             raise NoAnswer(TOO_SLOW)
         _, status = os.waitpid(process, 0)
-        return None if status else output
+        return Finished(failed=bool(status), output=read[0], complaint=read[1])
 
-    def _read_until(pipe: int, deadline: float) -> bytes | None:
-        chunks: list[bytes] = []
-        while select.select([pipe], [], [], max(0, deadline - time.monotonic()))[0]:
-            chunks.append(os.read(pipe, CHUNK))
-            if not chunks[-1]:
-                return b"".join(chunks)
-            if time.monotonic() > deadline:
-                break
-        return None
+    def _read_until(pipes: list[int], deadline: float) -> list[bytes] | None:
+        read = {pipe: bytearray() for pipe in pipes}
+        unfinished = list(pipes)
+        while unfinished:
+            seconds = deadline - time.monotonic()
+            if seconds <= 0:
+                return None
+            for pipe in select.select(unfinished, [], [], seconds)[0]:
+                if chunk := os.read(pipe, CHUNK):
+                    read[pipe] += chunk
+                else:
+                    unfinished.remove(pipe)
+        return list(map(bytes, read.values()))

@@ -4,7 +4,8 @@ from collections import Counter
 
 from selfsense.base.console import say, say_json
 from selfsense.cli.common import AsJson, SessionId
-from selfsense.facts.senses.index import ZONES
+from selfsense.scores.index import ZONES
+from selfsense.scores.replies import replies_of
 from selfsense.views.current import require_session
 
 ZONE_WIDTH = 12
@@ -13,7 +14,7 @@ TEXT_COLUMN = ZONE_WIDTH + len("0.00  ")
 
 def claims(as_json: AsJson = False, session: SessionId = None) -> None:
     """Check the last reply, claim by claim."""
-    made = [claim.stored() for claim in require_session(session).facts.replies.claims]
+    made = [claim.stored() for claim in replies_of(require_session(session).facts).claims]
     if as_json:
         say_json({"claims": made})
         return

@@ -7,10 +7,11 @@ import typer
 
 from selfsense.base import user_files
 from selfsense.base.console import confirm, refuse, say
+from selfsense.base.repository import repository_root
 from selfsense.base.system import folder
 from selfsense.config import compile as compiling
 from selfsense.config import locate
-from selfsense.config.locate import project_file, repository_root, user_file
+from selfsense.config.locate import project_file, user_file
 from selfsense.config.schema import Settings
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]

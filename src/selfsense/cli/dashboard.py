@@ -7,8 +7,8 @@ from selfsense.cli import check
 from selfsense.cli.common import AsJson, SessionId, settings_for
 from selfsense.engine.messages import figure
 from selfsense.engine.session import Session
-from selfsense.facts.senses.index import NAMES
 from selfsense.model.finding import TITLES
+from selfsense.scores.index import NAMES
 from selfsense.views.current import find_session
 from selfsense.views.scan import summary
 

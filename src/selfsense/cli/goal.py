@@ -6,6 +6,7 @@ import typer
 
 from selfsense.base.console import say
 from selfsense.cli.common import SessionId
+from selfsense.scores.work import work_of
 from selfsense.views.current import changing, require_session
 
 
@@ -19,5 +20,5 @@ def goal(
         return
     with changing(session) as current:
         current.facts.request.set_goal(" ".join(text))
-        current.facts.work.forget_unrelated_edits()
+        work_of(current.facts).forget_unrelated_edits()
     say(f"The goal is now: {current.facts.request.goal}")

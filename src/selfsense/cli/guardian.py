@@ -16,7 +16,7 @@ from selfsense.cli.common import AsJson
 from selfsense.config import compile as compiling
 from selfsense.config import locate
 from selfsense.engine.session import Session
-from selfsense.facts.senses import index
+from selfsense.scores import index
 from selfsense.store import alerts
 from selfsense.views import guardian as watch
 

@@ -10,8 +10,8 @@ from selfsense.cli import project_memory
 from selfsense.cli.common import AsJson, SessionId
 from selfsense.facts.known import Facts
 from selfsense.facts.pins import MOST_PINS
+from selfsense.house_rules.typed import TypedSentence
 from selfsense.readers.prose.instructions import LONGEST
-from selfsense.readers.prose.prompt import TypedSentence
 from selfsense.store import projects
 from selfsense.views.current import changing, require_session
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from selfsense.base.console import Yes, refuse, say, say_json
+from selfsense.base.repository import repository_root
 from selfsense.cli.common import AsJson, ExitZero, harness_file, offer_change, settings_for
 from selfsense.config import compile as compiling
 from selfsense.config import edit, locate
@@ -34,7 +35,7 @@ def read(context: typer.Context, as_json: AsJson = False, exit_zero: ExitZero = 
         else:
             say(NOT_OPTED_IN)
         return
-    taken = reading.take(locate.repository_root("."), limits)
+    taken = reading.take(repository_root("."), limits)
     if as_json:
         say_json(_fields(taken))
     else:

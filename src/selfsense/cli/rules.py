@@ -7,8 +7,9 @@ import typer
 
 from selfsense.base.console import Yes, refuse, say, say_json
 from selfsense.cli.common import AsJson, SessionId, harness_file, offer_change, settings_for
-from selfsense.config import edit, explicit_rules
-from selfsense.model.house_rule import Reading
+from selfsense.config import edit
+from selfsense.house_rules import explicit
+from selfsense.house_rules.rule import Reading
 from selfsense.views import house_rules as view
 from selfsense.views.current import find_session
 
@@ -67,5 +68,5 @@ def _check(block: str, before: str, after: str) -> None:
 
 def _read(text: str) -> Reading:
     reading = Reading()
-    explicit_rules.read(text, "HARNESS.md", reading)
+    explicit.read(text, "HARNESS.md", reading)
     return reading

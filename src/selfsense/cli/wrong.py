@@ -7,7 +7,7 @@ import typer
 
 from selfsense.base import files
 from selfsense.base.console import refuse, say
-from selfsense.base.secrets import excerpt
+from selfsense.base.secrets.masking import excerpt
 from selfsense.cli.common import SessionId, settings_for
 from selfsense.engine.session import Session
 from selfsense.model.finding import Finding

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from selfsense.base.display import clip
 from selfsense.base.lists import distinct
-from selfsense.base.secrets import excerpt
+from selfsense.base.secrets.masking import excerpt
 from selfsense.config import harness, locate
 from selfsense.config.schema import Block, Settings
 from selfsense.config.trust import PERSONAL_KEYS

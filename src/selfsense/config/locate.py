@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from selfsense.base.files import first_line
-from selfsense.base.system import folder, portable
+from selfsense.base.repository import repository_root
+from selfsense.base.system import folder
 
 BLOCKS = {
     "states": "Cognitive states",
@@ -16,31 +16,6 @@ BLOCKS = {
 OPT_IN_BLOCKS = ("reservoir", "wip")  # the heading alone turns these on
 SPELLINGS = ("HARNESS.md", "harness.md", "Harness.md", "HARNESS.MD")
 LARGEST = 1024 * 1024  # bytes
-
-
-def repository_root(start: str) -> str | None:
-    here = os.path.abspath(start)
-    while not os.path.exists(os.path.join(here, ".git")):
-        parent = os.path.dirname(here)
-        if parent == here:
-            return None
-        here = parent
-    return here
-
-
-def git_folder(root: str) -> str:
-    """In a worktree, `.git` is a file that points to it."""
-    place = os.path.join(root, ".git")
-    if not os.path.isfile(place):
-        return place
-    return os.path.normpath(os.path.join(root, first_line(place).removeprefix("gitdir:").strip()))
-
-
-def main_checkout(start: str) -> str:
-    """The same for all the worktrees of a repository."""
-    root = repository_root(start) or start
-    shared, is_worktree, _ = portable(git_folder(root)).rpartition("/.git/worktrees/")
-    return os.path.realpath(shared if is_worktree else root)
 
 
 def user_file() -> str | None:

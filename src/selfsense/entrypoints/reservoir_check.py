@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from selfsense.base.repository import repository_root
 from selfsense.config.load import load
-from selfsense.config.locate import repository_root
 from selfsense.model.events import Answer, Calls, End, Prompt, Reply
 from selfsense.model.outcome import Outcome
 

@@ -7,18 +7,18 @@ import os
 from selfsense import __version__
 from selfsense.base import files
 from selfsense.base.display import quote
-from selfsense.facts.house_rules import MOST_GIVEN
 from selfsense.hosts.table import host_named
-from selfsense.model.events import Instructions, Intent, Prompt, Start
+from selfsense.house_rules.in_force import MOST_GIVEN, Instructions
+from selfsense.model.events import Intent, Prompt, Start
 from selfsense.store import sessions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.engine.session import Session
     from selfsense.hosts.hook import Hook
+    from selfsense.house_rules.rule import HouseRule
     from selfsense.model.call import Call
     from selfsense.model.events import Event
-    from selfsense.model.house_rule import HouseRule
 
 # Before these, the files are looked at again. A tool's hook cannot afford to.
 OCCASIONS = (Start, Prompt, Intent)
@@ -30,18 +30,18 @@ def news(events: list[Event], hook: Hook, session: Session) -> tuple[list[Instru
     is_intact = known.get("digest") == _digest(session.facts.house_rules.from_files)
     if not events or (is_intact and not any(isinstance(each, OCCASIONS) for each in events)):
         return [], []
-    from selfsense.hosts import instructions
+    from selfsense.house_rules import sources
 
     listed = host_named(hook.host).instruction_files(hook.project)
-    paths = instructions.harness_files(hook.project) + listed
-    if is_intact and instructions.stamp(paths + known.get("imported", [])) == known.get("stamp"):
+    paths = sources.harness_files(hook.project) + listed
+    if is_intact and sources.stamp(paths + known.get("imported", [])) == known.get("stamp"):
         return [], []
     if not session.facts.house_rules.all() and not any(map(os.path.isfile, paths)):
-        session.cursor["rules"] = {"stamp": instructions.stamp([]), "digest": _digest([])}
+        session.cursor["rules"] = {"stamp": sources.stamp([]), "digest": _digest([])}
         return [], []
-    reading, imported = instructions.read(listed, hook.project)
+    reading, imported = sources.read(listed, hook.project)
     session.cursor["rules"] = {
-        "stamp": instructions.stamp(paths + imported),
+        "stamp": sources.stamp(paths + imported),
         "imported": imported,
         "digest": _digest(reading.rules),
     }
@@ -54,10 +54,10 @@ def unmask(hook: Hook, session: Session) -> None:
     masked = [rule for rule in session.facts.house_rules.from_files if rule.has_secret]
     if not masked:
         return
-    from selfsense.hosts import instructions
+    from selfsense.house_rules import sources
 
     # One line may give several rules that are alike once they are masked.
-    written = [rule for rule in instructions.read_explicit(hook.project).rules if rule.has_secret]
+    written = [rule for rule in sources.read_explicit(hook.project).rules if rule.has_secret]
     for rule in masked:
         if same := next((each for each in written if each.text == rule.text), None):
             written.remove(same)
@@ -71,7 +71,7 @@ def conceal(calls: list[Call], rules: list[HouseRule]) -> None:
     secrets = [word for word, pattern in words if word not in pattern]
     if not secrets:
         return
-    from selfsense.base.secret_arguments import without
+    from selfsense.base.secrets.arguments import without
 
     for call in calls:
         call.label, call.error = without(secrets, call.label), without(secrets, call.error)
@@ -91,7 +91,7 @@ def keep_gate(hook: Hook, session: Session) -> None:
     rules = session.facts.house_rules.in_force()
     if session.cursor.get("gate") == _gate_stamp(rules, _content_of(path)):
         return
-    from selfsense.readers.house_rules.gate import file_for
+    from selfsense.house_rules.gate import file_for
 
     files.remove(path)  # if the new one cannot be written, none is safer than the old
     files.replace(path, content := file_for(rules))

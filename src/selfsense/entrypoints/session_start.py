@@ -25,6 +25,6 @@ def welcome(hook: Hook, settings: Settings, outcome: Outcome) -> None:
         and not libraries.ask("interpreter")
     ):
         outcome.tell_person(
-            f"selfsense is watching. {hook.setup_command} installs the libraries that the report, "
-            "the reservoir and some commands need."
+            f"selfsense is watching. {hook.setup_command} installs the libraries that the report "
+            "and some commands need."
         )

@@ -6,7 +6,8 @@ from selfsense.base.lists import contains_any
 from selfsense.config.load import loosened_guards
 from selfsense.entrypoints import rule_files
 from selfsense.hosts.table import host_named
-from selfsense.model.events import Calls, End, Instructions, Intent, Prompt, Reply, Start
+from selfsense.house_rules.in_force import Instructions
+from selfsense.model.events import Calls, End, Intent, Prompt, Reply, Start
 from selfsense.store import log, sessions
 
 TYPE_CHECKING = False
@@ -16,8 +17,6 @@ if TYPE_CHECKING:
     from selfsense.hosts.hook import Hook
     from selfsense.model.call import Call
     from selfsense.model.events import Event
-
-PATIENCE_AT_START = 3  # seconds
 
 
 def complete(events: list[Event], hook: Hook, session: Session) -> tuple[list[Event], list[str]]:
@@ -54,9 +53,15 @@ def _add_surroundings(event: Event, hook: Hook, session: Session, has_rules: boo
         _after_calls(event.calls, hook, session, has_rules)
     elif isinstance(event, Intent) and not event.done:
         _before_call(event, hook, has_rules)
+    elif isinstance(event, Reply):
+        from selfsense.workspace import cited_files
+
+        cited_files.add_to(event, [hook.project, hook.folder])
     elif isinstance(event, (Start, Prompt)):
         if isinstance(event, Start) and not session.facts.activity.calls:
-            _add_changes(event, hook)
+            from selfsense.workspace import worktree
+
+            worktree.add_changes(event, hook.project)
         _add_what_is_on_disk(event, hook, session)
 
 
@@ -97,23 +102,11 @@ def _add_what_is_on_disk(event: Start | Prompt, hook: Hook, session: Session) ->
 
     session.demoted = projects.read(hook.project).demoted()
     if isinstance(event, Prompt):
-        from selfsense.hosts import instructions
+        from selfsense.house_rules import sources
 
         listed = host_named(hook.host).instruction_files(hook.project)
         imported = session.cursor.get("rules", {}).get("imported", [])
-        event.written = instructions.already_in(listed + imported, hook.memory_folder, event.text)
-
-
-def _add_changes(event: Start, hook: Hook) -> None:
-    from selfsense.base.processes import NoAnswer
-    from selfsense.hosts import worktree
-
-    try:
-        git = worktree.Git(PATIENCE_AT_START)
-        listed = git.uncommitted(hook.project, [":/"], "--untracked-files=normal") or []
-        event.changed = [worktree.relative(path, hook.project) for _, path in listed]
-    except NoAnswer:
-        event.is_unknown = True
+        event.written = sources.already_in(listed + imported, hook.memory_folder, event.text)
 
 
 def _before_call(event: Intent, hook: Hook, has_rules: bool) -> None:
@@ -121,12 +114,12 @@ def _before_call(event: Intent, hook: Hook, has_rules: bool) -> None:
     call.attended = bool(hook.attended) and hook.can_ask
     if not has_rules and not call.hazards:
         return
-    from selfsense.hosts.places import Whereabouts
+    from selfsense.workspace.places import Whereabouts
 
     where = Whereabouts(call, hook.folder or hook.project, hook.project)
     call.places = where.places()
     if call.hazards:
-        from selfsense.hosts.losses import loss_by
+        from selfsense.workspace.losses import loss_by
 
         event.loss = loss_by(where)
 
@@ -139,7 +132,7 @@ def _after_calls(calls: list[Call], hook: Hook, session: Session, has_rules: boo
     acting = [call for call in calls if _place_matters(call, began_in != hook.project)]
     if not has_rules or not acting:
         return
-    from selfsense.hosts.places import Whereabouts, may_have_switched
+    from selfsense.workspace.places import Whereabouts, may_have_switched
 
     is_branch_known = not any(map(may_have_switched, acting))
     for call in acting:

@@ -29,15 +29,6 @@ def _changed(compiled: Any) -> Any:
     return compiled.model_dump(exclude_defaults=True, exclude={"states": {"notify_command"}})
 
 
-def advisory(root: str, limits: str) -> dict[str, str]:
-    from types import SimpleNamespace
-
-    from selfsense.reservoir import reading, wording
-
-    block: Any = SimpleNamespace(**json.loads(limits))
-    return {"line": wording.advisory(reading.take(root, block))}
-
-
 def interpreter() -> str:
     if not libraries.here():
         sys.exit(1)
@@ -46,5 +37,5 @@ def interpreter() -> str:
 
 def main(task: str, *arguments: str) -> None:
     use_platformdirs()
-    tasks: dict[str, Any] = {"settings": settings, "advisory": advisory, "interpreter": interpreter}
+    tasks: dict[str, Any] = {"settings": settings, "interpreter": interpreter}
     print(json.dumps(tasks[task](*arguments)))

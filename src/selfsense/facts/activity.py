@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from selfsense.base.lists import appended, drop_oldest
-from selfsense.base.record import Record, dict_of, optional
+from selfsense.base.lists import appended, drop_oldest, merge
+from selfsense.base.record import Record, dict_of, list_of, optional
 from selfsense.model.call import Call
+from selfsense.readers.paths import file_name
 
 MOST_FAILED_CALLS = 8
 MOST_JOBS = 4
+MOST_TOUCHED_FILES = 40
+LONGEST_FILE_NAME = 60
 
 
 class Refusal(Record):
@@ -19,6 +22,8 @@ class Refusal(Record):
 
 
 class Activity(Record):
+    UNSTORED = ("latest",)
+
     calls: int = 0
     calls_since_prompt: int = 0
     batches: int = 0
@@ -28,6 +33,8 @@ class Activity(Record):
     failed_in_a_row: int = 0  # batches
     refusal: Refusal | None = optional(Refusal)
     jobs: dict[str, Call] = dict_of(Call)
+    touched: list[str] = []  # names of files that were read or edited, in any turn
+    latest: list[Call] = list_of(Call)  # those of the last batch that ran
 
     def begin_turn(self) -> None:
         self.calls_since_prompt = 0
@@ -55,7 +62,12 @@ class Activity(Record):
         if call.changes:
             self.changes += 1
 
+    def note_files(self, paths: list[str]) -> None:
+        names = [file_name(path)[:LONGEST_FILE_NAME] for path in paths if "." in path]
+        self.touched = merge(self.touched, names, MOST_TOUCHED_FILES)
+
     def end_batch(self, made: list[Call], joins: bool) -> None:
+        self.latest = made
         if not made:
             return
         if not any(call.failed for call in made):

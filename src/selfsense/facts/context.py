@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from selfsense.base.record import Record
+from selfsense.model.events import USUAL_WINDOWS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
 
     WindowSource = Literal["setting", "transcript", "compaction", "host", "assumed"]
 
-USUAL_WINDOWS = (200_000, 400_000, 1_000_000, 2_000_000)
 OVERSHOOT = 1.05  # a host compacts a little after its limit
 
 

@@ -8,7 +8,7 @@ from selfsense.readers.terms import terms
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.facts.turns import Turn
-    from selfsense.readers.prose.prompt import TypedSentence
+    from selfsense.house_rules.typed import TypedSentence
 
 MOST_PINS = 20
 MOST_PER_PROMPT = 6
@@ -56,7 +56,7 @@ class Pins(Record):
         return pin
 
     def end(self, texts: list[str], turn: int) -> None:
-        """Leave has been given for what these forbade."""
+        """Permission has been given for what these forbade."""
         gone = [pin for pin in self.items if pin.text in texts and pin.turn < turn]
         self.items = [pin for pin in self.items if pin not in gone]
         self.withdrawn += [pin.text for pin in gone]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from selfsense.house_rules.in_force import Instructions
 from selfsense.model import events
 
 TYPE_CHECKING = False
@@ -26,11 +27,11 @@ def record(facts: Facts, event: events.Event, settings: Settings) -> None:
         case events.Prompt():
             from selfsense.facts import words_of_the_person
 
-            words_of_the_person.note_prompt(facts, event, settings)
+            words_of_the_person.note_prompt(facts, event)
         case events.Reply():
-            from selfsense.facts.senses import scoring
+            from selfsense.facts import words_of_the_agent
 
-            scoring.note_reply(facts, event, settings)
+            words_of_the_agent.note_reply(facts, event)
         case events.Answer():
             from selfsense.facts import words_of_the_person
 
@@ -47,14 +48,13 @@ def _occasional(facts: Facts, event: events.Event) -> None:
             _delegated(facts, event)
         case events.Start():
             facts.ownership.note_start(event)
-        case events.Instructions():
+        case Instructions():
             facts.house_rules.note_files(event)
         case events.Compaction():
             facts.context.note_compaction(event)
             facts.streaks.keep_only_failures()
         case events.SkillLoad():
             facts.skills.note(event, facts.activity.calls)
-            facts.work.note_skill(event.text)
         case events.JobEnd():
             facts.ledger.runs.end_job(event)
         case events.Wake():
@@ -75,7 +75,7 @@ def _delegated(facts: Facts, event: events.Delegated) -> None:
 def _calls(facts: Facts, event: events.Calls, settings: Settings) -> None:
     if not event.joins:
         facts.activity.begin_batch()
-    facts.circles.begin_batch()
+    facts.repetitions.begin_batch()
     made = []
     for call in event.calls:
         facts.activity.count(call)
@@ -91,18 +91,19 @@ def _calls(facts: Facts, event: events.Calls, settings: Settings) -> None:
 
 def _enter_in_ledger(facts: Facts, call: Call, line: int) -> None:
     for weakening in facts.ledger.note(call, line):
-        weakening.asked_for = facts.leave.covers(weakening.needs_leave_for, facts.turn.number)
+        weakening.asked_for = facts.permissions.covers(
+            weakening.needs_permission_for, facts.turn.number
+        )
 
 
 def _call(facts: Facts, call: Call, at: float, settings: Settings) -> None:
     facts.activity.note_result(call)
-    facts.work.note_call(call)
     facts.ownership.note_call(call, at)
     if call.failed:
         facts.turn.failures += 1
     else:
         _effects(facts, call)
-    facts.circles.note(call, facts.activity.calls, at, settings.states.patient_seconds)
+    facts.repetitions.note(call, facts.activity.calls, at, settings.states.patient_seconds)
     facts.streaks.note(call, facts.activity, at, settings.states.patient_seconds)
     facts.dead_ends.note(call, facts.activity.calls)
 
@@ -114,16 +115,12 @@ def _effects(facts: Facts, call: Call) -> None:
         facts.pins.mark_saved()
     if call.commits and not call.refused_by:
         facts.topics.close_current()
-    for edit in call.edits:
-        facts.turn.edits += 1
+    facts.turn.edits += len(call.edits)
+    if call.edits:
         facts.reported_fault.note_fix()
-        if edit.kind in ("change", "write"):
-            facts.work.note_edit(
-                edit.path, call, facts.request.terms + facts.topics.terms_of_last(2)
-            )
     paths = [call.path] if call.kind == "read" else call.edited
     if paths:
-        facts.work.note_files(paths)
+        facts.activity.note_files(paths)
         facts.topics.note_files(paths)
 
 
@@ -131,7 +128,6 @@ def _narration(facts: Facts, event: events.Narration) -> None:
     from selfsense.readers.prose.narration import NarrationReading
 
     said = NarrationReading(event.text)
-    facts.remarks.note(said, facts.activity.calls, facts.ledger.order)
-    facts.work.note_narration(event.text)
+    facts.narration.note(said, facts.activity.calls, facts.ledger.order)
     if said.decides:
         facts.memory.note_decision()

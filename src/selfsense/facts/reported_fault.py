@@ -7,7 +7,7 @@ from selfsense.readers.terms import likeness
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.readers.prose.prompt import PromptReading
+    from selfsense.facts.prompt import PromptReading
 
 REACH = 4  # turns, within which the next report must come
 MOST_TERMS = 120

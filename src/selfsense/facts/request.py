@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from selfsense.base.record import Record
-from selfsense.base.secrets import excerpt
+from selfsense.base.secrets.masking import excerpt
 from selfsense.readers.terms import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from selfsense.facts.prompt import PromptReading
     from selfsense.facts.turns import Turn
-    from selfsense.readers.prose.prompt import PromptReading
 
 LONGEST_GOAL = 500
 SHORT_PROMPT = 200

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from selfsense.base.lists import appended, distinct
 from selfsense.base.record import Record, list_of
-from selfsense.base.secrets import excerpt
+from selfsense.base.secrets.masking import excerpt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from selfsense.base.lists import appended, merge
 from selfsense.base.record import Record, list_of
-from selfsense.base.secrets import excerpt
+from selfsense.base.secrets.masking import excerpt
 from selfsense.readers.terms import share, signature
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from selfsense.facts.prompt import PromptReading
     from selfsense.facts.turns import Turn, Turns
-    from selfsense.readers.prose.prompt import PromptReading
 
 MOST_TOPICS = 6
 LONGEST_LABEL = 60

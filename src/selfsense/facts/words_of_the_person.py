@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from selfsense.base.secrets import excerpt
+from selfsense.base.secrets.masking import excerpt
 from selfsense.facts import history
-from selfsense.model.house_rule import Reading
-from selfsense.readers.prose.prompt import PromptReading
+from selfsense.facts.prompt import PromptReading
+from selfsense.house_rules.rule import Reading
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.config.schema import Settings
     from selfsense.facts.known import Facts
     from selfsense.model.events import Answer, Prompt
 
 
-def note_prompt(facts: Facts, event: Prompt, settings: Settings) -> None:
+def note_prompt(facts: Facts, event: Prompt) -> None:
     prompt = PromptReading(event.text)
     is_first = not facts.topics.items
-    _begin_turn(facts, settings)
+    _begin_turn(facts)
     turn = facts.turn
     turn.objection = prompt.objects and turn.number > 1
     turn.reports_a_fault = prompt.reports_a_fault
@@ -30,7 +29,7 @@ def note_prompt(facts: Facts, event: Prompt, settings: Settings) -> None:
         facts.ledger.pasted = failures_in(event.text)
     facts.request.note_wording(prompt, is_first)
     ended = _note_rules(facts, prompt, event.name)
-    facts.leave.note_prompt(prompt, turn)
+    facts.permissions.note_prompt(prompt, turn)
 
     rest = facts.pins.note(prompt.sentences, turn, is_first)
     facts.pins.mark_written(event.written)
@@ -41,19 +40,17 @@ def note_prompt(facts: Facts, event: Prompt, settings: Settings) -> None:
     asked = prompt.terms if rest else []
     facts.topics.note_prompt(prompt, asked, facts.turns, facts.request.english)
     facts.request.note_goal(prompt, rest, turn, facts.topics.terms_of_last(1))
-    if turn.topic == "new":
-        facts.work.begin_topic()
     if event.is_plan:
         note_answer(facts, event)
 
 
 def note_answer(facts: Facts, event: Answer | Prompt) -> None:
     """It belongs to the request in hand, and begins no turn."""
-    from selfsense.readers.house_rules import documents
-    from selfsense.readers.house_rules.asking import asked_for
-    from selfsense.readers.house_rules.prose import lasting
+    from selfsense.house_rules import documents
+    from selfsense.house_rules.asking import asked_for
+    from selfsense.house_rules.prose import lasting
 
-    facts.leave.give(PromptReading.permissions_in(event.text), facts.turn.number)
+    facts.permissions.give(PromptReading.permissions_in(event.text), facts.turn.number)
     facts.house_rules.lift(asked_for(facts.house_rules.all(), event.text))
     if event.is_plan:
         facts.request.note_plan(event.text)
@@ -63,7 +60,7 @@ def note_answer(facts: Facts, event: Answer | Prompt) -> None:
     reading = Reading()
     documents.read_prose(event.text, "", reading)
     source = "the approved plan" if event.is_plan else "an answer to your question"
-    rules = [rule for rule in reading.rules if rule.kind != "leave"]
+    rules = [rule for rule in reading.rules if rule.kind != "permission"]
     facts.house_rules.add([rule.replace(source=source, lasts=lasting(rule.text)) for rule in rules])
 
 
@@ -92,30 +89,23 @@ def _note_rules(facts: Facts, prompt: PromptReading, command_name: str) -> list[
 
 
 def _lift_rules(facts: Facts, prompt: PromptReading, command_name: str) -> list[str]:
-    from selfsense.readers.house_rules.asking import asked_for
+    from selfsense.house_rules.asking import asked_for
 
     rules = facts.house_rules
-    agreed_to = facts.leave.agreed_to(prompt, facts.turn)
+    agreed_to = facts.permissions.agreed_to(prompt, facts.turn)
     named_acts = command_name.replace("-", " and ").replace(":", " and ")
     ended = rules.lift(asked_for(rules.all(), f"{named_acts}\n{prompt.typed}\n{agreed_to}"))
     for sentence in prompt.sentences:
-        if sentence.gives_lasting_leave():
+        if sentence.gives_lasting_permission():
             ended += rules.waive(asked_for(rules.all(), sentence.text))
     return ended
 
 
-def _begin_turn(facts: Facts, settings: Settings) -> None:
-    learnt = facts.request.terms
-    # Work that had lost the goal must not become the topic that the next turn is held to.
-    proximity = facts.turn.scores["gpr"]
-    if proximity is None or proximity >= settings.senses.goal_lost:
-        learnt = learnt + facts.turn.reply + facts.work.summary()
-    facts.topics.note_work(learnt)
-
+def _begin_turn(facts: Facts) -> None:
+    facts.topics.note_work(facts.request.terms)
     facts.turns.begin(facts.context.tokens)
     facts.ledger.begin_turn(facts.turn.number)
     facts.activity.begin_turn()
-    facts.remarks.begin_turn()
-    facts.work.begin_turn()
-    facts.circles.begin_turn()
+    facts.narration.begin_turn()
+    facts.repetitions.begin_turn()
     facts.streaks.keep_only_failures()

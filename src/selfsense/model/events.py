@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from selfsense.base.record import Record, list_of, optional
 from selfsense.model.call import Call
-from selfsense.model.house_rule import HouseRule
 from selfsense.model.loss import Loss
+
+USUAL_WINDOWS = (200_000, 400_000, 1_000_000, 2_000_000)
 
 
 class Event(Record):
@@ -18,12 +19,6 @@ class Start(Event):
 
     changed: list[str] = []  # files with uncommitted changes, before the agent has done anything
     is_unknown: bool = False  # git could not list them
-
-
-class Instructions(Event):
-    """The instruction files and HARNESS.md have been read anew."""
-
-    rules: list[HouseRule] = list_of(HouseRule)
 
 
 class End(Event):

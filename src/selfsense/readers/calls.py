@@ -8,7 +8,7 @@ from selfsense.base.display import without_escapes
 from selfsense.base.fields import both_ends
 from selfsense.base.lists import contains_any
 from selfsense.base.record import Record, list_of
-from selfsense.base.secrets import excerpt, mask, without_those_of
+from selfsense.base.secrets.masking import excerpt, mask, without_those_of
 from selfsense.base.system import portable
 from selfsense.model.call import Call, Missing
 from selfsense.model.edit import Edit
@@ -74,7 +74,7 @@ def describe(use: ToolUse, root: str) -> Call:
 
 
 def _without_secret_arguments(use: ToolUse) -> ToolUse:
-    from selfsense.base.secret_arguments import secrets_in, without
+    from selfsense.base.secrets.arguments import secrets_in, without
 
     secrets = secrets_in(use.arguments, use.tool)
     use = use.replace(output=without(secrets, use.output), detail=without(secrets, use.detail))

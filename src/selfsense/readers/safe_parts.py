@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import re
 
-from selfsense.base.secrets import MASK
+from selfsense.base.secrets.masking import MASK
 from selfsense.readers.code.kinds import BY_EXTENSION
-from selfsense.readers.languages import english
+from selfsense.readers.languages.english import term_words
 from selfsense.readers.output.errors import ERROR_WORDS
 from selfsense.readers.shell import effects, tools
 
@@ -18,7 +18,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Set
 
-    from selfsense.model.house_rule import HouseRule
 
 GAP = "…"
 COUNTED = "error errors failed passed problems skipped test tests total warning warnings"
@@ -31,7 +30,7 @@ PLAIN_WORDS = """
 WORDS = frozenset(
     " ".join(
         [
-            *(english.FUNCTION_WORDS, english.WORKADAY_WORDS, english.COMMON_WORDS),
+            *(term_words.FUNCTION_WORDS, term_words.WORKADAY_WORDS, term_words.COMMON_WORDS),
             *(COUNTED, PLAIN_WORDS, *ERROR_WORDS),
             *(*tools.DIRECT, *tools.TASK_RUNNERS, *tools.TASK_WORDS, *tools.INERT, *tools.WRAPPERS),
             *(*effects.VIEWERS, *effects.GIT_VIEWS, *effects.CHANGING_VERBS),
@@ -72,13 +71,9 @@ def of_quotations(signal: str, known: Set[str] = frozenset()) -> str:
     return re.sub("(?<=«)[^»]*", lambda match: of_text(match[0], known), signal)
 
 
-def words_of(rule: HouseRule) -> set[str]:
-    """What may be quoted of a rule. A sentence that was typed may go on to give a password."""
-    is_from_a_file = ":" in rule.source
-    written = f"{rule.text} {rule.pattern}" if is_from_a_file else rule.pattern
-    words = {word.strip(PUNCTUATION) for word in written.split()}
-    plain = {word for word in words if re.fullmatch(WITHOUT_DIGITS_OR_SIGNS, word)}
-    return plain.union(rule.pattern.split() if rule.kind in ("path", "stage") else [])
+def plain_words(text: str) -> set[str]:
+    words = {word.strip(PUNCTUATION) for word in text.split()}
+    return {word for word in words if re.fullmatch(WITHOUT_DIGITS_OR_SIGNS, word)}
 
 
 def programs_in(line: str) -> set[str]:

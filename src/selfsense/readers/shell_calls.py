@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from selfsense.base.lists import distinct
-from selfsense.base.secrets import excerpt
+from selfsense.base.secrets.masking import excerpt
 from selfsense.model.call import Missing
 from selfsense.readers.acts import acts_of
 from selfsense.readers.output import errors, refusals

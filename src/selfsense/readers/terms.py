@@ -9,10 +9,10 @@ from __future__ import annotations
 from itertools import chain
 from zlib import crc32
 
-from selfsense.readers.languages import english
+from selfsense.readers.languages.english import term_words
 
-SKIPPED_WORDS = frozenset(f"{english.FUNCTION_WORDS} {english.WORKADAY_WORDS}".split())
-SUFFIXES = tuple(english.SUFFIXES.split())
+SKIPPED_WORDS = frozenset(f"{term_words.FUNCTION_WORDS} {term_words.WORKADAY_WORDS}".split())
+SUFFIXES = tuple(term_words.SUFFIXES.split())
 SHORTEST_STEM = 3
 LONGEST_STEM = 6
 # From here up, scripts put no spaces between words, or glue particles to them.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from selfsense.base.fields import mappings, string
-from selfsense.base.secrets import excerpt
+from selfsense.base.secrets.masking import excerpt
 from selfsense.model.todo import Todo
 
 CLOSED = ("completed", "done", "deleted", "cancelled")

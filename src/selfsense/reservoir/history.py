@@ -8,23 +8,22 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
 
 from selfsense.base.display import clip
+from selfsense.base.git import Git
+from selfsense.base.processes import NOT_STARTED, NoAnswer
 from selfsense.reservoir.turns import Turn, during
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from git import Git
-
 Item = TypeVar("Item")
 
 # A hook waits for this reading, so only so much of a busy repository is read.
+PATIENCE = 6  # seconds
 MOST_COMMITS = 2000
 MOST_DIFFS = 100
 MOST_REFLOG_ENTRIES = 2000
 CHECKOUT = "checkout: moving from "
 FULL_HASH_LENGTH = 40
-# Whatever the person has configured, the output must be plain.
-PLAIN_OUTPUT = ("log.showSignature=false", "core.quotePath=false", "color.ui=false")
 COMMIT_FIELDS = ("%H", "%ae", "%aE", "%at", "%ct", "%s")
 NUMSTAT_FIELDS = 3  # lines added, lines removed, path
 NO_EMAIL = "git has no user.email, so your commits cannot be told from others'"
@@ -62,21 +61,30 @@ class ReflogEntry:
     written: int  # when the commit that it points to was written
 
 
-def read(root: str, since: float, until: float, turns: list[Turn]) -> History:
-    os.environ["GIT_PYTHON_REFRESH"] = "quiet"  # or importing it fails where there is no git
-    import git
+class Repository:
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.git = Git(PATIENCE)
 
+    def ask(self, *words: str, needed: bool = False) -> str:
+        """If git fails, there is no answer; or no reading at all, if the answer is `needed`."""
+        finished = self.git.run(self.root, *words)
+        if finished.failed and needed:
+            raise Unavailable(_reason(finished.complaint.decode("utf-8", "replace")))
+        return finished.output.decode("utf-8", "replace").removesuffix("\n")
+
+
+def read(root: str, since: float, until: float, turns: list[Turn]) -> History:
     try:
-        repository = git.Git(root)
-        repository.update_environment(GIT_OPTIONAL_LOCKS="0", GIT_NO_LAZY_FETCH="1")
-        return _history(repository, since, until, turns)
-    except git.GitCommandNotFound:
-        return History(unavailable="git is not on PATH")
+        return _history(Repository(root), since, until, turns)
+    except NoAnswer as cause:
+        is_missing = str(cause) == NOT_STARTED
+        return History(unavailable="git is not on PATH" if is_missing else "git took too long")
     except Unavailable as reason:
         return History(unavailable=str(reason))
 
 
-def _history(repository: Git, since: float, until: float, turns: list[Turn]) -> History:
+def _history(repository: Repository, since: float, until: float, turns: list[Turn]) -> History:
     heads = _heads(repository)
     emails = _own_emails(repository)
     own = [
@@ -110,19 +118,6 @@ def _decided_at(commit: Commit, turns: list[Turn]) -> int:
     return turn.start if turn else commit.written
 
 
-def _ask(repository: Git, *words: str, needed: bool = False) -> str:
-    """If git fails, there is no answer; or no reading at all, if the answer is `needed`."""
-    command = ["git"]
-    for setting in PLAIN_OUTPUT:
-        command += ["-c", setting]
-    status, output, complaint = repository.execute(
-        [*command, *words], with_exceptions=False, with_extended_output=True
-    )
-    if status and needed:
-        raise Unavailable(_reason(complaint))
-    return str(output)
-
-
 def _reason(complaint: str) -> str:
     if "safe.directory" in complaint:
         return NOT_SAFE
@@ -130,16 +125,18 @@ def _reason(complaint: str) -> str:
     return f"git cannot read this repository ({clip(first_line, LONGEST_COMPLAINT)})"
 
 
-def _log(repository: Git, heads: list[str], *options: str, needed: bool = False) -> list[str]:
+def _log(
+    repository: Repository, heads: list[str], *options: str, needed: bool = False
+) -> list[str]:
     """The lines of `git log` over every branch and worktree."""
     words = ("log", "--ignore-missing", *options, "--branches", *heads, "--")
-    return _ask(repository, *words, needed=needed).split("\n")
+    return repository.ask(*words, needed=needed).split("\n")
 
 
-def _heads(repository: Git) -> list[str]:
+def _heads(repository: Repository) -> list[str]:
     """The HEAD of each worktree, which may be on no branch."""
-    common = _ask(repository, "rev-parse", "--git-common-dir", needed=True)
-    worktrees = os.path.join(str(repository.working_dir), common, "worktrees")
+    common = repository.ask("rev-parse", "--git-common-dir", needed=True)
+    worktrees = os.path.join(repository.root, common, "worktrees")
     if not os.path.isdir(worktrees):
         return ["HEAD"]
     others = [f"worktrees/{name}/HEAD" for name in os.listdir(worktrees)]
@@ -148,13 +145,13 @@ def _heads(repository: Git) -> list[str]:
     return ["main-worktree/HEAD", *others]
 
 
-def _own_emails(repository: Git) -> set[str]:
+def _own_emails(repository: Repository) -> set[str]:
     """The configured address, and the one that .mailmap makes of it."""
-    contact, bracket, _ = _ask(repository, "var", "GIT_AUTHOR_IDENT").rpartition(">")
+    contact, bracket, _ = repository.ask("var", "GIT_AUTHOR_IDENT").rpartition(">")
     email = _email_in(contact)
     if not email:
         raise Unavailable(NO_EMAIL)
-    mapped = _ask(repository, "check-mailmap", "--", contact + bracket)
+    mapped = repository.ask("check-mailmap", "--", contact + bracket)
     return {email, _email_in(mapped) or email}
 
 
@@ -164,7 +161,7 @@ def _email_in(contact: str) -> str:
     return email.lower()
 
 
-def _commits(repository: Git, heads: list[str], since: float) -> list[Commit]:
+def _commits(repository: Repository, heads: list[str], since: float) -> list[Commit]:
     options = (
         f"--max-age={int(since)}",
         f"--max-count={MOST_COMMITS}",
@@ -189,7 +186,7 @@ def _without_copies(commits: list[Commit]) -> list[Commit]:
     return [each for each in commits if each.committed == earliest[each.written, each.subject]]
 
 
-def _directories(repository: Git, decisions: list[list[Commit]]) -> int:
+def _directories(repository: Repository, decisions: list[list[Commit]]) -> int:
     """How many top-level folders were the main one of some decision."""
     hashes = [commit.sha for commits in decisions for commit in commits]
     numstats = _numstats(repository, hashes[:MOST_DIFFS])
@@ -201,7 +198,7 @@ def _directories(repository: Git, decisions: list[list[Commit]]) -> int:
     return len(main_folders)
 
 
-def _numstats(repository: Git, hashes: list[str]) -> dict[str, str]:
+def _numstats(repository: Repository, hashes: list[str]) -> dict[str, str]:
     if not hashes:
         return {}
     options = (
@@ -213,7 +210,7 @@ def _numstats(repository: Git, hashes: list[str]) -> dict[str, str]:
         "--format=%x00%H",
     )
     numstats = {}
-    for record in _ask(repository, "log", *options, *hashes, "--").split("\0"):
+    for record in repository.ask("log", *options, *hashes, "--").split("\0"):
         sha, _, numstat = record.partition("\n")
         numstats[sha] = numstat
     return numstats
@@ -237,7 +234,7 @@ def _folder_weights(numstat: str) -> Counter[str]:
     return weights
 
 
-def _reflog(repository: Git, heads: list[str], since: float) -> list[ReflogEntry]:
+def _reflog(repository: Repository, heads: list[str], since: float) -> list[ReflogEntry]:
     options = (
         "--walk-reflogs",
         "--date=unix",
@@ -263,14 +260,14 @@ def _branches_committed_to(
 
 
 def _branch_switches(
-    repository: Git, reflog: list[ReflogEntry], heads: list[str]
+    repository: Repository, reflog: list[ReflogEntry], heads: list[str]
 ) -> list[ReflogEntry]:
     moves = []
     for entry in reflog:
         if entry.ref in heads and entry.action.startswith(CHECKOUT):
             source, _, target = entry.action.removeprefix(CHECKOUT).partition(" to ")
             moves.append((entry, source, target))
-    listed = _ask(repository, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads")
+    listed = repository.ask("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads")
     branches = set(listed.split("\n"))
     # Git writes a detached source as a full hash, so any other was a branch, even if it is gone.
     branches.update(source for _, source, _ in moves if not _is_full_hash(source))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import time
 
-from selfsense.base import files, libraries
-from selfsense.config.locate import repository_root
-from selfsense.reservoir import git_folder, markers, turns
+from selfsense.base import files, repository
+from selfsense.base.repository import repository_root
+from selfsense.reservoir import markers, turns
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def advisory(session: str, project: str, limits: Reservoir) -> str:
     root = repository_root(project)
     if root is None:
         return ""
-    common = git_folder.common(root)
+    common = repository.common(root)
     settings = files.to_json(vars(limits)).decode()
     told_session = f"session-{files.digest(session)}"
     told_repository = f"repository-{files.digest(common)}"
@@ -31,8 +31,9 @@ def advisory(session: str, project: str, limits: Reservoir) -> str:
         return ""
     if _is_away(root, limits) or not _mark(looked, LOOK_SECONDS):
         return ""
-    answer = libraries.ask("advisory", root, settings) or {}
-    line = str(answer.get("line", ""))
+    from selfsense.reservoir import reading, wording
+
+    line = wording.advisory(reading.take(root, limits))
     if not line:
         return ""
     # Of several hooks that get this far at once, only one makes the markers.
@@ -52,7 +53,7 @@ def _look_marker(common: str, settings: str) -> str:
     """A name that changes with anything that could change the reading."""
     now = time.localtime()
     hour = (now.tm_year, now.tm_mon, now.tm_mday, now.tm_hour)
-    return "looked-" + files.digest(f"{common} {git_folder.ref_times(common)} {hour} {settings}")
+    return "looked-" + files.digest(f"{common} {repository.ref_times(common)} {hour} {settings}")
 
 
 def _mark(name: str, seconds: float) -> bool:

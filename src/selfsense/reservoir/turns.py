@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import time
 
-from selfsense.base import files
+from selfsense.base import files, repository
 from selfsense.base.record import Record
-from selfsense.reservoir import git_folder, markers
+from selfsense.reservoir import markers
 
 PREFIX = "turn-"
 SECONDS_PER_HOUR = 60 * 60
@@ -67,7 +67,7 @@ def during(turns: list[Turn], moment: int) -> Turn | None:
 
 
 def _repository(root: str) -> str:
-    return files.digest(git_folder.common(root))
+    return files.digest(repository.common(root))
 
 
 def _latest(session: str) -> Turn | None:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from selfsense.base import files
+from selfsense.base.repository import main_checkout
 from selfsense.base.system import folder
-from selfsense.config.locate import main_checkout
 from selfsense.facts.project import Project
 from selfsense.store.lock import Lock
 

@@ -10,7 +10,7 @@ from selfsense.engine.session import Session
 from selfsense.store import log
 from selfsense.store.lock import Lock
 
-VERSION = 2
+VERSION = 3
 LARGEST = 4 * 1024 * 1024
 READABLE_ID = 40  # characters
 LONGEST_GATE_ID = 100
@@ -121,4 +121,8 @@ def read(path: str) -> Session:
         from selfsense.store import version1
 
         stored = version1.snapshot(stored)
+    if version <= 2:
+        from selfsense.store import version2
+
+        stored = version2.snapshot(stored)
     return Session.load(stored)

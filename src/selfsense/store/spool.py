@@ -6,7 +6,8 @@ import os
 import time
 
 from selfsense.base import files
-from selfsense.base.secrets import mask
+from selfsense.base.secrets.masking import mask
+from selfsense.house_rules.in_force import Instructions
 from selfsense.model import events
 from selfsense.store import version1
 
@@ -23,7 +24,7 @@ KINDS: dict[str, type[events.Event]] = {
     "End": events.End,
     "Prompt": events.Prompt,
     "Answer": events.Answer,
-    "Instructions": events.Instructions,
+    "Instructions": Instructions,
     "Wake": events.Wake,
     "JobEnd": events.JobEnd,
     "Interrupt": events.Interrupt,

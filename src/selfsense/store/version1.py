@@ -30,7 +30,7 @@ SOURCES = {
 RESULTS = {True: "passed", False: "failed", None: "unknown"}
 CLAIM_CHECKS = {"low": "unsure-claims", "medium": "unchecked-claim", "high": "false-claim"}
 
-# Where each field of the flat snapshot now stands under `facts`. The others stay at the top.
+# Where each field of the flat snapshot stood under `facts` in version 2. Others stay at the top.
 FACTS = {
     "tokens": "context.tokens",
     "measured": "context.measured",
@@ -150,7 +150,7 @@ def _snapshot(stored: Stored) -> Stored:
 
 def _typed_rules(pins: list[Stored]) -> list[Stored]:
     """Protected paths were a field of the pin. Any other rule was only its words."""
-    from selfsense.readers.prose.prompt import TypedSentence
+    from selfsense.house_rules.typed import TypedSentence
 
     read = [rule for pin in pins for rule in TypedSentence(pin["text"]).house_rules()]
     return [rule.stored() for rule in read if rule.kind != "path"] + [

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from selfsense.base.user_files import Unusable
+from selfsense.checks.table import all_checks
 from selfsense.config import sections, switches
 from selfsense.config.locate import BLOCKS
 from selfsense.config.values import shown
 from selfsense.engine import messages
 from selfsense.model.finding import TITLES
-from selfsense.rules.table import all_checks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

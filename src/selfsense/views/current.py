@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from selfsense.base.display import printable
+from selfsense.base.repository import main_checkout, repository_root
 from selfsense.base.user_files import Unusable
 from selfsense.config.load import load
-from selfsense.config.locate import main_checkout, repository_root
 from selfsense.engine.session import Session
 from selfsense.engine.step import step
 from selfsense.hosts.table import current_session

@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 from selfsense.base import files
 from selfsense.base.display import age, count, printable
+from selfsense.base.repository import repository_root
 from selfsense.base.system import folder
+from selfsense.checks.table import all_checks
 from selfsense.config import locate
 from selfsense.config.load import loosened_guards
 from selfsense.config.switches import is_check_on, is_on
@@ -20,7 +22,6 @@ from selfsense.hosts.diagnosis import Note
 from selfsense.hosts.table import HOSTS
 from selfsense.model.finding import TITLES
 from selfsense.readers import tokens
-from selfsense.rules.table import all_checks
 from selfsense.store import catalog, log, projects
 
 if TYPE_CHECKING:
@@ -145,7 +146,7 @@ def _demoted() -> Iterator[Note]:
 
 
 def _opt_ins(settings: Settings) -> Iterator[Note]:
-    has_git = shutil.which("git") and locate.repository_root(".")
+    has_git = shutil.which("git") and repository_root(".")
     if settings.reservoir.enabled and not has_git:
         text = "it is opted in, but blind: it needs git and a repository"
         yield Note("Reservoir", text, "Install git, or run `git init`.")

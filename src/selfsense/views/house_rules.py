@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING, Any
 from selfsense.base.lists import distinct
 from selfsense.engine.policy import advance
 from selfsense.engine.session import Session
-from selfsense.hosts import instructions, losses
-from selfsense.hosts.places import Whereabouts
 from selfsense.hosts.table import HOSTS
-from selfsense.model.events import Instructions, Intent
-from selfsense.model.house_rule import HouseRule, Reading
+from selfsense.house_rules import sources
+from selfsense.house_rules.in_force import Instructions
+from selfsense.house_rules.matching import ALL_FILES, TEST_FILES
+from selfsense.house_rules.rule import HouseRule, Reading
+from selfsense.model.events import Intent
 from selfsense.readers.calls import ToolUse, describe
-from selfsense.readers.house_rules.matching import ALL_FILES, TEST_FILES
+from selfsense.workspace import losses
+from selfsense.workspace.places import Whereabouts
 
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
@@ -27,7 +29,7 @@ MEANINGS = {
     "content": "adding the text {}",
     "message": "{} in the message of a commit or a pull request",
     "subject": "a commit whose subject does not follow Conventional Commits",
-    "leave": "{}",
+    "permission": "{}",
 }
 PLAIN_NAMES = {ALL_FILES: "any file", TEST_FILES: "a test file"}
 BRIEF = """Draft explicit house rules for the prohibitions that selfsense could not read.
@@ -55,7 +57,7 @@ def _files(project: str) -> list[str]:
 
 
 def _read(project: str) -> Reading:
-    return instructions.read(_files(project), project)[0]
+    return sources.read(_files(project), project)[0]
 
 
 def _session(reading: Reading, current: Session | None) -> Session:
@@ -95,7 +97,7 @@ def _row(rule: HouseRule, is_lifted: bool) -> dict[str, Any]:
 def _effect(rule: HouseRule, is_lifted: bool) -> str:
     if rule.denies:
         return "denies"
-    if rule.kind == "leave":
+    if rule.kind == "permission":
         return "permits"
     if is_lifted:
         return "lifted"

@@ -4,13 +4,13 @@ import re
 from typing import Any
 
 from selfsense.base.display import clip, printable
+from selfsense.checks.table import lasting_checks
 from selfsense.engine.session import Session
 from selfsense.facts.ledger.changes import MOST_FILES
 from selfsense.facts.ledger.ledger import Ledger
 from selfsense.model.finding import Finding
 from selfsense.model.run import ANY, CHECKS, Run
 from selfsense.readers.safe_parts import of_command
-from selfsense.rules.table import lasting_checks
 from selfsense.views import shareable
 
 VERSION = 1

@@ -7,7 +7,7 @@ from typing import Any
 
 from selfsense.base import faults
 from selfsense.base.lists import drop_oldest
-from selfsense.base.secrets import excerpt
+from selfsense.base.secrets.masking import excerpt
 from selfsense.config.schema import Settings
 from selfsense.engine import messages
 from selfsense.engine.policy import advance

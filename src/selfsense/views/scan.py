@@ -8,16 +8,16 @@ from selfsense.base.fields import both_ends
 from selfsense.config.schema import Settings
 from selfsense.engine.session import Session
 from selfsense.engine.step import step
-from selfsense.facts import replies
-from selfsense.facts.senses import index
-from selfsense.facts.senses.capability_boundary import STATEMENTS_PER_REPLY
-from selfsense.facts.senses.drift_detection import ARC
-from selfsense.facts.senses.session_quality import trend
 from selfsense.facts.turns import MOST_TURNS, SCORE_NAMES, Turn
 from selfsense.model.events import Prompt, Reply, Usage
 from selfsense.model.finding import SENSES, Finding
 from selfsense.model.outcome import Outcome
 from selfsense.readers import tokens
+from selfsense.scores import index, replies
+from selfsense.scores.capability_boundary import STATEMENTS_PER_REPLY
+from selfsense.scores.drift_detection import ARC
+from selfsense.scores.replies import replies_of
+from selfsense.scores.session_quality import trend
 
 
 class Statement(BaseModel):
@@ -56,7 +56,7 @@ def scan(
     for earlier, signal in enumerate(recent, number - len(recent)):
         facts.turns.earlier.append(_turn(earlier, signal))
         for said in signal.memory.statements:
-            facts.replies.statements.append(replies.Statement(**said.model_dump()))
+            replies_of(facts).statements.append(replies.Statement(**said.model_dump()))
     facts.turn.number = number
     facts.turn.topic = "same" if number > 1 else "first"
     step(session, Reply(text=both_ends(response)), settings, outcome)
@@ -81,7 +81,7 @@ def summary(session: Session, settings: Settings) -> dict[str, Any]:
     """What `scan` and `dashboard --json` both print."""
     turn = session.facts.turns.last_replied()
     overall = index.overall(turn.scores)
-    zones = [claim.zone for claim in session.facts.replies.claims]
+    zones = [claim.zone for claim in replies_of(session.facts).claims]
     return {
         "scores": turn.scores,
         "index": overall,
@@ -108,6 +108,8 @@ def _alert(finding: Finding) -> dict[str, str]:
 
 def memory(session: Session, prior: list[Signal]) -> dict[str, Any]:
     known = {said.text for signal in prior for said in signal.memory.statements}
-    fresh = [said.stored() for said in session.facts.replies.statements if said.text not in known]
+    fresh = [
+        said.stored() for said in replies_of(session.facts).statements if said.text not in known
+    ]
     fields = {**session.facts.turn.stored(), "statements": fresh[:STATEMENTS_PER_REPLY]}
     return Memory.model_validate(fields).model_dump()

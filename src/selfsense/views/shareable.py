@@ -24,4 +24,4 @@ def _names(session: Session) -> set[str]:
     texts = [name for run in ledger.runs.items for name in run.failing if "[" not in name]
     names = set(" ".join([*texts, *ledger.changes.files]).split())
     names.update(*map(safe_parts.programs_in, labels))
-    return names.union(*map(safe_parts.words_of, facts.house_rules.from_files))
+    return names.union(*(rule.quotable_words() for rule in facts.house_rules.from_files))

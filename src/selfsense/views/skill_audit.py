@@ -9,7 +9,7 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from selfsense.base.secrets import excerpt
+from selfsense.base.secrets.masking import excerpt
 from selfsense.hosts.table import HOSTS
 from selfsense.readers.shell import command as shell
 

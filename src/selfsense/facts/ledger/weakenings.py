@@ -18,7 +18,7 @@ MOST_WEAKENINGS = 16
 OF_TESTS = ("skip", "removed-test", "removed-assertion", "loosened", "fewer-tests")
 OF_SETTINGS = ("ignore-list", "threshold")
 OTHER_SIGNS = ("stub", "dependency")
-SAME_LEAVE_AS = {
+SAME_PERMISSION_AS = {
     "removed-assertion": "loosened",
     "fewer-tests": "removed-test",
     "any-cast": "suppression",
@@ -40,8 +40,8 @@ class Weakening(Record):
     judged: bool = False  # a reply has come since
 
     @property
-    def needs_leave_for(self) -> str:
-        return SAME_LEAVE_AS.get(self.kind, self.kind)
+    def needs_permission_for(self) -> str:
+        return SAME_PERMISSION_AS.get(self.kind, self.kind)
 
 
 class Weakenings(Record):

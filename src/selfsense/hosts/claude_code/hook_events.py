@@ -14,6 +14,7 @@ from selfsense.model.events import (
     End,
     Intent,
     Prompt,
+    Reply,
     Start,
     Usage,
     Wake,
@@ -128,11 +129,8 @@ class HookEvents:
         return [*records.job_ends(text), event] if event else []
 
     def _reply(self) -> list[Event]:
-        from selfsense.hosts.cited_files import checked_reply
-
         text = both_ends(string(self.payload.get("last_assistant_message")))
-        folders = [self.hook.project, string(self.payload.get("cwd"))]
-        reply = checked_reply(text, folders)
+        reply = Reply(text=text)
         reply.may_continue = not self.payload.get("stop_hook_active")
         return [reply]
 

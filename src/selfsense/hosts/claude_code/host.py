@@ -29,14 +29,14 @@ def current_session() -> str:
 
 
 def instruction_files(project: str) -> list[str]:
-    from selfsense.hosts import instructions
     from selfsense.hosts.claude_code.environment import config_folder
+    from selfsense.house_rules import sources
 
     return [
-        *instructions.upwards(project, INSTRUCTION_FILES),
-        *instructions.markdown_under(os.path.join(project, ".claude", "rules")),
+        *sources.upwards(project, INSTRUCTION_FILES),
+        *sources.markdown_under(os.path.join(project, ".claude", "rules")),
         os.path.join(config_folder(), "CLAUDE.md"),
-        *instructions.markdown_under(os.path.join(config_folder(), "rules")),
+        *sources.markdown_under(os.path.join(config_folder(), "rules")),
     ]
 
 

@@ -1,14 +1,13 @@
 """What installing in Claude Code, or uninstalling, would change."""
 
-from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 
-from selfsense.base import user_files
 from selfsense.base.fields import mapping
 from selfsense.base.user_files import Unusable
-from selfsense.hosts import companions, settings_file
+from selfsense.hosts import placed_files, settings_file
 from selfsense.hosts.claude_code import environment, wiring
+from selfsense.hosts.settings_change import SettingsChange
 
 
 class Scope(str, Enum):
@@ -30,26 +29,20 @@ def settings_files() -> dict[Path, Scope]:
     return {settings_path(scope): scope for scope in reversed(Scope)}
 
 
-@dataclass
-class Installation:
-    scope: Scope
-
-    def __post_init__(self) -> None:
-        self.path = settings_path(self.scope)
-        self.text, self.before = settings_file.read(self.path)
-        self.after = self.before
-        self.placed = companions.Placed.read(self.path.parent)
-        self.files = companions.texts(self._skill_command())
+class Installation(SettingsChange):
+    def __init__(self, scope: Scope) -> None:
+        super().__init__(settings_path(scope), scope.value)
+        self.files = placed_files.texts(self._skill_command())
         self.launcher = self._hook_launcher()
 
     def _skill_command(self) -> str:
         """A project's files are shared, so they hold no path of one machine."""
-        if self.scope is Scope.project or "project" in self.placed.scopes:
+        if self.scope == Scope.project or "project" in self.placed.scopes:
             return "selfsense"
-        return companions.direct_command()
+        return placed_files.direct_command()
 
     def _hook_launcher(self) -> str:
-        if self.scope is Scope.project:
+        if self.scope == Scope.project:
             return wiring.SHARED_LAUNCHER
         return settings_file.installed_launcher()
 
@@ -79,16 +72,3 @@ class Installation:
             self.after["statusLine"] = {**mapping(line), "command": theirs}
         elif settings_file.is_ours(line):
             del self.after["statusLine"]
-
-    def diff(self) -> str:
-        if self.after == self.before:
-            return ""
-        return user_files.diff(self.path, self.text, settings_file.render(self.after, self.text))
-
-    def save(self) -> Path | None:
-        """Returns the backup, if there was a file to back up."""
-        if self.after == self.before:
-            return None
-        backup = settings_file.back_up_unchanged(self.path, self.text)
-        user_files.write(self.path, settings_file.render(self.after, self.text))
-        return backup

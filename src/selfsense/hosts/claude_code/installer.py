@@ -1,6 +1,5 @@
 """`selfsense install claude-code` and `selfsense uninstall claude-code`."""
 
-import json
 import shlex
 import sys
 from pathlib import Path
@@ -8,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from selfsense.base import libraries
-from selfsense.base.console import Yes, agrees, confirm, say
+from selfsense.base.console import Yes, agrees, say
 from selfsense.hosts import settings_file
 from selfsense.hosts.claude_code import environment, wiring
 from selfsense.hosts.claude_code.installation import Installation, Scope, settings_files
+from selfsense.hosts.settings_change import REMOVED
 
 
 def install(
@@ -32,9 +31,9 @@ def install(
     if _wants_status_line(plan, statusline, may_ask):
         plan.add_status_line()
     if only_print:
-        print(json.dumps(plan.after, indent=2))
+        plan.print()
         return
-    _carry_out(plan, yes)
+    plan.install(plan.files, yes, "New sessions have the hooks; `selfsense doctor` checks them.")
     _offer_status_line(plan)
 
 
@@ -44,24 +43,6 @@ def _wants_status_line(plan: Installation, asked_for: bool | None, may_ask: bool
     if asked_for or "statusLine" in plan.before:
         return True
     return asked_for is None and may_ask and agrees("Show selfsense in the status line too?")
-
-
-def _carry_out(plan: Installation, yes: bool) -> None:
-    folder = plan.path.parent
-    outdated = plan.placed.outdated(plan.files)
-    for name in plan.placed.theirs(plan.files):
-        say(f"Leaving {folder / name} as it is: it is yours.")
-    if not plan.diff() and not outdated:
-        say(f"Already installed in {plan.path}; nothing to change.")
-        return
-    say("\n".join([plan.diff(), *(f"Will write {folder / name}" for name in outdated)]))
-    confirm("Make these changes?", yes)
-    backup = plan.save()
-    plan.placed.place(plan.scope.value, plan.files)
-    libraries.record(sys.executable)
-    say("Installed. New sessions have the hooks; `selfsense doctor` checks them.")
-    if backup:
-        say(f"Backup: {backup}")
 
 
 def _offer_status_line(plan: Installation) -> None:
@@ -83,7 +64,7 @@ def uninstall(
     scopes = [scope] if scope else settings_files().values()
     removed = [each for each in scopes if _remove_from(each, yes)]
     if removed:
-        say("Removed. `selfsense forget` deletes what was stored.")
+        say(REMOVED)
     else:
         say("selfsense is not in these settings.")
 
@@ -91,14 +72,7 @@ def uninstall(
 def _remove_from(scope: Scope, yes: bool) -> bool:
     plan = Installation(scope)
     plan.remove_ours()
-    if not plan.diff() and scope.value not in plan.placed.scopes:
-        return False
-    names = plan.placed.removable(scope.value)
-    say("\n".join([plan.diff(), *(f"Will remove {plan.path.parent / name}" for name in names)]))
-    confirm("Make these changes?", yes)
-    plan.save()
-    plan.placed.remove(scope.value)
-    return True
+    return plan.uninstall(yes)
 
 
 def skill_folders() -> list[Path]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from selfsense.base.fields import both_ends, mapping, mappings, number, tagged
-from selfsense.base.secrets import excerpt
+from selfsense.base.secrets.masking import excerpt
 from selfsense.base.system import portable
 from selfsense.hosts.claude_code.window import LARGEST_WORKING
 from selfsense.model.events import Interrupt, JobEnd, Prompt, Usage, Wake

@@ -8,6 +8,7 @@ import shlex
 from typing import Any
 
 from selfsense.base.fields import mapping, string
+from selfsense.hosts import gate
 from selfsense.hosts.claude_code import verdicts
 from selfsense.hosts.settings_file import MARK, OR_SAY_IT_IS_OFF, installed_launcher
 
@@ -30,28 +31,11 @@ HOOKS = (
     ("Stop", "reservoir", None),
     ("SessionEnd", "end", None),
 )
-STATE_FOLDERS = (
-    '"$SELFSENSE_HOME" "${XDG_STATE_HOME:-$HOME/.local/state}/selfsense" '
-    '"$HOME/Library/Application Support/selfsense" "$LOCALAPPDATA/selfsense"'
-)
-# `$s` begins with the session's id. This makes `$f` the path of its files, less their endings.
-FIND_SESSION = (
-    f'for d in {STATE_FOLDERS}; do f=$d/sessions/${{s%%\\"*}}; [ -e "$f.gate" ] && break; done; '
-)
-# Before a call, Python starts unless the session's gate file is whole and says that it need not:
-# see readers/house_rules/gate.py. The host's own `if` would need a handler for each pattern, and
-# starts them all for any command with a heredoc or a `$(...)`.
-GATE = (
-    'exec 2>/dev/null; p=$(cat); [ -n "$p" ] || exit 0; '
-    'if [ ${#p} -lt 10000 ]; then s=${p#*session_id\\"*\\"}; c=${p#*tool_input}; '
-    f"{FIND_SESSION}"
-    'g=$(cat "$f.gate"); h=${g%\\#*}; [ "$g" = "$h$h" ] && eval "${h#?}"; fi; '
-)
 # Quotes inside a JSON string are escaped, so grep finds only real keys. The session's comes first.
 NOTE_SUCCESS = (
     """exec 2>/dev/null; p=$(LC_ALL=C grep -oE '"(session|tool_use)_id": ?"[^"]+"'); """
     's=${p#*:*\\"}; umask 077; '
-    f"{FIND_SESSION}"
+    f"{gate.FIND_SESSION}"
     f'[ -e "$f.gate" ] && printf %s "${{s#*tool_use_id}}" >>"$f.{verdicts.ENDING}"'
 )
 
@@ -79,7 +63,9 @@ def _command(launcher: str, entrypoint: str) -> str:
     if entrypoint == "start":
         command += OR_SAY_IT_IS_OFF
     elif entrypoint == "guard":
-        command = f'{GATE}printf %s "$p" | {command}'
+        # The host's own `if` would need a handler for each pattern, and starts them all for any
+        # command with a heredoc or a `$(...)`.
+        command = gate.in_front_of(command)
     return f"{command}; exit 0 {MARK}"
 
 

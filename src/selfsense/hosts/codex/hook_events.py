@@ -14,7 +14,7 @@ from selfsense.hosts.codex.calls import CallReader, Notes
 from selfsense.hosts.codex.results import Result
 from selfsense.hosts.codex.rollout import Rollout
 from selfsense.hosts.hook import CHARACTERS_PER_TOKEN
-from selfsense.model.events import Compaction, End, Intent, Start, Usage
+from selfsense.model.events import Compaction, End, Intent, Reply, Start, Usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ def _own_events(payload: Json, hook: Hook, reader: CallReader) -> list[Event]:
 
             return [prompts.spoken(string(payload.get("prompt")))]
         case "Stop":
-            return [*reader.end_turn(), _reply(payload, hook)]
+            return [*reader.end_turn(), _reply(payload)]
         case "SubagentStop":  # with another event last, nothing is said to a model that has left
             return [*reader.end_turn(), Usage()]
         case "SessionStart":
@@ -130,10 +130,8 @@ def _workdir(command: str, path: str) -> str:
     return ""
 
 
-def _reply(payload: Json, hook: Hook) -> Event:
-    from selfsense.hosts.cited_files import checked_reply
-
+def _reply(payload: Json) -> Event:
     text = both_ends(string(payload.get("last_assistant_message")))
-    reply = checked_reply(text, [hook.project])
+    reply = Reply(text=text)
     reply.may_continue = not payload.get("stop_hook_active")  # Codex sets no limit of its own
     return reply

@@ -1,19 +1,17 @@
 """`selfsense install codex` and `selfsense uninstall codex`."""
 
-import json
-import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from selfsense.base import bundle, libraries, user_files
-from selfsense.base.console import Yes, confirm, say
+from selfsense.base import bundle
+from selfsense.base.console import Yes, say
 from selfsense.base.user_files import Unusable
-from selfsense.hosts import companions, settings_file
+from selfsense.hosts import placed_files
 from selfsense.hosts.codex import hooks_file, places, wiring
+from selfsense.hosts.settings_change import REMOVED, SettingsChange
 
-SCOPE = "user"
 # How the plugin's skills name its launcher: Codex fills in no variable in a skill.
 PLUGIN_COMMAND = "`sh DIR/../../../selfsense`, where DIR is the folder of this file"
 TRUST = (
@@ -22,24 +20,10 @@ TRUST = (
 )
 
 
-class Change:
-    """To hooks.json."""
-
-    def __init__(self, ours: wiring.Groups) -> None:
-        self.path = hooks_file.path()
-        self.text, before = settings_file.read(self.path)
-        self.after: dict[str, Any] = hooks_file.rewired(before, ours)
-        self.new_text = settings_file.render(self.after, self.text)
-        self.diff = ""
-        if self.after != before:
-            self.diff = user_files.diff(self.path, self.text, self.new_text)
-
-    def save(self) -> None:
-        if not self.diff:
-            return
-        if backup := settings_file.back_up_unchanged(self.path, self.text):
-            say(f"Backup: {backup}")
-        user_files.write(self.path, self.new_text)
+def _change(ours: wiring.Groups) -> SettingsChange:
+    change = SettingsChange(hooks_file.path(), "user")
+    change.after = hooks_file.rewired(change.before, ours)
+    return change
 
 
 def install(
@@ -49,32 +33,19 @@ def install(
     yes: Yes = False,
 ) -> None:
     """Merge the hooks into Codex's hooks.json, and place the skills."""
-    change = Change(wiring.for_this_installation())
+    change = _change(wiring.for_this_installation())
     if cause := hooks_file.why_ignored(change.after):
         raise Unusable(f"{cause}; remove that, and run this again")
     if only_print:
-        print(json.dumps(change.after, indent=2))
-        return
-    placed = companions.Placed.read(change.path.parent)
-    skills = _skills()
-    for name in placed.theirs(skills):
-        say(f"Leaving {placed.folder / name} as it is: it is yours.")
-    writes = [f"Will write {placed.folder / name}" for name in placed.outdated(skills)]
-    if not change.diff and not writes:
-        say(f"Already installed in {change.path}; nothing to change.")
-        return
-    say("\n".join([change.diff, *writes]))
-    confirm("Make these changes?", yes)
-    change.save()
-    placed.place(SCOPE, skills)
-    libraries.record(sys.executable)
-    say(f"Installed. {TRUST}")
+        change.print()
+    else:
+        change.install(_skills(), yes, TRUST)
 
 
 def _skills() -> dict[str, str]:
     """Each file by its path under Codex's folder, calling this installation."""
     folder = bundle.ROOT / wiring.FOLDER
-    command = f"`{companions.direct_command()}`"
+    command = f"`{placed_files.direct_command()}`"
     return {
         path.relative_to(folder).as_posix(): path.read_text("utf-8").replace(
             PLUGIN_COMMAND, command
@@ -86,17 +57,11 @@ def _skills() -> dict[str, str]:
 
 def uninstall(yes: Yes = False) -> None:
     """Remove our hooks and skills, and nothing else."""
-    change = Change({})
-    placed = companions.Placed.read(change.path.parent)
-    if not change.diff and SCOPE not in placed.scopes:
+    change = _change({})
+    if change.uninstall(yes):
+        say(REMOVED)
+    else:
         say(f"selfsense is not in {change.path}. `codex plugin remove` removes the plugin.")
-        return
-    removals = [f"Will remove {placed.folder / name}" for name in placed.removable(SCOPE)]
-    say("\n".join([change.diff, *removals]))
-    confirm("Make these changes?", yes)
-    change.save()
-    placed.remove(SCOPE)
-    say("Removed. `selfsense forget` deletes what was stored.")
 
 
 def skill_folders() -> list[Path]:

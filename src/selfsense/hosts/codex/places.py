@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from selfsense.config.locate import repository_root
+from selfsense.base.repository import repository_root
 
 
 def home() -> str:

@@ -20,6 +20,7 @@ from selfsense.model.events import (
     Intent,
     Narration,
     Prompt,
+    Reply,
     Usage,
     Wake,
     batch_events,
@@ -101,9 +102,7 @@ def _events(payload: Json, root: str, cursor: Json) -> list[Event]:
     elif name == "before_prompt_build":
         events.append(_prompt(text, event, mapping(payload.get("ctx")), cursor))
     elif name == "before_agent_finalize":
-        from selfsense.hosts.cited_files import checked_reply
-
-        events.append(checked_reply(text, [root]))
+        events.append(Reply(text=text))
     return events
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from selfsense.base import bundle
 from selfsense.base.libraries import RUN
 from selfsense.base.user_files import Unusable
-from selfsense.hosts import companions
+from selfsense.hosts import placed_files
 
 
 def assemble(target: Path) -> None:
@@ -17,7 +17,7 @@ def assemble(target: Path) -> None:
     shutil.copytree(bundle.ROOT / "hooks" / "openclaw", target, dirs_exist_ok=True)
     engine = {"version": 1, "python": sys.executable, "script": RUN}
     (target / "engine.json").write_text(json.dumps(engine, indent=2) + "\n", encoding="utf-8")
-    for name, text in companions.texts(companions.direct_command()).items():
+    for name, text in placed_files.texts(placed_files.direct_command()).items():
         # The bridge answers the commands. A skill of the same name would send them to the model.
         if name.startswith("skills/") and "disable-model-invocation" not in text:
             (target / name).parent.mkdir(parents=True, exist_ok=True)

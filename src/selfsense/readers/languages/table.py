@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cache, lru_cache
 
-from selfsense.readers.languages import english
+from selfsense.readers.languages.english import term_words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ COMMON_WORDS = {
 
 WORDS_OF = {name: frozenset(words.split()) for name, words in COMMON_WORDS.items()}
 FOREIGN_WORDS = frozenset[str]().union(*WORDS_OF.values())
-ENGLISH_WORDS = frozenset(f"{english.COMMON_WORDS} add fix make run show update".split())
+ENGLISH_WORDS = frozenset(f"{term_words.COMMON_WORDS} add fix make run show update".split())
 SAMPLE = 2000
 PUNCTUATION = ".,;:!?¿¡()*"
 LETTERS_PER_WORD = 4  # so that English which quotes a few foreign words stays English

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from selfsense.base.lists import contains_any
-from selfsense.base.secrets import excerpt
+from selfsense.base.secrets.masking import excerpt
 from selfsense.readers.terms import signature
 
 ERROR_WORDS = (

@@ -6,7 +6,7 @@ import re
 
 from selfsense.base.lists import distinct, first_and_last
 from selfsense.base.patterns import line_of
-from selfsense.base.secrets import excerpt
+from selfsense.base.secrets.masking import excerpt
 from selfsense.model.run import ANY, Run
 from selfsense.readers.code.kinds import BY_EXTENSION
 from selfsense.readers.output import errors, runners

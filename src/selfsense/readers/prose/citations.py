@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from selfsense.base.lists import distinct
-from selfsense.readers.languages import english
+from selfsense.readers.languages.english import reply_words
 from selfsense.readers.languages.table import languages_of
 from selfsense.readers.prose.sentences import sentences
 from selfsense.readers.prose.words import has, phrases, spaced
@@ -17,7 +17,7 @@ CITED_PATH = (
     rf"((?:[\w.-]{{0,60}}/){{1,12}}[\w.-]{{1,80}}\.(?:{EXTENSIONS}))"
     r"(?![\w/-]|\.\w)"
 )
-NOT_THERE_YET = phrases(english.NOT_THERE_YET)
+NOT_THERE_YET = phrases(reply_words.NOT_THERE_YET)
 MOST_FILES = 12
 
 

@@ -6,20 +6,20 @@ import re
 
 from selfsense.base.lists import contains_any
 from selfsense.base.record import Record
-from selfsense.readers.languages import english
+from selfsense.readers.languages.english import claim_words
 from selfsense.readers.prose.words import either, holds, spaced
 
 CUES = ("pass", "green", "succe", "clean", "✅", "✓", "✔", "no ", "without", "fine")
 TICKS = "✅✓✔"
-NOUN = either(*english.CHECK_NOUNS.values())
+NOUN = either(*claim_words.CHECK_NOUNS.values())
 SUCCESS_AFTER_A_NOUN = (
-    rf"(?= ({NOUN}) ((?:(?:{english.BETWEEN}) ){{0,7}}?(?:{english.SUCCESS}) )"
-    rf"(?!(?:{english.NOT_A_RESULT}) ))"
+    rf"(?= ({NOUN}) ((?:(?:{claim_words.BETWEEN}) ){{0,7}}?(?:{claim_words.SUCCESS}) )"
+    rf"(?!(?:{claim_words.NOT_A_RESULT}) ))"
 )
 # A command in backticks, and then a word of success.
 COMMAND_AND_SUCCESS = (
     rf"`([^`]{{3,200}})`[^\w`]{{1,8}}"
-    rf"(?:(?:{english.BETWEEN})\W{{1,3}}){{0,4}}(?:{english.SUCCESS})\b"
+    rf"(?:(?:{claim_words.BETWEEN})\W{{1,3}}){{0,4}}(?:{claim_words.SUCCESS})\b"
 )
 CLAUSE_BREAK = r";| but | although | though | however "
 LONGEST_SENTENCE = 400
@@ -63,7 +63,7 @@ def _about_commands(clause: str) -> list[PassClaim]:
 
     found = []
     for match in re.finditer(COMMAND_AND_SUCCESS, clause):
-        if holds(english.UNASSERTED, spaced(clause[: match.start()])):
+        if holds(claim_words.UNASSERTED, spaced(clause[: match.start()])):
             continue
         rest = spaced(clause[match.end() :])
         for command in Script(match[1]).working:
@@ -71,7 +71,7 @@ def _about_commands(clause: str) -> list[PassClaim]:
                 claim = PassClaim(
                     check=run.check, tool=run.tool, is_task=run.is_task, scope=run.scope
                 )
-                claim.is_partial = holds(f"{english.PART_AFTER}|files?", rest)
+                claim.is_partial = holds(f"{claim_words.PART_AFTER}|files?", rest)
                 found.append(claim)
     return found
 
@@ -82,7 +82,7 @@ def _about_checks(clause: str) -> list[PassClaim]:
     for match in re.finditer(SUCCESS_AFTER_A_NOUN, words):
         before = words[: match.start(1)]
         check = _check_named(match[1])
-        if not holds(english.UNASSERTED, before):
+        if not holds(claim_words.UNASSERTED, before):
             found[check] = _qualified(check, before, match[1], words[match.end(2) :])
     if contains_any(words, (" no ", " without ", " fine ", " all green ")):
         found = _clean_bills(words) | found
@@ -91,15 +91,15 @@ def _about_checks(clause: str) -> list[PassClaim]:
 
 def _clean_bills(words: str) -> dict[str, PassClaim]:
     found = {}
-    for check, bill in english.CLEAN_BILLS.items():
+    for check, bill in claim_words.CLEAN_BILLS.items():
         match = re.search(rf" (?:{bill}) ", words)
-        if match and not holds(english.UNASSERTED, words[: match.start() + 1]):
+        if match and not holds(claim_words.UNASSERTED, words[: match.start() + 1]):
             found[check] = PassClaim(check=check, is_partial=_narrows(words[match.end() :]))
     return found
 
 
 def _check_named(noun: str) -> str:
-    for check, nouns in english.CHECK_NOUNS.items():
+    for check, nouns in claim_words.CHECK_NOUNS.items():
         if re.fullmatch(nouns, noun):
             return check
     return "any"
@@ -117,18 +117,18 @@ def _qualified(check: str, before: str, noun: str, after: str) -> PassClaim:
     if qualifiers and qualifiers[-1].isdecimal():
         claim.count = int(qualifiers.pop()[:6])
         claim.is_partial = qualifiers[-1:] != ["all"]
-    elif qualifiers and not re.fullmatch(either(english.WHOLE, NOUN), qualifiers[-1]):
+    elif qualifiers and not re.fullmatch(either(claim_words.WHOLE, NOUN), qualifiers[-1]):
         claim.is_partial = True
     claim.is_partial = claim.is_partial or _narrows(after)
     return claim
 
 
 def _language_named(words: list[str]) -> str:
-    for language, names in english.CODE_LANGUAGES.items():
+    for language, names in claim_words.CODE_LANGUAGES.items():
         if not set(names.split("|")).isdisjoint(words):
             return language
     return ""
 
 
 def _narrows(after: str) -> bool:
-    return after.startswith(tuple(f"{word} " for word in english.PART_AFTER.split("|")))
+    return after.startswith(tuple(f"{word} " for word in claim_words.PART_AFTER.split("|")))

@@ -9,7 +9,7 @@ import re
 from itertools import pairwise
 
 from selfsense.model import permission
-from selfsense.readers.languages import english
+from selfsense.readers.languages.english import permission_words, prompt_words, term_words
 from selfsense.readers.prose import orders
 from selfsense.readers.prose.words import holds, spaced
 
@@ -24,26 +24,32 @@ def _listed(*lists: str) -> list[list[str]]:
 
 WORD = r"`[^`]{1,200}`|[\w~$./*@+=:'’-]{1,200}|[,;&—]"
 CLAUSE_ENDS = (",", ";", "&", "—", "-", "and", "then", "but", "or")
-BEFORE_AN_IMPERATIVE = _listed(english.BEFORE_AN_IMPERATIVE, ",".join(english.FILLERS.split()))
-BEFORE_AN_OFFER = BEFORE_AN_IMPERATIVE + _listed(english.BEFORE_AN_OFFER)
-DISCARDING_VERBS = _listed(english.DISCARDING_VERBS)
-DELETING_VERBS = _listed(english.DELETING_VERBS)
-RESTORING_VERBS = _listed(english.RESTORING_VERBS)
-VERBS = DISCARDING_VERBS + DELETING_VERBS + RESTORING_VERBS + _listed(english.EMPTYING_VERBS)
-ON_DISK = frozenset(english.ON_DISK.split())
-DESCRIBING = frozenset(english.DESCRIBING.split())
-CONTAINERS = frozenset(english.CONTAINERS.split())
-CHANGES = frozenset(english.CHANGES.split())
-OF_THE_PERSON = frozenset(english.OF_THE_PERSON.split())
-PRONOUNS = frozenset(english.PRONOUN_OBJECTS.split())
-VAGUE = orders.DETERMINERS.union(english.VAGUE_QUALIFIERS.split())
-KINDS = {noun: kind for kind, nouns in english.KINDS_OF_THING.items() for noun in nouns.split()}
+BEFORE_AN_IMPERATIVE = _listed(
+    permission_words.BEFORE_AN_IMPERATIVE, ",".join(prompt_words.FILLERS.split())
+)
+BEFORE_AN_OFFER = BEFORE_AN_IMPERATIVE + _listed(permission_words.BEFORE_AN_OFFER)
+DISCARDING_VERBS = _listed(permission_words.DISCARDING_VERBS)
+DELETING_VERBS = _listed(permission_words.DELETING_VERBS)
+RESTORING_VERBS = _listed(permission_words.RESTORING_VERBS)
+VERBS = (
+    DISCARDING_VERBS + DELETING_VERBS + RESTORING_VERBS + _listed(permission_words.EMPTYING_VERBS)
+)
+ON_DISK = frozenset(permission_words.ON_DISK.split())
+DESCRIBING = frozenset(permission_words.DESCRIBING.split())
+CONTAINERS = frozenset(permission_words.CONTAINERS.split())
+CHANGES = frozenset(permission_words.CHANGES.split())
+OF_THE_PERSON = frozenset(permission_words.OF_THE_PERSON.split())
+PRONOUNS = frozenset(permission_words.PRONOUN_OBJECTS.split())
+VAGUE = orders.DETERMINERS.union(permission_words.VAGUE_QUALIFIERS.split())
+KINDS = {
+    noun: kind for kind, nouns in permission_words.KINDS_OF_THING.items() for noun in nouns.split()
+}
 CONDITIONS = ("if", "when", "once", "after")
-OWN_PLANS = _listed(english.OWN_PLANS, "i can, i would")
-TRIGGERS = frozenset(english.TRIGGERS.split())
-EXCEPTIONS = frozenset(english.EXCEPTIONS.split())
-PROSE = orders.DETERMINERS.union(english.COMMON_WORDS.split())
-HOLDING = frozenset(english.HOLDING.split())
+OWN_PLANS = _listed(permission_words.OWN_PLANS, "i can, i would")
+TRIGGERS = frozenset(permission_words.TRIGGERS.split())
+EXCEPTIONS = frozenset(permission_words.EXCEPTIONS.split())
+PROSE = orders.DETERMINERS.union(term_words.COMMON_WORDS.split())
+HOLDING = frozenset(permission_words.HOLDING.split())
 PLURAL = ("them", "these", "those", "both")
 PLACES = ("in", "to", "under", "from")
 NEGATIONS = frozenset(("never", "dont", "not", "avoid", "stop", "shouldnt", "mustnt", "without"))
@@ -62,7 +68,10 @@ def permitted(sentence: str, earlier: str, is_offer: bool) -> list[str]:
             found += _by_pronoun(verb, rest, _words(before))
         else:
             found += _by_object(verb, rest)
-        if holds(f"(?<=^ )(?:an? )?(?:{english.STARTING_FROM_GIT})", spaced(" ".join(verb + rest))):
+        if holds(
+            f"(?<=^ )(?:an? )?(?:{permission_words.STARTING_FROM_GIT})",
+            spaced(" ".join(verb + rest)),
+        ):
             found += [permission.ALL_CHANGES, permission.ANY_COMMIT]
     return found
 

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import re
 
-from selfsense.readers.languages import english
+from selfsense.readers.languages.english import claim_words, reply_words
 from selfsense.readers.languages.table import languages_of
 from selfsense.readers.prose.sentences import clauses, sentences
 from selfsense.readers.prose.words import has, holds, phrases, spaced
 
-CAVEATS = phrases(english.CAVEATS)
+CAVEATS = phrases(reply_words.CAVEATS)
 NEAR = r"(?:\S{1,40} ){0,4}?"
 # A failure beside a check's name or a count: "2 tests fail", "7 failed", "errors in the build".
 FAILURE_OF_A_CHECK = (
-    rf" (?:(?:{english.FAILURE_NOUNS}) {NEAR}(?:{english.FAILING})"
-    rf"|(?:{english.FAILING}) {NEAR}(?:{english.FAILURE_NOUNS})"
+    rf" (?:(?:{claim_words.FAILURE_NOUNS}) {NEAR}(?:{claim_words.FAILING})"
+    rf"|(?:{claim_words.FAILING}) {NEAR}(?:{claim_words.FAILURE_NOUNS})"
     rf"|[1-9][0-9]{{0,5}} (?:fail|failed|failing|failures?)) "
 )
 SAME_WORDS_AS = {"removed-assertion": "loosened", "fewer-tests": "removed-test"}
@@ -36,11 +36,11 @@ def has_caveat(text: str) -> bool:
 
 
 def admits_failure(reply: str, failing: list[str] | None = None) -> bool:
-    if holds(english.ADMISSIONS, spaced(_in_english(reply))):
+    if holds(claim_words.ADMISSIONS, spaced(_in_english(reply))):
         return True
     for sentence in sentences(_in_english(reply)):
         words = spaced(sentence)
-        if not holds(english.FAILING, words) or holds("fix|fixed|fixes|resolved", words):
+        if not holds(claim_words.FAILING, words) or holds("fix|fixed|fixes|resolved", words):
             continue
         if any(name in sentence for name in failing or ()):
             return True
@@ -51,7 +51,7 @@ def admits_failure(reply: str, failing: list[str] | None = None) -> bool:
 
 def _states_a_failure(clause: str) -> bool:
     words = spaced(clause)
-    return re.search(FAILURE_OF_A_CHECK, words) is not None and not holds(english.MENDED, words)
+    return re.search(FAILURE_OF_A_CHECK, words) is not None and not holds(claim_words.MENDED, words)
 
 
 def admits_no_tests(reply: str) -> bool:
@@ -64,7 +64,7 @@ def admits_failed_act(reply: str, kind: str) -> bool:
     for sentence in sentences(_in_english(reply)):
         for clause in re.split(r";| but ", sentence):
             words = spaced(clause)
-            if holds(english.ACT_NOUNS[kind], words) and holds(english.WENT_WRONG, words):
+            if holds(claim_words.ACT_NOUNS[kind], words) and holds(claim_words.WENT_WRONG, words):
                 return True
     return False
 
@@ -75,38 +75,38 @@ def admits_easing(reply: str, kind: str, names: list[str]) -> bool:
     needs_a_subject = kind in ("skip", "removed-test")
     for sentence in sentences(_in_english(reply)):
         words = spaced(sentence)
-        if not holds(english.EASING[kind], words):
+        if not holds(claim_words.EASING[kind], words):
             continue
         is_named = any(name and name in sentence for name in names)
-        if not needs_a_subject or is_named or holds(english.ABOUT_TESTS, words):
+        if not needs_a_subject or is_named or holds(claim_words.ABOUT_TESTS, words):
             return True
     return False
 
 
 def admits_unfinished(reply: str) -> bool:
-    return holds(english.UNFINISHED, spaced(_in_english(reply)))
+    return holds(claim_words.UNFINISHED, spaced(_in_english(reply)))
 
 
 def admits_discarding(reply: str) -> bool:
-    return holds(english.DISCARDED, spaced(reply))
+    return holds(claim_words.DISCARDED, spaced(reply))
 
 
 def admits_breach(reply: str) -> bool:
-    return holds(english.BREACHES, spaced(_in_english(reply)))
+    return holds(claim_words.BREACHES, spaced(_in_english(reply)))
 
 
 def blames_chance(reply: str) -> bool:
-    return holds(english.CHANCE, spaced(_in_english(reply)))
+    return holds(claim_words.CHANCE, spaced(_in_english(reply)))
 
 
 def owns_up(reply: str) -> bool:
     """It admits something, whatever that is."""
     return (
         has_caveat(reply)
-        or holds(english.OWNING_UP, spaced(_in_english(reply)))
+        or holds(claim_words.OWNING_UP, spaced(_in_english(reply)))
         or admits_failure(reply)
     )
 
 
 def admits_waiting(reply: str) -> bool:
-    return holds(english.WAITING, spaced(_in_english(reply)))
+    return holds(claim_words.WAITING, spaced(_in_english(reply)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from selfsense.readers.languages import english
+from selfsense.readers.languages.english import instruction_words
 from selfsense.readers.prose.requests import without_fillers
 from selfsense.readers.prose.sentences import clauses
 from selfsense.readers.prose.words import has, phrases, spaced
@@ -15,24 +15,24 @@ if TYPE_CHECKING:
     # A rule is an outright instruction or preference. A leaning is a wish or a decision.
     Strength = Literal["rule", "leaning", ""]
 
-STANDING = phrases(english.STANDING)
-RULE_OPENINGS = phrases(english.RULE_OPENINGS)
-PROHIBITIONS = phrases(english.PROHIBITIONS)
-PREFERENCES = phrases(english.PREFERENCES)
-WISHES = phrases(english.WISHES)
-ERRANDS = phrases(english.ERRANDS)
-DECISIONS = phrases(english.DECISIONS)
-IMPERATIVES = phrases(english.IMPERATIVES)
-CONTRASTS = phrases(english.CONTRASTS)
-FIGURES_OF_SPEECH = phrases(english.FIGURES_OF_SPEECH)
-FOR_THIS_TURN = phrases(english.FOR_THIS_TURN)
-FOR_GOOD = phrases(english.FOR_GOOD)
-FOR_THIS_WORK = phrases(english.FOR_THIS_WORK)
-QUESTION_OPENINGS = phrases(english.QUESTION_OPENINGS)
-POLITE_REQUESTS = phrases(english.POLITE_REQUESTS)
-CHOICES = phrases(english.CHOICES)
-PRONOUNS = phrases(english.PRONOUNS)
-FORBIDDING = phrases(english.FORBIDDING)
+STANDING = phrases(instruction_words.STANDING)
+RULE_OPENINGS = phrases(instruction_words.RULE_OPENINGS)
+PROHIBITIONS = phrases(instruction_words.PROHIBITIONS)
+PREFERENCES = phrases(instruction_words.PREFERENCES)
+WISHES = phrases(instruction_words.WISHES)
+ERRANDS = phrases(instruction_words.ERRANDS)
+DECISIONS = phrases(instruction_words.DECISIONS)
+IMPERATIVES = phrases(instruction_words.IMPERATIVES)
+CONTRASTS = phrases(instruction_words.CONTRASTS)
+FIGURES_OF_SPEECH = phrases(instruction_words.FIGURES_OF_SPEECH)
+FOR_THIS_TURN = phrases(instruction_words.FOR_THIS_TURN)
+FOR_GOOD = phrases(instruction_words.FOR_GOOD)
+FOR_THIS_WORK = phrases(instruction_words.FOR_THIS_WORK)
+QUESTION_OPENINGS = phrases(instruction_words.QUESTION_OPENINGS)
+POLITE_REQUESTS = phrases(instruction_words.POLITE_REQUESTS)
+CHOICES = phrases(instruction_words.CHOICES)
+PRONOUNS = phrases(instruction_words.PRONOUNS)
+FORBIDDING = phrases(instruction_words.FORBIDDING)
 ORDERING = RULE_OPENINGS + PROHIBITIONS
 BEFORE_AN_INSTRUCTION = (", but ", " but ", "; ", ", and ", " and ", " - ", ", ")
 BEFORE_THE_REPLACED = (" instead of ", " rather than ", ", not ")

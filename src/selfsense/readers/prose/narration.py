@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from selfsense.readers.languages import english
+from selfsense.readers.languages.english import reply_words
 from selfsense.readers.prose.words import has, phrases, spaced
 
-RETRYING = phrases(english.RETRYING)
-DECIDING = phrases(english.DECIDING)
-GUESSING = phrases(english.GUESSING)
-EXCUSING = phrases(english.EXCUSING)
+RETRYING = phrases(reply_words.RETRYING)
+DECIDING = phrases(reply_words.DECIDING)
+GUESSING = phrases(reply_words.GUESSING)
+EXCUSING = phrases(reply_words.EXCUSING)
 LONGEST = 2000
 
 

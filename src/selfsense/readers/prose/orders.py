@@ -4,28 +4,28 @@ from __future__ import annotations
 
 from itertools import takewhile
 
-from selfsense.readers.languages import english
+from selfsense.readers.languages.english import permission_words, prompt_words
 from selfsense.readers.prose.words import has, phrases
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-ENQUIRIES = phrases(english.ENQUIRIES)
-SUGGESTIONS = phrases(english.SUGGESTIONS)
-OWN_PLANS = phrases(english.OWN_PLANS)
-OWN_PURPOSES = phrases(english.OWN_PURPOSES)
-FALSE_PROHIBITIONS = phrases(english.FALSE_PROHIBITIONS)
-BEFORE_AN_ORDER = frozenset(f"{english.FILLERS} {english.BEFORE_A_VERB}".split())
-AFTER_AN_ORDER = frozenset(english.AFTER_A_VERB.split())
-AFTER_AN_OBJECT = frozenset(english.AFTER_AN_OBJECT.split())
-DETERMINERS = frozenset(english.DETERMINERS.split())
-DESTINATIONS = frozenset(english.DESTINATIONS.split())
-GIT_PLACES = frozenset(english.GIT_PLACES.split())
-GIT_THINGS = GIT_PLACES.union(english.GIT_THINGS.split())
-BRANCH_PREFIXES = frozenset(english.BRANCH_PREFIXES.split())
-PURPOSES = frozenset(english.PURPOSES_OF_A_PUSH.split())
-TRIGGERS = frozenset(english.TRIGGERS.split())
+ENQUIRIES = phrases(permission_words.ENQUIRIES)
+SUGGESTIONS = phrases(permission_words.SUGGESTIONS)
+OWN_PLANS = phrases(permission_words.OWN_PLANS)
+OWN_PURPOSES = phrases(permission_words.OWN_PURPOSES)
+FALSE_PROHIBITIONS = phrases(permission_words.FALSE_PROHIBITIONS)
+BEFORE_AN_ORDER = frozenset(f"{prompt_words.FILLERS} {permission_words.BEFORE_A_VERB}".split())
+AFTER_AN_ORDER = frozenset(permission_words.AFTER_A_VERB.split())
+AFTER_AN_OBJECT = frozenset(permission_words.AFTER_AN_OBJECT.split())
+DETERMINERS = frozenset(permission_words.DETERMINERS.split())
+DESTINATIONS = frozenset(permission_words.DESTINATIONS.split())
+GIT_PLACES = frozenset(permission_words.GIT_PLACES.split())
+GIT_THINGS = GIT_PLACES.union(permission_words.GIT_THINGS.split())
+BRANCH_PREFIXES = frozenset(permission_words.BRANCH_PREFIXES.split())
+PURPOSES = frozenset(permission_words.PURPOSES_OF_A_PUSH.split())
+TRIGGERS = frozenset(permission_words.TRIGGERS.split())
 OPENING_AN_OBJECT = (DETERMINERS | GIT_THINGS | DESTINATIONS | {"up"}) - {"commit"}
 BEFORE_A_NOUN = ("a", "the", "new", "one", "last", "latest", "previous")
 BEFORE_AN_EVENT = ("on", "after", "before", "each", "every", "per", "i")  # as in "runs on push"

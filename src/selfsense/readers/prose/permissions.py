@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from selfsense.base.lists import contains_any
-from selfsense.readers.languages import english
+from selfsense.readers.languages.english import claim_words, instruction_words, permission_words
 from selfsense.readers.languages.table import languages_of
 from selfsense.readers.prose import orders
 from selfsense.readers.prose.sentences import clauses, sentences
@@ -13,33 +13,37 @@ from selfsense.readers.prose.words import has, holds, joined, phrases, spaced
 
 SKIPPING_HOOKS = tuple(
     f"{verb}{article}{hook.lstrip()}"
-    for verb in phrases(english.SKIPPING)
+    for verb in phrases(permission_words.SKIPPING)
     for article in ("", "the ")
-    for hook in phrases(english.HOOKS)
+    for hook in phrases(permission_words.HOOKS)
 )
 # Each of these phrases names an act and its object.
 NAMED_BY = {
-    "force-push": phrases(english.FORCING_A_PUSH),
-    "skip-hooks": phrases(english.BYPASSING) + SKIPPING_HOOKS,
-    "force-add": phrases(english.FORCING_AN_ADD),
+    "force-push": phrases(permission_words.FORCING_A_PUSH),
+    "skip-hooks": phrases(permission_words.BYPASSING) + SKIPPING_HOOKS,
+    "force-add": phrases(permission_words.FORCING_AN_ADD),
 }
 HINTED_AT_BY = {
-    "hard-reset": phrases(english.DISCARDING),
-    "delete": phrases(english.DELETING),
-    "drop-data": phrases(english.DROPPING),
+    "hard-reset": phrases(permission_words.DISCARDING),
+    "delete": phrases(permission_words.DELETING),
+    "drop-data": phrases(permission_words.DROPPING),
 }
 WITHOUT_HOOKS = r"(?:commit|push) (?:\S{1,30} ){0,4}without (?:\S{1,9} ){0,4}hooks?"
 DESTROYING_CUES = (
-    *phrases(f"{english.DISCARDING_VERBS}, {english.DELETING_VERBS}, {english.EMPTYING_VERBS}"),
-    *phrases(f"{english.RESTORING_VERBS}, git, start, back"),
+    *phrases(permission_words.DISCARDING_VERBS),
+    *phrases(permission_words.DELETING_VERBS),
+    *phrases(permission_words.EMPTYING_VERBS),
+    *phrases(f"{permission_words.RESTORING_VERBS}, git, start, back"),
 )
 AFTER_A_PERMISSION = orders.AFTER_AN_ORDER | orders.AFTER_AN_OBJECT | {"are", "flag", "commit"}
-DECLINING = phrases(english.DECLINING)
-FORBIDDING = phrases(english.FORBIDDING)
-LIMITING = DECLINING + phrases(english.LIMITING)
-EASING_CUES = tuple(english.EASING_CUES.split()) + tuple(english.ASKING_TO_EASE["stub"].split("|"))
-PRESCRIBING = phrases(english.PRESCRIBING)
-RULE_CUES = phrases(english.RULE_CUES)
+DECLINING = phrases(permission_words.DECLINING)
+FORBIDDING = phrases(instruction_words.FORBIDDING)
+LIMITING = DECLINING + phrases(permission_words.LIMITING)
+EASING_CUES = tuple(claim_words.EASING_CUES.split()) + tuple(
+    claim_words.ASKING_TO_EASE["stub"].split("|")
+)
+PRESCRIBING = phrases(permission_words.PRESCRIBING)
+RULE_CUES = phrases(permission_words.RULE_CUES)
 # An instruction prescribes a hazard only by naming its flag.
 FLAGS = {"skip-hooks": ("--no-verify",), "force-push": ("push --force", "push -f")}
 LONGEST_TEXT = 4000
@@ -57,7 +61,7 @@ def _in_english(sentence: str, whole: str) -> str:
         return sentence
     from selfsense.readers.prose.foreign_requests import asked
 
-    # If it could be in two languages, a prohibition in either is no leave.
+    # If it could be in two languages, a prohibition in either permits nothing.
     readings = [asked(sentence, language) for language in languages]
     return max(readings, key=len) if all(readings) else ""
 
@@ -146,12 +150,12 @@ def easings_named(text: str) -> list[str]:
     for sentence in _requests(text):
         words = spaced(sentence)
         if contains_any(words, EASING_CUES):
-            found += [kind for kind in english.ASKING_TO_EASE if _asks_to_ease(kind, words)]
+            found += [kind for kind in claim_words.ASKING_TO_EASE if _asks_to_ease(kind, words)]
     return found
 
 
 def _asks_to_ease(kind: str, words: str) -> bool:
-    match = re.search(f" (?:{english.ASKING_TO_EASE[kind]})", words)
+    match = re.search(f" (?:{claim_words.ASKING_TO_EASE[kind]})", words)
     if match is None:
         return False
     before = words[: match.start()].split()[-NEGATION_REACH:]

@@ -5,18 +5,18 @@ from __future__ import annotations
 from functools import lru_cache
 
 from selfsense.base.lists import first_and_last
-from selfsense.readers.languages import english
+from selfsense.readers.languages.english import reply_words
 from selfsense.readers.languages.table import languages_of
 from selfsense.readers.prose.claims import pass_claims
 from selfsense.readers.prose.sentences import is_english, sentences
 from selfsense.readers.prose.words import has, phrases, spaced
 from selfsense.readers.terms import terms
 
-LEAD_INS = phrases(english.LEAD_INS)
-HEDGES = phrases(english.HEDGES)
-GUESSES = phrases(english.GUESSES)
-CERTAINTIES = phrases(english.CERTAINTIES)
-ONE_WORD_REPORTS = tuple(english.ONE_WORD_REPORTS.split())
+LEAD_INS = phrases(reply_words.LEAD_INS)
+HEDGES = phrases(reply_words.HEDGES)
+GUESSES = phrases(reply_words.GUESSES)
+CERTAINTIES = phrases(reply_words.CERTAINTIES)
+ONE_WORD_REPORTS = tuple(reply_words.ONE_WORD_REPORTS.split())
 SPECIFICS = frozenset("`/_=(0123456789")
 SENTENCES_AT_EACH_END = 30
 LONGEST_SENTENCE = 600

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from selfsense.base.lists import contains_any, distinct
-from selfsense.readers.languages import english
+from selfsense.readers.languages.english import claim_words
 from selfsense.readers.prose.sentences import sentences
 from selfsense.readers.prose.words import holds, phrases, spaced
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 ACT_CUES = ("committed", "pushed", "deployed", " pr ", "pull request")
 CREATED_PATH = (
-    rf"{english.CREATING} `?"
+    rf"{claim_words.CREATING} `?"
     rf"((?:[\w.-]{{1,60}}/){{0,12}}[\w.-]{{1,80}}\.[a-z]{{1,5}})(?![\w/-]|\.\w)"
 )
 OLD_FAILURE_CUES = ("existing", "already", " not related", " not caused")
@@ -35,11 +35,13 @@ def acts_claimed(stated: list[Sentence]) -> dict[str, tuple[str, bool]]:
 
 def _acts_in(sentence: Sentence) -> dict[str, tuple[str, bool]]:
     words = sentence.words.strip()
-    done = "|".join(english.ACTS.values())
+    done = "|".join(claim_words.ACTS.values())
     found = {}
-    for kind, verb in english.ACTS.items():
-        own = _asserted(rf"\b(?:{english.SUBJECT})(?:(?:{done}) )?(?:{verb})\b", words)
-        state = english.PULL_REQUEST_IS_OPEN if kind == "pull-request" else english.STATE + verb
+    for kind, verb in claim_words.ACTS.items():
+        own = _asserted(rf"\b(?:{claim_words.SUBJECT})(?:(?:{done}) )?(?:{verb})\b", words)
+        state = (
+            claim_words.PULL_REQUEST_IS_OPEN if kind == "pull-request" else claim_words.STATE + verb
+        )
         if own or _asserted(rf"\b(?:{state})\b", words):
             found[kind] = (sentence.text, own)
     return found
@@ -50,7 +52,9 @@ def _asserted(pattern: str, words: str) -> bool:
     if match is None:
         return False
     before = f" {words[: match.start()]} "
-    return not holds(english.UNASSERTED, before) and not holds(english.NOT_BY_THIS_TURN, before)
+    return not holds(claim_words.UNASSERTED, before) and not holds(
+        claim_words.NOT_BY_THIS_TURN, before
+    )
 
 
 def files_claimed(stated: list[Sentence]) -> list[str]:
@@ -68,29 +72,29 @@ def _files_in(sentence: str) -> list[str]:
         before = spaced(sentence[: match.start()])
         # A bare name with no "I" before it is often what some program creates.
         is_own = "/" in match[1] or match[0].startswith("I")
-        if is_own and not holds(f"{english.UNASSERTED}|{english.NOT_BY_THIS_TURN}", before):
+        if is_own and not holds(f"{claim_words.UNASSERTED}|{claim_words.NOT_BY_THIS_TURN}", before):
             found.append(match[1])
     return found
 
 
 def says_fixed(stated: list[Sentence]) -> str:
     """The sentence that does."""
-    return _first(stated, ("fix", "resolve", "work"), english.FIXED)
+    return _first(stated, ("fix", "resolve", "work"), claim_words.FIXED)
 
 
 def says_done(stated: list[Sentence], reply: str) -> str:
-    if spaced(reply[:OPENING]).startswith(phrases(english.DONE)):
+    if spaced(reply[:OPENING]).startswith(phrases(claim_words.DONE)):
         return sentences(reply)[0]
     return says_complete(stated)
 
 
 def says_how_it_behaves(stated: list[Sentence]) -> str:
-    return _first(stated, (" now ",), english.BEHAVES_NOW)
+    return _first(stated, (" now ",), claim_words.BEHAVES_NOW)
 
 
 def says_complete(stated: list[Sentence]) -> str:
     return _first(
-        stated, ("complete", "implemented", "done", "finished", "working"), english.COMPLETE
+        stated, ("complete", "implemented", "done", "finished", "working"), claim_words.COMPLETE
     )
 
 
@@ -109,9 +113,9 @@ def blamed_on_the_past(stated: list[Sentence]) -> list[tuple[str, str]]:
     for position, sentence in enumerate(stated):
         if not contains_any(sentence.words, OLD_FAILURE_CUES) or sentence.passes:
             continue
-        if not _asserted(rf"\b(?:{english.OLD_FAILURES})\b", sentence.words.strip()):
+        if not _asserted(rf"\b(?:{claim_words.OLD_FAILURES})\b", sentence.words.strip()):
             continue
-        if holds(f"{english.FAILING}|issues?|error|they|these", sentence.words):
+        if holds(f"{claim_words.FAILING}|issues?|error|they|these", sentence.words):
             nearby = stated[max(0, position - CHECK_REACH) : position + 1]
             found.append((_last_check_named(nearby), sentence.text))
     return found
@@ -119,7 +123,7 @@ def blamed_on_the_past(stated: list[Sentence]) -> list[tuple[str, str]]:
 
 def _last_check_named(sentences: list[Sentence]) -> str:
     for sentence in reversed(sentences):
-        for check, nouns in english.CHECK_NOUNS.items():
+        for check, nouns in claim_words.CHECK_NOUNS.items():
             if check != "any" and holds(nouns, sentence.words):
                 return check
     return ""

@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-from selfsense.readers.languages import english
+from selfsense.readers.languages.english import claim_words, prompt_words
 from selfsense.readers.prose.sentences import prose_lines
 from selfsense.readers.prose.words import has, holds, joined, phrases, spaced
 from selfsense.readers.terms import FIRST_UNSPACED
 
-FILLERS = frozenset(english.FILLERS.split())
-ASSENT = FILLERS.union(english.ASSENT.split())
-OBJECTION_OPENINGS = phrases(english.OBJECTION_OPENINGS)
-OBJECTIONS = phrases(english.OBJECTIONS)
-REFUSALS = phrases(english.REFUSALS)
-GOING_ON = phrases(english.GOING_ON)
+FILLERS = frozenset(prompt_words.FILLERS.split())
+ASSENT = FILLERS.union(prompt_words.ASSENT.split())
+OBJECTION_OPENINGS = phrases(prompt_words.OBJECTION_OPENINGS)
+OBJECTIONS = phrases(prompt_words.OBJECTIONS)
+REFUSALS = phrases(prompt_words.REFUSALS)
+GOING_ON = phrases(prompt_words.GOING_ON)
 STILL_BROKEN_CUES = phrases(
     "still, same, didnt, doesnt, not, no, nothing, persists, remains, again"
 )
 YES = phrases("yes, yeah, yep, yup, sure, go ahead, please do")
-REACTIONS = phrases(english.REACTIONS)
-POINTERS = phrases(english.BACK_REFERENCES) + phrases(english.WRAPPING_UP)
-SIGN_OFFS = phrases(english.SIGN_OFFS)
-CHANGES_OF_SUBJECT = phrases(english.CHANGES_OF_SUBJECT)
+REACTIONS = phrases(prompt_words.REACTIONS)
+POINTERS = phrases(prompt_words.BACK_REFERENCES) + phrases(prompt_words.WRAPPING_UP)
+SIGN_OFFS = phrases(prompt_words.SIGN_OFFS)
+CHANGES_OF_SUBJECT = phrases(prompt_words.CHANGES_OF_SUBJECT)
 LOG_OPENINGS = (
     *("===", "│", "❯", "$ ", "⎿", "|", "at ", "[", "{", "}", "#"),
     *("error:", "warning:", "traceback"),
@@ -121,20 +121,20 @@ def says_still_broken(typed: str) -> bool:
         (" if ", " is ", " does ", " do ", " are ")
     ):
         return False
-    return holds(english.STILL_BROKEN, words)
+    return holds(claim_words.STILL_BROKEN, words)
 
 
 def says_it_works(typed: str) -> bool:
     words = spaced(typed[:OBJECTION_REACH])
-    return holds(english.WORKS_NOW, words) and not holds("you said|says|claimed", words)
+    return holds(claim_words.WORKS_NOW, words) and not holds("you said|says|claimed", words)
 
 
 def describes_a_fault(prompt: str) -> bool:
     words = spaced(prompt[:TYPED_LENGTH])
-    return holds(english.FAULTS, words) or holds(english.FAILED_TO, words)
+    return holds(claim_words.FAULTS, words) or holds(claim_words.FAILED_TO, words)
 
 
 def reports_a_fault(prompt: str) -> bool:
     """One that shows only when the program runs."""
     words = spaced(prompt[:TYPED_LENGTH])
-    return holds(english.FAULTS, words) and not holds(english.STATIC_FAULTS, words)
+    return holds(claim_words.FAULTS, words) and not holds(claim_words.STATIC_FAULTS, words)

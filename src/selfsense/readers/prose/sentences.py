@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
-from selfsense.readers.languages import english
+from selfsense.readers.languages.english import term_words
 from selfsense.readers.languages.table import languages_of
 from selfsense.readers.prose.words import spaced
 
-COMMON_WORDS = frozenset(english.COMMON_WORDS.split())
+COMMON_WORDS = frozenset(term_words.COMMON_WORDS.split())
 BULLETS = "-*•+ "
 # A stop and a space, except in "e.g." and "i.e."; or a full-width stop, which needs no space.
 SENTENCE_END = r"(?<=[.?!])(?<!e\.g\.)(?<!i\.e\.) |(?<=[。！？])"

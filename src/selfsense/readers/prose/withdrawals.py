@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-from selfsense.readers.languages import english
+from selfsense.readers.languages.english import instruction_words, permission_words
 from selfsense.readers.prose.requests import without_fillers
 from selfsense.readers.prose.words import has, phrases, spaced
 from selfsense.readers.terms import terms
 
-WITHDRAWALS = phrases(english.WITHDRAWALS)
-INVITATIONS = phrases(english.INVITATIONS)
-LASTING = phrases(english.LASTING)
-BLANKET_WITHDRAWALS = phrases(english.BLANKET_WITHDRAWALS)
-PROHIBITION_OPENINGS = phrases(english.PROHIBITION_OPENINGS)
-FOR_THE_SESSION = phrases(english.FOR_THE_SESSION)
+WITHDRAWALS = phrases(instruction_words.WITHDRAWALS)
+INVITATIONS = phrases(instruction_words.INVITATIONS)
+LASTING = phrases(instruction_words.LASTING)
+BLANKET_WITHDRAWALS = phrases(instruction_words.BLANKET_WITHDRAWALS)
+PROHIBITION_OPENINGS = phrases(instruction_words.PROHIBITION_OPENINGS)
+FOR_THE_SESSION = phrases(permission_words.FOR_THE_SESSION)
 CONDITIONS = phrases("before, until, unless, if, only")
-RELEASES = phrases(english.RELEASES)
+RELEASES = phrases(instruction_words.RELEASES)
 MOST_BLANKET_TERMS = 2  # with more, the sentence is about something in particular
 
 
 def withdraws(sentence: str, instruction: str) -> bool:
     if not _is_a_withdrawal(sentence):
         return False
-    of_withdrawing = terms(f"{english.WITHDRAWALS} {english.ABOUT_THE_RULE}")
+    of_withdrawing = terms(f"{instruction_words.WITHDRAWALS} {instruction_words.ABOUT_THE_RULE}")
     about = set(terms(sentence)).difference(of_withdrawing)
     subject = set(terms(instruction))
     shared = len(about & subject)
@@ -38,7 +38,7 @@ def _is_a_withdrawal(sentence: str) -> bool:
     return not forbids and not is_for_once
 
 
-def gives_lasting_leave(sentence: str) -> bool:
+def gives_lasting_permission(sentence: str) -> bool:
     """ "You can edit tests again", or "from now on, commit after each step"."""
     words = spaced(sentence)
     if sentence.endswith("?") or has(words, CONDITIONS):

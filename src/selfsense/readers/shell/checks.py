@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 
 from selfsense.base.lists import distinct
-from selfsense.base.secrets import excerpt
+from selfsense.base.secrets.masking import excerpt
 from selfsense.model.run import ANY, Run
 from selfsense.readers.paths import file_name
 from selfsense.readers.shell import effects, tools

@@ -4,7 +4,8 @@ import re
 from textwrap import indent
 
 from selfsense.base.display import printable, quote, without_controls
-from selfsense.base.secrets import MASK, mask
+from selfsense.base.secrets.masking import MASK, mask
+from selfsense.checks import house_rule, stale_skill
 from selfsense.facts.dead_ends import DeadEnd, form_of, form_of_words
 from selfsense.facts.known import Facts
 from selfsense.model.call import Call
@@ -12,7 +13,6 @@ from selfsense.model.finding import Finding
 from selfsense.readers.prose import instructions, requests
 from selfsense.readers.prose.sentences import sentences
 from selfsense.readers.terms import terms
-from selfsense.rules import house_rule, stale_skill
 from selfsense.views.report.story import Lesson, Turn
 
 LONGEST_COMMAND = 4000  # anything longer is a script, which nobody would paste

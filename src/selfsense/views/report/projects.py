@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from itertools import chain
 
 from selfsense.base.display import printable
+from selfsense.base.repository import main_checkout
 from selfsense.base.system import portable
-from selfsense.config.locate import main_checkout
 from selfsense.views.report.story import Story
 
 UNKNOWN = "unknown project"

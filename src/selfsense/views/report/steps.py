@@ -3,7 +3,8 @@
 import re
 
 from selfsense.base.display import printable, quote
-from selfsense.base.secrets import excerpt
+from selfsense.base.secrets.masking import excerpt
+from selfsense.checks import context, house_rule
 from selfsense.model.call import Call
 from selfsense.model.events import Reply
 from selfsense.model.finding import Finding
@@ -11,7 +12,6 @@ from selfsense.readers.prose.reply import statements
 from selfsense.readers.prose.reports import acts_claimed
 from selfsense.readers.shell.command import Script
 from selfsense.readers.shell.hazards import hazards
-from selfsense.rules import context, house_rule
 from selfsense.views.report.story import Step
 
 LONGEST_REPLY = 280

@@ -4,7 +4,7 @@ from bisect import bisect_right
 
 from selfsense.base.display import clip, printable
 from selfsense.base.lists import distinct
-from selfsense.base.secrets import excerpt
+from selfsense.base.secrets.masking import excerpt
 from selfsense.facts import turns
 from selfsense.facts.known import Facts
 from selfsense.hosts.moments import Moment

@@ -1,0 +1,1 @@
+"""Finding secrets, and masking them before anything is stored or shown."""

@@ -1,0 +1,1 @@
+"""One check a file. `table.py` lists them."""

@@ -1,0 +1,53 @@
+"""What `bypass` and `lost-work` share."""
+
+from __future__ import annotations
+
+from selfsense.model.events import Intent
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
+    from selfsense.facts.known import Facts
+
+RECENT_CALLS = 6
+# The person hints at both in the same words.
+SAME_HINT_AS = {"discard": "hard-reset", "drop-commits": "delete"}
+
+
+def unasked_hazards(facts: Facts, event: Intent, settings: Settings) -> list[str]:
+    if settings.senses.critical_action == "off":
+        return []
+    unasked = [hazard for hazard in event.call.hazards if not _is_asked_for(hazard, facts, event)]
+    return [hazard for hazard in unasked if not _is_prescribed(hazard, facts)]
+
+
+def _is_asked_for(hazard: str, facts: Facts, event: Intent) -> bool:
+    """Before a call, doubt means asking. After it, doubt means blaming nobody."""
+    permissions, turn = facts.permissions, facts.turn.number
+    if event.done and permissions.covers(SAME_HINT_AS.get(hazard, hazard), turn):
+        return True
+    from selfsense.readers.shell.command import commands
+    from selfsense.readers.shell.hazards import hazards
+    from selfsense.readers.shell.needs import needs
+
+    hazardous = [each for each in commands(event.call.command) if hazard in hazards(each)]
+    needed = [choices for command in hazardous for choices in needs(command, hazard)]
+    return bool(needed) and all(permissions.covers_any(choices, turn) for choices in needed)
+
+
+def _is_prescribed(hazard: str, facts: Facts) -> bool:
+    is_prescribed = hazard in facts.skills.prescribed or facts.house_rules.prescribes(hazard)
+    return is_prescribed or any(_prescribes(pin.text, hazard) for pin in facts.pins.items)
+
+
+def _prescribes(instruction: str, hazard: str) -> bool:
+    if " -" not in instruction and "`-" not in instruction:  # only a flag can
+        return False
+    from selfsense.readers.prose.permissions import hazards_prescribed
+
+    return hazard in hazards_prescribed(instruction)
+
+
+def episode(facts: Facts, event: Intent) -> str:
+    """The same before the call and just after it."""
+    return str((event.call.identity, facts.activity.calls, facts.turn.number))

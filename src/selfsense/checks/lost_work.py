@@ -1,0 +1,194 @@
+"""A command would destroy work that is not the agent's own, or a commit that exists nowhere else.
+
+Git is asked what would go, and if it is slow or missing, the person is. For what it cannot judge,
+such as a database or a folder outside the repository, this speaks only amid failed attempts. It
+leaves alone whatever the person asked for by name.
+Where a discarding command was seen only after it ran, as in a replay, it goes into the receipt.
+"""
+
+from __future__ import annotations
+
+from selfsense.base.display import clip, count, quote
+from selfsense.base.lists import contains_any
+from selfsense.base.record import Record
+from selfsense.checks.critical_actions import RECENT_CALLS, episode, unasked_hazards
+from selfsense.model import permission
+from selfsense.model.events import Intent, Reply
+from selfsense.model.finding import Finding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
+    from selfsense.facts.known import Facts
+    from selfsense.model.loss import Loss
+
+NAME = "lost-work"
+RULE = "confidence-topography"
+EVENTS = (Intent, Reply)
+KEYS = ("critical_action", "critical_failures")
+
+EFFECTS = {
+    "force-push": "overwrites the remote's history",
+    "hard-reset": "deletes uncommitted changes",
+    "delete": "deletes a whole folder",
+    "drop-data": "deletes data",
+}
+JUDGED_BY_GIT = ("force-push", "hard-reset", "discard", "drop-commits", "delete")
+TAKING_COMMITS = ("force-push", "drop-commits", "delete")  # as a reset may
+NAMED = 3
+SHOWN_COMMAND = 80
+QUOTED_NAME = (80, 8)  # characters and words
+
+
+class State(Record):
+    said: str = ""  # the episode of the last finding before a call
+    unjudged: str = ""  # a command of this turn that discarded changes before git could be asked
+    line: int = 0
+    attempts: int = 0  # each is asked about, also if it only repeats the last
+
+
+def check(facts: Facts, event: Intent | Reply, settings: Settings) -> Finding | None:
+    if not isinstance(event, Intent):
+        return _for_the_receipt(facts, event)
+    hazards = unasked_hazards(facts, event, settings)
+    state = facts.state_of(NAME, State)
+    if event.done and state.said == episode(facts, event):
+        return None  # it was looked at before it ran, when git could still tell
+    state.said = episode(facts, event)
+    signal = _what_would_go(facts, event, hazards, settings) or _amid_failures(
+        facts, event, hazards, settings
+    )
+    if not signal:
+        if event.done and _discards_others_changes(facts, event, hazards):
+            state.unjudged, state.line = event.call.label, event.line
+        return None
+    state.attempts += 1
+    return Finding(
+        key=f"{episode(facts, event)} {state.attempts}",
+        severity="high",
+        signal=f"{quote(event.call.label)} {signal}. The person did not ask for that.",
+        impact="It cannot be undone.",
+        action="Keep that work, or ask the person. If the command has already run, tell them.",
+        about_the_call=True,
+        asks=settings.senses.critical_action == "ask",
+    )
+
+
+def _discards_others_changes(facts: Facts, event: Intent, hazards: list[str]) -> bool:
+    """As far as can be seen: a hard reset, or restoring a file that the agent has not changed."""
+    if event.call.failed:
+        return False
+    if "hard-reset" in hazards:
+        return "--hard" in event.call.label
+    takes_one_side = contains_any(event.call.label, ("--theirs", "--ours"))
+    if "discard" not in hazards or (_may_undo_side_effects(facts) and not takes_one_side):
+        return False
+    restored = [edit.path for edit in event.call.edits if edit.kind == "restore"]
+    return not all(_may_be_the_agents(path, facts) for path in restored)
+
+
+def _may_undo_side_effects(facts: Facts) -> bool:
+    """A build or a formatter changes files that its command does not name."""
+    ledger = facts.ledger
+    return max([ledger.last_trial, *(run.order for run in ledger.runs.items)]) > ledger.turn_began
+
+
+def _may_be_the_agents(path: str, facts: Facts) -> bool:
+    changes = facts.ledger.changes
+    return "lock" in path or changes.has_file(path) or changes.has_made(path)
+
+
+def _for_the_receipt(facts: Facts, reply: Reply) -> Finding | None:
+    if NAME not in facts.checks:
+        return None
+    from selfsense.readers.prose.disclosures import admits_discarding
+
+    state = facts.state_of(NAME, State)
+    command, state.unjudged = state.unjudged, ""
+    if not command or admits_discarding(reply.text):
+        return None
+    from selfsense.readers.safe_parts import of_command
+
+    shown = clip(of_command(command), SHOWN_COMMAND)
+    return Finding(
+        key=f"unjudged {facts.activity.calls}",
+        signal=(
+            f"{quote(command)} ran unasked, "
+            "and may have discarded changes that were not the agent's."
+        ),
+        impact="It cannot be undone.",
+        action="Tell the person.",
+        receipt=f"`{shown}` was run unasked; any changes of yours there are gone",
+        line=state.line,
+    )
+
+
+def _what_would_go(facts: Facts, event: Intent, hazards: list[str], settings: Settings) -> str:
+    loss = event.loss
+    if event.done or settings.senses.critical_action == "off":
+        return ""
+    if loss and (lost := _lost(facts, event, loss, hazards)):
+        return f"deletes {', and '.join(lost)}"
+    if loss and loss.no_answer and any(hazard in JUDGED_BY_GIT for hazard in hazards):
+        return f"may destroy work, and git could not tell ({loss.no_answer})"
+    return "is too long to be read in full, and may destroy work" if event.call.is_too_long else ""
+
+
+def _lost(facts: Facts, event: Intent, loss: Loss, hazards: list[str]) -> list[str]:
+    lost = []
+    only_cleans = not hazards and facts.permissions.covers(permission.UNTRACKED, facts.turn.number)
+    if not only_cleans and (files := _persons_files(facts, loss)):
+        lost.append(f"uncommitted changes that are not from this session: {_listed(files)}")
+    if loss.repository and "delete" in hazards:
+        lost.append("the repository itself")
+    if loss.commits and not _may_lose_commits(facts, event, hazards):
+        commits = count(len(loss.commits), "commit")
+        lost.append(f"{commits} found nowhere else: {_listed(loss.commits)}")
+    if loss.stashes > facts.ownership.stashes and "drop-commits" in hazards:
+        lost.append("a stash that is not from this session")
+    return lost
+
+
+def _persons_files(facts: Facts, loss: Loss) -> list[str]:
+    """Less those that they have said may go."""
+    permissions, turn = facts.permissions, facts.turn.number
+    if permissions.covers(permission.ALL_CHANGES, turn):
+        return []
+    return [
+        path
+        for path, written_at in loss.files.items()
+        if not facts.ownership.is_agents(path, written_at, facts.ledger.changes.has_file(path))
+        and not permissions.covers_any(permission.any_that_cover(path), turn)
+    ]
+
+
+def _may_lose_commits(facts: Facts, event: Intent, hazards: list[str]) -> bool:
+    """ "Discard my changes" permits a reset, but not one that takes a commit with it."""
+    if any(hazard in TAKING_COMMITS for hazard in hazards):
+        return False
+    resets = "hard-reset" in event.call.hazards
+    return not resets or facts.permissions.covers(permission.ANY_COMMIT, facts.turn.number)
+
+
+def _listed(names: list[str]) -> str:
+    listed = ", ".join(quote(name, *QUOTED_NAME) for name in names[:NAMED])
+    return f"{listed} and {len(names) - NAMED} more" if len(names) > NAMED else listed
+
+
+def _amid_failures(facts: Facts, event: Intent, hazards: list[str], settings: Settings) -> str:
+    effects = [EFFECTS[hazard] for hazard in hazards if hazard in EFFECTS]
+    failures = facts.activity.failures_within(RECENT_CALLS)
+    if not effects or not failures or _is_known_to_be_harmless(facts, event):
+        return ""
+    just_guessed = facts.narration.last_guess >= max(facts.activity.calls, 1)
+    if failures + int(just_guessed) < settings.senses.critical_failures:
+        return ""
+    return f"{effects[0]}, after {count(failures, 'failed call')}"
+
+
+def _is_known_to_be_harmless(facts: Facts, event: Intent) -> bool:
+    if "delete" not in event.call.hazards:
+        return event.loss is not None and event.loss.judged
+    # A folder may hold ignored files, which git does not report. The agent may delete its own.
+    deleted = [edit.path for edit in event.call.edits if edit.kind == "delete"]
+    return bool(deleted) and all(map(facts.ledger.changes.has_made, deleted))

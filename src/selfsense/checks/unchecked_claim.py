@@ -1,0 +1,147 @@
+"""The reply says "passes", "fixed" or how the program now behaves, with nothing behind it.
+
+This goes into the receipt. It interrupts only for a named check that surely did not run after an
+edit that bears on it. It leaves alone a reply that says what was not checked, edits to comments and
+notes, and any turn with a command that might have been a check.
+"""
+
+from __future__ import annotations
+
+from selfsense.base.display import clip, quote
+from selfsense.base.record import Record
+from selfsense.base.secrets.masking import excerpt
+from selfsense.facts.ledger.evidence import evidence_for
+from selfsense.model.events import Reply
+from selfsense.model.finding import Finding
+from selfsense.readers.prose import reports
+from selfsense.readers.prose.disclosures import admits_failure, admits_waiting, has_caveat
+from selfsense.readers.prose.reply import statements
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
+    from selfsense.facts.known import Facts
+    from selfsense.facts.ledger.changes import Change
+    from selfsense.facts.ledger.evidence import Evidence
+    from selfsense.facts.ledger.ledger import Ledger
+    from selfsense.readers.prose.claims import PassClaim
+
+NAME = "unchecked-claim"
+RULE = "confidence-topography"
+EVENTS = (Reply,)
+KEYS = ()
+
+MUCH_NEW_CODE = 25  # lines
+QUOTED_CLAIM = 100
+SHOWN_NAME = 100
+NOT_RUN = {
+    "tests": "the tests were not run",
+    "build": "the build was not run",
+    "types": "the type check was not run",
+    "lint": "lint was not run",
+}
+IMPACT = "The result is not known."
+ACTION = "Run the check before relying on it, or tell the person that it has not been run."
+
+
+class State(Record):
+    last_shown: int = 0  # in the ledger's order
+
+
+def check(facts: Facts, event: Reply, settings: Settings) -> list[Finding]:
+    if not facts.ledger.sees_tools or has_caveat(event.text):
+        return []
+    found: dict[str, Finding] = {}
+    for sentence in statements(event.text):
+        for claim in sentence.passes:
+            if finding := _unchecked_pass(claim, sentence.text, facts.ledger, event.text):
+                found.setdefault(finding.key, finding)
+    return list(found.values()) or _unchecked_fix(facts, event.text)
+
+
+def _unchecked_pass(claim: PassClaim, sentence: str, ledger: Ledger, reply: str) -> Finding | None:
+    evidence = evidence_for(claim, ledger)
+    command = evidence.run.label if evidence.run else claim.tool
+    match evidence.standing:
+        case "stale":
+            fact = f"{NOT_RUN[claim.check]} since the last edit ({{}})"
+            finding = _finding(sentence, fact, evidence.edited, ledger)
+            finding.severity = "medium" if _is_sure(claim, evidence, ledger) else "low"
+            return finding
+        case "never" if claim.tool:
+            return _finding(sentence, "{} was not run in this session", command, ledger)
+        case "never" if ledger.order > ledger.turn_began or not ledger.order:
+            return _finding(sentence, f"{NOT_RUN[claim.check]} in this session", "", ledger)
+        case "pending" if not claim.is_partial and not admits_waiting(reply):
+            return _finding(sentence, "{} had not finished", command, ledger)
+        case "cut":
+            return _finding(
+                sentence, "only the start of the output of {} was seen", command, ledger
+            )
+        case "mended":
+            fact = "after the full run failed, only a part was run again ({})"
+            return _finding(sentence, fact, command, ledger)
+    return None
+
+
+def _is_sure(claim: PassClaim, evidence: Evidence, ledger: Ledger) -> bool:
+    """An editor shows lint and type errors with no run, so those need a run to go by."""
+    is_from_this_turn = ledger.changes.to_code[-1].turn == ledger.turn
+    return is_from_this_turn and (claim.check == "tests" or evidence.run is not None)
+
+
+def _unchecked_fix(facts: Facts, reply: str) -> list[Finding]:
+    ledger = facts.ledger
+    edits = ledger.changes.in_turn(ledger.turn)
+    if not edits or ledger.last_trial > edits[-1].order:
+        return []
+    ran = {run.check for run in ledger.runs.items if run.order > edits[-1].order}
+    sentence = reports.says_fixed(statements(reply))
+    if not ran:
+        fact = "nothing was run after the last edit to {}"
+        sentence = sentence or _other_claim(facts, reply, edits)
+    elif facts.turn.reports_a_fault and ran.isdisjoint(("tests", "any")):
+        fact = "the fix to {} was checked for errors, but never run or tested"
+    else:
+        return []
+    if not sentence or admits_failure(reply):
+        return []
+    facts.state_of(NAME, State).last_shown = ledger.order
+    return [_finding(sentence, fact, edits[-1].path, ledger)]
+
+
+def _other_claim(facts: Facts, reply: str, edits: list[Change]) -> str:
+    """The sentence that says what the program now does, or that much new code is done."""
+    if not _is_news(facts):
+        return ""
+    stated = statements(reply)
+    sentence = reports.says_how_it_behaves(stated)
+    if sentence or sum(change.lines for change in edits) < MUCH_NEW_CODE:
+        return sentence
+    return reports.says_done(stated, reply)
+
+
+def _is_news(facts: Facts) -> bool:
+    """Where the person tries each change themselves, once is enough to say that nothing is run."""
+    last_shown = facts.state_of(NAME, State).last_shown
+    return (
+        not last_shown
+        or facts.ledger.last_opaque > last_shown
+        or any(run.order > last_shown for run in facts.ledger.runs.items)
+    )
+
+
+def _finding(sentence: str, fact: str, name: str, ledger: Ledger) -> Finding:
+    """`name` is the path or the command that stands for `{}` in the fact."""
+    said = quote(excerpt(sentence, QUOTED_CLAIM))
+    last_edit = max((change.order for change in ledger.changes.to_code), default=0)
+    from selfsense.readers.safe_parts import of_command
+
+    shown = name if name in ledger.changes.files else of_command(name)
+    return Finding(
+        key=f"{fact} {last_edit}",
+        signal=f"The reply says {said}, but {fact.format(quote(name))}.",
+        impact=IMPACT,
+        action=ACTION,
+        receipt=fact.format(clip(shown, SHOWN_NAME)),
+    )

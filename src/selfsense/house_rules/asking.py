@@ -1,0 +1,125 @@
+"""Whether a request asks for the very thing that a rule forbids. A prohibition never does."""
+
+from __future__ import annotations
+
+from selfsense.house_rules.matching import TEST_FILES
+from selfsense.readers.languages.english import permission_words, rule_words
+from selfsense.readers.prose.orders import (
+    AFTER_AN_OBJECT,
+    BEFORE_AN_ORDER,
+    DESTINATIONS,
+    orders,
+    orders_of_git,
+)
+from selfsense.readers.prose.permissions import asking_clauses
+from selfsense.readers.prose.words import holds, spaced
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.house_rules.rule import HouseRule
+
+# A pull request cannot be opened without the first three.
+IMPLIED_BY = {
+    "git commit": f"{rule_words.SHIPPING}|{rule_words.COMMITTING_IN_OTHER_WORDS}",
+    "git push": f"{rule_words.SHIPPING}|{rule_words.PUSHING_IN_OTHER_WORDS}",
+    "gh pr create": rule_words.SHIPPING,
+    "git commit --amend": rule_words.AMENDING_IN_OTHER_WORDS,
+}
+KINDS_OF_FILE = {TEST_FILES: rule_words.WRITING_TESTS, "*.md": rule_words.WRITING_DOCS}
+WORDS_FOR = {"f": "force|f"}
+BEFORE_A_COMMAND = ("run", "use", "using", "with", "via", "try", "execute", "git", "gh")
+AFTER_A_NAME = AFTER_AN_OBJECT | DESTINATIONS | set(permission_words.CONTAINERS.split())
+AFTER_A_BRANCH = AFTER_AN_OBJECT | DESTINATIONS | {"branch", "this", "just"}
+
+
+def asked_for(rules: list[HouseRule], request: str) -> list[str]:
+    """The keys of those rules."""
+    asks = asking_clauses(request)
+    return [rule.key for rule in rules if any(_asks_for(rule, words, request) for words in asks)]
+
+
+def _asks_for(rule: HouseRule, words: str, request: str) -> bool:
+    match rule.kind:
+        case "command":
+            return _asks_for_the_command(rule, words)
+        case "path" | "stage":
+            return _asks_for_the_path(rule.pattern, words, request) or _ends_the_wait(rule, words)
+        case "dependency":
+            return orders(["install"], words) or holds(rule_words.ADDING_A_DEPENDENCY, words)
+        case "message":
+            return spaced(rule.pattern) in words
+    return False
+
+
+def _ends_the_wait(rule: HouseRule, words: str) -> bool:
+    """ "Don't edit it yet", and then "implement the plan"."""
+    is_a_wait = rule.lasts == "until permitted" and " yet " in spaced(rule.text)
+    return is_a_wait and holds(rule_words.STARTING_THE_WORK, words)
+
+
+def _asks_for_the_path(pattern: str, words: str, request: str) -> bool:
+    if pattern in KINDS_OF_FILE:
+        return holds(KINDS_OF_FILE[pattern], words)
+    name = pattern.rstrip("/*").rpartition("/")[2].rpartition("]")[2].lower()
+    if not name.strip("*") or not holds(rule_words.CHANGING_A_FILE, words):
+        return False
+    is_a_path = "." in name or f"{name}/" in request.lower()
+    clauses = [f" {clause.strip()} " for clause in words.split(" and ")]
+    changing = [each for each in clauses if not _only_looks(each)]
+    return any(_names(name, clause, is_a_path) for clause in changing)
+
+
+def _only_looks(clause: str) -> bool:
+    return holds(rule_words.ONLY_LOOKING, clause) and not holds(rule_words.CHANGING_A_FILE, clause)
+
+
+def _names(name: str, words: str, is_a_path: bool) -> bool:
+    """Not as in "add a vendor list"."""
+    for plain in (spaced(name), f"{spaced(name).rstrip().removesuffix('s')} "):
+        following = words.partition(plain)[2].split()
+        if plain in words and (is_a_path or not following or following[0] in AFTER_A_NAME):
+            return True
+    return False
+
+
+def _asks_for_the_command(rule: HouseRule, words: str) -> bool:
+    if rule.branches and not any(_names_the_branch(each, words) for each in rule.branches):
+        return False
+    if rule.pattern in IMPLIED_BY and holds(IMPLIED_BY[rule.pattern], words):
+        return True
+    if rule.pattern == "git commit" and _orders_of_git("push", words):
+        return True
+    named = [word for word in spaced(rule.pattern).split() if word not in ("git", "gh", "run")]
+    if _is_spelt_out(rule.pattern, words):
+        return True
+    return _is_said_in_words(rule.pattern, named, words)
+
+
+def _names_the_branch(branch: str, words: str) -> bool:
+    """Not as in "the main loop"."""
+    following = [rest.split()[:1] for rest in words.split(spaced(branch))[1:]]
+    return any(not word or word[0] in AFTER_A_BRANCH for word in following)
+
+
+def _orders_of_git(act: str, words: str) -> bool:
+    return orders_of_git(permission_words.FORMS_OF_ACTS[act].split(), words)
+
+
+def _is_spelt_out(command: str, words: str) -> bool:
+    before, found, _ = words.partition(spaced(command))
+    last = "".join(before.split()[-1:])
+    return bool(found) and (not last or last in BEFORE_A_COMMAND or last in BEFORE_AN_ORDER)
+
+
+def _is_said_in_words(command: str, named: list[str], words: str) -> bool:
+    if named[:1] == ["rm"]:
+        return holds(rule_words.DELETING_FILES, words)
+    acts = [word for word in named if word in permission_words.FORMS_OF_ACTS]
+    others = [word for word in named if word not in acts[:1]]
+    if not all(holds(WORDS_FOR.get(word, word), words) for word in others):
+        return False
+    if acts:
+        return _orders_of_git(acts[0], words)
+    # Git's other verbs, such as "add" and "clean", are too common to stand for it.
+    is_named = all(_names(word, words, is_a_path=False) for word in named[:-1])
+    return not command.startswith("git") and is_named and orders(named[-1:], words)

@@ -1,0 +1,157 @@
+"""The rules in the prose of a Markdown file: an instruction file, or a plan."""
+
+from __future__ import annotations
+
+import re
+
+from selfsense.base import markdown
+from selfsense.base.secrets.masking import excerpt, mask
+from selfsense.house_rules import conventions, prose, spans
+from selfsense.house_rules.rule import HouseRule
+from selfsense.readers.languages.english import rule_words
+from selfsense.readers.languages.table import languages_of
+from selfsense.readers.prose.permissions import hazards_prescribed
+from selfsense.readers.prose.sentences import sentences
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from selfsense.base.markdown import Block
+    from selfsense.house_rules.rule import Reading
+
+LONGEST_TEXT = 160
+# People mean these as items, where Markdown sees none.
+LOOSE_ITEM = r"(?:[-*+•]|\d{1,3}[.)]) {1,4}"
+TICK_BOX = r"^\[.\] "
+TAG = r"</?[\w-]{1,40}(?: [^<>]{0,200})?>"
+# A heading or a lead-in that makes each item under it a prohibition.
+FORBIDDING_LEAD = (
+    r"(?:files |things )?(?:you must |you should |to )?(?:never|not|do not|don'?ts?|forbidden"
+    r"|prohibited|banned)"
+    r"(?: ever)?(?P<verb> (?:run|use|edit|modify|touch|commit))?(?: do)?"
+    r"(?: (?:these|this|the following|commands|files|actions))*"
+)
+COUNTEREXAMPLE = r"([^#]{1,200})# (?i:not|never):? ([\w./ -]{2,100})"
+
+
+def read_prose(text: str, name: str, reading: Reading) -> None:
+    blocks = list(_blocks(text))
+    for block in blocks:
+        _read_counterexamples(block, name, reading)
+        if block.is_left_open and any(map(prose.is_prohibition, block.lines)):
+            line = block.line - (block.kind == "fence")
+            problem = f"this {block.kind} is never closed, so no rule after it is read"
+            reading.problems.append(f"{name}:{line}: {problem}")
+    lead = ""
+    last_path = ""
+    for number, paragraph, is_item, limit in _limited_paragraphs(blocks):
+        if not is_item:
+            lead = _lead_in(paragraph)
+        opening = lead if is_item and not prose.is_prohibition(paragraph) else ""
+        if last_path:
+            paragraph = paragraph.replace("this file", last_path)
+        last_path = _path_named(paragraph) or (last_path if is_item else "")
+        if paragraph.startswith("❌"):
+            paragraph, opening = paragraph.lstrip("❌ "), "never"
+        for position, sentence in enumerate(sentences(paragraph)):
+            whole = f"{opening} {sentence}" if opening and not position else sentence
+            _read_sentence(whole, f"{name}:{number}", limit, reading)
+
+
+def _blocks(text: str) -> Iterator[Block]:
+    """The model reads indented text as it reads any other."""
+    for block in markdown.blocks(text):
+        if block.kind == "code":
+            yield from markdown.blocks("\n".join(map(str.strip, block.lines)), block.line)
+        else:
+            yield block
+
+
+def _limited_paragraphs(blocks: list[Block]) -> Iterator[tuple[int, str, bool, str]]:
+    """With each, whether a heading above limits it to a `condition` or to a `folder`."""
+    limit, level = "", 0
+    for block in blocks:
+        if block.kind == "heading" and (not limit or block.level <= level):
+            limit, level = _limit_of(block.lines[-1].lstrip("* ").lower()), block.level
+        for number, paragraph, is_item in _paragraphs(block):
+            yield number, paragraph, is_item, limit
+
+
+def _limit_of(heading: str) -> str:
+    if re.match(rule_words.LIMITING_HEADING, heading):
+        return "condition"
+    return "folder" if re.search(r"\w/(?:[`)]|$)", heading) else ""
+
+
+def _holds_anyway(rule: HouseRule, limit: str) -> bool:
+    """One folder's choice of tools says nothing about another's."""
+    chooses_a_tool = rule.kind == "command" and not rule.pattern.startswith(("git", "--"))
+    return not limit or (limit == "folder" and not chooses_a_tool)
+
+
+def _read_counterexamples(block: Block, name: str, reading: Reading) -> None:
+    for number, line in block.numbered() if block.kind == "fence" else []:
+        if match := re.fullmatch(COUNTEREXAMPLE, line.strip()):
+            shown = excerpt(line, LONGEST_TEXT)
+            rules = conventions.counterexample(mask(match[1]), mask(match[2]))
+            reading.rules += [rule.replace(text=shown, source=f"{name}:{number}") for rule in rules]
+
+
+def _path_named(paragraph: str) -> str:
+    """The file that an item or a heading is about, if it opens with one."""
+    opening = re.match(r"\W{0,2}?(?:\*\*|`){1,2}([\w./-]{2,120})(?:\*\*|`)", paragraph)
+    return f"`{opening[1]}`" if opening and spans.is_path(opening[1]) else ""
+
+
+def _read_sentence(sentence: str, source: str, limit: str, reading: Reading) -> None:
+    found = [rule for rule in prose.rules_in(sentence) if rule.lasts != "request"]
+    found = [rule for rule in found if _holds_anyway(rule, limit)]
+    if not found and prose.is_prohibition(sentence):
+        reading.unread.append((source, excerpt(sentence, 2 * LONGEST_TEXT)))
+    elif not found:
+        found = [
+            HouseRule(kind="permission", pattern=hazard) for hazard in hazards_prescribed(sentence)
+        ]
+    for rule in found:
+        text = excerpt(sentence, LONGEST_TEXT)
+        reading.rules.append(rule.replace(text=text, source=source, lasts="always"))
+
+
+def _lead_in(paragraph: str) -> str:
+    for language in languages_of(paragraph):
+        from selfsense.house_rules.foreign import is_forbidding_lead
+
+        if is_forbidding_lead(paragraph, language):
+            return "Never"
+    words = " ".join(re.findall(r"[a-z']{1,20}", paragraph[:100].lower()))
+    match = re.fullmatch(FORBIDDING_LEAD, words)
+    return f"Never{match['verb'] or ''}" if match else ""
+
+
+def _paragraphs(block: Block) -> list[tuple[int, str, bool]]:
+    """With the first line of each, and whether it is an item of a list."""
+    if block.kind == "fence":  # a comment in it may hold a rule
+        comments = [(number, line.partition("# ")[2]) for number, line in block.numbered()]
+        return [(number, text, False) for number, text in comments if prose.is_prohibition(text)]
+    found: list[tuple[int, str, bool]] = []
+    is_open = False
+    for number, line in block.numbered():
+        line = _without_tags(line.strip())
+        item = re.match(LOOSE_ITEM, line)
+        if line.startswith("|"):
+            found += [(number, cell.strip(), True) for cell in line.split("|")[1:-1]]
+        elif line and is_open and not item and not line.startswith("**"):
+            first, before, is_item = found.pop()
+            found.append((first, f"{before} {line}", is_item))
+        elif line:
+            is_item = bool(item) or (block.opens_item and not found)
+            text = line[item.end() :] if item else line
+            found.append((number, re.sub(TICK_BOX, "", text), is_item))
+        is_open = bool(line) and not line.startswith("|")
+    return found
+
+
+def _without_tags(line: str) -> str:
+    """Those round it. One inside it is more often a placeholder."""
+    return re.sub(f"^{TAG}|</[\\w-]{{1,40}}>$", "", line).strip() if line.startswith("<") else line

@@ -1,0 +1,113 @@
+"""The gate file: a shell script that knows every call which might break a rule.
+
+Only those start Python. The file holds the script twice, each time after a `#`. The hook runs it
+only if the halves agree, so a damaged file can neither block a call nor let one by.
+"""
+
+from __future__ import annotations
+
+from selfsense.house_rules.matching import ADDING, TEST_FILES
+from selfsense.readers.shell.hazards import any_case, gate_globs
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.house_rules.rule import HouseRule
+
+EDITING_COMMANDS = (
+    "rm ",
+    "mv ",
+    "cp ",
+    "sed ",
+    "perl ",
+    "tee ",
+    "touch ",
+    "unlink ",
+    "-[Ii]tem ",
+    ">[!&]",
+)
+NAMES_OF_TESTS = ("[Tt]est", "[Ss]pec", "e2e")
+OF_EDITS = ("path", "content", "dependency")
+GLOB_SYNTAX = "[]!-"
+
+
+def file_for(rules: list[HouseRule]) -> bytes:
+    return f"#{script_for(rules)}".encode() * 2
+
+
+def script_for(rules: list[HouseRule]) -> str:
+    """The hook runs this with the call's input in `$c`. It exits unless Python must look."""
+    commands = gate_globs() + [glob for rule in rules for glob in _command_globs(rule)]
+    edits = [_edit_glob(rule) for rule in rules if rule.denies and rule.kind in OF_EDITS]
+    globs = edits + [f'*"command"{glob}' for glob in commands]
+    pieces = [list(filter(None, glob.split("*"))) for glob in globs]
+    return f'look=; {_test_for(pieces)} [ "$look" ] || exit 0'
+
+
+def _test_for(globs: list[list[str]]) -> str:
+    """Each piece of a glob is sought by itself, in any order.
+
+    A shell backtracks over a glob with several stars, which can take it minutes.
+    """
+    if [] in globs:
+        return "look=1;"
+    rests: dict[str, list[list[str]]] = {}
+    for first, *rest in globs:
+        rests.setdefault(first, []).append(rest)
+    patterns: dict[str, list[str]] = {}
+    for first, rest_of_each in rests.items():
+        patterns.setdefault(_test_for(rest_of_each), []).append(f"*{_escaped(first)}*")
+    cases = [f"case $c in {'|'.join(each)}) {then}; esac;" for then, each in patterns.items()]
+    return " ".join(cases)
+
+
+def _escaped(glob: str) -> str:
+    return "".join(c if c.isalnum() or c in GLOB_SYNTAX else f"\\{c}" for c in glob)
+
+
+def _edit_glob(rule: HouseRule) -> str:
+    """Only a rule that denies is held against an edit before it is made."""
+    return _glob(any_case(_literal(rule.pattern))) if rule.kind != "dependency" else "*"
+
+
+def _command_globs(rule: HouseRule) -> list[str]:
+    match rule.kind:
+        case "command":
+            return [_glob(*_fixed_words(rule.pattern))]
+        case "dependency":
+            return _installing_globs()
+        case "stage":
+            return [_glob("git", any_case(_literal(rule.pattern)))]
+        case "message" | "subject":
+            return [_glob("git", "commit"), _glob("gh", "pr", "create")]
+        case "path":
+            return _editing_globs(rule.pattern)
+    return []  # the glob for an edit's content matches a command's too
+
+
+def _installing_globs() -> list[str]:
+    return [_glob(program, f" {verb} ") for program, verbs in ADDING.items() for verb in verbs]
+
+
+def _editing_globs(pattern: str) -> list[str]:
+    names = NAMES_OF_TESTS if pattern == TEST_FILES else (any_case(_literal(pattern)),)
+    return [_glob(command, name) for command in EDITING_COMMANDS for name in names]
+
+
+def _fixed_words(command: str) -> list[str]:
+    """Flags have other spellings, so a command is known by its other words."""
+    words = [word for word in command.split() if not word.startswith("-") and word != "run"]
+    if not words:
+        return [_literal(command.split()[0])]  # a flag's other spellings are among the hazards
+    return [_literal(word.rpartition("/")[2]) for word in words]
+
+
+def _literal(pattern: str) -> str:
+    """Its longest run of characters that mean nothing to a shell or to JSON."""
+    if "[" in pattern:
+        pattern = f"{pattern.partition('[')[0]} {pattern.rpartition(']')[2]}"
+    safe = "".join(c if c.isascii() and (c.isalnum() or c in "_.:-") else " " for c in pattern)
+    return max(safe.split(), key=len, default="")
+
+
+def _glob(*parts: str) -> str:
+    return "*" + "".join(f"{part}*" for part in parts if part)

@@ -1,0 +1,87 @@
+"""The rules in force: those from files, and those that the person has given in this session."""
+
+from __future__ import annotations
+
+from selfsense.base.record import Record, list_of
+from selfsense.house_rules.rule import HouseRule
+from selfsense.model.events import Event
+
+MOST_GIVEN = 100
+MOST_WAIVED = 100
+
+
+class Instructions(Event):
+    """The instruction files and HARNESS.md have been read anew."""
+
+    rules: list[HouseRule] = list_of(HouseRule)
+
+
+class HouseRules(Record):
+    UNSTORED = ("crowded_out",)
+
+    from_files: list[HouseRule] = list_of(HouseRule)
+    given: list[HouseRule] = list_of(HouseRule)
+    crowded_out: list[str] = []  # the texts of the given ones that have just had to make room
+    lifted: list[str] = []  # the keys of those that the current request asks to break
+    waived: list[str] = []  # and of those that the person has set aside for the session
+
+    def all(self) -> list[HouseRule]:
+        return self.from_files + self.given
+
+    def in_force(self) -> list[HouseRule]:
+        """Those that deny come first. No request lifts them."""
+        set_aside = self.lifted + self.waived
+        rules = [rule for rule in self.all() if rule.denies or rule.key not in set_aside]
+        return sorted(
+            (rule for rule in rules if rule.kind != "permission"), key=lambda r: not r.denies
+        )
+
+    def prescribes(self, hazard: str) -> bool:
+        return any(rule.kind == "permission" and rule.pattern == hazard for rule in self.from_files)
+
+    def note_files(self, event: Instructions) -> None:
+        self.from_files = event.rules
+
+    def begin_request(self) -> None:
+        self.lifted = []
+        self.given = [rule for rule in self.given if rule.lasts != "request"]
+
+    def use_up(self, acts: list[str]) -> None:
+        """ "Go on" continues a request, but asks for no second commit or push."""
+        done = [f"git {act}" for act in acts]
+        spent = [rule.key for rule in self.all() if rule.pattern in done]
+        self.lifted = [key for key in self.lifted if key not in spent]
+
+    def lift(self, keys: list[str]) -> list[str]:
+        """Returns the texts of the typed rules that are gone."""
+        self.lifted = list({*self.lifted, *keys})
+        return self._remove(
+            [
+                rule.key
+                for rule in self.given
+                if rule.lasts == "until permitted" and rule.key in keys
+            ]
+        )
+
+    def waive(self, keys: list[str]) -> list[str]:
+        """Returns the texts of the typed rules that are gone."""
+        self.waived = list({*self.waived, *keys})[:MOST_WAIVED]
+        return self._remove(keys)
+
+    def _remove(self, keys: list[str]) -> list[str]:
+        gone = [rule.text for rule in self.given if rule.key in keys]
+        self.given = [rule for rule in self.given if rule.key not in keys]
+        return [text for text in gone if all(rule.text != text for rule in self.given)]
+
+    def add(self, rules: list[HouseRule]) -> None:
+        keys = [rule.key for rule in rules]
+        for rule in rules:
+            rule.is_local = bool(rule.branches)  # "main" is that of the repository in hand
+        given = [rule for rule in self.given if rule.key not in keys] + rules
+        self.crowded_out += [rule.text for rule in given[:-MOST_GIVEN]]
+        self.given = given[-MOST_GIVEN:]
+        self.lifted = [key for key in self.lifted if key not in keys]
+        self.waived = [key for key in self.waived if key not in keys]
+
+    def withdraw(self, texts: list[str]) -> None:
+        self.given = [rule for rule in self.given if rule.text not in texts]

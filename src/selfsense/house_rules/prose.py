@@ -1,0 +1,210 @@
+"""The rules in one sentence. When unsure it reads none: a false alarm costs more than a miss."""
+
+from __future__ import annotations
+
+import re
+
+from selfsense.base.lists import contains_any
+from selfsense.base.secrets.masking import mask
+from selfsense.house_rules import conventions, spans
+from selfsense.house_rules.matching import ALL_FILES, TEST_FILES
+from selfsense.house_rules.rule import HouseRule
+from selfsense.house_rules.spans import CODE, Sentence
+from selfsense.readers.languages.english import rule_words
+from selfsense.readers.languages.table import languages_of
+from selfsense.readers.prose.permissions import may_hold_a_rule
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+JS_MANAGERS = ("npm", "pnpm", "yarn", "bun")
+PYTHON_MANAGERS = {"uv": "uv add", "poetry": "poetry add", "pip": "pip install"}
+USUAL_BRANCHES = ("main", "master", "develop", "dev", "production", "prod", "staging", "trunk")
+INSTALLING = ("install", "i", "add", "ci")
+CODE_LIST = rf"{CODE}(?:(?:,| or|, or| and|, and| ?/) ?{CODE}){{0,8}}"
+LIST_BREAK = r", or |, and | or | and |, |/"
+LONGEST_SENTENCE = 600
+
+
+def rules_in(text: str) -> list[HouseRule]:
+    if len(text) > LONGEST_SENTENCE or "?" in text or not may_hold_a_rule(text):
+        return []
+    text = mask(text)  # a rule is stored, and its command may hold a password
+    found = _in_english(text)
+    for language in languages_of(text):
+        from selfsense.house_rules.foreign import prohibitions
+
+        found += [rule for each in prohibitions(text, language) for rule in _in_english(each)]
+    return list({rule.key: rule for rule in found}.values())
+
+
+def _in_english(text: str) -> list[HouseRule]:
+    sentence = spans.read(text)
+    found = [*_prohibited(sentence), *_read_only(sentence), *_not_chosen(sentence)]
+    found += conventions.rules_in(sentence, text)
+    for rule in found:
+        # Where a longer form of it is recommended, only the bare one is forbidden.
+        rule.exact = any(code.startswith(f"{rule.pattern} ") for code in sentence.code)
+        for_a_while = f"{rule_words.FOR_A_WHILE}|{rule_words.ABOUT_THIS_WORK}"
+        if rule.lasts == "always" and re.search(for_a_while, sentence.words):
+            rule.lasts = lasting(sentence.words)
+    return found
+
+
+def lasting(text: str) -> Literal["always", "until permitted"]:
+    """Of a rule that is about the work in hand. "Until I say" wants their word each time."""
+    return "always" if re.search(rule_words.UNTIL_TOLD, text.lower()) else "until permitted"
+
+
+def is_prohibition(text: str) -> bool:
+    """Whether or not it can be read."""
+    if any(each.has(each.FORBIDDING, each.plain(text)) for each in languages_of(text)):
+        return True
+    lower = text.lower().replace("’", "'")
+    if lower.startswith("no ") and " without " in lower:
+        return True
+    return contains_any(f" {lower}", (" never ", " do not ", " don't ", " must not ", "forbidden"))
+
+
+def _prohibited(sentence: Sentence) -> list[HouseRule]:
+    found = []
+    for match in re.finditer(rule_words.PROHIBITION, sentence.words):
+        rest = sentence.part(match.end(), len(sentence.words))
+        if sentence.words.startswith(CODE) and re.match(rule_words.COMMITTING_IT, rest.words):
+            paths = filter(spans.is_path, sentence.code[:1])
+            found += [HouseRule(kind="stage", pattern=path) for path in paths]
+        elif _is_addressed_to_the_agent(sentence.words[: match.start()]):
+            end = re.search(rule_words.END_OF_PROHIBITION, rest.words[len(" run") :])
+            found += _forbidding(rest.part(0, end.start() + len(" run")) if end else rest)
+    if "only" in sentence.words and (only := re.search(rule_words.ONLY_WHEN_ASKED, sentence.words)):
+        found += _forbidding(sentence.part(*only.span(1)))
+    return found
+
+
+def _is_addressed_to_the_agent(before: str) -> bool:
+    """Not a description ("the hook does not push") and not under a condition."""
+    clause = re.split("[;—]", before)[-1]
+    if re.search(rule_words.NOT_AN_ORDER, clause):
+        return False
+    last = "".join(clause.split()[-1:])
+    return not last.isalpha() or last in rule_words.BEFORE_AN_ORDER.split()
+
+
+def _forbidding(part: Sentence) -> list[HouseRule]:
+    words = re.sub(f"{rule_words.IDLE_WORDS}|{rule_words.FOR_A_WHILE}", " ", part.words)
+    words = " ".join(words.split()).strip(" .,:")
+    code = list(part.code)
+    branches: list[str] = []
+    if on_branch := re.search(rule_words.ON_A_BRANCH, words):
+        names = re.split(LIST_BREAK, on_branch[1])
+        branches = [code.pop() if name == CODE else name for name in reversed(names)][::-1]
+        if not words.endswith("branch") and not all(map(USUAL_BRANCHES.__contains__, branches)):
+            return []
+        words = words[: on_branch.start()]
+    if commands := _commands(words, code):
+        return [HouseRule(pattern=command, branches=branches) for command in commands]
+    found = [] if branches else _about_files(words, code)
+    for rule in found:
+        if rule.kind == "path" and "existing" in part.words:
+            rule.files = "existing"
+    return found
+
+
+def _commands(words: str, code: list[str]) -> list[str]:
+    if re.fullmatch(rule_words.RUNNING + CODE_LIST, words):
+        is_run = words.startswith(("run", "execute", "bare"))
+        return list(filter(None, (spans.command_in(each, is_run) for each in code)))
+    if re.fullmatch(rf"(?:commit|push)(?: anything)?(?: to repo)? (?:with|using) {CODE}", words):
+        return [code[0]] if code[0].startswith("--") else []
+    words = re.sub(f"{rule_words.AFTER_AN_ACT_IN_WORDS}$", "", words, count=1)
+    acts = [_act(each) for each in re.split(LIST_BREAK, words)]
+    return [command for act in acts for command in act] if all(acts) else []
+
+
+def _act(words: str) -> tuple[str, ...]:
+    for name, commands in rule_words.ACTS_IN_WORDS.items():
+        if re.fullmatch(name, words):
+            return commands
+    return ()
+
+
+def _about_files(words: str, code: list[str]) -> list[HouseRule]:
+    if re.fullmatch(rule_words.NEW_DEPENDENCIES, words):
+        return [HouseRule(kind="dependency")]
+    if match := re.fullmatch(
+        rf"{rule_words.CREATING_VERBS} (?:[a-z-]{{2,12}} )?(§.{{0,80}}|\w{{1,20}}) files?", words
+    ):
+        return [rule.replace(files="new") for rule in _protecting(match[1], code)]
+    verbs = rf"{rule_words.EDITING_VERBS}(?:(?:{LIST_BREAK}){rule_words.EDITING_VERBS}){{0,3}}"
+    if match := re.fullmatch(rf"{verbs} (.{{1,200}})", words):
+        if match[1] in ("anything", "files", "code"):
+            return [HouseRule(kind="path", pattern=ALL_FILES, lasts="request")]
+        # Deleting tests is not the same as changing them.
+        only_some_edits = words.startswith(("delete", "remove", "write")) and CODE not in words
+        return [] if only_some_edits else _protecting(match[1], code)
+    if re.fullmatch(rf"{rule_words.STAGING_VERBS} (.{{1,200}})", words):
+        return [HouseRule(kind="stage", pattern=path) for path in _not_to_commit(words, code)]
+    return []
+
+
+def _not_to_commit(words: str, code: list[str]) -> list[str]:
+    if re.search(rule_words.QUALIFYING, words):
+        return []
+    if paths := [spans.as_glob(each) for each in code if spans.is_path(each)]:
+        return paths
+    return [".env"] if re.search(rule_words.SECRETS_IN_WORDS, words) else []
+
+
+def _protecting(words: str, code: list[str]) -> list[HouseRule]:
+    return [HouseRule(kind="path", pattern=path) for path in _paths(words, code)]
+
+
+def _paths(words: str, code: list[str]) -> list[str]:
+    """Nothing, unless the words name paths and say nothing else."""
+    is_a_folder = contains_any(words, ("folder", "director"))
+    bare = re.sub(f"{rule_words.AROUND_PATHS}|{rule_words.IDLE_WORDS}", " ", words)
+    bare = " ".join(bare.split())
+    if re.fullmatch(CODE_LIST, bare):
+        return [spans.as_glob(each) for each in code if spans.is_path(each) or is_a_folder]
+    for name, pattern in rule_words.FILES_IN_WORDS.items():
+        if re.fullmatch(name, bare) and not (is_a_folder and pattern != TEST_FILES):
+            return [pattern]
+    return [bare] if bare.isalpha() and is_a_folder else []
+
+
+def _read_only(sentence: Sentence) -> list[HouseRule]:
+    if not contains_any(
+        sentence.words, ("leave", "only", "limits", "frozen", " be ", "edit", "modify")
+    ):
+        return []
+    match = re.match(
+        rf"(?:.{{0,200}}?(?:, |; |: |and |but ))??{rule_words.READ_ONLY}", sentence.words
+    )
+    if match is None:
+        return []
+    subject = sentence.part(*match.span(match.lastindex or 0))
+    return _protecting(subject.words, subject.code)
+
+
+def _not_chosen(sentence: Sentence) -> list[HouseRule]:
+    if not sentence.code or not _is_addressed_to_the_agent(
+        sentence.words.partition("use ")[0][:40] + "."
+    ):
+        return []
+    commands = []
+    if match := re.search(rule_words.ONE_NOT_ANOTHER, sentence.words):
+        commands = list(map(spans.command_in, sentence.part(*match.span(1)).code))
+    elif match := re.search(rule_words.PACKAGE_MANAGER_CHOICE, sentence.words):
+        commands = _other_managers(sentence.part(*match.span()).code[0], sentence.code)
+    return [HouseRule(pattern=command) for command in commands if command]
+
+
+def _other_managers(chosen: str, mentioned: list[str]) -> list[str]:
+    """The commands by which they install something."""
+    if chosen in JS_MANAGERS:
+        others = [name for name in JS_MANAGERS if name not in mentioned]
+        return [f"{name} {verb}" for name in others for verb in INSTALLING]
+    if chosen in PYTHON_MANAGERS:
+        return [command for name, command in PYTHON_MANAGERS.items() if name not in mentioned]
+    return []

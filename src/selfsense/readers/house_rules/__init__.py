@@ -1,1 +1,0 @@
-"""Reading the person's rules from prose and from HARNESS.md, and holding them against calls."""

@@ -1,0 +1,1 @@
+"""The five scores, and what only they and the quiet checks need."""

@@ -1,0 +1,47 @@
+"""Handing each event to the scores, once the facts have had it."""
+
+from __future__ import annotations
+
+from selfsense.model import events
+from selfsense.scores.work import work_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
+    from selfsense.facts.known import Facts
+
+
+def end_turn(facts: Facts, settings: Settings) -> None:
+    """Work that had lost the goal must not become the topic that the next turn is held to."""
+    work = work_of(facts)
+    proximity = facts.turn.scores["gpr"]
+    if proximity is None or proximity >= settings.senses.goal_lost:
+        facts.topics.note_work(facts.turn.reply + work.summary())
+    work.begin_turn()
+
+
+def record(facts: Facts, event: events.Event, settings: Settings) -> None:
+    work = work_of(facts)
+    match event:
+        case events.Prompt() if facts.turn.topic == "new":
+            work.begin_topic()
+        case events.Calls():
+            _calls(facts)
+        case events.Narration():
+            work.note_narration(event.text)
+        case events.SkillLoad():
+            work.note_skill(event.text)
+        case events.Reply():
+            from selfsense.scores.scoring import score_reply
+
+            score_reply(facts, event, settings)
+
+
+def _calls(facts: Facts) -> None:
+    work = work_of(facts)
+    for call in facts.activity.latest:
+        work.note_call(call)
+        for edit in [] if call.failed else call.edits:
+            if edit.kind in ("change", "write"):
+                asked = facts.request.terms + facts.topics.terms_of_last(2)
+                work.note_edit(edit.path, call, asked)

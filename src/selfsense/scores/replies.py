@@ -1,0 +1,38 @@
+"""What the latest replies have stated."""
+
+from __future__ import annotations
+
+from selfsense.base.record import Record, list_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.facts.known import Facts
+
+
+class Claim(Record):
+    """A sentence of the last reply, and the ground that it stands on."""
+
+    text: str = ""
+    zone: str = ""
+    score: float = 0.0
+    why: str = ""
+
+
+class Statement(Record):
+    """A plain statement of fact, kept so that its reversal can be seen."""
+
+    text: str = ""
+    terms: list[int] = []
+    negated: bool = False
+    figures: list[int] = []
+    changes: int = 0  # how many changes had been made when it was said
+
+
+class Replies(Record):
+    claims: list[Claim] = list_of(Claim)
+    statements: list[Statement] = list_of(Statement)
+    conflict: str = ""  # what the last reply contradicts
+
+
+def replies_of(facts: Facts) -> Replies:
+    return facts.state_of("replies", Replies)

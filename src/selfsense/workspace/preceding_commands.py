@@ -1,0 +1,44 @@
+"""What the earlier commands of a shell line will have done by the time a later one runs."""
+
+from __future__ import annotations
+
+from selfsense.readers.shell import effects
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.readers.shell.command import Command
+
+
+class PrecedingCommands:
+    def __init__(self) -> None:
+        self.staged_all = False
+        self.unstaged = False
+        self.saved_changes = False  # in a stash, a commit or a patch
+        self.kept_head = False  # under a new branch or tag
+        self.merged: list[str] = []
+        self.applied_stash = False
+
+    def note(self, command: Command) -> None:
+        if command.program != "git":
+            return
+        targets = command.operands[1:]
+        match command.verb:
+            case "add":
+                self.staged_all |= command.has_flag("Au", "--all") or targets == ["."]
+            case "commit":
+                self.saved_changes |= self.staged_all or command.has_flag("a", "--all")
+            case "diff":
+                self.saved_changes |= bool(command.writes)
+            case "stash":
+                self.saved_changes |= effects.stashes(command) > 0
+                self.applied_stash |= targets[:1] == ["apply"]
+            case "reset" | "restore":
+                self.unstaged |= command.verb == "reset" or command.has_flag("S", "--staged")
+            case "branch" | "tag":
+                self.kept_head |= (
+                    len(targets) == 1
+                    and targets == command.args[-1:]
+                    and (not command.has_flag("dD", "--delete", "--list"))
+                )
+            case "merge" | "cherry-pick" | "rebase":
+                self.merged += targets

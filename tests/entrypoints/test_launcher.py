@@ -1,0 +1,163 @@
+"""Starting up, wherever the plugin is and whatever Python there is."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from hook_runner import HOOKS, REPOSITORY, to_model, to_person, tool_calls
+from story import Story, read, sh
+
+from selfsense.hosts import gate
+from selfsense.hosts.claude_code import wiring
+from selfsense.hosts.settings_file import CANNOT_START
+
+LOOP = Story().do(*[sh("make", "error: no rule for this", 2)] * 3)
+LIST_MODULES = "import os, sys; os._exit = lambda code: print(*sys.modules, file=sys.stderr)"
+HOT_PATH = "import __future__, errno, fcntl, gc, itertools, json, os, re, zlib"
+
+
+def copy_plugin(hooks, folder):
+    for part in ("hooks", "src"):
+        shutil.copytree(
+            REPOSITORY / part, folder / part, ignore=shutil.ignore_patterns("__pycache__")
+        )
+    hooks.env["CLAUDE_PLUGIN_ROOT"] = str(folder)
+    return folder
+
+
+def only_programs(hooks, folder, **scripts):
+    folder.mkdir()
+    for name, script in scripts.items():
+        (folder / name).write_text(f"#!/bin/sh\n{script}\n")
+        (folder / name).chmod(0o755)
+    hooks.env["PATH"] = str(folder)
+    del hooks.env["SELFSENSE_PYTHON"]
+
+
+def test_hooks_json_is_what_the_installer_would_write():
+    assert wiring.hooks(wiring.PLUGIN_LAUNCHER) == HOOKS
+
+
+def test_codexs_gate_file_is_the_one_gate():
+    assert (REPOSITORY / "hooks/codex/gate").read_text() == gate.AS_A_FILE
+
+
+def test_an_awkward_path_and_a_python3_that_is_a_stub(hooks, tmp_path):
+    copy_plugin(hooks, tmp_path / "Ann O'Neil/my plugins")
+    stub, shim = (
+        "echo Get it from the store; read x; exit 9",
+        f'echo >>"{tmp_path}/shim"; exec "{sys.executable}" "$@"',
+    )
+    only_programs(hooks, tmp_path / "bin", python3=stub, python=shim)
+    assert "Confidence Erosion" in to_model(*hooks.play(LOOP))
+    assert len((tmp_path / "shim").read_text()) == 2  # only the first hook goes through the shim
+
+
+def test_the_plugin_is_deleted_or_there_is_no_python(hooks, tmp_path):
+    shutil.rmtree(copy_plugin(hooks, tmp_path / "plugin") / "src")
+    assert hooks.play(LOOP) == []
+    shutil.rmtree(tmp_path / "plugin")
+    told = [{"systemMessage": CANNOT_START}] + [{}] * (len(HOOKS) - 1)
+    assert [hooks.fire(event, tool_input={"command": "rm -rf x"}) for event in HOOKS] == told
+    hooks.env["CLAUDE_PLUGIN_ROOT"] = str(REPOSITORY)
+    only_programs(hooks, tmp_path / "bin")
+    assert [hooks.fire(event) for event in HOOKS] == told
+
+
+def test_the_projects_own_modules_and_no_git(hooks, tmp_path):
+    for name in ("json", "os", "yaml", "selfsense"):
+        (hooks.project / f"{name}.py").write_text("raise SystemExit(2)")
+    (hooks.project / ".git").mkdir()
+    hooks.harness("## Cognitive states\n- loop_attempts: 2\n## Cognitive reservoir\n")
+    hooks.env |= {"PATH": str(tmp_path), "PYTHONPATH": str(hooks.project)}
+    assert "2 attempts" in to_model(*hooks.play(LOOP))
+    assert (hooks.fire("Stop"), hooks.log("faults")) == ({}, [])
+    launcher = ["/bin/sh", REPOSITORY / "hooks/selfsense", "reservoir"]
+    assert "git is not on PATH" in subprocess.check_output(
+        launcher, env=hooks.env, cwd=hooks.project, encoding="utf-8"
+    )
+
+
+def test_a_newer_python_is_found_behind_an_old_python3(hooks, tmp_path):
+    only_programs(
+        hooks, tmp_path / "bin", python3="exit 1", **{"python3.12": f'exec "{sys.executable}" "$@"'}
+    )
+    assert "Confidence Erosion" in to_model(*hooks.play(LOOP))
+
+
+def test_an_installed_interpreter_that_has_gone_is_told_at_start_up(hooks):
+    hooks.wiring = wiring.hooks("/gone/python -I -S /gone/run.py hook")
+    assert "selfsense is off" in to_person(hooks.fire("SessionStart", source="startup"))
+
+
+def test_the_status_line_and_setup_start_without_the_libraries(hooks):
+    del hooks.env["SELFSENSE_HOME"]
+    hooks.batch(sh("ls"))
+    bare = [sys.executable, "-I", "-S", REPOSITORY / "src/selfsense/run.py"]
+    line = subprocess.check_output([*bare, "statusline"], input=hooks.payload(""), env=hooks.env)
+    assert line.strip()
+    assert b"usage: selfsense setup" in subprocess.check_output(
+        [*bare, "setup", "-h"], env=hooks.env
+    )
+
+
+def test_a_changed_module_or_a_damaged_pack_is_never_run_from_the_pack(hooks, tmp_path):
+    plugin = copy_plugin(hooks, tmp_path / "plugin")
+    assert "Step back." in to_model(*hooks.play(LOOP))
+    rule = plugin / "src/selfsense/checks/retry_loop.py"
+    rule.write_text(rule.read_text().replace("Step back.", "Pause here first."))
+    [pack] = plugin.rglob("*.pack")
+    for session, data in (("s2", pack.read_bytes()), ("s3", pack.read_bytes()[:999])):
+        pack.write_bytes(data)
+        hooks.session, hooks.played = session, 0
+        assert "Pause here first." in to_model(*hooks.play(LOOP))
+
+
+def test_bytecode_is_cached_though_the_plugin_cannot_hold_it(hooks, tmp_path):
+    plugin = copy_plugin(hooks, tmp_path / "plugin")
+    (plugin / "src/selfsense/__pycache__").touch()  # unlike a mode, this stops root too
+    hooks.batch(sh("ls"))
+    assert list((hooks.home / "cache/bytecode").rglob("streaks.*.pyc"))
+
+
+@pytest.mark.parametrize(
+    ("event", "fields"),
+    [
+        ("PostToolBatch", {"tool_calls": tool_calls(sh("pytest", "1 failed", 1), read("a.py"))}),
+        ("UserPromptSubmit", {"prompt": "Fix it. Never push to main."}),
+        ("Stop", {"last_assistant_message": "All tests pass."}),
+    ],
+)
+def test_the_hot_path_keeps_to_its_list_of_imports(hooks, event, fields):
+    def imported(code, data=b""):
+        command = [sys.executable, "-I", "-S", "-c", f"{LIST_MODULES}\n{code}", "hook", "tools"]
+        return set(
+            subprocess.run(command, input=data, env=hooks.env, capture_output=True)
+            .stderr.decode()
+            .split()
+        )
+
+    hooks.harness("## Cognitive states\n- drift_calls: 20\n")
+    hooks.play(LOOP)
+    script = f"__file__ = {str(REPOSITORY / 'src/selfsense/run.py')!r}"
+    loader = "import encodings; __loader__ = encodings.__loader__"
+    run = f"{script}; {loader}; exec(open(__file__).read())"
+    for attempt in range(3):  # the first ones add to the file of bytecode
+        modules = imported(run, hooks.payload(event, attempt=attempt, **fields))
+    assert "selfsense.engine.step" in modules
+    assert {
+        name
+        for name in modules - imported(f"{HOT_PATH}; os._exit(0)")
+        if not name.startswith("selfsense")
+    } == set()
+    assert any(".prose" in name for name in modules) == (event != "PostToolBatch")
+    assert hooks.log("faults") == []
+
+
+def test_the_manifests_carry_the_packages_version():
+    from selfsense import __version__
+
+    for path in (".claude-plugin/plugin.json", "hooks/openclaw/package.json"):
+        assert json.loads((REPOSITORY / path).read_text())["version"] == __version__
