@@ -123,3 +123,12 @@ def test_every_rule_has_a_check_and_every_checks_keys_are_settings():
 
 def test_every_event_can_be_spooled():
     assert set(spool.KINDS.values()) == set(events.Event.__subclasses__())
+
+
+@pytest.mark.parametrize("host", ["claude_code", "codex"])
+def test_the_doctor_of_a_host_with_a_plugin_needs_no_library_of_the_installers(host):
+    reached, waiting = set(), [f"hosts.{host}.doctor"]
+    while waiting:
+        reached.add(module := waiting.pop())
+        waiting += IMPORTS[module] - reached
+    assert "base.console" not in reached

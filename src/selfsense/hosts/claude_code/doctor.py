@@ -9,7 +9,7 @@ from selfsense.base.fields import mapping, mappings, string
 from selfsense.base.user_files import Unusable
 from selfsense.hosts import diagnosis, settings_file
 from selfsense.hosts.claude_code import wiring
-from selfsense.hosts.claude_code.installation import Scope, settings_files, settings_path
+from selfsense.hosts.claude_code.scopes import Scope, settings_files, settings_path
 from selfsense.hosts.diagnosis import Note
 
 TRIED_EVENT = "PostToolBatch"

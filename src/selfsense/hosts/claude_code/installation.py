@@ -1,32 +1,11 @@
 """What installing in Claude Code, or uninstalling, would change."""
 
-from enum import Enum
-from pathlib import Path
-
 from selfsense.base.fields import mapping
 from selfsense.base.user_files import Unusable
 from selfsense.hosts import placed_files, settings_file
-from selfsense.hosts.claude_code import environment, wiring
+from selfsense.hosts.claude_code import wiring
+from selfsense.hosts.claude_code.scopes import Scope, settings_path
 from selfsense.hosts.settings_change import SettingsChange
-
-
-class Scope(str, Enum):
-    user = "user"
-    project = "project"
-    local = "local"
-
-
-def settings_path(scope: Scope) -> Path:
-    if scope is Scope.user:
-        return Path(environment.config_folder()).expanduser() / "settings.json"
-    if scope is Scope.local:
-        return Path.cwd() / ".claude" / "settings.local.json"
-    return Path.cwd() / ".claude" / "settings.json"
-
-
-def settings_files() -> dict[Path, Scope]:
-    """Each file once: in the home folder, the project's settings are the user's."""
-    return {settings_path(scope): scope for scope in reversed(Scope)}
 
 
 class Installation(SettingsChange):

@@ -10,7 +10,8 @@ import typer
 from selfsense.base.console import Yes, agrees, say
 from selfsense.hosts import settings_file
 from selfsense.hosts.claude_code import environment, wiring
-from selfsense.hosts.claude_code.installation import Installation, Scope, settings_files
+from selfsense.hosts.claude_code.installation import Installation
+from selfsense.hosts.claude_code.scopes import Scope, settings_files
 from selfsense.hosts.settings_change import REMOVED
 
 
