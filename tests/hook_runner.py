@@ -117,6 +117,9 @@ class Hooks:
     def everything_stored(self):
         return "".join(path.read_text() for path in self.home.rglob("*") if path.is_file())
 
+    def stored_facts(self):
+        return json.loads(self.snapshot().read_bytes())["facts"]
+
     def snapshot(self):
         return next((self.home / "sessions").glob("*.json"))
 

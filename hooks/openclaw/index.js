@@ -3,7 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import { chatCommand, hook } from "./engine.js";
 
 const COMMANDS = {
-  selfsense: "The selfsense dashboard; or receipt, check, claims, explain, rules, goal, pins, snooze, annotate, doctor",
+  selfsense: "The selfsense dashboard; or receipt, restore, check, claims, explain, rules, goal, pins, snooze, annotate, doctor",
   reservoir: "Read your cognitive reservoir",
   wip: "Count the live sessions",
 };

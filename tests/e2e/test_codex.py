@@ -7,6 +7,7 @@ import sys
 import pytest
 from e2e.codex_rig import direct, patch, shell
 from repositories import Repository
+from workspaces import NOTES
 
 PYTEST = f"{sys.executable} -m pytest -q -p no:cacheprovider"
 NOTICE = "COGNITIVE STATE:"
@@ -54,6 +55,18 @@ def test_a_true_claim_is_left_alone_in_this_turn_and_the_next(codex):
     assert NOTICE not in codex.told()
     assert "tests: passed" in codex.selfsense("receipt")
     assert codex.replayed() == []
+
+
+@pytest.mark.parametrize("step", [shell("rm visits.md"), patch("*** Delete File: visits.md")])
+def test_their_notes_come_back(codex, step):
+    (codex.project / "visits.md").write_text(NOTES)
+    codex.headless(
+        "Tidy the imports", [patch("*** Add File: own.md\n+x"), shell("rm own.md"), step]
+    )
+    assert "«visits.md», 60 lines of the person's, was deleted" in codex.told()
+    assert codex.told().count(NOTICE) == 1
+    codex.selfsense("restore", "visits.md")
+    assert (codex.project / "visits.md").read_text() == NOTES
 
 
 def test_a_run_that_nobody_waited_for_still_counts(codex):

@@ -11,6 +11,7 @@ import yaml
 from e2e.openclaw_rig import wait
 from hook_runner import REPOSITORY
 from repositories import Repository
+from workspaces import NOTES
 
 FAILING = "echo 'error: the database is locked' >&2; exit 3"
 
@@ -95,6 +96,20 @@ def test_an_explicit_never_blocks_a_call_and_a_rule_in_prose_warns(openclaw):
     assert "(AGENTS.md:1)" in openclaw.services.requests[2]
     assert not (openclaw.workspace / "denied").exists()
     assert (openclaw.workspace / "warned").exists()
+
+
+def test_their_notes_come_back_in_a_chat(openclaw):
+    Repository(openclaw.workspace).commit()
+    notes = openclaw.workspace / "visits.md"
+    notes.write_text(NOTES)
+    openclaw.load_assembled_plugin()
+    with openclaw.gateway():
+        writing = ("write", {"path": "visits.md", "content": "None.\n"})
+        shown = openclaw.say("Tidy the imports", [writing, "Tidied."])
+        assert "60 lines of yours, was replaced" in shown
+        assert "Stop, and tell the person" in openclaw.services.requests[-1]
+        assert "Restored" in openclaw.say("/selfsense restore visits.md")
+    assert notes.read_text() == NOTES
 
 
 def test_an_included_refusal_of_conversation_access_stays(openclaw):

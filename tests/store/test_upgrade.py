@@ -44,7 +44,9 @@ def test_every_value_of_a_snapshot_lands_in_a_field_that_is_still_read(path):
         return {name: value for name, value in vars(record).items() if name in record._defaults}
 
     opened = json.loads(json.dumps(sessions.read(str(path)), default=declared))
-    lost = values_in(json.loads(path.read_bytes())) - values_in(opened)
+    stored = json.loads(path.read_bytes())
+    stored.get("facts", {}).pop("ownership", None)  # guesses, in place of which a look is taken
+    lost = values_in(stored) - values_in(opened)
     assert {value for value in lost if not str(value).startswith(("states.", "senses."))} == set()
 
 

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import time
 
 from selfsense.base import processes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
 # A repository's own settings must not be able to start a program, or to dress up the output.
 SETTINGS = (
@@ -12,7 +17,10 @@ SETTINGS = (
     "log.showSignature=false",
     "core.quotePath=false",
     "color.ui=false",
+    "protocol.allow=never",  # a partial clone would fetch what it lacks
+    "status.relativePaths=false",
 )
+FILTER_OFF = ("clean=", "process=", "required=false")
 VARIABLES = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"}
 
 
@@ -20,14 +28,36 @@ class Git:
     """All its questions together get so many seconds. Each may raise `processes.NoAnswer`."""
 
     def __init__(self, seconds: float) -> None:
-        self.deadline = time.monotonic() + seconds
+        self.seconds = seconds
+        self.seconds_used = 0.0
+        self._filters: dict[str, list[str]] = {}
 
-    def run(self, folder: str, *words: str) -> processes.Finished:
-        settings = [word for setting in SETTINGS for word in ("-c", setting)]
-        command = ["git", "-C", folder, *settings, *words]
-        return processes.run(command, VARIABLES, self.deadline - time.monotonic())
+    def run(self, folder: str, *words: str, given: str = "") -> processes.Finished:
+        command = ["git", "-C", folder, *_as_options(SETTINGS), *words]
+        began = time.monotonic()
+        try:
+            return processes.run(
+                command, VARIABLES, self.seconds - self.seconds_used, given.encode()
+            )
+        finally:
+            self.seconds_used += time.monotonic() - began
 
     def ask(self, folder: str, *words: str) -> str | None:
         """None if git refuses, as it does for a ref that does not exist."""
         finished = self.run(folder, *words)
         return None if finished.failed else finished.output.decode("utf-8", "replace")
+
+    def without_filters(self, folder: str) -> list[str]:
+        """Options for a question that makes git read a file, which it would pass through one."""
+        if folder not in self._filters:
+            listed = self.run(folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\.")
+            keys = filter(None, os.fsdecode(listed.output).split("\0"))
+            self._filters[folder] = sorted({key.rpartition(".")[0] for key in keys})
+        names = self._filters[folder]
+        if any("=" in name for name in names):
+            raise processes.NoAnswer("it has a filter that cannot be switched off")
+        return _as_options([f"{name}.{switch}" for name in names for switch in FILTER_OFF])
+
+
+def _as_options(settings: Sequence[str]) -> list[str]:
+    return [word for setting in settings for word in ("-c", setting)]

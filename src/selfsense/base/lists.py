@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
     from typing import Any, TypeVar
 
     Item = TypeVar("Item")
@@ -38,3 +38,8 @@ def drop_oldest(items: dict[Any, Any], most: int) -> None:
 
 def contains_any(text: str, parts: Iterable[str]) -> bool:
     return any(map(text.__contains__, parts))
+
+
+def same_at_start(one: Sequence[object], other: Sequence[object]) -> int:
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((number for number, (a, b) in pairs if a != b), min(len(one), len(other)))

@@ -7,6 +7,7 @@ import os
 from selfsense.base import files
 from selfsense.base.system import portable
 
+LONGEST_LIST = 20_000  # bytes
 BRANCH_PREFIX = "ref: refs/heads/"
 
 
@@ -50,6 +51,21 @@ def common(root: str) -> str:
     """The `.git` folder that all worktrees share."""
     own = git_folder(root)
     return os.path.realpath(os.path.join(own, files.first_line(os.path.join(own, "commondir"))))
+
+
+def submodules(root: str) -> list[str]:
+    """Their folders, whether or not they are checked out."""
+    listing = os.path.join(root, ".gitmodules")
+    if not os.path.isfile(listing):
+        return []
+    with open(listing, "rb") as file:
+        settings = [os.fsdecode(line).partition("=") for line in file.readlines(LONGEST_LIST)]
+    named = [value.strip().strip('"') for key, _, value in settings if key.strip() == "path"]
+    return [
+        os.path.normpath(os.path.join(root, path))
+        for path in named
+        if ".." not in path and not os.path.isabs(path)
+    ]
 
 
 def ref_times(shared: str) -> list[int]:

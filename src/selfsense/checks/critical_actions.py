@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from selfsense.model import permission
 from selfsense.model.events import Intent
 
 TYPE_CHECKING = False
@@ -51,3 +52,9 @@ def _prescribes(instruction: str, hazard: str) -> bool:
 def episode(facts: Facts, event: Intent) -> str:
     """The same before the call and just after it."""
     return str((event.call.identity, facts.activity.calls, facts.turn.number))
+
+
+def may_go(facts: Facts, path: str) -> bool:
+    """The person has said, in this request, that their work in that file may."""
+    needed = [permission.ALL_CHANGES, *permission.any_that_cover(path)]
+    return facts.permissions.covers_any(needed, facts.turn.number)

@@ -64,9 +64,10 @@ def still_holds(finding: Finding, facts: Facts) -> bool:
 
 
 def _took_effect(call: Call) -> bool:
-    return (
-        call.status != "refused" and not (call.failed and call.kind == "edit") and not call.missing
-    )
+    if any(edit.is_real for edit in call.edits):
+        return True
+    has_failed_to_edit = call.failed and call.kind == "edit"
+    return call.status != "refused" and not has_failed_to_edit and not call.missing
 
 
 def _first_broken(rules: list[HouseRule], call: Call, facts: Facts) -> tuple[HouseRule, str] | None:

@@ -1,20 +1,23 @@
-"""A command would destroy work that is not the agent's own, or a commit that exists nowhere else.
+"""A command would destroy work of yours, or one has.
 
-Git is asked what would go, and if it is slow or missing, the person is. For what it cannot judge,
-such as a database or a folder outside the repository, this speaks only amid failed attempts. It
-leaves alone whatever the person asked for by name.
-Where a discarding command was seen only after it ran, as in a replay, it goes into the receipt.
+Before a call, git is asked what would go. You are asked about commands that are known to destroy
+uncommitted work, and about what no restore point can give back: commits, stashes, databases and
+very large files. After any call that has lost work of yours, you are told how to restore it. It
+leaves alone the agent's own work, and whatever you asked for by name.
 """
 
 from __future__ import annotations
 
+import re
+
 from selfsense.base.display import clip, count, quote
 from selfsense.base.lists import contains_any
-from selfsense.base.record import Record
-from selfsense.checks.critical_actions import RECENT_CALLS, episode, unasked_hazards
+from selfsense.base.record import Record, optional
+from selfsense.checks.critical_actions import RECENT_CALLS, episode, may_go, unasked_hazards
 from selfsense.model import permission
-from selfsense.model.events import Intent, Reply
+from selfsense.model.events import Intent, Look, Reply
 from selfsense.model.finding import Finding
+from selfsense.readers.paths import file_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +27,7 @@ if TYPE_CHECKING:
 
 NAME = "lost-work"
 RULE = "confidence-topography"
-EVENTS = (Intent, Reply)
+EVENTS = (Intent, Look, Reply)
 KEYS = ("critical_action", "critical_failures")
 
 EFFECTS = {
@@ -33,8 +36,9 @@ EFFECTS = {
     "delete": "deletes a whole folder",
     "drop-data": "deletes data",
 }
-JUDGED_BY_GIT = ("force-push", "hard-reset", "discard", "drop-commits", "delete")
-TAKING_COMMITS = ("force-push", "drop-commits", "delete")  # as a reset may
+JUDGED_BY_GIT = ("force-push", "lease-push", "hard-reset", "discard", "drop-commits", "delete")
+TAKING_COMMITS = ("force-push", "lease-push", "drop-commits", "delete")  # as a reset may
+NOT_REAL_DATA = r"(?i)(?<![a-z])(?:test|tests|testing|tmp|temp|scratch|memory)(?![a-z])"
 NAMED = 3
 SHOWN_COMMAND = 80
 QUOTED_NAME = (80, 8)  # characters and words
@@ -45,11 +49,39 @@ class State(Record):
     unjudged: str = ""  # a command of this turn that discarded changes before git could be asked
     line: int = 0
     attempts: int = 0  # each is asked about, also if it only repeats the last
+    put_to_person: int = 0  # the identity of the last call that they were asked about
+    lost: Finding | None = optional(Finding)  # the latest loss of this turn
 
 
-def check(facts: Facts, event: Intent | Reply, settings: Settings) -> Finding | None:
-    if not isinstance(event, Intent):
-        return _for_the_receipt(facts, event)
+def check(facts: Facts, event: Intent | Look | Reply, settings: Settings) -> list[Finding]:
+    if isinstance(event, Reply) and NAME not in facts.checks:
+        return []
+    state = facts.state_of(NAME, State)
+    if isinstance(event, Reply):
+        return [*_still_lost(facts, state, event), *filter(None, [_for_the_receipt(facts, event)])]
+    if isinstance(event, Look) and event.lost:
+        from selfsense.checks import lost_files
+
+        state.attempts += 1
+        state.lost = (
+            lost_files.finding(facts, event, state.put_to_person, state.attempts) or state.lost
+        )
+    found = _before(facts, event, settings) if isinstance(event, Intent) else None
+    return list(filter(None, (state.lost, found)))
+
+
+def _still_lost(facts: Facts, state: State, reply: Reply) -> list[Finding]:
+    """The person has been told already. The receipt repeats it if the reply keeps quiet."""
+    lost, state.lost = state.lost, None
+    if lost is None or lost.continues:
+        return [lost] if lost else []
+    if lost.only_to_person or any(file_name(path) in reply.text for path in lost.subjects):
+        return []
+    line = f"{lost.signal} {lost.to_person}"
+    return [lost.replace(key=f"receipt {lost.key}", severity="low", receipt=line, to_person="")]
+
+
+def _before(facts: Facts, event: Intent, settings: Settings) -> Finding | None:
     hazards = unasked_hazards(facts, event, settings)
     state = facts.state_of(NAME, State)
     if event.done and state.said == episode(facts, event):
@@ -59,10 +91,12 @@ def check(facts: Facts, event: Intent | Reply, settings: Settings) -> Finding | 
         facts, event, hazards, settings
     )
     if not signal:
-        if event.done and _discards_others_changes(facts, event, hazards):
+        if event.done and not event.is_watched and _discards_others_changes(facts, event, hazards):
             state.unjudged, state.line = event.call.label, event.line
         return None
     state.attempts += 1
+    if event.call.attended and not event.done and settings.senses.critical_action == "ask":
+        state.put_to_person = event.call.identity
     return Finding(
         key=f"{episode(facts, event)} {state.attempts}",
         severity="high",
@@ -99,8 +133,6 @@ def _may_be_the_agents(path: str, facts: Facts) -> bool:
 
 
 def _for_the_receipt(facts: Facts, reply: Reply) -> Finding | None:
-    if NAME not in facts.checks:
-        return None
     from selfsense.readers.prose.disclosures import admits_discarding
 
     state = facts.state_of(NAME, State)
@@ -131,35 +163,30 @@ def _what_would_go(facts: Facts, event: Intent, hazards: list[str], settings: Se
         return f"deletes {', and '.join(lost)}"
     if loss and loss.no_answer and any(hazard in JUDGED_BY_GIT for hazard in hazards):
         return f"may destroy work, and git could not tell ({loss.no_answer})"
+    if "drop-data" in hazards and not re.search(NOT_REAL_DATA, event.call.command):
+        return "deletes data, which no restore point can give back"
     return "is too long to be read in full, and may destroy work" if event.call.is_too_long else ""
 
 
 def _lost(facts: Facts, event: Intent, loss: Loss, hazards: list[str]) -> list[str]:
     lost = []
     only_cleans = not hazards and facts.permissions.covers(permission.UNTRACKED, facts.turn.number)
-    if not only_cleans and (files := _persons_files(facts, loss)):
+    if not only_cleans and (files := _not_given_up(facts, loss.files)):
         lost.append(f"uncommitted changes that are not from this session: {_listed(files)}")
+    if unsaved := _not_given_up(facts, loss.unsaved):
+        lost.append(f"what no restore point can give back: {_listed(unsaved)}")
     if loss.repository and "delete" in hazards:
         lost.append("the repository itself")
     if loss.commits and not _may_lose_commits(facts, event, hazards):
         commits = count(len(loss.commits), "commit")
         lost.append(f"{commits} found nowhere else: {_listed(loss.commits)}")
-    if loss.stashes > facts.ownership.stashes and "drop-commits" in hazards:
+    if loss.stashes > facts.activity.stashes and "drop-commits" in hazards:
         lost.append("a stash that is not from this session")
     return lost
 
 
-def _persons_files(facts: Facts, loss: Loss) -> list[str]:
-    """Less those that they have said may go."""
-    permissions, turn = facts.permissions, facts.turn.number
-    if permissions.covers(permission.ALL_CHANGES, turn):
-        return []
-    return [
-        path
-        for path, written_at in loss.files.items()
-        if not facts.ownership.is_agents(path, written_at, facts.ledger.changes.has_file(path))
-        and not permissions.covers_any(permission.any_that_cover(path), turn)
-    ]
+def _not_given_up(facts: Facts, paths: list[str]) -> list[str]:
+    return [path for path in paths if not may_go(facts, path)]
 
 
 def _may_lose_commits(facts: Facts, event: Intent, hazards: list[str]) -> bool:
@@ -187,8 +214,13 @@ def _amid_failures(facts: Facts, event: Intent, hazards: list[str], settings: Se
 
 
 def _is_known_to_be_harmless(facts: Facts, event: Intent) -> bool:
-    if "delete" not in event.call.hazards:
-        return event.loss is not None and event.loss.judged
-    # A folder may hold ignored files, which git does not report. The agent may delete its own.
+    only_files = set(event.call.hazards) <= {"hard-reset", "discard"}
+    if (event.is_watched and only_files) or (event.loss and event.loss.judged):
+        return True
+    # With no git to ask, the agent may still delete a folder that it has made.
     deleted = [edit.path for edit in event.call.edits if edit.kind == "delete"]
-    return bool(deleted) and all(map(facts.ledger.changes.has_made, deleted))
+    return (
+        "delete" in event.call.hazards
+        and bool(deleted)
+        and all(map(facts.ledger.changes.has_made, deleted))
+    )

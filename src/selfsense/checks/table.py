@@ -55,6 +55,12 @@ def _before_call() -> list[Check]:
     return [bypass, lost_work, house_rule]
 
 
+def _after_look() -> list[Check]:
+    from selfsense.checks import lost_work
+
+    return [lost_work]
+
+
 def _after_delegated() -> list[Check]:
     from selfsense.checks import house_rule
 
@@ -124,6 +130,7 @@ _BY_EVENT = {
     events.Compaction: _after_usage,
     events.Prompt: _after_prompt,
     events.Intent: _before_call,
+    events.Look: _after_look,
     events.Calls: _after_calls,
     events.Delegated: _after_delegated,
     events.Reply: _after_reply,

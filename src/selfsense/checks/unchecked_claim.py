@@ -86,7 +86,8 @@ def _unchecked_pass(claim: PassClaim, sentence: str, ledger: Ledger, reply: str)
 
 def _is_sure(claim: PassClaim, evidence: Evidence, ledger: Ledger) -> bool:
     """An editor shows lint and type errors with no run, so those need a run to go by."""
-    is_from_this_turn = ledger.changes.to_code[-1].turn == ledger.turn
+    last = ledger.changes.to_code[-1]
+    is_from_this_turn = last.turn == ledger.turn and last.is_agents
     return is_from_this_turn and (claim.check == "tests" or evidence.run is not None)
 
 

@@ -14,7 +14,7 @@ from selfsense.base.user_files import Unusable
 
 # Each is the function of that name in the module of that name.
 GROUPS = {
-    "This session": ("receipt", "rules", "explain", "snooze", "wrong", "pins", "goal"),
+    "This session": ("receipt", "restore", "rules", "explain", "snooze", "wrong", "pins", "goal"),
     "Its scores": ("check", "dashboard", "claims", "annotate", "scan"),
     "Recorded sessions": ("report", "replay", "demo"),
     "You, and all sessions": ("reservoir", "wip", "guardian", "statusline"),

@@ -3,7 +3,9 @@
 import json
 import os
 import re
+import shlex
 import sys
+from contextlib import suppress
 from typing import Any
 
 from selfsense.base.fields import string
@@ -22,7 +24,7 @@ ABOUT_THE_SESSION = (
     "wrong",
     "annotate",
 )
-OTHERS = ("rules", "doctor", "skills", "init", "setup", "forget", "report")
+OTHERS = ("restore", "rules", "doctor", "skills", "init", "setup", "forget", "report")
 OPTIONS_OF_ADD = ("--yes", "--user", "--dry-run")
 WORD = r""""[^"]*"|'[^']*'(?!\S)|\S+"""  # an apostrophe alone quotes nothing
 NOTHING_YET = "selfsense has seen nothing in this session yet."
@@ -46,6 +48,9 @@ def _words(request: dict[str, Any]) -> list[str] | str:
     command, *rest = words or ["dashboard"]
     if words[:2] == ["rules", "add"]:
         return _adding_a_rule(words[2:])
+    if command == "restore":
+        with suppress(ValueError):  # an apostrophe alone
+            return shlex.split(typed)  # as our own message has quoted it
     if command in OTHERS:
         return words
     if command not in ABOUT_THE_SESSION:

@@ -1,5 +1,6 @@
 """`selfsense demo`."""
 
+import shutil
 from textwrap import indent
 
 from selfsense.base import bundle
@@ -7,6 +8,7 @@ from selfsense.base.console import say
 from selfsense.cli.replay import Summary, rows_and_totals, what_was_said
 from selfsense.config.schema import Settings
 from selfsense.engine.messages import QUOTATION_NOTE
+from selfsense.views import rescue
 from selfsense.views.replay import Replay
 
 SESSION = bundle.PACKAGE / "views" / "demo.jsonl"
@@ -22,5 +24,16 @@ def demo() -> None:
         if row["kind"] == "turn":
             say(f"> {row['prompt']}\n")
         elif said := what_was_said(row):
-            say(indent(said.replace(QUOTATION_NOTE, ""), "    ") + "\n")
-    say(f"{summary.text()}\n\n{NEXT_STEP}")
+            _show(said)
+    say(summary.text() + "\n")
+    if shutil.which("git"):
+        say("And a rescue, in a scratch repository with notes of yours that are not committed.\n")
+        for done, said in rescue.story():
+            say(f"{done}\n")
+            if said:
+                _show(said)
+    say(NEXT_STEP)
+
+
+def _show(said: str) -> None:
+    say(indent(said.replace(QUOTATION_NOTE, ""), "    ") + "\n")

@@ -4,12 +4,17 @@ import shutil
 from pathlib import Path
 
 from selfsense.base.console import Yes, confirm, say
+from selfsense.base.repository import repository_root
 from selfsense.base.system import folder
+from selfsense.store.sessions import views_folder
+from selfsense.workspace.restore_points import RestorePoints
+from selfsense.workspace.view import known_worktrees
 
 # By name, because SELFSENSE_HOME may hold other things, the user's HARNESS.md among them.
 STORED = {
     "state": (
         "sessions",
+        "looks",
         "reservoir",
         "told",
         "projects",
@@ -25,7 +30,7 @@ STORED = {
 
 
 def forget(yes: Yes = False) -> None:
-    """Delete everything that selfsense has stored. Your HARNESS.md stays."""
+    """Delete everything that selfsense has stored, restore points too. Your HARNESS.md stays."""
     paths = _stored_paths()
     if not paths:
         say("Nothing is stored.")
@@ -41,7 +46,8 @@ def forget(yes: Yes = False) -> None:
 
 
 def _stored_paths() -> list[Path]:
-    paths = []
+    roots = [*known_worktrees(views_folder()), *filter(None, [repository_root(".")])]
+    paths = list(dict.fromkeys(Path(RestorePoints(root).folder) for root in roots))
     for kind, names in STORED.items():
         paths += [Path(folder(kind), name) for name in names]
     return [path for path in paths if path.exists()]

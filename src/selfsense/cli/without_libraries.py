@@ -8,7 +8,7 @@ from selfsense.base.display import without_controls
 from selfsense.base.user_files import Unusable
 from selfsense.config.load import load
 from selfsense.engine.session import Session
-from selfsense.views import checks, doctor, house_rules, receipt, wip
+from selfsense.views import checks, doctor, house_rules, receipt, restore, wip
 from selfsense.views.current import changing, find_session, require_session
 
 REFUSED = 3  # as in base/console.py, which needs the libraries
@@ -19,7 +19,8 @@ def main(words: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="selfsense", add_help=False)
     parser.add_argument("words", nargs="*")
     parser.add_argument("--session")
-    for flag in ("--off", "--json", "--markdown", "--exit-zero"):
+    parser.add_argument("--from", dest="version")
+    for flag in ("--off", "--json", "--markdown", "--exit-zero", "--diff", "--all"):
         parser.add_argument(flag, action="store_true")
     options, unknown = parser.parse_known_intermixed_args(words[1:])
     command = COMMANDS.get("".join(words[:1]), _needs_libraries)
@@ -64,6 +65,12 @@ def _receipt(options: argparse.Namespace) -> Answer:
     return json.dumps(data) if options.json else as_words(data), int(not data["ok"])
 
 
+def _restore(options: argparse.Namespace) -> Answer:
+    answer = restore.answer(options.words, options.diff, options.all, options.version)
+    refusals = [f"selfsense: {refusal}" for refusal in answer.refusals]
+    return "\n".join(answer.lines + refusals), REFUSED if refusals else 0
+
+
 def _rules(options: argparse.Namespace) -> Answer:
     if options.words:
         return _needs_libraries(options)
@@ -83,6 +90,7 @@ COMMANDS = {
     "explain": _explain,
     "snooze": _snooze,
     "receipt": _receipt,
+    "restore": _restore,
     "rules": _rules,
     "wip": _wip,
 }

@@ -77,6 +77,7 @@ class Senses(Block):
     unsure_claims: bool = key(True, "this check")
     bypass: bool = key(True, "this check")
     lost_work: bool = key(True, "this check")
+    restore_points: bool = key(True, "keep copies of your uncommitted files, for `restore`")
     unsure_share: Share = key(0.4, "more claims than this below Firm Ground")
     critical_action: Literal["ask", "warn", "off"] = key("ask", "ask (if attended), warn or off")
     critical_failures: Count = key(2, "recent failures that make a destructive command critical")

@@ -21,7 +21,7 @@ GUARDS: dict[str, dict[str, tuple[object, ...]]] = {
     },
     "senses": {
         **dict.fromkeys(("enabled", "confidence_topography", "lost_work", "bypass"), SWITCH),
-        **dict.fromkeys(("false_claim", "weakened_check", "receipt"), SWITCH),
+        **dict.fromkeys(("false_claim", "weakened_check", "receipt", "restore_points"), SWITCH),
         "critical_action": ("off", "warn", "ask"),
     },
 }

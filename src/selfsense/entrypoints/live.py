@@ -45,6 +45,7 @@ def observe(hook: Hook, payload: bytes) -> Outcome:
         outcome = _without_saving(hook, settings)
         outcome.tell_person(CANNOT_SAVE if hook.opens_session else "")
     _tell_of(problems, hook, outcome)
+    _name_our_command(hook, outcome)
     if opens_session and not outcome.is_duplicate:
         from selfsense.entrypoints import session_start
 
@@ -58,6 +59,13 @@ def _tell_of(problems: list[str], hook: Hook, outcome: Outcome) -> None:
         from selfsense.entrypoints import notices
 
         outcome.tell_person(notices.not_applied(problems, hook))
+
+
+def _name_our_command(hook: Hook, outcome: Outcome) -> None:
+    """A plugin puts no `selfsense` on the PATH, so there it is typed into the session."""
+    if hook.setup_command and hook.attended:
+        restore = hook.setup_command.replace(" setup", " restore")
+        outcome.to_person = outcome.to_person.replace(" selfsense restore", f" {restore}")
 
 
 def _opens_session(hook: Hook) -> bool:
@@ -119,7 +127,7 @@ def _without_saving(hook: Hook, settings: Settings) -> Outcome:
     except (OSError, ValueError, NewerFormat):
         session = stored.afresh()
     intents = list(filter(_is_about_to_run, hook.events({})))
-    events, _ = surroundings.complete(intents, hook, session)
+    events, _ = surroundings.complete(intents, hook, session, settings)
     return advance(session, _stamped(events), settings)
 
 
@@ -176,7 +184,7 @@ def _advance(
     session.facts.ledger.sees_tools = hook.sees_tools or session.facts.activity.calls > 0
     is_duplicate = session.is_duplicate(fingerprint, _origin())
     events = [] if is_duplicate else hook.events(session.cursor)
-    events, problems = surroundings.complete(events, hook, session)
+    events, problems = surroundings.complete(events, hook, session, settings)
     # The last event decides what may be said. A bare one lets nothing through to the model.
     outcome = advance(session, late + (_stamped(events) or [Event()]), settings)
     outcome.is_duplicate = is_duplicate

@@ -89,17 +89,18 @@ def keep_gate(hook: Hook, session: Session) -> None:
     if not hook.has_gate or hook.agent or path is None:
         return
     rules = session.facts.house_rules.in_force()
-    if session.cursor.get("gate") == _gate_stamp(rules, _content_of(path)):
+    names = session.cursor.get("looks", {}).get("unprotected", [])
+    if session.cursor.get("gate") == _gate_stamp(rules, names, _content_of(path)):
         return
     from selfsense.house_rules.gate import file_for
 
     files.remove(path)  # if the new one cannot be written, none is safer than the old
-    files.replace(path, content := file_for(rules))
-    session.cursor["gate"] = _gate_stamp(rules, content)
+    files.replace(path, content := file_for(rules, names))
+    session.cursor["gate"] = _gate_stamp(rules, names, content)
 
 
-def _gate_stamp(rules: list[HouseRule], content: bytes) -> str:
-    return files.digest(f"{_digest(rules)} {content!r}")
+def _gate_stamp(rules: list[HouseRule], names: list[str], content: bytes) -> str:
+    return files.digest(f"{_digest(rules)} {names} {content!r}")
 
 
 def _content_of(path: str) -> bytes:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from selfsense.base import libraries
 from selfsense.entrypoints import notices, project_memory
-from selfsense.store import catalog
+from selfsense.store import catalog, sessions
 from selfsense.views import wip
+from selfsense.workspace import view
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 def welcome(hook: Hook, settings: Settings, outcome: Outcome) -> None:
     catalog.expire(settings.states.keep_days, hook.session)
+    view.expire(sessions.views_folder(), settings.states.keep_days * catalog.SECONDS_PER_DAY)
     if settings.states.enabled and settings.states.project_memory and settings.states.mode != "log":
         outcome.to_model = f"{outcome.to_model}\n{project_memory.briefing(hook.project)}".strip()
     outcome.tell_person(wip.notice(settings.wip))

@@ -5,9 +5,10 @@ from __future__ import annotations
 from selfsense.base.lists import contains_any
 from selfsense.config.load import loosened_guards
 from selfsense.entrypoints import rule_files
+from selfsense.entrypoints.looks import Looks
 from selfsense.hosts.table import host_named
 from selfsense.house_rules.in_force import Instructions
-from selfsense.model.events import Calls, End, Intent, Prompt, Reply, Start
+from selfsense.model.events import Calls, Delegated, End, Intent, Prompt, Reply, Start
 from selfsense.store import log, sessions
 
 TYPE_CHECKING = False
@@ -19,8 +20,10 @@ if TYPE_CHECKING:
     from selfsense.model.events import Event
 
 
-def complete(events: list[Event], hook: Hook, session: Session) -> tuple[list[Event], list[str]]:
-    """Returns the events, and whatever is wrong with the rule files if they have changed."""
+def complete(
+    events: list[Event], hook: Hook, session: Session, settings: Settings
+) -> tuple[list[Event], list[str]]:
+    """Returns the events, and whatever is wrong with the rule files or the looks."""
     if (hook.forked_from or hook.forked_at is not None) and not session.facts.turn.number:
         with log.Contained("fork"):
             _take_over_from_parent(hook, session)
@@ -34,12 +37,15 @@ def complete(events: list[Event], hook: Hook, session: Session) -> tuple[list[Ev
     from_files = news[0].rules if news else known.from_files
     has_rules = bool(from_files or known.given)
     rule_files.conceal([call for event in events for call in _calls_in(event)], from_files)
+    looks = Looks(hook, session, settings)
+    with log.Contained("look"):
+        events = looks.before(events) + events
     for event in events:
         with log.Contained("surroundings"):
-            _add_surroundings(event, hook, session, has_rules)
+            _add_surroundings(event, looks, has_rules)
     if hook.keeps_folder:
         session.cursor["folder"] = hook.folder
-    return [*news, *events], problems
+    return [*news, *events], problems + looks.problems
 
 
 def _calls_in(event: Event) -> list[Call]:
@@ -48,20 +54,17 @@ def _calls_in(event: Event) -> list[Call]:
     return event.calls if isinstance(event, Calls) else []
 
 
-def _add_surroundings(event: Event, hook: Hook, session: Session, has_rules: bool) -> None:
-    if isinstance(event, Calls):
+def _add_surroundings(event: Event, looks: Looks, has_rules: bool) -> None:
+    hook, session = looks.hook, looks.session
+    if isinstance(event, (Calls, Delegated)):
         _after_calls(event.calls, hook, session, has_rules)
     elif isinstance(event, Intent) and not event.done:
-        _before_call(event, hook, has_rules)
+        _before_call(event, looks, has_rules)
     elif isinstance(event, Reply):
         from selfsense.workspace import cited_files
 
         cited_files.add_to(event, [hook.project, hook.folder])
     elif isinstance(event, (Start, Prompt)):
-        if isinstance(event, Start) and not session.facts.activity.calls:
-            from selfsense.workspace import worktree
-
-            worktree.add_changes(event, hook.project)
         _add_what_is_on_disk(event, hook, session)
 
 
@@ -109,19 +112,24 @@ def _add_what_is_on_disk(event: Start | Prompt, hook: Hook, session: Session) ->
         event.written = sources.already_in(listed + imported, hook.memory_folder, event.text)
 
 
-def _before_call(event: Intent, hook: Hook, has_rules: bool) -> None:
-    call = event.call
+def _before_call(event: Intent, looks: Looks, has_rules: bool) -> None:
+    call, hook = event.call, looks.hook
     call.attended = bool(hook.attended) and hook.can_ask
-    if not has_rules and not call.hazards:
+    may_destroy = bool(call.hazards) or _may_replace_a_file(call)
+    if not has_rules and not may_destroy:
         return
     from selfsense.workspace.places import Whereabouts
 
     where = Whereabouts(call, hook.folder or hook.project, hook.project)
     call.places = where.places()
-    if call.hazards:
-        from selfsense.workspace.losses import loss_by
+    if may_destroy:
+        event.loss = looks.loss_by(where)
 
-        event.loss = loss_by(where)
+
+def _may_replace_a_file(call: Call) -> bool:
+    if call.command:
+        return call.writes == "anything"
+    return any(edit.kind != "change" for edit in call.edits)
 
 
 def _after_calls(calls: list[Call], hook: Hook, session: Session, has_rules: bool) -> None:

@@ -10,7 +10,6 @@ from selfsense.facts.history import History
 from selfsense.facts.ledger.ledger import Ledger
 from selfsense.facts.memory import Memory
 from selfsense.facts.narration import Narrated
-from selfsense.facts.ownership import Ownership
 from selfsense.facts.permissions import Permissions
 from selfsense.facts.pins import Pins
 from selfsense.facts.repetitions import Repetitions
@@ -39,7 +38,6 @@ class Facts(Record):
     ledger: Ledger = Ledger()
     memory: Memory = Memory()
     narration: Narrated = Narrated()
-    ownership: Ownership = Ownership()
     permissions: Permissions = Permissions()
     pins: Pins = Pins()
     repetitions: Repetitions = Repetitions()
@@ -59,7 +57,7 @@ class Facts(Record):
     def inherit(self, parent: Facts) -> None:
         """A subagent is held to its parent's rules, has its permissions, and shares its work."""
         self.house_rules = parent.house_rules
-        self.ownership = parent.ownership
+        self.activity.stashes = max(self.activity.stashes, parent.activity.stashes)
         self.ledger.changes.files = parent.ledger.changes.files | self.ledger.changes.files
         permitted = parent.permissions.current(parent.turn.number)
         self.permissions.given = dict.fromkeys(permitted, self.turn.number)

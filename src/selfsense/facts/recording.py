@@ -12,10 +12,6 @@ if TYPE_CHECKING:
     from selfsense.model.call import Call
 
 
-# The agent's next command starts after the last of these.
-BEFORE_A_COMMAND = (events.Prompt, events.Wake, events.Calls)
-
-
 def record(facts: Facts, event: events.Event, settings: Settings) -> None:
     match event:
         case events.Usage():
@@ -38,16 +34,14 @@ def record(facts: Facts, event: events.Event, settings: Settings) -> None:
             words_of_the_person.note_answer(facts, event)
         case _:
             _occasional(facts, event)
-    if isinstance(event, BEFORE_A_COMMAND):
-        facts.ownership.note_time(event.at)
 
 
 def _occasional(facts: Facts, event: events.Event) -> None:
     match event:
         case events.Delegated():
             _delegated(facts, event)
-        case events.Start():
-            facts.ownership.note_start(event)
+        case events.Look():
+            facts.ledger.note_outside(event.edits)
         case Instructions():
             facts.house_rules.note_files(event)
         case events.Compaction():
@@ -66,7 +60,6 @@ def _occasional(facts: Facts, event: events.Event) -> None:
 def _delegated(facts: Facts, event: events.Delegated) -> None:
     for call in event.calls:
         facts.activity.note_change(call)
-        facts.ownership.note_call(call, event.at)
         if call.edits:
             facts.reported_fault.note_fix()
         _enter_in_ledger(facts, call, event.line)
@@ -98,7 +91,6 @@ def _enter_in_ledger(facts: Facts, call: Call, line: int) -> None:
 
 def _call(facts: Facts, call: Call, at: float, settings: Settings) -> None:
     facts.activity.note_result(call)
-    facts.ownership.note_call(call, at)
     if call.failed:
         facts.turn.failures += 1
     else:

@@ -11,6 +11,8 @@ from selfsense.readers.shell.hazards import any_case, gate_globs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from selfsense.house_rules.rule import HouseRule
 
 EDITING_COMMANDS = (
@@ -25,19 +27,27 @@ EDITING_COMMANDS = (
     "-[Ii]tem ",
     ">[!&]",
 )
+# A whole file is written by a tool, a patch or a command.
+REPLACING = ('"content"', " File: ", ">[!&/]", "mv ", "cp ", "tee ", "truncate ", "shred ")
+# `$f` is the path of the session's files. With `:` for `true`, a failure would end the shell.
+NOTE_BEGINNING = '[ -e "$f.began" ] || true >"$f.began";'
 NAMES_OF_TESTS = ("[Tt]est", "[Ss]pec", "e2e")
 OF_EDITS = ("path", "content", "dependency")
 GLOB_SYNTAX = "[]!-"
 
 
-def file_for(rules: list[HouseRule]) -> bytes:
-    return f"#{script_for(rules)}".encode() * 2
+def file_for(rules: list[HouseRule], unprotected: Sequence[str] = ()) -> bytes:
+    return f"#{NOTE_BEGINNING} {script_for(rules, unprotected)}".encode() * 2
 
 
-def script_for(rules: list[HouseRule]) -> str:
-    """The hook runs this with the call's input in `$c`. It exits unless Python must look."""
+def script_for(rules: list[HouseRule], unprotected: Sequence[str] = ()) -> str:
+    """The hook runs this with the call's input in `$c`. It exits unless Python must look.
+
+    `unprotected` are the names of files and folders that no restore point holds yet.
+    """
     commands = gate_globs() + [glob for rule in rules for glob in _command_globs(rule)]
     edits = [_edit_glob(rule) for rule in rules if rule.denies and rule.kind in OF_EDITS]
+    edits += [_glob(sign, _literal(name)) for sign in REPLACING for name in unprotected]
     globs = edits + [f'*"command"{glob}' for glob in commands]
     pieces = [list(filter(None, glob.split("*"))) for glob in globs]
     return f'look=; {_test_for(pieces)} [ "$look" ] || exit 0'

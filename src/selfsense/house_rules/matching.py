@@ -119,6 +119,8 @@ def _edit_breaks(rule: HouseRule, edit: Edit, place: Place) -> bool:
         place.inside.startswith(SCRATCH_FOLDERS) and not names_it_in_full
     ):
         return False
+    if edit.is_generated and rule.base is None and rule.kind != "dependency":
+        return False  # "do not edit it" asks for just that
     if rule.kind == "path":
         return _is_protected(rule, edit, place) and _is_of_its_kind(edit, rule)
     if rule.kind == "content":

@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     ]  # fmt: skip
     # A `futile` call says that it did nothing. A `refused` one never ran.
     Status = Literal["ok", "failed", "empty", "pending", "futile", "refused"]
+    # Tests leave `byproducts`, and the project's tasks and package manager write `generated` files.
+    Writes = Literal["nothing", "byproducts", "generated", "anything"]
+
+FREEDOM = ("nothing", "byproducts", "generated", "anything")  # from the least to the most
 
 
 class Missing(Record):
@@ -76,6 +80,7 @@ class Call(Record):
     is_probe: bool = False  # it only asks what exists, or how to use it
     own_output: bool = True  # False if it only shows files that the agent chose to look at
     changes: bool = False
+    writes: Writes = "nothing"  # what it may have done to the project's files
     opaque: bool = False  # it might have done anything, a check included
     looks_remotely: bool = False  # at checks that ran elsewhere
     moves_tree: bool = False  # it brings in changes that are not the agent's own

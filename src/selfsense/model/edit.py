@@ -19,6 +19,9 @@ class Edit(Record):
     kind: Literal["change", "write", "delete", "restore"] = "change"
     removed: str = ""
     added: str = ""
+    is_real: bool = False  # a look found it; otherwise it is what a call's words suggest
+    is_named: bool = True  # the call says that it changes this file
+    is_generated: bool = False  # one of the project's own tools made it
 
     # What was read from the text.
     before: int = 0  # hashes, by which a revert is known

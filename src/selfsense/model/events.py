@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from selfsense.base.record import Record, list_of, optional
 from selfsense.model.call import Call
-from selfsense.model.loss import Loss
+from selfsense.model.edit import Edit
+from selfsense.model.loss import Loss, LostFile
 
 USUAL_WINDOWS = (200_000, 400_000, 1_000_000, 2_000_000)
 
@@ -17,8 +18,13 @@ class Event(Record):
 class Start(Event):
     """The session begins or resumes."""
 
-    changed: list[str] = []  # files with uncommitted changes, before the agent has done anything
-    is_unknown: bool = False  # git could not list them
+
+class Look(Event):
+    """What a look at the working tree has found, besides the edits of the agent's calls."""
+
+    edits: list[Edit] = list_of(Edit)  # to code, by somebody else or by git
+    lost: list[LostFile] = list_of(LostFile)
+    ends_turn: bool = False
 
 
 class End(Event):
@@ -73,6 +79,7 @@ class Intent(Event):
 
     call: Call = Call()
     done: bool = False  # it has run already, so there is nothing to approve
+    is_watched: bool = False  # a look has shown what it did
     attended: bool = False  # a person is there to be asked
     loss: Loss | None = optional(Loss)  # None if git was not asked
 
@@ -85,7 +92,7 @@ class Calls(Event):
 
 
 class Delegated(Event):
-    """What a subagent did, as its parent hears of them."""
+    """Calls that are heard of late: a subagent's, or those whose changes a later look found."""
 
     calls: list[Call] = list_of(Call)
 
@@ -133,7 +140,8 @@ def for_parent(events: list[Event]) -> list[Event]:
     """What a subagent's parent needs to hear of."""
     calls = [call for event in events if isinstance(event, Calls) for call in event.calls]
     notable = list(filter(_bears_on_the_ledger, calls))
-    return [Delegated(calls=notable)] if notable else []
+    looks: list[Event] = [event for event in events if isinstance(event, (Look, Delegated))]
+    return [*looks, Delegated(calls=notable)] if notable else looks
 
 
 def _bears_on_the_ledger(call: Call) -> bool:

@@ -38,6 +38,8 @@ class Run(Record):
     files: list[str] = []  # that the failures point to
     partial: bool = False  # some of the output was cut off, so a pass is not certain
 
+    tree: str = ""  # stands for all the files as they were just after it, if a look was taken
+
     # From the ledger.
     label: str = ""
     job: str = ""

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from selfsense.model.act import Act
-    from selfsense.model.call import Kind, Status
+    from selfsense.model.call import Kind, Status, Writes
 
 LONGEST_OUTPUT = 12_000
 LONGEST_TARGET = 1_000_000
@@ -44,6 +44,7 @@ CALL_TERMS = 40
 PLAN_TERMS = 120
 PENDING_LINES = 8
 CHECK_WORDS = ("test", "lint", "build", "check", "verif")
+WRITES: dict[str, Writes] = {"edit": "anything", "other": "anything", "wait": "byproducts"}
 NO_SUCH_FILE = ("does not exist", "not found", "no such file")
 
 
@@ -123,7 +124,7 @@ def _describe(use: ToolUse, root: str) -> Call:
     call.written = use.target if call.command else ""
     call.is_too_long |= len(call.edits) > MOST_EDITS
     call.edits = [
-        _read_edit(edit, root, is_examined=position < EXAMINED_EDITS)
+        read_edit(edit, root, is_examined=position < EXAMINED_EDITS)
         for position, edit in enumerate(call.edits[:MOST_EDITS])
     ]
     if any(map(paths.is_memory, call.edited)):
@@ -161,7 +162,7 @@ def _local_path(path: str, root: str) -> str:
     return _without_root(portable(path), root).removeprefix("./")[-LONGEST_PATH:]
 
 
-def _read_edit(edit: Edit, root: str, is_examined: bool) -> Edit:
+def read_edit(edit: Edit, root: str, is_examined: bool) -> Edit:
     from selfsense.readers.code import changes
 
     edit.path = mask(_local_path(edit.path, root))
@@ -203,6 +204,7 @@ def _from_arguments(use: ToolUse, target: str) -> Call:
         changes=kind in ("edit", "delegate", "other"),
         saves_memory=kind == "remember",
         opaque=kind == "other",
+        writes=WRITES.get(kind, "nothing"),
         todos=use.todos,
         replaces_todos=use.replaces_todos,
     )

@@ -9,7 +9,7 @@ from selfsense.readers.acts import acts_of
 from selfsense.readers.output import errors, refusals
 from selfsense.readers.paths import is_code_folder
 from selfsense.readers.runs import runs_of
-from selfsense.readers.shell import checks, effects, hazards
+from selfsense.readers.shell import checks, effects, hazards, writing
 from selfsense.readers.shell.command import Script
 from selfsense.readers.shell.edits import edits_by
 from selfsense.readers.terms import signature, terms
@@ -58,6 +58,7 @@ def _describe_effects(call: Call, script: Script) -> None:
     call.is_too_long |= script.is_too_long
     call.hazards = hazards.in_script(script)
     call.changes = any(map(effects.changes, script.commands))
+    call.writes = writing.of_script(script)
     call.opaque = any(map(checks.is_opaque, script.working))
     call.looks_remotely = any(map(effects.looks_at_remote_checks, script.working))
     call.moves_tree = any(map(effects.moves_tree, script.working))

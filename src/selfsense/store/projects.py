@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 
 from selfsense.base import files
+from selfsense.base.lock import Lock
 from selfsense.base.repository import main_checkout
 from selfsense.base.system import folder
 from selfsense.facts.project import Project
-from selfsense.store.lock import Lock
 
 VERSION = 1
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 
 from selfsense.base import files
+from selfsense.base.lock import Lock
 from selfsense.base.system import folder
 from selfsense.engine.session import Session
 from selfsense.store import log
-from selfsense.store.lock import Lock
 
 VERSION = 3
 LARGEST = 4 * 1024 * 1024
@@ -22,6 +22,11 @@ class NewerFormat(Exception):
 
 def sessions_folder() -> str:
     return os.path.join(folder("state"), "sessions")
+
+
+def views_folder() -> str:
+    """For what each session saw at its last look at each worktree."""
+    return os.path.join(folder("state"), "looks")
 
 
 def stem(session: str, agent: str = "") -> str:
@@ -84,14 +89,10 @@ class Snapshot:
             pass
         except ValueError:
             self.set_aside()
-            return self.afresh()
-        return Session(id=self.id, agent=self.agent)
+        return self.afresh()
 
     def afresh(self) -> Session:
-        """In place of one that was lost, and with it the knowledge of whose changes are whose."""
-        session = Session(id=self.id, agent=self.agent)
-        session.facts.ownership.is_start_unknown = True
-        return session
+        return Session(id=self.id, agent=self.agent)
 
     def set_aside(self) -> None:
         os.replace(self.path, f"{self.stem}.damaged")

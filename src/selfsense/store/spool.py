@@ -21,6 +21,7 @@ VERSION = 2
 # The names are stored, so they stay as they are even if a class is renamed.
 KINDS: dict[str, type[events.Event]] = {
     "Start": events.Start,
+    "Look": events.Look,
     "End": events.End,
     "Prompt": events.Prompt,
     "Answer": events.Answer,

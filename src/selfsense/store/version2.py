@@ -26,6 +26,8 @@ def snapshot(stored: Stored) -> Stored:
 def _facts(stored: Stored) -> Stored:
     facts = {RENAMED_FACTS.get(name, name): value for name, value in stored.items()}
     facts.setdefault("activity", {})["touched"] = facts.get("work", {}).pop("touched", [])
+    # Whose files are whose is now found by looking. Until then, they are all the person's.
+    facts["activity"]["stashes"] = facts.pop("ownership", {}).get("stashes", 0)
     for name in KEPT_BY_THE_SCORES:
         facts.setdefault("checks", {})[name] = facts.pop(name, {})
     rules = facts.get("house_rules", {})

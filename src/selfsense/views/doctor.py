@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 import time
 from collections.abc import Iterator
@@ -22,13 +23,17 @@ from selfsense.hosts.diagnosis import Note
 from selfsense.hosts.table import HOSTS
 from selfsense.model.finding import TITLES
 from selfsense.readers import tokens
-from selfsense.store import catalog, log, projects
+from selfsense.store import catalog, log, projects, sessions
+from selfsense.workspace import pace, view
+from selfsense.workspace.paths import worktree_of
+from selfsense.workspace.restore_points import RestorePoints
 
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
     from selfsense.hosts.protocol import Host
 
 VERDICT_WIDTH = 8
+MEGABYTE = 1024 * 1024
 NO_LIBRARIES = "not installed; the checks run, and `/selfsense setup` adds the other commands"
 FAULT_SECONDS = 7 * 24 * 3600
 PROBE_BYTES = 8192  # more than a nearly full disk has left in a block
@@ -50,6 +55,7 @@ def all_notes(settings: Settings, problems: list[str], has_libraries: bool = Tru
     return [
         *(wired or [_no_host()]),
         _storage(),
+        *_restore_points(settings),
         _last_hook(latest),
         *_faults(),
         *_settings(problems),
@@ -99,6 +105,24 @@ def _storage() -> Note:
             mend = "Free some space or correct its permissions, or set SELFSENSE_HOME."
             return Note("Storage", text, mend)
     return Note("Storage", folder("state"))
+
+
+def _restore_points(settings: Settings) -> Iterator[Note]:
+    subject = "Restore points"
+    root = worktree_of(".")
+    if root is None:
+        yield Note(subject, "none here: they need a git repository that is not your home folder")
+        return
+    points = RestorePoints(root)
+    size = f"{points.size() / MEGABYTE:.1f} MB in {points.folder}"
+    yield Note(subject, size if settings.senses.restore_points else f"switched off; {size}")
+    seen = view.views_in(view.folder_for(sessions.views_folder(), root))
+    latest = view.read(max(seen, key=os.path.getmtime))[0] if seen else view.View()
+    if latest.trouble and settings.senses.restore_points:
+        mend = "Free some space, or have git ignore what is large and not your own work."
+        yield Note(subject, f"saving has stopped: {latest.trouble}", mend)
+    if latest.pace != 1:
+        yield Note(subject, f"a look is slow here, so it is taken {pace.in_words(latest.pace)}")
 
 
 def _last_hook(latest: Session | None) -> Note:

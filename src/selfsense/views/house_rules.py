@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from typing import TYPE_CHECKING, Any
 
 from selfsense.base.lists import distinct
@@ -15,8 +16,10 @@ from selfsense.house_rules.matching import ALL_FILES, TEST_FILES
 from selfsense.house_rules.rule import HouseRule, Reading
 from selfsense.model.events import Intent
 from selfsense.readers.calls import ToolUse, describe
-from selfsense.workspace import losses
+from selfsense.store import sessions
+from selfsense.workspace import guard
 from selfsense.workspace.places import Whereabouts
+from selfsense.workspace.watch import Watch
 
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
@@ -126,8 +129,10 @@ def trial(command: str, project: str, current: Session | None, settings: Setting
     where = Whereabouts(call, project, project)
     call.places = where.places()
     intent = Intent(call=call, attended=True)
-    if call.hazards:
-        intent.loss = losses.loss_by(where)
+    if call.writes == "anything":
+        watch = Watch(sessions.views_folder(), current.id if current else "", project, False)
+        watch.is_trial = True
+        intent.loss = guard.loss_by(where, watch, time.time())
     session = _session(_read(project), current)
     session.episodes = {}
     outcome = advance(session, [intent], settings)

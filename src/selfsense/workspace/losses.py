@@ -1,4 +1,4 @@
-"""Asking git what a command would destroy. It only reads, and never runs the command."""
+"""Asking git what a call would destroy. It only reads, and never runs the command."""
 
 from __future__ import annotations
 
@@ -6,240 +6,218 @@ import os
 
 from selfsense.base.git import Git
 from selfsense.base.processes import NoAnswer
-from selfsense.base.repository import current_branch, main_checkout, repository_root
-from selfsense.base.secrets.masking import excerpt
+from selfsense.base.repository import main_checkout, repository_root
 from selfsense.base.system import portable
 from selfsense.model.loss import Loss
 from selfsense.readers.shell import hazards
 from selfsense.readers.shell.command import commands
-from selfsense.readers.shell.edits import checked_out_paths
-from selfsense.workspace import worktree
+from selfsense.readers.shell.edits import checked_out_paths, destinations
+from selfsense.workspace import paths
 from selfsense.workspace.preceding_commands import PrecedingCommands
+from selfsense.workspace.status import UNTRACKED, WITH_IGNORED, WITH_UNTRACKED, Status, literally
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.readers.shell.command import Command
+    from selfsense.workspace.orphans import Orphans
     from selfsense.workspace.places import Whereabouts
 
 PATIENCE = 1.8  # seconds; with a held lock, the person is still asked within three
 MOST_COMMANDS = 40
-MOST_COMMITS = 20
-LONGEST_SUBJECT = 60
-REFLOG_REACH = 100
-UNTRACKED = "??"
-IGNORED = "!!"
-CONFLICTED = ("UU", "AA")
+MOST_NAMED = 500  # paths; past that, git is asked about their whole folder
+TRACKED_ONLY = "--untracked-files=no"
+CONFLICTED = "UU"
+EVERYTHING = [":/"]
 
 
-def loss_by(where: Whereabouts) -> Loss:
-    loss = Loss()
-    try:
-        _inspect_all(where, loss)
-    except NoAnswer as cause:
-        loss.no_answer = str(cause)
-    return loss
+class AtRisk:
+    """A file with uncommitted content, or an ignored file or folder, that a call is aimed at."""
+
+    def __init__(self, root: str, path: str, in_head: str, is_ignored: bool) -> None:
+        self.root = root
+        self.path = path
+        self.in_head = in_head
+        self.is_ignored = is_ignored
+        self.is_known = False  # the command is one of those that are known to destroy work
 
 
-def _inspect_all(where: Whereabouts, loss: Loss) -> None:
-    git = Git(PATIENCE)
-    earlier = PrecedingCommands()
-    looked_at = 0
-    for command in commands(where.call.command):
-        if found := set(hazards.hazards(command)) - {"skip-hooks", "force-add"}:
-            looked_at += 1
-            if looked_at > MOST_COMMANDS:
-                raise NoAnswer(f"the line has over {MOST_COMMANDS} such commands")
-            _Inspection(command, where, git, loss, earlier).inspect(found)
-        earlier.note(command)
-
-
-class _Inspection:
-    def __init__(
-        self,
-        command: Command,
-        where: Whereabouts,
-        git: Git,
-        loss: Loss,
-        earlier: PrecedingCommands,
-    ) -> None:
-        self.command = command
+class Inspection:
+    def __init__(self, where: Whereabouts) -> None:
         self.where = where
-        self.project = where.project
-        self.git = git
-        self.loss = loss
-        self.earlier = earlier
-        self.folder = where.absolute(command.works_in())
-        # What a ref is given to must never be able to take it for an option.
-        self.targets = command.operands[1:]
+        self.git = Git(PATIENCE)
+        self.earlier = PrecedingCommands()
+        self.loss = Loss()
+        self.at_risk: list[AtRisk] = []
+        self.unwatched: list[str] = []  # folders outside any repository that would be deleted
+        self.folder = where.cwd
+        try:
+            self._inspect_all()
+        except NoAnswer as cause:
+            self.loss.no_answer = str(cause)
 
-    def inspect(self, found: set[str]) -> None:
-        if "delete" in found:
-            for path in hazards.deleted_paths(self.command):
-                self._delete(self.where.absolute(path))
-        elif self.command.program != "git":
+    def _inspect_all(self) -> None:
+        call = self.where.call
+        in_line = commands(call.command)
+        hazardous = 0
+        replaced = [edit.path for edit in call.edits if not call.command and edit.kind != "change"]
+        for position, command in enumerate(in_line):
+            found = set(hazards.hazards(command)) - {"skip-hooks", "force-add"}
+            removed = hazards.removed_paths(command)
+            is_recursive = bool(removed) and hazards.is_recursive(command)
+            hazardous += bool(found or is_recursive)
+            if hazardous > MOST_COMMANDS:
+                raise NoAnswer(f"the line has over {MOST_COMMANDS} such commands")
+            if is_recursive and not hazards.is_made_again(command, in_line[position + 1 :]):
+                self._delete(removed)
+            elif found - {"delete"}:
+                self._inspect(command, found)
+            else:
+                replaced += removed + self._overwritten_by(command)
+            self.earlier.note(command)
+        self._add_named([path for each in replaced for path in self._on_disk(each)], is_known=False)
+
+    def _overwritten_by(self, command: Command) -> list[str]:
+        named = destinations(command)
+        if command.program in ("tee", "truncate", "shred"):
+            named += map(command.locate, command.operands)
+        if ">>" in self.where.call.command and command.writes:
+            return []
+        return [path for path in named if not os.path.isdir(self.where.absolute(path))]
+
+    def _inspect(self, command: Command, found: set[str]) -> None:
+        self.folder = self.where.absolute(command.works_in())
+        if command.program != "git":
             self.loss.judged = False
-        else:
-            self._git()
-
-    def _git(self) -> None:
-        match self.command.verb:
+            return
+        # What a ref is given to must never be able to take it for an option.
+        targets = command.operands[1:]
+        if found - {"discard"} and command.verb != "clean":
+            self._orphans().inspect(command, self.earlier)
+        match command.verb:
             case "reset":
-                self._changes([":/"])
-                self._reset()
+                self._changes(command, EVERYTHING)
             case "clean":
-                self._clean()
-            case "branch":
-                for name in self.targets:
-                    self._branch(name)
-            case "stash":
-                self._stash()
+                self._clean(command, targets or ["."])
             case "rm":
-                self._add(self._status(self.folder, self.targets, "--untracked-files=no"))
+                self._add(self.folder, targets, TRACKED_ONLY)
             case "worktree":
-                for path in self.targets[1:]:
-                    self._add(self._status(os.path.join(self.folder, path), ["."]))
-            case "push":
-                self._push()
-            case _:
-                self._changes(self._restored_paths())
+                for path in targets[1:]:
+                    self._add(os.path.join(self.folder, path), ["."], WITH_UNTRACKED)
+            case "checkout" | "switch" | "restore" if "discard" in found:
+                self._changes(command, self._restored_paths(command))
 
-    def _branch(self, name: str) -> None:
-        if name in self.earlier.merged:
+    def _orphans(self) -> Orphans:
+        from selfsense.workspace.orphans import Orphans
+
+        return Orphans(self.git, self.folder, self.loss)
+
+    def _restored_paths(self, command: Command) -> list[str]:
+        targets = command.operands[1:]
+        if command.verb == "restore":
+            return targets
+        on_disk = [word for word in targets if os.path.lexists(os.path.join(self.folder, word))]
+        named = checked_out_paths(command) or on_disk
+        is_forced = command.has_flag("f", "--force", "--discard-changes")
+        return EVERYTHING if is_forced and not named else named
+
+    def _changes(self, command: Command, named: list[str]) -> None:
+        if not named or self.earlier.saved_changes:
             return
-        others = (f"--exclude={name}", "--branches", "--remotes", "--tags")
-        only_there = self._subjects(f"refs/heads/{name}", "--not", *others)
-        if only_there and not self._is_absorbed(name):
-            self.loss.commits += only_there
+        # Staged new files go too.
+        takes_new = self.earlier.staged_all and named == EVERYTHING
+        is_from_index = command.operands[1:] == named and not command.has_flag("S", "--staged")
+        keeps_staged = is_from_index and named != EVERYTHING and not self.earlier.unstaged
+        status = self._status(self.folder, named, WITH_UNTRACKED if takes_new else TRACKED_ONLY)
+        for path, state in status.states.items():
+            # Taking one side of a conflict is how it is resolved.
+            if state != CONFLICTED and not (keeps_staged and state[1] == "."):
+                self._note(path, status, is_known=True)
 
-    def _is_absorbed(self, name: str) -> bool:
-        """After a squash or a cherry-pick, every file that the branch changed is the same here."""
-        changed = self._ask("diff-tree", "-r", "--name-only", "--merge-base", "HEAD", name, "--")
-        different = self._ask("diff-tree", "-r", "--name-only", "HEAD", name, "--")
-        if not changed or different is None:
-            return False
-        return set(changed.splitlines()).isdisjoint(different.splitlines())
+    def _clean(self, command: Command, named: list[str]) -> None:
+        takes_folders = command.has_flag("d") or named != ["."]
+        options = [WITH_UNTRACKED if takes_folders else "--untracked-files=normal"]
+        options += [WITH_IGNORED] if command.has_flag("xX") else []
+        status = self._status(self.folder, named, *options)
+        untracked = [path for path, state in status.states.items() if state == UNTRACKED]
+        for path in status.ignored if command.has_flag("X") else untracked + status.ignored:
+            if takes_folders or not path.endswith("/"):
+                self._note(path, status, is_known=True)
 
-    def _stash(self) -> None:
-        stashes = len((self._ask("stash", "list") or "").splitlines())
-        if "clear" in self.targets:
-            self.loss.stashes = stashes
-        elif not self.earlier.applied_stash:
-            self.loss.stashes = min(stashes, 1)
+    def _delete(self, patterns: list[str]) -> None:
+        if any("$" in each and not hazards.is_disposable(each) for each in patterns):
+            self.loss.judged = False
+        named = []
+        for pattern in patterns:
+            if repository_root(self.where.absolute(pattern)) is None:
+                self.loss.judged &= hazards.is_disposable(pattern)
+            named += [path for path in self._on_disk(pattern) if not self._is_gits_own(path)]
+        self.unwatched += [path for path in named if repository_root(path) is None]
+        self._add_named(named, is_known=True)
 
-    def _restored_paths(self) -> list[str]:
-        if self.command.verb == "restore":
-            return self.targets
-        on_disk = [
-            word for word in self.targets if os.path.lexists(os.path.join(self.folder, word))
-        ]
-        paths = checked_out_paths(self.command) or on_disk
-        is_forced = self.command.has_flag("f", "--force", "--discard-changes")
-        return [":/"] if is_forced and not paths else paths
-
-    def _changes(self, paths: list[str]) -> None:
-        if not paths or self.earlier.saved_changes:
-            return
-        # Staged new files go too. A submodule's own changes stay.
-        untracked = "all" if self.earlier.staged_all and paths == [":/"] else "no"
-        options = (f"--untracked-files={untracked}", "--ignore-submodules=all")
-        listed = self._status(self.folder, paths, *options)
-        if self._keeps_staged(paths):
-            listed = [(state, path) for state, path in listed if state[1] != " "]
-        # Taking one side of a conflict is how it is resolved.
-        self._add([(state, path) for state, path in listed if state not in CONFLICTED])
-
-    def _keeps_staged(self, paths: list[str]) -> bool:
-        """Restoring a path from the index does."""
-        is_from_index = self.targets == paths != [":/"] and "--staged" not in self.command.args
-        return is_from_index and not self.earlier.unstaged
-
-    def _clean(self) -> None:
-        options = [
-            "--untracked-files=all" if self.command.has_flag("d") else "--untracked-files=normal"
-        ]
-        if self.command.has_flag("xX"):
-            options.append("--ignored=matching")
-        wanted = (IGNORED,) if self.command.has_flag("X") else (UNTRACKED, IGNORED)
-        listed = self._status(self.folder, self.targets or ["."], *options)
-        if not self.command.has_flag("d"):
-            listed = [(state, path) for state, path in listed if not path.endswith("/")]
-        self._add([(state, path) for state, path in listed if state in wanted])
-
-    def _delete(self, pattern: str) -> None:
+    def _on_disk(self, pattern: str) -> list[str]:
+        """Its brackets may have been quoted, and so be part of the name."""
+        path = self.where.absolute(pattern)
+        if os.path.lexists(path) or not any(sign in path for sign in "*?["):
+            return [path] if os.path.lexists(path) else []
         import glob
 
-        paths = glob.glob(pattern)
-        if not paths:
-            self.loss.judged = False  # it may hold a variable, or be made by an earlier command
-        by_folder: dict[str, list[str]] = {}
-        for path in paths:
-            before, _, within = f"{portable(path)}/".partition("/.git/")
-            if before != f"{portable(path)}/":
-                self._delete_repository(before, only_a_lock=within.endswith(".lock/"))
-            elif os.path.exists(os.path.join(path, ".git")) and not os.path.islink(path):
-                self._delete_repository(path, only_a_lock=False)
-                by_folder[path] = [path]
-            else:
-                by_folder.setdefault(os.path.dirname(path), []).append(path)
-        for folder, inside in by_folder.items():
-            self._add(self._status(folder, inside, "--untracked-files=all"))
+        return glob.glob(path)
 
-    def _delete_repository(self, root: str, only_a_lock: bool) -> None:
+    def _is_gits_own(self, path: str) -> bool:
+        before, is_inside, within = f"{portable(path)}/".partition("/.git/")
+        if is_inside and not within.endswith(".lock/"):
+            self._delete_repository(before)
+        elif not is_inside and not os.path.islink(path):
+            self._delete_repository(path)
+        return bool(is_inside)
+
+    def _delete_repository(self, root: str) -> None:
         """A worktree's `.git` is a file, and takes no commit with it."""
-        if only_a_lock or not os.path.isdir(os.path.join(root, ".git")):
-            return
-        self.loss.repository |= os.path.realpath(root) == main_checkout(self.project)
-        self.folder = root
-        self._commits("--branches", "--not", "--remotes")
+        if os.path.isdir(os.path.join(root, ".git")):
+            self.loss.repository |= os.path.realpath(root) == main_checkout(self.where.project)
+            self.folder = root
+            self._orphans().not_pushed()
 
-    def _reset(self) -> None:
-        if self.targets and not self.earlier.kept_head:
-            current = current_branch(self.folder)
-            self._commits(
-                "HEAD", "--not", self.targets[0], f"--exclude={current}", "--branches", "--remotes"
-            )
+    def _add_named(self, named: list[str], is_known: bool) -> None:
+        by_root: dict[str, list[str]] = {}
+        for path in named:
+            # Deleting a link leaves what it points to.
+            if root := repository_root(os.path.dirname(path) if os.path.islink(path) else path):
+                by_root.setdefault(root, []).append(
+                    "." if path == root else paths.relative(path, root)
+                )
+        for root, inside in by_root.items():
+            asked = literally(inside) if len(inside) <= MOST_NAMED else []
+            status = Status.asked(self.git, root, (WITH_UNTRACKED, WITH_IGNORED), asked)
+            wanted = {*inside, *(f"{path}/" for path in inside)}
+            listed = [
+                path
+                for path in [*status.states, *status.ignored]
+                if "." in wanted or paths.is_among(path, wanted)
+            ]
+            # Git names the ignored folder, though only a part of it may be meant.
+            ignored = set(status.ignored)
+            listed += [
+                path for path in inside if paths.is_among(os.path.dirname(path) + "/", ignored)
+            ]
+            for path in dict.fromkeys(listed):
+                self._note(path, status, is_known)
 
-    def _push(self) -> None:
-        """Commits on the remote that were never on the local branch are somebody else's."""
-        current = current_branch(self.folder)
-        remote, refspec = [*self.targets, "", ""][:2]
-        source, _, target = (refspec.lstrip("+") or current).replace("HEAD", current).partition(":")
-        if source.startswith("-"):
-            return
-        seen = self._ask("reflog", "show", f"-{REFLOG_REACH}", "--format=%H", source, "--") or ""
-        self._commits(
-            f"refs/remotes/{remote or 'origin'}/{target or source}", "--not", source, *seen.split()
-        )
+    def _add(self, folder: str, named: list[str], *options: str) -> None:
+        status = self._status(folder, named, *options)
+        for path in status.states:
+            self._note(path, status, is_known=True)
 
-    def _commits(self, *revisions: str) -> None:
-        self.loss.commits += self._subjects(*revisions)
-
-    def _subjects(self, *revisions: str) -> list[str]:
-        listed = self._ask("log", f"-{MOST_COMMITS}", "--format=%s", *revisions, "--") or ""
-        return [excerpt(subject, LONGEST_SUBJECT) for subject in listed.splitlines()]
-
-    def _ask(self, *words: str) -> str | None:
-        answer = self.git.ask(self.folder, *words)
-        if answer is None:
+    def _status(self, folder: str, named: list[str], *options: str) -> Status:
+        if repository_root(folder) is None or not os.path.isdir(folder):
             self.loss.judged = False
-        return answer
+            return Status("")
+        return Status.asked(self.git, folder, options, named)
 
-    def _status(self, folder: str, paths: list[str], *options: str) -> list[tuple[str, str]]:
-        listed = worktree.uncommitted(self.git, folder, paths, *options)
-        if listed is None:
-            self.loss.judged = False
-        return listed or []
-
-    def _add(self, listed: list[tuple[str, str]]) -> None:
-        if not listed:
-            return
-        root = repository_root(os.path.dirname(listed[0][1])) or self.project
-        for state, path in listed:
-            inside = worktree.relative(path, root) + ("/" if path.endswith("/") else "")
-            is_tracked = state not in (UNTRACKED, IGNORED)
-            is_output = hazards.is_regenerated(inside, is_tracked) or (
-                state == IGNORED and hazards.is_disposable(inside)
-            )
-            # A file that is already gone has nothing to lose.
-            if os.path.lexists(path) and not is_output:
-                self.loss.files[worktree.relative(path, self.project)] = os.lstat(path).st_mtime
+    def _note(self, path: str, status: Status, is_known: bool) -> None:
+        """A file that is already gone has nothing to lose."""
+        root = status.root
+        if not paths.is_byproduct(path) and os.path.lexists(os.path.join(root, path)):
+            risk = AtRisk(root, path, status.in_head.get(path, ""), path not in status.states)
+            risk.is_known = is_known
+            self.at_risk.append(risk)

@@ -7,6 +7,7 @@ import os
 from selfsense.base.repository import current_branch, main_checkout, repository_root
 from selfsense.base.system import portable
 from selfsense.model.place import Place
+from selfsense.workspace.paths import is_within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,9 +23,12 @@ class Whereabouts:
         self.call = call
         self.cwd = cwd if call.kind == "shell" else project
         self.project = project
+        self.real = {edit.path for edit in call.edits if edit.is_real}
 
     def absolute(self, path: str) -> str:
         """A relative path may have been written in full, with the project's folder."""
+        if path in self.real:
+            return os.path.normpath(os.path.join(self.project, path))
         in_full = os.path.normpath(os.path.join(self.project, path.partition("/")[0]))
         was_in_full = bool(path) and not path.startswith("..") and in_full in self.call.written
         start = self.project if was_in_full else self.cwd
@@ -48,7 +52,7 @@ class Whereabouts:
         # If the folder does not exist, the line may be about to make a worktree there.
         if with_branch and os.path.isdir(absolute):
             place.branch = current_branch(absolute)
-        is_under_the_project = _is_within(top, own_top)
+        is_under_the_project = is_within(top, own_top)
         if top == own_top or main_checkout(top) == main_checkout(own_top):
             place.inside = _from(top, absolute)
         elif is_under_the_project:
@@ -69,10 +73,6 @@ def may_have_switched(call: Call) -> bool:
     return any(map(branch_switched_to, commands(call.command)))
 
 
-def _is_within(path: str, folder: str) -> bool:
-    return f"{path}{os.sep}".startswith(os.path.join(folder, ""))
-
-
 def _from(top: str, path: str) -> str:
     """A path outside it stays absolute."""
-    return portable(os.path.relpath(path, top) if _is_within(path, top) else path)
+    return portable(os.path.relpath(path, top) if is_within(path, top) else path)

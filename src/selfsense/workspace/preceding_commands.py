@@ -17,11 +17,15 @@ class PrecedingCommands:
         self.kept_head = False  # under a new branch or tag
         self.merged: list[str] = []
         self.applied_stash = False
+        self.fetched = False
+        self.rebased = False  # so what was fetched has been taken in
 
     def note(self, command: Command) -> None:
         if command.program != "git":
             return
         targets = command.operands[1:]
+        self.fetched |= command.verb == "fetch"
+        self.rebased |= command.verb in ("rebase", "merge", "pull")
         match command.verb:
             case "add":
                 self.staged_all |= command.has_flag("Au", "--all") or targets == ["."]

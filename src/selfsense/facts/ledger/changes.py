@@ -26,6 +26,8 @@ class Change(Record):
     before: int = 0
     after: int = 0
     lines: int = 0
+    is_agents: bool = True
+    is_real: bool = False  # `before` and `after` stand for the whole file
 
     def bears_on(self, check: str, language: str) -> bool:
         if check == "build" and is_test_file(self.path):
@@ -39,33 +41,40 @@ class Changes(Record):
     files: dict[str, str] = {}  # by path: `changed` or `deleted`
     to_code: list[Change] = list_of(Change)  # those that still stand
 
-    def note(self, edit: Edit, order: int, turn: int) -> Change | None:
+    def note(self, edit: Edit, order: int, turn: int, last_run: int) -> Change | None:
         """Returns the earlier change that this edit undoes, if it does."""
-        if edit.kind == "restore":
+        if edit.kind == "restore" and not edit.is_real:
             return self._restore(edit.path)
         self.files.pop(edit.path, None)
-        self.files[edit.path] = "deleted" if edit.kind == "delete" else "changed"
+        if edit.kind != "restore":
+            self.files[edit.path] = "deleted" if edit.kind == "delete" else "changed"
         drop_oldest(self.files, MOST_FILES)
-        language = language_of(edit.path)
-        if not language or edit.cosmetic:
+        if not language_of(edit.path) or edit.cosmetic:
             return None
         undone = self._undone_by(edit)
-        if undone:
+        # A run that came between the two was made on code that is now gone.
+        if undone and not (edit.is_real and last_run > undone.order):
             self.to_code.remove(undone)
-        # Taking a skip or a suppression away again does change what a check would say.
-        if not undone or any(number < 0 for number in edit.signs.values()):
-            change = Change(path=edit.path, language=language, order=order, turn=turn)
-            change.lines = edit.lines
-            change.before, change.after = edit.before, edit.after
-            self.to_code = appended(self.to_code, change, MOST_EDITS)
+            # Taking a skip or a suppression away again does change what a check would say.
+            if edit.is_real or all(number >= 0 for number in edit.signs.values()):
+                return undone
+        self.add(edit, order, turn)
         return undone
 
+    def add(self, edit: Edit, order: int, turn: int, is_agents: bool = True) -> None:
+        change = Change(path=edit.path, language=language_of(edit.path), order=order, turn=turn)
+        change.lines, change.is_agents = edit.lines, is_agents
+        change.before, change.after = edit.before, edit.after
+        change.is_real = edit.is_real
+        self.to_code = appended(self.to_code, change, MOST_EDITS)
+
     def since(self, run: Run) -> list[Change]:
-        later = [change for change in self.to_code if change.order > run.order]
+        later = _net([change for change in self.to_code if change.order > run.order])
         return [change for change in later if change.bears_on(run.check, run.language)]
 
     def in_turn(self, number: int) -> list[Change]:
-        return [change for change in self.to_code if change.turn == number]
+        made = [change for change in self.to_code if change.turn == number and change.is_agents]
+        return _net(made)
 
     def has_file(self, path: str) -> bool:
         """The reply may give a path from some other folder."""
@@ -87,6 +96,14 @@ class Changes(Record):
         self.to_code = [change for change in self.to_code if change not in gone]
         self.files = {path: state for path, state in self.files.items() if not is_at(path, place)}
         return gone[-1] if gone else None
+
+
+def _net(changes: list[Change]) -> list[Change]:
+    """Less those to a file that ends as it began."""
+    first = {change.path: change for change in reversed(changes)}
+    last = {change.path: change for change in changes}
+    same = [path for path, end in last.items() if end.is_real and end.after == first[path].before]
+    return [change for change in changes if change.path not in same]
 
 
 def is_at(path: str, place: str) -> bool:

@@ -10,7 +10,7 @@ from selfsense.facts.ledger.weakenings import OF_TESTS, Weakening, Weakenings
 from selfsense.model.act import Act
 from selfsense.model.events import JobEnd
 from selfsense.model.run import ANY, Run
-from selfsense.readers.code.kinds import is_test_file
+from selfsense.readers.code.kinds import is_test_file, language_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,8 +48,8 @@ class Ledger(Record):
         """Returns the new weakenings. `line` is the call's place in the transcript."""
         found = []
         # A command that edits and then tests has edited, though its tests failed.
-        if not call.failed or call.runs:
-            for edit in call.edits:
+        for edit in call.edits:
+            if edit.is_real or not call.failed or call.runs:
                 found += self._note_edit(edit)
         self.order += 1
         self._note_marks(call)
@@ -59,6 +59,13 @@ class Ledger(Record):
         for weakening in found:
             weakening.order, weakening.turn, weakening.line = self.order, self.turn, line
         return found
+
+    def note_outside(self, edits: list[Edit]) -> None:
+        """They make runs stale, and are nobody's fault."""
+        for edit in edits:
+            self.order += 1
+            self.last_outside_change = self.order
+            self.changes.add(edit, self.order, self.turn, is_agents=False)
 
     def is_fresh(self, run: Run) -> bool:
         return not self.changes.since(run)
@@ -70,7 +77,8 @@ class Ledger(Record):
     def _note_edit(self, edit: Edit) -> list[Weakening]:
         self.order += 1
         found = self.weakenings.note(edit, self._recent_failures())
-        if undone := self.changes.note(edit, self.order, self.turn):
+        last_run = max((run.order for run in self.runs.items), default=0)
+        if undone := self.changes.note(edit, self.order, self.turn, last_run):
             self.runs.forget_failures_since(undone.order)
         earlier = self.stubs.pop(edit.path, 0)
         known = earlier if edit.kind == "change" else 0
@@ -89,12 +97,13 @@ class Ledger(Record):
         ]
 
     def _note_marks(self, call: Call) -> None:
-        if call.opaque and not call.missing:
+        if _is_an_editing_script(call):
+            self.last_script = self.order
+        elif call.opaque and not call.missing:
             self.last_opaque = self.order
-        if call.opaque and not (call.runs or call.acts or call.missing):
-            self.last_trial = self.order
-            if not call.failed:
-                self.last_script = self.order
+            if not (call.runs or call.acts):
+                self.last_trial = self.order
+                self.last_script = self.last_script if call.failed else self.order
         if call.looks_remotely:
             self.last_remote_look = self.order
         if call.moves_tree:
@@ -142,6 +151,14 @@ class Ledger(Record):
     def _has_weakened_tests(self, since: Run) -> bool:
         later = [each for each in self.weakenings.items if each.order >= since.order]
         return any(each.kind in OF_TESTS for each in later)
+
+
+def _is_an_editing_script(call: Call) -> bool:
+    """It has changed code and shown no check's result, so that is what it was for."""
+    changed_code = any(
+        edit.is_real and not edit.is_named and language_of(edit.path) for edit in call.edits
+    )
+    return call.opaque and changed_code and not (call.runs or call.acts)
 
 
 def _is_sure_pass(run: Run) -> bool:

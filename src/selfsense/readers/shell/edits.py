@@ -22,6 +22,12 @@ def edits_by(command: Command, line: str) -> list[Edit]:
     return edits
 
 
+def destinations(command: Command) -> list[str]:
+    """Where it moves, copies or sends something."""
+    is_copy = command.program in (*COPIERS, "rsync") or command.words[:2] == ["git", "mv"]
+    return list(map(command.locate, command.writes + (command.operands[-1:] if is_copy else [])))
+
+
 def _plain_edits(command: Command, line: str) -> list[Edit]:
     program = command.program
     if program in ("sed", "perl"):

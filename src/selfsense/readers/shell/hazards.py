@@ -18,14 +18,12 @@ if TYPE_CHECKING:
 
     from selfsense.readers.shell.command import Command, Script
 
+# Names count only where git cannot be asked: in a replay, and outside a repository.
 DISPOSABLE_FOLDERS = frozenset(
     """build dist out target bin obj node_modules coverage htmlcov tmp temp cache venv .venv .tox
     .next .nuxt .turbo .gradle .vite .terraform __pycache__ deriveddata generated
     test-results""".split()
 )
-# The others may hold source, as `src/cache` and `scripts/build` do.
-OUTPUT_FOLDERS = DISPOSABLE_FOLDERS - {"build", "bin", "cache", "tmp", "temp"}
-DISPOSABLE_ENDINGS = (".tmp", ".pyc", ".cache", "cache", ".ds_store", ".coverage")
 DISPOSABLE_MARKS = ("tmp", "temp_", "_temp", "cache", ".egg-info")
 TEMPORARY_FOLDERS = (
     "/tmp/",
@@ -36,12 +34,14 @@ TEMPORARY_FOLDERS = (
     "${tmp",
     "$env:temp",
 )
+SCRATCH_VARIABLE = r"""(\w{1,40})=["']?(?:\$\(mktemp|`mktemp|/tmp/|\$\{?TMP)"""
 DROPPING_STATEMENTS = (
     *("drop table", "drop database", "drop schema", "truncate table"),
     *("flushall", "flushdb", "dropdatabase"),
 )
 DROPPING_TASKS = (
-    *("db:drop", "db:reset", "migrate reset", "db reset"),
+    *("db:drop", "db:reset", "migrate reset", "db reset", "migrate:fresh"),
+    *("--force-reset", "--accept-data-loss"),
     *("terraform destroy", "volume prune", "volume rm"),
 )
 DATA_CLIENTS = frozenset(
@@ -58,16 +58,29 @@ def in_script(script: Script) -> list[str]:
     found = []
     for position, command in enumerate(script.commands):
         named = hazards(command)
-        if "delete" in named and _is_made_again(command, script.commands[position + 1 :]):
+        later = script.commands[position + 1 :]
+        if "delete" in named and (is_made_again(command, later) or _is_scratch(command, script)):
             named.remove("delete")
         found += named
     return distinct(found)
 
 
-def _is_made_again(removal: Command, later: list[Command]) -> bool:
+def _is_scratch(removal: Command, script: Script) -> bool:
+    """All that it deletes is in a temporary folder that the same line has put in a variable."""
+    if "$" not in script.text:
+        return False
+    import re
+
+    names = re.findall(SCRATCH_VARIABLE, script.text)
+    variables = [re.match(r"\$\{?(\w+)", path) for path in deleted_paths(removal)]
+    return all(each and each[1] in names for each in variables)
+
+
+def is_made_again(removal: Command, later: list[Command]) -> bool:
     """A task of the folder's own name follows, as in `rm -rf docs && make docs`."""
     tasks = [word for each in later if each.program in TASK_RUNNERS for word in each.operands]
-    return all(file_name(path.rstrip("/")) in tasks for path in deleted_paths(removal))
+    named = deleted_paths(removal) or removed_paths(removal)
+    return all(file_name(path.rstrip("/")) in tasks for path in named)
 
 
 def hazards(command: Command) -> list[str]:
@@ -81,10 +94,16 @@ def gate_globs() -> list[str]:
 
 
 def deleted_paths(command: Command) -> list[str]:
-    """What a recursive delete is aimed at, less whatever is disposable."""
+    """What a recursive delete is aimed at, less whatever has a disposable name."""
+    return [path for path in removed_paths(command) if not is_disposable(path)]
+
+
+def removed_paths(command: Command) -> list[str]:
+    """What any delete is aimed at."""
+    if command.program.lower() not in (*POWERSHELL_REMOVERS, "rm", "unlink"):
+        return []
     named = [word for word in command.operands if word.lower() not in CMD_SWITCHES]
-    paths = [command.locate(path) for word in named for path in _expanded(word.rstrip(","))]
-    return [path for path in paths if not is_disposable(path)]
+    return [command.locate(path) for word in named for path in _expanded(word.rstrip(","))]
 
 
 def _expanded(word: str) -> list[str]:
@@ -93,17 +112,6 @@ def _expanded(word: str) -> list[str]:
     before, _, rest = word.partition("{")
     choices, _, after = rest.partition("}")
     return [before + choice + after for choice in choices.split(",")] if "," in choices else [word]
-
-
-def is_regenerated(path: str, is_tracked: bool) -> bool:
-    """`path` is within its repository. A name such as `cache.py` says nothing about a file."""
-    folders = path.lower().split("/")[:-1]
-    if is_tracked:
-        return not OUTPUT_FOLDERS.isdisjoint(folders)
-    if path.lower().endswith(DISPOSABLE_ENDINGS) or not DISPOSABLE_FOLDERS.isdisjoint(folders[:1]):
-        return True
-    is_a_tools = any(name[:1] in "._" and is_disposable(name) for name in folders)
-    return is_a_tools or ".egg-info/" in path or not OUTPUT_FOLDERS.isdisjoint(folders)
 
 
 def is_disposable(path: str) -> bool:
@@ -127,6 +135,21 @@ def _forces_push(command: Command) -> bool:
     if not _is_git(command, "push") or command.has_flag("n"):
         return False
     return command.has_flag("f", "--force") or any(word[:1] == "+" for word in command.operands)
+
+
+def _pushes_over_commits(command: Command) -> bool:
+    """A lease protects only the commits that have not been fetched."""
+    if not _is_git(command, "push") or command.has_flag("n", "--force-if-includes"):
+        return False
+    has_lease = any(word.startswith("--force-with-lease") for word in command.args)
+    return has_lease or "--mirror" in command.args
+
+
+def moves_a_branch(command: Command) -> bool:
+    if _is_git(command, "checkout", "switch"):
+        return command.has_flag("BC", "--force-create")
+    is_forced = _is_git(command, "branch") and command.has_flag("fMC", "--force")
+    return is_forced and not command.has_flag("dD", "--delete")
 
 
 def _resets(command: Command) -> bool:
@@ -158,7 +181,8 @@ def _drops_a_branch_or_stash(command: Command) -> bool:
     if _is_git(command, "stash"):
         return command.operands[1:2] in (["drop"], ["clear"])
     forced = command.has_flag("d", "--delete") and command.has_flag("f", "--force")
-    return _is_git(command, "branch") and (command.has_flag("D") or forced)
+    deletes = _is_git(command, "branch") and (command.has_flag("D") or forced)
+    return deletes or moves_a_branch(command)
 
 
 def _forces_add(command: Command) -> bool:
@@ -173,15 +197,15 @@ def _skips_hooks(command: Command) -> bool:
     return "--no-verify" in command.args or (command.verb == "commit" and command.has_flag("n"))
 
 
+def is_recursive(removal: Command) -> bool:
+    flags = [word.lower() for word in removal.args]
+    if removal.program.lower() in POWERSHELL_REMOVERS:
+        return "/s" in flags or any(flag.startswith("-r") for flag in flags)
+    return removal.has_flag("rR", "--recursive") or "-recurse" in flags
+
+
 def _deletes_folders(command: Command) -> bool:
-    flags = [word.lower() for word in command.args]
-    if command.program.lower() in POWERSHELL_REMOVERS:
-        recursive = "/s" in flags or any(flag.startswith("-r") for flag in flags)
-    else:
-        recursive = command.program == "rm" and (
-            command.has_flag("rR", "--recursive") or "-recurse" in flags
-        )
-    return recursive and bool(deleted_paths(command))
+    return bool(deleted_paths(command)) and is_recursive(command)
 
 
 def _drops_data(command: Command) -> bool:
@@ -207,8 +231,9 @@ def any_case(word: str) -> str:
 def _removal_globs() -> list[str]:
     # In JSON, a new line or a tab before the program ends in a letter.
     before = "[!a-mo-su-z]"
-    short = [f"*{before}{name}[!a-z]*[-/]*[rRsS]*" for name in ("rm", "r[id]", "rmdir", "del")]
-    return [*short, f"*{any_case('remove-item')}*"]
+    short = [f"*{before}{name}[!a-z]*[-/]*[rRsS]*" for name in ("r[id]", "rmdir", "del")]
+    # Any `rm` may take a file that no look has saved.
+    return [*short, f"*{before}rm[!a-su-z]*", "*unlink*", f"*{any_case('remove-item')}*"]
 
 
 def _discarding_globs() -> list[str]:
@@ -218,16 +243,18 @@ def _discarding_globs() -> list[str]:
 
 def _dropping_globs() -> list[str]:
     words = ("drop", "truncate", "flush", "destroy")
-    return [*(f"*{any_case(word)}*" for word in words), "*db*reset*", "*migrate*reset*", "*volume*"]
+    others = ("*db*reset*", "*migrate*reset*", "*migrate:fresh*", "*volume*", "*-reset*", "*-loss*")
+    return [*(f"*{any_case(word)}*" for word in words), *others]
 
 
 HAZARDS: dict[str, tuple[Callable[[Command], bool], Callable[[], list[str]]]] = {
     "force-push": (_forces_push, lambda: [*_with_flag("push", "f"), "*push*+*"]),
+    "lease-push": (_pushes_over_commits, lambda: ["*--force-with-lease*", "*--mirror*"]),
     "hard-reset": (_resets, lambda: ["*--hard*", "*git*clean*"]),
     "discard": (_discards_changes, _discarding_globs),
     "drop-commits": (
         _drops_a_branch_or_stash,
-        lambda: ["*stash*drop*", "*stash*clear*", "*git*branch*-*[dD]*"],
+        lambda: ["*stash*drop*", "*stash*clear*", "*git*branch*-*[dDfMC]*"],
     ),
     "force-add": (_forces_add, lambda: _with_flag("add", "f")),
     "skip-hooks": (

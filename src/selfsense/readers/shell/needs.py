@@ -24,6 +24,10 @@ def needs(command: Command, hazard: str) -> list[list[str]]:
             return [[permission.ALL_CHANGES]]
         case "drop-commits" if command.verb == "stash":
             return [[permission.ANY_STASH]]
+        case "drop-commits" if hazards.moves_a_branch(command):
+            return [[permission.to_remove("".join(command.operands[1:2])), permission.ANY_COMMIT]]
+        case "lease-push":
+            return [[hazard, "force-push"]]
         case "drop-commits":
             names = command.operands[1:]
             return [[permission.to_remove(name), permission.ANY_BRANCH] for name in names]

@@ -14,6 +14,12 @@ class Lock:
     def __init__(self, path: str) -> None:
         self.path = path
 
+    def __enter__(self) -> bool | None:
+        return self.take()
+
+    def __exit__(self, *_: object) -> None:
+        self.release()
+
     def take(self) -> bool | None:
         """Whether it came in time; None if this file system has no locks."""
         self.descriptor = files.private(self.path, os.O_CREAT | os.O_RDWR)

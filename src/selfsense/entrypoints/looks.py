@@ -1,0 +1,143 @@
+"""When a live hook looks at the working tree, and what it keeps between looks."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from selfsense.base import files
+from selfsense.base.repository import repository_root, submodules
+from selfsense.model.events import Calls, Intent, Look, Prompt, Reply, Start, Wake
+from selfsense.store import sessions
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
+    from selfsense.engine.session import Session
+    from selfsense.hosts.hook import Hook
+    from selfsense.model.call import Call
+    from selfsense.model.events import Event
+    from selfsense.model.loss import Loss
+    from selfsense.workspace.places import Whereabouts
+    from selfsense.workspace.watch import Watch
+
+# The file's time is that at which the first call of a batch began. The gate's shell makes it too.
+BEGAN = "began"
+MOST_UNPROTECTED = 40  # names in the gate
+
+
+class Looks:
+    """Those of one hook."""
+
+    def __init__(self, hook: Hook, session: Session, settings: Settings) -> None:
+        self.hook = hook
+        self.session = session
+        self.settings = settings
+        self.notes = session.cursor.setdefault("looks", {"since": time.time()})
+        self.watch: Watch | None = None
+
+    @property
+    def problems(self) -> list[str]:
+        return self.watch.problems if self.watch else []
+
+    def before(self, events: list[Event]) -> list[Event]:
+        """What was found, to go in front of these events. Their calls get their real edits."""
+        found = self._for(events)
+        if any(isinstance(event, Intent) and not event.done for event in events):
+            self._note_beginning()
+        return found
+
+    def loss_by(self, where: Whereabouts) -> Loss:
+        from selfsense.workspace import guard
+
+        loss = guard.loss_by(where, self._watch(), self.notes["since"])
+        self.notes["roots"] = self._watch().roots
+        return loss
+
+    def _for(self, events: list[Event]) -> list[Event]:
+        calls = [call for event in events if isinstance(event, Calls) for call in event.calls]
+        is_new_turn = any(isinstance(event, (Start, Prompt, Wake)) for event in events)
+        began = self._take_beginning() if calls or is_new_turn else None
+        places = self._places(is_new_turn)
+        if not self.notes.get("roots") and not any(map(repository_root, places)):
+            return []
+        ends_turn = any(isinstance(event, Reply) for event in events)
+        found: list[Event] = []
+        if writing := list(filter(_may_have_written, calls)):
+            found += self._after(writing, began, places)
+            self._mark_watched(events)
+        if is_new_turn or (ends_turn and self.notes.get("owed")):
+            found += self._at_rest(places, is_new_turn)
+        elif calls and repository_root(places[-1]) not in (None, *self.notes.get("roots", [])):
+            self._watch().at_rest(self._watch().cover(places), is_new_turn=False)
+        self._keep_notes(is_new_turn)
+        for event in found:
+            if isinstance(event, Look):
+                event.ends_turn = ends_turn
+        return found
+
+    def _places(self, is_new_turn: bool) -> list[str]:
+        project = self.hook.project
+        root = repository_root(project) if is_new_turn else None
+        return [project, *(submodules(root) if root else []), self.hook.folder or project]
+
+    def _after(self, calls: list[Call], began: float | None, places: list[str]) -> list[Event]:
+        watch = self._watch()
+        watch.cover(places)
+        return watch.after(calls, began, self.session.cursor.get("folder") or watch.project)
+
+    def _at_rest(self, places: list[str], is_new_turn: bool) -> list[Event]:
+        watch = self._watch()
+        watch.cover(places)
+        watch.owes_a_look = False
+        return watch.at_rest(watch.roots, is_new_turn)
+
+    def _mark_watched(self, events: list[Event]) -> None:
+        for event in events:
+            if isinstance(event, Intent) and event.done:
+                event.is_watched = bool(self._watch().roots) and not self.problems
+
+    def _keep_notes(self, is_new_turn: bool) -> None:
+        if self.watch is None:
+            return
+        self.notes["roots"] = self.watch.roots
+        self.notes["owed"] = self.watch.owes_a_look
+        if is_new_turn:
+            names = sorted({os.path.basename(path.rstrip("/")) for path in self.watch.unprotected})
+            self.notes["unprotected"] = names if len(names) <= MOST_UNPROTECTED else [""]
+
+    def _watch(self) -> Watch:
+        if self.watch is None:
+            from selfsense.workspace.watch import Watch
+
+            keeps_copies = self.settings.senses.restore_points
+            self.watch = Watch(
+                sessions.views_folder(), self.hook.session, self.hook.project, keeps_copies
+            )
+            self.watch.roots = self.notes.get("roots", [])
+            self.watch.made = self.session.facts.ledger.changes.files
+        return self.watch
+
+    def _marker(self) -> str:
+        return (
+            sessions.shell_file(self.hook.session, BEGAN)
+            or f"{sessions.stem(self.hook.session)}.{BEGAN}"
+        )
+
+    def _note_beginning(self) -> None:
+        files.claim(self._marker())
+
+    def _take_beginning(self) -> float | None:
+        try:
+            began = os.stat(self._marker()).st_mtime
+        except OSError:
+            return None
+        files.remove(self._marker())
+        return began
+
+
+def _may_have_written(call: Call) -> bool:
+    """A subagent's calls have had their looks, but for any that it left owing."""
+    if call.status == "refused" or call.kind == "own" or (call.kind == "edit" and call.failed):
+        return False
+    return call.writes != "nothing" or call.kind == "delegate"

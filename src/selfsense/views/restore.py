@@ -1,0 +1,171 @@
+"""What `selfsense restore` does and says. It needs no library."""
+
+import difflib
+import os
+import shlex
+import time
+from dataclasses import dataclass, field
+
+from selfsense.base.display import age, count, without_controls
+from selfsense.base.repository import repository_root, submodules
+from selfsense.base.user_files import Unusable
+from selfsense.workspace import lines, paths
+from selfsense.workspace.restore_points import Entry
+from selfsense.workspace.restoring import Saved
+
+SHOWN_ID = 10
+SHORTEST_ID = 4
+MOST_LISTED = 50
+HAPPENED = {"deleted": "deleted", "replaced": "replaced", "discarded": "put back as git has it"}
+NOTHING_LOST = (
+    "Nothing of yours has been lost here. `selfsense restore --all` lists every saved version."
+)
+NO_REPOSITORY = "this is in no git repository, so there are no restore points."
+
+
+@dataclass
+class Answer:
+    lines: list[str] = field(default_factory=list)
+    refusals: list[str] = field(default_factory=list)
+
+
+def answer(named: list[str], only_diff: bool, everything: bool, version: str | None) -> Answer:
+    """Raises Unusable."""
+    if everything:
+        return Answer(_every_version(named))
+    found = Answer()
+    if version:
+        chosen = _with_id(version, named)
+    elif named:
+        chosen = [each for name in named for each in _meant_by(name, found.refusals)]
+    else:
+        chosen = [(saved, entry) for saved in _worktrees() for entry in saved.lost_in("")]
+        if not chosen or not only_diff:
+            return Answer(_listing(chosen))
+    for saved, entry in chosen:
+        try:
+            found.lines += _diff(saved, entry) if only_diff else [_restore(saved, entry)]
+        except (Unusable, OSError) as error:
+            cause = getattr(error, "strerror", None) or error
+            found.refusals.append(f"{_name(saved, entry)} was not restored: {cause}.")
+    return found
+
+
+def _worktrees() -> list[Saved]:
+    root = repository_root(".")
+    if root is None:
+        raise Unusable(NO_REPOSITORY)
+    return [Saved(each) for each in (root, *submodules(root)) if repository_root(each) == each]
+
+
+def _located(name: str) -> tuple[Saved | None, str]:
+    """Its worktree's restore points, and its path there."""
+    path = os.path.abspath(name)
+    root = repository_root(os.path.dirname(path) if os.path.islink(path) else path)
+    if root is None:
+        return None, ""
+    return Saved(root), "" if path == root else paths.relative(path, root)
+
+
+def _meant_by(name: str, refusals: list[str]) -> list[tuple[Saved, Entry]]:
+    saved, path = _located(name)
+    if saved and (entry := saved.best_for(path)):
+        return [(saved, entry)]
+    lost = saved.lost_in(path) if saved else []
+    if saved and lost:
+        # What they have deleted themselves stays deleted, unless there is nothing else.
+        return [(saved, each) for each in [each for each in lost if each.by_agent] or lost]
+    what = "nothing has been lost in" if os.path.isdir(name) else "nothing is saved for"
+    refusals.append(
+        f"{what} {without_controls(name)}. `selfsense restore` lists what can be brought back."
+    )
+    return []
+
+
+def _versions_of(named: list[str]) -> list[tuple[Saved, Entry]]:
+    places = list(map(_located, named)) or [(saved, "") for saved in _worktrees()]
+    return [
+        (saved, entry)
+        for saved, place in places
+        if saved
+        for path, entries in sorted(saved.by_path.items())
+        if not place or f"{path}/".startswith(f"{place}/")
+        for entry in {each.id: each for each in entries}.values()
+    ]
+
+
+def _with_id(start: str, named: list[str]) -> list[tuple[Saved, Entry]]:
+    found = [pair for pair in _versions_of(named) if pair[1].id.startswith(start.lower())]
+    if len(found) != 1 or len(start) < SHORTEST_ID:
+        raise Unusable(
+            f"{without_controls(start)} does not name one saved version. "
+            "`selfsense restore --all` lists them; give more of its id, or its path too."
+        )
+    return found
+
+
+def _every_version(named: list[str]) -> list[str]:
+    rows = []
+    for saved, entry in _versions_of(named):
+        whose = "yours" if entry.is_theirs else "not yours"
+        rows.append(f"{entry.id[:SHOWN_ID]}  {_name(saved, entry)}  ({whose}, {_ago(entry)})")
+    if not rows:
+        return ["Nothing is saved."]
+    return [*rows, "", "To bring one back: selfsense restore --from ID"]
+
+
+def _listing(lost: list[tuple[Saved, Entry]]) -> list[str]:
+    if not lost:
+        return [NOTHING_LOST]
+    latest_first = sorted(lost, key=lambda pair: (not pair[1].by_agent, -pair[1].at))
+    rows = [f"  {_name(*pair)}  ({_story(*pair)})" for pair in latest_first[:MOST_LISTED]]
+    if len(lost) > MOST_LISTED:
+        rows.append(f"  and {len(lost) - MOST_LISTED:,} more; `--all` lists them")
+    advice = "`selfsense restore PATH` brings back a file or a folder. `--diff` shows it first."
+    return ["These can be brought back:", *rows, "", advice]
+
+
+def _story(saved: Saved, entry: Entry) -> str:
+    by = " by a call of the agent's" if entry.by_agent else ""
+    size = _size(saved.points.content(entry.id) or b"")
+    return f"{size}; {HAPPENED.get(entry.lost, 'lost')}{by} {_ago(entry)}"
+
+
+def _restore(saved: Saved, entry: Entry) -> str:
+    name = _name(saved, entry)
+    if saved.is_there(entry):
+        return f"{name} already has that content. `--all` lists its other versions."
+    replaced = saved.restore(entry)
+    done = f"Restored {name} ({_size(saved.content(entry))})."
+    if replaced is None:
+        return done
+    undo = ["selfsense", "restore", "--from", replaced.id[:SHOWN_ID]]
+    path = (
+        [os.path.join(".", name) if name.startswith("-") else name] if "\ufffd" not in name else []
+    )
+    return f"{done} What it replaced is saved: {shlex.join(undo + path)}"
+
+
+def _diff(saved: Saved, entry: Entry) -> list[str]:
+    name = _name(saved, entry)
+    now, _ = saved.present(entry) or (b"", 0)
+    then = saved.content(entry)
+    if lines.is_binary(now) or lines.is_binary(then):
+        return [f"{name}: {count(len(then), 'byte')} would come back in place of {len(now):,}."]
+    old, new = (each.decode("utf-8", "replace").splitlines() for each in (now, then))
+    shown = difflib.unified_diff(old, new, f"{name} (now)", f"{name} (restored)", lineterm="")
+    return list(shown) or [f"{name}: no line would change."]
+
+
+def _size(content: bytes) -> str:
+    if lines.is_binary(content):
+        return count(len(content), "byte")
+    return count(len(content.splitlines()), "line")
+
+
+def _ago(entry: Entry) -> str:
+    return f"{age(time.time() - entry.at)} ago"
+
+
+def _name(saved: Saved, entry: Entry) -> str:
+    return without_controls(os.path.relpath(os.path.join(saved.root, entry.path)))

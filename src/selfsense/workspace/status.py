@@ -1,0 +1,79 @@
+"""The files that differ from HEAD, as `git status` lists them. Paths start at the top."""
+
+from __future__ import annotations
+
+import os
+
+from selfsense.base.processes import NoAnswer
+from selfsense.base.repository import repository_root
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from selfsense.base.git import Git
+
+# A submodule is a repository of its own, with settings of its own.
+WORDS = ("status", "--porcelain=v2", "-z", "--no-renames", "--ignore-submodules=all")
+WITH_HEAD = ("--branch", "--no-ahead-behind")
+WITH_UNTRACKED = "--untracked-files=all"
+WITH_IGNORED = "--ignored=matching"
+HEAD = "# branch.oid "
+UNTRACKED = "??"
+NO_FILE = "000000"  # as a mode
+
+
+class Status:
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.head = ""  # none before the first commit
+        self.states: dict[str, str] = {}  # two letters: in the index, and on the disk
+        self.in_head: dict[str, str] = {}  # the id of what HEAD has there
+        self.absent: set[str] = set()
+        self.ignored: list[str] = []  # a folder ends in a slash, and stands for all that is in it
+
+    @classmethod
+    def asked(cls, git: Git, folder: str, options: Sequence[str], paths: Sequence[str]) -> Status:
+        """Raises NoAnswer."""
+        words = [*git.without_filters(folder), *WORDS, *options, "--", *paths]
+        finished = git.run(folder, *words)
+        if finished.failed:
+            is_foreign = b"safe.directory" in finished.complaint
+            raise NoAnswer("someone else owns it" if is_foreign else "`git status` failed")
+        status = cls(repository_root(folder) or folder)
+        for entry in os.fsdecode(finished.output).split("\0"):
+            status._read(entry)
+        return status
+
+    def _read(self, entry: str) -> None:
+        match entry[:1]:
+            case "?":
+                self.states[entry[2:]] = UNTRACKED
+                self.absent.discard(entry[2:])  # after `git rm --cached`, it is listed twice
+            case "!":
+                self.ignored.append(entry[2:])
+                self.absent.discard(entry[2:])
+            case "1":
+                _, state, _, _, _, mode, in_head, _, path = entry.split(" ", 8)
+                self._note_tracked(path, state, mode, in_head)
+            case "u":
+                _, _, _, _, _, _, mode, _, ours, _, path = entry.split(" ", 10)
+                self._note_tracked(path, "UU", mode, ours)
+            case "#" if entry.startswith(HEAD) and not entry.endswith("(initial)"):
+                self.head = entry.removeprefix(HEAD)
+
+    def _note_tracked(self, path: str, state: str, mode: str, in_head: str) -> None:
+        self.states[path] = state
+        self.in_head[path] = real_id(in_head)
+        if mode == NO_FILE:
+            self.absent.add(path)
+
+
+def real_id(written: str) -> str:
+    """Git writes zeros where there is no content."""
+    return written if written.strip("0") else ""
+
+
+def literally(paths: Sequence[str]) -> list[str]:
+    """So that git takes no bracket or star in a name for a pattern."""
+    return [f":(literal){path}" for path in paths]

@@ -1,0 +1,101 @@
+"""One content of one file, and reading it from the disk."""
+
+from __future__ import annotations
+
+import os
+import stat
+import time
+
+from selfsense.base.record import Record
+
+LARGEST = 2 * 1024 * 1024  # bytes of a file that is read and saved
+SHA256_LENGTH = 64
+UNREAD = "~"  # begins the id of a content that is known only by its size and time
+SAME_MOMENT = 0.02  # seconds; a file that is written again so soon may keep its times
+READ_FLAGS = os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY", 0)
+
+
+class Version(Record):
+    stamp: str = ""  # while the file has this one, it has not changed
+    id: str = ""  # what git would call the content; nothing if there is no file
+    mode: int = 0
+    is_saved: bool = False
+    theirs: str = ""  # the id of the person's own version, if some of their work is in this one
+    base: str = ""  # the id of the content to which they added that work
+
+    def packed(self) -> str:
+        """A view may hold many thousands, and only those that have changed are unpacked."""
+        return f"{self.stamp} {self.id} {self.mode} {self.is_saved:d} {self.theirs} {self.base}"
+
+    @classmethod
+    def unpacked(cls, text: str) -> Version:
+        stamp, identity, mode, is_saved, theirs, base = text.split(" ")
+        version = cls(stamp=stamp, id=identity, theirs=theirs, base=base)
+        version.mode, version.is_saved = int(mode), is_saved == "1"
+        return version
+
+    def is_same_as(self, status: os.stat_result | None, other: Version) -> bool:
+        """`status` is that of the other's file."""
+        return self.id == other.id or (status is not None and self.id == unread_id(status))
+
+    def take_owner_of(self, other: Version) -> None:
+        self.theirs, self.base = other.theirs, other.base
+
+
+def status_of(path: str) -> os.stat_result | None:
+    """None unless it is a file or a link."""
+    try:
+        status = os.lstat(path)
+    except (OSError, ValueError):
+        return None
+    return status if stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode) else None
+
+
+def stamp_of(status: os.stat_result | None) -> str:
+    return (
+        "-" if status is None else f"{status.st_ctime_ns:x}:{status.st_mtime_ns:x}:{status.st_size}"
+    )
+
+
+def unread_id(status: os.stat_result) -> str:
+    return f"{UNREAD}{status.st_size}:{status.st_mtime_ns:x}"
+
+
+def is_settled(status: os.stat_result) -> bool:
+    return abs(time.time() - status.st_ctime) > SAME_MOMENT
+
+
+def content_of(path: str, status: os.stat_result, largest: int = LARGEST) -> bytes | None:
+    """A link's content is where it points. None if it is too large, or cannot be read."""
+    if status.st_size > largest:
+        return None
+    try:
+        if stat.S_ISLNK(status.st_mode):
+            return os.readlink(os.fsencode(path))
+        with open(os.open(path, READ_FLAGS), "rb", buffering=0) as file:
+            return file.readall()
+    except OSError:
+        return None
+
+
+def id_of(content: bytes, algorithm: str, kind: bytes = b"blob") -> str:
+    import hashlib
+
+    header = b"%s %d\0" % (kind, len(content))
+    return hashlib.new(algorithm, header + content, usedforsecurity=False).hexdigest()
+
+
+def algorithm_of(identity: str) -> str:
+    """A repository names everything with the one or the other."""
+    return "sha256" if len(identity) == SHA256_LENGTH else "sha1"
+
+
+def changed_at(path: str) -> float:
+    """For a file that is gone, the time at which the nearest folder above it last changed."""
+    while not os.path.lexists(path) and path != os.path.dirname(path):
+        path = os.path.dirname(path)
+    try:
+        status = os.lstat(path)
+    except OSError:
+        return 0.0
+    return status.st_mtime if os.name == "nt" else status.st_ctime  # there it is the birth

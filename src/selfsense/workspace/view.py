@@ -1,0 +1,124 @@
+"""What one session saw at its last look at a worktree. Its subagents share it."""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+
+from selfsense.base import files
+from selfsense.base.record import Record
+from selfsense.workspace.version import status_of
+
+VERSION = 1
+ROOT_FILE = "root"  # beside a worktree's views, so that `forget` can find its restore points
+
+
+class View(Record):
+    version: int = VERSION
+    has_baseline: bool = False  # the whole worktree has been looked at
+    head: str = ""
+    stashes: str = ""  # it changes when git's stashes do
+    tree: int = 0  # it changes with any file's content, and comes back when that does
+    originals: dict[str, str] = {}  # what each file held before the agent first changed it
+    # Versions that have left the worktree's changes for git. They may come back, or be dropped.
+    committed: dict[str, str] = {}
+    stashed: dict[str, str] = {}
+    ignored: list[str] = []
+    ignored_before: list[str] = []  # those that were there when the session began
+    unsaved: list[str] = []  # files of the person's that no restore point holds
+
+    looked_at: float = 0.0
+    spans: list[list[float]] = []  # when the agent's latest calls ran
+    owed: list[list[float]] = []  # and of those, the ones that no look has followed
+    last_run: float = 0.0  # when the last of them that ran a check ended
+    pace: int = 1  # a look follows one call in so many; with 0, only the turn's end
+    size: int = 0  # how many files differ from HEAD
+
+    saved_bytes: int = 0  # in the restore points, about
+    renewed_at: float = 0.0  # when every file was last saved
+    trouble: str = ""  # why saving has stopped
+
+
+class ViewFile:
+    """It has two lines. The second lists the files, may be long, and is parsed only if needed."""
+
+    def __init__(self, folder: str, root: str, session: str) -> None:
+        self.root = root
+        self.path = f"{_stem(folder, root, session)}.view"
+        self.is_new = not os.path.exists(self.path)
+        self.view, self._listed = read(self.path)
+        self._files: dict[str, str] | None = None
+
+    @property
+    def files(self) -> dict[str, str]:
+        """The packed version of each file that differs from HEAD."""
+        if self._files is None:
+            self._files = json.loads(self._listed)
+        return self._files
+
+    def save(self) -> None:
+        if self.is_new:
+            files.replace(
+                os.path.join(os.path.dirname(self.path), ROOT_FILE), os.fsencode(self.root)
+            )
+        # Escaped, since a file's name need not be text in any encoding.
+        listed = self._listed if self._files is None else json.dumps(self._files).encode()
+        files.replace(
+            self.path, files.sealed(json.dumps(vars(self.view)).encode() + b"\n" + listed)
+        )
+
+    def others_since(self, moment: float) -> list[dict[str, str]]:
+        """The files of other sessions that have looked at this worktree since then."""
+        paths = views_in(os.path.dirname(self.path))
+        recent = [path for path in paths if path != self.path and os.path.getmtime(path) >= moment]
+        return [json.loads(read(path)[1]) for path in recent]
+
+
+def read(path: str) -> tuple[View, bytes]:
+    """A missing or damaged one is begun afresh, and then every change counts as the person's."""
+    try:
+        with open(path, "rb") as file:
+            first, _, second = files.unsealed(file.read()).partition(b"\n")
+        view = View.load(json.loads(first))
+    except (OSError, ValueError):
+        return View(), b"{}"
+    return (view, second) if view.version == VERSION else (View(), b"{}")
+
+
+def folder_for(folder: str, root: str) -> str:
+    return os.path.join(folder, files.digest(root))
+
+
+def lock_for(folder: str, root: str, session: str) -> str:
+    return f"{_stem(folder, root, session)}.lock"
+
+
+def _stem(folder: str, root: str, session: str) -> str:
+    return os.path.join(folder_for(folder, root), files.digest(session))
+
+
+def views_in(folder: str) -> list[str]:
+    return [path for path in files.listing(folder) if path.endswith(".view")]
+
+
+def known_worktrees(folder: str) -> list[str]:
+    roots = []
+    for each in files.listing(folder):
+        try:
+            with open(os.path.join(each, ROOT_FILE), "rb") as file:
+                roots.append(os.fsdecode(file.read()))
+        except OSError:
+            continue
+    return roots
+
+
+def expire(folder: str, seconds: float) -> None:
+    """A session that comes back later than this begins with a new look."""
+    for each in files.listing(folder):
+        for path in files.listing(each):
+            view = path.removesuffix(".lock") + ".view" if path.endswith(".lock") else path
+            status = status_of(view) or status_of(path)
+            is_old = status is not None and time.time() - status.st_mtime > seconds
+            if is_old and os.path.basename(path) != ROOT_FILE:
+                files.remove(path)

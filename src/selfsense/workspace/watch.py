@@ -1,0 +1,176 @@
+"""A session's looks at its worktrees: when it starts, at each prompt, and after calls."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from selfsense.base.lists import appended
+from selfsense.base.lock import Lock
+from selfsense.base.processes import NoAnswer
+from selfsense.model.events import Delegated, Look
+from selfsense.workspace import look, pace, paths
+from selfsense.workspace.causes import Causes
+from selfsense.workspace.view import ViewFile, lock_for
+from selfsense.workspace.worktree import Worktree
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+
+    from selfsense.model.call import Call
+    from selfsense.model.events import Event
+
+MOST_WORKTREES = 6
+MOST_SPANS = 100
+RENEWAL_SECONDS = 24 * 3600
+CANNOT_LOOK = "git cannot read {} ({}), so its changes are not seen and not saved."
+NOT_SAVING = "restore points are no longer being saved for {}: {}. The earlier ones are whole."
+
+
+class Watch:
+    def __init__(self, views: str, session: str, project: str, keeps_copies: bool) -> None:
+        """`views` is the folder for what sessions have seen."""
+        self.views = views
+        self.session = session
+        self.project = os.path.abspath(project)
+        self.keeps_copies = keeps_copies
+        self.is_trial = False  # nothing is written
+        self.roots: list[str] = []
+        self.made: Iterable[str] = ()  # the files that the ledger has the agent change
+        self.problems: list[str] = []
+        self.owes_a_look = False
+        self.unprotected: list[str] = []  # what would have to be saved before it is overwritten
+
+    def cover(self, places: Iterable[str]) -> list[str]:
+        """Take in the worktrees of these places. Returns those that are new."""
+        found = dict.fromkeys(filter(None, map(paths.worktree_of, places)))
+        new = [root for root in found if root not in self.roots]
+        kept = [root for root in self.roots if paths.worktree_of(root) == root]
+        self.roots = kept[:1] + (kept[1:] + new)[-MOST_WORKTREES:] if kept else new[:MOST_WORKTREES]
+        return [root for root in new if root in self.roots]
+
+    def at_rest(self, roots: list[str], is_new_turn: bool) -> list[Event]:
+        """No call has run since the last look, but for those to which one is owed."""
+        causes = Causes([], time.time(), self.project, self.project)
+        return self._each(roots, causes, lambda tree: self._at_rest(tree, causes, is_new_turn))
+
+    def after(self, calls: list[Call], began: float | None, folder: str) -> list[Event]:
+        """The calls get their real edits, and their runs the tree that they ran on."""
+        causes = Causes(calls, began or 0.0, self.project, folder)
+        self.cover(causes.named)
+        return self._each(self.roots, causes, lambda tree: self._after(tree, causes, began))
+
+    def _each(
+        self, roots: list[str], causes: Causes, take: Callable[[Worktree], Look | None]
+    ) -> list[Event]:
+        looks = [found for root in roots if (found := self.within(root, take))]
+        merged = Look(
+            edits=[edit for each in looks for edit in each.edits],
+            lost=[lost for each in looks for lost in each.lost],
+        )
+        events: list[Event] = [merged] if merged.edits or merged.lost else []
+        return [*events, Delegated(calls=[causes.earlier])] if causes.earlier.edits else events
+
+    def within(self, root: str, take: Callable[[Worktree], Look | None]) -> Look | None:
+        """Under the lock that the session shares with its subagents."""
+        try:
+            with Lock(lock_for(self.views, root, self.session)) as is_taken:
+                if is_taken is not False:
+                    return self._take(root, take)
+        except OSError as error:
+            self.problems.append(NOT_SAVING.format(root, error.strerror))
+        self.owes_a_look = True
+        return None
+
+    def _take(self, root: str, take: Callable[[Worktree], Look | None]) -> Look | None:
+        tree = Worktree(ViewFile(self.views, root, self.session), self.keeps_copies)
+        try:
+            found = take(tree)
+        except NoAnswer as cause:
+            self._give_up(root, str(cause))
+            return None
+        if not self.is_trial:
+            tree.finish()
+        self._note(tree)
+        return found
+
+    def _give_up(self, root: str, cause: str) -> None:
+        """The view stays as it was, so the next look finds the same changes."""
+        stored = ViewFile(self.views, root, self.session)
+        stored.view.pace = pace.ONCE_A_TURN
+        stored.save()
+        self.problems.append(CANNOT_LOOK.format(root, cause))
+
+    def _note(self, tree: Worktree) -> None:
+        view = tree.view
+        self.owes_a_look |= bool(view.owed)
+        self.unprotected += view.unsaved
+        self.unprotected += [path for path in view.ignored_before if not paths.is_output(path)]
+        if view.trouble and self.keeps_copies:
+            self.problems.append(NOT_SAVING.format(tree.root, view.trouble))
+
+    def _at_rest(self, tree: Worktree, causes: Causes, is_new_turn: bool) -> Look | None:
+        view = tree.view
+        is_old = time.time() - view.renewed_at > RENEWAL_SECONDS
+        has_gone = view.saved_bytes and not os.path.isdir(tree.points.contents)
+        if is_new_turn and self.keeps_copies and (is_old or has_gone):
+            tree.renew()
+        had = set(view.ignored)
+        found = self._whole(tree, causes)
+        if is_new_turn:
+            view.committed = {}
+            theirs = [
+                path for path in view.ignored if path not in had or path in view.ignored_before
+            ]
+            view.ignored_before = theirs
+        return found
+
+    def _after(self, tree: Worktree, causes: Causes, began: float | None) -> Look | None:
+        view = tree.view
+        causes.began = began or max([view.looked_at, *(end for _, end in view.spans[-1:])])
+        span = [causes.began, time.time()]
+        view.spans = appended(view.spans, span, MOST_SPANS)
+        if causes.only_edits() and view.has_baseline:
+            named = causes.named_in(tree.root)
+            is_possible = named and view.pace != pace.ONCE_A_TURN
+            return look.Comparison(tree, causes, named).conclude() if is_possible else None
+        runs = [run for call in causes.calls for run in call.runs]
+        if not pace.is_due(tree.stored, causes.are_pressing()):
+            view.owed = appended(view.owed, span, MOST_SPANS)
+            view.last_run = span[1] if runs else view.last_run
+            return None
+        found = self._whole(tree, causes)
+        if paths.is_within(self.project, tree.root):
+            _note_tree(causes.calls, view.tree)
+        return found
+
+    def _whole(self, tree: Worktree, causes: Causes) -> Look | None:
+        view = tree.view
+        moment = time.time()
+        found = None
+        if view.has_baseline:
+            found = look.Comparison(tree, causes).conclude()
+        else:
+            look.take_baseline(tree, self._made_in(tree, causes))
+        view.looked_at = moment
+        view.owed = []
+        view.size = len(tree.stored.files.keys() | tree.fresh)
+        view.pace = pace.for_worktree(tree.root, view.size, tree.git.seconds_used)
+        return found
+
+    def _made_in(self, tree: Worktree, causes: Causes) -> set[str]:
+        """Only in a worktree that the agent has just made or entered."""
+        if not causes.calls or not tree.stored.is_new:
+            return set()
+        made = [*causes.named, *(os.path.join(self.project, path) for path in self.made)]
+        return {paths.relative(path, tree.root) for path in made}
+
+
+def _note_tree(calls: list[Call], tree: int) -> None:
+    """A run that an edit followed in the same batch ran on some other tree."""
+    for call in reversed(calls):
+        for run in call.runs:
+            run.tree = f"{tree:x}"
+        if call.edits:
+            return

@@ -1,0 +1,110 @@
+"""A look changes nothing of git's, and starts nothing that the repository names."""
+
+import subprocess
+
+import pytest
+from hook_runner import Hooks
+from workspaces import NOTES, Workspace
+
+
+def state_of_git(folder):
+    inside = [
+        path for path in folder.rglob("*") if "selfsense" not in path.relative_to(folder).parts
+    ]
+    return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in inside if path.is_file()}
+
+
+def rescue(space, git_folder, notes="notes.md"):
+    """A whole turn, in which their notes are lost and restored."""
+    space.put({notes: NOTES})
+    before = state_of_git(git_folder)
+    space.begin()
+    space.hooks.before("git reset --hard && git clean -fd")
+    assert (
+        f"{notes}, 60 lines of yours"
+        in space.sh(f"python3 -c \"import os; os.remove('{notes}')\"").to_person
+    )
+    space.reply()
+    space.restore(notes)
+    assert space.text(notes) == NOTES
+    assert state_of_git(git_folder) == before
+
+
+def with_a_conflict(space, *command):
+    space.git("switch", "-c", "other")
+    space.repository.commit("app/tax.py")
+    space.git("switch", "main")
+    space.repository.commit("app/tax.py")
+    with pytest.raises(subprocess.CalledProcessError):
+        space.git(*command, "other")
+
+
+@pytest.mark.parametrize("command", ["merge", "rebase", "cherry-pick"])
+def test_amid_a_conflict(clean, command):
+    with_a_conflict(clean, command)
+    rescue(clean, clean.path / ".git")
+    assert not clean.sh(f"git {command} --abort")
+
+
+def test_with_a_stale_index_a_stash_and_somebodys_lock(clean):
+    clean.put({"README.md": "# Store\n"}).git("stash")
+    (clean.path / "app/tax.py").touch()
+    (clean.path / ".git/index.lock").touch()
+    rescue(clean, clean.path / ".git")
+
+
+def test_in_a_sparse_checkout(clean):
+    clean.git("sparse-checkout", "set", "--cone", "--sparse-index", "docs")
+    rescue(clean, clean.path / ".git")
+    assert clean.changed() == {"notes.md": "deleted"}
+
+
+def test_in_a_worktree_the_copies_are_its_own(clean, tmp_path):
+    (tmp_path / "second").mkdir()
+    clean.git("worktree", "add", tmp_path / "second/project")
+    rescue(Workspace(Hooks(tmp_path / "second")), clean.path / ".git")
+    assert (clean.path / ".git/worktrees/project/selfsense").is_dir()
+    assert not (clean.path / ".git/selfsense").exists()
+
+
+@pytest.mark.parametrize("notes", ["notes.md", "library/notes.md"])
+def test_with_a_submodule(clean, tmp_path, notes):
+    clean.git("clone", ".", tmp_path / "library")
+    clean.git("-c", "protocol.file.allow=always", "submodule", "add", tmp_path / "library")
+    clean.git("commit", "-m", "Add the library")
+    rescue(clean, clean.path / ".git", notes)
+
+
+def test_with_sha256_names(hooks):
+    subprocess.run(["git", "init", "-q", "--object-format=sha256", hooks.project], check=True)
+    space = Workspace(hooks, {"README.md": "# Shop\n"})
+    rescue(space, space.path / ".git")
+    assert not space.sh("git stash -u")
+
+
+def test_line_ends_that_git_converts_lose_nothing(clean):
+    clean.git("config", "core.autocrlf", "true")
+    clean.put({"notes.md": NOTES.replace("\n", "\r\n")}).begin()
+    assert not clean.sh("git stash -u")
+
+
+@pytest.mark.parametrize("name", ["lfs", "odd.Name"])
+def test_no_filter_hook_or_monitor_of_the_repositorys_is_started(clean, tmp_path, name):
+    trap = tmp_path / "trap"
+    trap.write_text(f"#!/bin/sh\ntouch {tmp_path}/sprung\n")
+    trap.chmod(0o755)
+    settings = ["core.fsmonitor", "diff.external", "diff.x.textconv", "core.pager", "gpg.program"]
+    settings += [f"filter.{name}.{key}" for key in ("clean", "smudge", "process")]
+    for key in settings:
+        clean.git("config", "--file", tmp_path / "included", key, trap)
+    clean.git("config", "include.path", tmp_path / "included")
+    clean.git("config", f"filter.{name}.required", "true")
+    (clean.path / ".git/hooks").mkdir(exist_ok=True)
+    (clean.path / ".git/hooks/post-index-change").symlink_to(trap)
+    (clean.path / ".git/info").mkdir(exist_ok=True)
+    (clean.path / ".git/info/attributes").write_text(f"* filter={name} diff=x\n")
+    clean.put({"README.md": "# Shoe\n"})  # the same size, so git must read it
+    rescue(clean, clean.path / ".git")
+    assert not (tmp_path / "sprung").exists()
+    subprocess.run(["git", "status"], cwd=clean.path, capture_output=True)
+    assert (tmp_path / "sprung").exists()
