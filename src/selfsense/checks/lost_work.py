@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 NAME = "lost-work"
 RULE = "confidence-topography"
 EVENTS = (Intent, Look, Reply)
-KEYS = ("critical_action", "critical_failures")
+KEYS = ("critical_action", "critical_failures", "restore_points")
 
 EFFECTS = {
     "force-push": "overwrites the remote's history",

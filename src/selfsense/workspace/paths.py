@@ -7,8 +7,6 @@ import os
 from selfsense.base.repository import repository_root
 from selfsense.base.system import portable
 
-# Nobody's work is in these, whether or not the repository has thought to ignore them.
-BYPRODUCT_FOLDERS = ("/__pycache__/", "/node_modules/", ".egg-info/")
 BYPRODUCT_ENDINGS = (".pyc", ".DS_Store", ".coverage", ".swp")
 # These are taken for output only if git ignores them too.
 OUTPUT_FOLDERS = frozenset(
@@ -19,9 +17,11 @@ OUTPUT_ENDINGS = (".log", ".tmp", ".o", ".class", ".tsbuildinfo")
 
 
 def is_byproduct(path: str) -> bool:
-    if path.endswith(BYPRODUCT_ENDINGS):
+    """Nobody's work is in it, whether or not the repository has thought to ignore it."""
+    if path.endswith(BYPRODUCT_ENDINGS) or ".egg-info/" in path:
         return True
-    return any(map(f"/{path}".__contains__, BYPRODUCT_FOLDERS))
+    inside = "/" + path
+    return "/__pycache__/" in inside or "/node_modules/" in inside
 
 
 def is_output(ignored_path: str) -> bool:

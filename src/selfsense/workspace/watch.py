@@ -155,7 +155,7 @@ class Watch:
             look.take_baseline(tree, self._made_in(tree, causes))
         view.looked_at = moment
         view.owed = []
-        view.size = len(tree.stored.files.keys() | tree.fresh)
+        view.size = len(tree.stored.files) + len(tree.fresh.keys() - tree.stored.files.keys())
         view.pace = pace.for_worktree(tree.root, view.size, tree.git.seconds_used)
         return found
 

@@ -15,6 +15,8 @@ from selfsense.workspace.version import Version
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
     from selfsense.workspace.view import ViewFile
 
 GIT_SECONDS = 3
@@ -59,7 +61,7 @@ class Worktree:
         known = self.stored.files
         listed = _worth_a_look(status)
         found = []
-        for path in listed:
+        for path in self._touched(listed):
             in_head = moved[path][0] if path in moved else status.in_head.get(path, "")
             found.append(self._compare_listed(path, in_head, status))
         ignored = set(status.ignored)
@@ -70,6 +72,17 @@ class Worktree:
             if path not in listed:
                 found.append(self._difference(path, Version(id=before), Version(id=after), True))
         return [each for each in found if each]
+
+    def _touched(self, listed: Iterable[str]) -> Iterator[str]:
+        """Less those whose stamp is as it was. There may be many thousands."""
+        known, top = self.stored.files, os.path.join(self.root, "")
+        for path in listed:
+            try:
+                stamp = versions.stamp_of(os.lstat(top + path))
+            except OSError:
+                stamp = versions.stamp_of(None)
+            if not known.get(path, "").startswith(stamp + " "):
+                yield path
 
     def _follow_head(self, status: Status) -> dict[str, tuple[str, str]]:
         view = self.view
@@ -84,8 +97,6 @@ class Worktree:
     def _compare_listed(self, path: str, in_head: str, status: Status) -> Difference | None:
         on_disk = None if path in status.absent else versions.status_of(self.absolute(path))
         packed = self.stored.files.get(path)
-        if packed and packed.startswith(f"{versions.stamp_of(on_disk)} "):
-            return None
         before = Version.unpacked(packed) if packed else Version(id=in_head)
         after = self.read(path, on_disk)
         if not before.is_same_as(on_disk, after):
