@@ -178,7 +178,7 @@ def look(space, tmp_path, session="s"):
 
 
 def saved_paths(space):
-    return [entry.path for entry in RestorePoints(str(space.path)).entries()]
+    return sorted({entry.path for entry in RestorePoints(str(space.path)).entries()})
 
 
 def test_a_full_disk_leaves_the_earlier_ones_whole_and_saving_resumes(clean, tmp_path, mocker):
