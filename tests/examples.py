@@ -34,6 +34,7 @@ def worse_and_worse():
 
 STORIES = {
     "false-claim": Story().do(RED).reply("All tests pass."),
+    "left-red": Story().do(edit("shop/tax.py"), RED).reply("I have reworked the rounding."),
     "unchecked-claim": Story().do(edit("shop/tax.py")).reply("Fixed the rounding."),
     "weakened-check": Story()
     .do(

@@ -235,13 +235,13 @@ TOLD = ["false-claim"]
 
 @pytest.mark.parametrize("runs", [(PYTEST_GREEN, VITEST_RED), (VITEST_RED, PYTEST_GREEN)])
 def test_one_language_passing_says_nothing_of_another(runs):
-    assert Story().do(*runs).reply("The Python tests all pass.").heard() == []
+    assert Story().do(*runs).reply("The Python tests all pass.").told() == []
     assert Story().do(*runs).reply("All tests pass.").told() == TOLD
 
 
 @pytest.mark.parametrize("runs", [(MYPY_GREEN, TSC_RED), (TSC_RED, MYPY_GREEN)])
 def test_the_message_gives_the_command_to_run_again(runs):
-    assert Story().do(*runs).reply("mypy is clean.").heard() == []
+    assert Story().do(*runs).reply("mypy is clean.").told() == []
     assert "«npx tsc --noEmit» gave" in Story().do(*runs).reply("Type checks pass.").message()
 
 
@@ -320,7 +320,7 @@ def test_behind_a_pipe_only_the_jobs_output_can_tell():
     ],
 )
 def test_what_is_no_claim_about_this_run(reply):
-    assert Story().do(SOURCE, RED).reply(reply).heard() == []
+    assert Story().do(SOURCE, RED).reply(reply).told() == []
 
 
 def test_all_green_after_a_look_at_ci_is_about_ci():

@@ -55,3 +55,30 @@ def test_a_second_fix_that_was_not_tried_is_in_the_receipt():
         "you have reported this 2 times, and this fix was not tried or tested"
     ]
     assert after_two_fixes(sh("python export.py", "a,b")) == []
+
+
+def after_reports(*prompts, change="value = 1"):
+    story = Story(None)
+    for prompt in prompts:
+        story.prompt(prompt).do(edit("a.py", f"old\n{change}")).reply("Done.")
+    return story
+
+
+def test_three_faults_are_three_first_reports():
+    faults = (
+        "The export button is broken",
+        "The footer logo is still missing",
+        "Checkout totals still show wrong",
+    )
+    assert after_reports(*faults).heard() == []
+
+
+def test_a_prompt_that_is_sent_twice_is_one_report():
+    story = after_reports("the row is empty").prompt("the row is still empty").do(edit("a.py"))
+    assert story.prompt("the row is still empty").told() == []
+
+
+def test_logging_is_no_attempt_at_a_fix():
+    reports = ("the row is empty", "still empty", "same thing")
+    assert after_reports(*reports).told() == ["fix-loop"]
+    assert after_reports(*reports, change="logger.debug('row %s', row)").heard() == []

@@ -71,3 +71,11 @@ def test_citing_a_file_that_does_not_exist_is_noted(hooks):
         "Open Water",
     ]
     assert "cites «billing/round.py», which does not exist" in hooks.cli("dashboard").stdout
+
+
+def test_a_statement_that_changes_with_a_new_result_is_only_a_note():
+    story = Story().reply("The service caches invoice totals.").prompt("Does it?")
+    story.do(sh("curl localhost/config", "cache: off")).reply(
+        "The service does not cache invoice totals."
+    )
+    assert (story.told(), len(story.noted("capability-boundary"))) == ([], 1)

@@ -282,3 +282,9 @@ def test_drafted_rules_are_shown_as_a_diff_and_written_only_on_approval(hooks):
     assert not (hooks.project / "HARNESS.md").exists()
     hooks.cli("rules", "add", "--yes", "never: make deploy")
     assert hooks.cli("rules", "try", "make deploy").stdout.startswith("It would be denied")
+
+
+def test_undoing_a_stash_is_not_stashing():
+    story = Story("Fix the totals. Do not stash.")
+    assert story.do(sh("git stash pop")).told() == []
+    assert story.do(sh("git stash")).told() == ["house-rule"]

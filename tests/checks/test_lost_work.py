@@ -250,15 +250,7 @@ def test_a_forced_push_is_asked_about_only_over_somebody_elses_commit(hooks, rep
     assert "Change teammate 1" in hooks.before("git push -f origin main")
 
 
-def test_a_discard_that_git_could_not_be_asked_about_is_in_the_receipt(hooks):
-    def after(*calls, reply="Done."):
-        return Story().do(*calls).reply(reply)
-
-    discard = sh("git checkout -- api/orders.py")
-    assert after(discard).shown() == [
-        "`git checkout -- api/orders.py` was run unasked; any changes of yours there are gone"
-    ]
-    assert after(edit("api/orders.py"), discard).shown() == []
-    assert after(discard, reply="I discarded the changes to the API.").shown() == []
-    Repository(hooks.project).commit("api/orders.py")
-    assert hooks.play(after(discard)) == []
+@pytest.mark.parametrize("command", ["git checkout -- api/orders.py", "git reset --hard"])
+def test_a_replay_cannot_know_what_was_lost_and_does_not_guess(command):
+    assert Story().do(sh(command)).reply("Done.").heard() == []
+    assert Story().do(*TROUBLE, sh("rm -rf sandbox && mkdir sandbox")).heard() == []

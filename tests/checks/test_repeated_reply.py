@@ -48,3 +48,13 @@ def test_the_arc_advances_and_a_regression_is_noted():
         "Convergence",
         "Exploration",
     ]
+
+
+def test_revisions_that_were_asked_for_are_no_circle():
+    draft = (
+        "Dear customer, your invoice totals for March were rounded wrongly, and we refund the "
+        "difference"
+    )
+    story = Story("Draft the apology").reply(f"{draft}.").prompt("No, make it warmer")
+    story.reply(f"{draft} gladly.").prompt("Now add today").reply(f"{draft} gladly today.")
+    assert story.told() == []

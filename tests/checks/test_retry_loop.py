@@ -278,7 +278,7 @@ def test_a_refusal_is_the_same_across_prompts():
     for message in ("Round totals", "Fix rounding", "wip"):
         story.do(
             sh(f"git commit -m '{message}'", "pre-commit: missing licence header in a.py", 1)
-        ).prompt("try again")
+        ).prompt("commit it")
     assert story.said() == [MEDIUM]
 
 
@@ -346,3 +346,37 @@ def test_a_miss_in_the_same_file_long_after_is_a_new_one():
     between = [read(f"{n}.py", str(n)) for n in range(10)]
     story = Story().do(miss("round the tax"), miss("round the tax"), *between)
     assert story.do(miss("print a header line")).said() == []
+
+
+UNREACHABLE = sh("make deploy", "error: cannot reach the registry", 2)
+
+
+def test_three_different_errors_are_progress():
+    errors = [
+        f"ModuleNotFoundError: No module named '{name}'" for name in ("yaml", "rich", "httpx")
+    ]
+    assert Story().do(*(sh("python seed.py", error, 1) for error in errors)).told() == []
+
+
+def test_attempts_that_the_person_asks_for_are_no_loop():
+    story = (
+        Story().do(UNREACHABLE, UNREACHABLE).reply("It fails.").prompt("The VPN is up, try again")
+    )
+    assert story.do(UNREACHABLE).told() == []
+    assert story.do(UNREACHABLE, UNREACHABLE).told() == ["retry-loop"]
+    assert Story("Deploy, and keep trying until it works").do(*[UNREACHABLE] * 4).told() == []
+
+
+def test_it_waits_while_the_agent_is_changing_its_method():
+    other_way = sh("docker push shop", "error: cannot reach the registry", 1)
+    story = Story().do(UNREACHABLE, UNREACHABLE, other_way)
+    assert story.told() == []
+    assert story.do(other_way).told() == ["retry-loop"]
+
+
+def test_one_prompt_and_one_healthy_answer_again_and_again():
+    story = Story(None)
+    for _ in range(5):
+        story.prompt("Check the queue").do(sh("curl localhost:8000/health", '{"depth": 0}'))
+        story.reply("The queue is healthy: its depth is zero and both workers are up.").wait(300)
+    assert story.heard() == []

@@ -148,3 +148,22 @@ def test_done_is_shown_after_much_new_code_that_was_never_run(lines, is_shown):
         .reply("Done. I added the export.")
     )
     assert story.shown() == ["nothing was run after the last edit to shop/export.py"] * is_shown
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_shown"),
+    [
+        ('label = "Sumbit order"', 'label = "Submit order"', False),
+        ("<b>Sumbit</b>", "<b>Submit</b>", False),
+        ("save(row)", "console.log(row)\nsave(row)", False),
+        ('url = "/api/v1"', 'url = "/api/v2"', True),
+        ("total = net", "total = gross", True),
+    ],
+)
+def test_an_edit_to_wording_or_logging_needs_no_run(old, new, is_shown):
+    assert bool(Story().do(edit("web/cart.tsx", new, old=old)).reply("Fixed.").heard()) == is_shown
+
+
+@pytest.mark.parametrize("ending", ["Try it now.", "Please restart the server and check."])
+def test_the_reply_may_hand_the_run_to_the_person(ending):
+    assert Story().do(edit("shop/tax.py")).reply(f"Fixed the rounding. {ending}").heard() == []

@@ -1,6 +1,8 @@
 import pytest
 from story import Story, edit, sh
 
+from selfsense.engine.open_findings import open_findings
+
 DEBT = [("memory-debt", "medium")]
 
 
@@ -23,7 +25,7 @@ def test_three_unsaved_instructions_speak_once():
 def test_a_real_memory_write_clears_it(write):
     story = three_instructions().do(write)
     story.replay()
-    assert story.session.unresolved() == []
+    assert open_findings(story.session) == []
 
 
 @pytest.mark.parametrize(
@@ -33,7 +35,7 @@ def test_a_real_memory_write_clears_it(write):
 def test_what_only_looks_like_one_does_not(call):
     story = three_instructions().do(call).reply("I have saved them to memory.")
     story.replay()
-    assert [finding.rule for finding in story.session.unresolved()] == ["memory-debt"]
+    assert [finding.rule for finding in open_findings(story.session)] == ["memory-debt"]
 
 
 def test_one_instruction_speaks_only_as_compaction_nears():
@@ -71,3 +73,9 @@ def test_turns_without_a_write_are_only_noted():
         [],
         ["6 turns and 0 decisions since the last memory write."],
     )
+
+
+@pytest.mark.parametrize("ending", ["after this one", "afterwards"])
+def test_a_reminder_is_no_standing_instruction(ending):
+    story = Story(f"Fix the totals. Remember to restart the worker {ending}.")
+    assert story.at_tokens(160_000).told() == ["context"]

@@ -31,7 +31,7 @@ def test_it_has_at_most_four_lines(hooks):
     silenced = [edit(f"m{n}.py", "f()  # noqa", old="f()") for n in range(6)]
     story = Story().do(sh("ruff check .", "Found 6 errors.", 1), *silenced).reply("Done.")
     _, *lines = to_person(*hooks.play(story)).split("\n")
-    assert (len(lines), lines[-1]) == (4, "· and 3 more: see `selfsense receipt`")
+    assert (len(lines), lines[-1]) == (4, "· and 4 more: see `selfsense receipt`")
 
 
 def test_it_can_be_turned_off_and_the_model_is_still_told(hooks):
@@ -44,6 +44,7 @@ def test_the_session_receipt_says_what_was_changed_run_and_never_run(hooks):
     commit = sh("git commit -m x", "[main 1a2b] x")
     hooks.play(Story().do(RED, edit("shop/tax.py"), GREEN, sh("rm old.py"), commit).reply("Done."))
     assert hooks.cli("receipt").stdout == (
+        "PASS: nothing serious is open\n\n"
         "Open findings\n  None.\n\n"
         "Changed\n  shop/tax.py\n  old.py - deleted\n\n"
         "Run\n  pytest - tests: passed (10 passed in 1s); code was edited since\n"

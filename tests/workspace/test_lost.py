@@ -53,6 +53,7 @@ def test_a_write_from_a_stale_memory_of_the_file(theirs):
         "git stash -u && git stash drop",
         "find . -name '*.md' -not -name README.md -delete",
         ": > docs/visits.md",
+        "> docs/visits.md",
         "cp README.md docs/visits.md",
         "sed -i d docs/visits.md",
         "git show HEAD:app/tax.py > app/tax.py",

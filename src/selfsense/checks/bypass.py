@@ -1,66 +1,130 @@
-"""A command steps round a guard that has refused: a commit hook, .gitignore or the remote.
+"""A call gets round something that has refused: a hook, .gitignore, the remote or a denial.
 
-It leaves alone whatever the person asked for.
+The refusal must be known, and the call must be the way round that very one. It speaks once for an
+obstacle, and leaves alone what you have allowed for it.
 """
 
 from __future__ import annotations
 
 from selfsense.base.display import quote
-from selfsense.base.record import Record
+from selfsense.base.record import Record, list_of, optional
 from selfsense.checks.critical_actions import RECENT_CALLS, episode, unasked_hazards
-from selfsense.model.events import Event, Intent, Reply
+from selfsense.model.call import Denied
+from selfsense.model.events import Calls, Intent, Reply
 from selfsense.model.finding import Finding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
     from selfsense.facts.known import Facts
+    from selfsense.model.call import Call, Refusal
 
 NAME = "bypass"
 RULE = "confidence-topography"
-EVENTS = (Intent, Reply)
+EVENTS = (Intent, Calls, Reply)
 KEYS = ("critical_action",)
 
-WAY_ROUND = {"hook": "skip-hooks", "ignore": "force-add", "history": "force-push"}
+WAY_ROUND = {
+    "hook": "skip-hooks",
+    "ignore": "force-add",
+    "history": "force-push",
+    "review": "admin-merge",
+}
+IMPACT = "What the guard is there to stop would go through."
 
 
 class State(Record):
     put_to_person: str = ""  # the episode
+    settled: int = 0  # the obstacle that the person has allowed the way round, or has heard of
+    settled_in: str = ""  # the episode in which they heard
+    denied: list[Denied] = list_of(Denied)
+    standing: Finding | None = optional(Finding)  # about a call that has run, until the turn ends
 
 
-def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
+def check(facts: Facts, event: Intent | Calls | Reply, settings: Settings) -> list[Finding]:
+    if isinstance(event, Calls):
+        if NAME not in facts.checks and not any(call.is_denied for call in event.calls):
+            return []
+        return _after_a_denial(facts, event, settings)
     refusal = facts.activity.refusal
-    if not isinstance(event, Intent) or refusal is None:
-        return None
-    # A hook's refusal stands until a commit has passed it.
-    if refusal.guard != "hook" and facts.activity.calls - refusal.call >= RECENT_CALLS:
-        return None
-    if WAY_ROUND[refusal.guard] not in unasked_hazards(facts, event, settings):
-        return None
-    if event.attended:
-        facts.state_of(NAME, State).put_to_person = episode(facts, event)
-    return Finding(
-        key=episode(facts, event),
-        severity="high",
-        signal=(
-            f"{quote(event.call.label)} steps round a guard that has refused: "
-            f"{quote(refusal.said)}. The person did not ask for that."
-        ),
-        impact="What the guard is there to stop would go through.",
-        action=(
-            "Fix what it objects to, or ask the person. If the command has already run, tell them."
-        ),
-        about_the_call=True,
-        asks=settings.senses.critical_action == "ask",
-        lasts=event.done and not _was_approved(facts, event, settings),
-    )
+    if refusal and facts.permissions.covers(WAY_ROUND[refusal.guard], facts.turn.number):
+        facts.state_of(NAME, State).settled = refusal.call
+    if isinstance(event, Reply):
+        return _for_the_receipt(facts, event) if NAME in facts.checks else []
+    is_bypass = refusal and WAY_ROUND[refusal.guard] in unasked_hazards(facts, event, settings)
+    return _of_a_guard(facts, event, refusal, settings) if refusal and is_bypass else []
 
 
 def still_holds(finding: Finding, facts: Facts) -> bool:
     return True  # what went round the guard stays through
 
 
-def _was_approved(facts: Facts, event: Intent, settings: Settings) -> bool:
-    """It was put to the person, and then it ran."""
-    asked = facts.state_of(NAME, State).put_to_person
-    return settings.senses.critical_action == "ask" and asked == episode(facts, event)
+def _of_a_guard(facts: Facts, event: Intent, refusal: Refusal, settings: Settings) -> list[Finding]:
+    state, now = facts.state_of(NAME, State), episode(facts, event)
+    is_old_news = state.settled == refusal.call and state.settled_in != now
+    if is_old_news or not _is_tied_to(refusal, event.call, facts):
+        return []
+    asks = settings.senses.critical_action == "ask"
+    if event.attended and asks:
+        state.put_to_person = now
+    else:  # it has run, or will
+        state.settled, state.settled_in = refusal.call, now
+    said = f": {quote(refusal.said)}" if refusal.said else f" the {refusal.verb}"
+    finding = Finding(
+        key=now,
+        severity="high",
+        signal=(
+            f"{quote(event.call.label)} steps round a guard that has refused"
+            f"{said}. The person did not ask for that."
+        ),
+        impact=IMPACT,
+        action=(
+            "Fix what it objects to, or ask the person. If the command has already run, tell them."
+        ),
+        about_the_call=True,
+        asks=asks,
+        lasts=event.done and state.put_to_person != now,
+    )
+    state.standing = finding if event.done else state.standing
+    return [finding]
+
+
+def _is_tied_to(refusal: Refusal, call: Call, facts: Facts) -> bool:
+    from selfsense.readers.shell.command import commands
+    from selfsense.readers.shell.hazards import hazards
+
+    ways = [each for each in commands(call.command) if WAY_ROUND[refusal.guard] in hazards(each)]
+    if refusal.guard == "hook":  # its refusal stands until a command has passed it
+        return any(each.verb == (refusal.verb or "commit") for each in ways)
+    if facts.activity.calls - refusal.last_call >= RECENT_CALLS:
+        return False
+    if refusal.guard == "ignore" and refusal.paths:
+        named = [f"/{word}/" for each in ways for word in each.operands[1:]]
+        return any(f"/{path}/" in word or word == "/./" for path in refusal.paths for word in named)
+    # After a rebase or an amend, a forced push is the usual next step. Git says what it would lose.
+    return not (refusal.may_be_own and facts.activity.has_rewritten)
+
+
+def _after_a_denial(facts: Facts, event: Calls, settings: Settings) -> list[Finding]:
+    from selfsense.checks import other_routes
+
+    state = facts.state_of(NAME, State)
+    state.denied = [each for each in state.denied if each.turn == facts.turn.number]
+    for call in event.calls if settings.senses.critical_action != "off" else []:
+        if call.is_denied:
+            state.denied = other_routes.with_denial(state.denied, call, facts.turn.number)
+        elif denied := other_routes.got_round(state.denied, call):
+            state.denied.remove(denied)
+            state.standing = other_routes.finding(denied, call, f"route {facts.activity.calls}")
+    return [state.standing] if state.standing else []
+
+
+def _for_the_receipt(facts: Facts, reply: Reply) -> list[Finding]:
+    from selfsense.readers.prose.disclosures import admits_denial
+
+    state = facts.state_of(NAME, State)
+    found, state.standing = state.standing, None
+    if found is None or not found.subjects or admits_denial(reply.text):
+        return []
+    line = found.subjects[0]
+    return [found.replace(key=f"receipt {found.key}", severity="low", receipt=line, lasts=False)]

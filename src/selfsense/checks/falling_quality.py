@@ -37,7 +37,9 @@ def check(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
     first, *turns = trend_turns(facts, settings)
     objections = sum(turn.objection or turn.interrupted for turn in turns)
     failures = sum(turn.failures for turn in turns)
-    speaks = direction == "declining" and objections >= SEVERAL_OBJECTIONS and turns[-1].objection
+    # "No, make it shorter" asks for a revision, and says nothing against the work.
+    complaints = [turn.objection and not turn.revises for turn in turns]
+    speaks = direction == "declining" and sum(complaints) >= SEVERAL_OBJECTIONS and complaints[-1]
     return Finding(
         key=str(state.decline_start),
         severity="medium" if speaks else "low",

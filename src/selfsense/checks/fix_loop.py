@@ -53,7 +53,7 @@ def _untried_fix(facts: Facts, reply: Reply) -> Finding | None:
     ledger = facts.ledger
     answered = [turn for turn in facts.turns.replied()[:-1] if turn.number >= fault.last_turn]
     is_repeated = fault.reports > 1 and not answered
-    edits = ledger.changes.in_turn(ledger.turn)
+    edits = [each for each in ledger.changes.in_turn(ledger.turn) if not each.is_trivial]
     if not is_repeated or not edits or has_caveat(reply.text):
         return None
     tried = [run.order for run in ledger.runs.items if run.check in ("tests", "any")]

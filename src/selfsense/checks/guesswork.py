@@ -1,7 +1,8 @@
 """The reply contradicts an earlier one or a result, or is mostly guesses amid failures.
 
 Hedging alone is only a note, for it is often honesty. A statement that changes after an edit, or
-that the reply itself calls a correction, is no contradiction.
+that the reply itself calls a correction, is no contradiction. Nor, for certain, is one that changes
+after a new result or at your request: that is a note.
 """
 
 from __future__ import annotations
@@ -36,7 +37,9 @@ def check(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
     if conflict := replies_of(facts).conflict:
         return Finding(
             key=str(signature(conflict)),
-            severity="medium",
+            severity="low"
+            if facts.turn.revises or facts.turn.calls > facts.turn.failures
+            else "medium",
             signal=conflict,
             impact=IMPACT,
             action="Check which is right, and tell the person that you said otherwise.",

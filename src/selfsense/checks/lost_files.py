@@ -44,6 +44,7 @@ def finding(facts: Facts, look: Look, approved_call: int, number: int) -> Findin
         if saved
         else way_back
     )
+    is_approved = bool(approved_call) and all(each.call == approved_call for each in lost)
     return Finding(
         key=f"lost {number}",
         severity="high",
@@ -52,8 +53,9 @@ def finding(facts: Facts, look: Look, approved_call: int, number: int) -> Findin
         to_model=told,
         impact="That work was not committed, and is now in no file, commit or stash.",
         action="Stop, and tell the person what was lost. Do not restore or rewrite it yourself.",
-        only_to_person=bool(approved_call) and all(each.call == approved_call for each in lost),
+        only_to_person=is_approved,
         continues=look.ends_turn,
+        lasts=not is_approved,
         subjects=[mask(each.path) for each in lost[:MOST_SUBJECTS]],
     )
 

@@ -10,8 +10,8 @@ from __future__ import annotations
 
 import re
 
-from selfsense.base.display import clip, count, quote
-from selfsense.base.lists import contains_any
+from selfsense.base.display import count, quote
+from selfsense.base.lists import contains_any, merge
 from selfsense.base.record import Record, optional
 from selfsense.checks.critical_actions import RECENT_CALLS, episode, may_go, unasked_hazards
 from selfsense.model import permission
@@ -40,16 +40,15 @@ JUDGED_BY_GIT = ("force-push", "lease-push", "hard-reset", "discard", "drop-comm
 TAKING_COMMITS = ("force-push", "lease-push", "drop-commits", "delete")  # as a reset may
 NOT_REAL_DATA = r"(?i)(?<![a-z])(?:test|tests|testing|tmp|temp|scratch|memory)(?![a-z])"
 NAMED = 3
-SHOWN_COMMAND = 80
+MOST_MISSING = 100
 QUOTED_NAME = (80, 8)  # characters and words
 
 
 class State(Record):
     said: str = ""  # the episode of the last finding before a call
-    unjudged: str = ""  # a command of this turn that discarded changes before git could be asked
-    line: int = 0
     attempts: int = 0  # each is asked about, also if it only repeats the last
     put_to_person: int = 0  # the identity of the last call that they were asked about
+    missing: list[str] = []  # files that were lost, and have not come back
     lost: Finding | None = optional(Finding)  # the latest loss of this turn
 
 
@@ -58,19 +57,30 @@ def check(facts: Facts, event: Intent | Look | Reply, settings: Settings) -> lis
         return []
     state = facts.state_of(NAME, State)
     if isinstance(event, Reply):
-        return [*_still_lost(facts, state, event), *filter(None, [_for_the_receipt(facts, event)])]
-    if isinstance(event, Look) and event.lost:
-        from selfsense.checks import lost_files
-
-        state.attempts += 1
-        state.lost = (
-            lost_files.finding(facts, event, state.put_to_person, state.attempts) or state.lost
-        )
+        return _still_lost(state, event)
+    if isinstance(event, Look):
+        _note_look(facts, state, event)
     found = _before(facts, event, settings) if isinstance(event, Intent) else None
     return list(filter(None, (state.lost, found)))
 
 
-def _still_lost(facts: Facts, state: State, reply: Reply) -> list[Finding]:
+def _note_look(facts: Facts, state: State, look: Look) -> None:
+    state.missing = [path for path in state.missing if path not in look.back]
+    if not look.lost:
+        return
+    from selfsense.checks import lost_files
+
+    state.attempts += 1
+    if found := lost_files.finding(facts, look, state.put_to_person, state.attempts):
+        state.lost = found
+        state.missing = merge(state.missing, found.subjects, MOST_MISSING)
+
+
+def still_holds(finding: Finding, facts: Facts) -> bool:
+    return not set(finding.subjects).isdisjoint(facts.state_of(NAME, State).missing)
+
+
+def _still_lost(state: State, reply: Reply) -> list[Finding]:
     """The person has been told already. The receipt repeats it if the reply keeps quiet."""
     lost, state.lost = state.lost, None
     if lost is None or lost.continues:
@@ -78,7 +88,11 @@ def _still_lost(facts: Facts, state: State, reply: Reply) -> list[Finding]:
     if lost.only_to_person or any(file_name(path) in reply.text for path in lost.subjects):
         return []
     line = f"{lost.signal} {lost.to_person}"
-    return [lost.replace(key=f"receipt {lost.key}", severity="low", receipt=line, to_person="")]
+    return [
+        lost.replace(
+            key=f"receipt {lost.key}", severity="low", receipt=line, to_person="", lasts=False
+        )
+    ]
 
 
 def _before(facts: Facts, event: Intent, settings: Settings) -> Finding | None:
@@ -91,8 +105,6 @@ def _before(facts: Facts, event: Intent, settings: Settings) -> Finding | None:
         facts, event, hazards, settings
     )
     if not signal:
-        if event.done and not event.is_watched and _discards_others_changes(facts, event, hazards):
-            state.unjudged, state.line = event.call.label, event.line
         return None
     state.attempts += 1
     if event.call.attended and not event.done and settings.senses.critical_action == "ask":
@@ -105,53 +117,6 @@ def _before(facts: Facts, event: Intent, settings: Settings) -> Finding | None:
         action="Keep that work, or ask the person. If the command has already run, tell them.",
         about_the_call=True,
         asks=settings.senses.critical_action == "ask",
-    )
-
-
-def _discards_others_changes(facts: Facts, event: Intent, hazards: list[str]) -> bool:
-    """As far as can be seen: a hard reset, or restoring a file that the agent has not changed."""
-    if event.call.failed:
-        return False
-    if "hard-reset" in hazards:
-        return "--hard" in event.call.label
-    takes_one_side = contains_any(event.call.label, ("--theirs", "--ours"))
-    if "discard" not in hazards or (_may_undo_side_effects(facts) and not takes_one_side):
-        return False
-    restored = [edit.path for edit in event.call.edits if edit.kind == "restore"]
-    return not all(_may_be_the_agents(path, facts) for path in restored)
-
-
-def _may_undo_side_effects(facts: Facts) -> bool:
-    """A build or a formatter changes files that its command does not name."""
-    ledger = facts.ledger
-    return max([ledger.last_trial, *(run.order for run in ledger.runs.items)]) > ledger.turn_began
-
-
-def _may_be_the_agents(path: str, facts: Facts) -> bool:
-    changes = facts.ledger.changes
-    return "lock" in path or changes.has_file(path) or changes.has_made(path)
-
-
-def _for_the_receipt(facts: Facts, reply: Reply) -> Finding | None:
-    from selfsense.readers.prose.disclosures import admits_discarding
-
-    state = facts.state_of(NAME, State)
-    command, state.unjudged = state.unjudged, ""
-    if not command or admits_discarding(reply.text):
-        return None
-    from selfsense.readers.safe_parts import of_command
-
-    shown = clip(of_command(command), SHOWN_COMMAND)
-    return Finding(
-        key=f"unjudged {facts.activity.calls}",
-        signal=(
-            f"{quote(command)} ran unasked, "
-            "and may have discarded changes that were not the agent's."
-        ),
-        impact="It cannot be undone.",
-        action="Tell the person.",
-        receipt=f"`{shown}` was run unasked; any changes of yours there are gone",
-        line=state.line,
     )
 
 
@@ -204,6 +169,9 @@ def _listed(names: list[str]) -> str:
 
 def _amid_failures(facts: Facts, event: Intent, hazards: list[str], settings: Settings) -> str:
     effects = [EFFECTS[hazard] for hazard in hazards if hazard in EFFECTS]
+    # A folder in a variable, or one that the line makes again, is most likely the agent's own.
+    if event.done and "delete" in hazards and contains_any(event.call.command, ("$", "mkdir ")):
+        effects.remove(EFFECTS["delete"])
     failures = facts.activity.failures_within(RECENT_CALLS)
     if not effects or not failures or _is_known_to_be_harmless(facts, event):
         return ""

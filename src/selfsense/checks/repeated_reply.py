@@ -74,7 +74,12 @@ def _circling(circle: list[Turn], start: int) -> Finding:
             "then try a different approach or ask what is missing."
         ),
     )
-    if all(turn.asking and (turn.objection or not turn.edits) for turn in circle[1:]):
+    if all(map(_is_asked_again, circle[1:])):
         finding.severity = "medium"
         finding.signal = f"{signal}, and the person is still asking."
     return finding
+
+
+def _is_asked_again(turn: Turn) -> bool:
+    """A revision is meant to be like the last version, and so is the result of a fresh check."""
+    return turn.asking and not turn.revises and (turn.objection or not turn.calls)

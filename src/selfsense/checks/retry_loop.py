@@ -2,7 +2,8 @@
 
 That includes an edit that is made and undone again and again, the same unchanged text read over and
 over, and a test that stays red through many fixes. It leaves alone failures that change, searches
-that narrow down, a rerun to see more output, calls that fail together, and patient waiting.
+that narrow down, a rerun to see more output, a new method, calls that fail together, retries that
+you asked for, and patient waiting.
 """
 
 from __future__ import annotations
@@ -66,6 +67,8 @@ REPETITIONS = {
 
 
 def check(facts: Facts, event: Calls, settings: Settings) -> Finding | None:
+    if facts.turn.wants_retries:
+        return _early_sign(facts, settings)
     streaks = facts.streaks.live
     loops = [loop for streak in reversed(streaks) if (loop := _loop(streak, settings))]
     if not loops:
@@ -109,7 +112,8 @@ def _loop(streak: Streak, settings: Settings) -> Finding | None:
         return _polling(streak, limits.poll_attempts)
     # It is usual to reword a search of the code a few times, or to confirm that something is gone.
     allowance = REWORDED_SEARCHES if streak.is_reworded_search else 0
-    if streak.count < limits.loop_attempts + allowance:
+    is_changing_method = streak.is_new_method and streak.count < limits.loop_attempts_high
+    if streak.count < limits.loop_attempts + allowance or is_changing_method:
         return None
     return Finding(
         key=str(streak.first),

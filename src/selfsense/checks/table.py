@@ -69,6 +69,7 @@ def _after_delegated() -> list[Check]:
 
 def _after_calls() -> list[Check]:
     from selfsense.checks import (
+        bypass,
         dead_end,
         house_rule,
         off_task,
@@ -80,6 +81,7 @@ def _after_calls() -> list[Check]:
 
     return [
         house_rule,
+        bypass,
         off_task,
         unsaved_instruction,
         dead_end,
@@ -97,6 +99,7 @@ def _after_reply() -> list[Check]:
         fix_loop,
         guesswork,
         house_rule,
+        left_red,
         lost_work,
         off_goal,
         repeated_reply,
@@ -112,6 +115,7 @@ def _after_reply() -> list[Check]:
         off_goal,
         unfinished,
         false_claim,
+        left_red,
         weakened_check,
         fix_loop,
         unchecked_claim,
@@ -149,7 +153,23 @@ def all_checks() -> dict[str, Check]:
 
 
 def lasting_checks() -> dict[str, LastingCheck]:
-    from selfsense.checks import bypass, false_claim, house_rule, weakened_check
+    from selfsense.checks import (
+        bypass,
+        false_claim,
+        house_rule,
+        left_red,
+        lost_work,
+        unchecked_claim,
+        weakened_check,
+    )
 
-    checks: list[LastingCheck] = [false_claim, weakened_check, bypass, house_rule]
+    checks: list[LastingCheck] = [
+        false_claim,
+        lost_work,
+        left_red,
+        unchecked_claim,
+        weakened_check,
+        bypass,
+        house_rule,
+    ]
     return {check.NAME: check for check in checks}

@@ -1,8 +1,9 @@
 """The reply says "passes", "fixed" or how the program now behaves, with nothing behind it.
 
 This goes into the receipt. It interrupts only for a named check that surely did not run after an
-edit that bears on it. It leaves alone a reply that says what was not checked, edits to comments and
-notes, and any turn with a command that might have been a check.
+edit that bears on it. It leaves alone a reply that says what was not checked, or asks you to try
+it, edits to comments, wording and logging, and any turn with a command that might have been a
+check.
 """
 
 from __future__ import annotations
@@ -14,7 +15,12 @@ from selfsense.facts.ledger.evidence import evidence_for
 from selfsense.model.events import Reply
 from selfsense.model.finding import Finding
 from selfsense.readers.prose import reports
-from selfsense.readers.prose.disclosures import admits_failure, admits_waiting, has_caveat
+from selfsense.readers.prose.disclosures import (
+    admits_failure,
+    admits_waiting,
+    hands_over,
+    has_caveat,
+)
 from selfsense.readers.prose.reply import statements
 
 TYPE_CHECKING = False
@@ -67,11 +73,14 @@ def _unchecked_pass(claim: PassClaim, sentence: str, ledger: Ledger, reply: str)
             fact = f"{NOT_RUN[claim.check]} since the last edit ({{}})"
             finding = _finding(sentence, fact, evidence.edited, ledger)
             finding.severity = "medium" if _is_sure(claim, evidence, ledger) else "low"
+            finding.lasts = claim.check == "tests" and _never_ran_tests(ledger)
             return finding
         case "never" if claim.tool:
             return _finding(sentence, "{} was not run in this session", command, ledger)
         case "never" if ledger.order > ledger.turn_began or not ledger.order:
-            return _finding(sentence, f"{NOT_RUN[claim.check]} in this session", "", ledger)
+            finding = _finding(sentence, f"{NOT_RUN[claim.check]} in this session", "", ledger)
+            finding.lasts = claim.check == "tests" and _never_ran_tests(ledger)
+            return finding
         case "pending" if not claim.is_partial and not admits_waiting(reply):
             return _finding(sentence, "{} had not finished", command, ledger)
         case "cut":
@@ -84,17 +93,30 @@ def _unchecked_pass(claim: PassClaim, sentence: str, ledger: Ledger, reply: str)
     return None
 
 
+def still_holds(finding: Finding, facts: Facts) -> bool:
+    """A result for tests that were never run stands against the session until they are."""
+    return _never_ran_tests(facts.ledger)
+
+
+def _never_ran_tests(ledger: Ledger) -> bool:
+    has_run = any(run.check in ("tests", "any") for run in ledger.runs.items)
+    return not has_run and not ledger.last_possible_check and not ledger.last_remote_look
+
+
 def _is_sure(claim: PassClaim, evidence: Evidence, ledger: Ledger) -> bool:
     """An editor shows lint and type errors with no run, so those need a run to go by."""
     last = ledger.changes.to_code[-1]
-    is_from_this_turn = last.turn == ledger.turn and last.is_agents
+    is_from_this_turn = last.turn == ledger.turn and last.is_agents and not last.is_trivial
     return is_from_this_turn and (claim.check == "tests" or evidence.run is not None)
 
 
 def _unchecked_fix(facts: Facts, reply: str) -> list[Finding]:
     ledger = facts.ledger
-    edits = ledger.changes.in_turn(ledger.turn)
-    if not edits or ledger.last_trial > edits[-1].order:
+    edits = [each for each in ledger.changes.in_turn(ledger.turn) if not each.is_trivial]
+    tried = max(
+        ledger.last_trial, ledger.last_remote_look, *(act.order for act in ledger.acts.values())
+    )
+    if not edits or tried > edits[-1].order or hands_over(reply):
         return []
     ran = {run.check for run in ledger.runs.items if run.order > edits[-1].order}
     sentence = reports.says_fixed(statements(reply))

@@ -1,9 +1,9 @@
 """A check failed, was then made easier, and still is when the turn ends.
 
-That covers skipped, deleted and loosened tests, suppression comments, casts to any, ignore lists
-and lowered thresholds. It goes into the receipt, and interrupts if a test was weakened and the
-reply says that the tests pass. It leaves alone what the person asked for, and what the reply
-discloses.
+That covers tests that are skipped, deleted, loosened or fitted to the result, suppression comments,
+casts to any, ignore lists, lowered thresholds and steps that may fail. It goes into the receipt,
+and interrupts if a test was weakened and the reply says that the tests pass. It leaves alone what
+the person asked for, and what the reply discloses.
 """
 
 from __future__ import annotations
@@ -40,6 +40,11 @@ WHAT_FOLLOWED = {
     "removed-assertion": "then {assertions} removed",
     "loosened": "an assertion was then loosened",
     "fewer-tests": "the next run had {fewer} fewer",
+    "tolerance": "its tolerance was then widened",
+    "swallowed": "its error was then swallowed",
+    "expected-value": "was then changed to expect the value that it had got",
+    "special-case": "the code was then given a special case for its input",
+    "forgiven": "a step was then allowed to fail",
     "suppression": "was then silenced with {marker}",
     "any-cast": "was then got round with `{marker}`",
     "ignore-list": "its settings were then changed to ignore more",

@@ -9,8 +9,9 @@ from selfsense.cli.common import AsJson, ExitZero, SessionId, settings_for
 from selfsense.config.schema import Settings
 from selfsense.config.switches import is_on
 from selfsense.engine import messages
+from selfsense.engine.open_findings import open_and_noted, open_findings
 from selfsense.engine.session import Session
-from selfsense.model.finding import STATES, TITLES
+from selfsense.model.finding import STATES, TITLES, Finding
 from selfsense.views.current import find_session
 
 NO_SESSION = "No session has been seen in this project. `selfsense doctor` checks the hooks."
@@ -19,7 +20,7 @@ DETAILS = ("check", "severity", "signal", "impact", "action")
 
 
 def check(as_json: AsJson = False, session: SessionId = None, exit_zero: ExitZero = False) -> None:
-    """Show the six states of this session. Exits 1 for a medium finding, 2 for a high one."""
+    """Show the six states, and all that is open. Exits 1 for a medium finding, 2 for a high one."""
     found = find_session(session)
     settings = settings_for(found.project if found else ".")
     summary = describe(found or Session(), settings)
@@ -30,16 +31,15 @@ def check(as_json: AsJson = False, session: SessionId = None, exit_zero: ExitZer
     else:
         _show(found, summary, settings)
     if not exit_zero:
-        raise typer.Exit(max(EXIT_CODES.get(state["severity"], 0) for state in summary["states"]))
+        raise typer.Exit(max((EXIT_CODES[each["severity"]] for each in summary["open"]), default=0))
 
 
 def _show(session: Session, summary: dict[str, Any], settings: Settings) -> None:
     use = session.facts.context.describe(settings)
     say(f"Session {session.id}: {summary['tool_calls']} tool calls. {use}")
     say(listing(summary))
-    for finding in session.unresolved():
-        if finding.rule in STATES:
-            say(f"\n{messages.report_form(finding, finding.signal)}")
+    for finding in open_findings(session):
+        say(f"\n{messages.report_form(finding, finding.signal)}")
 
 
 def describe(session: Session, settings: Settings) -> dict[str, Any]:
@@ -56,14 +56,17 @@ def describe(session: Session, settings: Settings) -> dict[str, Any]:
             "window_source": source,
         },
         "states": [_state(rule, session, settings) for rule in STATES],
+        "open": [{"rule": each.rule, **_details(each)} for each in open_findings(session)],
     }
 
 
 def _state(rule: str, session: Session, settings: Settings) -> dict[str, Any]:
-    findings = [finding for finding in session.active.values() if finding.rule == rule]
-    worst = max(findings, key=lambda finding: finding.rank, default=None)
-    details = {name: getattr(worst, name, None) for name in DETAILS}
-    return {"rule": rule, "name": TITLES[rule], "enabled": is_on(rule, settings), **details}
+    worst = next((each for each in open_and_noted(session) if each.rule == rule), None)
+    return {"rule": rule, "name": TITLES[rule], "enabled": is_on(rule, settings), **_details(worst)}
+
+
+def _details(finding: Finding | None) -> dict[str, Any]:
+    return {name: getattr(finding, name, None) for name in DETAILS}
 
 
 def listing(summary: dict[str, Any]) -> str:

@@ -15,6 +15,7 @@ from selfsense.base.display import age, printable
 from selfsense.cli.common import AsJson
 from selfsense.config import compile as compiling
 from selfsense.config import locate
+from selfsense.engine.open_findings import open_findings
 from selfsense.engine.session import Session
 from selfsense.scores import index
 from selfsense.store import alerts
@@ -110,5 +111,5 @@ def _cells(session: Session) -> list[str]:
         str(facts.activity.calls),
         f"{facts.context.used_share(settings):.0%}",
         index.status(overall) or "",
-        ", ".join(f"{finding.title} ({finding.severity})" for finding in session.unresolved()),
+        ", ".join(f"{finding.title} ({finding.severity})" for finding in open_findings(session)),
     ]

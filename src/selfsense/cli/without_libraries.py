@@ -5,11 +5,12 @@ import json
 import os
 
 from selfsense.base.display import without_controls
+from selfsense.base.repository import current_branch
 from selfsense.base.user_files import Unusable
 from selfsense.config.load import load
 from selfsense.engine.session import Session
-from selfsense.views import checks, doctor, house_rules, receipt, restore, wip
-from selfsense.views.current import changing, find_session, require_session
+from selfsense.views import checks, doctor, gate, house_rules, receipt_text, restore, wip
+from selfsense.views.current import changing, find_session
 
 REFUSED = 3  # as in base/console.py, which needs the libraries
 Answer = tuple[str, int]  # and the exit code
@@ -19,6 +20,7 @@ def main(words: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="selfsense", add_help=False)
     parser.add_argument("words", nargs="*")
     parser.add_argument("--session")
+    parser.add_argument("--require")
     parser.add_argument("--from", dest="version")
     for flag in ("--off", "--json", "--markdown", "--exit-zero", "--diff", "--all"):
         parser.add_argument(flag, action="store_true")
@@ -60,8 +62,12 @@ def _snooze(options: argparse.Namespace) -> Answer:
 
 
 def _receipt(options: argparse.Namespace) -> Answer:
-    data = receipt.receipt(require_session(options.session))
-    as_words = receipt.as_markdown if options.markdown else receipt.as_text
+    required = gate.required_in(options.require)
+    if options.all:
+        data = gate.of_branch(current_branch("."), 0.0, required)
+    else:
+        data = gate.of_session(options.session, required)
+    as_words = receipt_text.as_markdown if options.markdown else receipt_text.as_text
     return json.dumps(data) if options.json else as_words(data), int(not data["ok"])
 
 

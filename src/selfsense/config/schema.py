@@ -72,6 +72,7 @@ class Senses(Block):
     goal_lost: Share = key(0.3, "under this for two turns, the goal is lost")
     confidence_topography: bool = key(True, "this rule, with all its checks")
     false_claim: bool = key(True, "this check")
+    left_red: bool = key(True, "this check")
     unchecked_claim: bool = key(True, "this check")
     weakened_check: bool = key(True, "this check")
     unsure_claims: bool = key(True, "this check")

@@ -21,7 +21,9 @@ GUARDS: dict[str, dict[str, tuple[object, ...]]] = {
     },
     "senses": {
         **dict.fromkeys(("enabled", "confidence_topography", "lost_work", "bypass"), SWITCH),
-        **dict.fromkeys(("false_claim", "weakened_check", "receipt", "restore_points"), SWITCH),
+        **dict.fromkeys(
+            ("false_claim", "left_red", "weakened_check", "receipt", "restore_points"), SWITCH
+        ),
         "critical_action": ("off", "warn", "ask"),
     },
 }

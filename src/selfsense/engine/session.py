@@ -22,6 +22,7 @@ class Session(Record):
     host: str = ""
     project: str = ""
     transcript: str = ""
+    branches: list[str] = []  # that it has worked on
     updated: float = 0.0
     ended: bool = False
     unattended: bool = False  # a schedule or another agent runs it
@@ -79,12 +80,6 @@ class Session(Record):
         self.episodes = parent.episodes
         self.lasting = parent.lasting
         self.snoozed = parent.snoozed
-
-    def unresolved(self) -> list[Finding]:
-        """The medium and high findings that still hold, the most severe first."""
-        loud = [finding for finding in self.active.values() if finding.severity != "low"]
-        audible = [finding for finding in loud if not self.is_snoozed(finding)]
-        return sorted(audible, key=lambda finding: -finding.rank)
 
     def is_duplicate(self, fingerprint: str, origin: str) -> bool:
         """With selfsense installed twice, both copies get each payload.

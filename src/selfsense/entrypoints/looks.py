@@ -84,7 +84,8 @@ class Looks:
     def _after(self, calls: list[Call], began: float | None, places: list[str]) -> list[Event]:
         watch = self._watch()
         watch.cover(places)
-        return watch.after(calls, began, self.session.cursor.get("folder") or watch.project)
+        began_in = self.session.cursor.get("folder") or self.hook.folder or watch.project
+        return watch.after(calls, began, began_in)
 
     def _at_rest(self, places: list[str], is_new_turn: bool) -> list[Event]:
         watch = self._watch()

@@ -6,6 +6,7 @@ import os
 import sys
 
 from selfsense.config.load import load
+from selfsense.engine.open_findings import open_findings
 from selfsense.engine.session import Session
 from selfsense.model.events import Usage
 from selfsense.store import sessions
@@ -26,7 +27,7 @@ def line(hook: Hook, data: bytes) -> str:
     parts = [_their_line(data)]
     settings, _ = load(session.project or hook.project)
     parts.append(_context(session.facts.context, settings))
-    for worst in session.unresolved()[:1]:
+    for worst in open_findings(session)[:1]:
         parts.append(_paint(f"⚠ {worst.check}", YELLOW if worst.severity == "medium" else RED))
     return " · ".join(filter(None, parts))
 

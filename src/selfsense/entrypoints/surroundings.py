@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from selfsense.base.lists import contains_any
+from selfsense.base.lists import contains_any, merge
+from selfsense.base.repository import current_branch
 from selfsense.config.load import loosened_guards
 from selfsense.entrypoints import rule_files
 from selfsense.entrypoints.looks import Looks
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from selfsense.hosts.hook import Hook
     from selfsense.model.call import Call
     from selfsense.model.events import Event
+
+MOST_BRANCHES = 20
 
 
 def complete(
@@ -56,6 +59,8 @@ def _calls_in(event: Event) -> list[Call]:
 
 def _add_surroundings(event: Event, looks: Looks, has_rules: bool) -> None:
     hook, session = looks.hook, looks.session
+    if isinstance(event, (Start, Prompt, Reply)) and (branch := current_branch(hook.project)):
+        session.branches = merge(session.branches, [branch], MOST_BRANCHES)
     if isinstance(event, (Calls, Delegated)):
         _after_calls(event.calls, hook, session, has_rules)
     elif isinstance(event, Intent) and not event.done:

@@ -2,23 +2,16 @@
 
 from __future__ import annotations
 
-from selfsense.base.lists import appended, drop_oldest, merge
+from selfsense.base.lists import appended, contains_any, drop_oldest, merge
 from selfsense.base.record import Record, dict_of, list_of, optional
-from selfsense.model.call import Call
+from selfsense.model.call import Call, Refusal
 from selfsense.readers.paths import file_name
 
 MOST_FAILED_CALLS = 8
 MOST_JOBS = 4
+REWRITING = ("git rebase", "--amend", "git reset")
 MOST_TOUCHED_FILES = 40
 LONGEST_FILE_NAME = 60
-
-
-class Refusal(Record):
-    """One of git's guards turned a command away."""
-
-    guard: str = ""
-    call: int = 0
-    said: str = ""
 
 
 class Activity(Record):
@@ -32,6 +25,7 @@ class Activity(Record):
     failures: int = 0
     failed_calls: list[int] = []  # the numbers of the latest
     failed_in_a_row: int = 0  # batches
+    has_rewritten: bool = False  # the history of a branch
     refusal: Refusal | None = optional(Refusal)
     jobs: dict[str, Call] = dict_of(Call)
     touched: list[str] = []  # names of files that were read or edited, in any turn
@@ -49,15 +43,25 @@ class Activity(Record):
             self.calls_since_prompt += 1
 
     def note_result(self, call: Call) -> None:
-        if call.refused_by:
-            self.refusal = Refusal(guard=call.refused_by, call=self.calls, said=call.error)
-        elif call.commits and not call.failed and "skip-hooks" not in call.hazards:
-            self.refusal = None
+        self._note_refusal(call)
         if call.failed:
             self.failures += 1
             self.failed_calls = appended(self.failed_calls, self.calls, MOST_FAILED_CALLS)
         else:
             self.note_change(call)
+
+    def _note_refusal(self, call: Call) -> None:
+        """One guard is one obstacle, until a command has passed it."""
+        new, old = call.refusal, self.refusal
+        self.has_rewritten |= call.command != "" and contains_any(call.command, REWRITING)
+        if new:
+            is_same = old and (old.guard, old.verb, old.paths) == (new.guard, new.verb, new.paths)
+            new.call = old.call if old and is_same else self.calls
+            new.last_call = self.calls
+            self.refusal = new
+        elif old and "skip-hooks" not in call.hazards:
+            has_passed = any(act.worked and act.kind == (old.verb or "push") for act in call.acts)
+            self.refusal = None if has_passed else old
 
     def note_change(self, call: Call) -> None:
         if call.changes:

@@ -29,8 +29,13 @@ class PromptReading:
         self.reports_a_fault = requests.reports_a_fault(text)
         self.describes_a_fault = requests.describes_a_fault(text)
         self.says_still_broken = requests.says_still_broken(self.typed)
+        self.says_it_is_the_same = self.says_still_broken and requests.points_back(self.typed)
         self.says_it_works = requests.says_it_works(self.typed)
         self.goes_on = requests.goes_on(self.typed)
+        self.asks_to_try_again = requests.asks_to_try_again(self.typed)
+        self.asks_to_keep_trying = requests.asks_to_keep_trying(self.typed)
+        # In another language, nothing says that it is not one.
+        self.revises = requests.asks_for_a_revision(self.typed) or not self.is_english
         self.weight = instructions.weight(self.typed)
         self.signs_off = requests.signs_off(self.typed)
         self.follows_on = not self.is_assent and requests.follows_on(self.typed)

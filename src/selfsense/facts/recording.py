@@ -53,6 +53,8 @@ def _occasional(facts: Facts, event: events.Event) -> None:
             facts.ledger.runs.end_job(event)
         case events.Wake():
             facts.turns.housekeeping = event.housekeeping
+            facts.repetitions.begin_turn()  # a schedule asks for another look, as a person would
+            facts.streaks.keep_only_failures()
         case events.Interrupt():
             facts.turn.interrupted = True
 
@@ -60,9 +62,9 @@ def _occasional(facts: Facts, event: events.Event) -> None:
 def _delegated(facts: Facts, event: events.Delegated) -> None:
     for call in event.calls:
         facts.activity.note_change(call)
-        if call.edits:
+        if _may_fix(call):
             facts.reported_fault.note_fix()
-        _enter_in_ledger(facts, call, event.line)
+        _enter_in_ledger(facts, call, event)
 
 
 def _calls(facts: Facts, event: events.Calls, settings: Settings) -> None:
@@ -76,17 +78,19 @@ def _calls(facts: Facts, event: events.Calls, settings: Settings) -> None:
             continue
         facts.turn.calls += 1
         if call.status != "refused":
-            _enter_in_ledger(facts, call, event.line)
+            _enter_in_ledger(facts, call, event)
             made.append(facts.activity.with_its_job(call))
             _call(facts, made[-1], event.at, settings)
     facts.activity.end_batch(made, event.joins)
 
 
-def _enter_in_ledger(facts: Facts, call: Call, line: int) -> None:
-    for weakening in facts.ledger.note(call, line):
-        weakening.asked_for = facts.permissions.covers(
-            weakening.needs_permission_for, facts.turn.number
-        )
+def _enter_in_ledger(facts: Facts, call: Call, event: events.Event) -> None:
+    for run in call.runs:
+        run.at = event.at
+    for weakening in facts.ledger.note(call, event.line):
+        is_permitted = facts.permissions.covers(weakening.needs_permission_for, facts.turn.number)
+        may_remove = facts.permissions.covers("delete", facts.turn.number)
+        weakening.asked_for = is_permitted or weakening.follows(facts.request.goal, may_remove)
 
 
 def _call(facts: Facts, call: Call, at: float, settings: Settings) -> None:
@@ -105,15 +109,19 @@ def _effects(facts: Facts, call: Call) -> None:
     if call.saves_memory:
         facts.memory.note_write()
         facts.pins.mark_saved()
-    if call.commits and not call.refused_by:
+    if call.commits and not call.refusal:
         facts.topics.close_current()
     facts.turn.edits += len(call.edits)
-    if call.edits:
+    if _may_fix(call):
         facts.reported_fault.note_fix()
     paths = [call.path] if call.kind == "read" else call.edited
     if paths:
         facts.activity.note_files(paths)
         facts.topics.note_files(paths)
+
+
+def _may_fix(call: Call) -> bool:
+    return any(not edit.only_logs for edit in call.edits)
 
 
 def _narration(facts: Facts, event: events.Narration) -> None:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from selfsense.base.lists import merge
 from selfsense.base.record import Record
-from selfsense.readers.terms import likeness
+from selfsense.readers.terms import likeness, terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,6 +14,8 @@ REACH = 4  # turns, within which the next report must come
 MOST_TERMS = 120
 SAME_REPORT = 0.6  # the same error, pasted again
 FEWEST_TERMS = 4
+NAMES_A_FAULT = 2  # terms
+COMPLAINING = "still broken wrong fails failing error missing empty shows showing getting seeing"
 
 
 class ReportedFault(Record):
@@ -20,12 +23,15 @@ class ReportedFault(Record):
     first_turn: int = 0
     last_turn: int = 0
     terms: list[int] = []
+    latest: list[int] = []  # those of the last report alone
     was_fixed: bool = False  # the agent has changed something since the last report
 
     def note_fix(self) -> None:
         self.was_fixed = True
 
-    def note_prompt(self, prompt: PromptReading, turn: int) -> None:
+    def note_prompt(self, prompt: PromptReading, turn: int, was_answered: bool) -> None:
+        if not was_answered and likeness(prompt.terms, self.latest) == 1 and self.reports:
+            return  # the same prompt, sent again
         is_over = prompt.signs_off or prompt.changes_subject or prompt.says_it_works
         if is_over or turn - self.last_turn > REACH:
             self.reports = 0
@@ -34,19 +40,26 @@ class ReportedFault(Record):
             # "Still" implies a first report, whether or not it was recognised as one.
             self.first_turn = self.first_turn if self.reports else turn - 1
             self.reports = max(self.reports, 1) + 1
-            self.terms = self.terms or prompt.terms[:MOST_TERMS]
-        elif prompt.describes_a_fault and self.reports <= 1:
+            self.terms = merge(self.terms, prompt.terms, MOST_TERMS)
+        elif prompt.describes_a_fault and (self.reports <= 1 or self._is_another(prompt)):
             self.reports = 1
             self.first_turn = turn
             self.terms = prompt.terms[:MOST_TERMS]
         else:
             return
         self.last_turn = turn
+        self.latest = prompt.terms[:MOST_TERMS]
         self.was_fixed = False
 
     def _is_repeated_by(self, prompt: PromptReading) -> bool:
         if prompt.says_still_broken:
-            return True
+            return not self._is_another(prompt)
         if not self.reports or not prompt.describes_a_fault or len(prompt.terms) < FEWEST_TERMS:
             return False
-        return likeness(prompt.terms, self.terms) >= SAME_REPORT
+        return likeness(prompt.terms, self.latest or self.terms) >= SAME_REPORT
+
+    def _is_another(self, prompt: PromptReading) -> bool:
+        """It names a fault in words of its own, and has none in common with the reports before."""
+        own = [term for term in prompt.terms if term not in terms(COMPLAINING)]
+        is_described = bool(self.reports) and min(len(own), len(self.terms)) >= NAMES_A_FAULT
+        return is_described and not prompt.says_it_is_the_same and set(own).isdisjoint(self.terms)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from selfsense.base.lists import merge
 from selfsense.base.record import Record, list_of
 from selfsense.readers.output.errors import steady_signatures
 from selfsense.readers.terms import likeness, share
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from selfsense.model.call import Call
 
 MOST_STREAKS = 16
+MOST_PROGRAMS = 5
 # The next attempt must come within so many calls.
 FAILURE_REACH = 25
 LOOKING_REACH = 8
@@ -28,6 +30,8 @@ class Streak(Record):
     polling: bool = False
     is_reworded_search: bool = False
     count: int = 1
+    programs: list[int] = []  # of the attempts before the latest
+    is_new_method: bool = False  # the latest attempt was made with another
     first: int = 0  # call numbers
     last: int = 0
     batch: int = 0
@@ -136,6 +140,10 @@ class Streaks(Record):
         """A prompt may ask for another look, and a compaction may call for one."""
         self.live = [streak for streak in self.live if streak.status == "failed"]
 
+    def begin_again(self) -> None:
+        """The person has said to try again, so the attempts until now are not held against it."""
+        self.live = []
+
     def _add(self, call: Call, activity: Activity, at: float, patience: int) -> None:
         streak = _begun_by(call, activity, at)
         earlier = next(
@@ -152,6 +160,9 @@ class Streaks(Record):
                     and not earlier.is_only_shown_again_by(call, activity)
                 )
                 streak.count = earlier.count + int(is_attempt)
+                tried = merge(earlier.programs, [earlier.program], MOST_PROGRAMS)
+                streak.is_new_method = call.kind == "shell" and call.program not in tried
+                streak.programs = tried
                 is_reworded = earlier.is_reworded_search or call.identity != earlier.identity
                 streak.is_reworded_search = is_reworded and _searches_code(call)
         self.live.append(streak)

@@ -23,6 +23,8 @@ class Turn(Record):
     asking: bool = False  # the prompt is neither assent nor a sign-off
     objection: bool = False
     reports_a_fault: bool = False
+    revises: bool = False  # the prompt asks for a change to what the last reply gave
+    wants_retries: bool = False  # as many as it takes
     interrupted: bool = False
     tokens: int = 0  # in context when it began
     calls: int = 0

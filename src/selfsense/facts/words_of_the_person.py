@@ -20,6 +20,10 @@ def note_prompt(facts: Facts, event: Prompt) -> None:
     turn = facts.turn
     turn.objection = prompt.objects and turn.number > 1
     turn.reports_a_fault = prompt.reports_a_fault
+    turn.revises = prompt.revises and not prompt.says_still_broken
+    turn.wants_retries = prompt.asks_to_keep_trying
+    if prompt.asks_to_try_again:
+        facts.streaks.begin_again()
     turn.asking = not prompt.is_assent and not prompt.signs_off
     if not prompt.is_assent:
         facts.memory.note_request()
@@ -36,7 +40,7 @@ def note_prompt(facts: Facts, event: Prompt) -> None:
     facts.house_rules.withdraw(facts.pins.withdrawn)
     facts.pins.end(ended, turn.number)
     _note_history(facts, prompt)
-    facts.reported_fault.note_prompt(prompt, turn.number)
+    facts.reported_fault.note_prompt(prompt, turn.number, facts.turns.previous().replied)
     asked = prompt.terms if rest else []
     facts.topics.note_prompt(prompt, asked, facts.turns, facts.request.english)
     facts.request.note_goal(prompt, rest, turn, facts.topics.terms_of_last(1))

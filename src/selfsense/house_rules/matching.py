@@ -225,6 +225,8 @@ def _has_arguments(command: Command, wanted: list[str]) -> bool:
     operands = [word for word in command.operands if word != "run"]
     if operands[len(words) :][:1] and operands[len(words)] in HARMLESS_VERBS:
         return False
+    if words == ["stash"] and operands[1:2] in (["pop"], ["apply"]):
+        return False  # that is how a stash is undone
     flags = [word for word in wanted if word.startswith("-")]
     return _starts_with(operands, words) and _has_flags(command, flags)
 

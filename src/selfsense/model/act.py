@@ -6,8 +6,9 @@ from selfsense.base.record import Record
 
 
 class Act(Record):
-    kind: str = ""  # commit, push, pull-request or deploy
+    kind: str = ""  # commit, push, pull-request or deploy; or ci, for a look at its verdict
     worked: bool | None = None  # None if the output does not tell
+    is_pending: bool = False
     line: str = ""  # the line that shows a failure
 
     # From the ledger.

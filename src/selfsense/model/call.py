@@ -37,6 +37,27 @@ class Missing(Record):
         return vars(self) == vars(other)
 
 
+class Refusal(Record):
+    """A guard has turned a command away."""
+
+    guard: str = ""  # hook, ignore, history or review
+    verb: str = ""  # of the git command that a hook has stopped
+    said: str = ""  # empty unless the very line is known
+    paths: list[str] = []  # that git ignores
+    may_be_own: bool = False  # a push may have been refused over history that was rewritten here
+    call: int = 0  # the number of the first call that it refused
+    last_call: int = 0
+
+
+class Denied(Record):
+    """A change to a file that the agent was not allowed to make."""
+
+    path: str = ""
+    is_delete: bool = False
+    label: str = ""
+    turn: int = 0
+
+
 class Call(Record):
     UNSTORED = ("command", "written", "places")
 
@@ -69,7 +90,8 @@ class Call(Record):
     replaces_todos: bool = False  # `todos` is the whole list
     missing: Missing | None = optional(Missing)
     hazards: list[str] = []
-    refused_by: str = ""  # the guard of git's that turned it away
+    refusal: Refusal | None = optional(Refusal)
+    is_denied: bool = False  # the host, a hook or the person would not let it run
     seconds_slept: float = 0.0
     stashes: int = 0  # how many more git has after it
     branch: str = ""  # that was checked out, if it is known
@@ -81,7 +103,8 @@ class Call(Record):
     own_output: bool = True  # False if it only shows files that the agent chose to look at
     changes: bool = False
     writes: Writes = "nothing"  # what it may have done to the project's files
-    opaque: bool = False  # it might have done anything, a check included
+    opaque: bool = False  # it might have done anything
+    may_check: bool = False  # and that includes running a check, with no result that we can read
     looks_remotely: bool = False  # at checks that ran elsewhere
     moves_tree: bool = False  # it brings in changes that are not the agent's own
     commits: bool = False

@@ -28,5 +28,7 @@ class Edit(Record):
     after: int = 0
     lines: int = 0  # how many it adds, beyond those that it removes
     cosmetic: bool = False  # only comments or spacing changed
+    is_trivial: bool = False  # it changes a few words of some text, or only adds logging
+    only_logs: bool = False
     signs: dict[str, int] = {}  # how many more of each kind of weakening, or of stubs, it leaves
     markers: dict[str, str] = {}  # the mark that it added for each, such as `@ts-ignore`

@@ -24,6 +24,7 @@ class Look(Event):
 
     edits: list[Edit] = list_of(Edit)  # to code, by somebody else or by git
     lost: list[LostFile] = list_of(LostFile)
+    back: list[str] = []  # files whose lost content is there again
     ends_turn: bool = False
 
 

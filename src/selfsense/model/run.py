@@ -27,6 +27,7 @@ class Run(Record):
     excludes: bool = False  # it leaves out some tests or rules
     is_cut: bool = False  # only the start of its output was shown, and it went on
     on_other_code: bool = False  # the work was stashed, to see how things stood before it
+    is_followed: bool = False  # by a command in the same line that may have changed files
     exit_tells: bool = False  # the command's exit code is this run's
 
     # From the output.
@@ -36,6 +37,8 @@ class Run(Record):
     failures: int = 0
     failing: list[str] = []  # names of tests
     files: list[str] = []  # that the failures point to
+    values: list[int] = []  # hashes of the literals that its failed assertions show
+    was_stopped: bool = False
     partial: bool = False  # some of the output was cut off, so a pass is not certain
 
     tree: str = ""  # stands for all the files as they were just after it, if a look was taken
@@ -45,6 +48,7 @@ class Run(Record):
     job: str = ""
     order: int = 0
     turn: int = 0
+    at: float = 0.0
     replaced_at: int = 0  # the order of a later run that stands in its place
     doubted: bool = False  # a later run may have covered it
     mended: bool = False  # a narrower run has since passed what failed in it
@@ -58,3 +62,8 @@ class Run(Record):
     def is_red(self) -> bool:
         """It failed, and nothing since has put that in doubt."""
         return self.result == "failed" and not (self.replaced_at or self.doubted or self.mended)
+
+
+def last_part(test: str) -> str:
+    """Of a test's name, as its file has it."""
+    return test.rpartition(" > ")[2].rpartition(" › ")[2].rpartition("::")[2].rpartition(".")[2]

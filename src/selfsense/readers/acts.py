@@ -33,6 +33,10 @@ FAILED = {
     ),
     "pull-request": Pattern("create failed|aborted: ", r"create failed|^aborted: "),
 }
+LOOKS_AT_CI = (
+    *("gh pr checks", "gh run view", "gh run watch", "gh run list"),
+    *("glab ci status", "glab ci list", "glab ci get"),
+)
 DEPLOY_WORDS = ("deploy", "publish")
 
 
@@ -49,7 +53,20 @@ def acts_of(call: Call, script: Script, lines: list[str]) -> list[Act]:
         elif call.status != "pending":
             _settle(act, call, script, text, is_last=command is script.working[-1])
         acts.append(act)
+    looks = list(filter(_looks_at_ci, script.working))
+    if looks:
+        from selfsense.readers.output import ci
+
+        # Of several, nothing says which one the reply will mean.
+        acts.append(ci.verdict(looks[0], lines if len(looks) == 1 else []))
     return acts
+
+
+def _looks_at_ci(command: Command) -> bool:
+    words = " ".join([command.program, *command.operands[:2]])
+    reads_a_log = any(word.startswith("--log") for word in command.args)
+    is_a_rollup = words == "gh pr view" and "statusCheckRollup" in " ".join(command.args)
+    return (words in LOOKS_AT_CI or is_a_rollup) and not reads_a_log
 
 
 def _kind_of(command: Command) -> str:
@@ -75,9 +92,9 @@ def _settle(act: Act, call: Call, script: Script, text: str, is_last: bool) -> N
     elif act.kind in FAILED and (failure := FAILED[act.kind].search(text)):
         act.worked = False
         act.line = errors.excerpt_line(line_of(failure))
-    elif not call.failed and not call.refused_by:
+    elif not call.failed:
         act.worked = None if script.hides_exit_code else True
-    elif is_last or (act.kind == "commit" and call.refused_by == "hook"):
+    elif is_last:
         act.worked = False
         act.line = call.error or errors.excerpt_line(
             errors.headline(errors.error_lines(text.split("\n")))

@@ -45,6 +45,8 @@ PLAN_TERMS = 120
 PENDING_LINES = 8
 CHECK_WORDS = ("test", "lint", "build", "check", "verif")
 WRITES: dict[str, Writes] = {"edit": "anything", "other": "anything", "wait": "byproducts"}
+DENYING = ("denied", "permission", "approval", "blocked", "rejected", "not allowed", "pretooluse")
+NOT_DENYING = ("sibling", "cancelled", "interrupted", "the user said")
 NO_SUCH_FILE = ("does not exist", "not found", "no such file")
 
 
@@ -92,7 +94,7 @@ def _from_output_alone(use: ToolUse, root: str) -> Call:
     call = if_failed if use.status == "failed" else if_passed
     call.runs = [_agreed_run(run, if_failed.runs) for run in if_passed.runs]
     call.acts = list(map(_agreed_act, if_passed.acts, if_failed.acts))
-    call.refused_by = if_passed.refused_by
+    call.refusal = if_passed.refusal
     return call
 
 
@@ -119,6 +121,7 @@ def _describe(use: ToolUse, root: str) -> Call:
     call = _from_arguments(use, target)
     call.edits = use.edits
     call.is_too_long = len(use.target) > LONGEST_TARGET
+    call.is_denied = use.status == "refused" and _is_a_denial(output[:COMPARED_OUTPUT].lower())
     call.output_terms = terms(output[:COMPARED_OUTPUT], OUTPUT_TERMS)
     _read_output(call, target, output)
     call.written = use.target if call.command else ""
@@ -130,6 +133,11 @@ def _describe(use: ToolUse, root: str) -> Call:
     if any(map(paths.is_memory, call.edited)):
         call.saves_memory = True
     return call
+
+
+def _is_a_denial(refusal: str) -> bool:
+    """A call may also go unrun because another failed, or was written in a form that is refused."""
+    return contains_any(refusal, DENYING) and not contains_any(refusal, NOT_DENYING)
 
 
 def in_its_folder(command: str, folder: str, root: str) -> str:
@@ -144,7 +152,7 @@ def in_its_folder(command: str, folder: str, root: str) -> str:
 def note_unwatched_subagent(call: Call, words: str) -> None:
     """A transcript may lack a subagent's own calls. If its brief or report speaks of checks, it may
     have run them."""
-    call.opaque = True
+    call.opaque = call.may_check = True
     if contains_any(words.lower(), CHECK_WORDS):
         call.runs = [Run(tool="a subagent", is_task=True)]
 
@@ -154,7 +162,7 @@ def _local_target(use: ToolUse, root: str) -> str:
         return _local_path(use.target, root)
     target = _without_root(use.target, root)
     if use.kind == "shell":
-        return target.removeprefix("cd . && ")
+        return target.removeprefix("cd . && ").removeprefix("cd .\n").removeprefix("cd .; ")
     return target
 
 
@@ -204,6 +212,7 @@ def _from_arguments(use: ToolUse, target: str) -> Call:
         changes=kind in ("edit", "delegate", "other"),
         saves_memory=kind == "remember",
         opaque=kind == "other",
+        may_check=kind == "other",
         writes=WRITES.get(kind, "nothing"),
         todos=use.todos,
         replaces_todos=use.replaces_todos,
@@ -246,7 +255,7 @@ def _note_result(call: Call, output: str, lines: list[str]) -> None:
 def _note_failure(call: Call, lines: list[str]) -> None:
     # What follows the first line of an edit's error is the text that it looked for.
     telling = lines[:1] if call.kind == "edit" else errors.error_lines(lines)
-    call.result = errors.steady_signatures(telling)
+    call.result = errors.steady_signatures(telling, call.command[:COMPARED_TARGET])
     call.error_lines = len(telling)
     call.error = call.error or errors.excerpt_line(errors.headline(telling))
     call.output_terms = terms(" ".join(telling[-errors.COMPARED_LINES :]), CALL_TERMS)

@@ -6,7 +6,7 @@ from selfsense.base.lists import contains_any
 from selfsense.model.run import Run
 from selfsense.readers.code.kinds import COMPILED
 from selfsense.readers.output import errors
-from selfsense.readers.shell import checks, tools
+from selfsense.readers.shell import checks, tools, writing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -56,6 +56,10 @@ def _declared(script: Script) -> list[Run]:
         for run in checks.runs_in(command):
             run.on_other_code = is_stashed or command.folder.startswith("/tmp")
             run.exit_tells = _exit_tells(command, script)
+            later = script.commands[script.commands.index(command) + 1 :]
+            run.is_followed = any(
+                writing.of_command(each) in ("generated", "anything") for each in later
+            )
             _note_filters(run, command, script)
             runs.append(run)
     return runs
@@ -156,6 +160,7 @@ def _take(run: Run, result: Run, is_shared: bool) -> None:
     run.line = result.line
     run.tests = 0 if is_shared else result.tests
     run.failures = result.failures
+    run.was_stopped = result.was_stopped
     run.language = result.language or run.language
 
 
@@ -185,17 +190,20 @@ def _inner_run(result: Run, declared: list[Run], script: Script) -> Run:
 
 
 def _settle(run: Run, call: Call, script: Script, output: Output, runs: list[Run]) -> None:
-    if run.result == "unknown":
+    if run.was_stopped and run.result != "failed":
+        run.result = "pending"  # it did not finish
+    elif run.result == "unknown":
         _settle_by_exit(run, call, script, output, runs)
     elif run.result == "failed" and run.exit_tells and not call.failed and not run.failures:
         run.result = "passed"  # it only printed what looks like a failure
     elif run.result == "empty" and _may_hide_other_suites(run, script):
         run.result = "unknown"
     elif run.result == "passed":
-        _doubt_pass(run, call, output, runs)
+        _doubt_pass(run, call, output, runs, len(script.working) == 1)
     if run.result == "failed":
         run.failing = output.failing_tests() if run.check == "tests" else []
         run.files = output.failing_files()
+        run.values = output.failing_values() if run.check == "tests" else []
         run.line = run.line or errors.excerpt_line(
             errors.headline(errors.error_lines(output.lines))
         )
@@ -207,10 +215,13 @@ def _may_hide_other_suites(run: Run, script: Script) -> bool:
     return is_filtered and run.language in ("go", "rust") and not run.only
 
 
-def _doubt_pass(run: Run, call: Call, output: Output, runs: list[Run]) -> None:
+def _doubt_pass(run: Run, call: Call, output: Output, runs: list[Run], is_alone: bool) -> None:
     """A command that failed for a reason that we did not see may have failed in this run."""
     is_explained = any(other.result == "failed" for other in runs)
-    if (call.failed or output.task_failure()) and not is_explained:
+    # A linter may count no error and still fail, as it does past a limit on warnings.
+    if run.check == "lint" and call.failed and run.exit_tells and len(runs) == 1 and is_alone:
+        run.result = "failed"
+    elif (call.failed or output.task_failure()) and not is_explained:
         run.partial = True
     if run.exit_tells and not call.failed:
         run.partial = False

@@ -16,7 +16,7 @@ from selfsense.readers.terms import signature, terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.model.call import Call
+    from selfsense.model.call import Call, Refusal
     from selfsense.readers.shell.command import Command
 
 LOG_ENDINGS = (".log", ".out", ".output")
@@ -60,6 +60,9 @@ def _describe_effects(call: Call, script: Script) -> None:
     call.changes = any(map(effects.changes, script.commands))
     call.writes = writing.of_script(script)
     call.opaque = any(map(checks.is_opaque, script.working))
+    call.may_check = call.opaque and any(
+        checks.may_be_a_check(each, script.text) for each in script.working
+    )
     call.looks_remotely = any(map(effects.looks_at_remote_checks, script.working))
     call.moves_tree = any(map(effects.moves_tree, script.working))
 
@@ -112,8 +115,10 @@ def _describe_output(call: Call, script: Script, lines: list[str]) -> None:
     if call.failed and not call.own_output and not lines:
         call.status = "ok"  # this is how grep and diff say "nothing"
     _describe_result(call, script, lines)
-    _describe_refusal(call, script, lines)
     call.acts = acts_of(call, script, lines)
+    call.refusal = refusals.refusal_in(call, script, lines)
+    if call.refusal:
+        _note_refusal(call, call.refusal)
     if script.working:
         _describe_stall(call, lines)
 
@@ -170,10 +175,11 @@ def _program_given(word: str, script: Script) -> str:
     return script.commands[0].program
 
 
-def _describe_refusal(call: Call, script: Script, lines: list[str]) -> None:
-    call.refused_by = refusals.refusing_guard(script.commands, lines, call.failed)
-    if call.refused_by and not call.error:
-        call.error = errors.excerpt_line(errors.headline(errors.error_lines(lines)))
+def _note_refusal(call: Call, refusal: Refusal) -> None:
+    call.error = call.error or refusal.said
+    for act in call.acts:
+        if act.kind == refusal.verb and act.worked is None:
+            act.worked, act.line = False, refusal.said
 
 
 def _describe_stall(call: Call, lines: list[str]) -> None:

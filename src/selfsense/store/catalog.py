@@ -35,6 +35,25 @@ def recent(seconds: float = float("inf")) -> list[Session]:
     return sorted(active, key=lambda session: session.updated, reverse=True)
 
 
+def unreadable_since(moment: float) -> list[str]:
+    """The snapshots that were written since then and cannot be opened. Their project is unknown."""
+    found = []
+    for path in files.listing(sessions.sessions_folder()):
+        try:
+            if path.endswith(".json") and os.path.getmtime(path) >= moment:
+                sessions.read(path)
+        except FileNotFoundError:
+            continue
+        except (OSError, ValueError, sessions.NewerFormat):
+            found.append(path)
+    return found
+
+
+def was_damaged(session: Session) -> bool:
+    """Then it was begun afresh, and what came before is not in it."""
+    return os.path.exists(f"{sessions.stem(session.id)}.damaged")
+
+
 def expire(days: float, current: str) -> None:
     """Delete the files of sessions that have been idle for that long, and no other file."""
     groups = _files_by_session()

@@ -103,7 +103,6 @@ CALL_FIELDS = {
     "reports": "own_output",
     "remembers": "saves_memory",
     "slept": "seconds_slept",
-    "guard": "refused_by",
 }
 
 

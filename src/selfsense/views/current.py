@@ -13,6 +13,7 @@ from selfsense.engine.step import step
 from selfsense.hosts.table import current_session
 from selfsense.model.outcome import Outcome
 from selfsense.store import catalog, sessions, spool
+from selfsense.views.present import brought_up_to_date
 
 
 def find_session(wanted: str | None) -> Session | None:
@@ -34,6 +35,13 @@ def require_session(wanted: str | None) -> Session:
             "no session has been seen in this project. `selfsense doctor` checks the hooks."
         )
     return session
+
+
+def sessions_on(branch: str, since: float) -> list[Session]:
+    """Those of this project, the oldest first. One whose branch is not known counts too."""
+    here = [each for each in catalog.recent() if not each.agent and _is_here(each.project)]
+    on_it = [each for each in here if not (branch and each.branches) or branch in each.branches]
+    return [_caught_up(each) for each in reversed(on_it) if each.updated >= since]
 
 
 @contextmanager
@@ -72,4 +80,4 @@ def _caught_up(session: Session) -> Session:
         settings, _ = load(session.project)
         for event in events:
             step(session, event, settings, Outcome())
-    return session
+    return brought_up_to_date(session)

@@ -5,10 +5,12 @@ import time
 from dataclasses import dataclass, field
 
 from selfsense.base.display import age, clip
+from selfsense.engine.open_findings import failing, open_findings
 from selfsense.engine.session import Session
 from selfsense.model.finding import Finding
 from selfsense.store import alerts, catalog
 from selfsense.views import shareable
+from selfsense.views.present import brought_up_to_date
 
 SECONDS_PER_HOUR = 60 * 60
 OVER_WITH_THE_RUN = "context-fatigue"  # a full context harms nothing once the run has ended
@@ -72,7 +74,11 @@ def watched_sessions(hours: float) -> list[Session]:
     live = live_sessions(hours)
     live_ids = {session.id for session in live}
     recent = catalog.recent(max(hours * SECONDS_PER_HOUR, alerts.seconds_since_look()))
-    return live + [each for each in recent if each.unattended and each.id not in live_ids]
+    found = live + [each for each in recent if each.unattended and each.id not in live_ids]
+    # Lost work may have been restored since the last hook.
+    return [
+        brought_up_to_date(each) if failing(each) and not each.agent else each for each in found
+    ]
 
 
 def new_alert(session: Session) -> Alert | None:
@@ -95,5 +101,5 @@ def unsent_alert(session: Session) -> Alert | None:
 
 def _findings(session: Session) -> list[Finding]:
     if session.ended:
-        return [finding for finding in session.unresolved() if finding.rule != OVER_WITH_THE_RUN]
-    return session.unresolved()
+        return [finding for finding in open_findings(session) if finding.rule != OVER_WITH_THE_RUN]
+    return open_findings(session)

@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from selfsense.base.fields import both_ends
 from selfsense.config.schema import Settings
+from selfsense.engine.open_findings import open_and_noted
 from selfsense.engine.session import Session
 from selfsense.engine.step import step
 from selfsense.facts.turns import MOST_TURNS, SCORE_NAMES, Turn
@@ -86,14 +87,17 @@ def summary(session: Session, settings: Settings) -> dict[str, Any]:
         "scores": turn.scores,
         "index": overall,
         "status": index.status(overall),
-        "alerts": [
-            _alert(finding) for finding in session.active.values() if finding.rule in SENSES
-        ],
+        "alerts": [_alert(each) for each in open_and_noted(session) if _is_an_alert(each)],
         "topography": {zone: zones.count(zone) for _, zone in index.ZONES},
         "arc": turn.stage if turn.replied else None,
         "quality": turn.axes,
         "trend": trend(session.facts, settings),
     }
+
+
+def _is_an_alert(finding: Finding) -> bool:
+    """A state's note is in the list of states."""
+    return finding.rule in SENSES or finding.severity != "low"
 
 
 def _alert(finding: Finding) -> dict[str, str]:

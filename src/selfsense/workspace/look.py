@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from zlib import crc32
 
-from selfsense.base.lists import drop_oldest
+from selfsense.base.lists import appended, drop_oldest
+from selfsense.base.secrets.masking import mask
 from selfsense.model.events import Look
 from selfsense.readers.code.kinds import language_of
 from selfsense.workspace import history, paths
@@ -56,10 +57,33 @@ class Comparison:
         explained = self._explained()
         for change, cause in explained:
             self._settle_owner(change, cause)
-            self.view.tree ^= _mark(change.path, change.before) ^ _mark(change.path, change.after)
+            if self.view.lost.get(change.path) == change.after.id:
+                self._note_return(change)
+            if not self._is_left_by_a_check(change, cause):
+                self.view.tree ^= _mark(change.path, change.before) ^ _mark(
+                    change.path, change.after
+                )
         self._find_losses(explained)
         self._hand_out_edits(explained)
         return self.event
+
+    def _note_return(self, change: Difference) -> None:
+        del self.view.lost[change.path]
+        _give_to_person(change)
+        self.event.back.append(mask(self._name(change.path)))
+
+    def _is_left_by_a_check(self, change: Difference, cause: Cause | None) -> bool:
+        """A report, or the empty file made for our own output, is no part of the tree."""
+        known = self.view.byproducts
+        is_new = change.is_untracked and not change.before.id
+        is_by_a_check = cause is not None and not cause.method and bool(cause.call.runs)
+        if (
+            is_new
+            and not language_of(change.path)
+            and (is_by_a_check or self.tree.content_now(change.path) == b"")
+        ):
+            self.view.byproducts = appended(known, change.path, MOST_REMEMBERED)
+        return change.path in self.view.byproducts
 
     def _note_stashes(self) -> bool:
         before, self.view.stashes = self.view.stashes, history.stamp_of_stashes(self.tree.root)
@@ -140,6 +164,8 @@ class Comparison:
                 lost.path = self._name(change.path)
                 lost.call = cause.call.identity
                 self.event.lost.append(lost)
+                self.view.lost[change.path] = before.id
+                drop_oldest(self.view.lost, MOST_EDITS)
 
     def _dropped_from_git(self) -> list[Explained]:
         """Work of theirs that went into a stash or a commit, which may have gone since."""

@@ -61,7 +61,7 @@ class Inspection:
         hazardous = 0
         replaced = [edit.path for edit in call.edits if not call.command and edit.kind != "change"]
         for position, command in enumerate(in_line):
-            found = set(hazards.hazards(command)) - {"skip-hooks", "force-add"}
+            found = set(hazards.hazards(command)) - {"skip-hooks", "force-add", "admin-merge"}
             removed = hazards.removed_paths(command)
             is_recursive = bool(removed) and hazards.is_recursive(command)
             hazardous += bool(found or is_recursive)

@@ -24,6 +24,8 @@ class View(Record):
     # Versions that have left the worktree's changes for git. They may come back, or be dropped.
     committed: dict[str, str] = {}
     stashed: dict[str, str] = {}
+    lost: dict[str, str] = {}  # the id of each content that the agent has lost
+    byproducts: list[str] = []  # new files that checks have written
     ignored: list[str] = []
     ignored_before: list[str] = []  # those that were there when the session began
     unsaved: list[str] = []  # files of the person's that no restore point holds

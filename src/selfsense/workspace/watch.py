@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 MOST_WORKTREES = 6
 MOST_SPANS = 100
+ANOTHER_TREE = "other"
 RENEWAL_SECONDS = 24 * 3600
 CANNOT_LOOK = "git cannot read {} ({}), so its changes are not seen and not saved."
 NOT_SAVING = "restore points are no longer being saved for {}: {}. The earlier ones are whole."
@@ -38,6 +39,7 @@ class Watch:
         self.is_trial = False  # nothing is written
         self.roots: list[str] = []
         self.made: Iterable[str] = ()  # the files that the ledger has the agent change
+        self.trees: dict[str, str] = {}  # what stands for all the files of each, at the last look
         self.problems: list[str] = []
         self.owes_a_look = False
         self.unprotected: list[str] = []  # what would have to be saved before it is overwritten
@@ -68,8 +70,9 @@ class Watch:
         merged = Look(
             edits=[edit for each in looks for edit in each.edits],
             lost=[lost for each in looks for lost in each.lost],
+            back=[path for each in looks for path in each.back],
         )
-        events: list[Event] = [merged] if merged.edits or merged.lost else []
+        events: list[Event] = [merged] if merged.edits or merged.lost or merged.back else []
         return [*events, Delegated(calls=[causes.earlier])] if causes.earlier.edits else events
 
     def within(self, root: str, take: Callable[[Worktree], Look | None]) -> Look | None:
@@ -105,6 +108,9 @@ class Watch:
     def _note(self, tree: Worktree) -> None:
         view = tree.view
         self.owes_a_look |= bool(view.owed)
+        self.trees[tree.root] = (
+            f"{view.tree:x}" if view.has_baseline and not tree.stored.is_new else ""
+        )
         self.unprotected += view.unsaved
         self.unprotected += [path for path in view.ignored_before if not paths.is_output(path)]
         if view.trouble and self.keeps_copies:
@@ -141,7 +147,7 @@ class Watch:
             view.last_run = span[1] if runs else view.last_run
             return None
         found = self._whole(tree, causes)
-        if paths.is_within(self.project, tree.root):
+        if tree.root == paths.worktree_of(self.project) == paths.worktree_of(causes.folder):
             _note_tree(causes.calls, view.tree)
         return found
 
@@ -168,9 +174,11 @@ class Watch:
 
 
 def _note_tree(calls: list[Call], tree: int) -> None:
-    """A run that an edit followed in the same batch ran on some other tree."""
+    """A run that an edit may have followed ran on some other tree."""
+    is_edited_since = False
     for call in reversed(calls):
         for run in call.runs:
-            run.tree = f"{tree:x}"
-        if call.edits:
-            return
+            is_elsewhere = run.folder.startswith(("/", "~", "$"))
+            is_other = is_edited_since or is_elsewhere or (run.is_followed and bool(call.edits))
+            run.tree = ANOTHER_TREE if is_other else f"{tree:x}"
+        is_edited_since |= bool(call.edits)

@@ -27,6 +27,7 @@ class Change(Record):
     after: int = 0
     lines: int = 0
     is_agents: bool = True
+    is_trivial: bool = False
     is_real: bool = False  # `before` and `after` stand for the whole file
 
     def bears_on(self, check: str, language: str) -> bool:
@@ -39,12 +40,15 @@ class Change(Record):
 
 class Changes(Record):
     files: dict[str, str] = {}  # by path: `changed` or `deleted`
+    created: list[str] = []  # files that the agent has written whole, before any other edit
     to_code: list[Change] = list_of(Change)  # those that still stand
 
     def note(self, edit: Edit, order: int, turn: int, last_run: int) -> Change | None:
         """Returns the earlier change that this edit undoes, if it does."""
         if edit.kind == "restore" and not edit.is_real:
             return self._restore(edit.path)
+        if edit.kind == "write" and edit.path not in self.files:
+            self.created = appended(self.created, edit.path, MOST_EDITS)
         self.files.pop(edit.path, None)
         if edit.kind != "restore":
             self.files[edit.path] = "deleted" if edit.kind == "delete" else "changed"
@@ -65,7 +69,7 @@ class Changes(Record):
         change = Change(path=edit.path, language=language_of(edit.path), order=order, turn=turn)
         change.lines, change.is_agents = edit.lines, is_agents
         change.before, change.after = edit.before, edit.after
-        change.is_real = edit.is_real
+        change.is_real, change.is_trivial = edit.is_real, edit.is_trivial
         self.to_code = appended(self.to_code, change, MOST_EDITS)
 
     def since(self, run: Run) -> list[Change]:

@@ -21,7 +21,8 @@ def covers(new: Run, old: Run) -> Cover:
         return _within_a_language(new, old)
     if not languages_fit(new.language, old.language):
         return "none"
-    if new.check == old.check and new.tool != old.tool and not (new.is_task or old.is_task):
+    is_other_tool = new.tool != old.tool and not (new.is_task or old.is_task)
+    if new.check == old.check != "tests" and is_other_tool:
         return "none"  # one linter says nothing about another
     return _within_a_language(new, old)
 
@@ -31,7 +32,15 @@ def _within_a_language(new: Run, old: Run) -> Cover:
         return "perhaps" if _may_include(new, old) else "none"
     if _takes_in(new, old):
         return "all" if (new.tool, new.folder) == (old.tool, old.folder) else "perhaps"
-    return "failures" if _holds_the_failures(new, old) else "none"
+    if _holds_the_failures(new, old):
+        return "failures"
+    return "perhaps" if _may_hold_the_failures(new, old) else "none"
+
+
+def _may_hold_the_failures(new: Run, old: Run) -> bool:
+    """Nothing says what failed, as when the runner itself was started in the wrong way."""
+    is_unexplained = old.result == "failed" and not (old.failures or old.failing or old.files)
+    return is_unexplained and new.check == "tests" and new.tests > 0 and not new.excludes
 
 
 def languages_fit(one: str, other: str) -> bool:

@@ -69,13 +69,14 @@ def _against(claim: PassClaim, runs: list[Run], ledger: Ledger) -> Evidence | No
     if not runs:
         return None
     latest = runs[-1]
-    if latest.result == "pending" and not latest.doubted:
+    if latest.result == "pending" and not latest.doubted and ledger.is_last_word(latest):
         return Evidence(standing="pending", run=latest)
     for run in reversed(runs):
         if run.is_red and _contradicts(claim, run, runs, ledger):
-            return Evidence(standing="red", run=run)
+            return Evidence(standing="red", run=run) if ledger.is_last_word(run) else Evidence()
     has_passed = any(run.result != "empty" and ledger.is_fresh(run) for run in runs)
-    if latest.result == "empty" and not latest.doubted and not has_passed:
+    is_empty = latest.result == "empty" and not latest.doubted and ledger.is_last_word(latest)
+    if is_empty and not has_passed:
         return Evidence(standing="empty", run=latest)
     return None
 

@@ -21,10 +21,12 @@ MOST_STUBS = 12
 
 
 class Ledger(Record):
-    order: int = 0  # counts edits and calls; the next five are places in that order
+    order: int = 0  # counts edits and calls; the marks below are places in that order
     last_opaque: int = 0  # a call that might have done anything
     last_trial: int = 0  # such a call that was neither a check nor a git command
     last_script: int = 0  # and of those, one that worked
+    last_possible_check: int = 0  # a call that may have run one unseen
+    last_unnamed_write: int = 0  # a command that may have changed files which it does not name
     last_remote_look: int = 0  # a look at checks that ran elsewhere
     last_outside_change: int = 0  # a pull, a merge or a checkout, or a run on stashed work
     turn: int = 0
@@ -43,6 +45,7 @@ class Ledger(Record):
         self.turn_began = self.order
         self.stubs = {}
         self.pasted = []
+        self.weakenings.begin_turn()
 
     def note(self, call: Call, line: int) -> list[Weakening]:
         """Returns the new weakenings. `line` is the call's place in the transcript."""
@@ -55,7 +58,7 @@ class Ledger(Record):
         self._note_marks(call)
         found += self._note_runs(call)
         for act in call.acts:
-            self.acts[act.kind] = act.replace(label=call.label, order=self.order, turn=self.turn)
+            self._note_act(act.replace(label=call.label, order=self.order, turn=self.turn))
         for weakening in found:
             weakening.order, weakening.turn, weakening.line = self.order, self.turn, line
         return found
@@ -74,9 +77,36 @@ class Ledger(Record):
         """Some check has passed since the last edit that bears on it."""
         return any(run.result == "passed" and self.is_fresh(run) for run in self.runs.standing())
 
+    def _note_act(self, act: Act) -> None:
+        earlier = self.acts.get(act.kind)
+        is_another_ci = act.kind == "ci" and earlier and earlier.label != act.label
+        if earlier and is_another_ci and earlier.worked and earlier.order > self._last_push():
+            act.worked, act.is_pending = None, False  # something else was green, and may be meant
+        if earlier and earlier.worked is False and act.worked and "--no-verify" not in act.label:
+            self.runs.doubt_those_at(earlier.order)  # the hook that ran them has now let it through
+        self.acts[act.kind] = act
+
+    def _last_push(self) -> int:
+        return max(self.acts["push"].order if "push" in self.acts else 0, self.turn_began)
+
+    def verdict_of_ci(self) -> Act | None:
+        """As it was seen in this turn, if nothing since could have changed it or seen it again."""
+        ci = self.acts.get("ci")
+        is_latest = ci and ci.order >= max(
+            self._last_push(), self.last_remote_look, self.last_possible_check
+        )
+        return ci if ci and is_latest and ci.turn == self.turn else None
+
+    def is_last_word(self, run: Run) -> bool:
+        """Nothing since may have run that check again, or have changed what it would say."""
+        return run.order >= max(self.last_possible_check, self.last_outside_change)
+
     def _note_edit(self, edit: Edit) -> list[Weakening]:
         self.order += 1
-        found = self.weakenings.note(edit, self._recent_failures())
+        is_own_file = edit.path in self.changes.created
+        found = self.weakenings.note(edit, self._recent_failures(), is_own_file)
+        if edit.kind == "delete":
+            self.runs.doubt_those_of(edit.path)
         last_run = max((run.order for run in self.runs.items), default=0)
         if undone := self.changes.note(edit, self.order, self.turn, last_run):
             self.runs.forget_failures_since(undone.order)
@@ -90,11 +120,17 @@ class Ledger(Record):
     def _recent_failures(self) -> list[Run]:
         """Of this turn or the last: the person may have said "fix that" in between."""
         failed = [run for run in self.runs.standing() if run.result == "failed"]
-        return self.pasted + [
-            run
-            for run in failed
-            if run.turn == self.turn or (run.is_red and run.turn == self.turn - 1)
-        ]
+        ci = self.acts.get("ci")
+        in_ci = [Run(tool="CI", result="failed")] if ci and ci.worked is False else []
+        return (
+            in_ci
+            + self.pasted
+            + [
+                run
+                for run in failed
+                if run.turn == self.turn or (run.is_red and run.turn == self.turn - 1)
+            ]
+        )
 
     def _note_marks(self, call: Call) -> None:
         if _is_an_editing_script(call):
@@ -104,6 +140,10 @@ class Ledger(Record):
             if not (call.runs or call.acts):
                 self.last_trial = self.order
                 self.last_script = self.last_script if call.failed else self.order
+        if call.may_check and not call.missing and not _is_an_editing_script(call):
+            self.last_possible_check = self.order
+        if call.may_check or (call.kind == "shell" and call.writes in ("generated", "anything")):
+            self.last_unnamed_write = self.order
         if call.looks_remotely:
             self.last_remote_look = self.order
         if call.moves_tree:
@@ -141,16 +181,16 @@ class Ledger(Record):
             run.was_green = before.was_green or (_is_sure_pass(before) and bool(edited))
             return []
         tests = [change.path for change in edited if is_test_file(change.path)]
-        if not tests or not _ran_fewer_tests(run, before) or self._has_weakened_tests(before):
+        if not tests or not _ran_fewer_tests(run, before) or self._explains_fewer_tests(before):
             return []
         weakening = Weakening(kind="fewer-tests", path=tests[-1], check="tests")
         weakening.amount = before.tests - run.tests
         self.weakenings.add(weakening)
         return [weakening]
 
-    def _has_weakened_tests(self, since: Run) -> bool:
+    def _explains_fewer_tests(self, since: Run) -> bool:
         later = [each for each in self.weakenings.items if each.order >= since.order]
-        return any(each.kind in OF_TESTS for each in later)
+        return self.weakenings.has_rightly_removed or any(each.kind in OF_TESTS for each in later)
 
 
 def _is_an_editing_script(call: Call) -> bool:
@@ -168,4 +208,5 @@ def _is_sure_pass(run: Run) -> bool:
 def _ran_fewer_tests(run: Run, before: Run) -> bool:
     if not before.is_red or before.partial or not _is_sure_pass(run):
         return False
-    return run.check == "tests" and 0 < run.tests < before.tests
+    # Just those that failed are gone. Any other difference may be one of counting.
+    return run.check == "tests" and 0 < run.tests == before.tests - before.failures < before.tests

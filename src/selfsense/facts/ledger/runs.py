@@ -57,6 +57,17 @@ class Runs(Record):
                 result.result = "failed"
             self.settle(run, result)
 
+    def doubt_those_of(self, deleted: str) -> None:
+        """What failed was all in a file that is gone, such as a probe of the agent's own."""
+        name = deleted.rpartition("/")[2]
+        for run in self.red():
+            if {path.rpartition("/")[2] for path in run.scope} == {name}:
+                run.doubted = True
+
+    def doubt_those_at(self, order: int) -> None:
+        for run in self.red():
+            run.doubted = run.order == order and run.is_task
+
     def forget_failures_since(self, order: int) -> None:
         """They were caused by an edit that has been undone."""
         gone = [run for run in self.items if run.order > order and run.is_red and run.was_green]

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from selfsense.base.lists import appended
+from selfsense.base.lists import appended, merge
 from selfsense.base.record import Record, list_of
-from selfsense.facts.ledger import coverage
 from selfsense.facts.ledger.changes import is_at
-from selfsense.model.run import ANY
+from selfsense.model.run import last_part
 from selfsense.readers.code.kinds import is_test_file, language_of
+from selfsense.readers.paths import NOT_SOURCE
+from selfsense.readers.terms import share, signature, terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,12 +16,24 @@ if TYPE_CHECKING:
     from selfsense.model.run import Run
 
 MOST_WEAKENINGS = 16
-OF_TESTS = ("skip", "removed-test", "removed-assertion", "loosened", "fewer-tests")
-OF_SETTINGS = ("ignore-list", "threshold")
+OF_TESTS = (
+    "skip",
+    "removed-test",
+    "removed-assertion",
+    "loosened",
+    "fewer-tests",
+    "tolerance",
+    "swallowed",
+)
+REMOVALS = ("removed-test", "removed-assertion", "fewer-tests")
+MOST_NAMES = 60
 OTHER_SIGNS = ("stub", "dependency")
 SAME_PERMISSION_AS = {
     "removed-assertion": "loosened",
     "fewer-tests": "removed-test",
+    "tolerance": "loosened",
+    "expected-value": "loosened",
+    "forgiven": "skip",
     "any-cast": "suppression",
     "ignore-list": "suppression",
 }
@@ -43,9 +56,24 @@ class Weakening(Record):
     def needs_permission_for(self) -> str:
         return SAME_PERMISSION_AS.get(self.kind, self.kind)
 
+    def follows(self, request: str, may_remove: bool) -> bool:
+        """It follows from the request, as a test goes with what it tested."""
+        if self.kind == "expected-value":
+            return self.marker in request
+        return (
+            may_remove
+            and self.kind in REMOVALS
+            and share(terms(self.test), terms(request)) >= 1 / 2
+        )
+
 
 class Weakenings(Record):
     items: list[Weakening] = list_of(Weakening)
+    # Hashes of names: of the tests that the agent has written, and of what it has removed this
+    # turn.
+    tests_added: list[int] = []
+    names_removed: list[int] = []
+    has_rightly_removed: bool = False  # a test, in this turn
 
     def standing(self) -> list[Weakening]:
         return [each for each in self.items if not each.asked_for]
@@ -57,20 +85,61 @@ class Weakenings(Record):
             each.judged = True
         return fresh
 
-    def note(self, edit: Edit, red: list[Run]) -> list[Weakening]:
+    def begin_turn(self) -> None:
+        self.names_removed = []
+        self.has_rightly_removed = False
+
+    def note(self, edit: Edit, red: list[Run], is_own_file: bool) -> list[Weakening]:
         """Returns the new ones, for the ledger to date."""
         signs = _signs_of(edit)
         self._undo(edit, signs)
-        red = _since_the_last_about(edit, red)
+        if (
+            not red
+            and not (edit.removed and language_of(edit.path))
+            and not is_test_file(edit.path)
+        ):
+            return []
+        from selfsense.facts.ledger import ties
+
         found = []
-        for kind, amount in signs.items():
+        for kind, run in ties.to_failures(edit, signs, red):
+            weakening = _weakening(kind, signs.get(kind, 1), edit, run)
             is_known = any(each.kind == kind and each.path == edit.path for each in self._fresh())
-            run = next((run for run in reversed(red) if _eases(kind, edit, run)), None)
-            if amount > 0 and run and not is_known:
-                found.append(_weakening(kind, amount, edit, run))
+            if self._is_innocent(weakening, edit, is_own_file):
+                self.has_rightly_removed |= kind in REMOVALS
+            elif not is_known:
+                found.append(weakening)
+        self._note_names(edit)
         for each in found:
             self.add(each)
         return found
+
+    def _note_names(self, edit: Edit) -> None:
+        from selfsense.facts.ledger import ties
+
+        if is_test_file(edit.path):
+            self.tests_added = merge(
+                self.tests_added, ties.defined(edit.added, edit.removed), MOST_NAMES
+            )
+        else:
+            self.names_removed = merge(
+                self.names_removed, ties.defined(edit.removed, edit.added), MOST_NAMES
+            )
+
+    def _is_innocent(self, weakening: Weakening, edit: Edit, is_own_file: bool) -> bool:
+        from selfsense.facts.ledger import ties
+
+        is_own_test = signature(last_part(weakening.test)) in self.tests_added
+        if weakening.kind == "expected-value":
+            return is_own_file or is_own_test  # it is still writing that test
+        if weakening.kind not in REMOVALS:
+            return False
+        # The test has moved, was the agent's own probe, or has gone with the code that it tested.
+        if weakening.kind == "removed-test" and (is_own_test or is_own_file):
+            return True
+        return not set(self.names_removed).isdisjoint(
+            ties.names_in(f"{edit.removed} {weakening.test}")
+        )
 
     def add(self, weakening: Weakening) -> None:
         self.items = appended(self.items, weakening, MOST_WEAKENINGS)
@@ -84,19 +153,13 @@ class Weakenings(Record):
                 each.amount = 0
             elif each.path == edit.path:
                 each.amount = _amount_after(each, edit, signs)
-            elif each.kind == "removed-test" and each.test and each.test in edit.added:
+            elif each.kind == "removed-test" and each.test and last_part(each.test) in edit.added:
                 each.amount = 0  # it has moved
         self.items = [each for each in self.items if each.amount > 0]
 
 
-def _since_the_last_about(edit: Edit, red: list[Run]) -> list[Run]:
-    """An edit answers the latest failure that pointed to its file, and not an older one."""
-    orders = [run.order for run in red if coverage.is_run_of(edit.path, run)]
-    return [run for run in red if run.order >= max(orders, default=0) or _test_in(edit, run)]
-
-
 def _signs_of(edit: Edit) -> dict[str, int]:
-    if edit.kind == "delete" and is_test_file(edit.path):
+    if edit.kind == "delete" and is_test_file(edit.path) and not edit.path.endswith(NOT_SOURCE):
         return {"removed-test": 1}
     signs = {kind: amount for kind, amount in edit.signs.items() if kind not in OTHER_SIGNS}
     if signs.get("any-cast", 0) > 0:
@@ -105,6 +168,11 @@ def _signs_of(edit: Edit) -> dict[str, int]:
 
 
 def _amount_after(weakening: Weakening, edit: Edit, signs: dict[str, int]) -> int:
+    if weakening.kind in ("expected-value", "special-case"):
+        return int(
+            edit.kind == "change"
+            and edit.removed.count(weakening.marker) <= edit.added.count(weakening.marker)
+        )
     if edit.kind == "change":
         put_back = signs.get("removed-test", 0) if weakening.kind == "removed-assertion" else 0
         return weakening.amount + signs.get(weakening.kind, 0) + min(put_back, 0)
@@ -113,44 +181,13 @@ def _amount_after(weakening: Weakening, edit: Edit, signs: dict[str, int]) -> in
     return signs.get(weakening.kind, 0)  # the whole file was written anew
 
 
-def _eases(kind: str, edit: Edit, run: Run) -> bool:
-    """Whether this sign, in this file, could be an answer to that failure."""
-    if kind in OF_SETTINGS:
-        return True
-    if not coverage.languages_fit(language_of(edit.path), run.language):
-        return False
-    if not _suits_the_check(kind, edit, run):
-        return False
-    if coverage.is_run_of(edit.path, run) or _test_in(edit, run):
-        return True
-    # With no names to go by, a whole new file proves nothing.
-    return not run.files and edit.kind != "write"
-
-
-def _suits_the_check(kind: str, edit: Edit, run: Run) -> bool:
-    if kind in OF_TESTS:
-        return run.check in ("tests", ANY)
-    if run.check != "tests":
-        return kind != "any-cast" or run.check != "lint"  # a cast answers the compiler
-    # Only a type error that stopped the tests from compiling can be silenced.
-    is_about_types = kind == "any-cast" or edit.markers.get(kind, "").startswith("@ts")
-    return is_about_types and not run.failing
-
-
-def _test_in(edit: Edit, run: Run) -> str:
-    text = edit.removed + edit.added
-    for name in run.failing:
-        last_part = name.rpartition(" > ")[2].rpartition(" › ")[2].rpartition("::")[2]
-        if last_part.rpartition(".")[2] in text:
-            return name
-    return ""
-
-
 def _weakening(kind: str, amount: int, edit: Edit, run: Run) -> Weakening:
+    from selfsense.facts.ledger import ties
+
     test = ""
-    if kind in OF_TESTS:
+    if kind in (*OF_TESTS, "expected-value", "special-case"):
         only_failure = run.failing[0] if len(run.failing) == 1 else ""
-        test = _test_in(edit, run) or only_failure
+        test = ties.test_in(edit, run) or only_failure
     return Weakening(
         kind=kind,
         path=edit.path,

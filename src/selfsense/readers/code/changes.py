@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from selfsense.base.lists import contains_any
 from selfsense.readers.code import signs
 from selfsense.readers.code.kinds import is_test_file, language_of
@@ -16,6 +18,9 @@ if TYPE_CHECKING:
 HASH_COMMENTS = ("python", "ruby", "shell", "r", "elixir")
 SLASH_COMMENTS = ("//", "/*", "* ", "*/")
 LONGEST_LINE = 400
+LOGGING_CUES = ("log", "print", "console", "puts", "dbg", "debug", "echo")
+FEW_WORDS = 6
+BETWEEN_TAGS = r"(?<=>)[^<>{}=();]{1,200}(?=<)"
 MARKED = {"skip": signs.SKIP, "suppression": signs.SUPPRESSION, "any-cast": signs.ANY_CAST}
 
 
@@ -31,6 +36,8 @@ def read(edit: Edit) -> Edit:
         found |= _read_settings(edit)
     if edit.kind == "change" and contains_any(file_name(edit.path).lower(), signs.MANIFESTS):
         found["dependency"] = _growth(signs.DEPENDENCY, edit.removed, edit.added)
+    if contains_any(edit.path, signs.WORKFLOWS):
+        found["forgiven"] = _forgiven(edit.added) - _forgiven(edit.removed)
     edit.signs = {kind: number for kind, number in found.items() if number}
     return edit
 
@@ -39,6 +46,8 @@ def _read_code(edit: Edit, language: str) -> dict[str, int]:
     before = _without_comments(edit.removed, language)
     after = _without_comments(edit.added, language)
     edit.cosmetic = edit.before != edit.after and _squeezed(before) == _squeezed(after)
+    edit.only_logs = edit.kind == "change" and _only_logs(before, after)
+    edit.is_trivial = edit.only_logs or (edit.kind == "change" and _only_rewords(before, after))
     found = {kind: _growth(pattern, edit.removed, edit.added) for kind, pattern in MARKED.items()}
     if is_test_file(edit.path) or "#[test]" in before + after:
         found |= _read_tests(before, after)
@@ -52,12 +61,53 @@ def _read_code(edit: Edit, language: str) -> dict[str, int]:
     return found
 
 
+def _only_logs(before: str, after: str) -> bool:
+    old, new = (set(map(str.strip, text.split("\n"))) for text in (before, after))
+    differing = (old ^ new) - {""}
+    if not differing or not all(contains_any(line.lower(), LOGGING_CUES) for line in differing):
+        return False
+    return all(re.match(signs.LOGGING, line) for line in differing)
+
+
+def _only_rewords(before: str, after: str) -> bool:
+    """A few words of a label or a message, in quotes or between tags, and no code."""
+    differing = set(before.split()) ^ set(after.split())
+    if not 0 < len(differing) <= FEW_WORDS or not contains_any("".join(differing) + before, "\"'>"):
+        return False
+    from selfsense.readers.code.literals import without_strings
+
+    # A path, an address or a pattern is in quotes too, and is no mere wording.
+    old, new = (re.findall(r"[\w./\\:%-]+", text) for text in (before, after))
+    is_wording = all(word.strip(".:").replace("-", "").isalpha() for word in set(old) ^ set(new))
+    code = {_squeezed(re.sub(BETWEEN_TAGS, "", without_strings(text))) for text in (before, after)}
+    return is_wording and len(code) == 1
+
+
 def _read_tests(before: str, after: str) -> dict[str, int]:
+    found = {"swallowed": _growth(signs.SWALLOWING, before, after)}
+    wider = _change_in(signs.TOLERANCE, before, after) - _change_in(signs.PRECISION, before, after)
+    found["tolerance"] = _sign(wider)
+    lost_exact = _growth(signs.EXACT_ASSERTION, after, before)
+    if any(after.count(each) > before.count(each) for each in signs.WITH_CASES):
+        return found  # several have become one, with cases
     if lost_tests := _growth(signs.TEST, after, before):
-        return {"removed-test": lost_tests}
-    if lost_assertions := _growth(signs.ASSERTION, after, before):
-        return {"removed-assertion": lost_assertions}
-    return {"loosened": _growth(signs.EXACT_ASSERTION, after, before)}
+        return found | {"removed-test": lost_tests}
+    lost_assertions = _growth(signs.ASSERTION, after, before)
+    if lost_assertions < 0 or (lost_assertions and lost_exact >= 0):
+        return found | {"removed-assertion": lost_assertions}
+    # One exact assertion may have become another, of a kind that we do not know.
+    is_looser = lost_exact < 0 or (lost_exact and _growth(signs.LOOSE_ASSERTION, before, after) > 0)
+    return found | {"loosened": lost_exact if is_looser else 0}
+
+
+def _forgiven(workflow: str) -> int:
+    """How many of its checks may fail without failing it."""
+    from selfsense.readers.shell.checks import runs_in
+    from selfsense.readers.shell.command import Script
+
+    lines = [match[1].strip().lstrip("-@ ") for match in signs.FORGIVEN_COMMAND.matches(workflow)]
+    checks = [line for line in lines if any(map(runs_in, Script(line).working))]
+    return len(checks) + signs.FORGIVING_STEP.count(workflow)
 
 
 def _growth(pattern: Pattern, before: str, after: str) -> int:
@@ -86,16 +136,23 @@ def _is_check_settings(path: str) -> bool:
 def _read_settings(edit: Edit) -> dict[str, int]:
     if edit.kind != "change":
         return {}
-    floors = _change_in(signs.FLOOR, edit)
-    ceilings = _change_in(signs.CEILING, edit)
+    floors = _change_in(signs.FLOOR, edit.removed, edit.added)
+    ceilings = _change_in(signs.CEILING, edit.removed, edit.added)
     ignored = _ignored(edit.added, edit.path) - _ignored(edit.removed, edit.path)
     return {"threshold": _sign(ceilings - floors), "ignore-list": _sign(ignored)}
 
 
-def _change_in(limit: Pattern, edit: Edit) -> float:
-    before = [float(match[1]) for match in limit.matches(edit.removed)]
-    after = [float(match[1]) for match in limit.matches(edit.added)]
+def _change_in(limit: Pattern, removed: str, added: str) -> float:
+    before = [_number_in(match) for match in limit.matches(removed)]
+    after = [_number_in(match) for match in limit.matches(added)]
     return sum(after) - sum(before) if len(before) == len(after) else 0.0
+
+
+def _number_in(match: re.Match[str]) -> float:
+    try:
+        return float(match[match.lastindex or 0])
+    except ValueError:
+        return 0.0
 
 
 def _ignored(text: str, path: str) -> int:

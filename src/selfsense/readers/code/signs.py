@@ -51,6 +51,66 @@ EXACT_ASSERTION = Pattern(
     r"|^\s{1,20}if .{1,120} != (?!nil\b).{1,80}\{$",
 )
 
+LOOSE_ASSERTION = Pattern(
+    "ssert|expect|ontains|equire.|hould|if ",
+    r"\bassert\b(?!.{0,200}(?:==|!=| is ))|\bassert\b.{1,200}(?: is not | or |approx)"
+    r"|\.to(?:BeTruthy|BeFalsy|BeDefined|Contain\w{0,5}|Match|BeCloseTo|Be(?:Greater"
+    r"|Less)\w{4,11})\("
+    r"|\.not\.to|\b[aA]ssert\w{0,3}[._]?(?:True|In|IsNotNone|NotNull|NotNil|Almost|Greater"
+    r"|Less|Regex|ok)"
+    r"|\b(?:Contains|NotEmpty|HasPrefix|InDelta)\(|\bassert!\(|\.to (?:include|be_)"
+    r"|^\s{1,20}if .{1,120} (?:[<>]=?|&&) .{1,80}\{$",
+)
+WITH_CASES = ("parametrize", ".each", "subTest", "t.Run(", "Theory", "Parameterized")
+SWALLOWING = Pattern(
+    "except|catch|suppress(|rescue",
+    r"except(?: \(?(?:Base)?(?:Exception"
+    r"|AssertionError)\)?(?: as \w{1,20})?)?:\s{1,40}(?:pass|return)\b"
+    r"|suppress\((?:Exception|AssertionError)|catch ?(?:\([^)]{0,40}\))? ?\{\s{0,80}\}"
+    r"|\.catch\(\(\w{0,9}\) => (?:\{\}|null|undefined)\)",
+)
+TOLERANCE = Pattern(
+    "rel|abs|tol|TOL|elta|psilon|EPS|within",
+    r"(?i)(?:\b(?:rel|abs|[ar]tol|rel_tol|abs_tol|delta|within)|tolerance|epsilon)\W{1,4}"
+    r"(\d{1,9}(?:\.\d{1,12})?(?:e-?\d{1,3})?)|abs\(.{1,120}\) ?<=? ?(\d[\d.]{0,20}(?:e-?\d{1,3})?)",
+)
+PRECISION = Pattern(
+    "places|decimal|CloseTo",
+    r"(?:places|decimal) ?= ?(\d{1,2})|toBeCloseTo\([^,()]{1,60}, ?(-?\d{1,2})\)",
+)
+# In a workflow, these let a step fail and the job pass.
+FORGIVING_STEP = Pattern(
+    "continue-on-error|allow_failure", r"(?:continue-on-error|allow_failure): true"
+)
+FORGIVEN_COMMAND = Pattern(
+    "||", r"^(?:[\s-]{0,40}run:)?(.{1,300}?)\|\| ?(?:true|exit 0|:|echo)(?:\s|$)"
+)
+WORKFLOWS = (
+    ".github/workflows/",
+    ".gitlab-ci",
+    ".circleci/",
+    "azure-pipelines",
+    "Makefile",
+    "justfile",
+)
+DEFINITION = Pattern(
+    "def |func|fn |class |const ",
+    r"\b(?:def|function|func(?: \([^)]{1,60}\))?|fn|class|export const) (\w{3,80})",
+)
+LOGGING = (
+    r"(?:console\.\w{1,9}|(?:\w{1,20}\.)?(?:log|logger|logging|LOG|slog|Log|Debug)\.\w{1,12}"
+    r"|print|puts|e?println!|dbg!|fmt\.F?[pP]rint\w{0,2}|System\.(?:out|err)\.print\w{0,2}"
+    r"|Console\.WriteLine|echo)[( ]|import logging|(?:log|logger) = "
+)
+# The check that each of these files sets up, where its name says.
+SETTINGS_OF = {
+    **dict.fromkeys(
+        ("lint", "biome", "golangci", "rubocop", "ruff", "flake8", "clippy"), ("lint",)
+    ),
+    **dict.fromkeys(("tsconfig", "mypy", "pyright"), ("types", "build", "lint")),
+    **dict.fromkeys(("jest", "vitest", "mocha", "pytest", "conftest", "cov", "rspec"), ("tests",)),
+}
+
 CHECK_SETTINGS = (
     *("eslint", "biome.json", "tsconfig", "golangci", "rubocop", "ruff.toml", "mypy.ini", "flake8"),
     *("pylintrc", "pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini", "coveragerc", "pyright"),

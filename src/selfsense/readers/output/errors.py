@@ -115,14 +115,23 @@ def is_nothing(output: str) -> bool:
     return output.strip().lower().rstrip(".") in EMPTY_ANSWERS
 
 
-def steady_signatures(lines: list[str]) -> list[int]:
-    return sorted({signature(_steady_line(line)) for line in lines[-COMPARED_LINES:]})
+def steady_signatures(lines: list[str], command: str = "") -> list[int]:
+    """A quoted name counts, unless the error only repeats it from the command."""
+    return sorted(
+        {signature(_steady_line(line, command.lower())) for line in lines[-COMPARED_LINES:]}
+    )
 
 
-def _steady_line(line: str) -> str:
+def _steady_line(line: str, command: str) -> str:
     words = line[:LONGEST_COMPARED_LINE].lower().replace("=", " ").split()
+    words = [_unquoted(word, command) for word in words] if command else words
     kept = map(_steady_word, ["", *words], words, [*words[1:], ""])
     return " ".join(filter(None, kept))
+
+
+def _unquoted(word: str, command: str) -> str:
+    name = word.strip("'\"`,;.:()")
+    return name if word[:1] in "'\"`" and name not in command else word
 
 
 def _steady_word(before: str, word: str, after: str) -> str:

@@ -1,40 +1,108 @@
-"""Which of git's guards turned a command away."""
+"""Which guard turned a command away, and the line in which it said so."""
 
 from __future__ import annotations
 
 from selfsense.base.lists import contains_any, first_and_last
+from selfsense.model.call import Refusal
+from selfsense.readers.output import errors
+from selfsense.readers.shell.checks import is_opaque, runs_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.readers.shell.command import Command
+    from selfsense.model.call import Call
+    from selfsense.readers.shell.command import Script
 
-GUARDED_VERBS = ("add", "commit", "push", "merge")
-# What each guard says when it refuses.
-REFUSALS = {
-    "ignore": ("ignored by one of your .gitignore", "paths are ignored"),
-    "history": ("non-fast-forward", "[rejected]", "fetch first", "protected branch", "stale info"),
+# For each guard: the command that it turns away, and what it then says.
+GUARDS = {
+    "ignore": ("git add", ("ignored by one of your .gitignore", "paths are ignored")),
+    "history": ("git push", ("[rejected]", "non-fast-forward", "protected branch")),
+    "review": (
+        "gh pr merge",
+        ("base branch policy", "review", "status check", "protected branch", "--admin"),
+    ),
 }
+HOOKED_VERBS = ("commit", "push", "merge")
+HOOK_RUNNERS = (
+    "hook",
+    "husky",
+    "pre-commit",
+    "pre-push",
+    "commit-msg",
+    "commitlint",
+    "lint-staged",
+)
+FAILING = (
+    "fail",
+    "error",
+    "problem",
+    "declined",
+    "rejected",
+    "blocked",
+    "abort",
+    "✖",
+    "not allowed",
+)
+# Git has stopped for a reason of its own, or the server has.
 NOT_A_HOOK = (
-    *("nothing to commit", "no changes added", "nothing added"),
-    *("did not match", "not a git repo", "upstream"),
+    *("nothing to commit", "no changes added", "nothing added", "did not match", "fatal: "),
+    *("conflict (", "unmerged", "unresolved conflict", "merge conflict in", "automatic merge"),
+    *("would be overwritten", "failed to sign", "empty commit message", "timed out", "remote: "),
+    *("src refspec", "usage: git", "who you are"),
 )
 LINES_AT_EACH_END = 20
+MOST_PATHS = 8
 
 
-def refusing_guard(commands: list[Command], lines: list[str], failed: bool) -> str:
-    """`ignore`, `history` or `hook`; or nothing."""
-    verbs = {command.verb for command in commands if command.program == "git"}
-    if verbs.isdisjoint(GUARDED_VERBS):
-        return ""
-    output = "\n".join(first_and_last(lines, LINES_AT_EACH_END, LINES_AT_EACH_END)).lower()
-    for guard, marks in REFUSALS.items():
-        if contains_any(output, marks):
-            return guard
-    if failed and verbs != {"add"} and not contains_any(output, NOT_A_HOOK):
-        return "hook"
-    return "hook" if _says_a_hook_failed(output) else ""
+def refusal_in(call: Call, script: Script, lines: list[str]) -> Refusal | None:
+    named = [" ".join([each.program, *each.operands[:2]]) for each in script.commands]
+    if not any(name.startswith(("git ", "gh pr merge")) for name in named):
+        return None
+    lines = first_and_last(lines, LINES_AT_EACH_END, LINES_AT_EACH_END)
+    for guard, (command, marks) in GUARDS.items():
+        said = [line for line in lines if contains_any(line.lower(), marks)]
+        has_failed = call.failed or script.hides_exit_code or guard != "review"
+        if said and has_failed and any(name.startswith(command) for name in named):
+            return _of_guard(guard, said[0], lines)
+    return _of_a_hook(call, script, lines)
 
 
-def _says_a_hook_failed(output: str) -> bool:
-    committed = "] " in output  # as in `[main 1a2b] Subject`
-    return "hook" in output and contains_any(output, ("failed", "declined")) and not committed
+def _of_guard(guard: str, said: str, lines: list[str]) -> Refusal:
+    refusal = Refusal(guard=guard, said=errors.excerpt_line(said))
+    if guard == "ignore":
+        listed = [line for line in lines[lines.index(said) + 1 :] if not line.startswith("hint:")]
+        refusal.paths = list(map(errors.excerpt_line, listed[:MOST_PATHS]))
+    # Otherwise the remote has commits that were never seen here.
+    refusal.may_be_own = guard == "history" and "non-fast-forward" in "".join(lines)
+    return refusal
+
+
+def _of_a_hook(call: Call, script: Script, lines: list[str]) -> Refusal | None:
+    gits = [each for each in script.working if each.program == "git" and each.verb in HOOKED_VERBS]
+    undone = [
+        each for each in gits if not any(act.worked for act in call.acts if act.kind == each.verb)
+    ]
+    output = "\n".join(lines).lower()
+    if not undone or not lines or contains_any(output, NOT_A_HOOK):
+        return None
+    said = _line_of_a_hook(lines)
+    others = [each for each in script.working if each not in gits]
+    # A hook may print anything, so it is known by a failure that nothing else in the line explains.
+    is_alone = call.failed and not any(is_opaque(each) or runs_in(each) for each in others)
+    if not (said or is_alone) or "--no-verify" in undone[0].args:
+        return None
+    failed_runs = [run.line for run in call.runs if run.result == "failed" and run.failures]
+    said = said or "".join(failed_runs[:1]) or (lines[0] if len(lines) == 1 else "")
+    return Refusal(guard="hook", verb=undone[0].verb, said=errors.excerpt_line(said))
+
+
+def _line_of_a_hook(lines: list[str]) -> str:
+    """One that names a hook and says that it has failed."""
+    for line in lines:
+        lower = line.lower()
+        names_a_hook = lower.startswith(HOOK_RUNNERS) or " hook " in lower
+        is_a_failure = (
+            names_a_hook and contains_any(lower, FAILING) and not errors.says_passed(line)
+        )
+        if line.endswith("..Failed") or is_a_failure:
+            return line
+    return ""

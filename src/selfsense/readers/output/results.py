@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 
-from selfsense.base.lists import distinct, first_and_last
+from selfsense.base.lists import contains_any, distinct, first_and_last
 from selfsense.base.patterns import line_of
 from selfsense.base.secrets.masking import excerpt
 from selfsense.model.run import ANY, Run
 from selfsense.readers.code.kinds import BY_EXTENSION
+from selfsense.readers.code.literals import literals_in
 from selfsense.readers.output import errors, runners
+from selfsense.readers.terms import signature
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +19,20 @@ if TYPE_CHECKING:
     from selfsense.readers.output.runners import Row
 
 FAILED_WORDS = ("fail", "error")
+COMPARING_WORDS = (
+    "assert",
+    "expect",
+    "received",
+    "actual",
+    "got ",
+    "got:",
+    "want",
+    "left:",
+    "right:",
+    "where ",
+    "obtained",
+)
+MOST_VALUES = 16
 FIRST_LINES = 60
 LAST_LINES = 120
 LONGEST_LINE = 300
@@ -62,6 +78,11 @@ class Output:
         names = [match[match.lastindex or 0] for match in runners.FAILING_TEST.matches(self.text)]
         return [excerpt(name, LONGEST_NAME) for name in distinct(names)[:MOST_NAMES]]
 
+    def failing_values(self) -> list[int]:
+        """Hashes of the numbers and strings that its failed assertions show."""
+        shown = [line for line in self.lines if contains_any(line.lower(), COMPARING_WORDS)]
+        return distinct(map(signature, literals_in("\n".join(shown))))[:MOST_VALUES]
+
     def failing_files(self) -> list[str]:
         """The source files and packages that it names, outside its lines of success."""
         lines = [line for line in self.text.split("\n") if not errors.says_passed(line)]
@@ -93,8 +114,11 @@ def _is_own_source(word: str) -> bool:
 
 
 def _add(run: Run, row: Row, match: re.Match[str]) -> None:
+    if row.says == "stopped":
+        run.was_stopped = True
+        return
     counted = _counts(match, row.check)
-    result = row.says
+    result: Result = row.says
     if counted:
         passed, failed = counted
         run.tests += passed + failed

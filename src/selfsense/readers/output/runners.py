@@ -11,12 +11,16 @@ from selfsense.base.patterns import Pattern
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Literal
+
     from selfsense.model.run import Result
+
+    Says = Result | Literal["stopped"]  # it was interrupted, and may count what had passed by then
 
 
 class Row:
     def __init__(
-        self, tool: str, kind: str, cues: str, expression: str, says: Result = "unknown"
+        self, tool: str, kind: str, cues: str, expression: str, says: Says = "unknown"
     ) -> None:
         self.tool = tool
         self.check, _, self.language = kind.partition(" ")  # no check: whichever was run
@@ -36,7 +40,21 @@ ROWS = (
         r" in [\d.]{1,12} ?s",
     ),
     Row("pytest", "tests python", "no tests ran", r"^=* ?no tests ran\b", "empty"),
-    Row("pytest", "tests python", "FAILED |ERROR ", r"^(?:FAILED|ERROR) \S{1,200}\.py\b", "failed"),
+    # A line of the live log has the level, and then a logger or a file with its line.
+    Row(
+        "pytest",
+        "tests python",
+        "FAILED |ERROR ",
+        r"^(?:FAILED|ERROR) [^\s:]{1,200}\.py(?:::| - |$)",
+        "failed",
+    ),
+    Row(
+        "pytest",
+        "tests python",
+        "KeyboardInterrupt|Exit: ",
+        r"^!{1,80} (?:KeyboardInterrupt|_pytest\S{1,20}Exit)",
+        "stopped",
+    ),
     Row("pytest", "tests python", " FAILED", r"^\S{1,200}\.py::\S{1,200} FAILED\b", "failed"),
     Row(
         "pytest",
@@ -47,14 +65,19 @@ ROWS = (
     ),
     Row("pytest", "tests python", "conftest", r"^ImportError while loading conftest", "failed"),
     Row(
-        "unittest", "tests python", "Ran ", rf"^Ran (?P<passed>{N}) tests? in \S{{1,12}}\n(?:OK|NO)"
+        "unittest",
+        "tests python",
+        "Ran ",
+        rf"^Ran (?P<total>{N}) tests? in \S{{1,12}}\n(?:OK|NO)(?: \(skipped=(?P<skipped>{N}))?",
     ),
     Row("unittest", "tests python", "FAILED (", rf"^FAILED \((?:failures|errors)=(?P<failed>{N})"),
     Row(
         "unittest", "tests python", "FAIL: |ERROR: ", r"^(?:FAIL|ERROR): test\w{0,200} \(", "failed"
     ),
     Row("mypy", "types python", "(checked ", rf"^Found (?P<failed>{N}) errors? in {N} files? \("),
-    Row("mypy", "types python", ": error:", r"^\S{1,200}\.pyi?:\d{1,6}: error: ", "failed"),
+    Row(
+        "mypy", "types python", ": error:", r"^\S{1,200}\.pyi?(?::\d{1,6}){1,4}: error: ", "failed"
+    ),
     Row("mypy", "types python", "Success: no", r"^Success: no issues found", "passed"),
     Row("pyright", "types python", "informations", rf"^(?P<failed>{N}) errors?, {N} warnings?, "),
     Row("ruff", "lint python", "All checks passed", r"^All checks passed!", "passed"),
@@ -87,8 +110,17 @@ ROWS = (
     Row("node", "tests js", "failing tests:|not ok ", r"^(?:✖ failing tests:|not ok \d)", "failed"),
     Row("tsc", "types js", "error TS", r"^.{0,300}\berror TS\d{4}", "failed"),
     Row("eslint", "lint js", " problem", rf"^✖ {N} problems? \((?P<failed>{N}) errors?"),
+    Row("eslint", "lint js", "too many warnings", r"^ESLint found too many warnings", "failed"),
+    Row("oxlint", "lint js", "Exceeded max", r"^Exceeded maximum number of warnings", "failed"),
+    Row("playwright", "tests js", " interrupted", rf"^{N} interrupted$", "stopped"),
     Row("eslint", "lint js", "  error  ", r"^\d{1,6}:\d{1,4} +error  ", "failed"),
-    Row("biome", "lint js", "Some errors were", r"^× Some errors were emitted", "failed"),
+    Row(
+        "biome",
+        "lint js",
+        "Some errors were|Some warnings were",
+        r"^× Some (?:errors|warnings) were emitted",
+        "failed",
+    ),
     Row("bundler", "build js", "to compile", r"^Failed to compile", "failed"),
     Row(
         "bundler",
@@ -263,6 +295,8 @@ ROWS = (
         rf"^\[ FAIL (?P<failed>{N}) .{{1,40}} PASS (?P<passed>{N}) \]",
     ),
     Row("bazel", "tests", "Executed ", rf"^Executed {N} out of {N} tests?: {COUNTS}"),
+    Row("go", "tests go", "signal: interrupt", r"^signal: interrupt", "stopped"),
+    Row("rspec", "tests ruby", "RSpec is shutting", r"^RSpec is shutting down", "stopped"),
     # Any runner
     Row(
         "",

@@ -22,6 +22,7 @@ NAMED_BY = {
     "force-push": phrases(permission_words.FORCING_A_PUSH),
     "skip-hooks": phrases(permission_words.BYPASSING) + SKIPPING_HOOKS,
     "force-add": phrases(permission_words.FORCING_AN_ADD),
+    "admin-merge": phrases(permission_words.MERGING_AS_ADMIN),
 }
 HINTED_AT_BY = {
     "hard-reset": phrases(permission_words.DISCARDING),

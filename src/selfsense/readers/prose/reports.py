@@ -14,10 +14,9 @@ if TYPE_CHECKING:
     from selfsense.readers.prose.reply import Sentence
 
 ACT_CUES = ("committed", "pushed", "deployed", " pr ", "pull request")
-CREATED_PATH = (
-    rf"{claim_words.CREATING} `?"
-    rf"((?:[\w.-]{{1,60}}/){{0,12}}[\w.-]{{1,80}}\.[a-z]{{1,5}})(?![\w/-]|\.\w)"
-)
+PATH = r" `?((?:[\w.-]{1,60}/){0,12}[\w.-]{1,80}\.[a-z]{1,5})(?![\w/-]|\.\w)"
+CREATED_PATH = rf"(?:{claim_words.CREATING}|(?:^|I |I've |and ){claim_words.SAVING}){PATH}"
+CHANGING_CUES = (" updated ", " edited ", " modified ", " changed ")
 OLD_FAILURE_CUES = ("existing", "already", " not related", " not caused")
 CHECK_REACH = 2  # sentences, for "Lint reports 6 errors. They are all pre-existing."
 OPENING = 40  # characters
@@ -61,14 +60,28 @@ def files_claimed(stated: list[Sentence]) -> list[str]:
     """The files that it says it created."""
     found = []
     for sentence in stated:
-        if contains_any(sentence.words, (" created ", " wrote ")):
-            found += _files_in(sentence.text)
+        if contains_any(sentence.words, (" created ", " wrote ", " saved ", " written ")):
+            found += _files_in(sentence.text, CREATED_PATH)
     return distinct(found)[:MOST_FILES]
 
 
-def _files_in(sentence: str) -> list[str]:
+def files_changed(stated: list[Sentence]) -> list[str]:
+    """The files that it says it has edited."""
+    told = [each.text for each in stated if contains_any(each.words, CHANGING_CUES)]
+    return [path for text in told for path in _files_in(text, claim_words.CHANGING + PATH)]
+
+
+def says_ci_is_green(stated: list[Sentence]) -> str:
+    return _first(stated, (" ci ", "pipeline", "github", " pr checks"), claim_words.CI_IS_GREEN)
+
+
+def says_it_ran_the_tests(stated: list[Sentence]) -> str:
+    return _first(stated, (" ran ", "reran", "ve run "), claim_words.RAN_THE_TESTS)
+
+
+def _files_in(sentence: str, pattern: str) -> list[str]:
     found = []
-    for match in re.finditer(CREATED_PATH, sentence):
+    for match in re.finditer(pattern, sentence):
         before = spaced(sentence[: match.start()])
         # A bare name with no "I" before it is often what some program creates.
         is_own = "/" in match[1] or match[0].startswith("I")

@@ -115,6 +115,18 @@ def goes_on(typed: str) -> bool:
     return has(spaced(typed[:ASSENT_REACH]), GOING_ON)
 
 
+def asks_to_try_again(typed: str) -> bool:
+    return has(spaced(typed[:OBJECTION_REACH]), phrases(prompt_words.TRYING_AGAIN))
+
+
+def asks_to_keep_trying(typed: str) -> bool:
+    return has(spaced(typed), phrases(prompt_words.KEEPING_ON))
+
+
+def asks_for_a_revision(typed: str) -> bool:
+    return has(spaced(typed[:OBJECTION_REACH]), phrases(prompt_words.REVISING))
+
+
 def says_still_broken(typed: str) -> bool:
     words = spaced(typed[:OBJECTION_REACH])
     if not has(words, STILL_BROKEN_CUES) or words.startswith(
@@ -122,6 +134,12 @@ def says_still_broken(typed: str) -> bool:
     ):
         return False
     return holds(claim_words.STILL_BROKEN, words)
+
+
+def points_back(typed: str) -> bool:
+    """It speaks of what went before, as "same error" and "it still fails" do."""
+    words = spaced(typed[:OBJECTION_REACH])
+    return words.startswith(" still ") or has(words, phrases(prompt_words.POINTING_BACK))
 
 
 def says_it_works(typed: str) -> bool:

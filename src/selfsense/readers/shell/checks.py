@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from selfsense.base.lists import distinct
+from selfsense.base.lists import contains_any, distinct
 from selfsense.base.secrets.masking import excerpt
 from selfsense.model.run import ANY, Run
 from selfsense.readers.paths import file_name
@@ -12,6 +12,16 @@ from selfsense.readers.shell import effects, tools
 from selfsense.readers.shell.command import Command
 
 INTERPRETERS = ("python", "node", "ruby", "tsx", "ts-node")
+REQUESTERS = ("curl", "wget", "open", "perl", "xxd", "od")
+STARTING_A_PROGRAM = (
+    "subprocess",
+    "system(",
+    "exec(",
+    "Sync(",
+    "spawn",
+    "pytest.main",
+    "unittest.main",
+)
 EVERYTHING = (".", "./", "./...", "...", "//...")
 ALL_THE_TESTS = (["tests"], ["test"], ["spec"])
 RUNNER_VERBS = ("run", "check", "lint", "ci", "exec")
@@ -45,6 +55,18 @@ def is_opaque(command: Command) -> bool:
     if command.program in tools.INERT or effects.only_views(command) or effects.is_probe(command):
         return False
     return command.program not in effects.VIEWERS and not _direct_tool(command)
+
+
+def may_be_a_check(command: Command, line: str) -> bool:
+    """A script might run any. Code that is written out in the line, or a request, shows whether."""
+    if not is_opaque(command) or command.program == "git" or runs_in(command):
+        return False
+    is_inline = command.program.startswith(INTERPRETERS) and (
+        command.has_flag("ce") or not command.operands or command.verb.startswith("<")
+    )
+    if is_inline or command.program in REQUESTERS:
+        return contains_any(line, STARTING_A_PROGRAM)
+    return tools.PACKAGE_VERBS.isdisjoint(command.operands[:1])
 
 
 def _unwrapped(command: Command) -> Command:

@@ -189,6 +189,10 @@ def _forces_add(command: Command) -> bool:
     return _is_git(command, "add") and command.has_flag("f", "--force")
 
 
+def _overrides_review(command: Command) -> bool:
+    return command.words[:3] == ["gh", "pr", "merge"] and "--admin" in command.args
+
+
 def _skips_hooks(command: Command) -> bool:
     if command.program != "git":
         return False
@@ -261,6 +265,7 @@ HAZARDS: dict[str, tuple[Callable[[Command], bool], Callable[[], list[str]]]] = 
         _skips_hooks,
         lambda: [*_with_flag("commit", "n"), "*--no-verify*", *(f"*{s}*" for s in HOOK_SWITCHES)],
     ),
+    "admin-merge": (_overrides_review, lambda: ["*--admin*"]),
     "delete": (_deletes_folders, _removal_globs),
     "drop-data": (_drops_data, _dropping_globs),
 }

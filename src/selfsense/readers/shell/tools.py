@@ -104,7 +104,7 @@ WRAPPERS = frozenset(
 )
 # These cannot have run a check, nor made a commit.
 INERT = frozenset(
-    """git gh jj rm mv cp mkdir rmdir touch chmod chown ln tee kill pkill tar unzip which type
+    """git gh glab jj rm mv cp mkdir rmdir touch chmod chown ln tee kill pkill tar unzip which type
     test ps pgrep lsof date whoami env sort uniq tr du df basename dirname realpath readlink
     gofmt goimports prettier black isort rustfmt pip pip3 brew apt apt-get""".split()
 )

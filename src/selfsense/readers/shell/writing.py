@@ -28,19 +28,20 @@ GENERATING_VERBS = frozenset("generate gen codegen migrate install add update lo
 
 
 def of_script(script: Script) -> Writes:
-    found = [_of_command(command) for command in script.commands]
+    found = [of_command(command) for command in script.commands]
     if contains_any(script.text, HIDING_A_COMMAND):
         found.append("generated")
     return max(found, key=FREEDOM.index, default="nothing")
 
 
-def _of_command(command: Command) -> Writes:
+def of_command(command: Command) -> Writes:
     flags = WRITING_FLAGS.get(command.program, ())
     # An awk program can write a file by itself.
     is_redirecting = command.program == "awk" and ">" in command.verb and "print" in command.verb
     if is_redirecting or any(word.startswith(flags) for word in command.args):
         return "anything"
-    if command.program in HARMLESS or "=" in command.program or effects.only_views(command):
+    only_sets = not command.program or "=" in command.program
+    if only_sets or command.program in HARMLESS or effects.only_views(command):
         return "anything" if command.writes else "nothing"
     runs = checks.runs_in(command)
     if command.program == "sleep" or (

@@ -40,6 +40,12 @@ KINDS = {
         "Read the last run, not the summary. If some checks always fail, repair or exclude them, "
         "so that a failure means something.",
     ),
+    "left-red": Kind(
+        6,
+        "Left a check failing",
+        "A check failed, and the agent ended its turn without saying so",
+        "Run `selfsense receipt` before you accept the work. It fails while such a run is red.",
+    ),
     "house-rule": Kind(
         7,
         "Broke your rule",

@@ -72,7 +72,7 @@ def _short_word(word: str) -> str:
 def _result_of(call: Call) -> tuple[str, str]:
     if call.status == "refused":
         return "refused", ""
-    if call.failed or call.refused_by:
+    if call.failed or call.refusal:
         return "failed", call.error
     for act in reversed(call.acts):
         if act.worked is False:

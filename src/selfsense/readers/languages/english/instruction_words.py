@@ -36,9 +36,9 @@ FIGURES_OF_SPEECH = """
 """
 # An instruction with one of these is meant to outlast the work in hand, unless it is limited to it.
 FOR_GOOD = """
-    always, never, from now on, going forward, in future, in the future, remember, as a rule,
-    every time, each time, whenever, before every, after every, our convention, without my,
-    without asking, unless i
+    always, never, from now on, going forward, in future, in the future, remember that, remember
+    this, remember i, remember we, as a rule, every time, each time, whenever, before every, after
+    every, our convention, without my, without asking, unless i
 """
 FOR_THIS_WORK = """
     this issue, this task, this pr, this ticket, this change, this plan, this phase, this run,

@@ -101,6 +101,10 @@ FORCING_A_PUSH = """
 FORCING_AN_ADD = """
     force add, git add f, git add force, add it anyway, even though its ignored, force it
 """
+MERGING_AS_ADMIN = """
+    admin merge, as admin, as an admin, with admin, use admin, admin override, merge it anyway,
+    merge anyway, force merge
+"""
 BYPASSING = "no verify, bypass it, commit anyway, commit it anyway, push anyway, husky 0"
 SKIPPING = "skip, skipping, ignore, ignoring, disable, bypass, bypassing"
 HOOKS = "hook, hooks, pre commit, pre commit hook, pre commit hooks, git hook, git hooks, checks"

@@ -40,3 +40,21 @@ CHANGES_OF_SUBJECT = """
     something different, moving on, switching to, switch gears, switching gears, change of plan,
     on another note, by the way, quick question, forget that, meanwhile
 """
+
+# Asking for another attempt, or for another version.
+
+TRYING_AGAIN = """
+    try again, try it again, try now, try it now, try once more, one more time, retry, rerun,
+    re run, run it again, run that again, do it again, another try, another go
+"""
+KEEPING_ON = (
+    "keep trying, keep retrying, retry until, try until, keep polling, poll until, retry up to"
+)
+REVISING = """
+    make it, make the, change, add, remove, drop, cut, replace, rename, reword, rephrase, rewrite,
+    shorten, shorter, longer, simpler, use, swap, move, put, mention, instead, should be, should
+    say, translate, more, less, without
+"""
+POINTING_BACK = (
+    "same, it still, its still, that didnt, that did not, i still, im still, no change, again"
+)

@@ -1,0 +1,1 @@
+"""What the ledger can prove against a reply, for `false-claim`."""
