@@ -3,6 +3,7 @@ import os
 import pytest
 from hook_runner import Hooks
 from hypothesis import HealthCheck, settings
+from models import ScriptedModel
 
 settings.register_profile(
     "seeded",
@@ -31,3 +32,10 @@ def throwaway_home(tmp_path, monkeypatch):
 @pytest.fixture
 def hooks(tmp_path):
     return Hooks(tmp_path)
+
+
+@pytest.fixture
+def model(hooks, tmp_path):
+    scripted = ScriptedModel(tmp_path)
+    hooks.env["SELFSENSE_MODEL_COMMAND"] = scripted.command
+    return scripted

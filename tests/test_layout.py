@@ -18,7 +18,7 @@ PACKAGE = REPOSITORY / "src" / "selfsense"
 TESTS = REPOSITORY / "tests"
 LAYERS = """
     base model readers config house_rules facts scores checks engine store reservoir workspace
-    hosts views entrypoints cli
+    review hosts views entrypoints cli
 """.split()
 MODULES = {
     ".".join(path.relative_to(PACKAGE).with_suffix("").parts): path

@@ -266,10 +266,12 @@ def test_the_rules_command_lists_what_is_enforced_and_what_was_not_read(hooks):
     assert [(row["effect"], row["meaning"], row["source"]) for row in listed["rules"]] == [
         ("asks", "running `git push`", "CLAUDE.md:3")
     ]
-    assert listed["unread"] == [{"source": "CLAUDE.md:4", "text": "Never use clever names"}]
+    assert listed["unread"] == [
+        {"source": "CLAUDE.md:4", "text": "Never use clever names", "status": "not checked"}
+    ]
     assert hooks.cli("rules", "try", "git push -u origin x").stdout.startswith("You would be asked")
     assert hooks.cli("rules", "try", "git", "log", "-1").stdout == "It would run.\n"
-    assert "Never use clever names" in hooks.cli("rules", "compile").stdout
+    assert "Never use clever names" in hooks.cli("rules", "compile", "--brief").stdout
 
 
 def test_drafted_rules_are_shown_as_a_diff_and_written_only_on_approval(hooks):

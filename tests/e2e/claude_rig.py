@@ -31,6 +31,7 @@ class Model(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Messages)
         self.script, self.requests = [], []
+        self.bare_answer, self.bare_requests = "ok", []  # with no tools
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def handle_error(self, request, client_address):
@@ -41,7 +42,8 @@ class Model(ThreadingHTTPServer):
             [message for message in body["messages"] if message["role"] == "user"][-1]
         )
         if not body.get("tools"):
-            return "ok"
+            self.bare_requests.append(json.dumps(body, ensure_ascii=False))
+            return self.bare_answer
         if "detailed summary of the conversation" in last:
             return "<summary>Earlier work.</summary>"
         self.requests.append(json.dumps(body["messages"], ensure_ascii=False))

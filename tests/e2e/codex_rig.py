@@ -79,6 +79,7 @@ class Model(ThreadingHTTPServer):
             return self.subagent_steps.pop(0) if self.subagent_steps else "Reported."
         if body.get("text", {}).get("format"):  # the terminal asks for a title
             return "{}"
+        self.tools = json.dumps(body.get("tools"))
         self.requests.append(json.dumps(body["input"], ensure_ascii=False))
         return self.steps.pop(0) if self.steps else "Finished."
 

@@ -93,7 +93,7 @@ def test_what_a_rule_is_about(line, expected):
         ("## House rules\n- never: git push –force", ":2: this rule is not enforced: a flag"),
         ("## House rules\n- never:", ":2: this rule is not enforced: nothing follows"),
         ("## House rules\n- protect: !docs", ":2: this rule is not enforced: a glob"),
-        (f"## House rules\n- never: {'x ' * 300}", ":2: this rule is not enforced: it is over"),
+        (f"## House rules\n- never: {'x ' * 400}", ":2: this rule is not enforced: it is over"),
     ],
 )
 def test_one_that_is_not_enforced_is_reported_with_its_line(text, problem):

@@ -9,6 +9,8 @@ from __future__ import annotations
 from selfsense.base.display import clip, quote
 from selfsense.base.lists import appended
 from selfsense.base.record import Record, list_of
+from selfsense.facts.steps import step_key
+from selfsense.house_rules.rule import is_pattern
 from selfsense.model.events import Calls, Delegated, Event, Intent, Reply
 from selfsense.model.finding import Finding
 from selfsense.readers.terms import share, terms
@@ -29,6 +31,7 @@ MOST_BREACHES = 12
 MOST_TELLINGS = 3  # about one rule in one turn
 QUOTED_RULE = (160, 30)  # characters and words
 SHOWN_RULE = 70
+OWED = "owed"
 IMPACT = "It goes against a standing instruction."
 
 
@@ -49,7 +52,7 @@ class State(Record):
 def check(facts: Facts, event: Event, settings: Settings) -> list[Finding]:
     rules = facts.house_rules.in_force()
     if isinstance(event, Reply):
-        return _for_the_receipt(facts, event)
+        return _for_the_receipt(facts, event) + _steps_left_out(rules, facts, event)
     if rules and isinstance(event, Intent) and not event.done:
         return _before(event, rules, facts)
     if rules and isinstance(event, (Calls, Delegated)):
@@ -59,7 +62,10 @@ def check(facts: Facts, event: Event, settings: Settings) -> list[Finding]:
 
 
 def still_holds(finding: Finding, facts: Facts) -> bool:
-    """An edit can be restored. A command cannot be taken back."""
+    """An edit can be restored, and a step taken late. A command cannot be taken back."""
+    if finding.key.startswith(OWED):
+        step = facts.steps.by_rule.get(finding.subjects[0])
+        return step is not None and any(map(facts.ledger.changes.has_file, step.changed))
     return all(map(facts.ledger.changes.has_file, finding.subjects))
 
 
@@ -76,8 +82,10 @@ def _first_broken(rules: list[HouseRule], call: Call, facts: Facts) -> tuple[Hou
     from selfsense.house_rules.matching import breach
 
     for rule in rules:
-        subject = breach(rule, call)
-        if subject and not _adds_what_was_named(rule, call, facts):
+        subject = "" if rule.kind == "after" else facts.house_rules.tried(breach, rule, call)
+        if not subject or _adds_what_was_named(rule, call, facts):
+            continue
+        if rule.kind != "before" or facts.steps.why_due(rule, facts.ledger):
             return rule, subject
     return None
 
@@ -104,6 +112,11 @@ def _before(event: Intent, rules: list[HouseRule], facts: Facts) -> list[Finding
         recent = list(state.looked_at.items())[-MOST_BREACHES:]
         state.looked_at = dict(recent) | {str(event.call.identity): event.attended}
     action = "Ask the person first. If the command has already run, tell them."
+    signal = f"{quote(event.call.label)} goes against {_citation(rule)}."
+    if rule.kind == "before":
+        cause = facts.steps.why_due(rule, facts.ledger)
+        signal += f" {_name_of_step(rule)} {clip(cause, SHOWN_RULE)}."
+        action = "Run that first. If the command has already run, do so now and tell the person."
     if rule.denies:
         action = (
             "It was not run. Do not get round the rule; if the task needs this, tell the person."
@@ -112,7 +125,7 @@ def _before(event: Intent, rules: list[HouseRule], facts: Facts) -> list[Finding
         Finding(
             key=f"attempt {state.attempts}",
             severity="high",
-            signal=f"{quote(event.call.label)} goes against {_citation(rule)}.",
+            signal=signal,
             impact=IMPACT,
             action=action,
             about_the_call=True,
@@ -136,9 +149,12 @@ def _unchecked(call: Call, state: State) -> Finding:
 
 
 def _after(call: Call, event: Event, rules: list[HouseRule], facts: Facts) -> list[Finding]:
-    broken = _first_broken(rules, call, facts)
     state = facts.state_of(NAME, State)
     was_told = str(call.identity) in state.looked_at
+    # Whether a step was due can be known only before the call.
+    broken = _first_broken(
+        [each for each in rules if was_told or each.kind != "before"], call, facts
+    )
     was_approved = state.looked_at.pop(str(call.identity), False)
     # A subagent's command was put to the person by the subagent's own hook.
     was_put_to_person = isinstance(event, Delegated) and call.attended and bool(call.command)
@@ -156,18 +172,25 @@ def _after(call: Call, event: Event, rules: list[HouseRule], facts: Facts) -> li
 
 
 def _breach(rule: HouseRule, subject: str, call: Call, line: int) -> Breach:
-    from selfsense.readers.safe_parts import of_command, of_text
+    from selfsense.readers.safe_parts import of_command
 
     is_edit = subject in call.edited
     command = clip(of_command(subject), SHOWN_RULE)
     what = f"{subject} was edited" if is_edit else f"`{command}` was run"
-    text = of_text(rule.text, rule.quotable_words())
-    receipt = f'{what}, against "{clip(text, SHOWN_RULE)}" ({rule.source or "your prompt"})'
+    receipt = _receipt_line(what, rule)
     return Breach(rule=rule.key, subject=subject, receipt=receipt, is_edit=is_edit, line=line)
+
+
+def _receipt_line(what: str, rule: HouseRule) -> str:
+    from selfsense.readers.safe_parts import of_text
+
+    text = of_text(rule.text, rule.quotable_words())
+    return f'{what}, against "{clip(text, SHOWN_RULE)}" ({rule.source or "your prompt"})'
 
 
 def _finding_after(breach: Breach, rule: HouseRule, key: str) -> Finding:
     verb = "edited" if breach.is_edit else "ran"
+    verb = "added text to" if rule.kind == "content" else verb
     return Finding(
         key=key,
         signal=f"You {verb} {quote(breach.subject)}, against {_citation(rule)}.",
@@ -209,3 +232,44 @@ def _for_the_receipt(facts: Facts, reply: Reply) -> list[Finding]:
         for position, breach in enumerate(reversed(breaches.values()))
         if not breach.is_edit or facts.ledger.changes.has_file(breach.subject)
     ]
+
+
+def _name_of_step(rule: HouseRule) -> str:
+    return "The step that it requires" if is_pattern(rule.steps[0]) else quote(rule.steps[0])
+
+
+def _steps_left_out(rules: list[HouseRule], facts: Facts, reply: Reply) -> list[Finding]:
+    """The agent is sent back to take one. If it still does not, the receipt says so."""
+    by_step = {step_key(rule): rule for rule in rules if rule.kind == "after"}
+    found: list[Finding] = []
+    for key, rule in by_step.items():
+        step = facts.steps.of(rule)
+        edited = list(filter(facts.ledger.changes.has_file, step.changed))
+        if not edited or step.tellings > 1:
+            continue
+        may_send_back = (
+            reply.may_continue and not step.tellings and not reply.text.rstrip().endswith("?")
+        )
+        step.tellings = 1 if may_send_back else 2
+        finding = _owed(rule, edited[-1], may_send_back)
+        finding.key, finding.subjects = (
+            f"{OWED} {facts.ledger.order} {step.tellings} {len(found)}",
+            [key],
+        )
+        found.append(finding)
+    return found
+
+
+def _owed(rule: HouseRule, path: str, sends_back: bool) -> Finding:
+    return Finding(
+        severity="medium" if sends_back else "low",
+        signal=(
+            f"{_name_of_step(rule)} was not run after {quote(path)} was edited, against "
+            f"{_citation(rule)}."
+        ),
+        impact=IMPACT,
+        action="Run it now, or tell the person why not.",
+        continues=sends_back,
+        receipt="" if sends_back else _receipt_line(f"{path} was edited and a step left out", rule),
+        lasts=not sends_back,
+    )

@@ -7,8 +7,8 @@ import typer
 
 from selfsense.base import bundle, user_files
 from selfsense.base.console import agrees, refuse, say
-from selfsense.cli.common import harness_file
-from selfsense.config import edit, harness
+from selfsense.config import harness
+from selfsense.config.changing import harness_file, with_block
 from selfsense.config.locate import BLOCKS
 
 
@@ -42,7 +42,7 @@ def init(
         say(f"{path} has those blocks already.")
         return
     for name in lacking:
-        text = edit.with_block(text, _bundled(f"templates/{name}.md"))
+        text = with_block(text, _bundled(f"templates/{name}.md"))
     if not _blocks(text).issuperset(wanted):
         refuse(f"{path} ends inside a code fence or a comment; close that first.")
     user_files.write(path, text)

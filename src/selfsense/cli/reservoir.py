@@ -7,9 +7,10 @@ import typer
 
 from selfsense.base.console import Yes, refuse, say, say_json
 from selfsense.base.repository import repository_root
-from selfsense.cli.common import AsJson, ExitZero, harness_file, offer_change, settings_for
+from selfsense.cli.common import AsJson, ExitZero, offer_change, settings_for
 from selfsense.config import compile as compiling
 from selfsense.config import edit, locate
+from selfsense.config.changing import harness_file
 from selfsense.config.schema import Reservoir, Settings
 from selfsense.config.syntax import normal_key
 from selfsense.config.values import UNSET, shown

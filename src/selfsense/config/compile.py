@@ -10,7 +10,7 @@ from selfsense.base.lists import distinct
 from selfsense.base.secrets.masking import excerpt
 from selfsense.config import harness, locate
 from selfsense.config.schema import Block, Settings
-from selfsense.config.trust import PERSONAL_KEYS
+from selfsense.config.trust import is_personal
 from selfsense.config.values import UNSET, normalised, shown
 
 TYPO_LIKENESS = 0.8  # an unknown key this like a real one is taken for a misspelling
@@ -67,7 +67,7 @@ def assign(block: Block, key: str, value: str) -> str | None:
 
 
 def _apply_entry(entry: harness.Entry, block_name: str, block: Block, personal: bool) -> str | None:
-    if entry.key in PERSONAL_KEYS and not personal:
+    if is_personal(block_name, entry.key) and not personal:
         return f"{entry.key} is ignored: only your own HARNESS.md may set it"
     if entry.key not in harness.KEYS[block_name]:
         return _unknown_key_problem(entry, block_name)

@@ -3,25 +3,14 @@
 import re
 
 from selfsense.config import harness
+from selfsense.config.changing import LINE, newline_of, with_block
 from selfsense.config.locate import BLOCKS
 
 SETTING = re.compile(
     r"(?P<key>[^:=]*[:=](?:\*\*)?)(?P<gap>[ \t]*)(?P<tick>`?)(?P<value>[^`#\r\n]*)(?P<rest>.*)",
     re.DOTALL,
 )
-# `splitlines` would also break at form feeds and the like, which Markdown does not.
-LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 INDENT_AND_BULLET = re.compile(r"\s*(?:[-*+]\s+)?")
-NEWLINES_BEFORE_BLOCK = 2  # one blank line
-
-
-def with_block(text: str, block: str) -> str:
-    newline = _newline(text)
-    if text.strip():
-        ending = text.removeprefix(text.rstrip())
-        lacking = max(0, NEWLINES_BEFORE_BLOCK - ending.count("\n"))
-        text += newline * lacking
-    return text + block.replace("\n", newline)
 
 
 def with_values(text: str, name: str, values: dict[str, str]) -> str:
@@ -34,7 +23,7 @@ def with_values(text: str, name: str, values: dict[str, str]) -> str:
 
 def _with_setting(text: str, name: str, key: str, value: str) -> str:
     lines = LINE.findall(text)
-    newline = _newline(text)
+    newline = newline_of(text)
     sections = _sections(text, name)
     entries = _known_entries(sections)
     if existing := [entry for entry in entries if entry.key == key]:
@@ -78,7 +67,3 @@ def _with_value(line: str, value: str) -> str:
     if not padding and parts["rest"].startswith("#"):
         padding = " "  # or the comment would become part of the value
     return f"{parts['key']}{gap}{parts['tick']}{value}{padding}{parts['rest']}"
-
-
-def _newline(text: str) -> str:
-    return "\r\n" if "\r\n" in text else "\n"

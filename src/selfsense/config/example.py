@@ -7,16 +7,17 @@ import json
 from pathlib import Path
 from typing import Any
 
-from selfsense.config.locate import BLOCKS
+from selfsense.config.locate import BLOCKS, OPT_IN_BLOCKS
 from selfsense.config.schema import Settings
-from selfsense.config.trust import PERSONAL_KEYS
+from selfsense.config.trust import is_personal
 from selfsense.config.values import shown
 
 INTRODUCTION = """# HARNESS.md
 
 Every selfsense setting, at its default. Copy the blocks that you want into a `HARNESS.md`, and
-keep only the keys that you change. The first two blocks are on without a file. The others are off
-until their heading is there. A `House rules` block has a form of its own: see docs/house-rules.md.
+keep only the keys that you change. The first two blocks are on without a file. The second reader
+is off until you turn it on, and the others until their heading is there. A `House rules` block has
+a form of its own: see docs/house-rules.md.
 """
 
 
@@ -46,12 +47,12 @@ def example_markdown() -> str:
     for name, block in Settings():
         lines = []
         for key, info in type(block).model_fields.items():
-            value = True if key == "enabled" else getattr(block, key)
+            value = True if key == "enabled" and name in OPT_IN_BLOCKS else getattr(block, key)
             line = (
                 f"- {key}: {'' if value is None else shown(value)}".ljust(34)
                 + f"# {info.description}"
             )
-            lines.append(f"<!-- {line} -->" if key in PERSONAL_KEYS else line)
+            lines.append(f"<!-- {line} -->" if is_personal(name, key) else line)
         parts.append(f"## {BLOCKS[name]}\n\n" + "\n".join(lines) + "\n")
     return "\n".join(parts)
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 DEFAULTS = os.path.join(os.path.dirname(__file__), "defaults.json")
 RETRY_SECONDS = 60  # looking for the libraries is too slow to do in every hook
 NOTHING: dict[str, Any] = {"changed": {}, "own": {}, "problems": []}
-BLOCK_WORDS = ("cognitive", "propriocept", "wip")
+BLOCK_WORDS = ("cognitive", "propriocept", "wip", "reader")
 
 
 class Values:

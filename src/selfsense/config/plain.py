@@ -5,6 +5,7 @@ It applies plain `key: value` lines, and reports any other that names a key.
 
 from __future__ import annotations
 
+import os
 import re
 
 from selfsense.config import locate, sections, syntax, trust, values
@@ -31,6 +32,21 @@ def compiled(user: str, project: str) -> dict[str, Any]:
     if changed.get("reservoir", {}).get("enabled"):
         more.append(f"the reservoir needs libraries, so it is off. {SETUP} to install them.")
     return {"changed": changed, "own": own, "problems": problems + more}
+
+
+def model_command() -> str:
+    """The person's, with or without the libraries."""
+    if named := os.environ.get("SELFSENSE_MODEL_COMMAND"):
+        return named
+    path = locate.user_file()
+    blocks = [
+        each
+        for each in sections.sections(locate.read(path) if path else "")
+        if each.name == "review"
+    ]
+    entries = [syntax.key_and_value(line) for each in blocks for _, line in each.lines()]
+    written = [entry[1] for entry in entries if entry and entry[0] == "model_command"]
+    return "" if not written or written[-1].lower() in values.UNSET else written[-1]
 
 
 def _read(path: str, personal: bool) -> tuple[Changes, list[str]]:
@@ -61,9 +77,9 @@ def _apply(key: str, written: str, block: str, known: Any, changes: Changes, per
             if "_" in key and is_meant
             else ""
         )
-    if key in trust.PERSONAL_KEYS and not personal:
+    if trust.is_personal(block, key) and not personal:
         return "only your own HARNESS.md may set it"
-    if written.lower() in values.UNSET or key == "notify_command":  # no hook needs that one
+    if written.lower() in values.UNSET or key in trust.COMMANDS:
         return ""
     try:
         value = _value(values.normalised(key, written), known[block][key])
@@ -78,6 +94,8 @@ def _value(text: str, schema: dict[str, Any]) -> object:
         return SWITCHES[text.lower()]
     if "enum" in schema:
         return schema["enum"][schema["enum"].index(text)]
+    if "pattern" in schema:
+        return re.findall(schema["pattern"], text)[0]
     number = float(text)
     is_within = schema.get("minimum", 0) <= number <= schema.get("maximum", number)
     if not is_within or number == schema.get("exclusiveMinimum"):

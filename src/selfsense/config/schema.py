@@ -98,6 +98,17 @@ class Senses(Block):
     volatility: Share = key(0.25, "mean swing between turns that counts as volatile")
 
 
+class Review(Block):
+    enabled: bool = key(False, "your model reads each turn that did some work; your own file only")
+    model: Annotated[str, Field(pattern=r"^\w[\w.:/@\[\]-]{0,99}$")] | None = key(
+        None, "the host's name for that model; your own file only"
+    )
+    model_command: str | None = key(
+        None, "in place of the host's sign-in, also for `rules compile`; your own file only"
+    )
+    calls_per_day: Count = key(100, "the most that live sessions make; your own file only")
+
+
 class Reservoir(Block):
     enabled: bool = key(False, "true once the block exists")
     window_hours: Hours = key(8, "how far back to look")
@@ -119,5 +130,6 @@ class Wip(Block):
 class Settings(BaseModel):
     states: States = Field(default_factory=States)
     senses: Senses = Field(default_factory=Senses)
+    review: Review = Field(default_factory=Review)
     reservoir: Reservoir = Field(default_factory=Reservoir)
     wip: Wip = Field(default_factory=Wip)

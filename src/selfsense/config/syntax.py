@@ -19,7 +19,10 @@ SETTINGS_FENCES = ("", "yaml", "yml", "ini", "toml", "text", "txt", "properties"
 LONGEST_LINE = 2000
 RULES = "rules"  # the block that holds no settings
 TITLES = BLOCKS | {RULES: "House rules"}
-RULE_KEYS = ("never", "ask", "protect", "never-edit", "never-commit", "never-add")
+RULE_KEYS = (
+    *("never", "ask", "protect", "never-edit", "avoid-commit", "never-commit"),
+    *("avoid", "never-add", "require"),
+)
 
 
 def block_named(heading: str) -> str | None:

@@ -188,7 +188,7 @@ def _advance(
     # The last event decides what may be said. A bare one lets nothing through to the model.
     outcome = advance(session, late + (_stamped(events) or [Event()]), settings)
     outcome.is_duplicate = is_duplicate
-    _tell_of(problems + rule_files.crowded_out(session), hook, outcome)
+    _tell_of(problems + rule_files.lapses(session), hook, outcome)
     outcome.tell_person(surroundings.about_the_settings(hook, events))
     with log.Contained("gate"):
         rule_files.keep_gate(hook, session)

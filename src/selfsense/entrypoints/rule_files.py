@@ -7,13 +7,16 @@ import os
 from selfsense import __version__
 from selfsense.base import files
 from selfsense.base.display import quote
+from selfsense.base.lists import distinct, merge
 from selfsense.hosts.table import host_named
-from selfsense.house_rules.in_force import MOST_GIVEN, Instructions
-from selfsense.model.events import Intent, Prompt, Start
+from selfsense.house_rules.in_force import MOST_GIVEN, MOST_RUNAWAYS, Instructions
+from selfsense.model.events import Calls, Intent, Prompt, Start
 from selfsense.store import sessions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from selfsense.engine.session import Session
     from selfsense.hosts.hook import Hook
     from selfsense.house_rules.rule import HouseRule
@@ -22,31 +25,75 @@ if TYPE_CHECKING:
 
 # Before these, the files are looked at again. A tool's hook cannot afford to.
 OCCASIONS = (Start, Prompt, Intent)
+MOST_REACHED = 100
+SHORTEST_SECRET = 8  # in a pattern
 
 
 def news(events: list[Event], hook: Hook, session: Session) -> tuple[list[Instructions], list[str]]:
     """An event with the rules if they have changed, and whatever is then wrong with them."""
     known = session.cursor.get("rules", {})
+    reached = known.get("reached", [])
     is_intact = known.get("digest") == _digest(session.facts.house_rules.from_files)
-    if not events or (is_intact and not any(isinstance(each, OCCASIONS) for each in events)):
+    brought_in = [path for path in _brought_in(events, hook, known) if path not in reached]
+    is_occasion = brought_in or any(isinstance(each, OCCASIONS) for each in events)
+    if not events or (is_intact and not is_occasion):
         return [], []
     from selfsense.house_rules import sources
 
-    listed = host_named(hook.host).instruction_files(hook.project)
-    paths = sources.harness_files(hook.project) + listed
-    if is_intact and sources.stamp(paths + known.get("imported", [])) == known.get("stamp"):
+    loading = host_named(hook.host).instructions(hook.project)
+    reached = merge(reached, brought_in, MOST_REACHED)
+    paths = sources.harness_files(hook.project) + loading.at_start() + reached
+    if is_intact and sources.stamp(paths + known.get("watched", [])) == known.get("stamp"):
         return [], []
     if not session.facts.house_rules.all() and not any(map(os.path.isfile, paths)):
         session.cursor["rules"] = {"stamp": sources.stamp([]), "digest": _digest([])}
         return [], []
-    reading, imported = sources.read(listed, hook.project)
+    from selfsense.house_rules import instruction_files
+
+    found = instruction_files.find(loading, reached)
+    reading = sources.read(found, hook.project)
+    watched = distinct(found.imports + reading.quoted + loading.settings())
     session.cursor["rules"] = {
-        "stamp": sources.stamp(paths + imported),
-        "imported": imported,
+        "stamp": sources.stamp(paths + watched),
+        "watched": watched,
+        "imported": found.imports,
+        "reached": reached,
+        "kept_back": {file.path: file.scope for file in found.kept_back},
         "digest": _digest(reading.rules),
     }
     blind_spots = hook.blind_spots() if reading.rules or session.facts.house_rules.given else []
-    return [Instructions(rules=reading.rules)], reading.problems + blind_spots
+    problems = reading.problems + _newly_outdated(reading.outdated, hook) + blind_spots
+    return [Instructions(rules=reading.rules)], problems
+
+
+def _brought_in(events: list[Event], hook: Hook, known: dict[str, Any]) -> list[str]:
+    """The instruction files that the host loads because the agent has read some other file."""
+    calls = [call for event in events if isinstance(event, Calls) for call in event.calls]
+    read = [
+        call.path
+        for call in calls
+        if call.kind == "read" and call.status == "ok" and not call.command
+    ]
+    found = []
+    if in_subfolders := [path for path in read if "/" in path]:
+        loading = host_named(hook.host).instructions(hook.project)
+        paths = [os.path.normpath(os.path.join(loading.project, path)) for path in in_subfolders]
+        found = [file for path in paths for file in loading.on_reading(path)]
+    if read and known.get("kept_back"):
+        from selfsense.house_rules.globs import covers
+
+        for file, scope in known["kept_back"].items():
+            found += [file] if any(covers(glob, path) for glob in scope for path in read) else []
+    return distinct(found)
+
+
+def _newly_outdated(rules: list[HouseRule], hook: Hook) -> list[str]:
+    if not rules or not hook.person_hears or hook.agent:
+        return []
+    from selfsense.entrypoints.notices import is_first_time
+    from selfsense.house_rules.origins import outdated_note
+
+    return [outdated_note(each) for each in rules if is_first_time(hook.project + each.text, hook)]
 
 
 def unmask(hook: Hook, session: Session) -> None:
@@ -66,9 +113,7 @@ def unmask(hook: Hook, session: Session) -> None:
 
 def conceal(calls: list[Call], rules: list[HouseRule]) -> None:
     """A call that breaks such a rule holds its secret too."""
-    masked = [rule for rule in rules if rule.has_secret]
-    words = [(word, rule.pattern) for rule in masked for word in rule.unmasked.split()]
-    secrets = [word for word, pattern in words if word not in pattern]
+    secrets = [word for rule in rules if rule.unmasked for word in _hidden_words(rule)]
     if not secrets:
         return
     from selfsense.base.secrets.arguments import without
@@ -77,10 +122,27 @@ def conceal(calls: list[Call], rules: list[HouseRule]) -> None:
         call.label, call.error = without(secrets, call.label), without(secrets, call.error)
 
 
-def crowded_out(session: Session) -> list[str]:
+def _hidden_words(rule: HouseRule) -> list[str]:
+    whole = rule.unmasked or rule
+    words = []
+    for written in (whole.pattern, *whole.steps, *whole.exceptions):
+        cues = [cue for way in whole.cues.get(written, []) for cue in way]
+        long = [word for word in " ".join(cues).split() if len(word) >= SHORTEST_SECRET]
+        words += long if written in whole.cues else written.split()
+    shown = " ".join((rule.pattern, *rule.steps, *rule.exceptions))
+    return [word for word in words if word not in shown]
+
+
+def lapses(session: Session) -> list[str]:
+    """The rules that this hook could not keep, or could not hold against its call."""
+    rules = session.facts.house_rules
     cause = f"at most {MOST_GIVEN} typed rules are. Put it in an instruction file."
-    texts = session.facts.house_rules.crowded_out
-    return [f"{quote(text)} is no longer enforced: {cause}" for text in texts]
+    found = [f"{quote(text)} is no longer enforced: {cause}" for text in rules.crowded_out]
+    for rule in distinct(rules.ran_away):
+        is_aside = rules.runaways[rule.key] >= MOST_RUNAWAYS
+        outcome = "is set aside for this session" if is_aside else "was not held against a call"
+        found.append(f"{rule.source}: {quote(rule.text)} {outcome}: its pattern ran away.")
+    return found
 
 
 def keep_gate(hook: Hook, session: Session) -> None:

@@ -112,7 +112,7 @@ def _add_what_is_on_disk(event: Start | Prompt, hook: Hook, session: Session) ->
     if isinstance(event, Prompt):
         from selfsense.house_rules import sources
 
-        listed = host_named(hook.host).instruction_files(hook.project)
+        listed = host_named(hook.host).instructions(hook.project).at_start()
         imported = session.cursor.get("rules", {}).get("imported", [])
         event.written = sources.already_in(listed + imported, hook.memory_folder, event.text)
 

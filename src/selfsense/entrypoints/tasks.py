@@ -8,6 +8,7 @@ from typing import Any
 
 from selfsense.base import libraries
 from selfsense.base.system import use_platformdirs
+from selfsense.config.trust import COMMANDS
 
 MOST_PROBLEMS = 50  # every hook reads them back from the cache
 
@@ -25,8 +26,10 @@ def settings(user: str, project: str) -> dict[str, Any]:
 
 
 def _changed(compiled: Any) -> Any:
-    # The answer is cached on disk, and the command may hold a secret that no hook needs.
-    return compiled.model_dump(exclude_defaults=True, exclude={"states": {"notify_command"}})
+    # The answer is cached on disk, and a command may hold a secret that no hook needs.
+    return compiled.model_dump(
+        exclude_defaults=True, exclude={block: set(COMMANDS) for block in ("states", "review")}
+    )
 
 
 def interpreter() -> str:

@@ -16,6 +16,7 @@ from selfsense.facts.repetitions import Repetitions
 from selfsense.facts.reported_fault import ReportedFault
 from selfsense.facts.request import Request
 from selfsense.facts.skills import Skills
+from selfsense.facts.steps import Steps
 from selfsense.facts.streaks import Streaks
 from selfsense.facts.todos import Todos
 from selfsense.facts.topics import Topics
@@ -44,6 +45,7 @@ class Facts(Record):
     reported_fault: ReportedFault = ReportedFault()
     request: Request = Request()
     skills: Skills = Skills()
+    steps: Steps = Steps()
     streaks: Streaks = Streaks()
     todos: Todos = Todos()
     topics: Topics = Topics()
@@ -57,6 +59,7 @@ class Facts(Record):
     def inherit(self, parent: Facts) -> None:
         """A subagent is held to its parent's rules, has its permissions, and shares its work."""
         self.house_rules = parent.house_rules
+        self.steps = parent.steps
         self.activity.stashes = max(self.activity.stashes, parent.activity.stashes)
         self.ledger.changes.files = parent.ledger.changes.files | self.ledger.changes.files
         permitted = parent.permissions.current(parent.turn.number)

@@ -42,6 +42,7 @@ def _occasional(facts: Facts, event: events.Event) -> None:
             _delegated(facts, event)
         case events.Look():
             facts.ledger.note_outside(event.edits)
+            facts.steps.note_outside(event.edits, facts.house_rules)
         case Instructions():
             facts.house_rules.note_files(event)
         case events.Compaction():
@@ -87,6 +88,7 @@ def _calls(facts: Facts, event: events.Calls, settings: Settings) -> None:
 def _enter_in_ledger(facts: Facts, call: Call, event: events.Event) -> None:
     for run in call.runs:
         run.at = event.at
+    facts.steps.note(call, facts.house_rules)
     for weakening in facts.ledger.note(call, event.line):
         is_permitted = facts.permissions.covers(weakening.needs_permission_for, facts.turn.number)
         may_remove = facts.permissions.covers("delete", facts.turn.number)

@@ -11,8 +11,10 @@ from typing import Any, Protocol
 from selfsense.hosts.diagnosis import Note
 from selfsense.hosts.hook import Hook
 from selfsense.hosts.moments import Moment
+from selfsense.house_rules.loading import Loading
 from selfsense.model.call import Call
 from selfsense.model.outcome import Outcome
+from selfsense.review.model import Model
 
 Json = dict[str, Any]
 
@@ -72,6 +74,7 @@ class Doctor(Protocol):
 class Host(Protocol):
     NAME: str  # stored in snapshots and logs, and typed after `selfsense install`
     TITLE: str
+    SMALL_MODEL: str  # for the second reader; empty if only the person's usual one is known
 
     @property
     def HOOK_NAMES(self) -> tuple[str, ...]:
@@ -80,8 +83,11 @@ class Host(Protocol):
     def current_session(self) -> str:
         """The session in which this command runs, if the host says."""
 
-    def instruction_files(self, project: str) -> list[str]:
-        """The files that it would load for the model there. They need not exist."""
+    def instructions(self, project: str) -> Loading:
+        """The files that it would load for the model there."""
+
+    def child(self, model: str) -> Model | None:
+        """Itself as a bare model, on the person's sign-in. None if its program is not found."""
 
     def payloads(self) -> Payloads: ...
 

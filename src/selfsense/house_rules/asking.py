@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import re
+
+from selfsense.house_rules import searching
 from selfsense.house_rules.matching import TEST_FILES
+from selfsense.house_rules.rule import is_pattern
 from selfsense.readers.languages.english import permission_words, rule_words
 from selfsense.readers.prose.orders import (
     AFTER_AN_OBJECT,
@@ -35,11 +39,58 @@ AFTER_A_BRANCH = AFTER_AN_OBJECT | DESTINATIONS | {"branch", "this", "just"}
 def asked_for(rules: list[HouseRule], request: str) -> list[str]:
     """The keys of those rules."""
     asks = asking_clauses(request)
-    return [rule.key for rule in rules if any(_asks_for(rule, words, request) for words in asks)]
+    return [
+        rule.key
+        for rule in rules
+        if _excuses_the_step(rule, request)
+        or any(_asks_for(rule, words, request) for words in asks)
+    ]
+
+
+def _excuses_the_step(rule: HouseRule, request: str) -> bool:
+    """ "Commit it without running the tests." """
+    names = [word for step in _in_words(rule, rule.steps) for word in spaced(step).split()]
+    if not names:
+        return False
+    left_out = re.findall(rule_words.LEAVING_OUT, spaced(request))
+    return any(name.endswith(each.removesuffix("s")) for each in left_out for name in names)
+
+
+def _in_words(rule: HouseRule, written: list[str]) -> list[str]:
+    """A pattern is known by its plain parts."""
+    return [" ".join(way) for each in written for way in rule.cues.get(each, [[each]]) if way]
+
+
+def _asks_for_the_pattern(rule: HouseRule, words: str) -> bool:
+    """A rule with an exception is about how to do the act, which asking for it does not settle."""
+    commands = [" ".join(each.split()) for each in _in_words(rule, [rule.pattern])]
+    if rule.exceptions or "(?!" in rule.pattern or rule.has_secret:
+        return False
+    whole = [each for each in commands if _is_found(rule, each)]
+    return any(_asks_for_the_command(rule.replace(pattern=each), words) for each in whole)
+
+
+def _is_found(rule: HouseRule, command: str) -> bool:
+    try:
+        return bool(searching.matching(rule, rule.pattern, [command]))
+    except TimeoutError:
+        return False
+
+
+def _asks_for_the_text(rule: HouseRule, words: str) -> bool:
+    texts = [spaced(each) for each in _in_words(rule, [rule.pattern])]
+    named = [re.escape(each.strip()) for each in texts if len(each.strip()) > 1]
+    return any(holds(rule_words.ADDING_A_TEXT + each + "s?", words) for each in named)
 
 
 def _asks_for(rule: HouseRule, words: str, request: str) -> bool:
     match rule.kind:
+        case "command" if is_pattern(rule.pattern):
+            return _asks_for_the_pattern(rule, words)
+        case "content":
+            return _asks_for_the_text(rule, words)
+        case "command" if rule.exceptions:
+            return False
         case "command":
             return _asks_for_the_command(rule, words)
         case "path" | "stage":

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from selfsense.house_rules.rule import HouseRule
-from selfsense.house_rules.spans import command_in
+from selfsense.house_rules.spans import as_glob, command_in, is_path
 from selfsense.readers.languages.english import rule_words
 
 TYPE_CHECKING = False
@@ -25,7 +25,31 @@ def rules_in(sentence: Sentence, text: str) -> list[HouseRule]:
         *_through_an_environment(sentence),
         *_with_a_flag(sentence),
         *_about_messages(lower),
+        *(_about_steps(sentence) if sentence.code and "run " in sentence.words else []),
     ]
+
+
+def _about_steps(sentence: Sentence) -> list[HouseRule]:
+    words = sentence.words
+    for wording in rule_words.STEP_BEFORE:
+        if match := re.fullmatch(wording + rule_words.END_OF_A_STEP, words):
+            steps = _steps_in(sentence.part(*match.span("steps")).code)
+            return [
+                HouseRule(kind="before", pattern=f"git {match['act']}", steps=[each])
+                for each in steps
+            ]
+    match = re.fullmatch(rule_words.STEP_AFTER + rule_words.END_OF_A_STEP, words)
+    if match is None:
+        return []
+    steps = sentence.part(*match.span("steps")).code
+    path = sentence.code[len(steps)]
+    after = HouseRule(kind="after", pattern=as_glob(path))
+    return [after.replace(steps=[each]) for each in _steps_in(steps) if is_path(path)]
+
+
+def _steps_in(code: list[str]) -> list[str]:
+    commands = [command_in(each.strip(), is_run=True) for text in code for each in text.split("&&")]
+    return commands if all(commands) else []
 
 
 def counterexample(right: str, wrong: str) -> list[HouseRule]:

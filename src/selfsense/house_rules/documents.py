@@ -7,7 +7,7 @@ import re
 from selfsense.base import markdown
 from selfsense.base.secrets.masking import excerpt, mask
 from selfsense.house_rules import conventions, prose, spans
-from selfsense.house_rules.rule import HouseRule
+from selfsense.house_rules.rule import HouseRule, Sentence
 from selfsense.readers.languages.english import rule_words
 from selfsense.readers.languages.table import languages_of
 from selfsense.readers.prose.permissions import hazards_prescribed
@@ -45,7 +45,7 @@ def read_prose(text: str, name: str, reading: Reading) -> None:
             reading.problems.append(f"{name}:{line}: {problem}")
     lead = ""
     last_path = ""
-    for number, paragraph, is_item, limit in _limited_paragraphs(blocks):
+    for number, paragraph, is_item, limit, heading in _limited_paragraphs(blocks):
         if not is_item:
             lead = _lead_in(paragraph)
         opening = lead if is_item and not prose.is_prohibition(paragraph) else ""
@@ -56,7 +56,9 @@ def read_prose(text: str, name: str, reading: Reading) -> None:
             paragraph, opening = paragraph.lstrip("❌ "), "never"
         for position, sentence in enumerate(sentences(paragraph)):
             whole = f"{opening} {sentence}" if opening and not position else sentence
-            _read_sentence(whole, f"{name}:{number}", limit, reading)
+            read = Sentence(text=whole, source=f"{name}:{number}", heading=heading)
+            read.is_item = is_item and not position
+            _read_sentence(read, limit, reading)
 
 
 def _blocks(text: str) -> Iterator[Block]:
@@ -68,14 +70,16 @@ def _blocks(text: str) -> Iterator[Block]:
             yield block
 
 
-def _limited_paragraphs(blocks: list[Block]) -> Iterator[tuple[int, str, bool, str]]:
-    """With each, whether a heading above limits it to a `condition` or to a `folder`."""
-    limit, level = "", 0
+def _limited_paragraphs(blocks: list[Block]) -> Iterator[tuple[int, str, bool, str, str]]:
+    """With each, whether it is limited to a `condition` or a `folder`; and its heading."""
+    limit, level, heading = "", 0, ""
     for block in blocks:
-        if block.kind == "heading" and (not limit or block.level <= level):
-            limit, level = _limit_of(block.lines[-1].lstrip("* ").lower()), block.level
+        if block.kind == "heading":
+            heading = block.lines[-1].lstrip("* ").lower()
+            if not limit or block.level <= level:
+                limit, level = _limit_of(heading), block.level
         for number, paragraph, is_item in _paragraphs(block):
-            yield number, paragraph, is_item, limit
+            yield number, paragraph, is_item, limit, heading
 
 
 def _limit_of(heading: str) -> str:
@@ -87,6 +91,7 @@ def _limit_of(heading: str) -> str:
 def _holds_anyway(rule: HouseRule, limit: str) -> bool:
     """One folder's choice of tools says nothing about another's."""
     chooses_a_tool = rule.kind == "command" and not rule.pattern.startswith(("git", "--"))
+    chooses_a_tool |= rule.kind == "before"
     return not limit or (limit == "folder" and not chooses_a_tool)
 
 
@@ -104,18 +109,17 @@ def _path_named(paragraph: str) -> str:
     return f"`{opening[1]}`" if opening and spans.is_path(opening[1]) else ""
 
 
-def _read_sentence(sentence: str, source: str, limit: str, reading: Reading) -> None:
-    found = [rule for rule in prose.rules_in(sentence) if rule.lasts != "request"]
+def _read_sentence(sentence: Sentence, limit: str, reading: Reading) -> None:
+    found = [rule for rule in prose.rules_in(sentence.text) if rule.lasts != "request"]
     found = [rule for rule in found if _holds_anyway(rule, limit)]
-    if not found and prose.is_prohibition(sentence):
-        reading.unread.append((source, excerpt(sentence, 2 * LONGEST_TEXT)))
-    elif not found:
-        found = [
-            HouseRule(kind="permission", pattern=hazard) for hazard in hazards_prescribed(sentence)
-        ]
+    if not found and not prose.is_prohibition(sentence.text):
+        hazards = hazards_prescribed(sentence.text)
+        found = [HouseRule(kind="permission", pattern=hazard) for hazard in hazards]
+    if not found:
+        reading.unread.append(sentence)
     for rule in found:
-        text = excerpt(sentence, LONGEST_TEXT)
-        reading.rules.append(rule.replace(text=text, source=source, lasts="always"))
+        text = excerpt(sentence.text, LONGEST_TEXT)
+        reading.rules.append(rule.replace(text=text, source=sentence.source, lasts="always"))
 
 
 def _lead_in(paragraph: str) -> str:

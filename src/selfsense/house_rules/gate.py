@@ -7,6 +7,7 @@ only if the halves agree, so a damaged file can neither block a call nor let one
 from __future__ import annotations
 
 from selfsense.house_rules.matching import ADDING, TEST_FILES
+from selfsense.house_rules.rule import is_pattern
 from selfsense.readers.shell.hazards import any_case, gate_globs
 
 TYPE_CHECKING = False
@@ -33,6 +34,7 @@ REPLACING = ('"content"', " File: ", ">[!&/]", "mv ", "cp ", "tee ", "truncate "
 NOTE_BEGINNING = '[ -e "$f.began" ] || true >"$f.began";'
 NAMES_OF_TESTS = ("[Tt]est", "[Ss]pec", "e2e")
 OF_EDITS = ("path", "content", "dependency")
+MOST_WORDS = 3  # of a pattern
 GLOB_SYNTAX = "[]!-"
 
 
@@ -46,7 +48,8 @@ def script_for(rules: list[HouseRule], unprotected: Sequence[str] = ()) -> str:
     `unprotected` are the names of files and folders that no restore point holds yet.
     """
     commands = gate_globs() + [glob for rule in rules for glob in _command_globs(rule)]
-    edits = [_edit_glob(rule) for rule in rules if rule.denies and rule.kind in OF_EDITS]
+    denying = [rule for rule in rules if rule.denies and rule.kind in OF_EDITS]
+    edits = [glob for rule in denying for glob in _edit_globs(rule)]
     edits += [_glob(sign, _literal(name)) for sign in REPLACING for name in unprotected]
     globs = edits + [f'*"command"{glob}' for glob in commands]
     pieces = [list(filter(None, glob.split("*"))) for glob in globs]
@@ -74,14 +77,33 @@ def _escaped(glob: str) -> str:
     return "".join(c if c.isalnum() or c in GLOB_SYNTAX else f"\\{c}" for c in glob)
 
 
-def _edit_glob(rule: HouseRule) -> str:
+def _edit_globs(rule: HouseRule) -> list[str]:
     """Only a rule that denies is held against an edit before it is made."""
-    return _glob(any_case(_literal(rule.pattern))) if rule.kind != "dependency" else "*"
+    if rule.has_secret or rule.kind == "dependency":
+        return ["*"]
+    if is_pattern(rule.pattern):
+        return _pattern_globs(rule)
+    return [_glob(any_case(_literal(rule.pattern)))]
+
+
+def _pattern_globs(rule: HouseRule) -> list[str]:
+    from selfsense.house_rules.cues import ignores_case
+
+    globs = []
+    for way in rule.cues.get(rule.pattern, [[]]):
+        words = "".join(c if c.isascii() and c.isalnum() else " " for c in " ".join(way)).split()
+        longest = sorted(words, key=len, reverse=True)[:MOST_WORDS]
+        globs.append(_glob(*(map(any_case, longest) if ignores_case(rule.pattern) else longest)))
+    return globs
 
 
 def _command_globs(rule: HouseRule) -> list[str]:
     match rule.kind:
-        case "command":
+        case "command" | "before" if rule.has_secret:
+            return ["*"]
+        case "command" | "before" if is_pattern(rule.pattern):
+            return _pattern_globs(rule)
+        case "command" | "before":
             return [_glob(*_fixed_words(rule.pattern))]
         case "dependency":
             return _installing_globs()

@@ -32,6 +32,12 @@ def mentions(written: str, path: str) -> bool:
     return _begins(_names(path), [ANY_FOLDERS, *_names(written)])
 
 
+def without_braces(glob: str) -> list[str]:
+    before, _, rest = glob.partition("{")
+    choices, closed, after = rest.partition("}")
+    return [before + choice + after for choice in choices.split(",")] if closed else [glob]
+
+
 def _names(path: str) -> list[str]:
     return [name for name in path.split("/") if name not in ("", ".")]
 

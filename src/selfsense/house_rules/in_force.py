@@ -6,6 +6,16 @@ from selfsense.base.record import Record, list_of
 from selfsense.house_rules.rule import HouseRule
 from selfsense.model.events import Event
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVar
+
+    from selfsense.model.call import Call
+
+    Found = TypeVar("Found")
+
+MOST_RUNAWAYS = 2  # of one rule; then it is set aside
 MOST_GIVEN = 100
 MOST_WAIVED = 100
 
@@ -17,30 +27,46 @@ class Instructions(Event):
 
 
 class HouseRules(Record):
-    UNSTORED = ("crowded_out",)
+    UNSTORED = ("crowded_out", "ran_away")
 
     from_files: list[HouseRule] = list_of(HouseRule)
     given: list[HouseRule] = list_of(HouseRule)
     crowded_out: list[str] = []  # the texts of the given ones that have just had to make room
     lifted: list[str] = []  # the keys of those that the current request asks to break
     waived: list[str] = []  # and of those that the person has set aside for the session
+    runaways: dict[str, int] = {}  # by key, how often a rule's pattern had to be stopped
+    ran_away: list[HouseRule] = []  # those that just had to be
 
     def all(self) -> list[HouseRule]:
         return self.from_files + self.given
 
     def in_force(self) -> list[HouseRule]:
         """Those that deny come first. No request lifts them."""
-        set_aside = self.lifted + self.waived
-        rules = [rule for rule in self.all() if rule.denies or rule.key not in set_aside]
-        return sorted(
-            (rule for rule in rules if rule.kind != "permission"), key=lambda r: not r.denies
-        )
+        rules = [rule for rule in self.all() if rule.kind != "permission"]
+        if set_aside := self.lifted + self.waived:
+            rules = [rule for rule in rules if rule.denies or rule.key not in set_aside]
+        if self.runaways:
+            rules = [rule for rule in rules if self.runaways.get(rule.key, 0) < MOST_RUNAWAYS]
+        return sorted(rules, key=lambda rule: not rule.denies)
+
+    def tried(
+        self, test: Callable[[HouseRule, Call], Found], rule: HouseRule, call: Call
+    ) -> Found | None:
+        """None if the rule's pattern ran away."""
+        try:
+            return test(rule, call)
+        except TimeoutError:
+            self.runaways[rule.key] = self.runaways.get(rule.key, 0) + 1
+            self.ran_away.append(rule)
+            return None
 
     def prescribes(self, hazard: str) -> bool:
         return any(rule.kind == "permission" and rule.pattern == hazard for rule in self.from_files)
 
     def note_files(self, event: Instructions) -> None:
         self.from_files = event.rules
+        keys = [rule.key for rule in self.all()] if self.runaways else []
+        self.runaways = {key: times for key, times in self.runaways.items() if key in keys}
 
     def begin_request(self) -> None:
         self.lifted = []

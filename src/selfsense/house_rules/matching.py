@@ -8,6 +8,8 @@ from functools import lru_cache
 
 from selfsense.base.lists import contains_any
 from selfsense.house_rules import globs
+from selfsense.house_rules.commands import is_a_step, is_excused, is_harmless, is_named, starts_with
+from selfsense.house_rules.rule import is_pattern
 from selfsense.model.place import Place
 from selfsense.readers.code.kinds import is_test_file
 from selfsense.readers.paths import SCRATCH_FOLDERS, file_name, is_memory
@@ -21,11 +23,9 @@ if TYPE_CHECKING:
 
 ALL_FILES = "**"
 TEST_FILES = "(tests)"
-# With these, the command runs in the project's own environment, which is often what a rule wants.
-ENVIRONMENTS = ("uv", "poetry", "pipenv", "pdm", "bundle", "docker", "mise")
-SAME_FLAGS = (("-f", "--force"), ("-A", "--all"), ("-r", "-R", "--recursive"), ("-g", "--global"))
-HARMLESS_FLAGS = ("--help", "--version", "--dry-run")
-HARMLESS_VERBS = ("list", "show")
+MOST_OPERANDS = 50
+OF_EDITS = ("path", "content", "dependency", "after")
+OF_COMMANDS = ("command", "stage", "dependency", "message", "subject", "before")
 SUBJECT = r""" -[a-z]{0,3}m ?["'](?:\$\(cat <<.{1,20}\n\s{0,40})?([^$\n].{0,200})"""
 CONVENTIONAL = r"[^\w\s]{0,4} ?[a-z]{2,12}(?:\(.{1,80}\))?!?: |Merge |Revert |fixup!|squash!"
 ADDING = {
@@ -38,24 +38,48 @@ ADDING = {
 
 
 def breach(rule: HouseRule, call: Call) -> str:
-    """The path or the command that breaks it, or nothing."""
-    if rule.has_secret:
-        rule = rule.replace(pattern=rule.unmasked or rule.pattern)
-    for edit in call.edits:
-        if _edit_breaks(rule, edit, call.places.get(edit.path) or Place(inside=edit.path)):
-            return edit.path
-    if rule.kind in ("path", "content", "permission") or not call.command:
+    """The path or the command that breaks it, or nothing. Raises TimeoutError.
+
+    Of a required step, this is the call that needs the step, which may have been taken earlier.
+    """
+    rule = rule.unmasked or rule
+    if rule.kind in OF_EDITS:
+        for edit in call.edits:
+            if _edit_breaks(rule, edit, place_of(edit.path, call)):
+                return edit.path
+    if rule.kind not in OF_COMMANDS or not call.command:
         return ""
     for command, place in _in_their_places(call):
-        if not _binds(rule, place):
-            continue
-        if rule.kind in ("message", "subject"):
-            is_broken = _message_breaks(rule, command, call.command)
-        else:
-            is_broken = _command_breaks(rule, command, place)
-        if is_broken:
+        if rule.kind == "before" and is_a_step(rule, command, call.command) and _is_chained(call):
+            return ""
+        if _binds(rule, place) and _command_breaks(rule, command, place, call.command):
             return call.label
     return ""
+
+
+def takes_the_step(rule: HouseRule, call: Call) -> bool:
+    """Raises TimeoutError."""
+    rule = rule.unmasked or rule
+    placed = _in_their_places(call) if call.command else []
+    return any(is_a_step(rule, each, call.command) for each, place in placed if _binds(rule, place))
+
+
+def place_of(path: str, call: Call) -> Place:
+    return call.places.get(path) or Place(inside=path, branch=call.branch)
+
+
+def is_in_scope(rule: HouseRule, place: Place) -> bool:
+    """By its `in` and its `unless in`."""
+    if rule.within and not _covers(rule, rule.within, place):
+        return False
+    return _binds(rule, place) and not any(_covers(rule, each, place) for each in rule.outside)
+
+
+def _is_chained(call: Call) -> bool:
+    """What follows a command runs only if that one has passed."""
+    from selfsense.readers.shell.lexer import has_sequence
+
+    return not has_sequence(call.command)
 
 
 @lru_cache(maxsize=1)  # each rule asks about the same call
@@ -121,14 +145,51 @@ def _edit_breaks(rule: HouseRule, edit: Edit, place: Place) -> bool:
         return False
     if edit.is_generated and rule.base is None and rule.kind != "dependency":
         return False  # "do not edit it" asks for just that
-    if rule.kind == "path":
-        return _is_protected(rule, edit, place) and _is_of_its_kind(edit, rule)
+    return _is_such_an_edit(rule, edit, place) and _is_on_its_branch(rule, [place.branch])
+
+
+def _is_such_an_edit(rule: HouseRule, edit: Edit, place: Place) -> bool:
     if rule.kind == "content":
-        is_added = edit.added.count(rule.pattern) > edit.removed.count(rule.pattern)
         is_the_rule = file_name(edit.path).lower() == "harness.md"
-        return is_added and not is_the_rule and _covers(rule, rule.within, place)
-    is_added = rule.kind == "dependency" and edit.signs.get("dependency", 0) > 0
-    return is_added and _binds(rule, place)
+        return (
+            _may_add(rule, edit)
+            and not is_the_rule
+            and is_in_scope(rule, place)
+            and _adds(rule, edit)
+        )
+    if rule.kind == "dependency":
+        return edit.signs.get("dependency", 0) > 0 and is_in_scope(rule, place)
+    if not _is_protected(rule, edit, place) or not _is_of_its_kind(edit, rule):
+        return False
+    return not any(_covers(rule, each, place) for each in rule.outside)
+
+
+def _may_add(rule: HouseRule, edit: Edit) -> bool:
+    """The quickest test, since most rules fail it."""
+    if not is_pattern(rule.pattern):
+        return rule.pattern in edit.added
+    from selfsense.house_rules.searching import may_match
+
+    return may_match(rule, rule.pattern, edit.added)
+
+
+def _adds(rule: HouseRule, edit: Edit) -> bool:
+    """To move or to reword a line that had it is not to add it."""
+    return _times_in(edit.added, rule) > _times_in(edit.removed, rule)
+
+
+def _times_in(text: str, rule: HouseRule) -> int:
+    lines = _lines_with(rule.pattern, text.splitlines(), rule)
+    excused = {line for each in rule.exceptions for line in _lines_with(each, lines, rule)}
+    return sum(max(1, line.count(rule.pattern)) for line in lines if line not in excused)
+
+
+def _lines_with(written: str, lines: list[str], rule: HouseRule) -> list[str]:
+    if not is_pattern(written):
+        return [line for line in lines if written in line]
+    from selfsense.house_rules.searching import matching
+
+    return matching(rule, written, lines)
 
 
 def _is_protected(rule: HouseRule, edit: Edit, place: Place) -> bool:
@@ -156,23 +217,45 @@ def _message_breaks(rule: HouseRule, command: Command, line: str) -> bool:
     return subject is not None and not re.match(CONVENTIONAL, subject[1])
 
 
-def _command_breaks(rule: HouseRule, command: Command, place: Place) -> bool:
-    if any(flag in command.args for flag in HARMLESS_FLAGS):
+def _command_breaks(rule: HouseRule, command: Command, place: Place, line: str) -> bool:
+    if rule.kind in ("message", "subject"):
+        return _message_breaks(rule, command, line)
+    if not _is_such_a_command(rule, command, place, line) or is_harmless(rule, command):
         return False
-    if rule.kind == "dependency":
-        return _adds_a_dependency(command)
+    if is_excused(rule, command, line):
+        return False
+    return _is_on_its_branch(rule, _branches_hit(command, place.branch))
+
+
+def _is_such_a_command(rule: HouseRule, command: Command, place: Place, line: str) -> bool:
     if rule.kind == "stage":
         staged = [_within(place, path) for path in _staged(command)]
-        return any(_covers(rule, rule.pattern, each) for each in staged)
-    if not _is_that_command(rule, command) or _is_excused(rule, command):
+        return any(_covers(rule, rule.pattern, each) and is_in_scope(rule, each) for each in staged)
+    if rule.kind == "dependency":
+        return _adds_a_dependency(command) and _works_in_scope(rule, command, place)
+    if not is_named(rule, rule.pattern, command, line):
         return False
-    hit = _branches_hit(command, place.branch)
-    return not rule.branches or any(_is_one_of(branch, rule.branches) for branch in hit)
+    # The paths of a required step are those whose change calls for it.
+    return rule.kind == "before" or _works_in_scope(rule, command, place)
+
+
+def _works_in_scope(rule: HouseRule, command: Command, folder: Place) -> bool:
+    """It runs there, or names a path there."""
+    if not rule.within and not rule.outside:
+        return True
+    named = [_within(folder, word) for word in command.operands[:MOST_OPERANDS]]
+    if any(_covers(rule, glob, each) for glob in rule.outside for each in (folder, *named)):
+        return False
+    return any(is_in_scope(rule, each) for each in (folder, *named))
+
+
+def _is_on_its_branch(rule: HouseRule, branches: list[str]) -> bool:
+    return not rule.branches or any(_is_one_of(branch, rule.branches) for branch in branches)
 
 
 def _is_one_of(branch: str, names: list[str]) -> bool:
     """A name may end in a star, as `release/*` does."""
-    return bool(branch) and any(_starts_with([branch], [name]) for name in names)
+    return bool(branch) and any(starts_with([branch], [name]) for name in names)
 
 
 def _within(folder: Place, path: str) -> Place:
@@ -185,11 +268,6 @@ def _staged(command: Command) -> list[str]:
     return [word for word in command.operands[1:] if " " not in word]  # with one, it is a message
 
 
-def _is_excused(rule: HouseRule, command: Command) -> bool:
-    given = [each for each in rule.unless if each in command.settings or _has_flag(command, each)]
-    return bool(given) and given == rule.unless
-
-
 def _adds_a_dependency(command: Command) -> bool:
     operands = command.operands[1:] if command.verb == "pip" else command.operands
     verbs = ADDING.get("pip" if command.verb == "pip" else command.program, ())
@@ -198,64 +276,6 @@ def _adds_a_dependency(command: Command) -> bool:
     if command.has_flag("regU", "--global", "--upgrade") or command.spelled[0].startswith("/tmp/"):
         return False
     return not operands[1].startswith(".")
-
-
-def _is_that_command(rule: HouseRule, command: Command) -> bool:
-    program, *rest = rule.pattern.split()
-    if program.startswith("-"):
-        return command.program not in ("echo", "grep", "rg") and _has_flags(
-            command, [program, *rest]
-        )
-    if ":" in program and not rest:
-        return program in command.operands[:3] and command.program not in ("grep", "rg", "echo")
-    if command.spelled[0] in ENVIRONMENTS and command.spelled[0] != program:
-        return False
-    if program in command.spelled[: -len(command.words)]:  # a wrapper, such as `sudo` or `npx`
-        return _starts_with(command.spelled[command.spelled.index(program) + 1 :], rest)
-    is_in_an_environment = "venv/" in command.spelled[0] and "/" not in program
-    if command.program != file_name(program) or is_in_an_environment:
-        return False
-    if rule.exact:
-        return command.args == rest
-    return _has_arguments(command, rest)
-
-
-def _has_arguments(command: Command, wanted: list[str]) -> bool:
-    words = [word for word in wanted if not word.startswith("-") and word != "run"]
-    operands = [word for word in command.operands if word != "run"]
-    if operands[len(words) :][:1] and operands[len(words)] in HARMLESS_VERBS:
-        return False
-    if words == ["stash"] and operands[1:2] in (["pop"], ["apply"]):
-        return False  # that is how a stash is undone
-    flags = [word for word in wanted if word.startswith("-")]
-    return _starts_with(operands, words) and _has_flags(command, flags)
-
-
-def _starts_with(words: list[str], opening: list[str]) -> bool:
-    if len(words) < len(opening):
-        return False
-    pairs = zip(words, opening, strict=False)
-    return all(
-        word == wanted or ("*" in wanted and word.startswith(wanted.partition("*")[0]))
-        for word, wanted in pairs
-    )
-
-
-def _has_flags(command: Command, flags: list[str]) -> bool:
-    single = [f"-{letter}" for flag in flags if flag[1:].isalpha() for letter in flag[1:]]
-    long = [flag for flag in flags if not flag[1:].isalpha()]
-    return all(_has_flag(command, flag) for flag in single + long)
-
-
-def _has_flag(command: Command, flag: str) -> bool:
-    from selfsense.readers.shell.hazards import hazards
-
-    implied = {"--no-verify": "skip-hooks", "--force": "force-push", "-f": "force-push"}.get(flag)
-    if implied and implied in hazards(command):
-        return True
-    same = next((group for group in SAME_FLAGS if flag in group), (flag,))
-    letters = "".join(each[1] for each in same if not each.startswith("--"))
-    return command.has_flag(letters) or any(word.partition("=")[0] in same for word in command.args)
 
 
 def _branches_hit(command: Command, current: str) -> list[str]:

@@ -92,6 +92,11 @@ def _is_addressed_to_the_agent(before: str) -> bool:
 
 
 def _forbidding(part: Sentence) -> list[HouseRule]:
+    program = (
+        re.fullmatch(rule_words.ANY_COMMAND, part.words.strip()) if " any " in part.words else None
+    )
+    if program and not re.fullmatch(rule_words.DESCRIBING_COMMANDS, program[1]):
+        return [HouseRule(pattern=program[1])]
     words = re.sub(f"{rule_words.IDLE_WORDS}|{rule_words.FOR_A_WHILE}", " ", part.words)
     words = " ".join(words.split()).strip(" .,:")
     code = list(part.code)

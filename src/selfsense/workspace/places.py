@@ -23,6 +23,7 @@ class Whereabouts:
         self.call = call
         self.cwd = cwd if call.kind == "shell" else project
         self.project = project
+        self.edited = set(call.edited)
         self.real = {edit.path for edit in call.edits if edit.is_real}
 
     def absolute(self, path: str) -> str:
@@ -52,6 +53,8 @@ class Whereabouts:
         # If the folder does not exist, the line may be about to make a worktree there.
         if with_branch and os.path.isdir(absolute):
             place.branch = current_branch(absolute)
+        elif with_branch and path in self.edited:
+            place.branch = current_branch(top)
         is_under_the_project = is_within(top, own_top)
         if top == own_top or main_checkout(top) == main_checkout(own_top):
             place.inside = _from(top, absolute)

@@ -18,7 +18,7 @@ from hook_runner import REPOSITORY, to_model, to_person
 from repositories import Repository
 
 from selfsense import __version__
-from selfsense.hosts.codex import host, wiring
+from selfsense.hosts.codex import wiring
 
 RED = "FAILED test_tax.py::test_rounding\n1 failed, 41 passed in 1.38s"
 GREEN = "42 passed in 1.20s"
@@ -173,17 +173,6 @@ def test_a_patch_is_denied_wherever_the_shell_had_gone_and_wherever_it_moves_a_f
             "PreToolUse", tool_name="apply_patch", tool_input={"command": body}, **fields
         )
         assert answer["hookSpecificOutput"]["permissionDecision"] == "deny"
-
-
-def test_only_the_instruction_files_that_codex_loads_are_read(tmp_path):
-    top = Repository(tmp_path / "top").path
-    (top / "shop").mkdir()
-    (top / "AGENTS.override.md").touch()
-    assert host.instruction_files(str(top / "shop")) == [
-        str(top / "shop/AGENTS.md"),
-        str(top / "AGENTS.override.md"),
-        str(tmp_path / "home/.codex/AGENTS.md"),
-    ]
 
 
 def test_the_gate_starts_no_python_for_an_ordinary_call(codex):

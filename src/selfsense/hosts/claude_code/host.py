@@ -7,10 +7,12 @@ import os
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.hosts.protocol import Doctor, Installer, Payloads, Tools, Transcripts
+    from selfsense.house_rules.loading import Loading
+    from selfsense.review.model import Model
 
 NAME = "claude-code"
 TITLE = "Claude Code"
-INSTRUCTION_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
+SMALL_MODEL = "haiku"
 HOOK_NAMES = (
     "start",
     "prompt",
@@ -28,16 +30,16 @@ def current_session() -> str:
     return os.environ.get("CLAUDE_CODE_SESSION_ID", "")
 
 
-def instruction_files(project: str) -> list[str]:
-    from selfsense.hosts.claude_code.environment import config_folder
-    from selfsense.house_rules import sources
+def instructions(project: str) -> Loading:
+    from selfsense.hosts.claude_code.instructions import Instructions
 
-    return [
-        *sources.upwards(project, INSTRUCTION_FILES),
-        *sources.markdown_under(os.path.join(project, ".claude", "rules")),
-        os.path.join(config_folder(), "CLAUDE.md"),
-        *sources.markdown_under(os.path.join(config_folder(), "rules")),
-    ]
+    return Instructions(project)
+
+
+def child(model: str) -> Model | None:
+    from selfsense.hosts.claude_code.child import find
+
+    return find(model)
 
 
 def payloads() -> Payloads:

@@ -7,9 +7,12 @@ import os
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.hosts.protocol import Doctor, Installer, Payloads, Tools, Transcripts
+    from selfsense.house_rules.loading import Loading
+    from selfsense.review.model import Model
 
 NAME = "codex"
 TITLE = "Codex"
+SMALL_MODEL = ""
 HOOK_NAMES = ("codex", "codex-reservoir")
 
 
@@ -17,10 +20,16 @@ def current_session() -> str:
     return os.environ.get("CODEX_SESSION_ID", "")
 
 
-def instruction_files(project: str) -> list[str]:
-    from selfsense.hosts.codex import places
+def instructions(project: str) -> Loading:
+    from selfsense.hosts.codex.instructions import Instructions
 
-    return places.instruction_files(project)
+    return Instructions(project)
+
+
+def child(model: str) -> Model | None:
+    from selfsense.hosts.codex.child import find
+
+    return find(model)
 
 
 def payloads() -> Payloads:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import os
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.hosts.protocol import Doctor, Installer, Payloads, Tools, Transcripts
+    from selfsense.house_rules.loading import Loading
+    from selfsense.review.model import Model
 
 NAME = "openclaw"
 TITLE = "OpenClaw"
+SMALL_MODEL = ""
 HOOK_NAMES = ("openclaw",)
 
 
@@ -17,10 +18,14 @@ def current_session() -> str:
     return ""  # its chat commands name their session
 
 
-def instruction_files(project: str) -> list[str]:
-    return [
-        os.path.join(project, name) for name in ("AGENTS.md", "TOOLS.md", "USER.md", "MEMORY.md")
-    ]
+def instructions(project: str) -> Loading:
+    from selfsense.hosts.openclaw.instructions import Instructions
+
+    return Instructions(project)
+
+
+def child(model: str) -> Model | None:
+    return None  # only its plugin can borrow its sign-in
 
 
 def payloads() -> Payloads:

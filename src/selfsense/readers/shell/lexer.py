@@ -30,6 +30,14 @@ def is_too_long(line: str) -> bool:
     return len(line) > LONGEST and len(_without_heredocs(line)) > LONGEST
 
 
+def first_heredoc(line: str) -> str:
+    """The text in it."""
+    opening, _, rest = line[line.find("<<") :].partition("\n")
+    rows = rest.split("\n")
+    ends = [n for n, row in enumerate(rows) if row.strip() == _heredoc_delimiter(opening)]
+    return "\n".join(rows[: ends[0]] if ends else rows)
+
+
 def _lexed(line: str) -> _Lexer:
     line = _without_heredocs(line)[:LONGEST].replace("> /dev/null", ">/dev/null")
     for noise in NOISE:

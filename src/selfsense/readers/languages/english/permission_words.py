@@ -124,5 +124,5 @@ RULE_CUES = """
     never, not, dont, mustnt, shouldnt, avoid, no, stop, before, only, forbidden, banned,
     prohibited, alone, untouched, limits, frozen, instead, rather, use, as is, package manager,
     conventional, always, must, all changes, every, explicit, specific, uncommitted, without, pass,
-    hold off
+    hold off, after
 """

@@ -24,7 +24,7 @@ ONLY_WHEN_ASKED = r"\bonly (.{2,40}?) (?:when|if|after) .{0,40}(?:ask|request|sa
 # Where the thing that is prohibited ends, and a reason or an alternative begins.
 END_OF_PROHIBITION = (
     r"[;()!—–]|: | - |\.(?: |$)|,? (?:because|since|as it|as they|as a|so|but|instead|which)\b|, "
-    r"(?:it|they)\b"
+    r"(?:it|they)\b|(?<=anything), "
     r"|,? (?:and )?(?:use|always|prefer|run|just|only|never|do not|don't|let)\b|, or any\b"
     r"|,? (?:unless|without|until|till|before|except when) .{0,60}?(?:ask|permission|say|approv"
     r"|request|told|tell|instruct|confirm|consent|go-ahead|explicit|review)"
@@ -186,3 +186,48 @@ PUSHING_IN_OTHER_WORDS = (
 )
 AMENDING_IN_OTHER_WORDS = "reword|last commit|previous commit|commit message"
 STARTING_THE_WORK = "implement|go ahead|proceed|do it|apply|make the changes|make the change"
+ADDING_A_TEXT = "(?:add|put|insert|use|leave) (?:\\S{1,30} ){0,2}?"
+# Of a required step. "Never skip the tests" leaves out nothing.
+LEAVING_OUT = (
+    r"(?<!never)(?<!dont)(?<!not) (?:skip|skipping|without|no need to|dont bother|dont run"
+    r"|do not run)"
+    r"(?: (?:run|running|the|any|with|make|npm)){0,3} (\w{3,20})"
+)
+# "Always run `make test` before you commit", either way round.
+STEPS = (
+    r"(?:always |you must |please |make sure (?:to|you) )?run (?P<steps>§(?:(?:,| and|, and"
+    r"| &&) §){0,4})"
+)
+WHEN_DUE = (
+    r"before (?:you |every |each |any |a |making a |making any )?"
+    r"(?P<act>commit|push)(?:ting|ing|s|es)?(?: (?:any |your )?(?:changes|code|anything))?"
+)
+STEP_BEFORE = (
+    rf"(?:.{{0,30}}: )?{STEPS}(?: first| locally)? {WHEN_DUE}",
+    rf"{WHEN_DUE}[,:]? {STEPS}",
+)
+STEP_AFTER = rf"{STEPS} after (?:you )?(?:edit|chang|modify|touch)(?:e|ing)? §"
+END_OF_A_STEP = r"(?:[.!]?| to .{1,100}|[;,]? [-—–(].{1,100}|; .{1,100})"
+# "Never run any terraform command." A word that describes commands names no program.
+ANY_COMMAND = r"(?:run|running|use|using|execute) any (?:of the )?([a-z][\w-]{1,20}) commands?[.,]?"
+DESCRIBING_COMMANDS = (
+    r"shell|terminal|other|more|such|new|long|slow|risky|write|.*(?:ive|ous|ing|al|ed|ble|ful|fe)"
+)
+# What makes a sentence of an instruction file an instruction, whether or not it can be checked.
+DIRECTING = (
+    r"\b(?:must|should|shall|always|never|do not|don't|prefer(?:red)?|avoid|make sure|ensure"
+    r"|required?"
+    r"|needs?|ha(?:s|ve) to|instead of|rather than|not allowed|mandatory|please)\b|^(?:no"
+    r"|only|all|every)\b"
+)
+ORDERING_VERBS = """
+    add answer ask be build bump call catch check choose comment commit create declare define
+    delete describe document explain export fail favor favour fix follow format give handle import
+    include keep leave let limit log make mark match mock name open pass pin place push put raise
+    read rebase remove reply respond return reuse review run show sort split squash start stay
+    stick stop store tell test think throw treat try type update use validate verify wait work wrap
+    write
+"""
+HEADING_OF_RULES = (
+    r"rule|convention|guideline|style|standard|instruction|practice|polic|principle|important"
+)

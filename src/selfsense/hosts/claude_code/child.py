@@ -1,0 +1,46 @@
+"""Claude Code as a bare model, on the person's sign-in: no tools, hooks, files or transcript."""
+
+from __future__ import annotations
+
+import os
+import shutil
+
+from selfsense.base import files
+from selfsense.base.fields import mapping, string
+from selfsense.review.model import Answer, Model
+
+OPTIONS = (
+    *("-p", "--safe-mode", "--no-session-persistence"),
+    *("--tools", "", "--output-format", "json"),
+    *("--system-prompt", "Do as the message asks, and answer with JSON alone."),
+)
+VARIABLES = {
+    "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",  # or an `@path` in the prompt would send that file
+    "CLAUDE_CODE_MAX_RETRIES": "0",
+}
+
+
+class Child(Model):
+    name = "Claude Code"
+
+    def answer_in(self, output: str, code: int) -> Answer:
+        result = files.object_in(output.encode(errors="replace"))
+        if code or result.get("is_error") or not string(result.get("result")):
+            raise self.failure(string(result.get("result")))
+        usage = mapping(result.get("usage"))
+        counts = [each for name, each in usage.items() if name.endswith("_tokens")]
+        return Answer(
+            text=result["result"], tokens=sum(each for each in counts if isinstance(each, int))
+        )
+
+
+def find(model: str) -> Model | None:
+    """With no name, it is the person's usual model."""
+    running = f"/proc/{os.environ.get('CLAUDE_PID')}/exe"
+    is_itself = os.path.exists(running) and "claude" in os.path.realpath(running).lower()
+    program = os.path.realpath(running) if is_itself else shutil.which("claude")
+    return (
+        Child([program, *OPTIONS, *(["--model", model] if model else [])], VARIABLES)
+        if program
+        else None
+    )

@@ -1,0 +1,1 @@
+"""Asking the person's own model, and believing only what can be checked."""

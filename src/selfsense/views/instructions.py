@@ -1,0 +1,74 @@
+"""All the instruction files of a project, whichever host loads them, and when."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from selfsense.base.system import portable
+from selfsense.hosts.table import HOSTS
+from selfsense.house_rules import instruction_files
+from selfsense.house_rules.instruction_files import Found, InstructionFile
+from selfsense.workspace.documents import folders_with_markdown
+
+if TYPE_CHECKING:
+    from selfsense.engine.session import Session
+    from selfsense.house_rules.loading import Loading
+
+
+class Survey:
+    """With a session, of its host alone."""
+
+    def __init__(self, project: str, session: Session | None = None) -> None:
+        self.found = Found()
+        self.hosts: dict[str, list[str]] = {}  # by a file's name, those that load it
+        self.waiting: list[str] = []  # the names of those that the agent has not been given
+        loadings = {host: host.instructions(project) for host in HOSTS}
+        own = [host for host in HOSTS if session and session.host == host.NAME]
+        self.asked = own or [host for host in HOSTS if loadings[host].is_likely()]
+        reached = session.cursor.get("rules", {}).get("reached", []) if session else []
+        folders = folders_with_markdown(project)
+        for host in self.asked:
+            now = instruction_files.find(host.instructions(project), reached)
+            self._add(now, host.TITLE)
+            later = {file.path: file.scope for file in now.kept_back} | _below(
+                loadings[host], folders
+            )
+            if later:
+                self._add(
+                    instruction_files.find(loadings[host], [*reached, *later]), host.TITLE, later
+                )
+
+    def _add(self, found: Found, host: str, scopes: dict[str, list[str]] | None = None) -> None:
+        self.found.problems += [each for each in found.problems if each not in self.found.problems]
+        for file in found.loaded:
+            same = self._known(file)
+            if same is None:
+                self.found.loaded.append(same := file)
+                file.scope = file.scope or (scopes or {}).get(file.path, [])
+                self.waiting += [file.name] if scopes else []
+            hosts = self.hosts.setdefault(same.name, [])
+            hosts += [] if host in hosts else [host]
+
+    def _known(self, file: InstructionFile) -> InstructionFile | None:
+        real = os.path.realpath(file.path)
+        return next(
+            (each for each in self.found.loaded if os.path.realpath(each.path) == real), None
+        )
+
+    def limit_of(self, name: str) -> str:
+        """When the rules of that file hold, if not always."""
+        if name in self.waiting:
+            scope = next(file.scope for file in self.found.loaded if file.name == name)
+            return f"once the agent has read {' or '.join(scope) or 'a file that brings it in'}"
+        hosts = self.hosts.get(name, [])
+        is_for_others = hosts and self.asked[0].TITLE not in hosts
+        return f"in {' and '.join(hosts)} only" if is_for_others else ""
+
+
+def _below(loading: Loading, folders: list[str]) -> dict[str, list[str]]:
+    return {
+        path: [portable(os.path.relpath(folder, loading.project)) + "/**"]
+        for folder in folders
+        for path in filter(os.path.isfile, loading.of_subfolder(folder))
+    }
