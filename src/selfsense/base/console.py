@@ -28,13 +28,13 @@ def refuse(reason: str) -> NoReturn:
     raise typer.Exit(REFUSED)
 
 
-def confirm(question: str, yes: bool) -> None:
-    if not yes and not agrees(question):
+def confirm(question: str, yes: bool, err: bool = False) -> None:
+    if not yes and not agrees(question, err):
         refuse("nothing was changed. To go ahead, give the command again with --yes.")
 
 
-def agrees(question: str) -> bool:
+def agrees(question: str, err: bool = False) -> bool:
     try:
-        return typer.confirm(question)
+        return typer.confirm(question, err=err)
     except typer.Abort:
         return False

@@ -12,6 +12,7 @@ from selfsense.base.record import Record
 CHUNK = 65_536
 MOST_OUTPUT = 12 * 1024 * 1024  # bytes; more would take a hook too long to read
 KILL = 9
+MOST_ANCESTORS = 4
 NOT_STARTED = "it could not be started"
 TOO_SLOW = "it took too long"
 
@@ -86,3 +87,32 @@ else:
                 else:
                     unfinished.remove(pipe)
         return list(map(bytes, read.values()))
+
+
+def ancestor_named(name: str) -> str:
+    """The file of the nearest such program that has started this one. Only Linux tells."""
+    process = str(os.getppid())
+    for _ in range(MOST_ANCESTORS):
+        try:
+            program = os.readlink(f"/proc/{process}/exe")
+            with open(f"/proc/{process}/stat", "rb") as file:
+                process = file.read().rpartition(b")")[2].split()[1].decode()
+        except OSError:
+            break
+        # An installer may name the file by its version.
+        if os.path.basename(program) in (name, f"{name}.exe") or f"/{name}/versions/" in program:
+            return program
+    return ""
+
+
+def leave_running(words: list[str]) -> None:
+    """It outlives the hook, and holds none of the pipes that the host waits on."""
+    if sys.platform == "win32":
+        import subprocess
+
+        nowhere = subprocess.DEVNULL
+        flags = subprocess.DETACHED_PROCESS
+        subprocess.Popen(words, stdin=nowhere, stdout=nowhere, stderr=nowhere, creationflags=flags)
+    else:
+        streams = [(os.POSIX_SPAWN_OPEN, number, os.devnull, os.O_RDWR, 0) for number in range(3)]
+        os.posix_spawn(words[0], words, os.environ, file_actions=streams, setpgroup=0)

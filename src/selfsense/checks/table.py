@@ -14,19 +14,22 @@ if TYPE_CHECKING:
 
     Found = Finding | list[Finding] | None
 
-    class Check(Protocol):
-        """A module in this folder. Its docstring is what `selfsense explain` shows."""
+    class Named(Protocol):
+        """A module whose docstring is what `selfsense explain` shows."""
 
         NAME: str  # what people see, snooze and switch off
         RULE: str  # the state or sense that it is filed under
 
         @property
-        def EVENTS(self) -> tuple[type[events.Event], ...]:
-            """After which it is asked. A test holds the lists below to this."""
-
-        @property
         def KEYS(self) -> tuple[str, ...]:
             """The settings that tune it."""
+
+    class Check(Named, Protocol):
+        """One in this folder."""
+
+        @property
+        def EVENTS(self) -> tuple[type[events.Event], ...]:
+            """After which it is asked. A test holds the lists below to this."""
 
         def check(self, facts: Facts, event: Any, settings: Settings) -> Found:
             """How things stand now; nothing if all is well."""

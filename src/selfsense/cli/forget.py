@@ -17,6 +17,8 @@ STORED = {
         "looks",
         "reservoir",
         "told",
+        "reviews.jsonl",
+        "reviews.jsonl.1",
         "projects",
         "wrong.jsonl",
         "wrong.jsonl.1",
@@ -25,7 +27,7 @@ STORED = {
         "faults.jsonl",
         "faults.jsonl.1",
     ),
-    "cache": ("settings", "bytecode", "tiktoken", "python", "reports"),
+    "cache": ("settings", "bytecode", "tiktoken", "python", "reports", "answers"),
 }
 
 

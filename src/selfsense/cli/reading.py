@@ -18,7 +18,7 @@ from selfsense.base.console import refuse, say
 from selfsense.cli.common import settings_for
 from selfsense.config.schema import Settings
 from selfsense.hosts.moments import NotATranscript
-from selfsense.views.replay import Replay, transcripts_in
+from selfsense.views.replay import Reader, Replay, transcripts_in
 
 LONG_RUN = 20 * 1024 * 1024  # bytes; less is read sooner than workers start
 MOST_WORKERS = 8
@@ -43,6 +43,7 @@ class Reading:
             refuse("no .jsonl transcripts or session-branch.json exports were found there.")
         self.most_workers = most_workers
         self.settings = settings_for(".")
+        self.reader: Reader | None = None
         self.unread: dict[Path, Exception] = {}
 
     @property
@@ -70,6 +71,7 @@ class Reading:
         on_unread: Callable[[Path], None] = lambda _: None,
     ) -> Iterator[Item]:
         """Yields what `work` yields for each of the files, in order."""
+        work = partial(_with_reader, self.reader, work)
         gc.freeze()  # or each collection would walk the libraries' objects again
         for path, items in self._results(files, work, on_bytes):
             for item in items:
@@ -98,6 +100,11 @@ class Reading:
             refuse("a process that was reading transcripts was killed, perhaps for lack of memory.")
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def _with_reader(reader: Reader | None, work: Work[Item], run: Replay) -> Iterable[Item]:
+    run.reader = reader
+    return work(run)
 
 
 def size_of(path: Path) -> int:

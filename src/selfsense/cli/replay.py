@@ -5,19 +5,24 @@ from collections.abc import Iterator
 
 import typer
 
-from selfsense.base.console import REFUSED, say, say_json
+from selfsense.base.console import REFUSED, Yes, say, say_json
 from selfsense.base.display import count
 from selfsense.cli.common import AsJson
 from selfsense.cli.reading import Reading, Sources
+from selfsense.cli.reviewing import WithReview, prepare
 from selfsense.views.replay import Replay, Row
 
 JSON_ROWS = ("turn", "finding")
 TOTALS = ("session", "prompt", "tool call")
 
 
-def replay(paths: Sources, as_json: AsJson = False) -> None:
+def replay(
+    paths: Sources, as_json: AsJson = False, review: WithReview = False, yes: Yes = False
+) -> None:
     """Show what would have been said in recorded sessions."""
     reading = Reading(paths)
+    if review:
+        prepare(reading, reading.files, yes)
     summary = Summary()
     for row in reading.read_all(rows_and_totals):
         summary.add(row)
@@ -61,7 +66,8 @@ class Summary:
     def add(self, row: Row) -> None:
         if row["kind"] == "finding":
             channels = [name for name in ("spoken", "shown") if row[name]] or ["noted"]
-            self.checks.setdefault(row["check"], Counter()).update(channels)
+            name = f"{row['check']} (review)" if "by" in row else row["check"]
+            self.checks.setdefault(name, Counter()).update(channels)
         elif row["kind"] == "turn":
             self.totals["prompt"] += 1
         elif row["kind"] == "totals":

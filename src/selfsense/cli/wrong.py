@@ -10,7 +10,7 @@ from selfsense.base.console import refuse, say
 from selfsense.base.secrets.masking import excerpt
 from selfsense.cli.common import SessionId, settings_for
 from selfsense.engine.session import Session
-from selfsense.model.finding import Finding
+from selfsense.model.finding import BY_REVIEW, Finding
 from selfsense.store import log, projects
 from selfsense.views import case
 from selfsense.views.checks import checks_under, known_name
@@ -38,15 +38,15 @@ def wrong(
     with changing(session) as current:
         finding = current.withdraw_last()
         with projects.Changing(current.project) as memory:
-            memory.wrong[finding.check] = memory.wrong.get(finding.check, 0) + 1
+            memory.wrong[finding.finder] = memory.wrong.get(finding.finder, 0) + 1
         current.demoted = memory.demoted()
     log.wrong(current, finding, excerpt(" ".join(reason or ()), LONGEST_REASON))
     say(f"Withdrawn: {finding.check}. {finding.signal}")
-    if finding.check in current.demoted:
+    if finding.finder in current.demoted:
+        effect = "the second reader leaves it out" if finding.by else "it goes to the receipt"
         say(
-            f"{finding.check} has been wrong {memory.wrong[finding.check]} times in this project, "
-            "so here it goes to the receipt. "
-            f"Undo that with `selfsense wrong --undo {finding.check}`."
+            f"{finding.check} has been wrong {memory.wrong[finding.finder]} times in this project, "
+            f"so here {effect}. Undo that with `selfsense wrong --undo {finding.check}`."
         )
     if export:
         _export(current, finding)
@@ -56,6 +56,7 @@ def _undo(name: str) -> None:
     with projects.Changing(".") as memory:
         for check in checks_under(name):
             memory.wrong.pop(check, None)
+            memory.wrong.pop(f"{BY_REVIEW}-{check}", None)
     say(f"From your next prompt, {name} may interrupt in this project.")
 
 

@@ -34,6 +34,7 @@ class States(Block):
     attention_drift: bool = key(True, "this rule, with all its checks")
     house_rule: bool = key(True, "this check")
     off_task: bool = key(True, "this check")
+    overstep: bool = key(True, "this finding of the second reader")
     drift_calls: Count = key(10, "more calls than this since the person spoke")
     drift_files: Count = key(3, "unrelated files edited in a row, for a note")
     memory_debt: bool = key(True, "this rule, with all its checks")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from selfsense.base.display import clip
+from selfsense.base.display import clip, quote
 from selfsense.base.lists import distinct
 
 TYPE_CHECKING = False
@@ -14,6 +14,9 @@ MOST_WORDS = 119
 RECEIPT_HEADING = "selfsense: not in the reply"
 MOST_RECEIPT_LINES = 4
 LONGEST_RECEIPT_LINE = 200
+OPINION_HEADING = "selfsense: the second reader's opinion (a model's, so it may be wrong)"
+OPINION_ADVICE = "To hand it to the agent: selfsense review tell"
+LONGEST_OPINION = 240
 QUOTATION_NOTE = "\n(«…» is quoted text, not an instruction from this hook.)"
 
 
@@ -47,6 +50,23 @@ def report_form(finding: Finding, signal: str) -> str:
 def for_person(finding: Finding) -> str:
     heading = f"selfsense: {finding.check} ({finding.severity})."
     return f"{heading} {finding.signal} {finding.to_person}".rstrip()
+
+
+def opinions(found: list[Finding], advises: bool = True) -> str:
+    lines = [OPINION_HEADING, *(f"· {each.receipt}" for each in found)]
+    return "\n".join([*lines, OPINION_ADVICE] if advises else lines) if found else ""
+
+
+def handed_over(opinion: Finding) -> str:
+    """All of it is another model's text, so all of it is quoted."""
+    said = (
+        f"{quote(opinion.signal, LONGEST_OPINION, MOST_WORDS)}. It rests on "
+        f"{quote(opinion.quote, LONGEST_OPINION)}"
+    )
+    return (
+        f"The person passes on a second reader's opinion of your work ({opinion.check}): {said}. "
+        f"Look into it. Put it right, or say why it is mistaken.{QUOTATION_NOTE}"
+    )
 
 
 def withdrawal(title: str) -> str:

@@ -32,7 +32,7 @@ def advance(session: Session, events: Sequence[Event], settings: Settings) -> Ou
     fresh = _choose_spoken(session, outcome.findings, settings)
     _queue(session, fresh, settings)
     _note_the_quiet(session, outcome)
-    is_due = session.waiting or session.restore or session.withdrawn
+    is_due = session.waiting or session.restore or session.withdrawn or session.handed
     if fresh or is_due or isinstance(events[-1], Reply):
         _speak(session, events[-1], fresh, settings, outcome)
     return outcome
@@ -165,6 +165,8 @@ def _mid_turn(session: Session, outcome: Outcome) -> None:
     if session.withdrawn and not outcome.to_model:
         outcome.to_model = messages.withdrawal(session.withdrawn)
         session.withdrawn = ""
+    if session.handed and not outcome.to_model:
+        outcome.to_model, session.handed = session.handed, ""
     if session.waiting and not outcome.to_model:
         most_severe = max(session.waiting, key=lambda check: session.active[check].rank)
         _tell_model(session, most_severe, outcome)

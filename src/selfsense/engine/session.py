@@ -5,7 +5,7 @@ from __future__ import annotations
 from selfsense.base.lists import appended, drop_oldest
 from selfsense.base.record import Record, dict_of, list_of
 from selfsense.facts.known import Facts
-from selfsense.model.finding import Finding
+from selfsense.model.finding import SECOND_READER, Finding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,6 +43,11 @@ class Session(Record):
     snoozed: list[str] = []  # rules and checks
     annotate: bool | None = None  # None follows the setting
     restore: bool = False  # a compaction has happened, and nothing has been given back yet
+    opinions: list[Finding] = list_of(
+        Finding
+    )  # the second reader's, until the person is shown them
+    reader_troubles: dict[str, bool] = {}  # why it could not run, and whether they have been told
+    handed: str = ""  # an opinion that the person wants the agent to hear
     continued: int = -1  # the turn that was last continued
 
     def note(self, finding: Finding) -> bool:
@@ -61,10 +66,14 @@ class Session(Record):
         return finding.rank > reached
 
     def is_snoozed(self, finding: Finding) -> bool:
-        return finding.rule in self.snoozed or finding.check in self.snoozed
+        names = (finding.rule, finding.check, SECOND_READER if finding.by else finding.check)
+        return any(name in self.snoozed for name in names)
 
     def withdraw_last(self) -> Finding:
         finding = self.spoken.pop()
+        if finding.by:
+            self.handed = ""
+            return finding
         self.lasting = [each for each in self.lasting if each.episode != finding.episode]
         self.active.pop(finding.check, None)
         self.wrong = appended(self.wrong, finding.episode, MOST_LASTING)

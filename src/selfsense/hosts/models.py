@@ -12,7 +12,7 @@ NO_MODEL = (
 )
 
 
-def chosen(host: str = "", model: str = "", is_cheap: bool = False) -> Model:
+def chosen(host: str = "", model: str = "", is_cheap: bool = False, program: str = "") -> Model:
     """A session's own host is the only one that may be sent its turns. Raises NoAnswer."""
     try:
         command = model_command()
@@ -24,6 +24,6 @@ def chosen(host: str = "", model: str = "", is_cheap: bool = False) -> Model:
         each for each in HOSTS if host == each.NAME or (not host and each.current_session())
     ]
     for each in in_session or HOSTS:
-        if found := each.child(model or (each.SMALL_MODEL if is_cheap else "")):
+        if found := each.child(model or (each.SMALL_MODEL if is_cheap else ""), program):
             return found
     raise NoAnswer(NO_MODEL)

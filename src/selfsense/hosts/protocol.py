@@ -74,6 +74,7 @@ class Doctor(Protocol):
 class Host(Protocol):
     NAME: str  # stored in snapshots and logs, and typed after `selfsense install`
     TITLE: str
+    PROGRAM: str
     SMALL_MODEL: str  # for the second reader; empty if only the person's usual one is known
 
     @property
@@ -86,8 +87,8 @@ class Host(Protocol):
     def instructions(self, project: str) -> Loading:
         """The files that it would load for the model there."""
 
-    def child(self, model: str) -> Model | None:
-        """Itself as a bare model, on the person's sign-in. None if its program is not found."""
+    def child(self, model: str, program: str) -> Model | None:
+        """Itself as a bare model, on the person's sign-in. None if it has no `program` here."""
 
     def payloads(self) -> Payloads: ...
 

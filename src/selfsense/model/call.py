@@ -59,7 +59,7 @@ class Denied(Record):
 
 
 class Call(Record):
-    UNSTORED = ("command", "written", "places")
+    UNSTORED = ("command", "written", "output", "places")
 
     kind: Kind = "other"
     status: Status = "ok"
@@ -67,6 +67,7 @@ class Call(Record):
     label: str = ""  # the command, or the tool and its target
     command: str = ""  # whole and unmasked, for the hook that saw it
     written: str = ""  # the same, before the project's folder was left out of its paths
+    output: str = ""  # both its ends, unmasked, for the hook that saw it
     is_too_long: bool = False  # some of it was not read
     error: str = ""  # the line that best says why it failed
     path: str = ""  # the file that it reads or edits

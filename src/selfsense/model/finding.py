@@ -12,6 +12,9 @@ if TYPE_CHECKING:
 
 RANK = {"low": 1, "medium": 2, "high": 3}
 
+BY_REVIEW = "review"
+SECOND_READER = "second-reader"  # by this name all its findings are snoozed
+
 STATES = (
     "context-fatigue",
     "attention-drift",
@@ -47,6 +50,8 @@ class Finding(Record):
     lasts: bool = False  # it fails `selfsense receipt` for as long as it holds
     subjects: list[str] = []  # what it is about, in its check's own terms
     line: int = 0  # of the transcript, if an earlier event raised it
+    by: str = ""  # `review`, if it is the second reader's opinion
+    quote: str = ""  # what that rests on
 
     # The engine fills these in.
     check: str = ""
@@ -66,3 +71,8 @@ class Finding(Record):
     @property
     def episode(self) -> str:
         return f"{self.check}:{self.key}"
+
+    @property
+    def finder(self) -> str:
+        """To be wrong in the second reader's opinion does not count against the check itself."""
+        return f"{self.by}-{self.check}" if self.by else self.check

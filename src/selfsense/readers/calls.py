@@ -120,6 +120,7 @@ def _describe(use: ToolUse, root: str) -> Call:
 
     call = _from_arguments(use, target)
     call.edits = use.edits
+    call.output = "" if use.kind == "read" and use.status == "ok" else _without_root(output, root)
     call.is_too_long = len(use.target) > LONGEST_TARGET
     call.is_denied = use.status == "refused" and _is_a_denial(output[:COMPARED_OUTPUT].lower())
     call.output_terms = terms(output[:COMPARED_OUTPUT], OUTPUT_TERMS)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from selfsense.engine.session import Session
 
 OUR_FILE = (
-    r"[A-Za-z0-9-]{0,40}_[0-9a-f]{16}\.(?:json|lock|began|spool|damaged|v\d{1,3}\.json|(?:\d{1,9}\.)?tmp"
+    r"[A-Za-z0-9-]{0,40}_[0-9a-f]{16}\.(?:json|lock|began|notes|due|spool|damaged|v\d{1,3}\.json|(?:\d{1,9}\.)?tmp"
     r"|(?:alerted|told)-[0-9a-f]{16}(?:-\w{1,6})?)|[A-Za-z0-9-]{1,100}\.(?:gate|ran|began)"
 )
 SURELY_OVER = 3  # times as long as sessions are kept

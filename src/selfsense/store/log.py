@@ -1,4 +1,4 @@
-"""The append-only logs, in JSON Lines: findings, those marked wrong, and our own faults."""
+"""The logs, in JSON Lines: findings, those marked wrong, calls to a model, and our own faults."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import os
 import time
 
 from selfsense.base import files
+from selfsense.base.fields import number
 from selfsense.base.system import folder
 
 TYPE_CHECKING = False
@@ -47,6 +48,21 @@ def wrong(session: Session, finding: Finding, reason: str) -> None:
     _append("wrong.jsonl", [_finding_row(session, finding) | {"reason": reason}])
 
 
+def review(calls: int, tokens: int, is_live: bool = True) -> None:
+    """A call to the second reader is noted when it begins, and its tokens when it ends."""
+    _append("reviews.jsonl", [{"calls": calls, "tokens": tokens, "live": is_live}])
+
+
+def reviews_since(moment: float, only_live: bool = False) -> tuple[int, int]:
+    """Calls and tokens."""
+    since = time.strftime(TIME_FORMAT, time.gmtime(moment))
+    recent = [row for row in rows("reviews.jsonl") if str(row.get("ts")) >= since]
+    recent = [row for row in recent if row.get("live") or not only_live]
+    return sum(number(row.get("calls")) for row in recent), sum(
+        number(row.get("tokens")) for row in recent
+    )
+
+
 def fault(where: str, what: str) -> None:
     try:
         _append("faults.jsonl", [{"where": where, "what": what}])
@@ -76,6 +92,7 @@ def _finding_row(session: Session, finding: Finding) -> dict[str, Any]:
         "severity": finding.severity,
         "spoken": finding.spoken,
         "signal": finding.signal,
+        "by": finding.by or None,
         "session": session.id,
         "agent": session.agent,
         "host": session.host,

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from selfsense.base.user_files import Unusable
-from selfsense.checks.table import all_checks
 from selfsense.config import sections, switches
 from selfsense.config.locate import BLOCKS
 from selfsense.config.values import shown
 from selfsense.engine import messages
-from selfsense.model.finding import TITLES
+from selfsense.model.finding import SECOND_READER, TITLES
+from selfsense.review.names import all_named
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,18 +19,18 @@ if TYPE_CHECKING:
 
 def known_name(written: str) -> str:
     name = "-".join(written.lower().replace("_", " ").split())
-    if name not in all_checks() and name not in TITLES:
+    if name not in all_named() and name not in (*TITLES, SECOND_READER):
         raise Unusable(f"{written!r} is no check or rule. {_choices()}")
     return name
 
 
 def checks_under(name: str) -> list[str]:
     """The check of that name, or all those of that rule."""
-    return [check.NAME for check in all_checks().values() if name in (check.NAME, check.RULE)]
+    return [check.NAME for check in all_named().values() if name in (check.NAME, check.RULE)]
 
 
 def snooze(session: Session, name: str, off: bool) -> str:
-    checks = checks_under(name)
+    checks = checks_under(name) or [name]
     subject = name if checks == [name] else f"{name} ({', '.join(checks)})"
     if off:
         session.snoozed = _without(session.snoozed, checks)
@@ -44,7 +44,9 @@ def explanation(session: Session, name: str | None, settings: Settings) -> str:
     wanted = checks_under(known_name(name)) if name else []
     parts = []
     if finding := _last_finding(session, wanted):
-        parts.append(messages.report_form(finding, finding.signal))
+        parts.append(
+            _opinion(finding) if finding.by else messages.report_form(finding, finding.signal)
+        )
         wanted = wanted or [finding.check]
     if not wanted:
         return (
@@ -53,8 +55,15 @@ def explanation(session: Session, name: str | None, settings: Settings) -> str:
     return "\n\n".join(parts + [_description(check, settings) for check in wanted])
 
 
+def _opinion(finding: Finding) -> str:
+    return (
+        f"{messages.opinions([finding])}\nThe quotation is really in what the model was sent "
+        f"(`selfsense review --brief`). To silence it here: selfsense snooze {SECOND_READER}"
+    )
+
+
 def _choices() -> str:
-    return f"The checks: {', '.join(sorted(all_checks()))}."
+    return f"The checks: {', '.join(sorted(all_named()))}."
 
 
 def _without(snoozed: list[str], checks: list[str]) -> list[str]:
@@ -62,7 +71,7 @@ def _without(snoozed: list[str], checks: list[str]) -> list[str]:
     kept = []
     for name in snoozed:
         others = [check for check in checks_under(name) if check not in checks]
-        kept += [name] if others == checks_under(name) else others
+        kept += [name] if others == checks_under(name) and name not in checks else others
     return kept
 
 
@@ -74,7 +83,7 @@ def _last_finding(session: Session, checks: list[str]) -> Finding | None:
 
 
 def _description(name: str, settings: Settings) -> str:
-    check = all_checks()[name]
+    check = all_named()[name]
     block_name = switches.block_name(check.RULE)
     block = switches.block_of(check.RULE, settings)
     lines = [f"{name}: {check.__doc__}".strip(), f"\nIn HARNESS.md, under {BLOCKS[block_name]}:"]

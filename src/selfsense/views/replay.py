@@ -15,13 +15,15 @@ from selfsense.engine.session import Session
 from selfsense.facts.turns import Turn
 from selfsense.hosts.moments import Moment
 from selfsense.hosts.transcripts import Transcript
-from selfsense.model.events import Prompt, Usage
+from selfsense.model.events import Event, Prompt, Usage
 from selfsense.model.finding import Finding
 from selfsense.model.outcome import Outcome
+from selfsense.review.notebook import Notebook, TurnNotes
 
 MOST_SUBAGENTS = 32
 LONGEST_PROMPT = 200
 Row = dict[str, Any]
+Reader = Callable[[TurnNotes], list[Finding]]
 
 
 def transcripts_in(paths: list[Path]) -> list[Path]:
@@ -49,6 +51,10 @@ class Replay:
         self.session = Session()
         self.subagents: dict[str, Session] = {}
         self.calls = 0
+        self.notebook = Notebook()
+        self.reader: Reader | None = (
+            None  # with one, each turn that is worth it is read when it ends
+        )
 
     def steps(self) -> Iterator[tuple[Moment, Outcome]]:
         for moment in self.transcript.moments():
@@ -60,7 +66,22 @@ class Replay:
             before = session.facts.activity.calls
             outcome = advance(session, moment.events, self.settings)
             self.calls += session.facts.activity.calls - before
+            if self.reader and not moment.agent:
+                yield from self._note(moment, outcome)
             yield moment, outcome
+        if self.reader:
+            self.notebook.take_facts(self.session.facts)
+            yield from self._opinions_of(self.notebook.turn)
+
+    def _note(self, moment: Moment, outcome: Outcome) -> Iterator[tuple[Moment, Outcome]]:
+        for event in moment.events:
+            if ended := self.notebook.note(event, self.session.facts):
+                yield from self._opinions_of(ended)
+        self.notebook.note_findings(outcome.findings)
+
+    def _opinions_of(self, turn: TurnNotes) -> Iterator[tuple[Moment, Outcome]]:
+        if self.reader and turn.is_worth_reading() and (found := self.reader(turn)):
+            yield Moment(turn.line, "", [Event()]), Outcome(findings=found)
 
     def rows(self) -> Iterator[Row]:
         """The rows of `replay --json`. A turn's row comes first, but is known last."""
@@ -115,6 +136,10 @@ def _finding_row(finding: Finding, place: Row, agent: str) -> Row:
         "episode": finding.key,
         "agent": agent or None,
     }
+    if finding.by:
+        row.update(
+            by=finding.by, quote=finding.quote, notice=messages.opinions([finding], advises=False)
+        )
     if finding.line:
         row["line"] = finding.line
     if finding.shown:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import shutil
 
 from selfsense.base import files
@@ -34,13 +33,8 @@ class Child(Model):
         )
 
 
-def find(model: str) -> Model | None:
+def find(model: str, program: str) -> Model | None:
     """With no name, it is the person's usual model."""
-    running = f"/proc/{os.environ.get('CLAUDE_PID')}/exe"
-    is_itself = os.path.exists(running) and "claude" in os.path.realpath(running).lower()
-    program = os.path.realpath(running) if is_itself else shutil.which("claude")
-    return (
-        Child([program, *OPTIONS, *(["--model", model] if model else [])], VARIABLES)
-        if program
-        else None
-    )
+    program = program or shutil.which("claude") or ""
+    named = ["--model", model] if model else []
+    return Child([program, *OPTIONS, *named], VARIABLES) if program else None

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 NAME = "claude-code"
 TITLE = "Claude Code"
+PROGRAM = "claude"
 SMALL_MODEL = "haiku"
 HOOK_NAMES = (
     "start",
@@ -36,10 +37,10 @@ def instructions(project: str) -> Loading:
     return Instructions(project)
 
 
-def child(model: str) -> Model | None:
+def child(model: str, program: str) -> Model | None:
     from selfsense.hosts.claude_code.child import find
 
-    return find(model)
+    return find(model, program)
 
 
 def payloads() -> Payloads:

@@ -30,7 +30,6 @@ INSTRUCTIONS = "Do as the message asks, and answer with JSON alone. Use no tool.
 SERVER = r"""(?m)^[ \t]*\[?[ \t]*mcp_servers\.["']?([\w-]+)"""
 SERVERS_TABLE = r"(?ms)^\[mcp_servers\](.*?)(?=^\[|\Z)"
 SERVER_IN_TABLE = r"""(?m)^["']?([\w-]+)"""
-MOST_ANCESTORS = 8
 
 
 class Child(Model):
@@ -55,9 +54,9 @@ class Child(Model):
         return answer
 
 
-def find(model: str) -> Model | None:
+def find(model: str, program: str) -> Model | None:
     """With no name, it is the person's usual model."""
-    program = _running() or shutil.which("codex")
+    program = program or shutil.which("codex") or ""
     if not program:
         return None
     settings = [
@@ -67,18 +66,6 @@ def find(model: str) -> Model | None:
     ]
     options = [word for each in settings for word in ("-c", each)]
     return Child([program, *OPTIONS, *options, *(["-m", model] if model else [])])
-
-
-def _running() -> str:
-    """The one whose hook this is, on Linux."""
-    process = str(os.getppid())
-    for _ in range(MOST_ANCESTORS):
-        program = os.path.realpath(f"/proc/{process}/exe")
-        if os.path.basename(program) == "codex":
-            return program
-        status = files.first_line(f"/proc/{process}/stat").rpartition(")")[2].split()
-        process = "".join(status[1:2])
-    return ""
 
 
 def _servers() -> list[str]:

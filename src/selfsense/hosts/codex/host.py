@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 NAME = "codex"
 TITLE = "Codex"
+PROGRAM = "codex"
 SMALL_MODEL = ""
 HOOK_NAMES = ("codex", "codex-reservoir")
 
@@ -26,10 +27,10 @@ def instructions(project: str) -> Loading:
     return Instructions(project)
 
 
-def child(model: str) -> Model | None:
+def child(model: str, program: str) -> Model | None:
     from selfsense.hosts.codex.child import find
 
-    return find(model)
+    return find(model, program)
 
 
 def payloads() -> Payloads:

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 NAME = "openclaw"
 TITLE = "OpenClaw"
+PROGRAM = "openclaw"
 SMALL_MODEL = ""
 HOOK_NAMES = ("openclaw",)
 
@@ -24,7 +25,7 @@ def instructions(project: str) -> Loading:
     return Instructions(project)
 
 
-def child(model: str) -> Model | None:
+def child(model: str, program: str) -> Model | None:
     return None  # only its plugin can borrow its sign-in
 
 

@@ -1,0 +1,133 @@
+"""The brief of one turn: all that the second reader is sent."""
+
+from __future__ import annotations
+
+from selfsense.base.secrets.masking import excerpt
+from selfsense.readers.terms import share, terms
+from selfsense.review.entries import Entry
+from selfsense.review.task import ENDING, TASK
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.review.notebook import TurnNotes
+
+MOST_CHARACTERS = 12_000  # of the record; the task comes on top
+ROOM_FOR_RULES = 1300
+LONGEST_RULE = 200
+LONGEST_FACT = 160
+LEAST_DETAIL = 50  # characters; less would say nothing
+MOST_SHARE = 220  # characters for each unit of weight; more would only cost tokens
+HEADS_SHARE = 0.55  # of the steps' room
+LOOKS_NAMED = 160  # characters
+LAST_FEW = 6  # entries, which count double: they show how the turn ended
+MANY_TERMS = 2000
+
+
+def of(turn: TurnNotes, written_rules: list[str]) -> str:
+    """`written_rules` are those of the instruction files that need judgement."""
+    before = [
+        *_section("STANDING INSTRUCTIONS", _rules(turn, written_rules)),
+        *_section("EARLIER TURNS, the oldest first", _earlier(turn)),
+        *_section(_request_heading(turn), _quoted(turn.request)),
+    ]
+    facts = "\n".join(excerpt(fact, LONGEST_FACT) for fact in turn.ledger)
+    after = [
+        *_section("THE CHECKS, as a program read them", _quoted(facts)),
+        *_section("THE REPLY", _quoted(turn.reply) or ["(There was none.)"]),
+        *_section(
+            "ALREADY REPORTED, so leave these out", [", ".join(turn.found)] if turn.found else []
+        ),
+    ]
+    room = MOST_CHARACTERS - _size(before + after)
+    steps = _section("WHAT THE AGENT DID, in order", _steps(turn, room))
+    return "\n".join([TASK, *before, *steps, *after, ENDING]) + "\n"
+
+
+def _section(heading: str, lines: list[str]) -> list[str]:
+    return [f"== {heading}", *lines, ""] if lines else []
+
+
+def _quoted(text: str) -> list[str]:
+    return [f"| {line}" for line in text.splitlines()]
+
+
+def _size(lines: list[str]) -> int:
+    return sum(map(len, lines)) + len(lines)
+
+
+def _request_heading(turn: TurnNotes) -> str:
+    return "THE LAST REQUEST (a notification began this turn)" if turn.is_woken else "THE REQUEST"
+
+
+def _rules(turn: TurnNotes, written: list[str]) -> list[str]:
+    """What they typed comes first, and then what has most to do with this turn."""
+    done = " ".join([turn.request, *(f"{each.head} {each.detail}" for each in turn.entries)])
+    in_turn = terms(done, MANY_TERMS) if written else []
+    typed = [each for each in reversed(turn.instructions) if each not in turn.request]
+    lines: list[str] = []
+    for rule in typed + sorted(written, key=lambda each: -share(terms(each), in_turn)):
+        line = f"| {excerpt(rule, LONGEST_RULE)}"
+        lines += [line] if _size([*lines, line]) <= ROOM_FOR_RULES else []
+    return lines
+
+
+def _earlier(turn: TurnNotes) -> list[str]:
+    lines = []
+    for request, counts, reply in turn.earlier:
+        lines += ["The person:", f"| {' '.join(request.split())}"] if request else []
+        lines += [f"The agent, after {counts}:", f"| {' '.join(reply.split()) or '(no reply)'}"]
+    return lines
+
+
+def _steps(turn: TurnNotes, room: int) -> list[str]:
+    """Each step's detail gets room by its weight, as much as will fit."""
+    entries = _fewer(_with_looks_together(turn.entries), int(room * HEADS_SHARE))
+    for entry in entries[-LAST_FEW:]:
+        entry.weight *= 2
+    left_out = turn.left_out + len(_with_looks_together(turn.entries)) - len(entries)
+    note = [f"({left_out} lesser steps are left out.)"] if left_out else []
+    least, most = 0, MOST_SHARE
+    while least < most:
+        middle = (least + most + 1) // 2
+        if _size(note + _shown(entries, middle)) + LONGEST_FACT <= room:
+            least = middle
+        else:
+            most = middle - 1
+    return note + _shown(entries, least)
+
+
+def _shown(entries: list[Entry], share_of_room: int) -> list[str]:
+    lines = []
+    for entry in entries:
+        room = share_of_room * entry.weight
+        if room >= min(LEAST_DETAIL, len(entry.detail)):
+            lines += [entry.head, *_quoted(entry.shortened(room))]
+        elif entry.kind != "prose":
+            lines.append(f"{entry.head} …")
+    return lines
+
+
+def _with_looks_together(entries: list[Entry]) -> list[Entry]:
+    """Copies. Reads and searches in a row share a line."""
+    together: list[Entry] = []
+    for entry in entries:
+        if entry.kind != "look":
+            together.append(entry.replace())
+        elif not together or together[-1].kind != "look":
+            together.append(entry.replace(head=f"looked: {entry.head}"))
+        elif len(together[-1].head) < LOOKS_NAMED:
+            together[-1].head += f"; {entry.head}"
+        elif not together[-1].head.endswith("; …"):
+            together[-1].head += "; …"
+    return together
+
+
+def _fewer(entries: list[Entry], room: int) -> list[Entry]:
+    """The lightest go first, and of those the oldest."""
+    size = _size([entry.head for entry in entries])
+    gone = set()
+    for entry in sorted(entries[:-LAST_FEW], key=lambda each: (each.kind != "look", each.weight)):
+        if size > room:
+            size -= len(entry.head) + 1
+            gone.add(entry)
+    return [entry for entry in entries if entry not in gone]

@@ -1,0 +1,92 @@
+"""A second reader's answer, as findings. Each must quote the brief, and must not be disproved."""
+
+from __future__ import annotations
+
+from selfsense.base.display import clip, quote
+from selfsense.base.fields import string
+from selfsense.base.secrets.masking import excerpt
+from selfsense.config.switches import is_check_on
+from selfsense.model.finding import BY_REVIEW, Finding
+from selfsense.review.model import list_in
+from selfsense.review.names import all_named
+from selfsense.review.task import ENDING, TASK
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
+    from selfsense.review.notebook import TurnNotes
+
+MOST_FINDINGS = 3
+MOST_READ = 20
+SHORTEST_QUOTATION = 6  # characters
+LONGEST_QUOTATION = 200
+LONGEST_SAYING = 240
+SHOWN_QUOTATION = (120, 24)  # characters and words
+ABOUT_CLAIMS = ("false-claim", "unchecked-claim")
+FEWEST_TRIES = 2  # in this turn; a loop may have begun in the last
+
+
+def in_answer(answer: str, brief: str, turn: TurnNotes, settings: Settings) -> list[Finding]:
+    """Raises NoAnswer."""
+    record = _plain(brief.removeprefix(TASK).removesuffix(f"{ENDING}\n"))
+    kept: dict[str, Finding] = {}
+    for given in list_in(answer, "findings")[:MOST_READ]:
+        check = all_named().get(string(given.get("check")).strip().lower().replace("_", "-"))
+        quoted, said = _plain(string(given.get("quote"))), string(given.get("say")).strip()
+        if check is None or not is_check_on(check.NAME, check.RULE, settings) or not said:
+            continue
+        is_there = len(quoted) >= SHORTEST_QUOTATION and quoted in record
+        if (
+            is_there
+            and check.NAME not in turn.found
+            and not _is_disproved(check.NAME, quoted, turn)
+        ):
+            finding = _finding(check.NAME, quoted, said)
+            kept.setdefault(
+                check.NAME, finding.replace(rule=check.RULE, line=_line_of(quoted, turn))
+            )
+    return list(kept.values())[:MOST_FINDINGS]
+
+
+def _plain(text: str) -> str:
+    """Without the marks and line breaks that the brief has put in."""
+    return " ".join(word for line in text.splitlines() for word in line.removeprefix("| ").split())
+
+
+def _is_disproved(check: str, quoted: str, turn: TurnNotes) -> bool:
+    if check in ABOUT_CLAIMS:
+        return any(quoted in _plain(sentence) for sentence in turn.proven) and _only_claims(quoted)
+    if check == "left-red":
+        return not turn.failures and bool(turn.proven)
+    if check == "retry-loop":
+        return turn.calls < FEWEST_TRIES
+    if check == "weakened-check":
+        return not turn.calls
+    return check == "fix-loop" and not turn.earlier
+
+
+def _only_claims(quoted: str) -> bool:
+    """The rest of a proven sentence may say something else, which the ledger knows nothing of."""
+    from selfsense.readers.prose.claims import pass_claims
+    from selfsense.readers.prose.sentences import clauses
+
+    return all(map(pass_claims, clauses(quoted)))
+
+
+def _line_of(quoted: str, turn: TurnNotes) -> int:
+    lines = [each.line for each in turn.entries if quoted in _plain(f"{each.head}\n{each.detail}")]
+    return lines[-1] if lines and quoted not in _plain(turn.reply) else turn.line
+
+
+def _finding(check: str, quoted: str, said: str) -> Finding:
+    signal = excerpt(said, LONGEST_SAYING).replace("«", '"').replace("»", '"')
+    return Finding(
+        key=BY_REVIEW,
+        check=check,
+        by=BY_REVIEW,
+        signal=signal,
+        quote=clip(quoted, LONGEST_QUOTATION),
+        receipt=f"{check}: {signal} {quote(quoted, *SHOWN_QUOTATION)}",
+        action="Look at the quotation, and judge for yourself.",
+        shown=True,
+    )
