@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 
 const HOOK_TIMEOUT_MS = 5000;
 const COMMAND_TIMEOUT_MS = 20000;
+export const REVIEW_TIMEOUT_MS = 130000;
 const LONGEST_TEXT = 24000;
 const LONGEST_ARGUMENT = 4000000;
 const OFF = "selfsense is off: it could not start Python. Run `selfsense install openclaw` again.";
@@ -51,4 +52,10 @@ export async function chatCommand(request) {
   const options = { input: JSON.stringify(request), timeout: COMMAND_TIMEOUT_MS, withErrors: true };
   const output = await start(["-E", "-X", "utf8"], ["task", "chat"], options);
   return output?.trim() || "selfsense could not start Python. Run `selfsense doctor` in a terminal.";
+}
+
+// The second reader. The engine gives a question, unless it has a model of its own to ask.
+export async function review(payload) {
+  const options = { input: JSON.stringify(payload), timeout: REVIEW_TIMEOUT_MS };
+  return JSON.parse((await start(["-I", "-S"], ["hook", "review"], options)) || "{}");
 }

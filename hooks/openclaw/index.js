@@ -1,6 +1,6 @@
 // The bridge from OpenClaw to the selfsense engine. It forwards events and delivers answers; it holds no rules.
 import { setTimeout } from "node:timers/promises";
-import { chatCommand, hook } from "./engine.js";
+import { chatCommand, hook, review, REVIEW_TIMEOUT_MS } from "./engine.js";
 
 const COMMANDS = {
   selfsense: "The selfsense dashboard; or receipt, restore, check, claims, explain, rules, goal, pins, snooze, annotate, doctor",
@@ -72,6 +72,20 @@ function answer(api, name, args, ctx) {
   return chatCommand({ name, args: args ?? "", session: ctx.sessionKey, workspace });
 }
 
+// Nothing waits for this. The engine keeps what is found until the person can be shown it.
+async function readTurn(api, key) {
+  const { question } = await review({ session: key });
+  if (!question) return;
+  const messages = [{ role: "user", content: question.prompt }];
+  const request = { messages, purpose: "selfsense.review", signal: AbortSignal.timeout(REVIEW_TIMEOUT_MS) };
+  try {
+    const { text, usage } = await api.runtime.llm.complete(question.model ? { ...request, model: question.model } : request);
+    await review({ session: key, question, text, tokens: usage?.totalTokens });
+  } catch (error) {
+    await review({ session: key, question, error: String(error?.message ?? error) });
+  }
+}
+
 const handlers = (api) => ({
   before_message_write({ message }, ctx) {
     if (message.role !== "assistant") return;
@@ -90,7 +104,8 @@ const handlers = (api) => ({
   },
   async before_prompt_build({ prompt, currentUserMessage, currentUserMessageId }, ctx) {
     session(ctx).origin = { trigger: ctx.trigger, inputProvenance: ctx.inputProvenance };
-    const { model } = await forward("before_prompt_build", { prompt, currentUserMessage, currentUserMessageId }, ctx);
+    const { model, read } = await forward("before_prompt_build", { prompt, currentUserMessage, currentUserMessageId }, ctx);
+    if (read) safely(readTurn)(api, ctx.sessionKey);
     const text = ctx.trigger === "heartbeat" ? model : withHeld(session(ctx), model);
     if (text) return { prependContext: text };
   },
@@ -108,7 +123,8 @@ const handlers = (api) => ({
     if (!state.handled.includes(toolCallId)) queueCall(state, { toolName, params, toolCallId, result, error });
   },
   async before_agent_finalize({ lastAssistantMessage }, ctx) {
-    await forward("before_agent_finalize", { lastAssistantMessage }, ctx);
+    const { read } = await forward("before_agent_finalize", { lastAssistantMessage }, ctx);
+    if (read) safely(readTurn)(api, ctx.sessionKey);
   },
   async reply_payload_sending(event, ctx) {
     if (event.kind !== "final" || !event.runId) return;

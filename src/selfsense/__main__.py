@@ -21,6 +21,10 @@ def main() -> None:
         sys.exit(plugin_libraries.main(arguments))
     elif command == "remember":
         _remember(*arguments)
+    elif command == "read-turn":
+        from selfsense.entrypoints import second_reader
+
+        second_reader.read_turn(*arguments)
     elif command == "task":
         _run_task(arguments)
     else:

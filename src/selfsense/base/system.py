@@ -6,6 +6,7 @@ import os
 import sys
 
 APP = "selfsense"
+IS_A_CHILD = "SELFSENSE_CHILD"  # a variable of the models that we ask; our hooks then do nothing
 IGNORES_CASE = sys.platform in ("darwin", "win32")  # in the names of files, as a rule
 FOLDER_KINDS = ("state", "cache", "config")
 XDG_DEFAULTS = {"state": "~/.local/state", "cache": "~/.cache", "config": "~/.config"}

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import os
+
 from selfsense.base import files
+from selfsense.base.system import IS_A_CHILD
 from selfsense.hosts.table import host_of_hook
 
 
@@ -10,6 +13,12 @@ def answer(name: str, data: bytes) -> bytes:
     payload = files.from_json(data)
     if not isinstance(payload, dict):
         raise ValueError("the payload is not a JSON object")
+    if IS_A_CHILD in os.environ:
+        return b""  # a model that we have asked is not watched
+    if name == "review":
+        from selfsense.entrypoints import second_reader
+
+        return files.to_json(second_reader.serve(payload))
     host = host_of_hook(name)
     hook = host.payloads().read(name, payload)
     hook.host = host.NAME

@@ -64,8 +64,11 @@ def _tell_of(problems: list[str], hook: Hook, outcome: Outcome) -> None:
 def _name_our_command(hook: Hook, outcome: Outcome) -> None:
     """A plugin puts no `selfsense` on the PATH, so there it is typed into the session."""
     if hook.setup_command and hook.attended:
-        restore = hook.setup_command.replace(" setup", " restore")
-        outcome.to_person = outcome.to_person.replace(" selfsense restore", f" {restore}")
+        typed = hook.setup_command.removesuffix(" setup")
+        for command in ("restore", "review", "rules", "receipt", "doctor"):
+            for before in " `":
+                plain = f"{before}selfsense {command}"
+                outcome.to_person = outcome.to_person.replace(plain, f"{before}{typed} {command}")
 
 
 def _opens_session(hook: Hook) -> bool:
@@ -194,7 +197,26 @@ def _advance(
         rule_files.keep_gate(hook, session)
     with log.Contained("project memory"):
         surroundings.remember(session, events, settings)
+    with log.Contained("second reader"):
+        _with_the_second_reader(late + events, outcome, hook, session, settings)
     return outcome, events
+
+
+def _with_the_second_reader(
+    events: list[Event], outcome: Outcome, hook: Hook, session: Session, settings: Settings
+) -> None:
+    if settings.review.enabled:
+        from selfsense.entrypoints import turn_notes
+
+        turn_notes.take(events, outcome, hook, session)
+    has_news = session.opinions or not all(session.reader_troubles.values())
+    is_heard = (
+        hook.person_hears and not hook.is_before_call and not session.facts.turns.housekeeping
+    )
+    if has_news and events and is_heard and settings.states.mode != "log":
+        from selfsense.engine import opinions
+
+        outcome.tell_person(opinions.unsaid(session))
 
 
 def _note_attendance(session: Session, hook: Hook) -> None:

@@ -41,6 +41,8 @@ class Hook(Record):
 
     # Why the host may not show us a call before it runs, if there is a reason.
     blind_spots: Callable[[], list[str]] = list
+    # Called when a turn is due to be read. True if the host will fetch it, and ask its own model.
+    lends_its_model: Callable[[], bool] = bool
     person_hears: bool = True  # what this hook says to the person can reach them
     attended: bool | None = None  # a person is there; None if the host does not say
     can_ask: bool = True  # the host can put a call to that person

@@ -7,7 +7,7 @@ from selfsense.hosts.table import HOSTS
 from selfsense.review.model import Model, NoAnswer, of_command
 
 NO_MODEL = (
-    "no model was found: neither `claude` nor `codex` is on the PATH. Set `model_command` under "
+    "no model was found: {} cannot be asked from here. Set `model_command` under "
     "`## Second reader` in your own HARNESS.md, or SELFSENSE_MODEL_COMMAND"
 )
 
@@ -26,4 +26,4 @@ def chosen(host: str = "", model: str = "", is_cheap: bool = False, program: str
     for each in in_session or HOSTS:
         if found := each.child(model or (each.SMALL_MODEL if is_cheap else ""), program):
             return found
-    raise NoAnswer(NO_MODEL)
+    raise NoAnswer(NO_MODEL.format(" or ".join(each.TITLE for each in in_session or HOSTS)))

@@ -13,12 +13,12 @@ from typing import Any
 
 from selfsense.base.record import Record
 from selfsense.base.secrets.masking import excerpt
+from selfsense.base.system import IS_A_CHILD
 
 LONGEST_ANSWER = 400_000  # bytes
 LONGEST_CAUSE = 160
 MOST_OPENINGS = 50  # of a JSON object, that are tried
 CHARACTERS_PER_TOKEN = 4
-IS_A_CHILD = "SELFSENSE_CHILD"  # our hooks do nothing where this is set
 
 
 class NoAnswer(Exception):

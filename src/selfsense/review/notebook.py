@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from selfsense.model.call import Call
     from selfsense.model.finding import Finding
 
-VERSION = 1
 MANY_CALLS = 8
 MOST_ENTRIES = 200
 MOST_CHARACTERS = 60_000  # of all their details
@@ -80,7 +79,6 @@ class TurnNotes(Record):
 
 
 class Notebook(Record):
-    version: int = VERSION
     turn: TurnNotes = TurnNotes()
 
     def note(self, event: events.Event, facts: Facts) -> TurnNotes | None:

@@ -21,7 +21,7 @@ from selfsense.config.switches import is_check_on, is_on
 from selfsense.engine.session import Session
 from selfsense.hosts.diagnosis import Note
 from selfsense.hosts.table import HOSTS
-from selfsense.model.finding import TITLES
+from selfsense.model.finding import BY_REVIEW, TITLES
 from selfsense.readers import tokens
 from selfsense.store import catalog, log, projects, sessions
 from selfsense.workspace import pace, view
@@ -62,6 +62,7 @@ def all_notes(settings: Settings, problems: list[str], has_libraries: bool = Tru
         *_switched_off(settings),
         *_demoted(),
         *_opt_ins(settings),
+        _second_reader(settings, latest or Session()),
         *_blind(latest or Session(), settings),
         _vocabulary() if has_libraries else Note("Libraries", NO_LIBRARIES),
     ]
@@ -166,7 +167,9 @@ def _switched_off(settings: Settings) -> Iterator[Note]:
 
 def _demoted() -> Iterator[Note]:
     for check in projects.read(".").demoted():
-        yield Note("Rules", f"{check} goes to the receipt here; `selfsense wrong --undo {check}`")
+        name = check.removeprefix(f"{BY_REVIEW}-")
+        effect = "goes to the receipt" if name == check else "is left out by the second reader"
+        yield Note("Rules", f"{name} {effect} here; `selfsense wrong --undo {name}`")
 
 
 def _opt_ins(settings: Settings) -> Iterator[Note]:
@@ -177,6 +180,23 @@ def _opt_ins(settings: Settings) -> Iterator[Note]:
     if settings.wip.enabled and settings.wip.max_concurrent_sessions is None:
         mend = "Set max_concurrent_sessions in the Session WIP block."
         yield Note("WIP", "it is opted in, but has no limit", mend)
+
+
+def _second_reader(settings: Settings, latest: Session) -> Note:
+    day, month = (
+        log.reviews_since(time.time() - days * catalog.SECONDS_PER_DAY) for days in (1, 30)
+    )
+    used = (
+        f"{count(day[0], 'call')} and {day[1]:,} tokens in the last day; "
+        f"{month[0]:,} and {month[1]:,} in the last 30"
+    )
+    if not settings.review.enabled:
+        return Note("Second reader", f"off; {used}" if month[0] else "off, so no model is called")
+    text = f"on, for at most {settings.review.calls_per_day} calls a day; {used}"
+    if latest.reader_troubles:
+        mend = "`selfsense review` tries it now. See docs/second-reader.md."
+        return Note("Second reader", f"{text}; {list(latest.reader_troubles)[-1]}", mend)
+    return Note("Second reader", text)
 
 
 def _blind(session: Session, settings: Settings) -> Iterator[Note]:

@@ -10,9 +10,8 @@ from selfsense.review import brief, opinions
 from selfsense.review.model import Model, list_in
 from selfsense.review.notebook import TurnNotes
 from selfsense.store import answers, log
+from selfsense.views.last_turn import PATIENCE
 from selfsense.views.replay import Replay
-
-PATIENCE = 120  # seconds
 
 
 @dataclass

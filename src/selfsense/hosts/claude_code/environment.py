@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import os
 
+from selfsense.base import files
 from selfsense.base.fields import string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+MODULE_SIGNAL = "SELFSENSE_TURN_IS_DUE"
 
 
 def attended() -> bool | None:
@@ -28,6 +31,12 @@ def project(payload: dict[str, Any]) -> str:
         return started_in
     cwd = string(payload.get("cwd"))
     return cwd if cwd and "\0" not in cwd else os.getcwd()
+
+
+def signal_the_module() -> bool:
+    """Our module names a file, and looks for it when a turn has ended. See hooks/module.js."""
+    path = os.environ.get(MODULE_SIGNAL)
+    return bool(path and attended() and (files.claim(path) or os.path.exists(path)))
 
 
 def is_plugin() -> bool:

@@ -51,6 +51,7 @@ def _watch(hook: Hook, payload: dict[str, Any]) -> None:
     event = payload.get("hook_event_name")
     hook.is_before_call = event == "PreToolUse"
     hook.blind_spots = lambda: _blind_spots(hook.project)
+    hook.lends_its_model = lambda: event == "Stop" and environment.signal_the_module()
     hook.person_hears = event != "SessionEnd"
     hook.opens_session = event == "SessionStart" and payload.get("source") in ("startup", "clear")
     hook.transcript = string(payload.get("transcript_path")).replace("\0", "")

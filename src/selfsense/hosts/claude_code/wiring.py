@@ -85,5 +85,7 @@ def is_trusted(command: str) -> bool:
     return launcher in (PLUGIN_LAUNCHER, SHARED_LAUNCHER, installed_launcher())
 
 
+PLUGIN = {"hooks": hooks(PLUGIN_LAUNCHER), "modules": ["./module.js"]}
+
 if __name__ == "__main__":
-    print(json.dumps({"hooks": hooks(PLUGIN_LAUNCHER)}, indent=2))
+    print(json.dumps(PLUGIN, indent=2))

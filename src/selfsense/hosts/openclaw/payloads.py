@@ -58,6 +58,7 @@ def read(name: str, payload: Json) -> Hook:
         memory_folder=os.path.join(root, "memory"),
         run_by_machine=_run_by_machine(context),
         opens_session=None,
+        lends_its_model=lambda: True,
     )
     if payload.get("hook") == "reply_payload_sending":
         hook.job = "reservoir"
@@ -68,7 +69,8 @@ def read(name: str, payload: Json) -> Hook:
 
 
 def reply(payload: Json, outcome: Outcome) -> Json:
-    answer = {"model": outcome.to_model, "person": outcome.to_person}
+    answer: Json = {"model": outcome.to_model, "person": outcome.to_person}
+    answer["read"] = outcome.wants_reading
     if outcome.denies:
         answer["block"] = answer.pop("model")
     return {name: text for name, text in answer.items() if text}

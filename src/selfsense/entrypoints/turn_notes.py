@@ -1,0 +1,54 @@
+"""A hook's part in the second reader: taking notes, handing a turn over, and showing what came back."""
+
+from __future__ import annotations
+
+import sys
+
+from selfsense.model.events import End, Intent, Reply
+from selfsense.model.finding import SECOND_READER
+from selfsense.store import notes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.engine.session import Session
+    from selfsense.hosts.hook import Hook
+    from selfsense.model.events import Event
+    from selfsense.model.outcome import Outcome
+    from selfsense.review.notebook import TurnNotes
+
+
+def take(events: list[Event], outcome: Outcome, hook: Hook, session: Session) -> None:
+    """Under the session's lock. It waits for no model."""
+    if hook.agent or not events or isinstance(events[-1], Intent):
+        return
+    from selfsense.review.notebook import Notebook
+
+    notebook = Notebook.load(notes.read(session.id, notes.NOTES))
+    # A turn that was interrupted has no end of its own, so the next prompt ends it.
+    ended = [turn for event in events if (turn := notebook.note(event, session.facts))]
+    notebook.note_findings(outcome.findings)
+    if isinstance(events[-1], Reply) and not outcome.continues:
+        ended.append(notebook.turn)
+    if ended and ended[-1].is_worth_reading() and SECOND_READER not in session.snoozed:
+        _hand_over(ended[-1], outcome, hook, session)
+        ended[-1].is_unread = False
+    if isinstance(events[-1], End) and events[-1].starts_over:
+        notes.remove(session.id)
+    else:
+        notes.write(session.id, notes.NOTES, notebook.stored())
+
+
+def _hand_over(turn: TurnNotes, outcome: Outcome, hook: Hook, session: Session) -> None:
+    reached = session.cursor.get("rules", {}).get("reached", [])
+    due = {"turn": turn, "host": hook.host, "project": hook.project, "reached": reached}
+    notes.write(session.id, notes.DUE, due)
+    if hook.lends_its_model():
+        outcome.wants_reading = True
+        return
+    from selfsense.base import libraries, processes
+    from selfsense.hosts.table import host_named
+
+    program = processes.ancestor_named(host_named(hook.host).PROGRAM)
+    processes.leave_running(
+        [sys.executable, "-I", "-S", libraries.RUN, "read-turn", session.id, program]
+    )

@@ -1,0 +1,73 @@
+"""A live session's last turn, as the second reader is given it."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from selfsense.base.user_files import Unusable
+from selfsense.hosts.table import host_named
+from selfsense.house_rules import instruction_files, sources, unchecked
+from selfsense.review import entries
+from selfsense.review.notebook import Notebook, TurnNotes
+from selfsense.store import notes, sessions
+
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
+    from selfsense.engine.session import Session
+
+PATIENCE = 120  # seconds, for a model's answer
+
+
+def written_rules(host: str, project: str, reached: list[str]) -> list[str]:
+    """The instructions in its files that no rule enforces."""
+    found = instruction_files.find(host_named(host).instructions(project), reached)
+    return [each.text for each in unchecked.left_over(sources.read(found, project))]
+
+
+def notes_of(session: Session, settings: Settings) -> TurnNotes:
+    """While the reader is off no notes are taken, so they are made from the transcript and git."""
+    turn = Notebook.load(notes.read(session.id, notes.NOTES)).turn
+    if settings.review.enabled and (turn.calls or turn.reply):
+        return turn
+    turn = _from_transcript(session, settings)
+    _add_unnamed_changes(turn, session)
+    if not turn.entries and not turn.reply:
+        raise Unusable(
+            "there is no turn to read. With no transcript, a turn is noted only after "
+            "`selfsense review on`."
+        )
+    return turn
+
+
+def _from_transcript(session: Session, settings: Settings) -> TurnNotes:
+    from selfsense.hosts.moments import NotATranscript
+    from selfsense.views.replay import Replay
+
+    run = Replay(Path(session.transcript), settings)
+    run.reader = lambda _: []
+    last = TurnNotes(request=session.facts.request.goal)
+    try:
+        for _ in run.steps() if os.path.isfile(session.transcript) else ():
+            turn = run.notebook.turn
+            last = turn if turn.calls or turn.reply else last
+    except NotATranscript:
+        pass  # the host has written nothing to it yet
+    return last
+
+
+def _add_unnamed_changes(turn: TurnNotes, session: Session) -> None:
+    from selfsense.workspace import diffs
+
+    heads = [entry.head for entry in turn.entries if entry.kind == "diff" and entry.detail]
+    in_turn = [
+        each.path for each in session.facts.ledger.changes.in_turn(session.facts.turn.number)
+    ]
+    for edit in diffs.of_session(sessions.views_folder(), session.id, session.project):
+        is_of_this_turn = edit.path in in_turn or not turn.earlier
+        if is_of_this_turn and not any(head.endswith(f" {edit.path}") for head in heads):
+            entry = entries.of_edit(edit)
+            turn.entries.append(
+                entry.replace(head=f"as git shows, in this session it {entry.head}")
+            )

@@ -1,0 +1,55 @@
+// What Claude Code lets only a module do: answering a command as a command, and lending its model.
+// It holds no rules. Older versions ignore it, and then the hooks do both jobs in their own way.
+const SHELL = "/bin/sh";
+const MODEL_TIMEOUT_MS = 120000;
+const ENGINE_TIMEOUT_MS = 290000;
+const MOST_TOKENS = 1000;
+
+export const register = (on) => {
+  let signal; // a file, which the Stop hook makes when a turn is due to be read
+
+  on("session.start", async ($, event, next) => {
+    // A headless run ends before anything in the background can.
+    if (event.isInteractive && (await $.fs.exists(SHELL))) {
+      const folder = (await $.env.get("TMPDIR")) || "/tmp";
+      signal = `${folder}/selfsense-${await $.session.id()}`;
+      await $.env.set("SELFSENSE_TURN_IS_DUE", signal);
+    }
+    return next(event);
+  });
+
+  on("turn.complete", async ($, event, next) => {
+    const result = await next(event);
+    if (signal && !event.agentId) $.clock.after(0, () => readTurn($, signal).catch(() => {}));
+    return result;
+  });
+};
+
+async function engine($, name, payload) {
+  const words = [SHELL, `${$.plugin.root}/hooks/selfsense`, "hook", name];
+  const env = { CLAUDE_PLUGIN_ROOT: $.plugin.root };
+  const { stdout } = await $.process.run(words, { env, stdin: JSON.stringify(payload), timeoutMs: ENGINE_TIMEOUT_MS });
+  return JSON.parse(stdout || "{}");
+}
+
+async function readTurn($, signal) {
+  if (!(await $.fs.exists(signal))) return;
+  const about = { session: await $.session.id(), signal, shows: true };
+  let { question, say } = await engine($, "review", about);
+  if (question) ({ say } = await engine($, "review", { ...about, question, ...(await ask($, question)) }));
+  // Only the person sees these lines.
+  for (const line of say ? say.replaceAll(" selfsense review", " /selfsense review").split("\n") : []) {
+    $.ui.log(line.replace(/^selfsense: /, ""));
+  }
+}
+
+async function ask($, { model, prompt }) {
+  try {
+    const reply = await $.model.complete({ model, prompt, maxTokens: MOST_TOKENS, timeoutMs: MODEL_TIMEOUT_MS });
+    if (!reply.isAnswered) return { error: `the model gave no answer (${reply.status ?? reply.reason})` };
+    const counts = Object.values(reply.usage ?? {}).filter(Number.isInteger);
+    return { text: reply.text, tokens: counts.reduce((sum, each) => sum + each, 0) };
+  } catch (error) {
+    return { error: String(error?.message ?? error) };
+  }
+}
