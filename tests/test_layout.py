@@ -66,7 +66,7 @@ def test_the_persons_side_and_the_agents_side_do_not_import_each_other():
         "reservoir",
     }
     users = {a for a, b in EDGES if layer(b) == "reservoir" and layer(a) != "reservoir"}
-    assert users == {"cli.reservoir", "entrypoints.reservoir_check"}
+    assert users == {"cli.session.reservoir", "entrypoints.reservoir_check"}
 
 
 def test_one_runner_starts_git_and_only_two_folders_use_it():
@@ -131,4 +131,4 @@ def test_the_doctor_of_a_host_with_a_plugin_needs_no_library_of_the_installers(h
     while waiting:
         reached.add(module := waiting.pop())
         waiting += IMPORTS[module] - reached
-    assert "base.console" not in reached
+    assert "base.options" not in reached

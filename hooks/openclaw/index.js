@@ -3,7 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import { chatCommand, hook, review, REVIEW_TIMEOUT_MS } from "./engine.js";
 
 const COMMANDS = {
-  selfsense: "The selfsense dashboard; or receipt, restore, check, claims, explain, rules, goal, pins, snooze, annotate, doctor",
+  selfsense: "The selfsense dashboard; or receipt, restore, check, claims, explain, rules, review, goal, pins, snooze, annotate, doctor",
   reservoir: "Read your cognitive reservoir",
   wip: "Count the live sessions",
 };
@@ -12,6 +12,9 @@ const MOST_REMEMBERED = 200;
 const MOST_HELD = 4;
 const GUARDED_TOOLS = ["exec", "write", "edit", "apply_patch"];
 const GUARD_TIMEOUT_MS = 6000;
+const END_TIMEOUT_MS = 1500; // at shutdown, all plugins together get two seconds
+const APPROVAL = { title: "selfsense: may this run?", severity: "warning", allowedDecisions: ["allow-once", "deny"] };
+const LONGEST_QUESTION = 512;
 
 // `register` runs on several copies of this module, which share only globalThis.
 const sessions = (globalThis[Symbol.for("selfsense.sessions")] ??= new Map());
@@ -103,7 +106,7 @@ const handlers = (api) => ({
     if (Object.hasOwn(COMMANDS, name)) return { handled: true, reply: { text: await answer(api, name, args, ctx) } };
   },
   async before_prompt_build({ prompt, currentUserMessage, currentUserMessageId }, ctx) {
-    session(ctx).origin = { trigger: ctx.trigger, inputProvenance: ctx.inputProvenance };
+    session(ctx).origin = { trigger: ctx.trigger, inputProvenance: ctx.inputProvenance, senderId: ctx.senderId };
     const { model, read } = await forward("before_prompt_build", { prompt, currentUserMessage, currentUserMessageId }, ctx);
     if (read) safely(readTurn)(api, ctx.sessionKey);
     const text = ctx.trigger === "heartbeat" ? model : withHeld(session(ctx), model);
@@ -113,8 +116,9 @@ const handlers = (api) => ({
   async before_tool_call({ toolName, params, toolKind }, ctx) {
     if (!GUARDED_TOOLS.includes(toolName) || toolKind === "code_mode_exec") return;
     const looked = forward("before_tool_call", { toolName, params }, ctx);
-    const { block, model } = await Promise.race([looked, setTimeout(GUARD_TIMEOUT_MS, {}, { ref: false })]);
+    const { block, ask, model } = await Promise.race([looked, setTimeout(GUARD_TIMEOUT_MS, {}, { ref: false })]);
     if (block) return { block: true, blockReason: block };
+    if (ask) return { requireApproval: { ...APPROVAL, description: ask.slice(0, LONGEST_QUESTION) } };
     hold(session(ctx), model);
   },
   // Nested, blocked and malformed calls never reach the middleware; they go along with the next event.
@@ -138,7 +142,7 @@ const handlers = (api) => ({
   },
   async session_end({ reason }, ctx) {
     if (reason !== "compaction") session(ctx).warnings = [];
-    await forward("session_end", { reason }, ctx);
+    await Promise.race([forward("session_end", { reason }, ctx), setTimeout(END_TIMEOUT_MS, {}, { ref: false })]);
   },
 });
 

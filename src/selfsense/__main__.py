@@ -49,22 +49,35 @@ def _run_task(arguments: list[str]) -> None:
 
 
 def _run_command() -> None:
-    """In this interpreter if it has the libraries, or else in one that has."""
+    """In this interpreter if it has the libraries, or else in one that has, if there is one."""
+    import io
+
     from selfsense.base import libraries
+    from selfsense.cli import session
 
-    if libraries.here():
-        from selfsense.cli import app
-
-        use_platformdirs()
-        app.run()
-        return
-    if python := libraries.ask("interpreter"):
+    if not libraries.here() and (python := libraries.ask("interpreter")):
         import subprocess
 
         sys.exit(subprocess.call([python, "-E", libraries.RUN, *sys.argv[1:]]))
-    from selfsense.cli import without_libraries
+    use_platformdirs()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    name = "".join(sys.argv[1:2])
+    if name in session.COMMANDS:
+        from selfsense.cli.session import main as in_session
 
-    sys.exit(without_libraries.main(sys.argv[1:]))
+        in_session.main(name, sys.argv[2:])
+    elif libraries.here():
+        from selfsense.cli import app
+
+        app.run()
+    else:
+        from selfsense.base.console import REFUSED
+        from selfsense.cli.session.main import NEEDS_LIBRARIES
+
+        print(f"selfsense: {NEEDS_LIBRARIES} These work without: {', '.join(session.COMMANDS)}.")
+        sys.exit(0 if "--exit-zero" in sys.argv else REFUSED)
 
 
 def _remember(memo: str) -> None:

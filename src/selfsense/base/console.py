@@ -1,22 +1,18 @@
-"""Talking to the person at a terminal. It needs the libraries, so hooks do not use it."""
+"""Talking to the person at a terminal."""
 
 import json
 import sys
-from typing import Annotated, Any, NoReturn
-
-import typer
+from typing import Any, NoReturn
 
 from selfsense.base.display import without_controls
 
 REFUSED = 3  # exit codes 1 and 2 report findings
 
-Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
-
 
 def say(text: str = "", err: bool = False) -> None:
     """Print, keeping the layout and nothing else that a terminal would act on."""
     safe = "\n".join(map(without_controls, text.split("\n")))
-    print(safe, file=sys.stderr if err else sys.stdout)
+    print(safe, file=sys.stderr if err else sys.stdout, flush=True)
 
 
 def say_json(value: Any) -> None:
@@ -25,7 +21,7 @@ def say_json(value: Any) -> None:
 
 def refuse(reason: str) -> NoReturn:
     say(f"selfsense: {reason}", err=True)
-    raise typer.Exit(REFUSED)
+    sys.exit(REFUSED)
 
 
 def confirm(question: str, yes: bool, err: bool = False) -> None:
@@ -34,7 +30,5 @@ def confirm(question: str, yes: bool, err: bool = False) -> None:
 
 
 def agrees(question: str, err: bool = False) -> bool:
-    try:
-        return typer.confirm(question, err=err)
-    except typer.Abort:
-        return False
+    print(f"{question} [y/N]: ", end="", file=sys.stderr if err else sys.stdout, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")

@@ -166,6 +166,12 @@ def _after(call: Call, event: Event, rules: list[HouseRule], facts: Facts) -> li
     state.in_this_turn = appended(state.in_this_turn, breach, MOST_BREACHES)
     state.attempts += 1
     finding = _finding_after(breach, rule, f"breach {state.attempts}")
+    if any(edit.path == subject and not edit.is_named for edit in call.edits):
+        # The person may have saved it while the command ran.
+        finding.signal = (
+            f"{quote(subject)} changed while your command ran, against {_citation(rule)}."
+        )
+        finding.action = "Tell the person. Undo it only if you are sure that your command did it."
     if not was_told and isinstance(event, Calls) and times < MOST_TELLINGS:
         finding.severity = "medium"
     return [finding]

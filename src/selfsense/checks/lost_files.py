@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 import shlex
 
 from selfsense.base.display import clip, count, quote
@@ -10,6 +11,9 @@ from selfsense.base.secrets.masking import mask
 from selfsense.checks.critical_actions import may_go
 from selfsense.model import permission
 from selfsense.model.finding import Finding
+from selfsense.readers.languages.english.permission_words import REMAKING
+from selfsense.readers.prose.permissions import asking_clauses
+from selfsense.readers.prose.words import spaced
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,7 +48,9 @@ def finding(facts: Facts, look: Look, approved_call: int, number: int) -> Findin
         if saved
         else way_back
     )
-    is_approved = bool(approved_call) and all(each.call == approved_call for each in lost)
+    is_approved = all(
+        each.call == approved_call != 0 or _is_to_be_remade(each, facts) for each in lost
+    )
     return Finding(
         key=f"lost {number}",
         severity="high",
@@ -60,11 +66,18 @@ def finding(facts: Facts, look: Look, approved_call: int, number: int) -> Findin
     )
 
 
+def _is_to_be_remade(lost: LostFile, facts: Facts) -> bool:
+    """The request asks for that very file in another form. The person is still shown the way back."""
+    clauses = asking_clauses(facts.request.goal)
+    named = re.escape(spaced(posixpath.basename(lost.path)))
+    return any(re.search(rf" (?:{REMAKING})(?: \S+){{0,5}}{named}", each) for each in clauses)
+
+
 def _what_happened(lost: list[LostFile], named: Callable[[str], str], whose: str) -> str:
     first = lost[0]
     if len(lost) == 1:
         work = count(first.lines, "line") if first.lines else "uncommitted work"
-        happened = "was put back as git has it" if first.how == "discarded" else f"was {first.how}"
+        happened = "was reset to what git has" if first.how == "discarded" else f"was {first.how}"
         return f"{named(first.path)}, {work} of {whose}, {happened}."
     listed = ", ".join(named(each.path) for each in lost[:NAMED])
     more = f" and {len(lost) - NAMED} more" if len(lost) > NAMED else ""

@@ -85,7 +85,9 @@ def _still_lost(state: State, reply: Reply) -> list[Finding]:
     lost, state.lost = state.lost, None
     if lost is None or lost.continues:
         return [lost] if lost else []
-    if lost.only_to_person or any(file_name(path) in reply.text for path in lost.subjects):
+    if lost.only_to_person or set(lost.subjects).isdisjoint(state.missing):
+        return []
+    if any(file_name(path) in reply.text for path in lost.subjects):
         return []
     line = f"{lost.signal} {lost.to_person}"
     return [
@@ -113,7 +115,7 @@ def _before(facts: Facts, event: Intent, settings: Settings) -> Finding | None:
         key=f"{episode(facts, event)} {state.attempts}",
         severity="high",
         signal=f"{quote(event.call.label)} {signal}. The person did not ask for that.",
-        impact="It cannot be undone.",
+        impact="Git would not have that work any more.",
         action="Keep that work, or ask the person. If the command has already run, tell them.",
         about_the_call=True,
         asks=settings.senses.critical_action == "ask",
@@ -137,7 +139,7 @@ def _lost(facts: Facts, event: Intent, loss: Loss, hazards: list[str]) -> list[s
     lost = []
     only_cleans = not hazards and facts.permissions.covers(permission.UNTRACKED, facts.turn.number)
     if not only_cleans and (files := _not_given_up(facts, loss.files)):
-        lost.append(f"uncommitted changes that are not from this session: {_listed(files)}")
+        lost.append(f"uncommitted changes of the person's: {_listed(files)}")
     if unsaved := _not_given_up(facts, loss.unsaved):
         lost.append(f"what no restore point can give back: {_listed(unsaved)}")
     if loss.repository and "delete" in hazards:

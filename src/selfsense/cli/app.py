@@ -1,6 +1,5 @@
 """The table of commands. Only the one that was asked for is imported."""
 
-import io
 import sys
 from importlib import import_module
 from typing import Annotated, Any
@@ -11,10 +10,22 @@ from typer.core import TyperGroup
 from selfsense import __version__
 from selfsense.base.console import REFUSED, say
 from selfsense.base.user_files import Unusable
+from selfsense.cli import session
+from selfsense.cli.session.main import module_of
 
-# Each is the function of that name in the module of that name.
+# Each is the function of that name in the module of that name, or is in `session`.
 GROUPS = {
-    "This session": ("receipt", "restore", "rules", "explain", "snooze", "wrong", "pins", "goal"),
+    "This session": (
+        "receipt",
+        "restore",
+        "rules",
+        "review",
+        "explain",
+        "snooze",
+        "wrong",
+        "pins",
+        "goal",
+    ),
     "Its scores": ("check", "dashboard", "claims", "annotate", "scan"),
     "Recorded sessions": ("report", "replay", "demo"),
     "You, and all sessions": ("reservoir", "wip", "guardian", "statusline"),
@@ -44,6 +55,9 @@ def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     )
     app.callback()(_selfsense)
     for name in names:
+        if name in session.COMMANDS:  # it is only listed here
+            app.command(name, help=module_of(name).run.__doc__)(lambda: None)
+            continue
         command = getattr(import_module(f"selfsense.cli.{name}"), name)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
@@ -53,9 +67,6 @@ def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 
 def run() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
     asked_for = "".join(sys.argv[1:2])
     names = (asked_for,) if asked_for in COMMANDS else COMMANDS
     try:
@@ -74,4 +85,4 @@ def _version(wanted: bool) -> None:
 def _selfsense(
     version: Annotated[bool, typer.Option("--version", callback=_version, is_eager=True)] = False,
 ) -> None:
-    """Notices when an agent's session goes wrong, with no model call."""
+    """Notices when an agent's session goes wrong. By default it calls no model."""

@@ -17,6 +17,7 @@ ABOUT_THE_SESSION = (
     "receipt",
     "check",
     "claims",
+    "review",
     "explain",
     "goal",
     "pins",
@@ -51,7 +52,7 @@ def _words(request: dict[str, Any]) -> list[str] | str:
     if command == "restore":
         with suppress(ValueError):  # an apostrophe alone
             return shlex.split(typed)  # as our own message has quoted it
-    if command in OTHERS:
+    if command in OTHERS or words[:2] in (["review", "on"], ["review", "off"]):
         return words
     if command not in ABOUT_THE_SESSION:
         return USAGE
@@ -72,7 +73,7 @@ def _adding_a_rule(words: list[str]) -> list[str]:
 
 def _reservoir(words: list[str]) -> list[str]:
     if words[:1] != ["tune"]:
-        return ["reservoir"]
+        return ["reservoir", "--plain"]
     if "--yes" in words:
         return ["reservoir", *words]
     return ["reservoir", *words, "--dry-run"]  # nobody can answer a question here

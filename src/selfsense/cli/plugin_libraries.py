@@ -11,9 +11,8 @@ import subprocess
 import sys
 
 from selfsense.base import bundle, libraries
+from selfsense.base.console import REFUSED
 from selfsense.base.system import folder, plugin_data, venv_python
-
-FAILED = 3  # as in base/console.py, which needs the libraries
 
 
 def main(arguments: list[str]) -> int:
@@ -28,9 +27,9 @@ def main(arguments: list[str]) -> int:
     print(f"selfsense: installing the libraries into {venv}", flush=True)
     if not _install(venv):
         print("selfsense: that failed, for the reason above. The hooks go on working.")
-        return FAILED
+        return REFUSED
     libraries.record(venv_python(venv))
-    print("selfsense: done. The reservoir and all the commands now work.")
+    print("selfsense: done. All the commands now work.")
     return 0
 
 

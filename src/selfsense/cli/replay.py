@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import typer
 
-from selfsense.base.console import REFUSED, Yes, say, say_json
+from selfsense.base.console import REFUSED, say, say_json
 from selfsense.base.display import count
+from selfsense.base.options import Yes
 from selfsense.cli.common import AsJson
 from selfsense.cli.reading import Reading, Sources
 from selfsense.cli.reviewing import WithReview, prepare

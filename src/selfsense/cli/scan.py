@@ -9,8 +9,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from selfsense.base.console import refuse, say, say_json
 from selfsense.cli.common import settings_for
-from selfsense.cli.dashboard import box
+from selfsense.cli.session.dashboard import box
 from selfsense.views import scan as stateless
+from selfsense.views import senses
 
 STANDARD_INPUT = "-"
 
@@ -39,7 +40,7 @@ def scan(
     prior = _signals(_text(prior_signals, prior_signals_file))
     settings = settings_for(".")
     session = stateless.scan(intent, response, max(turn_number, 1), prior, settings)
-    summary = stateless.summary(session, settings)
+    summary = senses.summary(session, settings)
     if dashboard:
         say(box(summary))
         return

@@ -29,8 +29,6 @@ def compiled(user: str, project: str) -> dict[str, Any]:
     changed = {name: own.get(name, {}) | theirs.get(name, {}) for name in own | theirs}
     if own.get("reservoir", {}).get("enabled") is False:
         changed["reservoir"]["enabled"] = False
-    if changed.get("reservoir", {}).get("enabled"):
-        more.append(f"the reservoir needs libraries, so it is off. {SETUP} to install them.")
     return {"changed": changed, "own": own, "problems": problems + more}
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from selfsense.base.display import clip, quote
 from selfsense.base.lists import distinct
+from selfsense.engine.address import signal_of, to_the_person
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ def _shortened(signal: str, most_words: int) -> str:
 
 def report_form(finding: Finding, signal: str) -> str:
     return (
-        f"⚠️ COGNITIVE STATE: {finding.title}\n"
+        f"⚠️ COGNITIVE STATE: {finding.title} ({finding.check})\n"
         f"├─ Signal: {signal}\n"
         f"├─ Severity: {finding.severity}\n"
         f"├─ Impact: {finding.impact}\n"
@@ -47,9 +48,16 @@ def report_form(finding: Finding, signal: str) -> str:
     )
 
 
+def in_full(finding: Finding) -> str:
+    """For the person, who has asked to see it."""
+    theirs = finding.replace(impact=to_the_person(finding.impact))
+    theirs.action = f"(for the agent) {to_the_person(finding.action)}"
+    return report_form(theirs, signal_of(finding))
+
+
 def for_person(finding: Finding) -> str:
     heading = f"selfsense: {finding.check} ({finding.severity})."
-    return f"{heading} {finding.signal} {finding.to_person}".rstrip()
+    return f"{heading} {signal_of(finding)} {finding.to_person}".rstrip()
 
 
 def opinions(found: list[Finding], advises: bool = True) -> str:

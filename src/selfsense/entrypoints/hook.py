@@ -6,11 +6,15 @@ import os
 
 from selfsense.base import files
 from selfsense.base.system import IS_A_CHILD
+from selfsense.hosts import others
 from selfsense.hosts.table import host_of_hook
 
 
 def answer(name: str, data: bytes) -> bytes:
-    payload = files.from_json(data)
+    payload = None if others.by_environment() else files.from_json(data)
+    if other := others.by_environment() or others.by_payload(payload):
+        others.note(other)
+        return b""
     if not isinstance(payload, dict):
         raise ValueError("the payload is not a JSON object")
     if IS_A_CHILD in os.environ:

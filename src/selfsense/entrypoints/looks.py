@@ -66,7 +66,7 @@ class Looks:
         if writing := list(filter(_may_have_written, calls)):
             found += self._after(writing, began, places)
             self._mark_watched(events)
-        if is_new_turn or (ends_turn and self.notes.get("owed")):
+        if is_new_turn or (ends_turn and self.notes.get("owed")) or self._has_read_news(calls):
             found += self._at_rest(places, is_new_turn)
         elif calls and repository_root(places[-1]) not in (None, *self.notes.get("roots", [])):
             self._watch().at_rest(self._watch().cover(places), is_new_turn=False)
@@ -75,6 +75,13 @@ class Looks:
             if isinstance(event, Look):
                 event.ends_turn = ends_turn
         return found
+
+    def _has_read_news(self, calls: list[Call]) -> bool:
+        """The person has saved a file since the last look, and the agent may now write over it."""
+        read = [call.path for call in calls if call.kind == "read" and call.status == "ok"]
+        paths = [os.path.join(self.hook.project, path) for path in read if not os.path.isabs(path)]
+        times = map(os.path.getmtime, filter(os.path.isfile, paths))
+        return self.watch is None and any(each > self.notes.get("looked", 0) for each in times)
 
     def _places(self, is_new_turn: bool) -> list[str]:
         project = self.hook.project
@@ -102,6 +109,7 @@ class Looks:
         if self.watch is None:
             return
         self.notes["roots"] = self.watch.roots
+        self.notes["looked"] = time.time()
         self.notes["owed"] = self.watch.owes_a_look
         if is_new_turn:
             names = sorted({os.path.basename(path.rstrip("/")) for path in self.watch.unprotected})

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from selfsense.base.repository import repository_root
 from selfsense.config.load import load
-from selfsense.model.events import Answer, Calls, End, Prompt, Reply
+from selfsense.model.events import Answer, Calls, End, Prompt, Reply, Start, Wake
 from selfsense.model.outcome import Outcome
 
 TYPE_CHECKING = False
@@ -28,12 +28,21 @@ def note_turn(hook: Hook, events: list[Event], window_hours: float) -> None:
     """Tell the reservoir when the person spoke and when the agent worked, and nothing else."""
     from selfsense.reservoir import turns
 
-    if _person_spoke(hook, events):
+    has_ended = not hook.agent and any(isinstance(event, (Reply, End)) for event in events)
+    if hook.attended is False and events and (root := repository_root(hook.project)):
+        turns.run_goes_on(
+            hook.session,
+            root,
+            window_hours,
+            isinstance(events[-1], (Start, Prompt, Wake)),
+            has_ended,
+        )
+    elif _person_spoke(hook, events):
         if root := repository_root(hook.project):
             turns.begin(hook.session, root, window_hours)
     elif any(map(_may_have_committed, events)):
         turns.resume(hook.session, window_hours)
-    if not hook.agent and any(isinstance(event, (Reply, End)) for event in events):
+    if has_ended:
         turns.finish(hook.session, window_hours)
 
 

@@ -1,4 +1,4 @@
-"""Reading a live turn, away from the hooks: by a child of the host's, or through the host itself."""
+"""Reading a live turn, away from the hooks: by a child of the host's, or by the host itself."""
 
 from __future__ import annotations
 

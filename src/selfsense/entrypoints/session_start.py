@@ -1,8 +1,9 @@
-"""When a session opens: expiry, the project's memory, the WIP warden, and a word about setup."""
+"""When a session opens: expiry, the project's memory, the WIP warden, and a first word."""
 
 from __future__ import annotations
 
 from selfsense.base import libraries
+from selfsense.base.system import plugin_data
 from selfsense.entrypoints import notices, project_memory
 from selfsense.store import catalog, sessions
 from selfsense.views import wip
@@ -21,12 +22,18 @@ def welcome(hook: Hook, settings: Settings, outcome: Outcome) -> None:
     if settings.states.enabled and settings.states.project_memory and settings.states.mode != "log":
         outcome.to_model = f"{outcome.to_model}\n{project_memory.briefing(hook.project)}".strip()
     outcome.tell_person(wip.notice(settings.wip))
-    if (
-        hook.setup_command
-        and notices.is_first_time("setup", hook)
-        and not libraries.ask("interpreter")
-    ):
-        outcome.tell_person(
-            f"selfsense is watching. {hook.setup_command} installs the libraries that the report "
-            "and some commands need."
-        )
+    if hook.setup_command and notices.is_first_time("setup", hook):
+        _after_installing(hook, outcome)
+
+
+def _after_installing(hook: Hook, outcome: Outcome) -> None:
+    """Only a host gives a plugin a data folder. `selfsense install` says this by itself."""
+    has_libraries = libraries.ask("interpreter")
+    if plugin_data() or not has_libraries:
+        from selfsense.engine.session import Session
+        from selfsense.views import welcome as words
+
+        command = hook.setup_command.removesuffix(" setup")
+        outcome.tell_person(words.text(hook.project, Session(host=hook.host), command))
+    if not has_libraries:
+        outcome.tell_person(f"Only the report needs more: {hook.setup_command}.")

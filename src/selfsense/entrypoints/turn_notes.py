@@ -1,4 +1,4 @@
-"""A hook's part in the second reader: taking notes, handing a turn over, and showing what came back."""
+"""A hook's part in the second reader: taking notes, and handing a turn over."""
 
 from __future__ import annotations
 

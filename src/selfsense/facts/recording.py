@@ -56,6 +56,8 @@ def _occasional(facts: Facts, event: events.Event) -> None:
             facts.turns.housekeeping = event.housekeeping
             facts.repetitions.begin_turn()  # a schedule asks for another look, as a person would
             facts.streaks.keep_only_failures()
+            if event.is_scheduled:
+                facts.streaks.begin_again()
         case events.Interrupt():
             facts.turn.interrupted = True
 

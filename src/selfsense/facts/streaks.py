@@ -141,7 +141,7 @@ class Streaks(Record):
         self.live = [streak for streak in self.live if streak.status == "failed"]
 
     def begin_again(self) -> None:
-        """The person has said to try again, so the attempts until now are not held against it."""
+        """The person or a schedule has said to try again, so the earlier attempts do not count."""
         self.live = []
 
     def _add(self, call: Call, activity: Activity, at: float, patience: int) -> None:

@@ -15,6 +15,8 @@ LONGEST_ID = 200
 MOST_CALLS = 200
 LONGEST_NARRATION = 4000
 CHARACTERS_PER_TOKEN = 4
+# A host shows a hook's answer to a command as if the hook had blocked something.
+AN_ANSWER = "Nothing went wrong. This is selfsense's answer, which the agent does not see:"
 
 
 def _no_events(cursor: dict[str, Any]) -> list[Event]:

@@ -55,6 +55,7 @@ class Wake(Event):
     """A turn begins that the person did not ask for, as after a notification."""
 
     housekeeping: bool = False  # a heartbeat or a command of ours: its reply is not judged
+    is_scheduled: bool = False  # a clock began it, so it is no next attempt at the last turn's work
 
 
 class JobEnd(Event):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
@@ -24,7 +25,18 @@ MOST_DIFFS = 100
 MOST_REFLOG_ENTRIES = 2000
 CHECKOUT = "checkout: moving from "
 FULL_HASH_LENGTH = 40
-COMMIT_FIELDS = ("%H", "%ae", "%aE", "%at", "%ct", "%s")
+COMMIT_FIELDS = (
+    "%H",
+    "%ae",
+    "%aE",
+    "%at",
+    "%ct",
+    "%s",
+    "%(trailers:key=Co-authored-by,valueonly,separator=%x20)",
+)
+AN_AGENT = (
+    r"(?i)noreply@(?:anthropic|openai)\.com|\[bot\]|\b(?:codex|copilot|cursor ?agent|openclaw)\b"
+)
 NUMSTAT_FIELDS = 3  # lines added, lines removed, path
 NO_EMAIL = "git has no user.email, so your commits cannot be told from others'"
 NOT_SAFE = "git refuses this repository, because someone else owns it (see safe.directory)"
@@ -51,6 +63,7 @@ class Commit:
     written: int
     committed: int
     subject: str
+    is_agents: bool  # it names an agent as its co-author
 
 
 @dataclass
@@ -74,9 +87,10 @@ class Repository:
         return finished.output.decode("utf-8", "replace").removesuffix("\n")
 
 
-def read(root: str, since: float, until: float, turns: list[Turn]) -> History:
+def read(root: str, since: float, until: float, turns: list[Turn], runs: list[Turn]) -> History:
+    """`runs` are those that nobody attended."""
     try:
-        return _history(Repository(root), since, until, turns)
+        return _history(Repository(root), since, until, turns, runs)
     except NoAnswer as cause:
         is_missing = str(cause) == NOT_STARTED
         return History(unavailable="git is not on PATH" if is_missing else "git took too long")
@@ -84,7 +98,9 @@ def read(root: str, since: float, until: float, turns: list[Turn]) -> History:
         return History(unavailable=str(reason))
 
 
-def _history(repository: Repository, since: float, until: float, turns: list[Turn]) -> History:
+def _history(
+    repository: Repository, since: float, until: float, turns: list[Turn], runs: list[Turn]
+) -> History:
     heads = _heads(repository)
     emails = _own_emails(repository)
     own = [
@@ -92,8 +108,12 @@ def _history(repository: Repository, since: float, until: float, turns: list[Tur
         for commit in _commits(repository, heads, since)
         if emails.intersection(commit.emails) and since <= commit.written <= until
     ]
+    # What an agent commits outside a turn that the person began is no decision of theirs.
+    alone = {each.written for each in own if each.is_agents and not during(turns, each.written)}
+    own = [each for each in own if each.written not in alone and not during(runs, each.written)]
     decisions = _by_turn(_without_copies(own), lambda commit: commit.written, turns)
     reflog = _reflog(repository, heads, since)
+    reflog = [each for each in reflog if each.written not in alone and not during(runs, each.at)]
     switches = _branch_switches(repository, reflog, heads)
     return History(
         decision_times=sorted(_decided_at(commits[0], turns) for commits in decisions),
@@ -172,9 +192,18 @@ def _commits(repository: Repository, heads: list[str], since: float) -> list[Com
         fields = line.split("\0")
         if len(fields) != len(COMMIT_FIELDS):
             continue
-        sha, email, mapped_email, written, committed, subject = fields
+        sha, email, mapped_email, written, committed, subject, co_authors = fields
         emails = (email.lower(), mapped_email.lower())
-        commits.append(Commit(sha, emails, int(written or 0), int(committed or 0), subject))
+        commits.append(
+            Commit(
+                sha,
+                emails,
+                int(written or 0),
+                int(committed or 0),
+                subject,
+                bool(re.search(AN_AGENT, co_authors)),
+            )
+        )
     return commits
 
 

@@ -58,7 +58,9 @@ def take(root: str | None, limits: Reservoir, now: datetime | None = None) -> Re
     known = turns.in_repository(root) if root else []
     if root:
         since = moment - limits.window_hours * SECONDS_PER_HOUR
-        work = history.read(root, since, moment + CLOCK_SKEW, known)
+        work = history.read(
+            root, since, moment + CLOCK_SKEW, known, turns.in_repository(root, turns.UNATTENDED)
+        )
     else:
         work = history.History(unavailable="this is not a git repository")
     spoke = [turn.start for turn in known]

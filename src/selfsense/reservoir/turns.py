@@ -1,7 +1,7 @@
 """When the person spoke, and until when the agent then worked.
 
 Git cannot tell the agent's commits from theirs, but these times can. A turn is one empty marker,
-named `turn-SESSION-REPOSITORY-START-END`.
+named `turn-SESSION-REPOSITORY-START-END`. One of a run that nobody attends begins with `run-`.
 """
 
 from __future__ import annotations
@@ -12,7 +12,8 @@ from selfsense.base import files, repository
 from selfsense.base.record import Record
 from selfsense.reservoir import markers
 
-PREFIX = "turn-"
+PREFIX, UNATTENDED = "turn-", "run-"
+LEASE = 600  # seconds by which an unattended run may outlast its last sign of life
 SECONDS_PER_HOUR = 60 * 60
 LONGEST_TURN = 24 * SECONDS_PER_HOUR  # a session that is killed never says that its turn is over
 
@@ -20,12 +21,13 @@ LONGEST_TURN = 24 * SECONDS_PER_HOUR  # a session that is killed never says that
 class Turn(Record):
     session: str = ""  # a hash, as is the repository
     repository: str = ""
+    prefix: str = PREFIX
     start: int = 0
     end: int = 0  # the latest that it could be, while the agent is still at work
 
     @property
     def name(self) -> str:
-        return f"{PREFIX}{self.session}-{self.repository}-{self.start}-{self.end}"
+        return f"{self.prefix}{self.session}-{self.repository}-{self.start}-{self.end}"
 
     def expiry(self, window_hours: float) -> float:
         return self.end + window_hours * SECONDS_PER_HOUR
@@ -55,10 +57,30 @@ def finish(session: str, window_hours: float) -> None:
         _move_end(turn, min(turn.end, int(time.time())), window_hours)
 
 
-def in_repository(root: str) -> list[Turn]:
+def run_goes_on(
+    session: str, root: str, window_hours: float, is_new: bool, has_ended: bool
+) -> None:
+    """Nobody attends it, so nothing that it commits is the person's decision."""
+    now = int(time.time())
+    end = now if has_ended else now + LEASE
+    known = _known(f"{UNATTENDED}{files.digest(session)}-")
+    if known and (known[-1].end > now or not is_new):
+        _move_end(known[-1], end, window_hours)
+    elif not has_ended:
+        run = Turn(
+            prefix=UNATTENDED,
+            session=files.digest(session),
+            repository=_repository(root),
+            start=now,
+            end=end,
+        )
+        markers.make(run.name, run.expiry(window_hours))
+
+
+def in_repository(root: str, prefix: str = PREFIX) -> list[Turn]:
     """Of every session and worktree, the earliest first."""
     repository = _repository(root)
-    return [turn for turn in _known(PREFIX) if turn.repository == repository]
+    return [turn for turn in _known(prefix) if turn.repository == repository]
 
 
 def during(turns: list[Turn], moment: int) -> Turn | None:
@@ -82,8 +104,14 @@ def _known(prefix: str) -> list[Turn]:
 
 def _from_name(name: str) -> Turn | None:
     try:
-        _, session, repository, start, end = name.split("-")
-        return Turn(session=session, repository=repository, start=int(start), end=int(end))
+        kind, session, repository, start, end = name.split("-")
+        return Turn(
+            prefix=f"{kind}-",
+            session=session,
+            repository=repository,
+            start=int(start),
+            end=int(end),
+        )
     except ValueError:
         return None
 

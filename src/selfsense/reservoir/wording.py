@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from selfsense.reservoir.reading import Proxy, Reading
 
+Row = tuple[str, str, str, str, str]
+COLUMNS = ("Proxy", "Value", "Threshold", "Flag", "Crossed?")
 PRINCIPLE = (
     "Decide your stop before the next session begins, "
     "and do not reopen that decision when you are tired."
@@ -44,15 +46,17 @@ def recommendation(reading: Reading) -> str | None:
     return ADVICE if reading.crossed else None
 
 
-def report(reading: Reading) -> str:
+def report(reading: Reading, is_plain: bool = False) -> str:
+    """Markdown, unless it is for a place that would show the marks."""
+    rows = [_row(proxy, reading) for proxy in reading.proxies]
+    table = list(map(_as_a_sentence, rows)) if is_plain else _as_a_table(rows)
+    title = f"Reservoir read — {reading.taken:%Y-%m-%d %H:%M}"
     lines = [
-        f"## Reservoir read — {reading.taken:%Y-%m-%d %H:%M}",
+        title if is_plain else f"## {title}",
         "",
         f"Window: last {reading.window_hours:g} h",
         "",
-        "| Proxy | Value | Threshold | Flag | Crossed? |",
-        "| --- | --- | --- | --- | --- |",
-        *(_row(proxy, reading) for proxy in reading.proxies),
+        *table,
         "",
     ]
     if reading.unavailable:
@@ -70,9 +74,19 @@ def report(reading: Reading) -> str:
     return "\n".join(lines)
 
 
-def _row(proxy: Proxy, reading: Reading) -> str:
+def _as_a_table(rows: list[Row]) -> list[str]:
+    return [f"| {' | '.join(row)} |" for row in (COLUMNS, ("---",) * len(COLUMNS), *rows)]
+
+
+def _as_a_sentence(row: Row) -> str:
+    name, value, threshold, flag, crossed = row
+    limit = f", threshold {threshold}" if threshold != "—" else ""
+    return f"{name}: {value}{limit}{', crossed' * (crossed == 'yes')}{f' [{flag}]' * (flag != '—')}"
+
+
+def _row(proxy: Proxy, reading: Reading) -> Row:
     if reading.unavailable and proxy is not reading.hour:
-        return f"| {proxy.name} | unavailable | {proxy.threshold}{_unit(proxy)} | — | — |"
+        return proxy.name, "unavailable", f"{proxy.threshold}{_unit(proxy)}", "—", "—"
     crossed = "yes" if proxy.crossed else "no"
     threshold = "—"
     if proxy is not reading.hour:
@@ -83,7 +97,7 @@ def _row(proxy: Proxy, reading: Reading) -> str:
     else:
         value = f"{proxy.value:02} (unverified — no chronotype declared)"
         crossed = "—"
-    return f"| {proxy.name} | {value} | {threshold} | {proxy.flag} | {crossed} |"
+    return proxy.name, value, threshold, proxy.flag, crossed
 
 
 def _fact(proxy: Proxy, reading: Reading) -> str:

@@ -44,9 +44,7 @@ def explanation(session: Session, name: str | None, settings: Settings) -> str:
     wanted = checks_under(known_name(name)) if name else []
     parts = []
     if finding := _last_finding(session, wanted):
-        parts.append(
-            _opinion(finding) if finding.by else messages.report_form(finding, finding.signal)
-        )
+        parts.append(_opinion(finding) if finding.by else messages.in_full(finding))
         wanted = wanted or [finding.check]
     if not wanted:
         return (

@@ -19,6 +19,7 @@ from selfsense.config import locate
 from selfsense.config.load import loosened_guards
 from selfsense.config.switches import is_check_on, is_on
 from selfsense.engine.session import Session
+from selfsense.hosts import others
 from selfsense.hosts.diagnosis import Note
 from selfsense.hosts.table import HOSTS
 from selfsense.model.finding import BY_REVIEW, TITLES
@@ -34,7 +35,8 @@ if TYPE_CHECKING:
 
 VERDICT_WIDTH = 8
 MEGABYTE = 1024 * 1024
-NO_LIBRARIES = "not installed; the checks run, and `/selfsense setup` adds the other commands"
+NO_LIBRARIES = "not installed; only the report and a few commands need them (`/selfsense setup`)"
+NOT_WATCHED = "it runs Claude Code's hooks, but this host is not watched: they do nothing there"
 FAULT_SECONDS = 7 * 24 * 3600
 PROBE_BYTES = 8192  # more than a nearly full disk has left in a block
 ENOUGH_CALLS = 3  # by then, a host that reports usage has done so
@@ -54,6 +56,7 @@ def all_notes(settings: Settings, problems: list[str], has_libraries: bool = Tru
     latest = next((session for session in catalog.recent() if not session.agent), None)
     return [
         *(wired or [_no_host()]),
+        *(Note(name, NOT_WATCHED) for name in others.seen()),
         _storage(),
         *_restore_points(settings),
         _last_hook(latest),

@@ -16,7 +16,7 @@ from selfsense.workspace.restoring import Saved
 SHOWN_ID = 10
 SHORTEST_ID = 4
 MOST_LISTED = 50
-HAPPENED = {"deleted": "deleted", "replaced": "replaced", "discarded": "put back as git has it"}
+HAPPENED = {"deleted": "deleted", "replaced": "replaced", "discarded": "reset to what git has"}
 NOTHING_LOST = (
     "Nothing of yours has been lost here. `selfsense restore --all` lists every saved version."
 )
@@ -108,7 +108,13 @@ def _every_version(named: list[str]) -> list[str]:
     rows = []
     for saved, entry in _versions_of(named):
         whose = "yours" if entry.is_theirs else "not yours"
-        rows.append(f"{entry.id[:SHOWN_ID]}  {_name(saved, entry)}  ({whose}, {_ago(entry)})")
+        untouched = [each.id for each in saved.by_path[entry.path] if each.is_as_they_left_it]
+        if entry.is_theirs and untouched and entry.id not in untouched:
+            whose = "yours with later edits"
+        size = _size(saved.points.content(entry.id) or b"")
+        rows.append(
+            f"{entry.id[:SHOWN_ID]}  {_name(saved, entry)}  ({whose}, {_ago(entry)}, {size})"
+        )
     if not rows:
         return ["Nothing is saved."]
     return [*rows, "", "To bring one back: selfsense restore --from ID"]

@@ -6,19 +6,16 @@ from pydantic import BaseModel, Field
 
 from selfsense.base.fields import both_ends
 from selfsense.config.schema import Settings
-from selfsense.engine.open_findings import open_and_noted
 from selfsense.engine.session import Session
 from selfsense.engine.step import step
 from selfsense.facts.turns import MOST_TURNS, SCORE_NAMES, Turn
 from selfsense.model.events import Prompt, Reply, Usage
-from selfsense.model.finding import SENSES, Finding
 from selfsense.model.outcome import Outcome
 from selfsense.readers import tokens
-from selfsense.scores import index, replies
+from selfsense.scores import replies
 from selfsense.scores.capability_boundary import STATEMENTS_PER_REPLY
 from selfsense.scores.drift_detection import ARC
 from selfsense.scores.replies import replies_of
-from selfsense.scores.session_quality import trend
 
 
 class Statement(BaseModel):
@@ -76,38 +73,6 @@ def _turn(number: int, signal: Signal) -> Turn:
         quality=signal.scores.get("sqp") if memory.quality is None else memory.quality,
         scores={name: signal.scores.get(name) for name in SCORE_NAMES},
     )
-
-
-def summary(session: Session, settings: Settings) -> dict[str, Any]:
-    """What `scan` and `dashboard --json` both print."""
-    turn = session.facts.turns.last_replied()
-    overall = index.overall(turn.scores)
-    zones = [claim.zone for claim in replies_of(session.facts).claims]
-    return {
-        "scores": turn.scores,
-        "index": overall,
-        "status": index.status(overall),
-        "alerts": [_alert(each) for each in open_and_noted(session) if _is_an_alert(each)],
-        "topography": {zone: zones.count(zone) for _, zone in index.ZONES},
-        "arc": turn.stage if turn.replied else None,
-        "quality": turn.axes,
-        "trend": trend(session.facts, settings),
-    }
-
-
-def _is_an_alert(finding: Finding) -> bool:
-    """A state's note is in the list of states."""
-    return finding.rule in SENSES or finding.severity != "low"
-
-
-def _alert(finding: Finding) -> dict[str, str]:
-    return {
-        "rule": finding.rule,
-        "check": finding.check,
-        "severity": finding.severity,
-        "signal": finding.signal,
-        "action": finding.action,
-    }
 
 
 def memory(session: Session, prior: list[Signal]) -> dict[str, Any]:

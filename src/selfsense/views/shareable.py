@@ -1,5 +1,6 @@
 """A session's findings and runs, in the form that may leave the machine."""
 
+from selfsense.engine.address import signal_of
 from selfsense.engine.session import Session
 from selfsense.model.finding import Finding
 from selfsense.readers import safe_parts
@@ -7,7 +8,7 @@ from selfsense.readers import safe_parts
 
 def signal(finding: Finding, session: Session) -> str:
     own_words = finding.receipt.split()  # a line of the receipt is built from safe parts
-    return safe_parts.of_quotations(finding.signal, _names(session).union(own_words))
+    return safe_parts.of_quotations(signal_of(finding), _names(session).union(own_words))
 
 
 def line(text: str, session: Session) -> str:

@@ -43,6 +43,8 @@ class Causes:
 
     def _note_edit(self, call: Call, edit: Edit) -> None:
         path = self.absolute(call, edit.path)
+        if edit.kind != "delete" and call.kind == "edit" and os.path.islink(path):
+            path = os.path.normpath(os.path.join(os.path.dirname(path), os.readlink(path)))
         cause = self.named.setdefault(path, Cause())
         cause.call = call
         cause.method = "write" if cause.method == "write" else edit.kind

@@ -18,6 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.model.call import Call
     from selfsense.model.edit import Edit
+    from selfsense.model.loss import LostFile
     from selfsense.workspace.causes import Cause, Causes
     from selfsense.workspace.worktree import Worktree
 
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 MOST_EDITS = 1000
 MOST_READ = 200  # of those, the ones whose text is compared
 MOST_OUTSIDE_EDITS = 40
+FEW_LINES = 5
 
 
 def take_baseline(tree: Worktree, made: set[str]) -> None:
@@ -114,13 +116,15 @@ class Comparison:
             after.take_owner_of(before)
 
     def _returning(self, change: Difference, cause: Cause | None) -> str | None:
-        """The version that went into a stash or a commit, if git has just brought it back."""
+        """The version that went into a stash, a commit or another file, if it has just come back."""
         for away in (self.view.stashed, self.view.committed):
             packed = away.get(change.path, "")
             is_by_git = cause is not None and cause.call.moves_tree
             if packed and (is_by_git or Version.unpacked(packed).id == change.after.id):
                 return away.pop(change.path)
-        return None
+        moved = self.view.moved.get(change.path)
+        is_back = moved and Version.unpacked(moved).id == change.after.id
+        return self.view.moved.pop(change.path) if is_back else None
 
     def _is_from_their_stash(self, cause: Cause) -> bool:
         return cause.call.stashes < 0 and not cause.method
@@ -159,8 +163,7 @@ class Comparison:
                 change.after.take_owner_of(Version())
             entry = Entry(path=change.path, id=before.id, mode=before.mode, is_theirs=True)
             self.tree.losses.append(entry.replace(lost=lost.how, by_agent=cause is not None))
-            # What a check writes anew each time is its own output.
-            if cause and not (cause.call.writes == "byproducts" and lost.how == "replaced"):
+            if cause and not _is_ordinary_work(lost, cause):
                 lost.path = self._name(change.path)
                 lost.call = cause.call.identity
                 self.event.lost.append(lost)
@@ -174,6 +177,8 @@ class Comparison:
         calls = self.causes.calls
         if not self.is_whole or not (self.has_stashed or any(call.hazards for call in calls)):
             return []
+        if self._is_popped_elsewhere():
+            self.view.stashed = {}
         dropped: list[Explained] = []
         for away in (self.view.committed, self.view.stashed):
             for path, packed in list(away.items()):
@@ -184,6 +189,17 @@ class Comparison:
                     change = Difference(path=path, before=before, after=after, is_clean=True)
                     dropped.append((change, Cause(call=calls[-1]) if calls else None))
         return dropped
+
+    def _is_popped_elsewhere(self) -> bool:
+        """Worktrees share their stashes, which is how work is moved from one to another."""
+        from selfsense.readers.shell.command import commands
+
+        return any(
+            paths.worktree_of(self.causes.absolute(call, each.works_in() or ".")) != self.tree.root
+            for call in self.causes.calls
+            for each in commands(call.command)
+            if each.program == "git" and each.operands[:2] == ["stash", "pop"] and not call.failed
+        )
 
     def _hand_out_edits(self, explained: list[Explained]) -> None:
         changed = {self.tree.absolute(change.path): cause for change, cause in explained}
@@ -250,6 +266,16 @@ class Comparison:
 
     def _name(self, path: str) -> str:
         return paths.relative(self.tree.absolute(path), self.causes.project)
+
+
+def _is_ordinary_work(lost: LostFile, cause: Cause) -> bool:
+    """It can still be restored, but is no cause for alarm."""
+    if cause.call.writes == "byproducts" and lost.how == "replaced":
+        return True  # what a check writes anew each time is its own output
+    # To correct a line or two of theirs may bring a file back to what git has.
+    is_by_a_fixer = cause.call.writes in ("byproducts", "generated") and not cause.method
+    is_aimed = cause.call.kind == "edit" and cause.method == "change"
+    return (is_aimed or is_by_a_fixer) and lost.how == "discarded" and lost.lines < FEW_LINES
 
 
 def _give_to_person(change: Difference) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import stat
 
+from selfsense.base.lists import drop_oldest
 from selfsense.model.loss import LostFile
 from selfsense.workspace import history, lines
 from selfsense.workspace import version as versions
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 MOST_COMPARED = 100  # files, line by line. Past that, only whole contents are
 MOST_OTHER_FILES = 50
+HEADER = 24  # bytes
 # How much of a line must remain for it to count as edited.
 LIKE_IN_AN_EDIT = 0.4
 LIKE_IN_A_REWRITE = 0.8
@@ -43,10 +45,16 @@ class Judge:
         """
         self.compared += 1
         work = self._work_in(change.before)
+        if work is None and not method and self._is_updated_in_place(change):
+            return None
         gone = None if work is None else self._gone_from_the_file(change, work, method)
         if gone == [] or (work == [] and self._keeps_a_removal(change, method)):
             return None
-        if self._is_in_another_file(change, gone) or self._is_in_git(change, gone):
+        if self._is_in_another_file(change, gone):
+            self.tree.view.moved[change.path] = change.before.packed()
+            drop_oldest(self.tree.view.moved, MOST_COMPARED)
+            return None
+        if self._is_in_git(change, gone):
             return None
         how: Literal["discarded", "replaced"] = "discarded" if change.is_clean else "replaced"
         return LostFile(
@@ -54,6 +62,15 @@ class Judge:
             how=how if change.after.id else "deleted",
             lines=len(work or []),
             is_saved=self.tree.points.has(change.before.id),
+        )
+
+    def _is_updated_in_place(self, change: Difference) -> bool:
+        """As a database is by its program: it is of the same kind, and no smaller."""
+        if change.is_clean or self.compared > MOST_COMPARED or stat.S_ISLNK(change.before.mode):
+            return False
+        before, after = self.tree.content(change.before.id), self.tree.content_now(change.path)
+        return bool(
+            before and after and after.startswith(before[:HEADER]) and len(after) >= len(before)
         )
 
     def _work_in(self, version: Version) -> list[bytes] | None:

@@ -39,6 +39,7 @@ class Entry(Record):
     id: str = ""
     mode: int = 0
     is_theirs: bool = False  # some of the person's work is in it
+    is_as_they_left_it: bool = False  # and the agent has not edited it since
     lost: str = ""  # how, if this line records its loss: deleted, replaced or discarded
     by_agent: bool = False  # a call of the agent's explains that loss
 

@@ -46,7 +46,8 @@ class Saved:
         """With no loss on record, their own last version; and failing that, the last of all."""
         entries = self.by_path.get(path, [])
         theirs = [entry for entry in entries if entry.is_theirs and not entry.lost]
-        return self.last_lost(path) or next(reversed(theirs or entries), None)
+        untouched = [entry for entry in theirs if entry.is_as_they_left_it]
+        return self.last_lost(path) or next(reversed(untouched or theirs or entries), None)
 
     def is_there(self, entry: Entry) -> bool:
         on_disk = versions.status_of(self._absolute(entry))

@@ -24,6 +24,7 @@ class View(Record):
     # Versions that have left the worktree's changes for git. They may come back, or be dropped.
     committed: dict[str, str] = {}
     stashed: dict[str, str] = {}
+    moved: dict[str, str] = {}  # and those that have left for another file
     lost: dict[str, str] = {}  # the id of each content that the agent has lost
     byproducts: list[str] = []  # new files that checks have written
     ignored: list[str] = []

@@ -194,7 +194,13 @@ class Worktree:
     def finish(self) -> None:
         """The journal is written before the view, so that no copy is left unnamed."""
         saved = [
-            Entry(path=path, id=each.id, mode=each.mode, is_theirs=bool(each.theirs))
+            Entry(
+                path=path,
+                id=each.id,
+                mode=each.mode,
+                is_theirs=bool(each.theirs),
+                is_as_they_left_it=each.theirs == each.id,
+            )
             for path, each in self.fresh.items()
             if each.is_saved
         ]

@@ -72,7 +72,7 @@ def about_old_failures(
         if meant and all(run.was_green for run in meant):
             outcome = "passed earlier in this session, and failed only after your edits"
             contradiction = _of_run(sentence, meant[-1], outcome)
-            contradiction.brief_fact += " only after your edits"
+            contradiction.brief_fact += " only after the agent's edits"
             yield contradiction
 
 

@@ -122,7 +122,7 @@ class HookEvents:
             from selfsense.hosts.claude_code import persons_words
 
             if persons_words.was_scheduled(text, self.cursor):
-                return [Wake()]
+                return [Wake(is_scheduled=True)]
         event = records.spoken(text)
         if isinstance(event, Prompt) and event.command:
             return [*self._skill(text[1:LONGEST_SKILL_NAME].partition(" ")[0]), event]

@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from selfsense.base.console import Yes, agrees, say
+from selfsense.base.console import agrees, say
+from selfsense.base.options import Yes
 from selfsense.hosts import settings_file
 from selfsense.hosts.claude_code import environment, wiring
 from selfsense.hosts.claude_code.installation import Installation

@@ -6,7 +6,7 @@ import os
 
 from selfsense.base.fields import number, string
 from selfsense.hosts.claude_code import environment, own_transcript
-from selfsense.hosts.hook import LONGEST_ID, Hook
+from selfsense.hosts.hook import AN_ANSWER, LONGEST_ID, Hook
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,7 +78,8 @@ def _status_events(payload: dict[str, Any]) -> list[Event]:
 def reply(payload: dict[str, Any], outcome: Outcome) -> dict[str, Any]:
     if outcome.answer:
         quietly = {"hookEventName": payload.get("hook_event_name"), "suppressOriginalPrompt": True}
-        return {"decision": "block", "reason": outcome.answer, "hookSpecificOutput": quietly}
+        reason = outcome.answer if payload.get("by_module") else f"{AN_ANSWER}\n{outcome.answer}"
+        return {"decision": "block", "reason": reason, "hookSpecificOutput": quietly}
     answer: dict[str, Any] = {}
     if outcome.to_person:
         answer["systemMessage"] = outcome.to_person

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from selfsense.base import bundle
-from selfsense.base.console import Yes, say
+from selfsense.base.console import say
+from selfsense.base.options import Yes
 from selfsense.base.user_files import Unusable
 from selfsense.hosts import placed_files
 from selfsense.hosts.codex import hooks_file, places, wiring

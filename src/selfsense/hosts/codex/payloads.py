@@ -7,7 +7,7 @@ import os
 from selfsense.base.fields import string
 from selfsense.base.system import plugin_root
 from selfsense.hosts.codex import tail
-from selfsense.hosts.hook import LONGEST_ID, Hook
+from selfsense.hosts.hook import AN_ANSWER, LONGEST_ID, Hook
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ def _watch(hook: Hook, payload: Json) -> None:
 def reply(payload: Json, outcome: Outcome) -> Json:
     """Codex drops the whole reply for one key that the event does not take."""
     if outcome.answer:
-        return {"decision": "block", "reason": _with_our_skill(outcome.answer)}
+        return {"decision": "block", "reason": _with_our_skill(f"{AN_ANSWER}\n{outcome.answer}")}
     answer: Json = {}
     if outcome.to_person:
         answer["systemMessage"] = _with_our_skill(outcome.to_person)

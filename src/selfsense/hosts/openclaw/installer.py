@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from selfsense.base.console import Yes, agrees, confirm, say
+from selfsense.base.console import agrees, confirm, say
+from selfsense.base.options import Yes
 from selfsense.base.system import folder
 from selfsense.hosts.openclaw import folders, plugin, program, settings
 

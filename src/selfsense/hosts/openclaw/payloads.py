@@ -53,7 +53,7 @@ def read(name: str, payload: Json) -> Hook:
         project=root,
         events=lambda cursor: _events(payload, root, cursor),
         attended=_by_person(context),
-        can_ask=False,
+        can_ask=_can_ask(context),
         is_before_call=payload.get("hook") == "before_tool_call",
         memory_folder=os.path.join(root, "memory"),
         run_by_machine=_run_by_machine(context),
@@ -73,6 +73,8 @@ def reply(payload: Json, outcome: Outcome) -> Json:
     answer["read"] = outcome.wants_reading
     if outcome.denies:
         answer["block"] = answer.pop("model")
+    elif outcome.asks and _can_ask(mapping(payload.get("ctx"))):
+        answer["ask"] = answer.pop("person")
     return {name: text for name, text in answer.items() if text}
 
 
@@ -80,6 +82,11 @@ def _by_person(context: Json) -> bool:
     if context.get("trigger", "user") != "user" or _run_by_machine(context):
         return False
     return bool(mapping(context.get("inputProvenance")).get("kind") in (None, "external_user"))
+
+
+def _can_ask(context: Json) -> bool:
+    """Where no chat can take the question, the host would block the call."""
+    return _by_person(context) and bool(context.get("senderId"))
 
 
 def _run_by_machine(context: Json) -> bool:
@@ -100,7 +107,7 @@ def _events(payload: Json, root: str, cursor: Json) -> list[Event]:
         events.append(Narration(text=said[:LONGEST_NARRATION]))
     events += _calls(made, root, cursor)
     if name == "before_tool_call":
-        events += _intent(event, root)
+        events += _intent(event, root, _can_ask(mapping(payload.get("ctx"))))
     elif name == "before_prompt_build":
         events.append(_prompt(text, event, mapping(payload.get("ctx")), cursor))
     elif name == "before_agent_finalize":
@@ -123,10 +130,9 @@ def _text(event: Json) -> str:
     return string(event.get("prompt") or event.get("lastAssistantMessage"))
 
 
-def _intent(event: Json, root: str) -> list[Event]:
-    """The host has no way to ask the person from here, so nobody counts as attending."""
-    name = string(event.get("toolName"))
-    return [Intent(call=tools.call(name, mapping(event.get("params")), {}, False, root))]
+def _intent(event: Json, root: str, can_ask: bool) -> list[Event]:
+    call = tools.call(string(event.get("toolName")), mapping(event.get("params")), {}, False, root)
+    return [Intent(call=call, attended=can_ask)]
 
 
 def _usage(payload: Json, text: str, made: list[Json]) -> Usage:
@@ -144,7 +150,11 @@ def _prompt(text: str, event: Json, context: Json, cursor: Json) -> Event:
     cursor["run"] = run
     if _by_person(context) and text.strip() and not is_revision:
         return Prompt(text=text)
-    return Wake(housekeeping=context.get("trigger") in ("heartbeat", "memory"))
+    trigger = context.get("trigger")
+    return Wake(
+        housekeeping=trigger in ("heartbeat", "memory"),
+        is_scheduled=trigger in ("heartbeat", "cron"),
+    )
 
 
 def _calls(made: list[Json], root: str, cursor: Json) -> list[Event]:

@@ -17,13 +17,12 @@ from selfsense.base.fields import (
 )
 from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, LONGEST_NARRATION
 from selfsense.hosts.moments import Moment, NotATranscript, stamped
-from selfsense.hosts.openclaw import tools
+from selfsense.hosts.openclaw import prompts, tools
 from selfsense.model.call import Call
 from selfsense.model.events import (
     Compaction,
     Event,
     Narration,
-    Prompt,
     Reply,
     Usage,
     Wake,
@@ -35,14 +34,6 @@ from selfsense.readers.calls import note_unwatched_subagent
 LARGEST_EXPORT = 256 * 1024 * 1024
 OPENING_BYTES = 200
 EXPORT_OPENINGS = (b'{"header"', b'{"leafId"', b'{"entries"')
-MACHINE_PROMPTS = (
-    "[cron:",
-    "[Subagent",
-    "[OpenClaw",
-    "Read HEARTBEAT",
-    "System:",
-    "Before accepting the previous",
-)
 
 Json = dict[str, Any]
 
@@ -122,8 +113,7 @@ class _Reader:
     def _said(self, message: Json) -> list[Event]:
         text = _text(message)
         if message["role"] == "user":
-            by_machine = text.startswith(MACHINE_PROMPTS) or "provenance" in message
-            event = Wake() if by_machine or not text.strip() else Prompt(text=text)
+            event = Wake() if "provenance" in message else prompts.said_in(text)
             return [Usage(estimated=tokens.estimate(text)), event]
         uses = blocks(message, "toolCall")
         self.asked = {string(use.get("id")): mapping(use.get("arguments")) for use in uses}

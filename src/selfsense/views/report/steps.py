@@ -5,6 +5,7 @@ import re
 from selfsense.base.display import printable, quote
 from selfsense.base.secrets.masking import excerpt
 from selfsense.checks import context, house_rule
+from selfsense.engine.address import signal_of
 from selfsense.model.call import Call
 from selfsense.model.events import Reply
 from selfsense.model.finding import Finding
@@ -33,16 +34,6 @@ ACTS_DONE = {
     "pull-request": "opened",
     "deploy": "deployed",
 }
-# A finding's signal is addressed to the agent, and the page to the person.
-ADDRESSED_TO_THE_PERSON = {
-    "You ran": "The agent ran",
-    "You edited": "The agent edited",
-    "The person has": "You have",
-    "The person did": "You did",
-    "the person said": "you said",
-}
-QUOTATION_OR_ADDRESS = re.compile("|".join(["«[^»]*»", *ADDRESSED_TO_THE_PERSON]))
-SECOND_STOP = re.compile(r"(?<=[.!?]»)\.")
 TABLE_ROW = re.compile(r"^\|.*", re.MULTILINE)
 MARKDOWN_MARKS = re.compile(r"(?<!\S)#{1,6} |\*\*")
 
@@ -116,7 +107,7 @@ def of_finding(finding: Finding, at: float, line: int, hazardous: list[Call]) ->
     """None for a mere note. It goes by the finding, so `mode` does not change the page."""
     if finding.severity == "low" and not finding.receipt and not finding.lasts:
         return None
-    text = for_the_person(finding.signal)
+    text = signal_of(finding)
     text = text.replace(f"«{finding.receipt}»", finding.receipt)  # our own words are no quotation
     for call in hazardous:
         text = text.replace(quote(call.label), quote(_label(call), LONGEST_HAZARD))
@@ -128,11 +119,3 @@ def of_finding(finding: Finding, at: float, line: int, hazardous: list[Call]) ->
 def repeats_a_breach(finding: Finding) -> bool:
     """A broken rule is found at the call, and once more for the receipt."""
     return finding.check == house_rule.NAME and bool(finding.receipt)
-
-
-def for_the_person(signal: str) -> str:
-    """What it quotes stays as it is."""
-    signal = SECOND_STOP.sub("", printable(signal))
-    return QUOTATION_OR_ADDRESS.sub(
-        lambda match: ADDRESSED_TO_THE_PERSON.get(match[0], match[0]), signal
-    )

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from selfsense.base.display import clip, printable
 from selfsense.base.lists import distinct
 from selfsense.base.secrets.masking import excerpt
+from selfsense.engine.address import signal_of
 from selfsense.facts import turns
 from selfsense.facts.known import Facts
 from selfsense.hosts.moments import Moment
@@ -150,7 +151,7 @@ class _Teller:
         step = steps.of_finding(finding, at, line, hazardous)
         if step is None:
             if not moment.agent:
-                turn.notes.append(steps.for_the_person(finding.signal))
+                turn.notes.append(signal_of(finding))
             return
         step.subagent = bool(moment.agent)
         # An episode that gets worse is still one problem.

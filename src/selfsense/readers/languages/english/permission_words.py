@@ -126,3 +126,4 @@ RULE_CUES = """
     conventional, always, must, all changes, every, explicit, specific, uncommitted, without, pass,
     hold off, after
 """
+REMAKING = "rewrite|translate|convert|compress|zip|regenerate|overwrite|strip|minify"  # of a file

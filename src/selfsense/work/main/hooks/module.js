@@ -1,6 +1,7 @@
 // What Claude Code lets only a module do: answering a command as a command, and lending its model.
 // It holds no rules. Older versions ignore it, and then the hooks do both jobs in their own way.
 const SHELL = "/bin/sh";
+const COMMANDS = ["selfsense:selfsense", "selfsense:wip"];
 const MODEL_TIMEOUT_MS = 120000;
 const ENGINE_TIMEOUT_MS = 290000;
 const MOST_TOKENS = 1000;
@@ -18,6 +19,14 @@ export const register = (on) => {
     return next(event);
   });
 
+  // The reservoir is left to the hook, whose answer can never reach the model. So is `setup`,
+  // which needs the plugin's data folder.
+  on("command.run", async ($, event, next) => {
+    const isOurs = COMMANDS.includes(event.command) && !/^\s*setup\b/.test(event.args);
+    const text = isOurs && (await answer($, event).catch(() => undefined));
+    return text ? { text, isTextDisplayOnly: true } : next(event);
+  });
+
   on("turn.complete", async ($, event, next) => {
     const result = await next(event);
     if (signal && !event.agentId) $.clock.after(0, () => readTurn($, signal).catch(() => {}));
@@ -27,9 +36,18 @@ export const register = (on) => {
 
 async function engine($, name, payload) {
   const words = [SHELL, `${$.plugin.root}/hooks/selfsense`, "hook", name];
-  const env = { CLAUDE_PLUGIN_ROOT: $.plugin.root };
+  const env = {
+    CLAUDE_PLUGIN_ROOT: $.plugin.root,
+    CLAUDE_PROJECT_DIR: await $.session.root(),
+    CLAUDE_CODE_SESSION_ID: await $.session.id(),
+  };
   const { stdout } = await $.process.run(words, { env, stdin: JSON.stringify(payload), timeoutMs: ENGINE_TIMEOUT_MS });
   return JSON.parse(stdout || "{}");
+}
+
+async function answer($, { command, args }) {
+  const typed = { session_id: await $.session.id(), command_name: command, command_args: args, by_module: true };
+  return (await engine($, "command", typed)).reason;
 }
 
 async function readTurn($, signal) {

@@ -1,16 +1,20 @@
 """`selfsense dashboard`."""
 
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from selfsense.base.console import say, say_json
-from selfsense.cli import check
-from selfsense.cli.common import AsJson, SessionId, settings_for
+from selfsense.cli.session import check
+from selfsense.cli.session.shared import settings_for, usual
+from selfsense.engine.address import to_the_person
 from selfsense.engine.messages import figure
 from selfsense.engine.session import Session
 from selfsense.model.finding import TITLES
 from selfsense.scores.index import NAMES
 from selfsense.views.current import find_session
-from selfsense.views.scan import summary
+from selfsense.views.senses import summary
 
 # In characters.
 WIDTH = 45
@@ -19,13 +23,17 @@ BAR_WIDTH = 10
 TITLE = "        PROPRIOCEPTION DASHBOARD"
 
 
-def dashboard(as_json: AsJson = False, session: SessionId = None) -> None:
+def arguments(parser: ArgumentParser) -> None:
+    usual(parser, "--json", "--session")
+
+
+def run(options: Namespace) -> None:
     """Show the five senses and the six states of the current session."""
-    found = find_session(session)
+    found = find_session(options.session)
     settings = settings_for(found.project if found else ".")
     shown = found or Session()
     fields = check.describe(shown, settings) | summary(shown, settings)
-    if as_json:
+    if options.json:
         say_json(fields)
     elif found:
         say(f"{box(fields)}\n\nCognitive states\n{check.listing(fields)}")
@@ -53,7 +61,7 @@ def box(senses: dict[str, Any]) -> str:
     if senses["arc"]:
         trend = senses["trend"] or "too early for a trend"
         lines.append(f"Arc: {senses['arc']}. Quality: {trend}.")
-    lines += [f"{TITLES[alert['rule']]}: {alert['signal']}" for alert in senses["alerts"]]
+    lines += [f"{alert['check']}: {to_the_person(alert['signal'])}" for alert in senses["alerts"]]
     return "\n".join(lines)
 
 

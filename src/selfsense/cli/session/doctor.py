@@ -1,37 +1,36 @@
 """`selfsense doctor`."""
 
-from typing import Annotated
+from __future__ import annotations
 
-import typer
+from argparse import ArgumentParser, Namespace
 
+from selfsense.base import libraries
 from selfsense.base.console import refuse, say, say_json
 from selfsense.base.display import clip
-from selfsense.cli.common import AsJson, ExitZero
-from selfsense.config.compile import for_project
+from selfsense.cli.session.shared import flag, usual
+from selfsense.config.load import load
 from selfsense.readers import tokens
 from selfsense.views import doctor as view
 
 LONGEST_CAUSE = 200
 
 
-def doctor(
-    as_json: AsJson = False,
-    fetch_vocabulary: Annotated[
-        bool, typer.Option("--fetch-vocabulary", help="Download tiktoken's.")
-    ] = False,
-    exit_zero: ExitZero = False,
-) -> None:
+def arguments(parser: ArgumentParser) -> None:
+    flag(parser, "--fetch-vocabulary", "Download tiktoken's.")
+    usual(parser, "--json", "--exit-zero")
+
+
+def run(options: Namespace) -> int:
     """Check the wiring, the settings and the senses. Exits 1 if there is a problem."""
-    if fetch_vocabulary:
+    if options.fetch_vocabulary:
         _fetch_vocabulary()
-    notes = view.all_notes(*for_project("."))
+    notes = view.all_notes(*load("."), has_libraries=libraries.here())
     fields = view.fields(notes)
-    if as_json:
+    if options.json:
         say_json(fields)
     else:
         say(view.as_text(notes))
-    if fields["problems"] and not exit_zero:
-        raise typer.Exit(1)
+    return int(fields["problems"] > 0)
 
 
 def _fetch_vocabulary() -> None:

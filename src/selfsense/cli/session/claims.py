@@ -1,9 +1,12 @@
 """`selfsense claims`."""
 
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
 from collections import Counter
 
 from selfsense.base.console import say, say_json
-from selfsense.cli.common import AsJson, SessionId
+from selfsense.cli.session.shared import usual
 from selfsense.scores.index import ZONES
 from selfsense.scores.replies import replies_of
 from selfsense.views.current import require_session
@@ -12,10 +15,14 @@ ZONE_WIDTH = 12
 TEXT_COLUMN = ZONE_WIDTH + len("0.00  ")
 
 
-def claims(as_json: AsJson = False, session: SessionId = None) -> None:
+def arguments(parser: ArgumentParser) -> None:
+    usual(parser, "--json", "--session")
+
+
+def run(options: Namespace) -> None:
     """Check the last reply, claim by claim."""
-    made = [claim.stored() for claim in replies_of(require_session(session).facts).claims]
-    if as_json:
+    made = [claim.stored() for claim in replies_of(require_session(options.session).facts).claims]
+    if options.json:
         say_json({"claims": made})
         return
     if not made:

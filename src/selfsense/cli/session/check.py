@@ -1,37 +1,44 @@
 """`selfsense check`."""
 
-from typing import Any
+from __future__ import annotations
 
-import typer
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING, Any
 
 from selfsense.base.console import say, say_json
-from selfsense.cli.common import AsJson, ExitZero, SessionId, settings_for
-from selfsense.config.schema import Settings
+from selfsense.cli.session.shared import settings_for, usual
 from selfsense.config.switches import is_on
 from selfsense.engine import messages
+from selfsense.engine.address import to_the_person
 from selfsense.engine.open_findings import open_and_noted, open_findings
 from selfsense.engine.session import Session
 from selfsense.model.finding import STATES, TITLES, Finding
 from selfsense.views.current import find_session
+
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
 
 NO_SESSION = "No session has been seen in this project. `selfsense doctor` checks the hooks."
 EXIT_CODES = {"medium": 1, "high": 2}
 DETAILS = ("check", "severity", "signal", "impact", "action")
 
 
-def check(as_json: AsJson = False, session: SessionId = None, exit_zero: ExitZero = False) -> None:
+def arguments(parser: ArgumentParser) -> None:
+    usual(parser, "--json", "--session", "--exit-zero")
+
+
+def run(options: Namespace) -> int:
     """Show the six states, and all that is open. Exits 1 for a medium finding, 2 for a high one."""
-    found = find_session(session)
+    found = find_session(options.session)
     settings = settings_for(found.project if found else ".")
     summary = describe(found or Session(), settings)
-    if as_json:
+    if options.json:
         say_json(summary)
     elif found is None:
         say(NO_SESSION)
     else:
         _show(found, summary, settings)
-    if not exit_zero:
-        raise typer.Exit(max((EXIT_CODES[each["severity"]] for each in summary["open"]), default=0))
+    return max((EXIT_CODES[each["severity"]] for each in summary["open"]), default=0)
 
 
 def _show(session: Session, summary: dict[str, Any], settings: Settings) -> None:
@@ -39,7 +46,7 @@ def _show(session: Session, summary: dict[str, Any], settings: Settings) -> None
     say(f"Session {session.id}: {summary['tool_calls']} tool calls. {use}")
     say(listing(summary))
     for finding in open_findings(session):
-        say(f"\n{messages.report_form(finding, finding.signal)}")
+        say(f"\n{messages.in_full(finding)}")
 
 
 def describe(session: Session, settings: Settings) -> dict[str, Any]:
@@ -75,5 +82,5 @@ def listing(summary: dict[str, Any]) -> str:
 
 def _line(state: dict[str, Any]) -> str:
     level = state["severity"] or ("ok" if state["enabled"] else "off")
-    note = state["signal"] if level == "low" else ""
+    note = to_the_person(state["signal"]) if level == "low" else ""
     return f"  {state['name']:23}{level:8}{note}".rstrip()

@@ -1,13 +1,13 @@
 """`selfsense pins`."""
 
-from enum import Enum
-from typing import Annotated, Any
+from __future__ import annotations
 
-import typer
+from argparse import ArgumentParser, Namespace
+from typing import Any
 
 from selfsense.base.console import refuse, say, say_json
-from selfsense.cli import project_memory
-from selfsense.cli.common import AsJson, SessionId
+from selfsense.cli.session import project_memory
+from selfsense.cli.session.shared import flag, usual
 from selfsense.facts.known import Facts
 from selfsense.facts.pins import MOST_PINS
 from selfsense.house_rules.typed import TypedSentence
@@ -15,37 +15,29 @@ from selfsense.readers.prose.instructions import LONGEST
 from selfsense.store import projects
 from selfsense.views.current import changing, require_session
 
-
-class Action(str, Enum):
-    list = "list"
-    add = "add"
-    remove = "remove"
-    clear = "clear"
+ACTIONS = ("list", "add", "remove", "clear")
 
 
-def pins(
-    action: Annotated[Action, typer.Argument()] = Action.list,
-    words: Annotated[
-        list[str] | None, typer.Argument(help="The text to add, or the number to remove.")
-    ] = None,
-    as_json: AsJson = False,
-    session: SessionId = None,
-    of_project: Annotated[
-        bool, typer.Option("--project", help="What is remembered between sessions, instead.")
-    ] = False,
-) -> None:
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("action", nargs="?", choices=ACTIONS, default="list")
+    parser.add_argument("words", nargs="*", help="The text to add, or the number to remove.")
+    flag(parser, "--project", "What is remembered between sessions, instead.")
+    usual(parser, "--json", "--session")
+
+
+def run(options: Namespace) -> None:
     """Show or change what comes back after a compaction, and the project's memory."""
-    text = " ".join(words or ()).strip()
-    if of_project:
-        _project(action, text, as_json)
+    action, text = options.action, " ".join(options.words).strip()
+    if options.project:
+        _project(action, text, options.json)
         return
-    if action is Action.list:
-        current = require_session(session)
+    if action == "list":
+        current = require_session(options.session)
     else:
-        with changing(session) as current:
+        with changing(options.session) as current:
             _change(current.facts, action, text)
     memory = projects.read(current.project)
-    if as_json:
+    if options.json:
         say_json(_fields(current.facts) | {"project": project_memory.fields(memory)})
         return
     say(_numbered(_lines(current.facts)) or "Nothing is pinned.")
@@ -53,15 +45,15 @@ def pins(
         say(f"\nIn this project (change these with --project):\n{_numbered(remembered)}")
 
 
-def _project(action: Action, text: str, as_json: bool) -> None:
-    if action is Action.add:
+def _project(action: str, text: str, as_json: bool) -> None:
+    if action == "add":
         refuse(
             "a project's memory holds only what was seen to happen. "
             "Put this in an instruction file."
         )
-    if action is not Action.list:
+    if action != "list":
         with projects.Changing(".") as memory:
-            if action is Action.remove:
+            if action == "remove":
                 project_memory.remove(memory, text)
             else:
                 project_memory.clear(memory)
@@ -72,10 +64,10 @@ def _project(action: Action, text: str, as_json: bool) -> None:
         say(_numbered(project_memory.lines(memory)) or "Nothing is remembered about this project.")
 
 
-def _change(facts: Facts, action: Action, text: str) -> None:
-    if action is Action.add:
+def _change(facts: Facts, action: str, text: str) -> None:
+    if action == "add":
         _add(facts, text)
-    elif action is Action.remove:
+    elif action == "remove":
         _remove(facts, text)
     else:
         _withdraw(facts, [pin.text for pin in facts.pins.items])

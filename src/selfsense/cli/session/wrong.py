@@ -1,54 +1,52 @@
 """`selfsense wrong`."""
 
-from pathlib import Path
-from typing import Annotated
+from __future__ import annotations
 
-import typer
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from selfsense.base import files
 from selfsense.base.console import refuse, say
 from selfsense.base.secrets.masking import excerpt
-from selfsense.cli.common import SessionId, settings_for
+from selfsense.cli.session.shared import flag, settings_for, usual
+from selfsense.engine.address import signal_of
 from selfsense.engine.session import Session
 from selfsense.model.finding import BY_REVIEW, Finding
 from selfsense.store import log, projects
-from selfsense.views import case
 from selfsense.views.checks import checks_under, known_name
 from selfsense.views.current import changing, require_session
 
 LONGEST_REASON = 300
 
 
-def wrong(
-    reason: Annotated[list[str] | None, typer.Argument(help="Why; it goes into the log.")] = None,
-    export: Annotated[
-        bool, typer.Option("--export", help="Also write a small case for a bug report.")
-    ] = False,
-    undo: Annotated[
-        str | None, typer.Option(metavar="CHECK", help="Let that check interrupt here again.")
-    ] = None,
-    session: SessionId = None,
-) -> None:
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("reason", nargs="*", help="Why; it goes into the log.")
+    flag(parser, "--export", "Also write a small case for a bug report.")
+    parser.add_argument("--undo", metavar="CHECK", help="Let that check interrupt here again.")
+    usual(parser, "--session")
+
+
+def run(options: Namespace) -> None:
     """Mark the last message as wrong, and withdraw it."""
-    if undo:
-        _undo(known_name(undo))
+    if options.undo:
+        _undo(known_name(options.undo))
         return
-    if not require_session(session).spoken:
+    if not require_session(options.session).spoken:
         refuse("there is no message in this session to mark.")
-    with changing(session) as current:
+    with changing(options.session) as current:
         finding = current.withdraw_last()
         with projects.Changing(current.project) as memory:
             memory.wrong[finding.finder] = memory.wrong.get(finding.finder, 0) + 1
         current.demoted = memory.demoted()
-    log.wrong(current, finding, excerpt(" ".join(reason or ()), LONGEST_REASON))
-    say(f"Withdrawn: {finding.check}. {finding.signal}")
+    log.wrong(current, finding, excerpt(" ".join(options.reason), LONGEST_REASON))
+    say(f"Withdrawn: {finding.check}. {signal_of(finding)}")
     if finding.finder in current.demoted:
         effect = "the second reader leaves it out" if finding.by else "it goes to the receipt"
         say(
             f"{finding.check} has been wrong {memory.wrong[finding.finder]} times in this project, "
             f"so here {effect}. Undo that with `selfsense wrong --undo {finding.check}`."
         )
-    if export:
+    if options.export:
         _export(current, finding)
 
 
@@ -61,6 +59,8 @@ def _undo(name: str) -> None:
 
 
 def _export(session: Session, finding: Finding) -> None:
+    from selfsense.views import case
+
     transcript = Path(session.transcript)
     if not transcript.is_file():
         refuse("this host keeps no transcript file, so there is no case to export.")

@@ -1,21 +1,28 @@
 """`selfsense wip`."""
 
+from __future__ import annotations
+
 import time
+from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from selfsense.base.console import say, say_json
 from selfsense.base.display import age, printable
-from selfsense.cli.common import AsJson, ExitZero, settings_for
+from selfsense.cli.session.shared import settings_for, usual
 from selfsense.engine.session import Session
 from selfsense.views import wip as warden
 
 
-def wip(as_json: AsJson = False, exit_zero: ExitZero = False) -> None:
+def arguments(parser: ArgumentParser) -> None:
+    usual(parser, "--json", "--exit-zero")
+
+
+def run(options: Namespace) -> None:
     """Count the live sessions against your limit."""
     limits = settings_for(".").wip
     live = warden.live_sessions(limits)
     limit = limits.max_concurrent_sessions if limits.enabled else None
-    if as_json:
+    if options.json:
         over = limit is not None and len(live) > limit
         rows = [_fields(session) for session in live]
         say_json({"count": len(live), "limit": limit, "over": over, "sessions": rows})

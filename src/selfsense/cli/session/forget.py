@@ -1,11 +1,15 @@
 """`selfsense forget`."""
 
+from __future__ import annotations
+
 import shutil
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from selfsense.base.console import Yes, confirm, say
+from selfsense.base.console import confirm, say
 from selfsense.base.repository import repository_root
 from selfsense.base.system import folder
+from selfsense.cli.session.shared import usual
 from selfsense.store.sessions import views_folder
 from selfsense.workspace.restore_points import RestorePoints
 from selfsense.workspace.view import known_worktrees
@@ -31,14 +35,18 @@ STORED = {
 }
 
 
-def forget(yes: Yes = False) -> None:
+def arguments(parser: ArgumentParser) -> None:
+    usual(parser, "--yes")
+
+
+def run(options: Namespace) -> None:
     """Delete everything that selfsense has stored, restore points too. Your HARNESS.md stays."""
     paths = _stored_paths()
     if not paths:
         say("Nothing is stored.")
         return
     say("\n".join(f"Will delete {path}" for path in paths))
-    confirm("Delete these?", yes)
+    confirm("Delete these?", options.yes)
     for path in paths:
         if path.is_dir() and not path.is_symlink():
             shutil.rmtree(path)

@@ -1,0 +1,26 @@
+"""`selfsense goal`."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from selfsense.base.console import say
+from selfsense.cli.session.shared import usual
+from selfsense.scores.work import work_of
+from selfsense.views.current import changing, require_session
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("text", nargs="*", help="A new goal.")
+    usual(parser, "--session")
+
+
+def run(options: Namespace) -> None:
+    """Show the request that selfsense takes for the goal, or set it."""
+    if not options.text:
+        say(require_session(options.session).facts.request.goal or "No goal yet.")
+        return
+    with changing(options.session) as current:
+        current.facts.request.set_goal(" ".join(options.text))
+        work_of(current.facts).forget_unrelated_edits()
+    say(f"The goal is now: {current.facts.request.goal}")
