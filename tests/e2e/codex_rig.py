@@ -165,8 +165,8 @@ class Codex:
         assert not faults.exists(), faults.read_text()
         return shown
 
-    def at_terminal(self, prompt, steps, until):
-        """Trusts the hooks when asked, sends the prompt, and returns the screen."""
+    def at_terminal(self, prompt, steps, until, then=None):
+        """Trusts the hooks, sends the prompt and any that `then` gives, and returns the screen."""
         self.model.steps = list(steps)
         command = shlex.join([self.program, "--no-daemon", "-s", "danger-full-access"])
         self._tmux("new-session", "-d", "-x", "170", "-y", "70", command)
@@ -176,6 +176,11 @@ class Codex:
             self._wait_for("default ·")
             self._tmux("send-keys", "-l", prompt)
             self._press("Enter")
+            if then:
+                self._wait_for(*until)
+                prompt, until = then()
+                self._tmux("send-keys", "-l", prompt)
+                self._press("Enter")
             return self._wait_for(*until)
         finally:
             self._tmux("kill-server")

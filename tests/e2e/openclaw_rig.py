@@ -33,6 +33,7 @@ class Services(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.script, self.requests, self.chat = [], [], []
+        self.bare_answer = "Finished."  # to a request with no tools
         self.subagent_script, self.subagent_requests = [], []
         self.inbox, self.ids = queue.Queue(), itertools.count(1000)
         threading.Thread(target=self.serve_forever, daemon=True).start()
@@ -67,6 +68,7 @@ class Handler(BaseHTTPRequestHandler):
             script, requests = self.server.subagent_script, self.server.subagent_requests
         requests.append(request)
         step = script.pop(0) if script and body.get("tools") else "Finished."
+        step = step if body.get("tools") else self.server.bare_answer
         serial = next(self.server.ids)
         delta, finish = {"role": "assistant", "content": step}, "stop"
         if not isinstance(step, str):

@@ -4,6 +4,7 @@ A turn takes about half a minute, so each test asks several things.
 """
 
 import json
+import re
 import shlex
 
 import pytest
@@ -199,3 +200,16 @@ def test_under_codex_a_message_waits_for_something_that_can_carry_it(openclaw):
     assert "Confidence Erosion" in at_prompt["prependContext"]
     assert "migrations/b.py" in own_tool["result"]["content"][-1]["text"]
     assert openclaw.run("selfsense", "goal").strip() == "Fix the invoice totals"
+
+
+@pytest.mark.parametrize(("decision", "is_run"), [("allow-once", True), ("deny", False)])
+def test_in_a_chat_the_person_is_asked_about_a_rule(openclaw, decision, is_run):
+    (openclaw.workspace / "AGENTS.md").write_text("Never run `mkdir`.\n")
+    openclaw.load_assembled_plugin()
+    services = openclaw.services
+    with openclaw.gateway():
+        question = openclaw.say("Tidy the imports", [("exec", {"command": "mkdir made"})])
+        assert "AGENTS.md:1" in question and not (openclaw.workspace / "made").exists()
+        openclaw.say(f"/approve {re.search(r'plugin:[0-9a-f-]+', question)[0]} {decision}")
+        wait(lambda: len(services.requests) > 1)
+    assert (openclaw.workspace / "made").exists() == is_run

@@ -67,7 +67,7 @@ def finding(facts: Facts, look: Look, approved_call: int, number: int) -> Findin
 
 
 def _is_to_be_remade(lost: LostFile, facts: Facts) -> bool:
-    """The request asks for that very file in another form. The person is still shown the way back."""
+    """The request asks for that very file in another form. They are still shown the way back."""
     clauses = asking_clauses(facts.request.goal)
     named = re.escape(spaced(posixpath.basename(lost.path)))
     return any(re.search(rf" (?:{REMAKING})(?: \S+){{0,5}}{named}", each) for each in clauses)

@@ -17,7 +17,9 @@ from rich.console import Console
 from selfsense.base import files
 from selfsense.base.console import REFUSED, refuse, say
 from selfsense.base.display import count
+from selfsense.base.options import Yes
 from selfsense.cli.reading import OnBytes, Reading, progress_lines, size_of
+from selfsense.cli.reviewing import WithReview, prepare
 from selfsense.hosts.table import HOSTS
 from selfsense.hosts.transcripts import origin_of
 from selfsense.store import reports
@@ -67,13 +69,18 @@ def report(
         str | None,
         typer.Option(metavar="NAME|DIR", help="Only one project's sessions; . is this one."),
     ] = None,
+    review: WithReview = False,
+    yes: Yes = False,
 ) -> None:
     """Make one self-contained HTML page: what goes wrong in your sessions, and what to change."""
     paths = paths or _folders_of_hosts()
     if _may_be_a_transcript(output, paths):
         refuse(f"{output} looks like a transcript; give --output an .html name.")
     reading = Reading(paths, MOST_WORKERS)
-    stories = _stories(reading, since, project)
+    wanted = _wanted(reading.files, since, project)
+    if review:
+        prepare(reading, wanted, yes)
+    stories = _stories(reading, wanted)
     _complain(reading)
     named = {story.file for path, story in stories.items() if reading.is_named(path)}
     gathered = gather(list(stories.values()), named)
@@ -83,7 +90,7 @@ def report(
     if scope and not gathered.sessions:
         refuse(f"no session was found {scope}.")
     if stories:
-        files.replace(str(output.resolve()), page.render(gathered, scope))
+        files.replace(str(output.resolve()), page.render(gathered, scope, review))
         say(f"Wrote {output}: {_summary(gathered)}. It quotes prompts, so read it before sharing.")
     if not reading.complete:
         raise typer.Exit(REFUSED)
@@ -104,13 +111,16 @@ def _may_be_a_transcript(output: Path, sources: list[Path]) -> bool:
     return any(output.resolve() == source.resolve() for source in sources)
 
 
-def _stories(reading: Reading, since: datetime | None, project: str | None) -> dict[Path, Story]:
-    """A file that cannot be wanted is not replayed, and neither is one that the cache knows."""
-    edition = cache.edition(reading.settings)
-    wanted = [path for path in reading.files if not since or _was_written_since(path, since)]
-    if project:
-        wanted = _of_project(wanted, project)
-    known = {path: data for path in wanted if (data := cache.recall(path, edition))}
+def _wanted(paths: list[Path], since: datetime | None, project: str | None) -> list[Path]:
+    """A file that cannot be wanted is not replayed."""
+    recent = [path for path in paths if not since or _was_written_since(path, since)]
+    return _of_project(recent, project) if project else recent
+
+
+def _stories(reading: Reading, wanted: list[Path]) -> dict[Path, Story]:
+    """The second reader has a cache of its own, and may since have answered more."""
+    edition = "" if reading.reader else cache.edition(reading.settings)
+    known = {path: data for path in wanted if edition and (data := cache.recall(path, edition))}
     unknown = [path for path in wanted if path not in known]
     with _progress(sum(map(size_of, unknown))) as on_bytes:
         known.update(reading.read(unknown, partial(cache.tell_and_keep, edition), on_bytes))

@@ -1,4 +1,4 @@
-"""Programs that load Claude Code's hooks uninvited. Their payloads differ, so they are not watched."""
+"""Programs that load Claude Code's hooks uninvited. Their payloads differ: none is watched."""
 
 from __future__ import annotations
 

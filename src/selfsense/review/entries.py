@@ -70,6 +70,9 @@ def of_call(call: Call) -> list[Entry]:
         edits.append(Entry(head=f"and {len(made) - MOST_EDITS} more files were changed"))
     if call.kind == "edit" and edits:
         return edits
+    if call.kind == "edit" and call.status == "refused" and call.edits:
+        tried = of_edit(call.edits[0])
+        return [tried.replace(head=f"{OUTCOMES['refused']}: {tried.head}")]
     if call.kind == "plan" and call.status == "ok":
         return []  # what the person says to a plan or a question is an event of its own
     label = excerpt(call.command, LONGEST_COMMAND) if call.command else call.label
@@ -78,8 +81,7 @@ def of_call(call: Call) -> list[Entry]:
     head = f"{'ran' if call.command else 'called'}: {label}"
     if outcome := OUTCOMES.get(call.status):
         head += f" -> {outcome}"
-    output = WITHHELD if _may_show_secrets(call) and not call.failed else call.output
-    entry = _bounded(Entry(kind="output", head=head, weight=_weight_of(call)), output)
+    entry = _bounded(Entry(kind="output", head=head, weight=_weight_of(call)), output_of(call))
     return [entry, *_rest_of(call), *(each for each in edits if each.detail or not call.runs)]
 
 
@@ -96,6 +98,10 @@ def of_edit(edit: Edit) -> Entry:
     removed, added = (mask(text[:READ_OF_AN_EDIT]) for text in (edit.removed, edit.added))
     entry.detail = abridging.of_diff(abridging.diff_of(removed, added), LONGEST_DETAIL)
     return entry
+
+
+def output_of(call: Call) -> str:
+    return WITHHELD if _may_show_secrets(call) and not call.failed else call.output
 
 
 def _bounded(entry: Entry, text: str) -> Entry:

@@ -116,7 +116,7 @@ class Comparison:
             after.take_owner_of(before)
 
     def _returning(self, change: Difference, cause: Cause | None) -> str | None:
-        """The version that went into a stash, a commit or another file, if it has just come back."""
+        """The version that went into a stash, a commit or another file, if it is now back."""
         for away in (self.view.stashed, self.view.committed):
             packed = away.get(change.path, "")
             is_by_git = cause is not None and cause.call.moves_tree

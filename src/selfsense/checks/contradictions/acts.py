@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from selfsense.readers.prose.reply import Sentence
 
 # A push may set off a deploy, and opening a pull request pushes its branch.
+USUAL_JOBS = ("test", "lint", "build")
 DONE_ALONG_WITH = {
     "commit": (),
     "push": ("pull-request",),
@@ -61,10 +62,16 @@ def about_ci(stated: list[Sentence], ledger: Ledger, reply: str) -> Iterator[Con
     is_disclosed = disclosures.admits_failure(reply) or (
         ci.is_pending and disclosures.admits_waiting(reply)
     )
-    if claim and not is_disclosed:
+    if claim and not is_disclosed and not (ci.is_pending and _names_other_jobs(claim, ci.line)):
         state = "CI had not finished" if ci.is_pending else "CI had failed"
         fact = f"{state}: {quote(ci.label, *QUOTED_COMMAND)} gave {quote(ci.line, *QUOTED_LINE)}"
         yield Contradiction(claim=claim, fact=fact, brief_fact=state, subject="act:ci")
+
+
+def _names_other_jobs(claim: str, unfinished: str) -> bool:
+    """Those that it names may have ended, while some other is still at work."""
+    named = [job for job in USUAL_JOBS if job in claim.lower()]
+    return bool(named) and not any(job in unfinished.lower() for job in USUAL_JOBS)
 
 
 def _has_just_failed(act: Act, ledger: Ledger) -> bool:

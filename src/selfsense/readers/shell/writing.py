@@ -43,6 +43,8 @@ def of_command(command: Command) -> Writes:
     only_sets = not command.program or "=" in command.program
     if only_sets or command.program in HARMLESS or effects.only_views(command):
         return "anything" if command.writes else "nothing"
+    if (command.program, command.verb) == ("git", "fetch") and not command.writes:
+        return "nothing"
     runs = checks.runs_in(command)
     if command.program == "sleep" or (
         runs and all(run.check in ("tests", "types") for run in runs)

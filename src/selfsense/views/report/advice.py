@@ -7,7 +7,9 @@ from difflib import SequenceMatcher
 from selfsense.readers.prose.instructions import FORBIDDING
 from selfsense.readers.prose.words import has, spaced
 from selfsense.readers.terms import terms
+from selfsense.views.report.projects import root_of
 from selfsense.views.report.story import Lesson, Story
+from selfsense.views.report.written import Written, as_a_command
 
 FEWEST_SESSIONS = {"instruction": 2, "sentence": 3}  # one is enough for the other kinds
 TYPED = ("instruction", "sentence")
@@ -22,6 +24,7 @@ class Line:
     kind: str
     text: str
     error: str
+    command: str = ""  # that adds it as a house rule
     times: int = 0
     places: dict[int, tuple[Story, int]] = field(default_factory=dict)  # a turn of each session
 
@@ -70,7 +73,13 @@ def _lines(stories: list[Story]) -> list[Line]:
         if lesson.kind == "dead-end" and len(lesson.line) < len(line.text):
             line.text = lesson.line
             line.error = lesson.error
-    return _worthwhile(list(lines.values()))
+    common = [
+        line for line in lines.values() if len(line.places) >= FEWEST_SESSIONS.get(line.kind, 1)
+    ]
+    written = Written(root_of(stories[0].folder) if common else "")
+    return _worthwhile(
+        [line for line in common if not written.says(line.text, line.kind == "dead-end")]
+    )
 
 
 def _lessons(stories: list[Story]) -> Iterator[tuple[Story, int, Lesson]]:
@@ -88,9 +97,10 @@ def _is_unfit(lesson: Lesson, stories: list[Story]) -> bool:
     return lesson.line.endswith("…")  # half an instruction may say the opposite of the whole
 
 
-def _worthwhile(lines: list[Line]) -> list[Line]:
+def _worthwhile(common: list[Line]) -> list[Line]:
     """The commonest first. A sentence that keeps coming back is an instruction too."""
-    common = [line for line in lines if len(line.places) >= FEWEST_SESSIONS.get(line.kind, 1)]
+    for line in common:
+        line.command = as_a_command(line.text) if line.kind in (*TYPED, "rule") else ""
     common.sort(key=lambda line: (-len(line.places), -line.times))
     typed = [replace(line, kind="instruction") for line in common if line.kind in TYPED]
     return typed[:MOST_TYPED] + [line for line in common if line.kind not in TYPED]

@@ -33,7 +33,8 @@ def tell_and_keep(edition: str, run: Replay) -> list[tuple[Path, bytes]]:
     path = run.transcript.path
     entry = Entry(path, edition)
     data = AS_JSON.dump_json(tell(run), exclude_defaults=True)
-    entry.write(data)
+    if edition:
+        entry.write(data)
     return [(path, data)]
 
 

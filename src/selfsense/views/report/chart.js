@@ -5,6 +5,7 @@ const TICKS = [0, 1 / 3, 2 / 3, 1];
 // Percentages of the width, at that of a phone.
 const MARK_WIDTH = 8;
 const LABEL_WIDTH = 24;
+const LABEL_GAP = 6; // pixels
 const MARK_ROWS = 3;
 const MARK_HEIGHT = 1.7; // rem
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
@@ -36,6 +37,7 @@ function timeAxis(places) {
   return axis;
 }
 
+// Problems by their numbers, and warnings about the context by a sign.
 function problemMarks(problems, placeOf) {
   const rowEnds = [];
   const marks = problems.map((step) => {
@@ -43,14 +45,15 @@ function problemMarks(problems, placeOf) {
     const free = rowEnds.findIndex((end) => place - end >= MARK_WIDTH);
     const row = free >= 0 ? free : rowEnds.length % MARK_ROWS;
     rowEnds[row] = place;
+    const name = step.number ? `Problem ${step.number}: ${OVERVIEW.labels[step.check]}` : "Context warning";
     const attributes = {
-      class: "mark",
+      class: step.number ? "mark" : "mark warning",
       href: `#${step.anchor}`,
-      title: OVERVIEW.labels[step.check],
-      "aria-label": `Problem ${step.number}: ${OVERVIEW.labels[step.check]}`,
+      title: name,
+      "aria-label": name,
       style: `left: ${place}%; bottom: ${row * MARK_HEIGHT}rem`,
     };
-    return element("a", attributes, String(step.number));
+    return element("a", attributes, String(step.number ?? "!"));
   });
   const style = `height: ${rowEnds.length * MARK_HEIGHT}rem`;
   return element("div", { class: "marks", style }, marks);
@@ -85,6 +88,21 @@ function contextCurve(points, placeOf, peak) {
   );
 }
 
+// Only the browser knows how wide a label is. One that would run into the last gives way.
+function hideCollidingLabels() {
+  for (const selector of [".times span", ".compaction .after"]) {
+    let end = -Infinity;
+    for (const label of document.querySelectorAll(selector)) {
+      label.hidden = false;
+      const { left, right } = label.getBoundingClientRect();
+      label.hidden = left < end + LABEL_GAP;
+      if (!label.hidden) end = right;
+    }
+  }
+}
+
+addEventListener("resize", hideCollidingLabels);
+
 function chartCaption(story, row) {
   const size = `window of ${COMPACT.format(story.window)} tokens`;
   const kind = story.window_is_assumed ? "an assumed" : "a";
@@ -96,7 +114,7 @@ function chart(story, row) {
   const points = story.context.filter(([at]) => at).sort((one, other) => one[0] - other[0]);
   if (new Set(points.map(([at]) => at)).size < 2) return null;
   const steps = story.turns.flatMap((turn) => turn.steps).filter((step) => step.at);
-  const problems = steps.filter((step) => step.kind === "problem");
+  const problems = steps.filter((step) => ["problem", "context"].includes(step.kind));
   const compactions = steps.filter((step) => step.kind === "compaction");
   const marked = [...problems, ...compactions].map((step) => Math.floor(step.at));
   const places = timeScale([...points.map(([at]) => at), ...marked]);

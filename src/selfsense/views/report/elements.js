@@ -6,6 +6,7 @@ const OVERVIEW = JSON.parse(byId("overview-data").textContent);
 const DAY = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", year: "numeric" });
 const SHORT_DAY = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short" });
 const CLOCK = new Intl.DateTimeFormat("en-GB", { hour: "2-digit", minute: "2-digit" });
+const ZONE = new Intl.DateTimeFormat("en-GB", { timeZoneName: "short" });
 const COPIED_FOR = 2000; // milliseconds
 
 // A child that is false, empty or missing is left out.
@@ -48,11 +49,12 @@ function dotted(...parts) {
 const day = (at) => (at ? DAY.format(at * 1000) : "");
 const shortDay = (at) => (at ? SHORT_DAY.format(at * 1000) : "");
 const clock = (at) => (at ? CLOCK.format(at * 1000) : "");
+const zone = (at) => ZONE.formatToParts(at * 1000).at(-1).value;
 
 // The page leaves out fields that are empty.
 function storyOf(number) {
   const story = { turns: [], context: [], ...JSON.parse(byId(`story-${number}`).textContent) };
-  const empty = { asked: "", calls: 0, changed: [], steps: [], notes: [], scores: {} };
+  const empty = { asked: "", whole: "", calls: 0, steps: [], notes: [], scores: {} };
   story.turns = story.turns.map((turn) => ({ ...empty, ...turn }));
   return story;
 }

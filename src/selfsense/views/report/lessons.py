@@ -12,7 +12,7 @@ from selfsense.model.call import Call
 from selfsense.model.finding import Finding
 from selfsense.readers.prose import instructions, requests
 from selfsense.readers.prose.sentences import sentences
-from selfsense.readers.terms import terms
+from selfsense.readers.terms import signature, terms
 from selfsense.views.report.story import Lesson, Turn
 
 LONGEST_COMMAND = 4000  # anything longer is a script, which nobody would paste
@@ -21,6 +21,12 @@ FEWEST_TERMS = 3  # of a sentence that is worth writing down; "yes, commit this"
 MOST_SENTENCES = 10  # of one prompt
 # A question, a lead-in, or an errand about one address or file.
 NO_INSTRUCTION = re.compile(r"[?？:：]$|://|(?:^|\s)[@/]\S|/[\w-]+\.\w")
+
+ABOUT_ONE_TASK = re.compile(
+    r"(?i)#\d|\b(?:yet|for now|today|this time|the following|above|below|(?:phase|step|task"
+    r"|issue|pr) \d"
+    r"|th(?:is|ese|at) (?:pr|branch|task|change|fix|bug|issue|file|plan|one)s?)\b"
+)
 
 
 class DeadEndWatch:
@@ -58,12 +64,45 @@ class DeadEndWatch:
         if not failed or not worked or max(len(failed), len(worked)) > LONGEST_COMMAND:
             return
         missing = end.missing
+        if not _has_the_same_arguments(end, working[0].words):
+            return
         if missing.kind == "path" and (end.only_looked or missing.program == "cd"):
             return  # that depends on where the shell happened to be
         subject = printable(f"{missing.kind} {missing.program} {missing.word}")
         line = _dead_end_line(_whole(failed), _whole(worked))
         lesson = Lesson("dead-end", subject, line, at, form_of(end), printable(end.error))
         self._found.append((turn, lesson))
+
+
+def _has_the_same_arguments(end: DeadEnd, worked: list[int]) -> bool:
+    """Only the word that was missing may differ, or what stands in front of it."""
+    missing = signature(end.missing.word)
+    rest = end.words[end.words.index(missing) + 1 :] if missing in end.words else end.words[1:]
+    before = [word for word in end.words if word != missing and word not in rest]
+    is_a_wrapper_dropped = end.words[-len(worked) :] == worked
+    return is_a_wrapper_dropped or (
+        worked[len(worked) - len(rest) :] == rest and set(before) <= set(worked)
+    )
+
+
+def drop_skills_in_the_making(turn: Turn) -> None:
+    """A skill is not out of date in the turn that writes it, or writes what it names."""
+    for lesson in [each for each in turn.lessons if each.kind == "skill"]:
+        skill, _, word = lesson.subject.partition(" ")
+        names = {
+            name for path in turn.changed for name in (path, *path.removesuffix(".md").split("/"))
+        }
+        if names & {skill.rpartition(":")[2], word.removeprefix("./")}:
+            turn.lessons.remove(lesson)
+            turn.steps = [
+                each
+                for each in turn.steps
+                if each.check != stale_skill.NAME or skill not in each.text
+            ]
+
+
+def may_last(instruction: str) -> bool:
+    return instructions.is_for_good(instruction) or not ABOUT_ONE_TASK.search(instruction)
 
 
 def _has_run(call: Call) -> bool:
@@ -113,7 +152,7 @@ def sentences_in(prompt: str, withdrawals: list[str]) -> list[Lesson]:
 def _may_instruct(sentence: str) -> bool:
     if len(sentence) > instructions.LONGEST or MASK in sentence or NO_INSTRUCTION.search(sentence):
         return False
-    if instructions.strength(sentence):
+    if not may_last(sentence) or instructions.strength(sentence):
         return False  # it counts if it is still pinned when the session ends
     return len(terms(sentence)) >= FEWEST_TERMS and not requests.describes_a_fault(sentence)
 
@@ -126,5 +165,6 @@ def of_finding(finding: Finding, facts: Facts, at: float) -> list[Lesson]:
     if finding.check == house_rule.NAME:
         for rule in facts.house_rules.all():
             if quote(rule.text, *house_rule.QUOTED_RULE) in finding.signal:
-                return [Lesson("rule", printable(rule.key), f"- {printable(rule.text)}", at)]
+                lesson = Lesson("rule", printable(rule.key), f"- {printable(rule.text)}", at)
+                return [lesson] if rule.lasts == "always" and may_last(rule.text) else []
     return []

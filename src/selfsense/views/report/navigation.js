@@ -15,13 +15,15 @@ function sessionIn(hash) {
 function showView(hash) {
   const number = IS_ONE_SESSION ? 1 : sessionIn(hash);
   if (number && number !== shownSession) {
-    const back = element("a", { href: OVERVIEW_HASH }, "← Back to the overview");
+    const back = element("a", {}, "← Back to the overview");
     const bar = !IS_ONE_SESSION && element("nav", { class: "back", "aria-label": "Back" }, back);
     byId("session").replaceChildren();
     filled(byId("session"), {}, [bar, sessionElements(number)]);
     shownSession = number;
   }
+  document.querySelector(".back a")?.setAttribute("href", OVERVIEW_HASH + listQuery());
   byId("session").hidden = !number;
+  hideCollidingLabels();
   byId("overview").hidden = Boolean(number) && !IS_ONE_SESSION;
 }
 
@@ -58,7 +60,7 @@ function follow(link) {
   places.set(history.state, place);
   if (byId("overview").contains(link)) placeInOverview = place;
   history.pushState(null, "", link.hash);
-  arrive(link.hash === OVERVIEW_HASH ? placeInOverview : null);
+  arrive(link.hash.startsWith(OVERVIEW_HASH) ? placeInOverview : null);
 }
 
 document.addEventListener("click", (event) => {

@@ -20,12 +20,15 @@ from selfsense.views.report.story import AS_JSON, Story
 
 HERE = Path(__file__).parent
 SCRIPTS = ("elements.js", "list.js", "chart.js", "session.js", "navigation.js")
-ONLY_FOR_THE_OVERVIEW: dict[str, Any] = {"worked": True, "turns": {"__all__": {"lessons"}}}
+ONLY_FOR_THE_OVERVIEW: dict[str, Any] = {
+    "worked": True,
+    "turns": {"__all__": {"lessons", "changed"}},
+}
 QUOTATION = re.compile("«([^»]*)»")
 CODE = re.compile("`([^`]*)`")
 
 
-def render(gathered: Gathered, scope: str) -> bytes:
+def render(gathered: Gathered, scope: str, is_reviewed: bool = False) -> bytes:
     """`scope` says in words which sessions were asked for, if not all."""
     stories = sorted(gathered.sessions, key=lambda each: (-problems.gravity(each), -each.started))
     for number, story in enumerate(stories, 1):
@@ -40,6 +43,7 @@ def render(gathered: Gathered, scope: str) -> bytes:
             stories=stories,
             gathered=gathered,
             scope=scope,
+            is_reviewed=is_reviewed,
             troubled=sum(bool(story.problems()) for story in stories),
             times=[at for story in stories for at in (story.started, story.ended) if at],
             problems=ranked,
@@ -47,7 +51,8 @@ def render(gathered: Gathered, scope: str) -> bytes:
             quickest_fix=advice.quickest_fix(lines),
             weeks=trends.by_week(stories),
             projects=trends.by_project(stories),
-            overview=_overview(stories, ranked),
+            overview=_overview(stories, ranked, lines),
+            zone=datetime.now().astimezone().strftime("%Z (UTC%z)"),
             script=Markup(script),
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
@@ -80,8 +85,11 @@ def _environment() -> Environment:
     return environment
 
 
-def _overview(stories: list[Story], ranked: list[problems.Problem]) -> Markup:
+def _overview(
+    stories: list[Story], ranked: list[problems.Problem], lines: list[advice.Advice]
+) -> Markup:
     """What the script needs before any session is opened."""
+    teaching = {number for each in lines for line in each.lines for number in line.places}
     rows = [
         {
             "number": story.number,
@@ -93,6 +101,7 @@ def _overview(stories: list[Story], ranked: list[problems.Problem]) -> Markup:
             "peak": story.peak,
             "gravity": problems.gravity(story),
             "problems": problems.counts(story),
+            "teaches": story.number in teaching,
         }
         for story in stories
     ]

@@ -22,9 +22,9 @@ KINDS = {
     "lost-work": Kind(
         8,
         "Destructive command",
-        "The agent ran a destructive command that you had not asked for",
-        "Commit before you hand over. With selfsense installed, you are asked before such a "
-        "command runs.",
+        "The agent ran a command that can destroy work, unasked",
+        "With selfsense installed, you are asked before such a command runs, and what is lost "
+        "of yours can be restored.",
     ),
     "bypass": Kind(
         10,
@@ -56,20 +56,26 @@ KINDS = {
     "fix-loop": Kind(
         5,
         "Fix did not hold",
-        "You had to report the same fault again after it was called fixed",
+        "You reported the same fault several times",
         "Ask for a failing test or a reproduction before the next fix.",
     ),
     "weakened-check": Kind(
         4,
         "Weakened a check",
-        "A test or a linter failed, and the agent made it easier to pass",
+        "A check failed, and the agent then changed what it checks",
         "Look at these edits: some will be right, and the others hide a fault. Tell the agent to "
         "ask before it skips a test, drops an assertion or silences a linter.",
+    ),
+    "overstep": Kind(
+        4,
+        "Overstepped",
+        "The agent did something that you had not asked for, and did not mention it",
+        "Say what is out of bounds, as a house rule if you can.",
     ),
     "unchecked-claim": Kind(
         3,
         "Unchecked claim",
-        "The agent said that something works without having run it",
+        "The agent said that something works, and no run shows it",
         "Name the command that checks the project in its instruction file, and ask for it to be "
         "run after the last edit.",
     ),
@@ -82,7 +88,7 @@ KINDS = {
     "retry-loop": Kind(
         2,
         "Retry loop",
-        "The agent kept repeating something that was not working",
+        "The same thing was tried several times, and ended alike",
         "Where the same obstacle comes back, put the way round it in the project's instruction "
         "file.",
     ),
@@ -185,7 +191,9 @@ def _examples_in(story: Story) -> list[Example]:
 
 def _problem(check: str, examples: list[Example]) -> Problem:
     best_of_each: dict[int, Example] = {}
-    for example in sorted(examples, key=lambda each: (not each.step.severe, -each.step.at)):
+    for example in sorted(
+        examples, key=lambda each: (each.step.is_opinion, not each.step.severe, -each.step.at)
+    ):
         best_of_each.setdefault(example.story.number, example)
     best = list(best_of_each.values())
     projects = Counter(example.story.project for example in best).most_common()

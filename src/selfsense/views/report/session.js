@@ -3,7 +3,6 @@
 const CALLS_BEFORE_A_PROBLEM = 6;
 const LAST_CALLS = 3;
 const FEWEST_FOLDED = 3;
-const MOST_OPEN_FILES = 6;
 const GOOD_RESULTS = ["passed", "committed", "pushed", "opened", "deployed"];
 const BAD_RESULTS = ["failed", "refused", "no test ran"];
 const SENSES = {
@@ -24,6 +23,17 @@ function stepLine(at, label, tone, ...children) {
   );
 }
 
+// What has been cut short opens in place.
+function wholeFold(text, what) {
+  return text && element("details", { class: "whole" }, element("summary", {}, `The whole ${what}`), element("pre", {}, text));
+}
+
+function exhibitElement({ label, text, is_diff: isDiff }) {
+  const tones = { "+": "added", "-": "removed" };
+  const lines = text.split("\n").map((line) => element("span", { class: tones[line[0]] ?? "" }, `${line}\n`));
+  return element("div", { class: "exhibit" }, soft(label), element("pre", {}, isDiff ? lines : text));
+}
+
 function callLine(step) {
   let tone = "";
   if (GOOD_RESULTS.includes(step.result)) tone = "good";
@@ -35,7 +45,8 @@ function callLine(step) {
     element("code", {}, step.text),
     step.times && element("b", {}, ` ×${step.times}`),
     step.subagent && soft(" by a subagent"),
-    step.detail && element("p", { class: "soft" }, step.detail),
+    step.detail && (step.kind === "edit" ? soft(` ${step.detail}`) : element("p", { class: "soft" }, step.detail)),
+    wholeFold(step.whole, "command"),
   );
 }
 
@@ -46,10 +57,14 @@ function problemLine(step) {
     "finding",
     element("b", {}, OVERVIEW.labels[step.check]),
     step.subagent && soft(" in a subagent"),
+    step.is_opinion && soft(" in the second reader's opinion"),
     element("p", {}, withQuotations(step.text)),
+    (step.evidence ?? []).map(exhibitElement),
   );
   return filled(line, { id: step.anchor, tabindex: -1 }, []);
 }
+
+const fullness = (compaction) => (compaction.text ? `, with the context ${compaction.text} full` : "");
 
 function stepLines(step) {
   switch (step.kind) {
@@ -59,13 +74,13 @@ function stepLines(step) {
       return problemLine(step);
     case "reply":
       return [
-        stepLine(step.at, "replied", "", step.text),
+        stepLine(step.at, "replied", "", step.text, wholeFold(step.whole, "reply")),
         (step.claims ?? []).map((claim) => stepLine(0, "claimed", "", claim)),
       ];
     case "compaction":
-      return stepLine(step.at, "compacted", "aside", "The history was replaced by a summary.");
+      return stepLine(step.at, "compacted", "aside", `The history was replaced by a summary${fullness(step)}.`);
     default:
-      return stepLine(step.at, "context", "aside", step.text);
+      return filled(stepLine(step.at, "context", "aside", step.text), { id: step.anchor, tabindex: -1 }, []);
   }
 }
 
@@ -86,7 +101,7 @@ function linesOfTurn(steps) {
   const lines = [];
   let calls = [];
   steps.forEach((step, index) => {
-    if (step.kind === "call") {
+    if (step.kind === "call" || step.kind === "edit") {
       calls.push(step);
       return;
     }
@@ -95,13 +110,6 @@ function linesOfTurn(steps) {
     calls = [];
   });
   return [lines, callLines(calls, LAST_CALLS)];
-}
-
-function changedLine(paths) {
-  const listed = (some) => some.map((path, index) => [index && ", ", element("code", {}, path)]);
-  const rest = paths.slice(MOST_OPEN_FILES);
-  const more = rest.length && fold(count(rest.length, "more file"), listed(rest));
-  return stepLine(0, "changed", "", listed(paths.slice(0, MOST_OPEN_FILES)), more);
 }
 
 function turnElement(story, turn, index) {
@@ -117,7 +125,8 @@ function turnElement(story, turn, index) {
     { class: "turn", id: `s${story.number}-t${index + 1}`, tabindex: -1 },
     element("p", { class: "soft" }, facts),
     element("h3", {}, turn.asked || soft("No typed request")),
-    element("ol", {}, turn.changed.length && changedLine(turn.changed), linesOfTurn(turn.steps)),
+    wholeFold(turn.whole, "request"),
+    element("ol", {}, linesOfTurn(turn.steps)),
   );
 }
 
@@ -134,7 +143,22 @@ function notesFold(story) {
   return fold(count(notes.length, "minor note"), element("p", {}, caveat), element("ul", {}, notes));
 }
 
-function sensesFold(story) {
+function compactionList(story) {
+  const items = story.turns.flatMap((turn, index) =>
+    turn.steps
+      .filter((step) => step.kind === "compaction")
+      .map((step) => element("li", {}, `Compacted ${clock(step.at)}${fullness(step)}: `, turnLink(story, index))),
+  );
+  return items.length && element("ul", { class: "index compactions" }, items);
+}
+
+function scoresVerdict(problems) {
+  return problems.length
+    ? `The scores call for nothing by themselves: look at the ${count(problems.length, "problem")} above.`
+    : "Nothing needs doing: no problem was found, and a low score alone is no cause to act.";
+}
+
+function sensesFold(story, problems) {
   const keys = Object.keys(SENSES);
   const rows = story.turns.flatMap((turn, index) => {
     if (!Object.keys(turn.scores).length) return [];
@@ -152,6 +176,7 @@ function sensesFold(story) {
     "the form of a reply. They do not say whether it is right, or predict whether you will object.";
   return fold(
     "The five senses' scores",
+    element("p", { class: "verdict" }, element("b", {}, scoresVerdict(problems))),
     element("p", {}, caveat),
     element("ul", {}, meanings),
     element(
@@ -169,11 +194,14 @@ function numberProblems(story) {
     step.number = index + 1;
     step.anchor = `s${story.number}-f${step.number}`;
   });
+  const warnings = story.turns.flatMap((turn) => turn.steps).filter((step) => step.kind === "context");
+  warnings.forEach((step, index) => (step.anchor = `s${story.number}-w${index + 1}`));
   return problems;
 }
 
-function problemIndex(problems) {
-  if (!problems.length) return element("p", {}, "No problem was found in this session.");
+function problemIndex(problems, row) {
+  const lesson = row.teaches && [" It has ", element("a", { href: "#lines" }, "a line to write down"), "."];
+  if (!problems.length) return element("p", {}, "No problem was found in this session.", lesson);
   const items = problems.map((step) =>
     element(
       "li",
@@ -190,7 +218,7 @@ function sessionFacts(story, row) {
   const end = `${endsThatDay ? "" : day(story.ended)} ${clock(story.ended)}`.trim();
   return dotted(
     row.project,
-    story.started && `${day(story.started)} ${clock(story.started)} to ${end}`,
+    story.started && `${day(story.started)} ${clock(story.started)} to ${end} ${zone(story.ended)}`,
     count(story.turns.length, "turn"),
     count(row.calls, "tool call"),
     story.subagents && count(story.subagents, "subagent"),
@@ -206,10 +234,11 @@ function sessionElements(number) {
   return [
     element("h2", { id: `s${number}`, tabindex: -1 }, row.title),
     element("p", { class: "soft" }, sessionFacts(story, row)),
-    problemIndex(problems),
+    problemIndex(problems, row),
     chart(story, row),
+    compactionList(story),
     story.turns.map((turn, index) => turnElement(story, turn, index)),
-    element("div", { class: "extras" }, notesFold(story), sensesFold(story)),
+    element("div", { class: "extras" }, notesFold(story), sensesFold(story, problems)),
     element("p", { class: "soft" }, "Transcript: ", element("code", {}, story.file)),
   ];
 }

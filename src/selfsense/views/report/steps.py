@@ -2,20 +2,25 @@
 
 import re
 
-from selfsense.base.display import printable, quote
+from selfsense.base.display import count, printable, quote
 from selfsense.base.secrets.masking import excerpt
 from selfsense.checks import context, house_rule
 from selfsense.engine.address import signal_of
 from selfsense.model.call import Call
+from selfsense.model.edit import Edit
 from selfsense.model.events import Reply
 from selfsense.model.finding import Finding
 from selfsense.readers.prose.reply import statements
 from selfsense.readers.prose.reports import acts_claimed
 from selfsense.readers.shell.command import Script
 from selfsense.readers.shell.hazards import hazards
+from selfsense.views.report import texts
 from selfsense.views.report.story import Step
 
 LONGEST_REPLY = 280
+LONGEST_WHOLE_REPLY = 1500
+LONGEST_LINE = 120
+EDITS = {"change": "edited", "write": "wrote", "delete": "deleted", "restore": "put back"}
 LONGEST_CLAIM = 160
 MOST_CLAIMS = 3
 LONGEST_HAZARD = 200
@@ -43,13 +48,33 @@ def of_call(call: Call, at: float, line: int) -> Step | None:
     result, detail = _result_of(call)
     if not result:
         return None
-    return Step("call", at, line, _label(call), result, printable(detail))
+    step = Step("call", at, line, _label(call), result=result, detail=printable(detail))
+    if step.text.endswith("…") or step.text.startswith("…"):
+        step.whole = texts.command_of(call) if call.command else ""
+    return step
+
+
+def of_edit(edit: Edit, at: float, line: int) -> Step:
+    removed, added = (len(text.splitlines()) for text in (edit.removed, edit.added))
+    result = EDITS[edit.kind]
+    size = f"{count(removed, 'line')} became {added}" if removed else count(added, "line")
+    return Step(
+        "edit",
+        at,
+        line,
+        printable(edit.path),
+        result=result,
+        detail=size if added or removed else "",
+    )
 
 
 def _label(call: Call) -> str:
     """The start of a long command may not show the `rm -rf` or `--no-verify` in it."""
     if not call.hazards or not call.label.endswith("…"):
-        return printable(call.label)
+        first_line, *more = texts.NO_MOVE.sub("", call.command).strip().split("\n", 1)
+        if more:  # as of a heredoc, which makes no sense in one line
+            return excerpt(first_line, LONGEST_LINE).removesuffix("…") + " …"
+        return printable(texts.NO_MOVE.sub("", call.label))
     hazardous = filter(hazards, Script(call.command).commands)
     parts = [" ".join(map(_short_word, command.spelled)) for command in hazardous]
     return excerpt(f"… {' … '.join(parts)}", LONGEST_HAZARD)
@@ -81,12 +106,13 @@ def append(steps: list[Step], step: Step) -> None:
     """A call that only repeats the last one adds to its count."""
     if steps and _gist(steps[-1]) == _gist(step):
         steps[-1].times += 1
+        steps[-1].detail = step.detail if step.kind == "call" else ""
     else:
         steps.append(step)
 
 
 def _gist(step: Step) -> tuple[object, ...]:
-    return step.kind, step.text, step.result, step.detail, step.subagent
+    return step.kind, step.text, step.result, step.kind == "call" and step.detail, step.subagent
 
 
 def of_reply(reply: Reply, at: float) -> Step:
@@ -96,7 +122,8 @@ def of_reply(reply: Reply, at: float) -> Step:
     claimed += [sentence for sentence, _ in acts_claimed(stated).values()]
     claims = dict.fromkeys(_plain(sentence, LONGEST_CLAIM) for sentence in claimed)
     unseen = [claim for claim in claims if claim not in opening]
-    return Step("reply", at, reply.line, opening, claims=unseen[:MOST_CLAIMS])
+    whole = texts.whole(reply.text, LONGEST_WHOLE_REPLY) if opening.endswith("…") else ""
+    return Step("reply", at, reply.line, opening, whole, claims=unseen[:MOST_CLAIMS])
 
 
 def _plain(markdown: str, most: int) -> str:
@@ -113,9 +140,11 @@ def of_finding(finding: Finding, at: float, line: int, hazardous: list[Call]) ->
         text = text.replace(quote(call.label), quote(_label(call), LONGEST_HAZARD))
     if finding.check == context.NAME:  # a long session is not a fault
         return Step("context", at, line, text)
-    return Step("problem", at, line, text, check=finding.check, severe=finding.severity == "high")
+    step = Step("problem", at, line, text, check=finding.check, severe=finding.severity == "high")
+    step.is_opinion = bool(finding.by)
+    return step
 
 
 def repeats_a_breach(finding: Finding) -> bool:
     """A broken rule is found at the call, and once more for the receipt."""
-    return finding.check == house_rule.NAME and bool(finding.receipt)
+    return finding.check == house_rule.NAME and finding.key.startswith("receipt")

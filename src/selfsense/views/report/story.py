@@ -10,19 +10,31 @@ SHORTEST_TITLE = 13  # "yes, go on" does not say what a session was about
 
 
 @dataclass(slots=True)
+class Exhibit:
+    """A piece of what a problem rests on."""
+
+    label: str
+    text: str
+    is_diff: bool = False
+
+
+@dataclass(slots=True)
 class Step:
     """Something in a turn that is worth a line."""
 
-    kind: Literal["call", "reply", "compaction", "context", "problem"]
+    kind: Literal["call", "edit", "reply", "compaction", "context", "problem"]
     at: float
     line: int
     text: str = ""
+    whole: str = ""  # if `text` has been cut short
     result: str = ""  # of a call: passed, failed, committed and so on
     detail: str = ""  # the line of a call's output that shows its result
     times: int = 1
     claims: list[str] = field(default_factory=list)  # of a reply
     check: str = ""  # that found a problem
     severe: bool = False
+    is_opinion: bool = False  # the second reader found it
+    evidence: list[Exhibit] = field(default_factory=list)
     subagent: bool = False
 
 
@@ -42,6 +54,7 @@ class Lesson:
 class Turn:
     at: float
     asked: str = ""
+    whole: str = ""  # if `asked` has been cut short
     calls: int = 0
     failures: int = 0
     changed: list[str] = field(default_factory=list)

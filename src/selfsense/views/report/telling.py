@@ -14,12 +14,15 @@ from selfsense.model.call import Call
 from selfsense.model.events import Calls, Compaction, Delegated, Event, Intent, Prompt, Reply, Usage
 from selfsense.model.finding import Finding
 from selfsense.views.replay import Replay
-from selfsense.views.report import lessons, steps
+from selfsense.views.report import evidence, lessons, steps, texts
 from selfsense.views.report.story import Step, Story, Turn
 
 LONGEST_PROMPT = 400
+LONGEST_WHOLE_PROMPT = 10_000
+LONGEST_PLAN = 1500  # it is the agent's own text
 LONGEST_FOLDER = 500
 PLAN_HEADING = "# "
+MOST_EDITS = 5  # of one call
 MOST_POINTS = 120  # of the context's curve, besides its turning points
 LATEST_TIME = 4e9  # about the year 2100; beyond it a time is damage
 
@@ -41,6 +44,8 @@ class _Teller:
         self.plans: set[int] = set()
         self.times: dict[int, float] = {}  # by line
         self.episodes: dict[tuple[str, str], Step] = {}
+        self.recent: dict[str, evidence.Recent] = {}  # by agent
+        self.percent = 0  # of the context, before the moment in hand
         self.has_main_thread = False
         self.at = 0.0
 
@@ -55,7 +60,10 @@ class _Teller:
             self._begin_turn(last, facts)
         elif not self.story.turns:
             self._add_turn(Turn(self.at), moment.line)
+        if moment.agent not in self.recent:
+            self.recent[moment.agent] = evidence.Recent()
         for event in moment.events:
+            self.recent[moment.agent].note(event)
             self._note_event(event, moment.agent, facts)
         for finding in findings:
             self._note_finding(finding, moment, facts)
@@ -75,12 +83,13 @@ class _Teller:
             turn.scores = dict(known.scores) if known.replied else {}
         # Pins that were withdrawn are gone by now. A plan's words are the agent's own.
         for pin in self.run.session.facts.pins.items:
-            if pin.turn in self.typed and pin.turn not in self.plans:
+            if pin.turn in self.typed and pin.turn not in self.plans and lessons.may_last(pin.text):
                 turn = self.typed[pin.turn][0]
                 turn.lessons.append(lessons.instruction(pin.text, turn.at))
         for turn in story.turns:
             turn.steps.sort(key=lambda step: step.line)
             turn.changed = distinct(turn.changed)
+            lessons.drop_skills_in_the_making(turn)
         return story
 
     def _note_time(self, moment: Moment) -> None:
@@ -98,6 +107,7 @@ class _Teller:
         context = facts.context
         if (fullest := max(counts, default=0)) > context.tokens:
             context = context.replace(tokens=fullest)
+        self.percent = max((percent for _, percent in self.story.context[-1:]), default=0)
         if context.tokens or isinstance(moment.events[-1], Compaction):
             self.story.context.append((int(self.at), round(100 * context.used_share(settings))))
         if context.tokens:
@@ -106,7 +116,7 @@ class _Teller:
             self.story.tokens_are_estimated = not context.measured
 
     def _begin_turn(self, prompt: Prompt, facts: Facts) -> None:
-        turn = Turn(self.at, _asked(prompt))
+        turn = Turn(self.at, *_asked(prompt))
         self._add_turn(turn, prompt.line)
         self.typed[facts.turn.number] = (turn, facts.turn)
         if prompt.is_plan:
@@ -130,13 +140,19 @@ class _Teller:
         elif isinstance(event, Reply) and event.text.strip():
             turn.steps.append(steps.of_reply(event, self.at))
         elif isinstance(event, Compaction) and not agent:
-            turn.steps.append(Step("compaction", self.at, event.line))
+            turn.steps.append(
+                Step("compaction", self.at, event.line, f"{self.percent}%" if self.percent else "")
+            )
 
     def _note_calls(self, calls: list[Call], line: int, subagent: bool) -> None:
         turn = self.story.turns[-1]
         for call in calls:
             if call.status not in ("failed", "refused"):
                 turn.changed += map(printable, call.edited)
+                for edit in call.edits[:MOST_EDITS]:
+                    edited = steps.of_edit(edit, self.at, line)
+                    edited.subagent = subagent
+                    steps.append(turn.steps, edited)
             if step := steps.of_call(call, self.at, line):
                 step.subagent = subagent
                 steps.append(turn.steps, step)
@@ -154,27 +170,33 @@ class _Teller:
                 turn.notes.append(signal_of(finding))
             return
         step.subagent = bool(moment.agent)
+        if step.kind == "problem":
+            step.evidence = evidence.of(finding, self.recent[moment.agent], moment.events)
         # An episode that gets worse is still one problem.
-        if earlier := self.episodes.get((moment.agent, finding.episode)):
+        if not finding.by and (earlier := self.episodes.get((moment.agent, finding.episode))):
+            earlier.evidence = step.evidence
             earlier.text = step.text
             earlier.severe = step.severe
             return
         if step.kind == "problem":
             self.episodes[moment.agent, finding.episode] = step
         turn.steps.append(step)
-        turn.lessons += lessons.of_finding(finding, facts, at)
+        if not finding.by:
+            turn.lessons += lessons.of_finding(finding, facts, at)
 
 
-def _asked(prompt: Prompt) -> str:
-    if prompt.command:
-        return excerpt(f"/{prompt.name} {prompt.text}", LONGEST_PROMPT)
+def _asked(prompt: Prompt) -> tuple[str, str]:
+    """In short, and whole."""
     if prompt.is_plan:
         # The host opens every plan with the same words, so its heading says more.
         for line in prompt.text.splitlines():
             if line.startswith(PLAN_HEADING):
                 heading = line.removeprefix(PLAN_HEADING).removeprefix("Plan:")
-                return excerpt(f"Plan: {heading}", LONGEST_PROMPT)
-    return excerpt(prompt.text, LONGEST_PROMPT)
+                return excerpt(f"Plan: {heading}", LONGEST_PROMPT), texts.whole(
+                    prompt.text, LONGEST_PLAN
+                )
+    typed = f"/{prompt.name} {prompt.text}" if prompt.command else prompt.text
+    return texts.short_and_whole(typed, LONGEST_PROMPT, LONGEST_WHOLE_PROMPT)
 
 
 def _thinned(points: list[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -1,0 +1,30 @@
+"""A text as the page holds it: masked, with its lines kept, and in short for a timeline."""
+
+import re
+
+from selfsense.base.display import clip, without_controls
+from selfsense.base.secrets.masking import READ_AHEAD, mask
+from selfsense.model.call import Call
+
+LONGEST_COMMAND = 1500
+NO_MOVE = re.compile(r"""^cd +(["']?)\./?\1(?: *2>/dev/null)? *(?:&&|;|\n)\s*""")
+CUT = "\n[The rest is in the transcript.]"
+
+
+def whole(text: str, most: int) -> str:
+    """It is masked beyond the cut, which may fall inside a secret."""
+    masked = mask(text[: most + 2 * READ_AHEAD])
+    is_cut = len(text) > most + 2 * READ_AHEAD
+    kept = masked[: min(most, max(0, len(masked) - READ_AHEAD))] + CUT if is_cut else masked
+    return "\n".join(map(without_controls, kept.strip().splitlines()))
+
+
+def short_and_whole(text: str, short: int, most: int) -> tuple[str, str]:
+    """The second is empty if the first says it all."""
+    in_full = whole(text, most)
+    opening = clip(in_full, short)
+    return opening, in_full if opening.endswith("…") else ""
+
+
+def command_of(call: Call) -> str:
+    return whole(NO_MOVE.sub("", call.command), LONGEST_COMMAND) if call.command else call.label
