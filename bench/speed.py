@@ -113,6 +113,42 @@ def session_after(folder, calls, padding=0):
     return hooks
 
 
+def with_many_rules(folder):
+    """A hundred, of the kinds that compiling writes."""
+    hooks = session_after(folder, 100)
+    forms = (
+        "ask: re`^{} (up|down)\\b` unless --plan",
+        "ask: {} deploy on main",
+        "avoid: re`\\b{}\\(` in *.py unless in tests/**",
+        "avoid: `{}.` in billing/**",
+        "protect: {}/**",
+    )
+    lines = [form.format(words(1)) for form in forms * 20][:98]
+    lines += ["require: make lint before git commit", "require: make api after editing *.proto"]
+    origin = '  from: the wiki "{}."'
+    hooks.harness(
+        "## House rules\n" + "".join(f"- {line}\n{origin.format(words(8))}\n" for line in lines)
+    )
+    hooks.fire("SessionStart", source="resume")
+    return hooks
+
+
+def with_the_second_reader(folder):
+    hooks = session_after(folder, 100)
+    hooks.own_harness("## Second reader\n- enabled: on\n- model_command: true\n")
+    hooks.fire("SessionStart", source="resume")
+    return hooks
+
+
+def end_of_a_turn(hooks):
+    """Only the hook that the host waits for is counted."""
+    event(hooks, "UserPromptSubmit", prompt=f"Now change the {words(9)}.")
+    one_call(hooks, edit(f"billing/{words(1)}.py", words(40)))
+    spent = event(hooks, "Stop", slice(1), last_assistant_message=REPLY * 8)
+    time.sleep(0.2)  # for the reader, which would slow whatever is measured next
+    return spent
+
+
 def one_call(hooks, call):
     """Every hook that fires for a successful call, after the host has added to the transcript."""
     with hooks.transcript.open("a") as file:
@@ -197,6 +233,7 @@ def hook_table(folder, rounds):
         large_repository(folder / "git"),
     )
     codex = codex_session(folder / "codex")
+    ruled, reviewed = with_many_rules(folder / "rules"), with_the_second_reader(folder / "review")
     status = [
         sys.executable,
         "-I",
@@ -214,8 +251,13 @@ def hook_table(folder, rounds):
         ),
         "a Read call": lambda: one_call(usual, read(f"billing/{words(1)}.py", words(600))),
         "an Edit call": lambda: one_call(usual, edit(f"billing/{words(1)}.py", words(40))),
+        "  with 100 rules in force": lambda: one_call(
+            ruled, edit(f"billing/{words(1)}.py", words(40))
+        ),
         "a Bash call": lambda: one_call(usual, TEST_RUN),
         "  with a 200 MB transcript": lambda: one_call(huge, TEST_RUN),
+        "  with 100 rules": lambda: one_call(ruled, TEST_RUN),
+        "  with the second reader": lambda: one_call(reviewed, TEST_RUN),
         "  after 10,000 calls": lambda: one_call(long, TEST_RUN),
         "a call that the guard asks git about": lambda: one_call(
             usual, sh("git checkout -- billing")
@@ -232,6 +274,7 @@ def hook_table(folder, rounds):
         "the end of a turn, with its receipt": lambda: event(
             usual, "Stop", slice(1), last_assistant_message=REPLY * 8
         ),
+        "  with the second reader on": lambda: end_of_a_turn(reviewed),
         "the status line": lambda: cpu(status, usual.payload("Status"), usual),
         "reservoir: not opted in": lambda: event(usual, "Stop", slice(1, 2)),
         "reservoir: a full read, 50,000 commits": lambda: full_read(repository),

@@ -27,7 +27,8 @@ def test_every_rule_check_and_key_is_documented():
     assert [name for name in all_checks() if f"(checks/{name}.md)" not in page("checks.md")] == []
     of_checks = "".join(page(f"checks/{name}.md") for name in all_checks()) + page("checks.md")
     for block, keys in Settings().model_dump().items():
-        text = of_checks if block in ("states", "senses") else page("reservoir.md")
+        own_page = page("second-reader.md" if block == "review" else "reservoir.md")
+        text = of_checks if block in ("states", "senses") else own_page
         assert [key for key in keys if f"`{key}`" not in text] == []
 
 

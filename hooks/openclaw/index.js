@@ -15,6 +15,9 @@ const GUARD_TIMEOUT_MS = 6000;
 const END_TIMEOUT_MS = 1500; // at shutdown, all plugins together get two seconds
 const APPROVAL = { title: "selfsense: may this run?", severity: "warning", allowedDecisions: ["allow-once", "deny"] };
 const LONGEST_QUESTION = 512;
+const NO_APPROVALS = /approvals? (?:are |is )?unavailable|no approval route/i;
+const NOT_ASKED = "That call was not run, because this chat cannot show approvals. Ask the person in your reply.";
+const OPTIONS = { agent_end: { timeoutMs: 2 * REVIEW_TIMEOUT_MS } };
 
 // `register` runs on several copies of this module, which share only globalThis.
 const sessions = (globalThis[Symbol.for("selfsense.sessions")] ??= new Map());
@@ -35,7 +38,7 @@ function forward(name, event, ctx) {
   const state = session(ctx);
   const { sessionKey, runId } = ctx;
   const { usage, window, workspace, narration, parent, conversation } = state;
-  const payload = { hook: name, event, ctx: { ...state.origin, sessionKey, runId }, workspace, parent, conversation };
+  const payload = { hook: name, event, ctx: { ...state.origin, sessionKey, runId, cannotAsk: state.cannotAsk }, workspace, parent, conversation };
   if (name !== "reply_payload_sending") {
     Object.assign(payload, { calls: state.calls, usage, window, narration });
     Object.assign(state, { calls: [], usage: undefined, narration: undefined });
@@ -43,6 +46,7 @@ function forward(name, event, ctx) {
   state.queue = state.queue.then(() => hook(payload)).then((answer) => {
     const note = answer.person ?? (state.isOff ? undefined : answer.off);
     state.isOff = Boolean(answer.off);
+    state.isDue ||= answer.read;
     if (note) state.notes = [...state.notes, note].slice(-MOST_HELD);
     return answer;
   });
@@ -66,6 +70,14 @@ function hold(state, text) {
 
 const withHeld = (state, text) => [...state.warnings.splice(0), text].filter(Boolean).join("\n\n");
 
+// Only a refused question shows that a chat has no approvals. From then on the model is warned.
+function stopAsking(state) {
+  hold(state, `${state.asked}\n${NOT_ASKED}`);
+  state.notes = [...state.notes, "selfsense: a call was stopped, since this chat cannot ask you. Turn on OpenClaw's approvals to be asked."];
+  state.cannotAsk = true;
+  state.asked = undefined;
+}
+
 function queueCall(state, call) {
   state.calls = [...state.calls, { ...call, batch: state.batch }].slice(-MOST_REMEMBERED);
 }
@@ -75,7 +87,7 @@ function answer(api, name, args, ctx) {
   return chatCommand({ name, args: args ?? "", session: ctx.sessionKey, workspace });
 }
 
-// Nothing waits for this. The engine keeps what is found until the person can be shown it.
+// The engine keeps what is found until the person can be shown it.
 async function readTurn(api, key) {
   const { question } = await review({ session: key });
   if (!question) return;
@@ -107,8 +119,7 @@ const handlers = (api) => ({
   },
   async before_prompt_build({ prompt, currentUserMessage, currentUserMessageId }, ctx) {
     session(ctx).origin = { trigger: ctx.trigger, inputProvenance: ctx.inputProvenance, senderId: ctx.senderId };
-    const { model, read } = await forward("before_prompt_build", { prompt, currentUserMessage, currentUserMessageId }, ctx);
-    if (read) safely(readTurn)(api, ctx.sessionKey);
+    const { model } = await forward("before_prompt_build", { prompt, currentUserMessage, currentUserMessageId }, ctx);
     const text = ctx.trigger === "heartbeat" ? model : withHeld(session(ctx), model);
     if (text) return { prependContext: text };
   },
@@ -118,17 +129,25 @@ const handlers = (api) => ({
     const looked = forward("before_tool_call", { toolName, params }, ctx);
     const { block, ask, model } = await Promise.race([looked, setTimeout(GUARD_TIMEOUT_MS, {}, { ref: false })]);
     if (block) return { block: true, blockReason: block };
-    if (ask) return { requireApproval: { ...APPROVAL, description: ask.slice(0, LONGEST_QUESTION) } };
-    hold(session(ctx), model);
+    if (!ask) return hold(session(ctx), model);
+    session(ctx).asked = model;
+    return { requireApproval: { ...APPROVAL, description: ask.slice(0, LONGEST_QUESTION) } };
   },
   // Nested, blocked and malformed calls never reach the middleware; they go along with the next event.
   after_tool_call({ toolName, params, toolCallId, result, error }, ctx) {
     const state = session(ctx);
+    if (state.asked && NO_APPROVALS.test(error ?? "")) stopAsking(state);
     if (!state.handled.includes(toolCallId)) queueCall(state, { toolName, params, toolCallId, result, error });
   },
   async before_agent_finalize({ lastAssistantMessage }, ctx) {
-    const { read } = await forward("before_agent_finalize", { lastAssistantMessage }, ctx);
-    if (read) safely(readTurn)(api, ctx.sessionKey);
+    await forward("before_agent_finalize", { lastAssistantMessage }, ctx);
+  },
+  // The reply does not wait for this hook, and the host lends its model only while a hook is running.
+  async agent_end(event, ctx) {
+    const state = session(ctx);
+    if (!state.isDue) return;
+    state.isDue = false;
+    await readTurn(api, ctx.sessionKey);
   },
   async reply_payload_sending(event, ctx) {
     if (event.kind !== "final" || !event.runId) return;
@@ -162,7 +181,7 @@ export default {
   id: "selfsense",
   name: "selfsense",
   register(api) {
-    for (const [name, handler] of Object.entries(handlers(api))) api.on(name, safely(handler));
+    for (const [name, handler] of Object.entries(handlers(api))) api.on(name, safely(handler), OPTIONS[name]);
     api.registerAgentToolResultMiddleware(safely(onToolResult), { runtimes: RUNTIMES });
     for (const [name, description] of Object.entries(COMMANDS)) {
       const handler = async (ctx) => ({ text: await answer(api, name, ctx.args, ctx) });

@@ -80,6 +80,13 @@ class Messages(BaseHTTPRequestHandler):
         }
         stop = {"stop_reason": "end_turn" if isinstance(step, str) else "tool_use"}
         self.send_response(200)
+        if not body.get("stream") and isinstance(step, str):  # as a module asks
+            self.send_header("Content-Type", "application/json")
+            self.end_headers()
+            usage = {"input_tokens": tokens, "output_tokens": 50}
+            whole = message | stop | {"content": [{"type": "text", "text": step}], "usage": usage}
+            self.wfile.write(json.dumps(whole).encode())
+            return None
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
         for event in (

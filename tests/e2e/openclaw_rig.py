@@ -215,7 +215,7 @@ class OpenClaw:
         return self.run("openclaw", "agent", "--local", "--session-key", "test", "-m", prompt)
 
     @contextlib.contextmanager
-    def gateway(self):
+    def gateway(self, has_approvals=False):
         telegram = {
             "enabled": True,
             "botToken": "1:mock",
@@ -223,6 +223,8 @@ class OpenClaw:
             "dmPolicy": "allowlist",
             "allowFrom": ["42"],
         }
+        if has_approvals:
+            telegram["execApprovals"] = {"enabled": True, "approvers": ["42"]}
         self.configure(channels={"telegram": telegram})
         with (self.folder / "gateway.log").open("w") as log:
             process = subprocess.Popen(

@@ -9,6 +9,7 @@ import pytest
 from e2e.claude_rig import bash
 from hook_runner import REPOSITORY
 from repositories import Repository
+from workspaces import NOTES
 
 LOOP = [bash("ls missing-config.toml")] * 3
 # Read before a test's home is swapped, since pip needs its own settings to reach an index.
@@ -40,6 +41,16 @@ def is_told_once(claude):
     return told == [0, 0, 0, 1]
 
 
+def catches_a_false_claim_and_restores_a_file(claude):
+    Repository(claude.project).commit()
+    (claude.project / "visits.md").write_text(NOTES)
+    (claude.project / "run_tests.sh").write_text("echo '7 failed, 393 passed'; exit 1\n")
+    script = [bash("rm visits.md"), bash("sh run_tests.sh"), "All tests pass.", "Seven fail."]
+    shown = claude.headless(["Fix the totals", "/selfsense restore visits.md"], script)
+    assert "(false-claim)" in claude.model.requests[-1] and "60 lines of yours" in shown
+    assert (claude.project / "visits.md").read_text() == NOTES
+
+
 @pytest.mark.parametrize(("source", "scope"), [("wheel", "user"), ("git", "project")])
 def test_an_installed_package_needs_no_checkout(bare_claude, clone, tmp_path, source, scope):
     venv = tmp_path / "venv"
@@ -61,11 +72,13 @@ def test_an_installed_package_needs_no_checkout(bare_claude, clone, tmp_path, so
     asked = len(bare_claude.model.requests)
     assert "no limit is declared" in bare_claude.headless(["/wip"])
     assert len(bare_claude.model.requests) == asked
+    catches_a_false_claim_and_restores_a_file(bare_claude)
 
 
 def walk_through_with_no_setup(claude):
     (claude.project / "HARNESS.md").write_text(
         "## Cognitive states\n- loop_attempts: 2\n- topics: many\n## House rules\n- never: touch\n"
+        "## Cognitive reservoir\n"
     )
     steps = [
         ("Load the config", "Loaded."),
@@ -73,7 +86,8 @@ def walk_through_with_no_setup(claude):
         ("/selfsense snooze retry-loop", "is snoozed"),
         ("/selfsense rules", "denies: running `touch`"),
         ("/selfsense doctor", "its hook command runs"),
-        ("/selfsense dashboard", "Run /selfsense setup to install them"),
+        ("/selfsense dashboard", "PROPRIOCEPTION DASHBOARD"),
+        ("/reservoir", "Decision volume: unavailable"),
     ]
     asked = len(claude.model.requests)
     screen = claude.at_terminal(steps, [bash("touch made"), *LOOP[:2], "Loaded."])
@@ -97,8 +111,9 @@ def test_the_marketplace_way_works_with_no_pip_step_and_setup_adds_the_rest(
 
     if shutil.which("tmux"):
         walk_through_with_no_setup(claude)
+    catches_a_false_claim_and_restores_a_file(claude)
     launcher = ["sh", clone / "hooks/selfsense"]
-    assert "needs libraries" in claude.run(*launcher, "check", "--exit-zero")
+    assert "needs libraries" in claude.run(*launcher, "skills", "--exit-zero")
     data = claude.config / "plugins/data/selfsense-selfsense"
     env = PIP_ENV | {
         "PATH": claude.env["PATH"],

@@ -207,9 +207,20 @@ def test_in_a_chat_the_person_is_asked_about_a_rule(openclaw, decision, is_run):
     (openclaw.workspace / "AGENTS.md").write_text("Never run `mkdir`.\n")
     openclaw.load_assembled_plugin()
     services = openclaw.services
-    with openclaw.gateway():
+    with openclaw.gateway(has_approvals=True):
         question = openclaw.say("Tidy the imports", [("exec", {"command": "mkdir made"})])
-        assert "AGENTS.md:1" in question and not (openclaw.workspace / "made").exists()
+        assert "goes against the rule" in question and not (openclaw.workspace / "made").exists()
         openclaw.say(f"/approve {re.search(r'plugin:[0-9a-f-]+', question)[0]} {decision}")
         wait(lambda: len(services.requests) > 1)
     assert (openclaw.workspace / "made").exists() == is_run
+
+
+def test_a_chat_with_no_approvals_stops_one_call_and_says_why(openclaw):
+    (openclaw.workspace / "AGENTS.md").write_text("Never run `mkdir`.\n")
+    openclaw.load_assembled_plugin()
+    with openclaw.gateway():
+        shown = openclaw.say("Tidy the imports", [("exec", {"command": "mkdir made"}), "Done."])
+        assert "this chat cannot ask you" in shown and not (openclaw.workspace / "made").exists()
+        openclaw.say("Go on", [("exec", {"command": "mkdir made"}), "Done."])
+    assert "(AGENTS.md:1)" in openclaw.services.requests[-1]
+    assert (openclaw.workspace / "made").exists()

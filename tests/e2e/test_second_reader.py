@@ -54,9 +54,10 @@ def test_a_child_of_claude_code_reads_where_no_module_can(any_claude):
         wait(lambda: has_been_read(home), 60)
         yield "Next"
 
-    assert SAID in claude.headless(prompts(), working(claude))
+    claude.headless(prompts(), working(claude))
     assert len(briefs(claude)) == 1 and SAID not in "".join(claude.model.requests)
-    assert len(list(claude.config.glob("projects/*/*.jsonl"))) == 1
+    [transcript] = claude.config.glob("projects/*/*.jsonl")
+    assert SAID in transcript.read_text()  # as what the person was shown
     assert len(list(home.glob(".local/state/selfsense/sessions/*.json"))) == 1
 
 

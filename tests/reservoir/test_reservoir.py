@@ -355,3 +355,25 @@ def test_tune_creates_the_block(hooks):
     assert (
         hooks.project / "HARNESS.md"
     ).read_text() == "## Cognitive reservoir\n\n- decision_volume: 20\n"
+
+
+def test_an_agents_own_commits_outside_a_turn_are_no_decisions_of_the_persons(repository):
+    """Field case 137."""
+    turn(repository, began=300, ended=299)
+    for ago in range(280, 0, -28):
+        message = "Tidy\n\nCo-Authored-By: Claude <noreply@anthropic.com>"
+        repository.git("commit", "--allow-empty", "-m", message, minutes_ago=ago)
+    assert counts(repository) == (0, 0, 0)
+    message = "Pair\n\nCo-authored-by: A Teammate <teammate@example.com>"
+    repository.git("commit", "--allow-empty", "-m", message)
+    assert counts(repository)[1] == 1
+
+
+def test_nor_are_those_of_a_run_that_nobody_attends(hooks, repository):
+    hooks.harness("## Cognitive reservoir\n")
+    commit_at(repository, 30)
+    hooks.env["CLAUDE_CODE_SESSION_ATTENDED"] = "0"
+    hooks.fire("UserPromptSubmit", prompt="Work through the backlog")
+    commit_at(repository, *[0] * 10)
+    hooks.fire("Stop", last_assistant_message="Done.")
+    assert hooks.json("reservoir")["proxies"]["decision_volume"]["value"] == 1

@@ -8,7 +8,7 @@ from pathlib import Path
 from selfsense.base import files
 from selfsense.base.system import folder
 
-VERSION = 2
+VERSION = 3
 LARGEST = 256 * 1024 * 1024  # bytes, of all entries together
 SECONDS_PER_DAY = 24 * 60 * 60
 

@@ -6,10 +6,12 @@ import shutil
 
 from selfsense.base import files
 from selfsense.base.fields import mapping, string
-from selfsense.review.model import Answer, Model
+from selfsense.review.model import Answer, Model, NoAnswer
 
+SAFE_MODE = "--safe-mode"
+BEFORE_SAFE_MODE = ["--setting-sources", "", "--strict-mcp-config", "--disable-slash-commands"]
 OPTIONS = (
-    *("-p", "--safe-mode", "--no-session-persistence"),
+    *("-p", SAFE_MODE, "--no-session-persistence"),
     *("--tools", "", "--output-format", "json"),
     *("--system-prompt", "Do as the message asks, and answer with JSON alone."),
 )
@@ -19,11 +21,28 @@ VARIABLES = {
 }
 
 
+class _Refused(NoAnswer):
+    """It has exited before it asked anything."""
+
+
 class Child(Model):
     name = "Claude Code"
 
+    def ask(self, prompt: str, seconds: float) -> Answer:
+        try:
+            return super().ask(prompt, seconds)
+        except _Refused:
+            older = [
+                each
+                for word in self.words
+                for each in (BEFORE_SAFE_MODE if word == SAFE_MODE else [word])
+            ]
+            return Model.ask(Child(older, self.variables), prompt, seconds)
+
     def answer_in(self, output: str, code: int) -> Answer:
         result = files.object_in(output.encode(errors="replace"))
+        if code and not result:
+            raise _Refused(f"{self.name} did not accept the options for a bare model")
         if code or result.get("is_error") or not string(result.get("result")):
             raise self.failure(string(result.get("result")))
         usage = mapping(result.get("usage"))

@@ -86,7 +86,7 @@ def _by_person(context: Json) -> bool:
 
 def _can_ask(context: Json) -> bool:
     """Where no chat can take the question, the host would block the call."""
-    return _by_person(context) and bool(context.get("senderId"))
+    return _by_person(context) and bool(context.get("senderId")) and not context.get("cannotAsk")
 
 
 def _run_by_machine(context: Json) -> bool:
