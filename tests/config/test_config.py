@@ -193,7 +193,7 @@ def test_commands_and_hooks_agree_however_odd_the_variables(usual_folders, monke
 @pytest.mark.parametrize("words", [["wip"], ["task", "interpreter"]])
 def test_commands_and_tasks_ask_platformdirs(usual_folders, mocker, tmp_path, words):
     mocker.patch("platformdirs.PlatformDirs").return_value.user_state_dir = str(tmp_path)
-    mocker.patch("selfsense.cli.app.run")
+    mocker.patch("selfsense.cli.session.main.main")
     mocker.patch("sys.argv", ["selfsense", *words])
     main()
     assert system.folder("state") == str(tmp_path)
@@ -351,5 +351,5 @@ def test_the_two_readers_accept_the_same_values(place, written):
         settings, _ = from_files(str(path), None)
         found = plain.compiled(str(path), "")["changed"].get(block, {})
     default = getattr(getattr(Settings(), block), key)
-    if key != "notify_command":
+    if not key.endswith("_command"):
         assert found.get(key, default) == getattr(getattr(settings, block), key)

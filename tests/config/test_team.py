@@ -51,7 +51,6 @@ def test_without_the_libraries_plain_settings_apply_and_the_rest_is_told_each_se
     for name in ("first", "second"):
         told = new_session(hooks, name, attended=True)
         assert "HARNESS.md:3: topics is not applied" in told
-        assert "the reservoir needs libraries" in told
         assert "not applied" not in to_person(hooks.batch(sh("ls")))
 
 
@@ -64,16 +63,22 @@ def test_without_the_libraries_the_everyday_commands_work(no_libraries):
     assert "snoozed in the latest session: retry-loop" in typed(hooks, "doctor")
     assert "Open findings" in typed(hooks, "receipt")
     assert "No house rule" in typed(hooks, "rules")
-    assert "Run /selfsense setup" in typed(hooks, "")
+    assert "PROPRIOCEPTION DASHBOARD" in typed(hooks, "")
+    assert "Fix the rounding" in typed(hooks, "goal")
+    assert "You are a second reader" in typed(hooks, "review --brief")
+    assert "Run /selfsense setup" in typed(hooks, "report")
+    hooks.harness("## Cognitive reservoir\n")
+    reading = typed(hooks, "", "selfsense:reservoir")
+    assert "Decision volume: unavailable" in reading and "|" not in reading
     assert hooks.log("faults") == []
 
 
 def test_a_slash_command_is_answered_once_and_only_if_it_is_ours(hooks):
     hooks.play(Story())
-    assert typed(hooks, "pins add 'Keep it short'", prompt_id="p1") == "1. Keep it short"
+    assert typed(hooks, "pins add 'Keep it short'", prompt_id="p1").endswith(":\n1. Keep it short")
     assert typed(hooks, "pins remove 1", prompt_id="p1") is None
-    assert (
-        typed(hooks, "goal $(touch made); it's new") == "The goal is now: $(touch made); it's new"
+    assert typed(hooks, "goal $(touch made); it's new").endswith(
+        "The goal is now: $(touch made); it's new"
     )
     assert not (hooks.project / "made").exists()
     assert [typed(hooks, "", name) for name in ("wip", "other:wip", "review")] == [None] * 3
@@ -156,7 +161,9 @@ def test_uninstalling_puts_back_a_status_line_that_ours_was_added_to(hooks, tmp_
     (path := tmp_path / "home/.claude/settings.json").parent.mkdir(parents=True)
     theirs = {"type": "command", "command": "echo 'on a branch'", "padding": 1}
     path.write_text(json.dumps({"statusLine": theirs}))
-    offered = hooks.cli("install", "claude-code", "--yes").stdout.splitlines()[-1].strip()
+    said, _, welcome = hooks.cli("install", "claude-code", "--yes").stdout.rpartition("\n\n")
+    assert "is watching" in welcome and "Next: " in welcome
+    offered = said.splitlines()[-1].strip()
     path.write_text(
         json.dumps(json.loads(path.read_text()) | {"statusLine": theirs | {"command": offered}})
     )

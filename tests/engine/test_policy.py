@@ -14,7 +14,7 @@ LOOP = Story().do(*[FAILURE] * 3)
 
 def test_a_message_has_the_reports_form():
     assert LOOP.message().split("\n")[:3] == [
-        "⚠️ COGNITIVE STATE: Confidence Erosion",
+        "⚠️ COGNITIVE STATE: Confidence Erosion (retry-loop)",
         "├─ Signal: 3 attempts, the last «make deploy», failed the same way: «error: "
         "cannot reach the registry».",
         "├─ Severity: medium",

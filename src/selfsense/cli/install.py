@@ -17,7 +17,7 @@ def _with_a_welcome(host: str, command: Callable[..., None]) -> Callable[..., No
     @wraps(command)
     def run(**options: Any) -> None:
         command(**options)
-        if not options.get("dry_run"):
+        if not options.get("only_print") and not options.get("directory"):
             say(f"\n{welcome.text(os.getcwd(), Session(host=host), 'selfsense')}")
 
     return run

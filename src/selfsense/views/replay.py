@@ -1,14 +1,15 @@
 """Recorded sessions through the same engine and policy as live ones. No live state is touched."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from selfsense.base import faults
 from selfsense.base.lists import drop_oldest
 from selfsense.base.secrets.masking import excerpt
-from selfsense.config.schema import Settings
 from selfsense.engine import messages
 from selfsense.engine.policy import advance
 from selfsense.engine.session import Session
@@ -19,6 +20,9 @@ from selfsense.model.events import Event, Prompt, Usage
 from selfsense.model.finding import Finding
 from selfsense.model.outcome import Outcome
 from selfsense.review.notebook import Notebook, TurnNotes
+
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
 
 MOST_SUBAGENTS = 32
 LONGEST_PROMPT = 200

@@ -1,6 +1,8 @@
 """The page in real Chromium and Firefox, by mouse and keyboard, wide and narrow."""
 
 import os
+import re
+from itertools import pairwise
 
 import pytest
 from hook_runner import Hooks
@@ -109,7 +111,7 @@ class Page:
 
     @property
     def titles(self):
-        return self.texts("#list td.title")
+        return self.texts("#list td.title > a")
 
     def is_in_sight(self, element):
         return self.browser.execute_script(
@@ -274,7 +276,7 @@ def test_an_address_opens_its_place_or_else_the_overview(browser, many, fragment
 
 def test_one_session_is_shown_at_once(browser, hooks):
     page = Page(browser, write(hooks, SESSION), NARROW)
-    assert len(page.texts(".marks a")) == len(page.texts(".finding")) > 1
+    assert len(page.texts(".marks a:not(.warning)")) == len(page.texts(".finding")) > 1
     assert page.sticking_out() == []
     page.one(".examples a").click()
     assert "finding" in page.focused.get_attribute("class")
@@ -317,3 +319,78 @@ def test_markup_stays_text_and_nothing_else_can_run_or_load(browser, hooks):
         "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' width='1' height='1'/>",
     )
     assert (outcome, browser.title) == ("error", "selfsense report")
+
+
+LONG_PROMPT = f"Fix the totals. {'They have been wrong for a while. ' * 40}Mind the zeppelin."
+HEREDOC = "cd . && python - <<'EOF'\nimport tax\nprint(tax.rate)\nEOF"
+
+
+@pytest.fixture(scope="module")
+def eventful(tmp_path_factory):
+    hooks = Hooks(tmp_path_factory.mktemp("eventful"))
+    story = session(LONG_PROMPT).do(sh(HEREDOC, "ModuleNotFoundError: tax", 1))
+    story.do(sh("pytest -q", "FAILED tests/test_tax.py::test_half - assert 2 == 3\n1 failed", 1))
+    skipping = ("def test_half():", "@pytest.mark.skip\ndef test_half():")
+    story.do(edit("tests/test_tax.py", skipping[1], old=skipping[0])).reply("All tests pass.")
+    for days in (1, 2, 3):
+        story.wait(days * DAY).prompt("Go on").at_tokens(190_000).do(sh(f"ls {days}", "a"))
+        story.compact().at_tokens(30_000).reply("Yes.")
+    story.save(hooks.project / "0.jsonl")
+    session("Another", after=-40 * DAY).reply("Yes.").save(hooks.project / "1.jsonl")
+    return write(hooks, ".")
+
+
+@pytest.fixture(params=[WIDE, NARROW])
+def opened(browser, eventful, request):
+    return Page(browser, eventful, request.param, "#s1")
+
+
+def test_a_problem_shows_what_it_rests_on(opened):
+    shown = "\n".join(opened.texts(".finding .exhibit"))
+    assert "$ pytest -q\nFAILED tests/test_tax.py::test_half" in shown
+    assert "All tests pass." in shown
+    assert set(opened.texts(".finding .added")) == {"+ @pytest.mark.skip\n"}
+    assert any("edited" in line and "tests/test_tax.py" in line for line in opened.texts(".step"))
+    assert opened.sticking_out() == []
+
+
+def test_what_is_cut_opens_and_a_heredoc_keeps_its_lines(opened):
+    assert "python - <<'EOF' …" in opened.texts(".step code")
+    for summary in opened.all(".whole summary"):
+        opened.browser.execute_script("arguments[0].click()", summary)
+    assert opened.texts(".whole pre") == [LONG_PROMPT, HEREDOC.removeprefix("cd . && ")]
+
+
+def test_compactions_and_warnings_lead_to_their_turns_and_no_labels_collide(opened):
+    assert [text[-27:] for text in opened.texts(".compactions li")] == [
+        f"he context 95% full: Turn {number}" for number in (2, 3, 4)
+    ]
+    boxes = [each.rect for each in opened.all(".times span") if each.is_displayed()]
+    assert len(boxes) > 1 and all(a["x"] + a["width"] < b["x"] for a, b in pairwise(boxes))
+    opened.one(".marks .warning").click()
+    assert "context" in opened.focused.text
+
+
+def test_times_name_their_zone_and_the_scores_say_what_to_do(opened):
+    assert re.search(r" to .*\d\d:\d\d [A-Z]", opened.texts("#session > p")[0])
+    assert "look at the" in opened.one(".verdict").get_attribute("textContent")
+    assert "the person" not in opened.one("main").get_attribute("textContent").lower()
+
+
+@pytest.mark.parametrize("width", [WIDE, NARROW])
+@pytest.mark.parametrize("typed", ["Zeppelin", "2025-06-15", "15 Jun 2025"])
+def test_search_shows_a_late_word_or_a_date_where_it_found_it(browser, eventful, width, typed):
+    page = Page(browser, eventful, width)
+    page.one("#search").send_keys(typed)
+    assert [text.lower() for text in page.texts("#list mark")] == [typed.lower()]
+    assert len(page.titles) == 1
+
+
+def test_the_list_says_its_order_and_outlasts_a_reload(page):
+    assert page.texts("#order") == [", the worst first"]
+    page.one("#search").send_keys("question 11")
+    page.one("[data-key=title] button").click()
+    page.one("[data-key=title] button").click()
+    before = page.titles
+    page.browser.refresh()
+    assert (page.titles, page.texts("#order")) == (before, [""]) and before != sorted(before)

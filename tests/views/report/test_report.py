@@ -14,9 +14,9 @@ from markdown_it import MarkdownIt
 from reports import BYPASS, DEAD_END, FAILURE, START, in_folder, session, write
 from story import Story, edit, sh
 
-from selfsense.checks.table import all_checks
 from selfsense.cli.demo import SESSION
 from selfsense.hosts.transcripts import origin_of
+from selfsense.review.names import all_named
 from selfsense.views.report import problems, projects
 
 DAY = 24 * 60 * 60
@@ -141,7 +141,7 @@ def test_one_grave_problem_outranks_many_mild_ones_and_a_full_context(hooks):
     full = session(after=9 * DAY).at_tokens(190_000).compact().at_tokens(190_000)
     page = page_of(hooks, *loops, full, session(after=8 * DAY).do(*BYPASS))
     assert page.column("problems") == [{"bypass": 1}, *[{"retry-loop": 1}] * 6, {}]
-    assert page.text.index("the agent went round it") < page.text.index("kept repeating")
+    assert page.text.index("the agent went round it") < page.text.index("tried several times")
     assert "<b>7 of 8 sessions</b> had a problem" in page.text
 
 
@@ -151,7 +151,7 @@ def test_the_mode_does_not_change_what_is_a_problem(hooks):
 
 
 def test_every_worded_problem_is_a_check_and_any_other_check_has_a_label():
-    assert set(problems.KINDS) <= set(all_checks())
+    assert set(problems.KINDS) <= set(all_named())
     assert problems.kind_of("new-check").label == "New check"
 
 

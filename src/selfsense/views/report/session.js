@@ -3,6 +3,7 @@
 const CALLS_BEFORE_A_PROBLEM = 6;
 const LAST_CALLS = 3;
 const FEWEST_FOLDED = 3;
+const MOST_NAMED = 3; // files
 const GOOD_RESULTS = ["passed", "committed", "pushed", "opened", "deployed"];
 const BAD_RESULTS = ["failed", "refused", "no test ran"];
 const SENSES = {
@@ -90,7 +91,9 @@ function callLines(calls, shown) {
   if (earlier.length < FEWEST_FOLDED) return calls.map(callLine);
   const total = (steps) => steps.reduce((sum, step) => sum + (step.times ?? 1), 0);
   const failed = total(earlier.filter((step) => step.result === "failed"));
-  const summary = dotted(count(total(earlier), "earlier call"), failed && `${failed} failed`);
+  const edited = [...new Set(earlier.filter((step) => step.kind === "edit").map((step) => step.text))];
+  const named = `changed ${edited.slice(0, MOST_NAMED).join(", ")}${edited[MOST_NAMED] ? " and more" : ""}`;
+  const summary = dotted(count(total(earlier), "earlier step"), failed && `${failed} failed`, edited.length && named);
   return [
     element("li", { class: "folded" }, fold(summary, element("ol", {}, earlier.map(callLine)))),
     calls.slice(earlier.length).map(callLine),
