@@ -10,6 +10,7 @@ from selfsense.base.fields import mapping
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
 
 # Only the user may read what we store.
@@ -35,13 +36,13 @@ def make_folder(path: str) -> None:
     os.makedirs(path, FOLDER_MODE, exist_ok=True)
 
 
-def replace(path: str, data: bytes) -> None:
+def replace(path: str, data: bytes | Iterable[bytes]) -> None:
     draft = f"{path}.{os.getpid()}.tmp"
     try:
         with open(draft, "wb", opener=private) as file:
-            file.write(data)
+            file.writelines([data] if isinstance(data, bytes) else data)
         os.replace(draft, path)
-    except OSError:
+    except BaseException:
         remove(draft)
         raise
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Annotated, TypeVar
 
 import typer
+from pydantic_core import from_json
 
 from selfsense.base.console import refuse, say
 from selfsense.cli.common import settings_for
@@ -151,7 +152,9 @@ def _items(
 ) -> Iterator[Item | Exception]:
     """An error is yielded, not raised, so that one bad file does not end the run."""
     try:
-        yield from work(Replay(path, settings, on_bytes))
+        run = Replay(path, settings, on_bytes)
+        run.transcript.quick_parser = from_json
+        yield from work(run)
     except (NotATranscript, OSError) as error:
         yield error.with_traceback(None)  # its frames hold the file's buffers
 

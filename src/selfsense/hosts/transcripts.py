@@ -62,6 +62,9 @@ class Transcript:
     def __init__(self, path: Path, on_bytes: Callable[[int], None] = lambda _: None) -> None:
         self.path = path
         self.on_bytes = on_bytes
+        self.quick_parser: Callable[[bytes], Any] | None = (
+            None  # from a library, where there is one
+        )
         self.damaged = 0
         self.window = 0  # known once the moments have begun
 
@@ -91,11 +94,19 @@ class Transcript:
                 if data.endswith(b"\n") or len(data) < LONGEST_LINE:
                     number += 1
                 self.on_bytes(len(data))
-                for record in self._line(data.decode("utf-8", "replace")):
+                for record in self._quickly(data) or self._line(data.decode("utf-8", "replace")):
                     any_read = True
                     yield number, record
                 if not any_read and self.damaged > OPENING_LINES:
                     return
+
+    def _quickly(self, data: bytes) -> list[dict[str, Any]]:
+        """Nothing, unless the line is one sound record."""
+        try:
+            record = self.quick_parser(data) if self.quick_parser else None
+        except ValueError:
+            return []
+        return [record] if isinstance(record, dict) else []
 
     def _line(self, text: str) -> Iterator[dict[str, Any]]:
         """Two records sometimes share a line."""

@@ -2,9 +2,9 @@
 
 import base64
 import hashlib
-import io
 import json
 import re
+from collections.abc import Iterator
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any
@@ -20,19 +20,19 @@ from selfsense.views.report.story import AS_JSON, Story
 
 HERE = Path(__file__).parent
 SCRIPTS = ("elements.js", "list.js", "chart.js", "session.js", "navigation.js")
-ONLY_FOR_THE_OVERVIEW: dict[str, Any] = {
-    "worked": True,
-    "turns": {"__all__": {"lessons", "changed"}},
-}
+OF_A_TURN = {"lessons": True, "changed": True, "steps": {"__all__": {"line"}}}
+ONLY_FOR_THE_OVERVIEW: dict[str, Any] = {"worked": True, "turns": {"__all__": OF_A_TURN}}
+MOST_KEPT_WHOLE = 300  # of the sessions with no problem, the latest
 QUOTATION = re.compile("«([^»]*)»")
 CODE = re.compile("`([^`]*)`")
 
 
-def render(gathered: Gathered, scope: str, is_reviewed: bool = False) -> bytes:
+def render(gathered: Gathered, scope: str, is_reviewed: bool = False) -> Iterator[bytes]:
     """`scope` says in words which sessions were asked for, if not all."""
     stories = sorted(gathered.sessions, key=lambda each: (-problems.gravity(each), -each.started))
     for number, story in enumerate(stories, 1):
         story.number = number
+    _shorten_the_old(stories)
     ranked = problems.ranked(stories)
     lines = advice.by_project(stories)
     script = "\n".join((HERE / name).read_text(encoding="utf-8") for name in SCRIPTS)
@@ -57,10 +57,19 @@ def render(gathered: Gathered, scope: str, is_reviewed: bool = False) -> bytes:
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
     )
-    # Piece by piece, since one emoji would make a string of the whole page four times as large.
-    page = io.BytesIO()
-    page.writelines(piece.encode("utf-8", "replace") for piece in pieces)
-    return page.getvalue()
+    # Piece by piece, since the whole page would take more memory than all else.
+    return (piece.encode("utf-8", "replace") for piece in pieces)
+
+
+def _shorten_the_old(stories: list[Story]) -> None:
+    """Whole replies and commands are half of a page. Requests stay whole, for the search."""
+    healthy = sorted(
+        (each for each in stories if not each.problems()), key=lambda each: -each.ended
+    )
+    for story in healthy[MOST_KEPT_WHOLE:]:
+        story.is_shortened = True
+        for step in story.steps():
+            step.whole = ""
 
 
 def _environment() -> Environment:

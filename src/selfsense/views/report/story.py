@@ -85,6 +85,7 @@ class Story:
     project: str = ""
     subagents: int = 0
     copied_turns: int = 0
+    is_shortened: bool = False  # its long replies and commands cannot be opened
 
     @property
     def title(self) -> str:
