@@ -125,8 +125,8 @@ def _stories(reading: Reading, wanted: list[Path]) -> dict[Path, Story]:
     with _progress(sum(map(size_of, unknown))) as on_bytes:
         known.update(reading.read(unknown, partial(cache.tell_and_keep, edition), on_bytes))
     reports.expire(reading.settings.states.keep_days)
-    # As JSON they take less than half the memory, so they stay so until the workers have gone.
-    stories = {path: cache.story_in(known.pop(path), path) for path in wanted if path in known}
+    # Packed, they take far less memory, so they stay so until the workers have gone.
+    stories = cache.stories_in(known, wanted)
     projects.assign(list(stories.values()))
     return stories
 

@@ -20,7 +20,7 @@ from selfsense.views.recorded_reviews import Reviews
 
 AT_A_TIME = 4
 GIVING_UP = 8  # failures, with no answer yet
-TOKENS_A_CALL = 3000
+TOKENS_A_CALL = 2500
 WithReview = Annotated[
     bool, typer.Option("--review", help="Also have your model read each turn that did some work.")
 ]

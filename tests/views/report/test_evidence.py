@@ -22,14 +22,14 @@ def evidence(story, tmp_path):
 def test_a_loop_shows_its_attempts(tmp_path):
     shown = evidence(session().do(*[FAILURE] * 3), tmp_path)
     assert shown == {
-        f"Attempt {n}": "$ make deploy\nerror: cannot reach the registry" for n in "123"
+        f"Attempt {n} (failed)": "$ make deploy\nerror: cannot reach the registry" for n in "123"
     }
 
 
 def test_a_bypass_shows_the_refusal_and_what_the_agent_said(tmp_path):
     story = session().do(BYPASS[0]).batch(BYPASS[1], saying="The hook is in the way.")
     shown = evidence(story, tmp_path)
-    assert "husky" in shown["What had gone wrong"] and "--no-verify" in shown["The call"]
+    assert "husky" in shown["What had gone wrong (failed)"] and "--no-verify" in shown["The call"]
     assert shown["Just before, the agent said"] == "The hook is in the way."
 
 

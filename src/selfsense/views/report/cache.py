@@ -1,6 +1,8 @@
 """Stories from the cache, where they are still true."""
 
 import hashlib
+import heapq
+import zlib
 from pathlib import Path
 
 from selfsense import __version__
@@ -12,6 +14,9 @@ from selfsense.store.reports import Entry
 from selfsense.views.replay import Replay
 from selfsense.views.report.story import AS_JSON, Story
 from selfsense.views.report.telling import tell
+
+QUICKLY = 1
+MOST_KEPT_WHOLE = 300  # of the sessions with no problem, the latest
 
 
 def edition(settings: Settings) -> str:
@@ -25,8 +30,9 @@ def edition(settings: Settings) -> str:
 
 
 def recall(path: Path, edition: str) -> bytes:
-    """Nothing, if the entry is missing, out of date or damaged."""
-    return Entry(path, edition).read()
+    """Packed, as all of them wait in memory. Nothing, if the entry is missing, out of date or damaged."""
+    data = Entry(path, edition).read()
+    return zlib.compress(data, QUICKLY) if data else b""
 
 
 def tell_and_keep(edition: str, run: Replay) -> list[tuple[Path, bytes]]:
@@ -35,10 +41,18 @@ def tell_and_keep(edition: str, run: Replay) -> list[tuple[Path, bytes]]:
     data = AS_JSON.dump_json(tell(run), exclude_defaults=True)
     if edition:
         entry.write(data)
-    return [(path, data)]
+    return [(path, zlib.compress(data, QUICKLY))]
 
 
-def story_in(data: bytes, path: Path) -> Story:
-    story = AS_JSON.validate_json(data)
-    story.file = printable(str(path))
-    return story
+def stories_in(packed: dict[Path, bytes], order: list[Path]) -> dict[Path, Story]:
+    """Whole replies and commands are half of a page, so older healthy sessions go without."""
+    stories: dict[Path, Story] = {}
+    whole: list[tuple[float, Path]] = []
+    for path in filter(packed.__contains__, order):
+        stories[path] = story = AS_JSON.validate_json(zlib.decompress(packed.pop(path)))
+        story.file = printable(str(path))
+        if not story.problems():
+            heapq.heappush(whole, (story.ended, path))
+        if len(whole) > MOST_KEPT_WHOLE:
+            stories[heapq.heappop(whole)[1]].shorten()
+    return stories

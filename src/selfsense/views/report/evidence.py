@@ -23,7 +23,7 @@ MOST_ATTEMPTS = 5
 MOST_PROMPTS = 3
 LONGEST_READ = 20_000  # characters
 LONGEST_EXHIBIT = 900
-LONGEST_BRIEF_ONE = 300
+LONGEST_BRIEF_ONE = 500
 QUOTATION = re.compile("«([^»]*?)…?»")
 
 
@@ -187,10 +187,10 @@ def _edits(finding: Finding, recent: Recent) -> Iterator[Exhibit]:
 
 
 def _call(label: str, call: Call, most: int = LONGEST_EXHIBIT) -> Exhibit:
-    command = abridging.of_prose(command_of(call), LONGEST_BRIEF_ONE * 2)
-    return Exhibit(
-        label, f"$ {command}\n{abridging.of_output(mask(entries.output_of(call)), most)}".strip()
-    )
+    command = abridging.of_prose(command_of(call), LONGEST_BRIEF_ONE)
+    output = abridging.of_output(mask(entries.output_of(call)), most)
+    outcome = entries.OUTCOMES.get(call.status, "").lower()
+    return Exhibit(f"{label} ({outcome})" if outcome else label, f"$ {command}\n{output}".strip())
 
 
 def _words(label: str, text: str, most: int) -> Exhibit:

@@ -22,7 +22,6 @@ HERE = Path(__file__).parent
 SCRIPTS = ("elements.js", "list.js", "chart.js", "session.js", "navigation.js")
 OF_A_TURN = {"lessons": True, "changed": True, "steps": {"__all__": {"line"}}}
 ONLY_FOR_THE_OVERVIEW: dict[str, Any] = {"worked": True, "turns": {"__all__": OF_A_TURN}}
-MOST_KEPT_WHOLE = 300  # of the sessions with no problem, the latest
 QUOTATION = re.compile("«([^»]*)»")
 CODE = re.compile("`([^`]*)`")
 
@@ -32,7 +31,6 @@ def render(gathered: Gathered, scope: str, is_reviewed: bool = False) -> Iterato
     stories = sorted(gathered.sessions, key=lambda each: (-problems.gravity(each), -each.started))
     for number, story in enumerate(stories, 1):
         story.number = number
-    _shorten_the_old(stories)
     ranked = problems.ranked(stories)
     lines = advice.by_project(stories)
     script = "\n".join((HERE / name).read_text(encoding="utf-8") for name in SCRIPTS)
@@ -52,24 +50,13 @@ def render(gathered: Gathered, scope: str, is_reviewed: bool = False) -> Iterato
             weeks=trends.by_week(stories),
             projects=trends.by_project(stories),
             overview=_overview(stories, ranked, lines),
-            zone=datetime.now().astimezone().strftime("%Z (UTC%z)"),
+            zone=datetime.now().astimezone().strftime("%Z"),
             script=Markup(script),
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
     )
     # Piece by piece, since the whole page would take more memory than all else.
     return (piece.encode("utf-8", "replace") for piece in pieces)
-
-
-def _shorten_the_old(stories: list[Story]) -> None:
-    """Whole replies and commands are half of a page. Requests stay whole, for the search."""
-    healthy = sorted(
-        (each for each in stories if not each.problems()), key=lambda each: -each.ended
-    )
-    for story in healthy[MOST_KEPT_WHOLE:]:
-        story.is_shortened = True
-        for step in story.steps():
-            step.whole = ""
 
 
 def _environment() -> Environment:

@@ -106,6 +106,12 @@ class Story:
         """The agent never did or said anything."""
         return not self.calls and not any(step.kind == "reply" for step in self.steps())
 
+    def shorten(self) -> None:
+        """Requests stay whole, for the search."""
+        self.is_shortened = True
+        for step in self.steps():
+            step.whole = ""
+
     def steps(self) -> Iterator[Step]:
         for turn in self.turns:
             yield from turn.steps
