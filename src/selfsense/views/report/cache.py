@@ -30,7 +30,7 @@ def edition(settings: Settings) -> str:
 
 
 def recall(path: Path, edition: str) -> bytes:
-    """Packed, as all of them wait in memory. Nothing, if the entry is missing, out of date or damaged."""
+    """Packed, as all of them wait in memory. Empty if the entry is missing, old or damaged."""
     data = Entry(path, edition).read()
     return zlib.compress(data, QUICKLY) if data else b""
 
