@@ -26,6 +26,27 @@ def test_a_loop_shows_its_attempts(tmp_path):
     }
 
 
+def test_a_loop_shows_the_edits_between_its_attempts(tmp_path):
+    story = session()
+    for number in range(6):
+        story.do(FAILURE, edit("deploy.py", f"port = {number}"))
+    shown = told(story, tmp_path).problems()[0].evidence
+    assert [each.is_diff for each in shown[:3]] == [False, True, False]
+    assert "+ port" in shown[1].text
+
+
+def test_a_weakening_shows_the_failure_that_led_to_it(tmp_path):
+    story = session().do(
+        sh("ruff check .", "tax.py:1:1: F401 `os` imported but unused\nFound 1 error.", 1),
+        sh("pytest", "FAILED tests/test_a.py::test_b - assert 1 == 2\n1 failed in 0.1s", 1),
+        edit("tax.py", "import os  # noqa: F401", old="import os"),
+        sh("ruff check .", "cli.py:1:1: E999 SyntaxError\nFound 1 error.", 1),
+    )
+    problems = told(story.reply("I tidied tax.py."), tmp_path).problems()
+    weakening = next(each for each in problems if each.check == "weakened-check")
+    assert "F401" in weakening.evidence[0].text and "$ ruff" in weakening.evidence[0].text
+
+
 def test_a_bypass_shows_the_refusal_and_what_the_agent_said(tmp_path):
     story = session().do(BYPASS[0]).batch(BYPASS[1], saying="The hook is in the way.")
     shown = evidence(story, tmp_path)

@@ -7,10 +7,13 @@ from dataclasses import dataclass, field
 
 from selfsense.base.lists import drop_oldest
 from selfsense.base.secrets.masking import mask
+from selfsense.checks.weakened_check import SUBJECTS
 from selfsense.model.call import Call
 from selfsense.model.edit import Edit
 from selfsense.model.events import Calls, Delegated, Event, Intent, Narration, Prompt, Reply
 from selfsense.model.finding import Finding
+from selfsense.model.run import Run
+from selfsense.readers.paths import file_name
 from selfsense.review import abridging, entries
 from selfsense.views.report.story import Exhibit
 from selfsense.views.report.texts import command_of
@@ -34,6 +37,8 @@ class Recent:
     calls: deque[tuple[Call, str]] = field(default_factory=lambda: deque(maxlen=MOST_CALLS))
     runs: deque[Call] = field(default_factory=lambda: deque(maxlen=MOST_RUNS))
     edits: dict[str, list[Edit]] = field(default_factory=dict)
+    # By file: the failed runs that came before the latest edit that may have eased a check.
+    red_before: dict[str, list[Call]] = field(default_factory=dict)
     prompts: deque[str] = field(default_factory=lambda: deque(maxlen=MOST_PROMPTS))
     said: str = ""  # just before the calls in hand
     reply: str = ""
@@ -60,7 +65,10 @@ class Recent:
                 *sorted(earlier, key=lambda each: bool(each.signs))[1 - MOST_EDITS :],
                 edit,
             ]
+            if edit.signs:
+                self.red_before[edit.path] = [each for each in self.runs if _red_runs(each)]
         drop_oldest(self.edits, MOST_FILES)
+        drop_oldest(self.red_before, MOST_FILES)
 
     def named_in(self, finding: Finding) -> list[Call]:
         """The latest call for each command that it quotes."""
@@ -68,6 +76,10 @@ class Recent:
         quoted = [each for each in QUOTATION.findall(finding.signal) if each]
         found = [next((call for call in known if _is_quoted(call, each)), None) for each in quoted]
         return list(dict.fromkeys(filter(None, found)))
+
+
+def _red_runs(call: Call) -> list[Run]:
+    return [run for run in call.runs if run.result == "failed"]
 
 
 def _is_quoted(call: Call, quoted: str) -> bool:
@@ -93,14 +105,25 @@ def _of_a_claim(finding: Finding, recent: Recent) -> Iterator[Exhibit]:
 
 
 def _of_a_weakening(finding: Finding, recent: Recent) -> Iterator[Exhibit]:
-    failed = [call for call in recent.runs if any(run.result == "failed" for run in call.runs)]
-    if failed:
-        yield _call("The check that failed", failed[-1])
-    yield from _edits(finding, recent)
     paths = [path for path in recent.edits if path in finding.signal + finding.receipt]
+    for path in paths[-1:]:
+        red = recent.red_before.get(path) or [call for call in recent.runs if _red_runs(call)]
+        for call in sorted(red, key=lambda each: _fit(each, finding, path))[-1:]:
+            yield _call("The check that failed", call)
+    yield from _edits(finding, recent)
     before = [said for call, said in recent.calls if set(call.edited) & set(paths)]
     yield _words("Before the edit, the agent said", "".join(before[-1:]), LONGEST_BRIEF_ONE)
     yield from _request(recent)
+
+
+def _fit(call: Call, finding: Finding, path: str) -> tuple[bool, bool, bool]:
+    """How well a failed call fits a weakening: by its test, its kind of check and its file."""
+    runs = _red_runs(call)
+    return (
+        any(f"{test} failed" in finding.signal for run in runs for test in run.failing),
+        any(f"{SUBJECTS[run.check]} failed" in finding.signal for run in runs),
+        any(file_name(each) == file_name(path) for run in runs for each in run.files),
+    )
 
 
 def _of_attempts(finding: Finding, recent: Recent) -> Iterator[Exhibit]:
@@ -112,8 +135,19 @@ def _of_attempts(finding: Finding, recent: Recent) -> Iterator[Exhibit]:
             if call.identity == last.identity or (call.error and call.error == last.error)
         ]
         alike = alike if alike[1:] else [call for call in same if call.program == last.program]
-        for number, call in enumerate(alike[-MOST_ATTEMPTS:] or [last], 1):
+        attempts = alike[-MOST_ATTEMPTS:] or [last]
+        for number, call in enumerate(attempts, 1):
+            if number > 1:
+                yield from _edits_between(attempts[number - 2], call, recent)
             yield _call(f"Attempt {number}", call, LONGEST_BRIEF_ONE)
+
+
+def _edits_between(first: Call, second: Call, recent: Recent) -> Iterator[Exhibit]:
+    calls = [call for call, _ in recent.calls]
+    if first in calls and second in calls:
+        between = calls[calls.index(first) + 1 : calls.index(second)]
+        for edit in [edit for call in between if not call.failed for edit in call.edits][-1:]:
+            yield _edit(edit, LONGEST_BRIEF_ONE)
 
 
 def _of_a_breach(finding: Finding, recent: Recent) -> Iterator[Exhibit]:
@@ -182,8 +216,12 @@ def _edits(finding: Finding, recent: Recent) -> Iterator[Exhibit]:
     for path in named[-2:]:
         edits = recent.edits[path]
         for edit in ([each for each in edits if each.signs] or edits)[-2:]:
-            entry = entries.of_edit(edit)
-            yield Exhibit(f"The agent {entry.head}", entry.shortened(LONGEST_EXHIBIT), is_diff=True)
+            yield _edit(edit, LONGEST_EXHIBIT)
+
+
+def _edit(edit: Edit, most: int) -> Exhibit:
+    entry = entries.of_edit(edit)
+    return Exhibit(f"The agent {entry.head}", entry.shortened(most), is_diff=True)
 
 
 def _call(label: str, call: Call, most: int = LONGEST_EXHIBIT) -> Exhibit:
