@@ -8,8 +8,10 @@ const MOST_TOKENS = 1000;
 
 export const register = (on) => {
   let signal; // a file, which the Stop hook makes when a turn is due to be read
+  let isAtTerminal = false;
 
   on("session.start", async ($, event, next) => {
+    isAtTerminal = event.isInteractive;
     // A headless run ends before anything in the background can.
     if (event.isInteractive && (await $.fs.exists(SHELL))) {
       const folder = (await $.env.get("TMPDIR")) || "/tmp";
@@ -24,7 +26,9 @@ export const register = (on) => {
   on("command.run", async ($, event, next) => {
     const isOurs = COMMANDS.includes(event.command) && !/^\s*setup\b/.test(event.args);
     const text = isOurs && (await answer($, event).catch(() => undefined));
-    return text ? { text, isTextDisplayOnly: true } : next(event);
+    if (!text) return next(event);
+    const own = text.replace(/^selfsense: /, ""); // the host puts our name first
+    return { text: isAtTerminal ? fenced(own) : own, isTextDisplayOnly: true };
   });
 
   on("turn.complete", async ($, event, next) => {
@@ -33,6 +37,13 @@ export const register = (on) => {
     return result;
   });
 };
+
+// The terminal reads an answer as Markdown, which would eat the marks in a glob or a path.
+function fenced(text) {
+  let fence = "```";
+  while (text.includes(fence)) fence += "`";
+  return `\n${fence}text\n${text}\n${fence}`;
+}
 
 async function engine($, name, payload) {
   const words = [SHELL, `${$.plugin.root}/hooks/selfsense`, "hook", name];

@@ -66,10 +66,12 @@ def test_a_healthy_run_of_15_calls_hears_nothing(claude):
             tool("Read", file_path=path),
             bash(f"wc {path}"),
         ]
+    assert "selfsense is watching" in claude.headless(["hello"])  # said once, after installing
+    asked = len(claude.model.requests)
     shown = claude.headless(
         ["Write the five message files"], [*script, "The five message files are written."]
     )
-    assert len(claude.model.requests) == 16
+    assert len(claude.model.requests) == asked + 16
     assert "hook additional context" not in claude.model.requests[-1]
     assert "selfsense" not in shown
     assert '"tool_calls": 15' in claude.run(sys.executable, "-m", "selfsense", "check", "--json")
@@ -132,7 +134,7 @@ def test_our_slash_commands_cost_no_model_call(any_claude):
     assert any_claude.model.requests == []
     assert "1. Don't use tabs" in any_claude.run(sys.executable, "-m", "selfsense", "pins")
     if "2.1.150" not in any_claude.run(any_claude.program, "--version"):  # it prints no notices
-        assert "| Decision volume | 1 | 8 | observed | no |" in shown
+        assert "Decision volume: 1" in shown and "|" not in shown
         assert "no limit is declared" in shown
 
 

@@ -51,7 +51,7 @@ def report_form(finding: Finding, signal: str) -> str:
 def in_full(finding: Finding) -> str:
     """For the person, who has asked to see it."""
     theirs = finding.replace(impact=to_the_person(finding.impact))
-    theirs.action = f"(for the agent) {to_the_person(finding.action)}"
+    theirs.action = f"(for the agent) {finding.action}"  # in which "you" is the agent
     return report_form(theirs, signal_of(finding))
 
 
