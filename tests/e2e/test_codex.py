@@ -114,7 +114,7 @@ def test_the_guard_asks_git_about_the_folder_in_which_the_command_runs(codex):
         "Tidy up", [shell("git reset --hard", workdir=str(other)), shell("git reset --hard")]
     )
     assert NOTICE not in codex.model.requests[1]
-    assert "uncommitted changes that are not from this session: «notes.py»" in codex.told()
+    assert "deletes uncommitted changes of the person's: «notes.py»" in codex.told()
 
 
 def test_instructions_come_back_after_a_compaction(codex):
@@ -144,6 +144,9 @@ def test_with_no_rollout_the_output_still_shows_a_red_run(codex):
 
 def test_claude_codes_hooks_under_codex_make_no_claim_about_calls(bare_codex):
     bare_codex.add_plugin(parts=(".claude-plugin", "hooks", "skills", "src"))
+    # Codex takes no hooks from a file that names a module. An installation's settings name none.
+    (wiring,) = bare_codex.folder.glob("home/.codex/plugins/cache/**/hooks/hooks.json")
+    wiring.write_text(json.dumps({"hooks": json.loads(wiring.read_text())["hooks"]}))
     write_test(bare_codex, passes=True)
     bare_codex.headless("Run the tests", [shell(PYTEST), f"{CLAIM} I created docs/tax.md."])
     bare_codex.headless("Thanks.", [], "resume", "--last")
