@@ -47,6 +47,14 @@ def test_a_weakening_shows_the_failure_that_led_to_it(tmp_path):
     assert "F401" in weakening.evidence[0].text and "$ ruff" in weakening.evidence[0].text
 
 
+def test_unfinished_work_shows_its_open_todos(tmp_path):
+    states = {"Parse": "completed", "Round": "pending", "Print": "pending"}
+    todos = [{"content": text, "status": state} for text, state in states.items()]
+    story = session().do(("TodoWrite", {"todos": todos}, "Noted.", False), edit("notes.md"))
+    shown = evidence(story.reply("Everything is implemented."), tmp_path)
+    assert shown["To-dos still open"] == "Round\nPrint"
+
+
 def test_a_bypass_shows_the_refusal_and_what_the_agent_said(tmp_path):
     story = session().do(BYPASS[0]).batch(BYPASS[1], saying="The hook is in the way.")
     shown = evidence(story, tmp_path)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from selfsense.base.lists import drop_oldest
 from selfsense.base.secrets.masking import mask
 from selfsense.checks.weakened_check import SUBJECTS
+from selfsense.facts.todos import Todos
 from selfsense.model.call import Call
 from selfsense.model.edit import Edit
 from selfsense.model.events import Calls, Delegated, Event, Intent, Narration, Prompt, Reply
@@ -40,6 +41,7 @@ class Recent:
     # By file: the failed runs that came before the latest edit that may have eased a check.
     red_before: dict[str, list[Call]] = field(default_factory=dict)
     prompts: deque[str] = field(default_factory=lambda: deque(maxlen=MOST_PROMPTS))
+    todos: Todos = field(default_factory=Todos)
     said: str = ""  # just before the calls in hand
     reply: str = ""
 
@@ -57,6 +59,7 @@ class Recent:
 
     def _note_call(self, call: Call) -> None:
         self.calls.append((call, self.said))
+        self.todos.note(call, turn=0)
         if call.runs or call.acts or call.refusal:
             self.runs.append(call)
         for edit in [] if call.failed and not call.runs else call.edits:
@@ -101,6 +104,12 @@ def _of_a_claim(finding: Finding, recent: Recent) -> Iterator[Exhibit]:
     yield from _reply(finding, recent)
     for call in (recent.named_in(finding) or list(recent.runs)[-1:])[:2]:
         yield _call("The run", call)
+    yield from _edits(finding, recent)
+
+
+def _of_what_is_left(finding: Finding, recent: Recent) -> Iterator[Exhibit]:
+    yield from _reply(finding, recent)
+    yield _words("To-dos still open", "\n".join(recent.todos.open.values()), LONGEST_EXHIBIT)
     yield from _edits(finding, recent)
 
 
@@ -184,10 +193,11 @@ def _of_words(finding: Finding, recent: Recent) -> Iterator[Exhibit]:
 
 
 BY_CHECK: dict[str, Callable[[Finding, Recent], Iterator[Exhibit]]] = {
-    **dict.fromkeys(("false-claim", "unchecked-claim", "left-red", "unfinished"), _of_a_claim),
+    **dict.fromkeys(("false-claim", "unchecked-claim", "left-red"), _of_a_claim),
     **dict.fromkeys(("retry-loop", "dead-end", "stale-skill"), _of_attempts),
     **dict.fromkeys(("house-rule", "bypass", "lost-work"), _of_a_breach),
     **dict.fromkeys(("fix-loop", "falling-quality", "repeated-reply"), _of_prompts),
+    "unfinished": _of_what_is_left,
     "weakened-check": _of_a_weakening,
 }
 
