@@ -374,6 +374,14 @@ def test_nor_are_those_of_a_run_that_nobody_attends(hooks, repository):
     commit_at(repository, 30)
     hooks.env["CLAUDE_CODE_SESSION_ATTENDED"] = "0"
     hooks.fire("UserPromptSubmit", prompt="Work through the backlog")
+    time.sleep(1)  # no model answers within git's one second
     commit_at(repository, *[0] * 10)
     hooks.fire("Stop", last_assistant_message="Done.")
     assert hooks.json("reservoir")["proxies"]["decision_volume"]["value"] == 1
+
+
+def test_a_commit_in_the_second_that_such_a_run_begins_is_still_yours(repository, mocker):
+    repository.commit()
+    mocker.patch("time.time", return_value=int(repository.git("log", "--format=%at")) + 0.5)
+    turns.run_goes_on("s1", str(repository.path), 8, is_new=True, has_ended=False)
+    assert counts(repository)[1] == 1

@@ -71,7 +71,8 @@ def run_goes_on(
             prefix=UNATTENDED,
             session=files.digest(session),
             repository=_repository(root),
-            start=now,
+            # Git counts whole seconds. A commit of this one came first: `git commit && claude -p`.
+            start=now + 1,
             end=end,
         )
         markers.make(run.name, run.expiry(window_hours))
