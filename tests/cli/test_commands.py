@@ -258,3 +258,11 @@ def test_escapes_in_prompts_and_output_stay_text(hooks, command):
     shown = hooks.cli(*command.split()).stdout
     assert shown.strip()
     assert shown.replace("\n", "").isprintable()
+
+
+def test_a_claim_is_masked_before_it_is_stored(hooks):
+    hooks.fire("UserPromptSubmit", prompt="Set up the database")
+    hooks.fire("Stop", last_assistant_message="The file now has DB_PASSWORD=plum-otter-41 in it.")
+    assert "DB_PASSWORD=[masked]" in hooks.cli("claims").stdout
+    stored = [path.read_bytes() for path in hooks.home.rglob("*") if path.is_file()]
+    assert stored and not any(b"plum-otter" in data for data in stored)

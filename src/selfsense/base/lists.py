@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import filterfalse
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
@@ -19,7 +21,8 @@ def merge(older: list[Item], newer: list[Item], most: int) -> list[Item]:
     """Both lists as one, newest first. What was seen longest ago is the first to go."""
     if not newer:
         return older[:most]
-    return distinct(newer + older)[:most]
+    fresh = dict.fromkeys(newer)
+    return [*fresh, *filterfalse(fresh.__contains__, older)][:most]
 
 
 def appended(items: list[Item], item: Item, most: int) -> list[Item]:
@@ -37,7 +40,10 @@ def drop_oldest(items: dict[Any, Any], most: int) -> None:
 
 
 def contains_any(text: str, parts: Iterable[str]) -> bool:
-    return any(map(text.__contains__, parts))
+    for part in parts:  # noqa: SIM110 - `any` takes nearly twice as long, and this is called most
+        if part in text:
+            return True
+    return False
 
 
 def same_at_start(one: Sequence[object], other: Sequence[object]) -> int:

@@ -6,6 +6,9 @@ Compiling one costs a hook up to a millisecond, and most texts hold none of its 
 from __future__ import annotations
 
 import re
+from functools import cached_property
+
+from selfsense.base.lists import contains_any
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,16 +22,18 @@ class Pattern:
         self.cues = cues.split("|")
         self.expression = expression
 
+    @cached_property
+    def compiled(self) -> re.Pattern[str]:
+        return re.compile(self.expression, re.MULTILINE)
+
     def matches(self, text: str) -> Iterator[re.Match[str]]:
-        if any(map(text.__contains__, self.cues)):
-            return re.finditer(self.expression, text, re.MULTILINE)
-        return iter(())
+        return self.compiled.finditer(text) if contains_any(text, self.cues) else iter(())
 
     def search(self, text: str) -> re.Match[str] | None:
-        return next(self.matches(text), None)
+        return self.compiled.search(text) if contains_any(text, self.cues) else None
 
     def count(self, text: str) -> int:
-        return sum(1 for _ in self.matches(text))
+        return len(self.compiled.findall(text)) if contains_any(text, self.cues) else 0
 
 
 def line_of(match: re.Match[str]) -> str:

@@ -153,7 +153,7 @@ def _items(
     """An error is yielded, not raised, so that one bad file does not end the run."""
     try:
         run = Replay(path, settings, on_bytes)
-        run.transcript.quick_parser = from_json
+        run.transcript.quick_parser = partial(from_json, cache_strings="keys")
         yield from work(run)
     except (NotATranscript, OSError) as error:
         yield error.with_traceback(None)  # its frames hold the file's buffers

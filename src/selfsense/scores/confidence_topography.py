@@ -49,7 +49,6 @@ BY_STANDING = {
 }
 SEEN_IN_CALLS = 0.4  # share of a sentence's terms
 MOST_CLAIMS = 20
-LONGEST_CLAIM = 140
 LONGEST_PATH = 100
 
 
@@ -107,5 +106,4 @@ def _ground_of_subject(sentence: Sentence, seen: set[int], facts: Facts) -> Grou
 
 
 def _claim(sentence: Sentence, height: float, why: str) -> Claim:
-    text = excerpt(sentence.text, LONGEST_CLAIM)
-    return Claim(text=text, zone=zone(height), score=height, why=why)
+    return Claim(sentence=sentence.text, zone=zone(height), score=height, why=why)

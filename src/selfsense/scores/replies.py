@@ -3,19 +3,31 @@
 from __future__ import annotations
 
 from selfsense.base.record import Record, list_of
+from selfsense.base.secrets.masking import excerpt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from selfsense.facts.known import Facts
+
+LONGEST_CLAIM = 140
 
 
 class Claim(Record):
     """A sentence of the last reply, and the ground that it stands on."""
 
+    UNSTORED = ("sentence",)
+
+    sentence: str = ""  # unmasked, for the hook that saw it
     text: str = ""
     zone: str = ""
     score: float = 0.0
     why: str = ""
+
+    def stored(self) -> dict[str, Any]:
+        """It is masked only now, since a replay stores none."""
+        return super().stored() | {"text": self.text or excerpt(self.sentence, LONGEST_CLAIM)}
 
 
 class Statement(Record):

@@ -16,7 +16,7 @@ from selfsense.engine.session import Session
 from selfsense.facts.turns import Turn
 from selfsense.hosts.moments import Moment
 from selfsense.hosts.transcripts import Transcript
-from selfsense.model.events import Event, Prompt, Usage
+from selfsense.model.events import Event, Prompt
 from selfsense.model.finding import Finding
 from selfsense.model.outcome import Outcome
 from selfsense.review.notebook import Notebook, TurnNotes
@@ -64,7 +64,7 @@ class Replay:
         for moment in self.transcript.moments():
             session = self.session_of(moment.agent)
             if not moment.agent or not self.session.facts.turn.number:  # the file is this agent's
-                session.facts.context.note_usage(Usage(whole_session=self.transcript.window))
+                session.facts.context.whole_session = self.transcript.window
             if moment.agent:
                 session.facts.inherit(self.session.facts)
             before = session.facts.activity.calls

@@ -10,6 +10,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from selfsense.base.cues import Cues
 from selfsense.base.display import clip, without_escapes
 from selfsense.base.lists import contains_any
 from selfsense.base.secrets import values
@@ -25,8 +26,8 @@ READ_AHEAD = 200  # characters; masking shortens a text, and what marks a secret
 SHORTEST_ECHO = 6  # a shorter secret could be part of any word in the output
 MOST_REREAD = 100_000  # characters; a text that needs more is made to be slow, and is masked
 GO_TEST_VERDICT = "--- pass:"  # common in output, and no cue
-_PUNCTUATION = "\t\r\n\"'`\\*=:;,/?&|()[]{}<>"
-_PUNCTUATION_TO_SPACES = str.maketrans(_PUNCTUATION, " " * len(_PUNCTUATION))
+_PUNCTUATION = b"\t\r\n\"'`\\*=:;,/?&|()[]{}<>"
+_PUNCTUATION_TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 
 
 class Pattern:
@@ -371,12 +372,13 @@ _BY_CUE: dict[str, list[Pattern]] = {}
 for _pattern in PATTERNS.values():
     for _cue in _pattern.cues:
         _BY_CUE.setdefault(_cue, []).append(_pattern)
-_OF_WORDS = [cue for cue in _BY_CUE if cue == cue.translate(_PUNCTUATION_TO_SPACES)]
-_WITH_PUNCTUATION = set(_BY_CUE).difference(_OF_WORDS)
+_CUES = Cues(_BY_CUE)
 
 
 def excerpt(text: str, most: int) -> str:
     """A short, masked, one-line form of a text: the only form in which text is stored."""
+    if len(text) <= most + READ_AHEAD:
+        return clip(mask(text), most)
     kept = without_escapes(text[: most + READ_AHEAD])
     # The cut may fall inside a secret, which is known as one only by what follows it.
     searched = without_escapes(text[: most + 2 * READ_AHEAD])
@@ -386,7 +388,8 @@ def excerpt(text: str, most: int) -> str:
 
 def mask(text: str) -> str:
     text = without_escapes(text)
-    return _masked(text, _secret_spans(text))
+    spans = _secret_spans(text)
+    return _masked(text, spans) if spans else text
 
 
 def without_those_of(command: str, output: str) -> str:
@@ -395,23 +398,32 @@ def without_those_of(command: str, output: str) -> str:
     found = set()
     for start, end in _secret_spans(command):
         secret = command[start:end]
-        found.update([secret, *secret.translate(_PUNCTUATION_TO_SPACES).split()])
+        found.update([secret, *_without_punctuation(secret).split()])
     for secret in sorted(found, key=len, reverse=True):
         if len(secret) >= SHORTEST_ECHO and secret not in MASK:
             output = output.replace(secret, MASK)
     return output
 
 
-@lru_cache(maxsize=64)  # a command is searched twice, and a path at each call that names it
+@lru_cache(maxsize=256)  # a command is searched twice, and a path at each call that names it
 def _secret_spans(text: str) -> list[Span]:
-    lower = text.lower().replace(GO_TEST_VERDICT, "")
-    spaced = f" {lower.translate(_PUNCTUATION_TO_SPACES)} "
-    cue_text = f"{lower}\n{spaced}"
-    cues = [*filter(lower.__contains__, _WITH_PUNCTUATION), *filter(spaced.__contains__, _OF_WORDS)]
-    cued = [pattern for cue in cues for pattern in _BY_CUE[cue] if pattern.is_marked(cue_text)]
+    patterns = _cued_by(text)
     if values.has_random_run(text):
-        cued += _WITHOUT_CUES
-    return sorted(span for pattern in set(cued) for span in pattern.spans(text))
+        patterns.update(_WITHOUT_CUES)
+    return sorted(span for pattern in patterns for span in pattern.spans(text)) if patterns else []
+
+
+def _cued_by(text: str) -> set[Pattern]:
+    lower = text.lower().replace(GO_TEST_VERDICT, "")
+    cue_text = f"{lower}\n {_without_punctuation(lower)} "
+    cues = filter(cue_text.__contains__, _CUES.likely_in(lower))
+    return {pattern for cue in cues for pattern in _BY_CUE[cue] if pattern.is_marked(cue_text)}
+
+
+def _without_punctuation(text: str) -> str:
+    """Bytes translate many times faster than text that is not all ASCII."""
+    spaced = text.encode("utf-8", "surrogatepass").translate(_PUNCTUATION_TO_SPACES)
+    return spaced.decode("utf-8", "surrogatepass")
 
 
 def _masked(text: str, spans: list[Span]) -> str:

@@ -55,10 +55,11 @@ SHORTEST_RANDOM_LETTERS = 32  # a shorter run with no digit may well be a name
 FEWEST_SWITCHES = 0.2  # random text switches at about 0.4 of its characters
 MOST_IN_WORDS = 0.4  # names have over half of their characters in words
 SEPARATORS = "/+_-"
-_SEPARATORS_TO_SPACES = str.maketrans(SEPARATORS, " " * len(SEPARATORS))
 _ONLY_RUNS = bytes(
     byte if bytes([byte]).isalnum() or chr(byte) in SEPARATORS else ord(" ") for byte in range(256)
 )
+_SHAPES = bytes(byte if byte == ord(" ") else ord("x") for byte in _ONLY_RUNS)
+_LONG_RUN = b"x" * SHORTEST_RANDOM
 
 
 def span(match: Match[str]) -> tuple[int, int]:
@@ -139,11 +140,18 @@ def is_argument(match: Match[str]) -> bool:
 
 def has_random_run(text: str) -> bool:
     """The cue for the secrets that nothing announces."""
-    runs = text.encode("ascii", "replace").translate(_ONLY_RUNS).decode().split()
-    if max(map(len, runs), default=0) < SHORTEST_RANDOM:
+    data = text.encode("ascii", "replace")
+    if data.translate(_SHAPES).find(_LONG_RUN) < 0:
         return False
-    long_runs = [run for run in runs if len(run) >= SHORTEST_RANDOM]
-    return any(_looks_random(run) or any(map(_is_key_sized_hex, _parts(run))) for run in long_runs)
+    runs = data.translate(_ONLY_RUNS).decode().split()
+    return any(_may_be_a_key(run) for run in runs if len(run) >= SHORTEST_RANDOM)
+
+
+def _may_be_a_key(run: str) -> bool:
+    parts = _parts(run)
+    if max(map(len, parts), default=0) < SHORTEST_RANDOM_PART:
+        return False
+    return _looks_random(run) or any(map(_is_key_sized_hex, parts))
 
 
 def is_random(match: Match[str]) -> bool:
@@ -284,7 +292,9 @@ def _kind(character: str) -> str:
 
 
 def _parts(run: str) -> list[str]:
-    return run.translate(_SEPARATORS_TO_SPACES).split()
+    for separator in SEPARATORS:
+        run = run.replace(separator, " ")
+    return run.split()
 
 
 def _is_word(part: str) -> bool:

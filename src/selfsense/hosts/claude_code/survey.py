@@ -11,7 +11,9 @@ from selfsense.model.events import USUAL_WINDOWS
 # Later models have a window of a million tokens, or may be given one.
 SMALL_WINDOW_MODELS = re.compile(r"claude-3|haiku-4|-4-[015]\b|-4-20\d{6}")
 LARGE_WINDOW = 1_000_000
-LONGEST_LINE = 1024 * 1024  # a longer one is a tool's output
+BLOCK = 1024 * 1024  # and on to the end of its last line; a longer line is a tool's output
+BOUNDARY = b'"compact_boundary"'
+USAGE = b'"usage"'
 
 
 def window(path: Path) -> int:
@@ -36,12 +38,29 @@ def _records_with_sizes(path: Path) -> list[dict[str, object]]:
     lines = []
     latest = b""
     with path.open("rb") as file:
-        while line := file.readline(LONGEST_LINE):
-            if b'"compact_boundary"' in line:
-                lines += [latest, line]
-            elif b'"usage"' in line and _is_a_reply(line):
-                latest = line
+        while block := file.read(BLOCK) + file.readline(BLOCK):
+            start = 0
+            while (found := block.find(BOUNDARY, start)) >= 0:
+                opening, end = _line_round(found, block)
+                latest = _last_reply(block, start, opening) or latest
+                lines += [latest, block[opening:end]]
+                start = end
+            latest = _last_reply(block, start, len(block)) or latest
     return list(map(files.object_in, [*lines, latest]))
+
+
+def _last_reply(block: bytes, start: int, end: int) -> bytes:
+    while (found := block.rfind(USAGE, start, end)) >= 0:
+        end, closing = _line_round(found, block)
+        if _is_a_reply(line := block[end:closing]):
+            return line
+    return b""
+
+
+def _line_round(position: int, block: bytes) -> tuple[int, int]:
+    """Where it begins and ends."""
+    end = block.find(b"\n", position)
+    return block.rfind(b"\n", 0, position) + 1, len(block) if end < 0 else end
 
 
 def _is_a_reply(line: bytes) -> bool:

@@ -67,9 +67,11 @@ def languages_of(text: str) -> tuple[Language, ...]:
 
 
 def _by_script(prose: str, in_english: int) -> list[str]:
-    if prose.isascii():
+    if prose.isascii() or not (letters := list(filter(_script_of, set(prose)))):
         return []
-    counts = {name: _letters_between(*ends, prose) for name, ends in SCRIPTS.items()}
+    counts = dict.fromkeys(SCRIPTS, 0)
+    for letter in letters:
+        counts[_script_of(letter)] += prose.count(letter)
     if sum(counts.values()) <= LETTERS_PER_WORD * in_english:
         return []
     if counts["japanese"] * LETTERS_PER_WORD >= counts["chinese"] and counts["japanese"]:
@@ -78,8 +80,9 @@ def _by_script(prose: str, in_english: int) -> list[str]:
     return [] if name == "russian" and not NOT_RUSSIAN.isdisjoint(prose) else [name]
 
 
-def _letters_between(first: str, last: str, prose: str) -> int:
-    return sum(prose.count(letter) for letter in set(prose) if first <= letter <= last)
+@lru_cache(maxsize=4096)
+def _script_of(letter: str) -> str:
+    return next((name for name, (first, last) in SCRIPTS.items() if first <= letter <= last), "")
 
 
 def _by_words(words: list[str], in_english: int) -> list[str]:

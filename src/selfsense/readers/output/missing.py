@@ -25,6 +25,7 @@ NO_OPTION = (
     "provided but not defined",
     "script not found",
 )
+CUES = (*NO_PROGRAM, *NO_PATH, *NO_OPTION)
 QUOTES = "'\"`‘’“”"
 FIRST_LINES = 12
 LAST_LINES = 8
@@ -34,7 +35,10 @@ SHORT_OUTPUT = 3  # lines
 
 def missing_word(commands: list[Command], lines: list[str]) -> tuple[Missing, str] | None:
     """What is missing, and the line that says so."""
-    for line in first_and_last(lines, FIRST_LINES, LAST_LINES):
+    read = first_and_last(lines, FIRST_LINES, LAST_LINES)
+    if not contains_any("\n".join(read).lower(), CUES):
+        return None
+    for line in read:
         if missing := _blamed_in(line[:LONGEST_LINE], commands, len(lines) <= SHORT_OUTPUT):
             return missing, line
     return None

@@ -138,7 +138,9 @@ def _without_openings(clause: list[str], openings: list[list[str]]) -> list[str]
 
 
 def _opening(words: list[str], phrases: list[list[str]]) -> list[str]:
-    return next((phrase for phrase in phrases if words[: len(phrase)] == phrase), [])
+    first = "".join(words[:1])
+    alike = [phrase for phrase in phrases if phrase[0] == first]
+    return next((phrase for phrase in alike if words[: len(phrase)] == phrase), [])
 
 
 def _is_a_path(word: str) -> bool:

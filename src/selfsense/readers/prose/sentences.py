@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from selfsense.base.lists import contains_any
 from selfsense.readers.languages.english import term_words
 from selfsense.readers.languages.table import languages_of
 from selfsense.readers.prose.words import spaced
@@ -11,7 +12,8 @@ from selfsense.readers.prose.words import spaced
 COMMON_WORDS = frozenset(term_words.COMMON_WORDS.split())
 BULLETS = "-*•+ "
 # A stop and a space, except in "e.g." and "i.e."; or a full-width stop, which needs no space.
-SENTENCE_END = r"(?<=[.?!])(?<!e\.g\.)(?<!i\.e\.) |(?<=[。！？])"
+SENTENCE_END = r" (?<=[.?!] )(?<!e\.g\. )(?<!i\.e\. )|(?<=[。！？])"
+ENDINGS = (". ", "? ", "! ", "。", "！", "？")
 CLAUSE_BREAKS = (", ", "; ", ": ", " - ", " — ", " and ", " but ")
 LAST_LATIN_LETTER = "\u024f"
 LANGUAGE_SAMPLE = 2000
@@ -40,8 +42,8 @@ def sentences(text: str) -> list[str]:
     found = []
     for line in prose_lines(text):
         line = line.replace("**", "").strip().lstrip(BULLETS)
-        parts = map(str.strip, re.split(SENTENCE_END, line))
-        found += [part for part in parts if len(part.strip(" .")) > 1]
+        parts = re.split(SENTENCE_END, line) if contains_any(line, ENDINGS) else [line]
+        found += [part for part in map(str.strip, parts) if len(part.strip(" .")) > 1]
     return found
 
 

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
+
+from selfsense.base.lists import contains_any
 
 _BREAKS = b'!"#$%&()*+,-./:;<=>?@[\\]^`{|}~'
 # Bytes translate several times faster than text.
@@ -19,6 +22,7 @@ def joined(words: list[str]) -> str:
     return f" {' '.join(words)} "
 
 
+@lru_cache(maxsize=16)  # several readers ask about each sentence
 def spaced(text: str) -> str:
     """The lower-case words of a text, without apostrophes, `joined`."""
     if not text.isascii():
@@ -29,8 +33,7 @@ def spaced(text: str) -> str:
     return f" {b' '.join(words).decode()} "
 
 
-def has(words: str, listed: tuple[str, ...]) -> bool:
-    return any(map(words.__contains__, listed))
+has = contains_any  # of `spaced` text and `phrases`
 
 
 def either(*patterns: str) -> str:

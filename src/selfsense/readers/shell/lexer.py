@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 REDIRECT = ">"
 LONGEST = 200_000  # characters, heredocs aside
 DEEPEST_BRACKET = 8
@@ -38,6 +40,7 @@ def first_heredoc(line: str) -> str:
     return "\n".join(rows[: ends[0]] if ends else rows)
 
 
+@lru_cache(maxsize=1)
 def _lexed(line: str) -> _Lexer:
     line = _without_heredocs(line)[:LONGEST].replace("> /dev/null", ">/dev/null")
     for noise in NOISE:
@@ -102,7 +105,7 @@ class _Lexer:
 
     def finish(self) -> list[tuple[list[str], bool]]:
         if self.word:  # a quotation was left open
-            self.commands.append(([*self.words, self.word], self.piped))
+            return [*self.commands, ([*self.words, self.word], self.piped)]
         return self.commands
 
     def _take_unquoted(self, piece: str) -> None:
