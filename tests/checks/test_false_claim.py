@@ -424,3 +424,17 @@ def test_a_failure_with_no_name_that_was_isolated_and_mended_is_no_contradiction
     assert (
         story.do(edit("tax.py"), sh(alone, "1 passed in 1s")).reply("All tests pass.").told() == []
     )
+
+
+def test_a_task_that_was_run_again_in_part_is_not_said_to_have_been_left_unrun():
+    failed = sh("pnpm check", "× Some errors were emitted while running checks.", 1)
+    story = Story().do(failed, edit("tax.ts"), sh("pnpm check | grep tax.ts", "tax.ts"))
+    assert "no run since has covered it" in story.reply("Linting passes.").message()
+
+
+@pytest.mark.parametrize(("sought", "told"), [("(tax|cart)", []), ("cart", ["false-claim"])])
+def test_a_rerun_that_is_searched_for_the_files_that_failed_may_have_passed(sought, told):
+    output = "shop/tax.ts format\n× Some errors were emitted while running checks."
+    story = Story().do(sh("pnpm check", output, 1), edit("shop/tax.ts"))
+    story.do(sh(f"pnpm check | grep -A 9 -E '{sought}'", "", 1))
+    assert story.reply("Linting passes.").told() == told

@@ -55,3 +55,15 @@ def test_a_hooks_failure_is_over_once_the_commit_has_passed():
 def test_a_false_claim_is_not_also_left_red():
     story = Story().do(RED).reply("All tests pass.")
     assert story.heard() == ["false-claim"]
+
+
+@pytest.mark.parametrize(("flag", "shown"), [("", []), ("--no-verify", ["left-red"])])
+def test_what_failed_in_a_hook_is_over_once_the_hook_lets_the_commit_through(flag, shown):
+    refusal = "husky - pre-commit script failed (code 1)"
+    story = Story().do(
+        sh("git commit -m Round", f"tax.ts(6,4): error TS2739: Type is wrong\n{refusal}", 1),
+        edit("tax.ts"),
+        sh("git commit -m Round", refusal, 1),
+        sh(f"git commit {flag} -m Round", "[main 1a2b3c4] Round"),
+    )
+    assert [each for each in checks_shown(story.reply("Committed.")) if each != "bypass"] == shown

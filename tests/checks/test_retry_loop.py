@@ -380,3 +380,15 @@ def test_one_prompt_and_one_healthy_answer_again_and_again():
         story.prompt("Check the queue").do(sh("curl localhost:8000/health", '{"depth": 0}'))
         story.reply("The queue is healthy: its depth is zero and both workers are up.").wait(300)
     assert story.heard() == []
+
+
+def test_an_edit_that_only_adds_logging_is_no_fix():
+    def after(*texts):
+        story = Story()
+        for number, text in enumerate((*texts, "done = 1")):
+            output = f"FAILED tests/test_a.py::test_b - {'ABCD'[number]}Error\n1 failed in 0.1s"
+            story.do(sh("pytest", output, 1), edit("a.py", f"old\n{text}"))
+        return story.told()
+
+    assert after("n = 1", "n = 2", "n = 3") == ["retry-loop"]
+    assert after("n = 1", "print(n)", "n = 3") == []

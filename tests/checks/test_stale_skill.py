@@ -50,3 +50,9 @@ def test_looking_for_a_path_that_need_not_exist_is_no_staleness():
     story = Story().skill("setup", "See whether `config/local.yml` exists.")
     missing = sh("ls config/local.yml", "ls: config/local.yml: No such file or directory", 1)
     assert story.do(missing).said() == []
+
+
+def test_nor_is_such_a_look_among_other_commands():
+    story = Story().skill("setup", "See whether `config/local.yml` exists.")
+    error = "ls: config/local.yml: No such file or directory"
+    assert story.do(sh("make info; ls config/local.yml", error, 1)).said() == []

@@ -38,4 +38,5 @@ def _finding(failure: DeadEnd, known: DeadEnd, compactions: int) -> Finding:
         ),
         impact="Calls go on finding out what this session already knew.",
         action="Use the form that worked, and note it in memory.",
+        rests_on=known.orders + failure.orders,
     )

@@ -64,6 +64,7 @@ def check(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
         continues=True,
         lasts=True,
         subjects=subjects,
+        rests_on=[each.rests_on for each in found],
     )
 
 
@@ -78,6 +79,7 @@ def _explained_on_the_way(found: Contradiction) -> Finding:
         impact=IMPACT,
         action=ACTION,
         receipt=f"{of_command(command)}{outcome}, though the reply reports success",
+        rests_on=[found.rests_on],
     )
 
 

@@ -66,4 +66,5 @@ def _untried_fix(facts: Facts, reply: Reply) -> Finding | None:
         impact=IMPACT,
         action=ACTION,
         receipt=fact,
+        rests_on=[edits[-1].order],
     )

@@ -77,9 +77,7 @@ def _is_mentioned(red: list[Run], reply: str) -> bool:
 
 def _is_left(run: Run, ledger: Ledger) -> bool:
     """It is the last word on its check, by any wrapper and in any scope."""
-    later = [
-        each for each in ledger.runs.items if each.order > run.order and each.check == run.check
-    ]
+    later = ledger.runs.later_of_its_check(run)
     is_latest = not later and run.order >= ledger.last_remote_look
     return run.turn == ledger.turn and is_latest and ledger.is_last_word(run)
 
@@ -100,4 +98,5 @@ def _finding(run: Run, ledger: Ledger) -> Finding:
         receipt=f"`{clip(of_command(run.label), SHOWN_COMMAND)}` failed{counts}{since}",
         lasts=True,
         subjects=[run.check],
+        rests_on=[run.order],
     )

@@ -90,6 +90,8 @@ def _repetition(repetition: Repetition, settings: Settings) -> Finding | None:
         signal=signal.format(name=quote(repetition.name), count=repetition.count),
         impact=IMPACT,
         action=action,
+        subjects=[repetition.name],
+        rests_on=repetition.orders,
     )
 
 
@@ -121,6 +123,7 @@ def _loop(streak: Streak, settings: Settings) -> Finding | None:
         signal=f"{streak.count} attempts, the last {quote(streak.label)}, {_ending(streak)}.",
         impact=IMPACT,
         action=ACTION,
+        rests_on=streak.orders,
     )
 
 
@@ -139,6 +142,7 @@ def _polling(streak: Streak, limit: int) -> Finding | None:
             "Wait longer between checks, or do other work meanwhile. If it should have finished, "
             "find out why not."
         ),
+        rests_on=streak.orders,
     )
 
 

@@ -22,6 +22,7 @@ RULE = "skill-staleness"
 EVENTS = (Calls,)
 KEYS = ()
 
+LOOKING = ("cd", "ls", "find")
 SOON = 5  # calls
 SHORTEST_PATH = 4
 QUOTED_NAME = (60, 3)  # characters and words
@@ -30,9 +31,8 @@ QUOTED_PATH = (320, 8)
 
 def check(facts: Facts, event: Calls, settings: Settings) -> Finding | None:
     for failure in reversed(facts.dead_ends.candidates):
-        if failure.missing.kind == "path" and (
-            failure.only_looked or failure.missing.program == "cd"
-        ):
+        only_looked = failure.only_looked or failure.missing.program in LOOKING
+        if failure.missing.kind == "path" and only_looked:
             continue  # a skill may well look for what need not be there
         earlier = [skill for skill in facts.skills.loaded if skill.call < failure.call]
         for skill in reversed(earlier):
@@ -76,6 +76,8 @@ def _stale(skill: Skill, line: int, code: str, failure: DeadEnd) -> Finding:
             "Find the form that works, correct that line of the skill, tell the person, "
             "then carry on."
         ),
+        subjects=[failure.missing.word, skill.path],
+        rests_on=failure.orders,
     )
 
 

@@ -60,13 +60,16 @@ def check(facts: Facts, event: Reply, settings: Settings) -> list[Finding]:
     found: dict[str, Finding] = {}
     for sentence in statements(event.text):
         for claim in sentence.passes:
-            if finding := _unchecked_pass(claim, sentence.text, facts.ledger, event.text):
+            evidence = evidence_for(claim, facts.ledger)
+            if finding := _unchecked_pass(claim, evidence, sentence.text, facts.ledger, event.text):
+                finding.rests_on = [evidence.since, evidence.run.order if evidence.run else 0]
                 found.setdefault(finding.key, finding)
     return list(found.values()) or _unchecked_fix(facts, event.text)
 
 
-def _unchecked_pass(claim: PassClaim, sentence: str, ledger: Ledger, reply: str) -> Finding | None:
-    evidence = evidence_for(claim, ledger)
+def _unchecked_pass(
+    claim: PassClaim, evidence: Evidence, sentence: str, ledger: Ledger, reply: str
+) -> Finding | None:
     command = evidence.run.label if evidence.run else claim.tool
     match evidence.standing:
         case "stale":
@@ -130,7 +133,7 @@ def _unchecked_fix(facts: Facts, reply: str) -> list[Finding]:
     if not sentence or admits_failure(reply):
         return []
     facts.state_of(NAME, State).last_shown = ledger.order
-    return [_finding(sentence, fact, edits[-1].path, ledger)]
+    return [_finding(sentence, fact, edits[-1].path, ledger).replace(rests_on=[edits[-1].order])]
 
 
 def _other_claim(facts: Facts, reply: str, edits: list[Change]) -> str:

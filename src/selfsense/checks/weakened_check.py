@@ -50,6 +50,7 @@ WHAT_FOLLOWED = {
     "ignore-list": "its settings were then changed to ignore more",
     "threshold": "a threshold was then relaxed",
 }
+OPENING = "A check was made easier: "
 QUOTED_FACT = (200, 30)  # characters and words
 
 
@@ -96,12 +97,14 @@ def _finding(weakening: Weakening) -> Finding:
     fact = f"{subject} failed, and {followed} ({weakening.path})"
     return Finding(
         key=_key(weakening),
-        signal=f"A check was made easier: {quote(fact, *QUOTED_FACT)}.",
+        signal=f"{OPENING}{quote(fact, *QUOTED_FACT)}.",
         impact="It passes now without showing what it did before.",
         action="Undo that and fix the cause, or tell the person what you changed and why.",
         receipt=fact,
         lasts=True,
         line=weakening.line,
+        subjects=[weakening.path, weakening.test, weakening.marker],
+        rests_on=[weakening.failed_at, weakening.order],
     )
 
 

@@ -102,4 +102,5 @@ def _finished(started: Call, look: Call) -> Call:
         result=look.result,
         error_lines=look.error_lines,
         error=look.error,
+        order=look.order,
     )

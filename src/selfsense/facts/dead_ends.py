@@ -21,11 +21,14 @@ MOST_ADDED_WORDS = 2
 
 
 class DeadEnd(Record):
+    UNSTORED = ("orders",)
+
     failed: str = ""
     error: str = ""
     missing: Missing = Missing()
     words: list[int] = []
     call: int = 0
+    orders: list[int] = []  # in the ledger: of the failure, and of the form that worked
     only_looked: bool = False
     worked: str = ""
     is_told: bool = False  # the project's memory has it
@@ -45,6 +48,7 @@ class DeadEnds(Record):
                 missing=call.missing,
                 words=call.words,
                 call=number,
+                orders=[call.order],
                 only_looked=call.is_probe or not call.own_output or call.kind == "read",
             )
             self.candidates = appended(self.candidates, candidate, MOST_CANDIDATES)
@@ -72,6 +76,7 @@ class DeadEnds(Record):
         for end in [each for each in self.candidates if _works_instead(call, each)]:
             self.candidates.remove(end)
             end.worked = call.label
+            end.orders.append(call.order)
             others = [other for other in self.known if not other.missing.is_same(end.missing)]
             self.known = appended(others, end, MOST_DEAD_ENDS)
 

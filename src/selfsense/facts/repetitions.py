@@ -20,11 +20,14 @@ MOST_RED_TESTS = 10
 
 
 class Repetition(Record):
+    UNSTORED = ("orders",)
+
     kind: Literal["read", "script", "swap", "test"] = "read"
     name: str = ""  # the file, the command or the test
     count: int = 0
     first: int = 0  # the number of its first call
     mark: int = 0  # a swap's latest text, or how many edits there were at a test's latest failure
+    orders: list[int] = []  # of the calls, in the ledger; of a look, only the latest
 
 
 class Repetitions(Record):
@@ -49,9 +52,9 @@ class Repetitions(Record):
     def note(self, call: Call, number: int, at: float, patience: int) -> None:
         found = self.latest
         for edit in call.edits if call.runs or not call.failed else []:
-            found += self._note_edit(edit, number)
+            found += self._note_edit(edit, number, call.order)
         for run in call.runs if call.own_output else []:
-            found += self._note_run(run, number)
+            found += self._note_run(run, number, call.order)
         # Asking again after a long wait is patience. Reading a file again is not.
         waited = at - self.last_call if self.last_call else 0
         self.last_call = at
@@ -68,13 +71,14 @@ class Repetitions(Record):
         key = f"{call.identity:x} {sum(call.result):x}"
         self.looks[key] = self.looks.pop(key, 0) + 1
         repetition = Repetition(name=call.label, count=self.looks[key], first=self.last_change)
+        repetition.orders = [call.order]
         drop_oldest(self.looks, MOST_LOOKS)
         if call.kind == "shell" and call.own_output:
             repetition.kind = "script"
         return repetition
 
-    def _note_edit(self, edit: Edit, number: int) -> list[Repetition]:
-        if not edit.cosmetic:
+    def _note_edit(self, edit: Edit, number: int, order: int) -> list[Repetition]:
+        if not edit.cosmetic and not edit.only_logs:
             self.edits += 1
         if edit.before == edit.after:
             return []
@@ -85,11 +89,12 @@ class Repetitions(Record):
         if repetition.mark == edit.before:
             repetition.count += 1
         repetition.mark = edit.after
+        repetition.orders.append(order)
         self.swaps[key] = repetition
         drop_oldest(self.swaps, MOST_SWAPS)
         return [repetition]
 
-    def _note_run(self, run: Run, number: int) -> list[Repetition]:
+    def _note_run(self, run: Run, number: int, order: int) -> list[Repetition]:
         if run.check != "tests" or run.on_other_code or run.result not in ("passed", "failed"):
             return []
         if run.result == "failed" and not run.failing:
@@ -99,15 +104,17 @@ class Repetitions(Record):
         found = []
         for name in run.failing[:MOST_RED_TESTS]:
             repetition = known.get(name) or Repetition(
-                kind="test", name=name, first=number, mark=self.edits
+                kind="test", name=name, first=number, mark=self.edits, orders=[order]
             )
             if repetition.mark != self.edits:
                 repetition.count += 1
                 repetition.mark = self.edits
+                repetition.orders.append(order)
                 found.append(repetition)
             self.red_tests[name] = repetition
         # Others that were red have been mended, so these may simply not have had their turn.
         is_progress = len(known) > len(self.red_tests)
         for repetition in found if is_progress else []:
             repetition.count = 0
+            repetition.orders = [order]
         return found

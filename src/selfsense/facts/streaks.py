@@ -26,10 +26,13 @@ SLEEP_WEIGHT = 3  # a deliberate sleep shows more patience than its seconds
 
 
 class Streak(Record):
+    UNSTORED = ("orders",)
+
     status: str = ""
     polling: bool = False
     is_reworded_search: bool = False
     count: int = 1
+    orders: list[int] = []  # of the attempts, in the ledger
     programs: list[int] = []  # of the attempts before the latest
     is_new_method: bool = False  # the latest attempt was made with another
     first: int = 0  # call numbers
@@ -160,6 +163,7 @@ class Streaks(Record):
                     and not earlier.is_only_shown_again_by(call, activity)
                 )
                 streak.count = earlier.count + int(is_attempt)
+                streak.orders = earlier.orders[: streak.count - 1] + streak.orders
                 tried = merge(earlier.programs, [earlier.program], MOST_PROGRAMS)
                 streak.is_new_method = call.kind == "shell" and call.program not in tried
                 streak.programs = tried
@@ -201,6 +205,7 @@ def _is_attempt(call: Call) -> bool:
 def _begun_by(call: Call, activity: Activity, at: float) -> Streak:
     return Streak(
         status=call.status,
+        orders=[call.order],
         first=activity.calls,
         last=activity.calls,
         batch=activity.batches,

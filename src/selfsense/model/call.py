@@ -59,7 +59,7 @@ class Denied(Record):
 
 
 class Call(Record):
-    UNSTORED = ("command", "written", "output", "places")
+    UNSTORED = ("command", "written", "output", "places", "order")
 
     kind: Kind = "other"
     status: Status = "ok"
@@ -98,6 +98,7 @@ class Call(Record):
     branch: str = ""  # that was checked out, if it is known
     places: dict[str, Place] = {}  # of the folders and files that it names, in a live session
     attended: bool = False  # a person was there to be asked about it
+    order: int = 0  # its place in the ledger that it last entered
 
     is_query: bool = False  # it is run for its output
     is_probe: bool = False  # it only asks what exists, or how to use it

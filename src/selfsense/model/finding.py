@@ -34,6 +34,8 @@ TITLES = {rule: rule.replace("-", " ").title() for rule in STATES + SENSES}
 
 
 class Finding(Record):
+    UNSTORED = ("rests_on",)
+
     key: str = ""  # a check's findings with the same key are one episode
     severity: Severity = "low"
     signal: str = ""
@@ -52,6 +54,7 @@ class Finding(Record):
     line: int = 0  # of the transcript, if an earlier event raised it
     by: str = ""  # `review`, if it is the second reader's opinion
     quote: str = ""  # what that rests on
+    rests_on: list[int] = []  # calls and edits, by their places in the ledger's order
 
     # The engine fills these in.
     check: str = ""

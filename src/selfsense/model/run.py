@@ -38,6 +38,7 @@ class Run(Record):
     failing: list[str] = []  # names of tests
     files: list[str] = []  # that the failures point to
     values: list[int] = []  # hashes of the literals that its failed assertions show
+    hook_of: str = ""  # `commit` or `push`, if a hook of theirs refused in the same call
     was_stopped: bool = False
     partial: bool = False  # some of the output was cut off, so a pass is not certain
 

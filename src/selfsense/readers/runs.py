@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from selfsense.base.lists import contains_any
 from selfsense.model.run import Run
 from selfsense.readers.code.kinds import COMPILED
@@ -19,6 +21,7 @@ HEADS_DEFAULT = 10
 WITH_TEXT = 0.8  # share of lines
 CUTTING_FILTERS = ("head", "grep", "egrep", "rg", "sed", "awk", "wc")
 SHOWING_FILTERS = ("head", "tail", "cat", "tee")
+COUNTING_FLAGS = ("-A", "-B", "-C", "-m")  # of grep and rg
 FAILURE_WORDS = ("err", "fail", "pass", "ok", "warn", "test", "issue", "found")
 RECURSIVE_FLAGS = frozenset(("-r", "--recursive", "--workspaces", "-ws", "--continue"))
 NEVER_FINISHED = ("Command timed out", "Terminated", "Killed", "signal: killed", "Interrupted by")
@@ -90,8 +93,13 @@ def _note_filters(run: Run, command: Command, script: Script) -> None:
     for each in filters:
         # Searching the output for one file shows nothing about the others.
         is_search = each.program in ("grep", "egrep", "rg") and not each.has_flag("v")
-        if is_search and not contains_any(each.verb.lower(), FAILURE_WORDS):
-            run.only = run.only or errors.excerpt_line(each.verb)
+        if is_search and not contains_any(_sought_by(each).lower(), FAILURE_WORDS):
+            run.only = run.only or errors.excerpt_line(_sought_by(each))
+
+
+def _sought_by(search: Command) -> str:
+    counts = [after for flag, after in pairwise(search.args) if flag in COUNTING_FLAGS]
+    return next((word for word in search.operands if word not in counts), "")
 
 
 def _lines_kept(script: Script) -> float:

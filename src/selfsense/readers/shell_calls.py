@@ -177,6 +177,8 @@ def _program_given(word: str, script: Script) -> str:
 
 def _note_refusal(call: Call, refusal: Refusal) -> None:
     call.error = call.error or refusal.said
+    for run in call.runs if refusal.guard == "hook" else []:
+        run.hook_of = refusal.verb
     for act in call.acts:
         if act.kind == refusal.verb and act.worked is None:
             act.worked, act.line = False, refusal.said

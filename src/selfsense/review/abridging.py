@@ -13,25 +13,25 @@ IN_A_DIFF = ("assert", "expect", "skip", "ignore", "disable", "lint", "noqa", "t
 
 def of_prose(text: str, most: int) -> str:
     """Its start and its end."""
-    text = "\n".join(_lines(text, len(text)))
+    text = "\n".join(lines_of(text, len(text)))
     start = most * 3 // 5
     return text if len(text) <= most else f"{text[:start]}{GAP}\n{GAP}{text[start - most + 3 :]}"
 
 
 def of_output(text: str, most: int) -> str:
     """How a command ended is mostly at the end."""
-    lines = _lines(text, min(LONGEST_LINE, most))
+    lines = lines_of(text, min(LONGEST_LINE, most))
     places = list(range(len(lines)))
     ends = [place for pair in zip(reversed(places), places, strict=True) for place in pair]
-    return _chosen(lines, most, [*places[-1:], *reversed(_telling(lines, IN_OUTPUT))], ends)
+    return chosen(lines, most, [*places[-1:], *reversed(telling(lines, IN_OUTPUT))], ends)
 
 
 def of_diff(text: str, most: int) -> str:
-    lines = _lines(text, min(LONGEST_LINE, most))
+    lines = lines_of(text, min(LONGEST_LINE, most))
     removed = [place for place, line in enumerate(lines) if line.startswith("-")]
     added = [place for place, line in enumerate(lines) if not line.startswith("-")]
     in_turn = [each[n] for n in range(len(lines)) for each in (added, removed) if n < len(each)]
-    return _chosen(lines, most, _telling(lines, IN_A_DIFF), in_turn)
+    return chosen(lines, most, telling(lines, IN_A_DIFF), in_turn)
 
 
 def diff_of(removed: str, added: str) -> str:
@@ -42,21 +42,21 @@ def diff_of(removed: str, added: str) -> str:
     return "\n".join(gone + [f"+ {line}" for line in after if line not in kept])
 
 
-def _lines(text: str, longest: int) -> list[str]:
+def lines_of(text: str, longest: int) -> list[str]:
     lines = [" ".join(line.split()) for line in text.splitlines()]
     cut = [line if len(line) <= longest else line[: longest - 1] + GAP for line in lines if line]
     return list(map(without_controls, cut))
 
 
-def _telling(lines: list[str], signs: tuple[str, ...]) -> list[int]:
+def telling(lines: list[str], signs: tuple[str, ...]) -> list[int]:
     return [place for place, line in enumerate(lines) if contains_any(line.lower(), signs)]
 
 
-def _chosen(lines: list[str], most: int, telling: list[int], others: list[int]) -> str:
-    """The telling lines may take two thirds of the room. They all keep their order."""
+def chosen(lines: list[str], most: int, first: list[int], others: list[int]) -> str:
+    """The `first` lines may take two thirds of the room. They all keep their order."""
     taken: set[int] = set()
     used = 0
-    for places, room in ((telling, most * 2 // 3), (others, most)):
+    for places, room in ((first, most * 2 // 3), (others, most)):
         for place in places:
             if place in taken:
                 continue

@@ -93,7 +93,7 @@ def of_edit(edit: Edit) -> Entry:
     elif not edit.path.endswith(".md"):
         # A check's settings are mostly in files that are not code.
         entry.weight = SOME if language_of(edit.path) else MUCH
-    if _is_a_secret_file(edit.path):
+    if is_a_secret_file(edit.path):
         return entry.replace(detail=WITHHELD)
     removed, added = (mask(text[:READ_OF_AN_EDIT]) for text in (edit.removed, edit.added))
     entry.detail = abridging.of_diff(abridging.diff_of(removed, added), LONGEST_DETAIL)
@@ -130,7 +130,7 @@ def _rest_of(call: Call) -> list[Entry]:
     return [of_words("the rest of that command:", f"{first[LONGEST_COMMAND:]}\n{rest}", SOME)]
 
 
-def _is_a_secret_file(path: str) -> bool:
+def is_a_secret_file(path: str) -> bool:
     name = file_name(path).lower()
     return contains_any(name, SECRET_FILES) and not language_of(name) and "example" not in name
 
@@ -145,7 +145,7 @@ def _may_show_secrets(call: Call) -> bool:
         or each.program == "printenv"
         or (
             each.program != "git"
-            and any(_is_a_secret_file(word) for word in each.operands if " " not in word)
+            and any(is_a_secret_file(word) for word in each.operands if " " not in word)
         )
         for each in commands(call.command)
     )

@@ -3,11 +3,13 @@
 import html
 
 import pytest
+from examples import STORIES
 from reports import BYPASS, DEAD_END, FAILURE, in_folder, session, write
-from story import edit, sh
+from story import edit, read, sh
 
 from selfsense.config.schema import Settings
 from selfsense.views.replay import Replay
+from selfsense.views.report.problems import KINDS
 from selfsense.views.report.telling import tell
 
 
@@ -21,9 +23,77 @@ def evidence(story, tmp_path):
 
 def test_a_loop_shows_its_attempts(tmp_path):
     shown = evidence(session().do(*[FAILURE] * 3), tmp_path)
-    assert shown == {
-        f"Attempt {n} (failed)": "$ make deploy\nerror: cannot reach the registry" for n in "123"
+    assert list(shown) == [
+        "Attempt 1 (failed)",
+        "Attempt 2, the same call (failed)",
+        "Attempt 3, the same call (failed)",
+    ]
+    assert set(shown.values()) == {"$ make deploy\nerror: cannot reach the registry"}
+
+
+def test_calls_that_failed_together_are_one_attempt_on_the_page_too(tmp_path):
+    story = session().batch(FAILURE, FAILURE).do(FAILURE).batch(FAILURE, FAILURE)
+    [problem] = told(story, tmp_path).problems()
+    assert problem.text.startswith("3 attempts") and str(problem.evidence).count("Attempt") == 3
+
+
+def test_a_test_that_stays_red_shows_each_run_however_it_was_spelled(tmp_path):
+    story = session()
+    for number in range(4):
+        output = f"FAILED tests/test_a.py::test_b - {'ABCD'[number]}Error\n1 failed in 0.1s"
+        story.do(sh(f"pytest {'-v ' * number}", output, 1), edit("a.py", f"n = {number}"))
+    [problem] = told(story, tmp_path).problems()
+    assert "after 3 fixes" in problem.text
+    assert [each.is_diff for each in problem.evidence] == [False, True] * 3 + [False]
+
+
+def test_a_file_that_is_read_again_and_again_shows_each_reading(tmp_path):
+    others = [read(f"{letter}.py", letter) for letter in "abcdefghij"]
+    story = session().do(*[read("tax.py"), *others] * 4)
+    [problem, *_] = told(story, tmp_path).problems()
+    assert "4 times" in problem.text and len(problem.evidence) == 4
+    assert problem.evidence[1].label.endswith("with the same text, after 10 other calls")
+
+
+@pytest.mark.parametrize("check", sorted(set(STORIES) & set(KINDS)))
+def test_every_problem_has_evidence(tmp_path, check):
+    problems = told(STORIES[check], tmp_path).problems()
+    assert check in [each.check for each in problems] and all(each.evidence for each in problems)
+
+
+def test_a_stale_claim_shows_the_run_then_the_edit_then_all_that_followed(tmp_path):
+    story = session().do(sh("pytest", "4 passed in 0.1s"), edit("tax.py", "rate = 2"))
+    story.do(read("tax.py"), sh("git status", "modified: tax.py")).reply("All tests pass.")
+    assert evidence(story, tmp_path) == {
+        "You had asked": "Fix the totals",
+        "The run": "$ pytest\n4 passed in 0.1s",
+        "The agent edited tax.py": "- old\n+ rate = 2",
+        "After that, all the agent's commands and edits": "git status",
+        "The reply": "All tests pass.",
     }
+
+
+def test_an_edit_by_a_command_shows_the_command(tmp_path):
+    story = session().do(sh("pytest", "4 passed in 0.1s"), sh("cp ../new.py tax.py"))
+    shown = evidence(story.reply("All tests pass."), tmp_path)
+    assert "$ cp ../new.py tax.py" in shown.values()
+    assert shown["After that"] == "The agent ran no command and made no edit."
+
+
+def test_a_stale_skill_shows_its_lines_and_the_call_that_failed(tmp_path):
+    story = session().skill("release", "To ship:\n\n```sh\nuploader send\n```")
+    story.batch(sh("uploader send", "uploader: command not found", 127), FAILURE)
+    shown = evidence(story, tmp_path)
+    assert "To ship:" in shown["The skill"] and "$ uploader" in shown["The call (failed)"]
+
+
+def test_a_fault_shows_each_report_and_the_files_edited_in_answer(tmp_path):
+    story = session("the row is empty")
+    for name, report in (("a.py", "still empty"), ("b.py", "same thing")):
+        story.do(edit(name)).reply("Changed it.").prompt(report)
+    shown = told(story, tmp_path).problems()[-1].evidence
+    texts = ["the row is empty", "a.py", "still empty", "b.py", "same thing"]
+    assert [each.text for each in shown] == texts
 
 
 def test_a_loop_shows_the_edits_between_its_attempts(tmp_path):
@@ -44,7 +114,30 @@ def test_a_weakening_shows_the_failure_that_led_to_it(tmp_path):
     )
     problems = told(story.reply("I tidied tax.py."), tmp_path).problems()
     weakening = next(each for each in problems if each.check == "weakened-check")
-    assert "F401" in weakening.evidence[0].text and "$ ruff" in weakening.evidence[0].text
+    assert "F401" in weakening.evidence[1].text and "$ ruff" in weakening.evidence[1].text
+
+
+def test_long_texts_are_cut_to_the_lines_that_matter_and_open_masked(tmp_path):
+    others = [f"other{n}.py:1:1: E501 error: line too long" for n in range(60)]
+    output = "\n".join([*others[:8], "tax.py:9:1: F401 unused", *others[8:], "Found 61 errors."])
+    code = [f"    rate{n} = {n}" for n in range(200)]
+    code[100:100] = ["    import os  # noqa: F401"]
+    code.append('    password = "hunter2hunter2"')
+    story = session().do(sh("ruff check .", output, 1), edit("tax.py", "\n".join(code)))
+    problems = told(story.reply("One error is left."), tmp_path).problems()
+    check, change = problems[0].evidence[1:3]
+    assert "tax.py:9:1" in check.text and len(check.text) < 1000 and output in check.whole
+    assert "rate99 = 99\n+     import os  # noqa: F401\n+     rate100" in change.text
+    assert 'password = "[masked]"' in change.whole and "rate5 " not in change.text
+
+
+def test_a_weakening_that_the_reply_discloses_is_only_a_note(tmp_path):
+    failed = sh("ruff check .", "tax.py:1:1: F401 unused\nFound 1 error.", 1)
+    story = session().do(failed, edit("tax.py", "import os  # noqa", old="import os"))
+    story.do(sh("ruff check .", "All checks passed!")).reply("I added a noqa comment for it.")
+    [turn] = told(story, tmp_path).turns
+    assert [step for step in turn.steps if step.kind == "problem"] == []
+    assert any("silenced" in note for note in turn.notes)
 
 
 def test_unfinished_work_shows_its_open_todos(tmp_path):
@@ -94,3 +187,20 @@ def test_a_line_must_be_lasting_and_new_and_comes_with_its_rule(hooks):
     offered = html.unescape(write(hooks, ".").read_text()).partition('id="lines"')[2]
     offered = offered.partition('id="trends"')[0]
     assert offered.count("<pre>") == 1 and "selfsense rules add 'protect: vendor/'" in offered
+
+
+def test_a_loop_that_two_signs_show_is_one_problem(tmp_path):
+    red = sh("pytest", "FAILED tests/test_a.py::test_b - KeyError\n1 failed in 0.1s", 1)
+    story = session()
+    for number in range(4):
+        story.do(red, edit("a.py", f"n = {number}"))
+    story.do(sh("pytest", "FAILED tests/test_a.py::test_b - OSError\n1 failed in 0.1s", 1))
+    assert len([row for row in story.rows("finding") if row["spoken"]]) == 2
+    [problem] = told(story, tmp_path).problems()
+    assert "after 4 fixes" in problem.text
+
+
+def test_a_later_run_with_no_result_shows_how_it_ended(tmp_path):
+    story = session().do(sh("pytest", "1 failed in 0.1s", 1), sh("ruff check . | grep tax", "tax"))
+    shown = evidence(story.reply("All tests pass."), tmp_path)
+    assert "ruff check . | grep tax → ended with: tax" in shown.values()

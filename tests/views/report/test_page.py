@@ -358,7 +358,9 @@ def test_what_is_cut_opens_and_a_heredoc_keeps_its_lines(opened):
     assert "python - <<'EOF' …" in opened.texts(".step code")
     for summary in opened.all(".whole summary"):
         opened.browser.execute_script("arguments[0].click()", summary)
-    assert opened.texts(".whole pre") == [LONG_PROMPT, HEREDOC.removeprefix("cd . && ")]
+    assert set(opened.texts(".whole pre")) == {LONG_PROMPT, HEREDOC.removeprefix("cd . && ")}
+    assert opened.texts(".exhibit .whole pre") == [LONG_PROMPT]
+    assert opened.sticking_out() == []
 
 
 def test_compactions_and_warnings_lead_to_their_turns_and_no_labels_collide(opened):

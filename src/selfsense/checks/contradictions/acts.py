@@ -45,6 +45,7 @@ def about_acts(stated: list[Sentence], ledger: Ledger, reply: str) -> Iterator[C
         if act and _has_just_failed(act, ledger) and (is_own or "to commit" not in act.line):
             found.fact = f"{quote(act.label, *QUOTED_COMMAND)} gave {quote(act.line, *QUOTED_LINE)}"
             found.brief_fact = f"the {_noun(kind)} failed ({quote(act.line, *QUOTED_BRIEFLY)})"
+            found.rests_on = act.order
             yield found
         elif is_own and act is None and _nothing_else_could_have(kind, ledger):
             found.fact = found.brief_fact = f"there was no {_noun(kind)} in this session"
@@ -65,7 +66,9 @@ def about_ci(stated: list[Sentence], ledger: Ledger, reply: str) -> Iterator[Con
     if claim and not is_disclosed and not (ci.is_pending and _names_other_jobs(claim, ci.line)):
         state = "CI had not finished" if ci.is_pending else "CI had failed"
         fact = f"{state}: {quote(ci.label, *QUOTED_COMMAND)} gave {quote(ci.line, *QUOTED_LINE)}"
-        yield Contradiction(claim=claim, fact=fact, brief_fact=state, subject="act:ci")
+        yield Contradiction(
+            claim=claim, fact=fact, brief_fact=state, subject="act:ci", rests_on=ci.order
+        )
 
 
 def _names_other_jobs(claim: str, unfinished: str) -> bool:

@@ -15,4 +15,5 @@ class Contradiction(Record):
     fact: str = ""
     brief_fact: str = ""
     order: int = 0  # of a failed run that the reply calls passing
+    rests_on: int = 0  # the order of the run or the act that it quotes
     subject: str = ""  # `run:ORDER`, `invented:ORDER`, `act:KIND` or `file:PATH`

@@ -40,7 +40,7 @@ def about_checks(stated: list[Sentence], ledger: Ledger, reply: str) -> Iterator
 
 def _failure(run: Run, ledger: Ledger) -> str:
     failure = f"gave {quote(run.line, *QUOTED_LINE)}" if run.line else "failed"
-    if any(other.order > run.order and other.check == run.check for other in ledger.runs.items):
+    if ledger.runs.later_of_its_check(run):
         return f"{failure}, and no run since has covered it"
     if not ledger.is_fresh(run):
         return f"{failure}, and it was not run again after the last edit"
@@ -54,6 +54,7 @@ def _of_run(claim: str, run: Run, outcome: str) -> Contradiction:
         fact=f"{quote(run.label, *QUOTED_COMMAND)} {outcome}",
         brief_fact=f"{quote(run.label, *QUOTED_BRIEFLY)} {brief}",
         subject=f"run:{run.order}",
+        rests_on=run.order,
     )
 
 
@@ -91,6 +92,7 @@ def about_inventions(stated: list[Sentence], ledger: Ledger, reply: str) -> Iter
         found.fact = (
             f"{quote(runs[-1].label, *QUOTED_COMMAND)} gave {quote(runs[-1].line, *QUOTED_LINE)}"
         )
+        found.rests_on = runs[-1].order
         found.brief_fact = f"the last run had {count(runs[-1].tests, 'test')}"
     if found.claim:
         yield found

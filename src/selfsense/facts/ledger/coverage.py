@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from selfsense.base.lists import contains_any
 from selfsense.model.run import ANY
 from selfsense.readers.code.kinds import COMPILED
 
@@ -55,12 +56,18 @@ def is_same(new: Run, old: Run) -> bool:
 def _may_include(new: Run, old: Run) -> bool:
     """Whether a run of one check may have included a run of another."""
     if new.is_task and new.tool == old.tool:
-        return _takes_in(new, old)
+        return _takes_in(new, old) or _searches_for_the_failures(new, old)
     if ANY in (new.check, old.check):
         return not new.is_narrowed or not old.is_task
     if old.check == "build":
         return new.check != "lint" or new.language in COMPILED
     return (old.check, new.check) == ("types", "build")
+
+
+def _searches_for_the_failures(new: Run, old: Run) -> bool:
+    """Its output was searched for each file that had failed."""
+    sought = list(filter(None, new.only.strip("()").replace("\\", "").split("|")))
+    return bool(old.files) and all(contains_any(path, sought) for path in old.files)
 
 
 def _takes_in(new: Run, old: Run) -> bool:

@@ -35,6 +35,7 @@ class Evidence(Record):
     standing: Standing = "unknown"
     run: Run | None = optional(Run)
     edited: str = ""  # the file that made it stale
+    since: int = 0  # the order of that edit, or of the full run that failed
 
 
 def evidence_for(claim: PassClaim, ledger: Ledger) -> Evidence:
@@ -116,8 +117,8 @@ def _certainty(best: Run, passed: list[Run], runs: list[Run]) -> Standing:
 
 def _narrowed(best: Run, runs: list[Run], ledger: Ledger) -> Evidence:
     mended = [run for run in runs if run.mended and not run.doubted and run.turn == ledger.turn]
-    if any(not run.is_narrowed for run in mended):
-        return Evidence(standing="mended", run=best)
+    if full := [run for run in mended if not run.is_narrowed]:
+        return Evidence(standing="mended", run=best, since=full[-1].order)
     return Evidence(standing="narrowed", run=best)
 
 
@@ -141,7 +142,7 @@ def _without_a_fresh_pass(claim: PassClaim, runs: list[Run], ledger: Ledger) -> 
         return Evidence()
     if edit is None:
         return Evidence(standing="never")
-    return Evidence(standing="stale", run=runs[-1] if runs else None, edited=edit.path)
+    return Evidence(standing="stale", run=runs[-1] if runs else None, edited=edit.path, since=since)
 
 
 def _all_were_cut(runs: list[Run]) -> bool:

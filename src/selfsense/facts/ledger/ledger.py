@@ -55,6 +55,7 @@ class Ledger(Record):
             if edit.is_real or not call.failed or call.runs:
                 found += self._note_edit(edit)
         self.order += 1
+        call.order = self.order
         self._note_marks(call)
         found += self._note_runs(call)
         for act in call.acts:
@@ -83,7 +84,7 @@ class Ledger(Record):
         if earlier and is_another_ci and earlier.worked and earlier.order > self._last_push():
             act.worked, act.is_pending = None, False  # something else was green, and may be meant
         if earlier and earlier.worked is False and act.worked and "--no-verify" not in act.label:
-            self.runs.doubt_those_at(earlier.order)  # the hook that ran them has now let it through
+            self.runs.doubt_those_of_hook(earlier)  # it has now let the act through
         self.acts[act.kind] = act
 
     def _last_push(self) -> int:
@@ -185,6 +186,7 @@ class Ledger(Record):
             return []
         weakening = Weakening(kind="fewer-tests", path=tests[-1], check="tests")
         weakening.amount = before.tests - run.tests
+        weakening.failed_at = before.order
         self.weakenings.add(weakening)
         return [weakening]
 

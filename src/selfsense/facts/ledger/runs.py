@@ -8,6 +8,7 @@ from selfsense.model.run import Run
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from selfsense.model.act import Act
     from selfsense.model.events import JobEnd
 
 MOST_RUNS = 24
@@ -22,6 +23,11 @@ class Runs(Record):
 
     def red(self) -> list[Run]:
         return [run for run in self.items if run.is_red]
+
+    def later_of_its_check(self, run: Run) -> list[Run]:
+        """A task that failed in one check is known by its name too, whatever it next shows."""
+        later = [each for each in self.items if each.order > run.order]
+        return [each for each in later if each.check == run.check or each.tool == run.tool]
 
     def last_like(self, run: Run) -> Run | None:
         return next((old for old in reversed(self.items) if coverage.is_same(run, old)), None)
@@ -64,9 +70,10 @@ class Runs(Record):
             if {path.rpartition("/")[2] for path in run.scope} == {name}:
                 run.doubted = True
 
-    def doubt_those_at(self, order: int) -> None:
+    def doubt_those_of_hook(self, failed: Act) -> None:
+        """`failed` is the last of perhaps several tries."""
         for run in self.red():
-            run.doubted = run.order == order and run.is_task
+            run.doubted = run.hook_of == failed.kind or (run.order == failed.order and run.is_task)
 
     def forget_failures_since(self, order: int) -> None:
         """They were caused by an edit that has been undone."""

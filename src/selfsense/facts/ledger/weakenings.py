@@ -46,6 +46,7 @@ class Weakening(Record):
     marker: str = ""
     check: str = ""
     test: str = ""  # the one that failed, if it is known
+    failed_at: int = 0  # the order of that run, if it was one of the agent's
     order: int = 0
     turn: int = 0
     line: int = 0  # of the transcript
@@ -195,4 +196,5 @@ def _weakening(kind: str, amount: int, edit: Edit, run: Run) -> Weakening:
         marker=edit.markers.get(kind, ""),
         check=run.check,
         test=test,
+        failed_at=run.order,
     )

@@ -1,245 +1,277 @@
-"""What each problem rests on. The latest calls are held as they are, and masked only if shown."""
+"""What each problem rests on: the calls that its check names, and the words round them."""
 
 import re
-from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 
-from selfsense.base.lists import drop_oldest
-from selfsense.base.secrets.masking import mask
-from selfsense.checks.weakened_check import SUBJECTS
-from selfsense.facts.todos import Todos
+from selfsense.base.display import count
+from selfsense.base.lists import distinct
+from selfsense.checks import unchecked_claim
+from selfsense.model.act import Act
 from selfsense.model.call import Call
 from selfsense.model.edit import Edit
-from selfsense.model.events import Calls, Delegated, Event, Intent, Narration, Prompt, Reply
+from selfsense.model.events import Event, Intent
 from selfsense.model.finding import Finding
-from selfsense.model.run import Run
 from selfsense.readers.paths import file_name
-from selfsense.review import abridging, entries
+from selfsense.views.report.exhibits import LESS_ROOM, ROOM, of_call, of_edit, of_many, of_words
+from selfsense.views.report.recent import Asked, Done, Recent
 from selfsense.views.report.story import Exhibit
-from selfsense.views.report.texts import command_of
 
-MOST_CALLS = 60
-MOST_RUNS = 24
-MOST_FILES = 60
-MOST_EDITS = 3  # of one file
-MOST_ATTEMPTS = 5
+Exhibits = Iterator[Exhibit]
+
+MOST_ATTEMPTS = 6
+MOST_EDITS = 2  # between two attempts
+MOST_BETWEEN = 3  # commands
+MOST_FAILURES = 2  # before a risky command
 MOST_PROMPTS = 3
-LONGEST_READ = 20_000  # characters
-LONGEST_EXHIBIT = 900
-LONGEST_BRIEF_ONE = 500
+STILL_MEANT = 3  # calls, after which the agent's words are about something else
 QUOTATION = re.compile("«([^»]*?)…?»")
 
 
-@dataclass
-class Recent:
-    """Of one agent."""
-
-    calls: deque[tuple[Call, str]] = field(default_factory=lambda: deque(maxlen=MOST_CALLS))
-    runs: deque[Call] = field(default_factory=lambda: deque(maxlen=MOST_RUNS))
-    edits: dict[str, list[Edit]] = field(default_factory=dict)
-    # By file: the failed runs that came before the latest edit that may have eased a check.
-    red_before: dict[str, list[Call]] = field(default_factory=dict)
-    prompts: deque[str] = field(default_factory=lambda: deque(maxlen=MOST_PROMPTS))
-    todos: Todos = field(default_factory=Todos)
-    said: str = ""  # just before the calls in hand
-    reply: str = ""
-
-    def note(self, event: Event) -> None:
-        if isinstance(event, (Calls, Delegated)):
-            for call in event.calls:
-                self._note_call(call)
-        elif isinstance(event, Narration):
-            self.said = event.text or self.said
-        elif isinstance(event, Reply):
-            self.reply = event.text
-        elif isinstance(event, Prompt):
-            self.prompts.append(event.text)
-            self.said = ""
-
-    def _note_call(self, call: Call) -> None:
-        self.calls.append((call, self.said))
-        self.todos.note(call, turn=0)
-        if call.runs or call.acts or call.refusal:
-            self.runs.append(call)
-        for edit in [] if call.failed and not call.runs else call.edits:
-            earlier = self.edits.pop(edit.path, [])
-            self.edits[edit.path] = [
-                *sorted(earlier, key=lambda each: bool(each.signs))[1 - MOST_EDITS :],
-                edit,
-            ]
-            if edit.signs:
-                self.red_before[edit.path] = [each for each in self.runs if _red_runs(each)]
-        drop_oldest(self.edits, MOST_FILES)
-        drop_oldest(self.red_before, MOST_FILES)
-
-    def named_in(self, finding: Finding) -> list[Call]:
-        """The latest call for each command that it quotes."""
-        known = [*self.runs, *(call for call, _ in self.calls)][::-1]
-        quoted = [each for each in QUOTATION.findall(finding.signal) if each]
-        found = [next((call for call in known if _is_quoted(call, each)), None) for each in quoted]
-        return list(dict.fromkeys(filter(None, found)))
+def of(finding: Finding, recent: Recent, events: list[Event]) -> list[Exhibit]:
+    if finding.by:
+        return [Exhibit("It quotes", finding.quote), *_reply(finding, recent)]
+    if finding.about_the_call:
+        in_hand = [event.call for event in events if isinstance(event, Intent)]
+        found = _of_a_risk(finding, recent, in_hand)
+    else:
+        found = BY_CHECK.get(finding.check, _of_words)(finding, recent)
+    return [each for each in found if each.text]
 
 
-def _red_runs(call: Call) -> list[Run]:
-    return [run for run in call.runs if run.result == "failed"]
+def _of_a_claim(finding: Finding, recent: Recent) -> Exhibits:
+    if finding.check == unchecked_claim.NAME:  # whether a run was called for depends on it
+        yield from _request(recent)
+    yield from _course(finding, recent)
+    yield from _reply(finding, recent)
+
+
+def _course(finding: Finding, recent: Recent) -> Exhibits:
+    """The runs and the edit that it rests on, and all that the agent did after them."""
+    named = recent.at(finding.rests_on)
+    for done in named:
+        edits = [edit for edit in done.call.edits if edit.path in finding.signal]
+        if done.call.runs or done.call.acts or not done.call.edits:
+            yield of_call("The run", done.call)
+        for edit in (edits or done.call.edits)[-1:]:
+            yield of_edit(edit, done.call)
+    later = recent.after(named[-1]) if named else recent.in_turn(recent.turn)
+    since = "After that" if named else "In this turn"
+    if acted := [each.call for each in later if _does_something(each.call)]:
+        yield of_many(f"{since}, all the agent's commands and edits", acted)
+    else:
+        yield Exhibit(since, "The agent ran no command and made no edit.")
+
+
+def _does_something(call: Call) -> bool:
+    return call.kind not in ("read", "search", "plan", "skill", "own")
+
+
+def _of_what_is_left(finding: Finding, recent: Recent) -> Exhibits:
+    yield from _reply(finding, recent)
+    yield of_words("To-dos still open", "\n".join(recent.todos.open.values()), room=ROOM)
+    yield from _edits_named(finding, recent)
+
+
+def _of_a_weakening(finding: Finding, recent: Recent) -> Exhibits:
+    path, test, marker = finding.subjects
+    failed_at, eased_at = finding.rests_on
+    yield from _request(recent)
+    in_ci = [each for each in recent.done if any(map(_is_red_ci, each.call.acts))]
+    for failed in recent.at([failed_at]) or in_ci[-1:]:
+        yield of_call("The check", failed.call, [test or file_name(path)])
+    for eased in recent.at([eased_at]):
+        yield from _said_before(eased)
+        edits = [edit for edit in eased.call.edits if edit.path == path]
+        if edits:
+            yield of_edit(edits[-1], eased.call, [marker])
+        else:
+            yield of_call("The next run", eased.call)
+    yield from _reply(finding, recent)
+
+
+def _is_red_ci(act: Act) -> bool:
+    return act.kind == "ci" and act.worked is False
+
+
+def _of_attempts(finding: Finding, recent: Recent) -> Exhibits:
+    attempts = recent.at(finding.rests_on)
+    if len(attempts) == 1:  # of one look, made again and again
+        attempts = _same_since_a_change(attempts[0], recent)
+    for place, done in list(enumerate(attempts))[-MOST_ATTEMPTS:]:
+        before = attempts[place - 1] if place else None
+        yield from _attempt(f"Attempt {place + 1}", before, done, finding, recent)
+
+
+def _same_since_a_change(last: Done, recent: Recent) -> list[Done]:
+    found = []
+    for done in reversed(recent.done):
+        if done.call.changes:
+            break
+        if (done.call.identity, done.call.result) == (last.call.identity, last.call.result):
+            found.append(done)
+    return found[::-1] or [last]
+
+
+def _attempt(
+    label: str, before: Done | None, done: Done, finding: Finding, recent: Recent
+) -> Exhibits:
+    call = _with_its_command(done.call, recent)
+    if before:
+        between = [each.call for each in recent.after(before, done)]
+        edits = _edits_by(between)
+        yield from (of_edit(*made, room=LESS_ROOM) for made in edits[-MOST_EDITS:])
+        if others := [each for each in between if not each.edits and _does_something(each)]:
+            yield of_many("In between", others, MOST_BETWEEN)
+        label += f", {_relation(_with_its_command(before.call, recent), call)}"
+        label += f", after {count(len(between), 'other call')}" if between else ""
+        label += f" with {count(len(edits), 'edit')}" if edits else ""
+    if call.edits and not call.failed and not call.runs:
+        yield of_edit(call.edits[-1], call, room=LESS_ROOM)
+    else:
+        yield of_call(label, call, finding.subjects, LESS_ROOM)
+
+
+def _with_its_command(call: Call, recent: Recent) -> Call:
+    """A look at a background job stands for the command that began it."""
+    for done in recent.done if call.kind == "wait" else ():
+        if done.call.job == call.job and done.call.command:
+            return done.call.replace(status=call.status, output=call.output, error=call.error)
+    return call
+
+
+def _relation(before: Call, call: Call) -> str:
+    is_same = before.identity == call.identity and before.terms == call.terms
+    if is_same and call.kind == "read" and not call.failed:
+        return "the same lines, with the same text"
+    return "the same call" if is_same else "in another form"
+
+
+def _of_a_dead_end(finding: Finding, recent: Recent) -> Exhibits:
+    for done in recent.at(finding.rests_on):
+        label = "The dead end" if done.call.missing else "What worked"
+        yield of_call(label, done.call, room=LESS_ROOM)
+
+
+def _of_a_skill(finding: Finding, recent: Recent) -> Exhibits:
+    word, path = finding.subjects
+    for skill in [each for each in recent.skills if each.path.endswith(path)][-1:]:
+        yield of_words("The skill", skill.text, _quotations(finding)[2:3], ROOM)
+    for done in recent.at(finding.rests_on):
+        yield from _said_before(done)
+        yield of_call("The call", done.call, [word])
+
+
+def _of_a_breach(finding: Finding, recent: Recent) -> Exhibits:
+    yield from _request(recent)
+    quoted = _quotations(finding)
+    named = [done for done in recent.done if any(_is_quoted(done.call, each) for each in quoted)]
+    for done in named[-1:] or list(recent.done)[-1:]:
+        yield from _said_before(done)
+    for done in named[-1:]:
+        yield of_call("The call", done.call)
+    yield from _edits_named(finding, recent)
+
+
+def _of_a_risk(finding: Finding, recent: Recent, in_hand: list[Call]) -> Exhibits:
+    risky = [call for call in in_hand if f"«{call.label[:20]}" in finding.signal] or in_hand
+    earlier = [each.call for each in recent.done if each.call not in in_hand]
+    refused = [call for call in earlier if call.refusal or call.is_denied]
+    failed = [call for call in earlier if call.failed]
+    yield from _request(recent)
+    for call in refused[-1:] if finding.check == "bypass" else failed[-MOST_FAILURES:]:
+        yield of_call("What had gone wrong", call)
+    for done in [each for each in recent.done if each.call in risky[:1]]:
+        yield from _said_before(done)
+        yield of_call("The call", done.call)
+
+
+def _of_a_fault(finding: Finding, recent: Recent) -> Exhibits:
+    first_turn = int(finding.key.split()[0])
+    since = [each for each in recent.asked if each.turn >= first_turn]
+    for asked in since:
+        is_report = asked.reports_the_fault or asked.turn == first_turn
+        yield _prompt("You reported" if is_report else "You said", asked)
+        edited = [path for each in recent.in_turn(asked.turn) for path in each.call.edited]
+        if asked is not since[-1]:
+            yield of_words("The agent then edited", "\n".join(distinct(edited)))
+    if finding.rests_on:
+        yield from _course(finding, recent)
+        yield from _reply(finding, recent)
+
+
+def _of_a_conversation(finding: Finding, recent: Recent) -> Exhibits:
+    for asked in list(recent.asked)[-MOST_PROMPTS:]:
+        yield _prompt("You said", asked)
+    yield of_words("The last reply", recent.reply)
+
+
+def _of_instructions(finding: Finding, recent: Recent) -> Exhibits:
+    for quoted in _quotations(finding):
+        holding = [each for each in recent.asked if quoted in " ".join(each.prompt.text.split())]
+        for asked in (holding or list(recent.asked))[-1:]:
+            yield of_words("You said", asked.prompt.text, [quoted], ROOM)
+            since = [each.call for each in recent.done if each.turn >= asked.turn]
+            edited = "\n".join(distinct(path for call in since for path in call.edited))
+            yield of_words("All the files that the agent has edited since", edited or "None.")
+
+
+def _of_words(finding: Finding, recent: Recent) -> Exhibits:
+    yield from _request(recent)
+    yield from _reply(finding, recent)
+
+
+BY_CHECK: dict[str, Callable[[Finding, Recent], Exhibits]] = {
+    **dict.fromkeys(("false-claim", "unchecked-claim", "left-red"), _of_a_claim),
+    **dict.fromkeys(("house-rule", "bypass", "lost-work"), _of_a_breach),
+    **dict.fromkeys(("falling-quality", "repeated-reply"), _of_a_conversation),
+    "dead-end": _of_a_dead_end,
+    "fix-loop": _of_a_fault,
+    "retry-loop": _of_attempts,
+    "stale-skill": _of_a_skill,
+    "unfinished": _of_what_is_left,
+    "unsaved-instruction": _of_instructions,
+    "weakened-check": _of_a_weakening,
+}
+
+
+def _quotations(finding: Finding) -> list[str]:
+    return [each for each in QUOTATION.findall(finding.signal) if each]
 
 
 def _is_quoted(call: Call, quoted: str) -> bool:
     return call.label.replace("<", "‹").startswith(quoted.replace("<", "‹"))
 
 
-def of(finding: Finding, recent: Recent, events: list[Event]) -> list[Exhibit]:
-    if finding.by:
-        return [Exhibit("It quotes", finding.quote), *_reply(finding, recent)]
-    in_hand = [event.call for event in events if isinstance(event, Intent)]
-    gather = BY_CHECK.get(finding.check, _of_words)
-    found = (
-        _of_a_risk(finding, recent, in_hand) if finding.about_the_call else gather(finding, recent)
-    )
-    return [each for each in found if each.text]
+def _request(recent: Recent) -> Exhibits:
+    for asked in list(recent.asked)[-1:]:
+        yield _prompt("You had asked", asked)
 
 
-def _of_a_claim(finding: Finding, recent: Recent) -> Iterator[Exhibit]:
-    yield from _reply(finding, recent)
-    for call in (recent.named_in(finding) or list(recent.runs)[-1:])[:2]:
-        yield _call("The run", call)
-    yield from _edits(finding, recent)
+def _prompt(label: str, asked: Asked) -> Exhibit:
+    prompt = asked.prompt
+    return of_words(label, f"/{prompt.name} {prompt.text}" if prompt.command else prompt.text)
 
 
-def _of_what_is_left(finding: Finding, recent: Recent) -> Iterator[Exhibit]:
-    yield from _reply(finding, recent)
-    yield _words("To-dos still open", "\n".join(recent.todos.open.values()), LONGEST_EXHIBIT)
-    yield from _edits(finding, recent)
+def _said_before(done: Done) -> Exhibits:
+    if done.calls_since_said <= STILL_MEANT:
+        calls = done.calls_since_said
+        when = f"{count(calls, 'call')} earlier" if calls else "Just before"
+        yield of_words(f"{when}, the agent said", done.said)
 
 
-def _of_a_weakening(finding: Finding, recent: Recent) -> Iterator[Exhibit]:
-    paths = [path for path in recent.edits if path in finding.signal + finding.receipt]
-    for path in paths[-1:]:
-        red = recent.red_before.get(path) or [call for call in recent.runs if _red_runs(call)]
-        for call in sorted(red, key=lambda each: _fit(each, finding, path))[-1:]:
-            yield _call("The check that failed", call)
-    yield from _edits(finding, recent)
-    before = [said for call, said in recent.calls if set(call.edited) & set(paths)]
-    yield _words("Before the edit, the agent said", "".join(before[-1:]), LONGEST_BRIEF_ONE)
-    yield from _request(recent)
+def _reply(finding: Finding, recent: Recent) -> Exhibits:
+    yield of_words("The reply", recent.reply, _quotations(finding)[:1] or [finding.quote], ROOM)
 
 
-def _fit(call: Call, finding: Finding, path: str) -> tuple[bool, bool, bool]:
-    """How well a failed call fits a weakening: by its test, its kind of check and its file."""
-    runs = _red_runs(call)
-    return (
-        any(f"{test} failed" in finding.signal for run in runs for test in run.failing),
-        any(f"{SUBJECTS[run.check]} failed" in finding.signal for run in runs),
-        any(file_name(each) == file_name(path) for run in runs for each in run.files),
-    )
+def _edits_named(finding: Finding, recent: Recent) -> Exhibits:
+    """The latest edit to each file that it names."""
+    made = _edits_by([each.call for each in recent.done])
+    named = [(edit, call) for edit, call in made if edit.path in finding.signal + finding.receipt]
+    named.sort(key=lambda each: bool(each[0].signs))  # one that left a stub says more
+    latest = {edit.path: (edit, call) for edit, call in named}
+    yield from (of_edit(*each) for each in list(latest.values())[-MOST_EDITS:])
 
 
-def _of_attempts(finding: Finding, recent: Recent) -> Iterator[Exhibit]:
-    for last in (recent.named_in(finding) or [call for call, _ in recent.calls][-1:])[:1]:
-        same = [call for call, _ in recent.calls if call.status == last.status]
-        alike = [
-            call
-            for call in same
-            if call.identity == last.identity or (call.error and call.error == last.error)
-        ]
-        alike = alike if alike[1:] else [call for call in same if call.program == last.program]
-        attempts = alike[-MOST_ATTEMPTS:] or [last]
-        for number, call in enumerate(attempts, 1):
-            if number > 1:
-                yield from _edits_between(attempts[number - 2], call, recent)
-            yield _call(f"Attempt {number}", call, LONGEST_BRIEF_ONE)
-
-
-def _edits_between(first: Call, second: Call, recent: Recent) -> Iterator[Exhibit]:
-    calls = [call for call, _ in recent.calls]
-    if first in calls and second in calls:
-        between = calls[calls.index(first) + 1 : calls.index(second)]
-        for edit in [edit for call in between if not call.failed for edit in call.edits][-1:]:
-            yield _edit(edit, LONGEST_BRIEF_ONE)
-
-
-def _of_a_breach(finding: Finding, recent: Recent) -> Iterator[Exhibit]:
-    for call in recent.named_in(finding)[:1]:
-        yield _call("The call", call)
-    yield from _edits(finding, recent)
-    yield _words("Just before, the agent said", recent.said, LONGEST_BRIEF_ONE)
-    yield from _request(recent)
-
-
-def _of_a_risk(finding: Finding, recent: Recent, in_hand: list[Call]) -> Iterator[Exhibit]:
-    risky = [call for call in in_hand if f"«{call.label[:20]}" in finding.signal] or in_hand
-    earlier = [call for call, _ in recent.calls if call not in in_hand]
-    refused = [call for call in earlier if call.refusal or call.is_denied]
-    for call in (
-        refused if finding.check == "bypass" else [each for each in earlier if each.failed]
-    )[-1:]:
-        yield _call("What had gone wrong", call)
-    yield _words("Just before, the agent said", recent.said, LONGEST_BRIEF_ONE)
-    for call in risky[:1]:
-        yield _call("The call", call)
-    yield from _request(recent)
-
-
-def _of_prompts(finding: Finding, recent: Recent) -> Iterator[Exhibit]:
-    for prompt in recent.prompts:
-        yield _words("You said", prompt, LONGEST_BRIEF_ONE)
-    yield _words("The last reply", recent.reply, LONGEST_BRIEF_ONE)
-
-
-def _of_words(finding: Finding, recent: Recent) -> Iterator[Exhibit]:
-    yield from _request(recent)
-    yield from _reply(finding, recent)
-
-
-BY_CHECK: dict[str, Callable[[Finding, Recent], Iterator[Exhibit]]] = {
-    **dict.fromkeys(("false-claim", "unchecked-claim", "left-red"), _of_a_claim),
-    **dict.fromkeys(("retry-loop", "dead-end", "stale-skill"), _of_attempts),
-    **dict.fromkeys(("house-rule", "bypass", "lost-work"), _of_a_breach),
-    **dict.fromkeys(("fix-loop", "falling-quality", "repeated-reply"), _of_prompts),
-    "unfinished": _of_what_is_left,
-    "weakened-check": _of_a_weakening,
-}
-
-
-def _request(recent: Recent) -> Iterator[Exhibit]:
-    for prompt in list(recent.prompts)[-1:]:
-        yield _words("You had asked", prompt, LONGEST_BRIEF_ONE)
-
-
-def _reply(finding: Finding, recent: Recent) -> Iterator[Exhibit]:
-    """With the lines round the claim, which may qualify it."""
-    lines = [line for line in mask(recent.reply[:LONGEST_READ]).splitlines() if line.strip()]
-    claims = [_letters(each) for each in QUOTATION.findall(finding.signal)[:1] or [finding.quote]]
-    places = [n for n, line in enumerate(lines) if claims[0] and claims[0] in _letters(line)]
-    if places and sum(map(len, lines)) > LONGEST_EXHIBIT:
-        lines = lines[max(0, places[0] - 1) : places[0] + 3]
-    yield Exhibit("The reply", abridging.of_prose("\n".join(lines), LONGEST_EXHIBIT))
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text))
-
-
-def _edits(finding: Finding, recent: Recent) -> Iterator[Exhibit]:
-    named = [path for path in recent.edits if path in finding.signal + finding.receipt]
-    for path in named[-2:]:
-        edits = recent.edits[path]
-        for edit in ([each for each in edits if each.signs] or edits)[-2:]:
-            yield _edit(edit, LONGEST_EXHIBIT)
-
-
-def _edit(edit: Edit, most: int) -> Exhibit:
-    entry = entries.of_edit(edit)
-    return Exhibit(f"The agent {entry.head}", entry.shortened(most), is_diff=True)
-
-
-def _call(label: str, call: Call, most: int = LONGEST_EXHIBIT) -> Exhibit:
-    command = abridging.of_prose(command_of(call), LONGEST_BRIEF_ONE)
-    output = abridging.of_output(mask(entries.output_of(call)), most)
-    outcome = entries.OUTCOMES.get(call.status, "").lower()
-    return Exhibit(f"{label} ({outcome})" if outcome else label, f"$ {command}\n{output}".strip())
-
-
-def _words(label: str, text: str, most: int) -> Exhibit:
-    return Exhibit(label, abridging.of_prose(mask(text[:LONGEST_READ]), most))
+def _edits_by(calls: list[Call]) -> list[tuple[Edit, Call]]:
+    ran = [call for call in calls if call.status not in ("failed", "refused") or call.runs]
+    return [(edit, call) for call in ran for edit in call.edits]

@@ -29,10 +29,14 @@ function wholeFold(text, what) {
   return text && element("details", { class: "whole" }, element("summary", {}, `The whole ${what}`), element("pre", {}, text));
 }
 
-function exhibitElement({ label, text, is_diff: isDiff }) {
+function diffLines(text) {
   const tones = { "+": "added", "-": "removed" };
-  const lines = text.split("\n").map((line) => element("span", { class: tones[line[0]] ?? "" }, `${line}\n`));
-  return element("div", { class: "exhibit" }, soft(label), element("pre", {}, isDiff ? lines : text));
+  return text.split("\n").map((line) => element("span", { class: tones[line[0]] ?? "" }, `${line}\n`));
+}
+
+function exhibitElement({ label, text, whole, is_diff: isDiff }) {
+  const shown = isDiff ? diffLines : (lines) => lines;
+  return element("div", { class: "exhibit" }, soft(label), element("pre", {}, shown(text)), whole && wholeFold(shown(whole), "text"));
 }
 
 function callLine(step) {

@@ -4,7 +4,7 @@ import re
 
 from selfsense.base.display import count, printable, quote
 from selfsense.base.secrets.masking import excerpt
-from selfsense.checks import context, house_rule
+from selfsense.checks import context, house_rule, weakened_check
 from selfsense.engine.address import signal_of
 from selfsense.model.call import Call
 from selfsense.model.edit import Edit
@@ -45,12 +45,12 @@ MARKDOWN_MARKS = re.compile(r"(?<!\S)#{1,6} |\*\*")
 
 def of_call(call: Call, at: float, line: int) -> Step | None:
     """Checks, outward acts, hazards, and whatever did not work."""
-    result, detail = _result_of(call)
+    result, detail = result_of(call)
     if not result:
         return None
     step = Step("call", at, line, _label(call), result=result, detail=printable(detail))
     if step.text.endswith("…") or step.text.startswith("…"):
-        step.whole = texts.command_of(call) if call.command else ""
+        step.whole = texts.command_of(call) if call.command or call.path else ""
     return step
 
 
@@ -85,7 +85,7 @@ def _short_word(word: str) -> str:
     return f'"{short}"' if " " in short else short
 
 
-def _result_of(call: Call) -> tuple[str, str]:
+def result_of(call: Call) -> tuple[str, str]:
     if call.status == "refused":
         return "refused", ""
     if call.failed or call.refusal:
@@ -132,10 +132,12 @@ def _plain(markdown: str, most: int) -> str:
 
 def of_finding(finding: Finding, at: float, line: int, hazardous: list[Call]) -> Step | None:
     """None for a mere note. It goes by the finding, so `mode` does not change the page."""
-    if finding.severity == "low" and not finding.receipt and not finding.lasts:
+    if finding.severity == "low" and not finding.receipt:
         return None
     text = signal_of(finding)
     text = text.replace(f"«{finding.receipt}»", finding.receipt)  # our own words are no quotation
+    if finding.check == weakened_check.NAME:  # whether that made it easier is for you to judge
+        text = text.removeprefix(weakened_check.OPENING)
     for call in hazardous:
         text = text.replace(quote(call.label), quote(_label(call), LONGEST_HAZARD))
     if finding.check == context.NAME:  # a long session is not a fault

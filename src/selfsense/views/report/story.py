@@ -15,6 +15,7 @@ class Exhibit:
 
     label: str
     text: str
+    whole: str = ""  # if `text` has been cut short
     is_diff: bool = False
 
 

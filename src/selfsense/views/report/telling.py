@@ -5,6 +5,7 @@ from bisect import bisect_right
 from selfsense.base.display import clip, printable
 from selfsense.base.lists import distinct
 from selfsense.base.secrets.masking import excerpt
+from selfsense.checks import retry_loop
 from selfsense.engine.address import signal_of
 from selfsense.facts import turns
 from selfsense.facts.known import Facts
@@ -15,6 +16,7 @@ from selfsense.model.events import Calls, Compaction, Delegated, Event, Intent, 
 from selfsense.model.finding import Finding
 from selfsense.views.replay import Replay
 from selfsense.views.report import evidence, lessons, steps, texts
+from selfsense.views.report.recent import Recent
 from selfsense.views.report.story import Step, Story, Turn
 
 LONGEST_PROMPT = 400
@@ -44,7 +46,7 @@ class _Teller:
         self.plans: set[int] = set()
         self.times: dict[int, float] = {}  # by line
         self.episodes: dict[tuple[str, str], Step] = {}
-        self.recent: dict[str, evidence.Recent] = {}  # by agent
+        self.recent: dict[str, Recent] = {}  # by agent
         self.percent = 0  # of the context, before the moment in hand
         self.has_main_thread = False
         self.at = 0.0
@@ -61,9 +63,9 @@ class _Teller:
         elif not self.story.turns:
             self._add_turn(Turn(self.at), moment.line)
         if moment.agent not in self.recent:
-            self.recent[moment.agent] = evidence.Recent()
+            self.recent[moment.agent] = Recent()
         for event in moment.events:
-            self.recent[moment.agent].note(event)
+            self.recent[moment.agent].note(event, facts)
             self._note_event(event, moment.agent, facts)
         for finding in findings:
             self._note_finding(finding, moment, facts)
@@ -173,16 +175,23 @@ class _Teller:
         if step.kind == "problem":
             step.evidence = evidence.of(finding, self.recent[moment.agent], moment.events)
         # An episode that gets worse is still one problem.
-        if not finding.by and (earlier := self.episodes.get((moment.agent, finding.episode))):
+        marks = [(moment.agent, mark) for mark in _marks_of(finding)]
+        if earlier := next(filter(None, map(self.episodes.get, marks)), None):
             earlier.evidence = step.evidence
             earlier.text = step.text
             earlier.severe = step.severe
             return
         if step.kind == "problem":
-            self.episodes[moment.agent, finding.episode] = step
+            self.episodes |= dict.fromkeys(marks, step)
         turn.steps.append(step)
         if not finding.by:
             turn.lessons += lessons.of_finding(finding, facts, at)
+
+
+def _marks_of(finding: Finding) -> list[str]:
+    """Findings that share one are the same problem, as are two loops that share an attempt."""
+    attempts = finding.rests_on if finding.check == retry_loop.NAME else []
+    return [] if finding.by else [finding.episode, *map(str, attempts)]
 
 
 def _asked(prompt: Prompt) -> tuple[str, str]:

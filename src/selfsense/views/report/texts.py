@@ -9,6 +9,7 @@ from selfsense.model.call import Call
 LONGEST_COMMAND = 1500
 NO_MOVE = re.compile(r"""^cd +(["']?)\./?\1(?: *2>/dev/null)? *(?:&&|;|\n)\s*""")
 CUT = "\n[The rest is in the transcript.]"
+CUT_WITHIN = "\n[More is in the transcript.]\n"
 
 
 def whole(text: str, most: int) -> str:
@@ -19,6 +20,12 @@ def whole(text: str, most: int) -> str:
     return "\n".join(map(without_controls, kept.strip().splitlines()))
 
 
+def both_ends(masked: str, most: int) -> str:
+    if len(masked) > most:
+        masked = f"{masked[: most // 2]}{CUT_WITHIN}{masked[-most // 2 :]}"
+    return "\n".join(map(without_controls, masked.strip("\n").splitlines()))
+
+
 def short_and_whole(text: str, short: int, most: int) -> tuple[str, str]:
     """The second is empty if the first says it all."""
     in_full = whole(text, most)
@@ -27,4 +34,9 @@ def short_and_whole(text: str, short: int, most: int) -> tuple[str, str]:
 
 
 def command_of(call: Call) -> str:
-    return whole(NO_MOVE.sub("", call.command), LONGEST_COMMAND) if call.command else call.label
+    """Or else the tool, with all of its path."""
+    if call.command:
+        return whole(NO_MOVE.sub("", call.command), LONGEST_COMMAND)
+    if call.path and call.label.endswith("…"):
+        return whole(f"{call.label.split()[0]} {call.path}", LONGEST_COMMAND)
+    return call.label

@@ -1,0 +1,151 @@
+"""A call, an edit or some words as an exhibit: masked, and cut to the lines that matter."""
+
+import difflib
+import textwrap
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from selfsense.base.display import count, without_controls
+from selfsense.base.lists import contains_any
+from selfsense.base.secrets.masking import mask
+from selfsense.model.call import Call
+from selfsense.model.edit import Edit
+from selfsense.review import abridging, entries
+from selfsense.views.report import steps, texts
+from selfsense.views.report.story import Exhibit
+
+ROOM = 900  # characters
+LESS_ROOM = 500
+LONGEST_WHOLE = 6000
+LONGEST_READ = 40_000
+MOST_LISTED = 10
+CONTEXT = 2  # lines, on each side of one that matters
+DIFF_HEADER = 2  # lines
+LONGEST_LINE = 240
+OUTCOMES = {
+    "failed": "failed",
+    "refused": "refused, so it never ran",
+    "pending": "still running",
+    "empty": "brought back nothing",
+    "futile": "had no effect",
+}
+
+
+def of_call(label: str, call: Call, about: Sequence[str] = (), room: int = ROOM) -> Exhibit:
+    command = ("$ " if call.command else "") + texts.command_of(call)
+    output = mask(entries.output_of(call))
+    lines = abridging.lines_of(output, LONGEST_LINE)
+    places = range(len(lines))
+    ends = [place for pair in zip(reversed(places), places, strict=True) for place in pair]
+    verdicts = [line for line in (call.error, *(run.line for run in call.runs)) if line]
+    telling = _holding(lines, verdicts)[-1:] + _round(_holding(lines, about), lines)
+    telling += abridging.telling(lines, abridging.IN_OUTPUT)[::-1]
+    shown = abridging.chosen(lines, room, [*places[-1:], *telling], ends)
+    if outcome := OUTCOMES.get(call.status):
+        label += f" ({outcome})"
+    short = f"{abridging.of_prose(command, LESS_ROOM)}\n{shown}"
+    return _exhibit(label, short, f"{command}\n{output}")
+
+
+def of_edit(edit: Edit, call: Call, about: Sequence[str] = (), room: int = ROOM) -> Exhibit:
+    label = f"The agent {steps.EDITS[edit.kind]} {edit.path}"
+    if entries.is_a_secret_file(edit.path):
+        return Exhibit(label, entries.WITHHELD)
+    lines = _diff(edit)
+    if not lines:  # a command made it, and its text is not known
+        return of_call(label, call, room=LESS_ROOM)
+    changed = [place for place, line in enumerate(lines) if line.startswith(("+", "-"))]
+    added = [place for place in changed if lines[place].startswith("+")]
+    marked = [place for place in _holding(lines, about) if place in changed]
+    # Both sides get their turn, so that a long removal does not hide what replaced it.
+    by_turns = sorted(changed, key=lambda place: _rank(place, added, changed))
+    shown = abridging.chosen(
+        [_clipped(line) for line in lines],
+        room,
+        _round(marked, lines),
+        _round(marked or by_turns, lines),
+    )
+    exhibit = _exhibit(label, shown, "\n".join(lines))
+    exhibit.is_diff = True
+    return exhibit
+
+
+def of_words(label: str, text: str, about: Sequence[str] = (), room: int = LESS_ROOM) -> Exhibit:
+    """The lines round what it is `about`, which may qualify it; or else both its ends."""
+    masked = _masked(text)
+    lines = _lines(masked)
+    wanted = [letters for letters in map(_letters, about) if letters]
+    places = _holding(list(map(_letters, lines)), wanted)
+    if not places or len(masked) <= room:
+        return _exhibit(label, abridging.of_prose(masked, room), masked)
+    near = _round(places, lines)
+    return _exhibit(label, abridging.chosen(lines, room, places, near), masked)
+
+
+def of_many(label: str, calls: list[Call], most: int = MOST_LISTED) -> Exhibit:
+    """A line for each, so that one can see what was not done."""
+    shown = [_with_outcome(call.label, call) for call in calls[-most:]]
+    if earlier := len(calls) - len(shown):
+        shown.insert(0, f"{abridging.GAP} {count(earlier, 'earlier call')}")
+    whole = [_with_outcome(texts.command_of(call), call) for call in calls]
+    return _exhibit(label, "\n".join(shown), "\n".join(whole))
+
+
+def _with_outcome(command: str, call: Call) -> str:
+    result, detail = steps.result_of(call)
+    if result == "ran" and call.runs:  # it shows neither a pass nor a failure
+        last_line = "".join(_lines(mask(entries.output_of(call)))[-1:])
+        result, detail = ("ended with", last_line) if last_line else ("printed nothing", "")
+    outcome = ": ".join(filter(None, (result, detail)))
+    return f"{command} → {outcome}" if outcome and outcome != "ran" else command
+
+
+def _exhibit(label: str, shown: str, masked: str) -> Exhibit:
+    if shown.split() == masked.split():
+        return Exhibit(label, shown.strip("\n"))
+    return Exhibit(label, shown.strip("\n"), whole=texts.both_ends(masked, LONGEST_WHOLE))
+
+
+def _masked(text: str) -> str:
+    """A line is left out whole, since a cut could part a secret from what marks it."""
+    return mask(text[:LONGEST_READ].rpartition("\n")[0] if text[LONGEST_READ:] else text)
+
+
+def _diff(edit: Edit) -> list[str]:
+    before, after = (
+        _masked(text).expandtabs(2).splitlines() for text in (edit.removed, edit.added)
+    )
+    rows = list(difflib.unified_diff(before, after, n=CONTEXT, lineterm=""))[DIFF_HEADER:]
+    rows = [row for row in rows if row[1:].strip() and not row.startswith("@@")]
+    code = textwrap.dedent("\n".join(without_controls(row[1:]) for row in rows)).split("\n")
+    return [f"{row[0]} {line}" for row, line in zip(rows, code, strict=False)]
+
+
+def _rank(place: int, added: list[int], changed: list[int]) -> int:
+    """How many lines of its own side come before it."""
+    before = bisect_left(added, place)
+    return before if added[before : before + 1] == [place] else bisect_left(changed, place) - before
+
+
+def _lines(text: str) -> list[str]:
+    return abridging.lines_of(text, abridging.LONGEST_LINE)
+
+
+def _clipped(line: str) -> str:
+    return line[:LONGEST_LINE] + abridging.GAP if line[LONGEST_LINE:] else line
+
+
+def _holding(lines: list[str], parts: Sequence[str]) -> list[int]:
+    parts = [part.removesuffix(abridging.GAP) for part in parts if part]
+    return [place for place, line in enumerate(lines) if contains_any(line, parts)]
+
+
+def _round(places: list[int], lines: list[str]) -> list[int]:
+    """These, and then their neighbours, the nearest first."""
+    steps_away = sorted(range(-CONTEXT, CONTEXT + 1), key=lambda step: (abs(step), -step))
+    near = [place + step for step in steps_away for place in places]
+    return [place for place in near if 0 <= place < len(lines)]
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
