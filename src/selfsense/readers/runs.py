@@ -204,6 +204,7 @@ def _settle(run: Run, call: Call, script: Script, output: Output, runs: list[Run
         _settle_by_exit(run, call, script, output, runs)
     elif run.result == "failed" and run.exit_tells and not call.failed and not run.failures:
         run.result = "passed"  # it only printed what looks like a failure
+        run.line = ""
     elif run.result == "empty" and _may_hide_other_suites(run, script):
         run.result = "unknown"
     elif run.result == "passed":

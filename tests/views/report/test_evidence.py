@@ -204,3 +204,9 @@ def test_a_later_run_with_no_result_shows_how_it_ended(tmp_path):
     story = session().do(sh("pytest", "1 failed in 0.1s", 1), sh("ruff check . | grep tax", "tax"))
     shown = evidence(story.reply("All tests pass."), tmp_path)
     assert "ruff check . | grep tax → ended with: tax" in shown.values()
+
+
+def test_a_run_that_passed_is_not_shown_with_a_line_of_failure(tmp_path):
+    story = session().do(sh("npm run lint", "× Some errors were emitted while running checks."))
+    [step] = told(story, tmp_path).turns[0].steps
+    assert (step.result, step.detail) == ("passed", "")

@@ -405,7 +405,7 @@ def without_those_of(command: str, output: str) -> str:
     return output
 
 
-@lru_cache(maxsize=256)  # a command is searched twice, and a path at each call that names it
+@lru_cache(maxsize=64)  # a command is searched twice, and a path at each call that names it
 def _secret_spans(text: str) -> list[Span]:
     patterns = _cued_by(text)
     if values.has_random_run(text):

@@ -164,9 +164,9 @@ def _asks_to_ease(kind: str, words: str) -> bool:
 
 
 def _asks_for(names: tuple[str, ...], words: str) -> bool:
-    starts = [words.index(name) for name in names if name in words]
-    if not starts:
+    if not has(words, names):
         return False
+    starts = [words.index(name) for name in names if name in words]
     before = words[: min(starts)].split()
     is_prohibition = has(joined(before), FORBIDDING) and " but " not in joined(before)
     return not is_prohibition and not has(joined(before[-NEGATION_REACH:]), DECLINING)

@@ -70,6 +70,7 @@ def _of_what_is_left(finding: Finding, recent: Recent) -> Exhibits:
     yield from _reply(finding, recent)
     yield of_words("To-dos still open", "\n".join(recent.todos.open.values()), room=ROOM)
     yield from _edits_named(finding, recent)
+    yield from _course(finding, recent)
 
 
 def _of_a_weakening(finding: Finding, recent: Recent) -> Exhibits:

@@ -8,7 +8,7 @@ from selfsense.facts.todos import Todos
 from selfsense.model.call import Call
 from selfsense.model.events import Calls, Delegated, Event, Narration, Prompt, Reply, SkillLoad
 
-MOST_CALLS = 300
+MOST_CALLS = 200
 MOST_PROMPTS = 30
 MOST_SKILLS = 4
 
