@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-MOST_WORDS = 15_000
+MOST_WORDS = 10_000
 LONGEST_WORD = 40  # a longer one is seldom met again
 _SMALL_LETTERS = bytes(
     byte if bytes([byte]).isalpha() else ord(" ") for byte in bytes(range(256)).lower()

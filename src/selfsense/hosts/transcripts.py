@@ -12,7 +12,7 @@ from selfsense.hosts import table
 from selfsense.hosts.moments import Moment, NotATranscript
 
 LONGEST_LINE = 64 * 1024 * 1024
-BUFFER = 1024 * 1024
+BUFFER = 128 * 1024
 OPENING_LINES = 200  # a transcript shows what it is within these
 # Where hosts name the session to which a file belongs. The first that is there counts.
 SESSION_FIELDS = (

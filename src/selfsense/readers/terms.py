@@ -27,14 +27,14 @@ _PUNCTUATION = b"!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~0123456789"
 _TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 
 
-class _TermsByWord(dict[bytes, list[int]]):
+class _TermsByWord(dict[bytes, tuple[int, ...]]):
     """Each word's terms, worked out when it is first seen."""
 
-    def __missing__(self, word: bytes) -> list[int]:
+    def __missing__(self, word: bytes) -> tuple[int, ...]:
         if len(self) > MOST_CACHED_WORDS:
             self.clear()
         stems = _stems(word[:LONGEST_WORD].decode("utf-8", "ignore"))
-        hashes = [signature(stem) & TERM_MASK for stem in stems]
+        hashes = tuple(signature(stem) & TERM_MASK for stem in stems)
         if len(word) <= LONGEST_CACHED_WORD:
             self[word] = hashes
         return hashes

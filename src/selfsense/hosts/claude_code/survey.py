@@ -11,7 +11,8 @@ from selfsense.model.events import USUAL_WINDOWS
 # Later models have a window of a million tokens, or may be given one.
 SMALL_WINDOW_MODELS = re.compile(r"claude-3|haiku-4|-4-[015]\b|-4-20\d{6}")
 LARGE_WINDOW = 1_000_000
-BLOCK = 1024 * 1024  # and on to the end of its last line; a longer line is a tool's output
+BLOCK = 128 * 1024  # and on to the end of its last line
+LONGEST_LINE = 1024 * 1024  # a longer one is a tool's output
 BOUNDARY = b'"compact_boundary"'
 USAGE = b'"usage"'
 
@@ -38,7 +39,7 @@ def _records_with_sizes(path: Path) -> list[dict[str, object]]:
     lines = []
     latest = b""
     with path.open("rb") as file:
-        while block := file.read(BLOCK) + file.readline(BLOCK):
+        while block := file.read(BLOCK) + file.readline(LONGEST_LINE):
             start = 0
             while (found := block.find(BOUNDARY, start)) >= 0:
                 opening, end = _line_round(found, block)
