@@ -68,7 +68,7 @@ def test_a_stale_claim_shows_the_run_then_the_edit_then_all_that_followed(tmp_pa
         "You had asked": "Fix the totals",
         "The run": "$ pytest\n4 passed in 0.1s",
         "The agent edited tax.py": "- old\n+ rate = 2",
-        "After that, all the agent's commands and edits": "git status",
+        "After that, the agent's commands and edits": "git status",
         "The reply": "All tests pass.",
     }
 

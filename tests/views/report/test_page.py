@@ -354,6 +354,15 @@ def test_a_problem_shows_what_it_rests_on(opened):
     assert opened.sticking_out() == []
 
 
+def test_a_link_to_a_problem_taller_than_the_window_shows_its_heading(browser, hooks):
+    output = "\n".join(f"error: {letter * 5}" for letter in "abcdefghijklmnopqrstuvwxyz")
+    session().do(*[sh("make deploy", output, 2)] * 3).save(hooks.project / "0.jsonl")
+    page = Page(browser, write(hooks, "."), NARROW)
+    page.one(".examples a").click()
+    assert not page.is_in_sight(page.focused)
+    assert page.is_in_sight(page.one(".finding p"))
+
+
 def test_what_is_cut_opens_and_a_heredoc_keeps_its_lines(opened):
     assert "python - <<'EOF' …" in opened.texts(".step code")
     for summary in opened.all(".whole summary"):

@@ -57,7 +57,7 @@ def _course(finding: Finding, recent: Recent) -> Exhibits:
     later = recent.after(named[-1]) if named else recent.in_turn(recent.turn)
     since = "After that" if named else "In this turn"
     if acted := [each.call for each in later if _does_something(each.call)]:
-        yield of_many(f"{since}, all the agent's commands and edits", acted)
+        yield of_many(f"{since}, the agent's commands and edits", acted)
     else:
         yield Exhibit(since, "The agent ran no command and made no edit.")
 
@@ -213,7 +213,7 @@ def _of_instructions(finding: Finding, recent: Recent) -> Exhibits:
             yield of_words("You said", asked.prompt.text, [quoted], ROOM)
             since = [each.call for each in recent.done if each.turn >= asked.turn]
             edited = "\n".join(distinct(path for call in since for path in call.edited))
-            yield of_words("All the files that the agent has edited since", edited or "None.")
+            yield of_words("The files that the agent has edited since", edited or "None.")
 
 
 def _of_words(finding: Finding, recent: Recent) -> Exhibits:

@@ -34,8 +34,10 @@ function goToTarget(hash) {
   const target = byId(id)?.hasAttribute("tabindex") ? byId(id) : fallback;
   target.closest("details")?.setAttribute("open", "");
   target.focus({ preventScroll: true });
+  // A tall problem, if centred, would have its heading out of sight.
+  const isSmallLine = target.matches("li") && target.offsetHeight < innerHeight / 2;
   if (target.matches("h1, article > nav + h2")) scrollTo(0, 0);
-  else target.scrollIntoView({ block: target.matches("li") ? "center" : "start" });
+  else target.scrollIntoView({ block: isSmallLine ? "center" : "start" });
 }
 
 // The link is gone if its list or its session has been drawn again.
