@@ -63,8 +63,8 @@ def tagged(text: str, tag: str) -> str:
     return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].strip()
 
 
-def both_ends(text: str, most: int = LONGEST_PROSE) -> str:
+def both_ends(text: str, most: int = LONGEST_PROSE, between: str = "\n\n") -> str:
     """A long text's start and end, which is where it says what it wants and how it went."""
     if len(text) <= most:
         return text
-    return f"{text[: most // 2]}\n\n{text[-most // 2 :]}"
+    return f"{text[: most // 2]}{between}{text[-most // 2 :]}"

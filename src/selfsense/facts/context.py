@@ -22,13 +22,12 @@ class Context(Record):
     measured: bool = False  # the host reports usage, so `tokens` is no estimate
     host_window: int = 0
     compacted_at: int = 0
-    whole_session: int = 0
+    whole_session: int = 0  # the one window of a recorded session, learnt from all of it
     compactions: int = 0
 
     def note_usage(self, event: Usage) -> None:
         self.host_window = event.window or self.host_window
         self.compacted_at = event.compacted_at or self.compacted_at
-        self.whole_session = event.whole_session or self.whole_session
         if event.tokens:
             self.tokens = event.tokens
             self.measured = True

@@ -114,7 +114,6 @@ class Usage(Event):
     tokens: int = 0
     window: int = 0
     compacted_at: int = 0
-    whole_session: int = 0  # the one window of a recorded session, learnt from all of it
     estimated: int = 0  # growth since the last such event
 
 

@@ -93,8 +93,8 @@ def _note_filters(run: Run, command: Command, script: Script) -> None:
     for each in filters:
         # Searching the output for one file shows nothing about the others.
         is_search = each.program in ("grep", "egrep", "rg") and not each.has_flag("v")
-        if is_search and not contains_any(_sought_by(each).lower(), FAILURE_WORDS):
-            run.only = run.only or errors.excerpt_line(_sought_by(each))
+        if is_search and not contains_any((sought := _sought_by(each)).lower(), FAILURE_WORDS):
+            run.only = run.only or errors.excerpt_line(sought)
 
 
 def _sought_by(search: Command) -> str:

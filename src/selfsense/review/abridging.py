@@ -19,11 +19,15 @@ def of_prose(text: str, most: int) -> str:
 
 
 def of_output(text: str, most: int) -> str:
-    """How a command ended is mostly at the end."""
-    lines = lines_of(text, min(LONGEST_LINE, most))
+    return of_output_lines(lines_of(text, min(LONGEST_LINE, most)), most, [])
+
+
+def of_output_lines(lines: list[str], most: int, wanted: list[int]) -> str:
+    """How a command ended is mostly at the end. The `wanted` lines come next."""
     places = list(range(len(lines)))
     ends = [place for pair in zip(reversed(places), places, strict=True) for place in pair]
-    return chosen(lines, most, [*places[-1:], *reversed(telling(lines, IN_OUTPUT))], ends)
+    first = [*places[-1:], *wanted, *reversed(_telling(lines, IN_OUTPUT))]
+    return chosen(lines, most, first, ends)
 
 
 def of_diff(text: str, most: int) -> str:
@@ -31,7 +35,7 @@ def of_diff(text: str, most: int) -> str:
     removed = [place for place, line in enumerate(lines) if line.startswith("-")]
     added = [place for place, line in enumerate(lines) if not line.startswith("-")]
     in_turn = [each[n] for n in range(len(lines)) for each in (added, removed) if n < len(each)]
-    return chosen(lines, most, telling(lines, IN_A_DIFF), in_turn)
+    return chosen(lines, most, _telling(lines, IN_A_DIFF), in_turn)
 
 
 def diff_of(removed: str, added: str) -> str:
@@ -48,7 +52,7 @@ def lines_of(text: str, longest: int) -> list[str]:
     return list(map(without_controls, cut))
 
 
-def telling(lines: list[str], signs: tuple[str, ...]) -> list[int]:
+def _telling(lines: list[str], signs: tuple[str, ...]) -> list[int]:
     return [place for place, line in enumerate(lines) if contains_any(line.lower(), signs)]
 
 

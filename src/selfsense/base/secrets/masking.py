@@ -388,8 +388,7 @@ def excerpt(text: str, most: int) -> str:
 
 def mask(text: str) -> str:
     text = without_escapes(text)
-    spans = _secret_spans(text)
-    return _masked(text, spans) if spans else text
+    return _masked(text, _secret_spans(text))
 
 
 def without_those_of(command: str, output: str) -> str:
@@ -410,7 +409,7 @@ def _secret_spans(text: str) -> list[Span]:
     patterns = _cued_by(text)
     if values.has_random_run(text):
         patterns.update(_WITHOUT_CUES)
-    return sorted(span for pattern in patterns for span in pattern.spans(text)) if patterns else []
+    return sorted(span for pattern in patterns for span in pattern.spans(text))
 
 
 def _cued_by(text: str) -> set[Pattern]:

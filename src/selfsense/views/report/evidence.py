@@ -15,6 +15,7 @@ from selfsense.readers.paths import file_name
 from selfsense.views.report.exhibits import LESS_ROOM, ROOM, of_call, of_edit, of_many, of_words
 from selfsense.views.report.recent import Asked, Done, Recent
 from selfsense.views.report.story import Exhibit
+from selfsense.views.report.texts import as_typed
 
 Exhibits = Iterator[Exhibit]
 
@@ -192,9 +193,8 @@ def _of_a_fault(finding: Finding, recent: Recent) -> Exhibits:
     for asked in since:
         is_report = asked.reports_the_fault or asked.turn == first_turn
         yield _prompt("You reported" if is_report else "You said", asked)
-        edited = [path for each in recent.in_turn(asked.turn) for path in each.call.edited]
         if asked is not since[-1]:
-            yield of_words("The agent then edited", "\n".join(distinct(edited)))
+            yield of_words("The agent then edited", _files_edited(recent.in_turn(asked.turn)))
     if finding.rests_on:
         yield from _course(finding, recent)
         yield from _reply(finding, recent)
@@ -211,8 +211,7 @@ def _of_instructions(finding: Finding, recent: Recent) -> Exhibits:
         holding = [each for each in recent.asked if quoted in " ".join(each.prompt.text.split())]
         for asked in (holding or list(recent.asked))[-1:]:
             yield of_words("You said", asked.prompt.text, [quoted], ROOM)
-            since = [each.call for each in recent.done if each.turn >= asked.turn]
-            edited = "\n".join(distinct(path for call in since for path in call.edited))
+            edited = _files_edited([each for each in recent.done if each.turn >= asked.turn])
             yield of_words("The files that the agent has edited since", edited or "None.")
 
 
@@ -249,8 +248,7 @@ def _request(recent: Recent) -> Exhibits:
 
 
 def _prompt(label: str, asked: Asked) -> Exhibit:
-    prompt = asked.prompt
-    return of_words(label, f"/{prompt.name} {prompt.text}" if prompt.command else prompt.text)
+    return of_words(label, as_typed(asked.prompt))
 
 
 def _said_before(done: Done) -> Exhibits:
@@ -271,6 +269,10 @@ def _edits_named(finding: Finding, recent: Recent) -> Exhibits:
     named.sort(key=lambda each: bool(each[0].signs))  # one that left a stub says more
     latest = {edit.path: (edit, call) for edit, call in named}
     yield from (of_edit(*each) for each in list(latest.values())[-MOST_EDITS:])
+
+
+def _files_edited(done: list[Done]) -> str:
+    return "\n".join(distinct(path for each in done for path in each.call.edited))
 
 
 def _edits_by(calls: list[Call]) -> list[tuple[Edit, Call]]:

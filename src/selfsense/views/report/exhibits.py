@@ -2,7 +2,6 @@
 
 import difflib
 import textwrap
-from bisect import bisect_left
 from collections.abc import Sequence
 
 from selfsense.base.display import count, without_controls
@@ -35,12 +34,9 @@ def of_call(label: str, call: Call, about: Sequence[str] = (), room: int = ROOM)
     command = ("$ " if call.command else "") + texts.command_of(call)
     output = mask(entries.output_of(call))
     lines = abridging.lines_of(output, LONGEST_LINE)
-    places = range(len(lines))
-    ends = [place for pair in zip(reversed(places), places, strict=True) for place in pair]
     verdicts = [line for line in (call.error, *(run.line for run in call.runs)) if line]
-    telling = _holding(lines, verdicts)[-1:] + _round(_holding(lines, about), lines)
-    telling += abridging.telling(lines, abridging.IN_OUTPUT)[::-1]
-    shown = abridging.chosen(lines, room, [*places[-1:], *telling], ends)
+    wanted = _holding(lines, verdicts)[-1:] + _round(_holding(lines, about), lines)
+    shown = abridging.of_output_lines(lines, room, wanted)
     if outcome := OUTCOMES.get(call.status):
         label += f" ({outcome})"
     short = f"{abridging.of_prose(command, LESS_ROOM)}\n{shown}"
@@ -54,16 +50,13 @@ def of_edit(edit: Edit, call: Call, about: Sequence[str] = (), room: int = ROOM)
     lines = _diff(edit)
     if not lines:  # a command made it, and its text is not known
         return of_call(label, call, room=LESS_ROOM)
-    changed = [place for place, line in enumerate(lines) if line.startswith(("+", "-"))]
-    added = [place for place in changed if lines[place].startswith("+")]
+    changed = _changed_by_turns(lines)
     marked = [place for place in _holding(lines, about) if place in changed]
-    # Both sides get their turn, so that a long removal does not hide what replaced it.
-    by_turns = sorted(changed, key=lambda place: _rank(place, added, changed))
     shown = abridging.chosen(
         [_clipped(line) for line in lines],
         room,
         _round(marked, lines),
-        _round(marked or by_turns, lines),
+        _round(marked or changed, lines),
     )
     exhibit = _exhibit(label, shown, "\n".join(lines))
     exhibit.is_diff = True
@@ -84,26 +77,27 @@ def of_words(label: str, text: str, about: Sequence[str] = (), room: int = LESS_
 
 def of_many(label: str, calls: list[Call], most: int = MOST_LISTED) -> Exhibit:
     """A line for each, so that one can see what was not done."""
-    shown = [_with_outcome(call.label, call) for call in calls[-most:]]
+    ended = [(call, _outcome_of(call)) for call in calls]
+    shown = [call.label + outcome for call, outcome in ended[-most:]]
     if earlier := len(calls) - len(shown):
         shown.insert(0, f"{abridging.GAP} {count(earlier, 'earlier call')}")
-    whole = [_with_outcome(texts.command_of(call), call) for call in calls]
+    whole = [texts.command_of(call) + outcome for call, outcome in ended]
     return _exhibit(label, "\n".join(shown), "\n".join(whole))
 
 
-def _with_outcome(command: str, call: Call) -> str:
+def _outcome_of(call: Call) -> str:
     result, detail = steps.result_of(call)
     if result == "ran" and call.runs:  # it shows neither a pass nor a failure
         last_line = "".join(_lines(mask(entries.output_of(call)))[-1:])
         result, detail = ("ended with", last_line) if last_line else ("printed nothing", "")
     outcome = ": ".join(filter(None, (result, detail)))
-    return f"{command} → {outcome}" if outcome and outcome != "ran" else command
+    return f" → {outcome}" if outcome and outcome != "ran" else ""
 
 
 def _exhibit(label: str, shown: str, masked: str) -> Exhibit:
     if shown.split() == masked.split():
         return Exhibit(label, shown.strip("\n"))
-    return Exhibit(label, shown.strip("\n"), whole=texts.both_ends(masked, LONGEST_WHOLE))
+    return Exhibit(label, shown.strip("\n"), whole=texts.whole_at_both_ends(masked, LONGEST_WHOLE))
 
 
 def _masked(text: str) -> str:
@@ -121,10 +115,11 @@ def _diff(edit: Edit) -> list[str]:
     return [f"{row[0]} {line}" for row, line in zip(rows, code, strict=False)]
 
 
-def _rank(place: int, added: list[int], changed: list[int]) -> int:
-    """How many lines of its own side come before it."""
-    before = bisect_left(added, place)
-    return before if added[before : before + 1] == [place] else bisect_left(changed, place) - before
+def _changed_by_turns(diff: list[str]) -> list[int]:
+    """Both sides get their turn, so that a long removal does not hide what replaced it."""
+    sides = [[place for place, line in enumerate(diff) if line[0] == sign] for sign in "+-"]
+    ranked = sorted(each for side in sides for each in enumerate(side))
+    return [place for _, place in ranked]
 
 
 def _lines(text: str) -> list[str]:

@@ -204,8 +204,7 @@ def _asked(prompt: Prompt) -> tuple[str, str]:
                 return excerpt(f"Plan: {heading}", LONGEST_PROMPT), texts.whole(
                     prompt.text, LONGEST_PLAN
                 )
-    typed = f"/{prompt.name} {prompt.text}" if prompt.command else prompt.text
-    return texts.short_and_whole(typed, LONGEST_PROMPT, LONGEST_WHOLE_PROMPT)
+    return texts.short_and_whole(texts.as_typed(prompt), LONGEST_PROMPT, LONGEST_WHOLE_PROMPT)
 
 
 def _thinned(points: list[tuple[int, int]]) -> list[tuple[int, int]]:

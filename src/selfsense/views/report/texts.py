@@ -3,8 +3,10 @@
 import re
 
 from selfsense.base.display import clip, without_controls
+from selfsense.base.fields import both_ends
 from selfsense.base.secrets.masking import READ_AHEAD, mask
 from selfsense.model.call import Call
+from selfsense.model.events import Prompt
 
 LONGEST_COMMAND = 1500
 NO_MOVE = re.compile(r"""^cd +(["']?)\./?\1(?: *2>/dev/null)? *(?:&&|;|\n)\s*""")
@@ -17,13 +19,19 @@ def whole(text: str, most: int) -> str:
     masked = mask(text[: most + 2 * READ_AHEAD])
     is_cut = len(text) > most + 2 * READ_AHEAD
     kept = masked[: min(most, max(0, len(masked) - READ_AHEAD))] + CUT if is_cut else masked
-    return "\n".join(map(without_controls, kept.strip().splitlines()))
+    return _as_text(kept.strip())
 
 
-def both_ends(masked: str, most: int) -> str:
-    if len(masked) > most:
-        masked = f"{masked[: most // 2]}{CUT_WITHIN}{masked[-most // 2 :]}"
-    return "\n".join(map(without_controls, masked.strip("\n").splitlines()))
+def whole_at_both_ends(masked: str, most: int) -> str:
+    return _as_text(both_ends(masked, most, CUT_WITHIN).strip("\n"))
+
+
+def _as_text(masked: str) -> str:
+    return "\n".join(map(without_controls, masked.splitlines()))
+
+
+def as_typed(prompt: Prompt) -> str:
+    return f"/{prompt.name} {prompt.text}" if prompt.command else prompt.text
 
 
 def short_and_whole(text: str, short: int, most: int) -> tuple[str, str]:
