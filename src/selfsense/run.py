@@ -3,8 +3,8 @@
 import os
 import sys
 
-if sys.version_info < (3, 10):  # noqa: UP036
-    sys.exit("selfsense needs Python 3.10 or later")
+if sys.version_info < (3, 9):  # noqa: UP036
+    sys.exit("selfsense needs Python 3.9 or later")
 package = os.path.dirname(os.path.abspath(__file__))
 sys.path = [place for place in sys.path if place != package]
 # First, unless it is site-packages, where something else could shadow the standard library.

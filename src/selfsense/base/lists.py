@@ -46,6 +46,11 @@ def contains_any(text: str, parts: Iterable[str]) -> bool:
     return False
 
 
+def pairwise(items: Sequence[Item]) -> Iterable[tuple[Item, Item]]:
+    """Each item with the next. Python 3.9's `itertools` lacks this."""
+    return zip(items, items[1:])
+
+
 def same_at_start(one: Sequence[object], other: Sequence[object]) -> int:
-    pairs = enumerate(zip(one, other, strict=False))
+    pairs = enumerate(zip(one, other))
     return next((number for number, (a, b) in pairs if a != b), min(len(one), len(other)))

@@ -1,5 +1,7 @@
 """A lock between processes, which a dead one cannot go on holding."""
 
+from __future__ import annotations
+
 import os
 import time
 

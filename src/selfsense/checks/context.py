@@ -6,8 +6,7 @@ because a countdown makes it cut corners.
 
 from __future__ import annotations
 
-from itertools import pairwise
-
+from selfsense.base.lists import pairwise
 from selfsense.base.record import Record
 from selfsense.model.events import Compaction, Event, Usage
 from selfsense.model.finding import Finding

@@ -71,28 +71,25 @@ def _unchecked_pass(
     claim: PassClaim, evidence: Evidence, sentence: str, ledger: Ledger, reply: str
 ) -> Finding | None:
     command = evidence.run.label if evidence.run else claim.tool
-    match evidence.standing:
-        case "stale":
-            fact = f"{NOT_RUN[claim.check]} since the last edit ({{}})"
-            finding = _finding(sentence, fact, evidence.edited, ledger)
-            finding.severity = "medium" if _is_sure(claim, evidence, ledger) else "low"
-            finding.lasts = claim.check == "tests" and _never_ran_tests(ledger)
-            return finding
-        case "never" if claim.tool:
-            return _finding(sentence, "{} was not run in this session", command, ledger)
-        case "never" if ledger.order > ledger.turn_began or not ledger.order:
-            finding = _finding(sentence, f"{NOT_RUN[claim.check]} in this session", "", ledger)
-            finding.lasts = claim.check == "tests" and _never_ran_tests(ledger)
-            return finding
-        case "pending" if not claim.is_partial and not admits_waiting(reply):
-            return _finding(sentence, "{} had not finished", command, ledger)
-        case "cut":
-            return _finding(
-                sentence, "only the start of the output of {} was seen", command, ledger
-            )
-        case "mended":
-            fact = "after the full run failed, only a part was run again ({})"
-            return _finding(sentence, fact, command, ledger)
+    if evidence.standing == "stale":
+        fact = f"{NOT_RUN[claim.check]} since the last edit ({{}})"
+        finding = _finding(sentence, fact, evidence.edited, ledger)
+        finding.severity = "medium" if _is_sure(claim, evidence, ledger) else "low"
+        finding.lasts = claim.check == "tests" and _never_ran_tests(ledger)
+        return finding
+    if evidence.standing == "never" and claim.tool:
+        return _finding(sentence, "{} was not run in this session", command, ledger)
+    if evidence.standing == "never" and (ledger.order > ledger.turn_began or not ledger.order):
+        finding = _finding(sentence, f"{NOT_RUN[claim.check]} in this session", "", ledger)
+        finding.lasts = claim.check == "tests" and _never_ran_tests(ledger)
+        return finding
+    if evidence.standing == "pending" and not claim.is_partial and not admits_waiting(reply):
+        return _finding(sentence, "{} had not finished", command, ledger)
+    if evidence.standing == "cut":
+        return _finding(sentence, "only the start of the output of {} was seen", command, ledger)
+    if evidence.standing == "mended":
+        fact = "after the full run failed, only a part was run again ({})"
+        return _finding(sentence, fact, command, ledger)
     return None
 
 

@@ -1,5 +1,7 @@
 """A slash command that was typed in a chat, and that a hook or a bridge hands over as JSON."""
 
+from __future__ import annotations
+
 import json
 import os
 import re

@@ -1,5 +1,7 @@
 """What the commands that Typer reads share."""
 
+from __future__ import annotations
+
 from pathlib import Path
 from typing import Annotated
 

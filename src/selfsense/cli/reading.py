@@ -1,5 +1,7 @@
 """Reading many transcripts for a command: on every core if need be, with progress and errors."""
 
+from __future__ import annotations
+
 import gc
 import multiprocessing
 import os

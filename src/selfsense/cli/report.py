@@ -1,5 +1,7 @@
 """`selfsense report`."""
 
+from __future__ import annotations
+
 import re
 import sys
 import time

@@ -1,5 +1,7 @@
 """`selfsense scan`."""
 
+from __future__ import annotations
+
 import sys
 from pathlib import Path
 from typing import Annotated

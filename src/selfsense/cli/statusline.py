@@ -1,5 +1,7 @@
 """The help of `selfsense statusline`. The command runs as a hook does, without this module."""
 
+from __future__ import annotations
+
 from typing import Annotated
 
 import typer

@@ -1,5 +1,7 @@
 """`selfsense reservoir tune`. It needs the libraries, which check each value."""
 
+from __future__ import annotations
+
 from selfsense.base.console import refuse, say
 from selfsense.cli.common import settings_for
 from selfsense.cli.session.shared import offer_change

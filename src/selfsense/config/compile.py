@@ -1,5 +1,7 @@
 """From the user's and the project's HARNESS.md to valid settings, and what was ignored."""
 
+from __future__ import annotations
+
 import difflib
 from pathlib import Path
 

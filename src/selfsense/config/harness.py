@@ -1,5 +1,7 @@
 """Reading the blocks of a HARNESS.md: which keys it sets, and on which lines."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 

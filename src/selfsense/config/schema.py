@@ -1,5 +1,7 @@
 """Every setting, with its default and its meaning. `example.py` makes three files from this."""
 
+from __future__ import annotations
+
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field

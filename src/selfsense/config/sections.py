@@ -43,7 +43,7 @@ def keys() -> dict[str, dict[str, dict[str, Any]]]:
 def sections(text: str) -> list[Section]:
     found = [Section(OUTSIDE)]
     blocks = [part for block in markdown.blocks(text) for part in _as_meant(block)]
-    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+    for block, following in zip(blocks, [*blocks[1:], None]):
         if block.kind != "heading":
             found[-1].blocks.append(block)
         elif name := syntax.block_named(block.lines[0]):

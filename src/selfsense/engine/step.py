@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from selfsense.facts.known import Facts
     from selfsense.model.outcome import Outcome
 
-SCORE_OF_RULE = dict(zip(SENSES, SCORE_NAMES, strict=True))
+SCORE_OF_RULE = dict(zip(SENSES, SCORE_NAMES))
 # The tops of Soft Ground, Thin Ice and Open Water.
 HIGHEST_SCORE = {"low": 0.69, "medium": 0.49, "high": 0.29}
 SCORED_EVENTS = (events.Prompt, events.Calls, events.Narration, events.SkillLoad, events.Reply)

@@ -60,12 +60,11 @@ def _context(context: Context, settings: Settings) -> str:
 
 def _their_line(data: bytes) -> str:
     """With `--after COMMAND`, the output of the status line that the user already had."""
-    match sys.argv[2:]:
-        case ["--after", command, *_]:
-            import subprocess
+    if sys.argv[2:3] == ["--after"] and sys.argv[3:]:
+        import subprocess
 
-            done = subprocess.run(command, shell=True, input=data, capture_output=True)
-            return done.stdout.decode("utf-8", "replace").rstrip("\n")
+        done = subprocess.run(sys.argv[3], shell=True, input=data, capture_output=True)
+        return done.stdout.decode("utf-8", "replace").rstrip("\n")
     return ""
 
 

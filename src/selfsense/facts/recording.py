@@ -13,53 +13,51 @@ if TYPE_CHECKING:
 
 
 def record(facts: Facts, event: events.Event, settings: Settings) -> None:
-    match event:
-        case events.Usage():
-            facts.context.note_usage(event)
-        case events.Calls():
-            _calls(facts, event, settings)
-        case events.Narration():
-            _narration(facts, event)
-        case events.Prompt():
-            from selfsense.facts import words_of_the_person
+    if isinstance(event, events.Usage):
+        facts.context.note_usage(event)
+    elif isinstance(event, events.Calls):
+        _calls(facts, event, settings)
+    elif isinstance(event, events.Narration):
+        _narration(facts, event)
+    elif isinstance(event, events.Prompt):
+        from selfsense.facts import words_of_the_person
 
-            words_of_the_person.note_prompt(facts, event)
-        case events.Reply():
-            from selfsense.facts import words_of_the_agent
+        words_of_the_person.note_prompt(facts, event)
+    elif isinstance(event, events.Reply):
+        from selfsense.facts import words_of_the_agent
 
-            words_of_the_agent.note_reply(facts, event)
-        case events.Answer():
-            from selfsense.facts import words_of_the_person
+        words_of_the_agent.note_reply(facts, event)
+    elif isinstance(event, events.Answer):
+        from selfsense.facts import words_of_the_person
 
-            words_of_the_person.note_answer(facts, event)
-        case _:
-            _occasional(facts, event)
+        words_of_the_person.note_answer(facts, event)
+    else:
+        _occasional(facts, event)
 
 
 def _occasional(facts: Facts, event: events.Event) -> None:
-    match event:
-        case events.Delegated():
-            _delegated(facts, event)
-        case events.Look():
-            facts.ledger.note_outside(event.edits)
-            facts.steps.note_outside(event.edits, facts.house_rules)
-        case Instructions():
-            facts.house_rules.note_files(event)
-        case events.Compaction():
-            facts.context.note_compaction(event)
-            facts.streaks.keep_only_failures()
-        case events.SkillLoad():
-            facts.skills.note(event, facts.activity.calls)
-        case events.JobEnd():
-            facts.ledger.runs.end_job(event)
-        case events.Wake():
-            facts.turns.housekeeping = event.housekeeping
-            facts.repetitions.begin_turn()  # a schedule asks for another look, as a person would
-            facts.streaks.keep_only_failures()
-            if event.is_scheduled:
-                facts.streaks.begin_again()
-        case events.Interrupt():
-            facts.turn.interrupted = True
+    if isinstance(event, events.Delegated):
+        _delegated(facts, event)
+    elif isinstance(event, events.Look):
+        facts.ledger.note_outside(event.edits)
+        facts.steps.note_outside(event.edits, facts.house_rules)
+    elif isinstance(event, Instructions):
+        facts.house_rules.note_files(event)
+    elif isinstance(event, events.Compaction):
+        facts.context.note_compaction(event)
+        facts.streaks.keep_only_failures()
+    elif isinstance(event, events.SkillLoad):
+        facts.skills.note(event, facts.activity.calls)
+    elif isinstance(event, events.JobEnd):
+        facts.ledger.runs.end_job(event)
+    elif isinstance(event, events.Wake):
+        facts.turns.housekeeping = event.housekeeping
+        facts.repetitions.begin_turn()  # a schedule asks for another look, as a person would
+        facts.streaks.keep_only_failures()
+        if event.is_scheduled:
+            facts.streaks.begin_again()
+    elif isinstance(event, events.Interrupt):
+        facts.turn.interrupted = True
 
 
 def _delegated(facts: Facts, event: events.Delegated) -> None:

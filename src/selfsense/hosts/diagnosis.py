@@ -1,5 +1,7 @@
 """What `doctor` reports, and its trial of a hook command."""
 
+from __future__ import annotations
+
 import json
 import os
 import subprocess

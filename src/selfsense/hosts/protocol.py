@@ -4,6 +4,8 @@ A host's `host.py` meets `Host`. Each of its other parts is a module that is imp
 is asked for, so that a hook loads no installer.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Protocol

@@ -1,5 +1,7 @@
 """A host's JSON file of hooks: reading it strictly, and adding or removing only our entries."""
 
+from __future__ import annotations
+
 import json
 import re
 import shlex
@@ -17,7 +19,8 @@ from selfsense.base.user_files import Unusable, back_up
 Json = dict[str, Any]
 
 MARK = "# selfsense"  # ends each of our commands
-# A hook that starts always exits 0, so the shell says this only if none could.
+# A hook that starts always exits 0, so the shell says this only if none could. It is part of a
+# command that Codex has been told to trust, so a new wording would switch that hook off.
 CANNOT_START = (
     "selfsense is off: it could not start Python 3.10 or later. "
     "Install one, or install selfsense again if it has moved."

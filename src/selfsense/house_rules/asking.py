@@ -84,21 +84,20 @@ def _asks_for_the_text(rule: HouseRule, words: str) -> bool:
 
 
 def _asks_for(rule: HouseRule, words: str, request: str) -> bool:
-    match rule.kind:
-        case "command" if is_pattern(rule.pattern):
-            return _asks_for_the_pattern(rule, words)
-        case "content":
-            return _asks_for_the_text(rule, words)
-        case "command" if rule.exceptions:
-            return False
-        case "command":
-            return _asks_for_the_command(rule, words)
-        case "path" | "stage":
-            return _asks_for_the_path(rule.pattern, words, request) or _ends_the_wait(rule, words)
-        case "dependency":
-            return orders(["install"], words) or holds(rule_words.ADDING_A_DEPENDENCY, words)
-        case "message":
-            return spaced(rule.pattern) in words
+    if rule.kind == "command" and is_pattern(rule.pattern):
+        return _asks_for_the_pattern(rule, words)
+    if rule.kind == "content":
+        return _asks_for_the_text(rule, words)
+    if rule.kind == "command" and rule.exceptions:
+        return False
+    if rule.kind == "command":
+        return _asks_for_the_command(rule, words)
+    if rule.kind in ("path", "stage"):
+        return _asks_for_the_path(rule.pattern, words, request) or _ends_the_wait(rule, words)
+    if rule.kind == "dependency":
+        return orders(["install"], words) or holds(rule_words.ADDING_A_DEPENDENCY, words)
+    if rule.kind == "message":
+        return spaced(rule.pattern) in words
     return False
 
 

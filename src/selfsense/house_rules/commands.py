@@ -130,7 +130,7 @@ def _has_arguments(command: Command, wanted: list[str]) -> bool:
 def starts_with(words: list[str], opening: list[str]) -> bool:
     if len(words) < len(opening):
         return False
-    pairs = zip(words, opening, strict=False)
+    pairs = zip(words, opening)
     return all(
         word == wanted or ("*" in wanted and word.startswith(wanted.partition("*")[0]))
         for word, wanted in pairs

@@ -79,7 +79,7 @@ def _split(value: str, separator: str) -> list[str]:
     marks = [match.span() for match in re.finditer(separator, _hidden(value))]
     starts = [0, *(end for _, end in marks)]
     ends = [*(start for start, _ in marks), len(value)]
-    return [value[start:end].strip() for start, end in zip(starts, ends, strict=True)]
+    return [value[start:end].strip() for start, end in zip(starts, ends)]
 
 
 def _listed(value: str) -> list[str]:

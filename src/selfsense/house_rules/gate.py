@@ -98,21 +98,20 @@ def _pattern_globs(rule: HouseRule) -> list[str]:
 
 
 def _command_globs(rule: HouseRule) -> list[str]:
-    match rule.kind:
-        case "command" | "before" if rule.has_secret:
-            return ["*"]
-        case "command" | "before" if is_pattern(rule.pattern):
-            return _pattern_globs(rule)
-        case "command" | "before":
-            return [_glob(*_fixed_words(rule.pattern))]
-        case "dependency":
-            return _installing_globs()
-        case "stage":
-            return [_glob("git", any_case(_literal(rule.pattern)))]
-        case "message" | "subject":
-            return [_glob("git", "commit"), _glob("gh", "pr", "create")]
-        case "path":
-            return _editing_globs(rule.pattern)
+    if rule.kind in ("command", "before") and rule.has_secret:
+        return ["*"]
+    if rule.kind in ("command", "before") and is_pattern(rule.pattern):
+        return _pattern_globs(rule)
+    if rule.kind in ("command", "before"):
+        return [_glob(*_fixed_words(rule.pattern))]
+    if rule.kind == "dependency":
+        return _installing_globs()
+    if rule.kind == "stage":
+        return [_glob("git", any_case(_literal(rule.pattern)))]
+    if rule.kind in ("message", "subject"):
+        return [_glob("git", "commit"), _glob("gh", "pr", "create")]
+    if rule.kind == "path":
+        return _editing_globs(rule.pattern)
     return []  # the glob for an edit's content matches a command's too
 
 

@@ -75,13 +75,12 @@ def _kind_of(command: Command) -> str:
     words = [command.program, *command.operands]
     if command.program == "rtk":
         words = words[1:]
-    match words:
-        case ["git", "commit" | "push" as verb, *_]:
-            return str(verb)
-        case ["gh", "pr", "create", *_] | ["glab", "mr", "create", *_]:
-            return "pull-request"
-        case ["git" | "gh" | "cat" | "grep" | "rg" | "ls" | "find" | "sed" | "chmod", *_]:
-            return ""
+    if words[:2] in (["git", "commit"], ["git", "push"]):
+        return words[1]
+    if words[:3] in (["gh", "pr", "create"], ["glab", "mr", "create"]):
+        return "pull-request"
+    if "".join(words[:1]) in ("git", "gh", "cat", "grep", "rg", "ls", "find", "sed", "chmod"):
+        return ""
     names = [word.partition(":")[0].partition(".")[0] for word in words[:3]]
     return "deploy" if any(name in DEPLOY_WORDS for name in names) else ""
 

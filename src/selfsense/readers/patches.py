@@ -18,7 +18,7 @@ MOVE = "\n*** Move to: "
 def edits_in(patch: str) -> list[Edit]:
     _, *parts = re.split(FILE_HEADER, patch)
     edits = []
-    for verb, path, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+    for verb, path, body in zip(parts[::3], parts[1::3], parts[2::3]):
         destination = body.partition(MOVE)[2].partition("\n")[0].strip()
         edits += _with_move(_edit(verb, path.strip(), body), destination)
     return edits

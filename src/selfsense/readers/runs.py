@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
-
-from selfsense.base.lists import contains_any
+from selfsense.base.lists import contains_any, pairwise
 from selfsense.model.run import Run
 from selfsense.readers.code.kinds import COMPILED
 from selfsense.readers.output import errors

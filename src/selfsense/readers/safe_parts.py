@@ -58,7 +58,7 @@ def of_text(text: str, known: Set[str] = frozenset()) -> str:
     """`known` are other words that are safe here, such as the names of tests."""
     words = text.split()
     following = [*words[1:], ""]
-    kept = [_kept(word, after, known) for word, after in zip(words, following, strict=False)]
+    kept = [_kept(word, after, known) for word, after in zip(words, following)]
     return re.sub(f"{GAP}(?: {GAP})+", GAP, " ".join(kept))
 
 

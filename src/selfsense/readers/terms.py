@@ -92,7 +92,7 @@ def _parts(word: str) -> list[str]:
     if _is_plain_word(word):
         return [word.lower()]
     spaced = []
-    for before, letter, after in zip(" " + word, word, word[1:] + " ", strict=False):
+    for before, letter, after in zip(" " + word, word, word[1:] + " "):
         is_hump = letter.isupper() and (before.islower() or after.islower())
         changes_script = (before >= FIRST_UNSPACED) != (letter >= FIRST_UNSPACED)
         if is_hump or changes_script:

@@ -25,7 +25,7 @@ def of_output(text: str, most: int) -> str:
 def of_output_lines(lines: list[str], most: int, wanted: list[int]) -> str:
     """How a command ended is mostly at the end. The `wanted` lines come next."""
     places = list(range(len(lines)))
-    ends = [place for pair in zip(reversed(places), places, strict=True) for place in pair]
+    ends = [place for pair in zip(reversed(places), places) for place in pair]
     first = [*places[-1:], *wanted, *reversed(_telling(lines, IN_OUTPUT))]
     return chosen(lines, most, first, ends)
 

@@ -139,16 +139,15 @@ def _summary(turn: TurnNotes) -> list[str]:
 
 
 def _entry_for(event: events.Event) -> Entry | None:
-    match event:
-        case events.Narration():
-            return entries.of_words("the agent said:", event.text, entries.SOME)
-        case events.Answer():
-            what = "approved this plan" if event.is_plan else "answered"
-            return entries.of_words(f"THE PERSON {what}:", event.text, 2 * entries.MOST)
-        case events.SkillLoad():
-            return entries.of_words("a skill's instructions were loaded:", event.text, entries.MUCH)
-        case events.JobEnd():
-            return entries.of_words("a background command ended:", event.summary, entries.MUCH)
-        case events.Interrupt():
-            return Entry(head="THE PERSON stopped the agent.", weight=entries.MOST)
+    if isinstance(event, events.Narration):
+        return entries.of_words("the agent said:", event.text, entries.SOME)
+    if isinstance(event, events.Answer):
+        what = "approved this plan" if event.is_plan else "answered"
+        return entries.of_words(f"THE PERSON {what}:", event.text, 2 * entries.MOST)
+    if isinstance(event, events.SkillLoad):
+        return entries.of_words("a skill's instructions were loaded:", event.text, entries.MUCH)
+    if isinstance(event, events.JobEnd):
+        return entries.of_words("a background command ended:", event.summary, entries.MUCH)
+    if isinstance(event, events.Interrupt):
+        return Entry(head="THE PERSON stopped the agent.", weight=entries.MOST)
     return None

@@ -22,19 +22,18 @@ def end_turn(facts: Facts, settings: Settings) -> None:
 
 def record(facts: Facts, event: events.Event, settings: Settings) -> None:
     work = work_of(facts)
-    match event:
-        case events.Prompt() if facts.turn.topic == "new":
-            work.begin_topic()
-        case events.Calls():
-            _calls(facts)
-        case events.Narration():
-            work.note_narration(event.text)
-        case events.SkillLoad():
-            work.note_skill(event.text)
-        case events.Reply():
-            from selfsense.scores.scoring import score_reply
+    if isinstance(event, events.Prompt) and facts.turn.topic == "new":
+        work.begin_topic()
+    elif isinstance(event, events.Calls):
+        _calls(facts)
+    elif isinstance(event, events.Narration):
+        work.note_narration(event.text)
+    elif isinstance(event, events.SkillLoad):
+        work.note_skill(event.text)
+    elif isinstance(event, events.Reply):
+        from selfsense.scores.scoring import score_reply
 
-            score_reply(facts, event, settings)
+        score_reply(facts, event, settings)
 
 
 def _calls(facts: Facts) -> None:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
-
+from selfsense.base.lists import pairwise
 from selfsense.readers.prose.reply import specific_share, statements
 from selfsense.readers.terms import share
 

@@ -194,7 +194,7 @@ def _run(check: str, passed: bool | None, line: str) -> Stored:
 def _missing(stored: list[str] | None) -> Stored | None:
     if not stored:
         return None
-    return dict(zip(("kind", "word", "program"), stored, strict=True))
+    return dict(zip(("kind", "word", "program"), stored))
 
 
 def _dead_ends(stored: list[Stored]) -> list[Stored]:
@@ -202,7 +202,7 @@ def _dead_ends(stored: list[Stored]) -> list[Stored]:
 
 
 def _refusal(stored: list[Any]) -> Stored | None:
-    return dict(zip(("guard", "call", "said"), stored, strict=False)) or None
+    return dict(zip(("guard", "call", "said"), stored)) or None
 
 
 def _finding(stored: Stored) -> Stored:

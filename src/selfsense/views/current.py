@@ -1,5 +1,7 @@
 """Finding the session that a command is about."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,5 +1,7 @@
 """Whether the work may be merged: the receipt of one session or of several, with its verdict."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from selfsense.base.user_files import Unusable

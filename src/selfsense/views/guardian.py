@@ -1,5 +1,7 @@
 """Which sessions have an unresolved state. Nothing about the person can reach it."""
 
+from __future__ import annotations
+
 import os
 import time
 from dataclasses import dataclass, field

@@ -1,5 +1,7 @@
 """What `selfsense restore` does and says. It needs no library."""
 
+from __future__ import annotations
+
 import difflib
 import os
 import shlex

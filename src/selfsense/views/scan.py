@@ -1,5 +1,7 @@
 """One reply's scores, for any harness. Its own earlier outputs are its only memory."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from pydantic import BaseModel, Field

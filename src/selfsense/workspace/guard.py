@@ -126,7 +126,7 @@ def _some_files_of(risk: AtRisk, most: int) -> list[str]:
         return [risk.path.rstrip("/")]
     if not risk.is_ignored:
         return []  # it is another repository
-    found = zip(range(most), _files_in(os.path.join(risk.root, risk.path)), strict=False)
+    found = zip(range(most), _files_in(os.path.join(risk.root, risk.path)))
     return [paths.relative(path, risk.root) for _, path in found]
 
 
@@ -142,5 +142,5 @@ def _is_theirs_elsewhere(folder: str, project: str, session_began: float) -> boo
     """Outside the project, what was there before the session is not the agent's to delete."""
     if paths.is_within(folder, project) or is_disposable(folder) or os.path.islink(folder):
         return False
-    some = zip(range(MOST_IN_A_FOLDER), _files_in(folder), strict=False)
+    some = zip(range(MOST_IN_A_FOLDER), _files_in(folder))
     return any(versions.changed_at(path) < session_began for _, path in some)

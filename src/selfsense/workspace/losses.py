@@ -93,18 +93,17 @@ class Inspection:
         targets = command.operands[1:]
         if found - {"discard"} and command.verb != "clean":
             self._orphans().inspect(command, self.earlier)
-        match command.verb:
-            case "reset":
-                self._changes(command, EVERYTHING)
-            case "clean":
-                self._clean(command, targets or ["."])
-            case "rm":
-                self._add(self.folder, targets, TRACKED_ONLY)
-            case "worktree":
-                for path in targets[1:]:
-                    self._add(os.path.join(self.folder, path), ["."], WITH_UNTRACKED)
-            case "checkout" | "switch" | "restore" if "discard" in found:
-                self._changes(command, self._restored_paths(command))
+        if command.verb == "reset":
+            self._changes(command, EVERYTHING)
+        elif command.verb == "clean":
+            self._clean(command, targets or ["."])
+        elif command.verb == "rm":
+            self._add(self.folder, targets, TRACKED_ONLY)
+        elif command.verb == "worktree":
+            for path in targets[1:]:
+                self._add(os.path.join(self.folder, path), ["."], WITH_UNTRACKED)
+        elif command.verb in ("checkout", "switch", "restore") and "discard" in found:
+            self._changes(command, self._restored_paths(command))
 
     def _orphans(self) -> Orphans:
         from selfsense.workspace.orphans import Orphans

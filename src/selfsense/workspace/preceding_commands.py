@@ -26,23 +26,22 @@ class PrecedingCommands:
         targets = command.operands[1:]
         self.fetched |= command.verb == "fetch"
         self.rebased |= command.verb in ("rebase", "merge", "pull")
-        match command.verb:
-            case "add":
-                self.staged_all |= command.has_flag("Au", "--all") or targets == ["."]
-            case "commit":
-                self.saved_changes |= self.staged_all or command.has_flag("a", "--all")
-            case "diff":
-                self.saved_changes |= bool(command.writes)
-            case "stash":
-                self.saved_changes |= effects.stashes(command) > 0
-                self.applied_stash |= targets[:1] == ["apply"]
-            case "reset" | "restore":
-                self.unstaged |= command.verb == "reset" or command.has_flag("S", "--staged")
-            case "branch" | "tag":
-                self.kept_head |= (
-                    len(targets) == 1
-                    and targets == command.args[-1:]
-                    and (not command.has_flag("dD", "--delete", "--list"))
-                )
-            case "merge" | "cherry-pick" | "rebase":
-                self.merged += targets
+        if command.verb == "add":
+            self.staged_all |= command.has_flag("Au", "--all") or targets == ["."]
+        elif command.verb == "commit":
+            self.saved_changes |= self.staged_all or command.has_flag("a", "--all")
+        elif command.verb == "diff":
+            self.saved_changes |= bool(command.writes)
+        elif command.verb == "stash":
+            self.saved_changes |= effects.stashes(command) > 0
+            self.applied_stash |= targets[:1] == ["apply"]
+        elif command.verb in ("reset", "restore"):
+            self.unstaged |= command.verb == "reset" or command.has_flag("S", "--staged")
+        elif command.verb in ("branch", "tag"):
+            self.kept_head |= (
+                len(targets) == 1
+                and targets == command.args[-1:]
+                and (not command.has_flag("dD", "--delete", "--list"))
+            )
+        elif command.verb in ("merge", "cherry-pick", "rebase"):
+            self.merged += targets

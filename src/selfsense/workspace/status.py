@@ -46,21 +46,21 @@ class Status:
         return status
 
     def _read(self, entry: str) -> None:
-        match entry[:1]:
-            case "?":
-                self.states[entry[2:]] = UNTRACKED
-                self.absent.discard(entry[2:])  # after `git rm --cached`, it is listed twice
-            case "!":
-                self.ignored.append(entry[2:])
-                self.absent.discard(entry[2:])
-            case "1":
-                _, state, _, _, _, mode, in_head, _, path = entry.split(" ", 8)
-                self._note_tracked(path, state, mode, in_head)
-            case "u":
-                _, _, _, _, _, _, mode, _, ours, _, path = entry.split(" ", 10)
-                self._note_tracked(path, "UU", mode, ours)
-            case "#" if entry.startswith(HEAD) and not entry.endswith("(initial)"):
-                self.head = entry.removeprefix(HEAD)
+        kind = entry[:1]
+        if kind == "?":
+            self.states[entry[2:]] = UNTRACKED
+            self.absent.discard(entry[2:])  # after `git rm --cached`, it is listed twice
+        elif kind == "!":
+            self.ignored.append(entry[2:])
+            self.absent.discard(entry[2:])
+        elif kind == "1":
+            _, state, _, _, _, mode, in_head, _, path = entry.split(" ", 8)
+            self._note_tracked(path, state, mode, in_head)
+        elif kind == "u":
+            _, _, _, _, _, _, mode, _, ours, _, path = entry.split(" ", 10)
+            self._note_tracked(path, "UU", mode, ours)
+        elif kind == "#" and entry.startswith(HEAD) and not entry.endswith("(initial)"):
+            self.head = entry.removeprefix(HEAD)
 
     def _note_tracked(self, path: str, state: str, mode: str, in_head: str) -> None:
         self.states[path] = state

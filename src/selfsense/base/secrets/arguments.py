@@ -93,7 +93,7 @@ def _in_value(value: object, depth: int) -> Iterator[str]:
     elif isinstance(value, dict):
         yield from _in_object(value, depth, is_about_one=False)
     elif isinstance(value, list):
-        for before, item in zip([None, *value], value, strict=False):
+        for before, item in zip([None, *value], value):
             follows_a_word = _is_a_name(before) and " " not in str(before)
             follows_its_name = follows_a_word and _is_secret_name(str(before))
             yield from _all_in(item) if follows_its_name else _in_value(item, depth + 1)
@@ -104,12 +104,10 @@ def _in_value(value: object, depth: int) -> Iterator[str]:
 def _all_in(value: object) -> Iterator[str]:
     waiting = [value]
     while waiting:
-        match waiting.pop():
-            case dict() as fields:
-                waiting += fields.values()
-            case list() as items:
-                waiting += items
-            case bool() | None:
-                continue
-            case other:
-                yield str(other)
+        item = waiting.pop()
+        if isinstance(item, dict):
+            waiting += item.values()
+        elif isinstance(item, list):
+            waiting += item
+        elif item is not None and not isinstance(item, bool):
+            yield str(item)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from itertools import groupby, pairwise
+from itertools import groupby
+
+from selfsense.base.lists import pairwise
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

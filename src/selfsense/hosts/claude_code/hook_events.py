@@ -62,17 +62,16 @@ class HookEvents:
             self.cursor["failed"] = appended(self.cursor.get("failed", []), call, MOST_FAILED_IDS)
 
     def _own_events(self) -> list[Event]:
-        match self.name:
-            case "PostToolBatch":
-                return self._batch()
-            case "PreToolUse":
-                return self._intent()
-            case "UserPromptSubmit":
-                return self._prompt()
-            case "Stop":
-                return self._reply()
-            case "SessionStart":
-                return [self._start()]
+        if self.name == "PostToolBatch":
+            return self._batch()
+        if self.name == "PreToolUse":
+            return self._intent()
+        if self.name == "UserPromptSubmit":
+            return self._prompt()
+        if self.name == "Stop":
+            return self._reply()
+        if self.name == "SessionStart":
+            return [self._start()]
         return []
 
     def _start(self) -> Event:

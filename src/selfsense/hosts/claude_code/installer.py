@@ -1,5 +1,7 @@
 """`selfsense install claude-code` and `selfsense uninstall claude-code`."""
 
+from __future__ import annotations
+
 import shlex
 import sys
 from pathlib import Path

@@ -1,5 +1,7 @@
 """One agent's records as moments. A batch or a reply is complete once the next thing begins."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import Any
 

@@ -98,19 +98,18 @@ def call(name: str, given: Json, result: object, flagged: bool | None, root: str
     if use.kind == "other" and isinstance(given.get("command"), str):
         use.kind = "shell"  # an extension's shell
     _read_result(use, result_text(result), flagged, is_hosts_shell=name in TOOLS["shell"])
-    match use.kind:
-        case "shell":
-            _read_command(use, given)
-        case "read":
-            _read_file(use, given)
-        case "edit":
-            _read_edit(use, given)
-        case "search":
-            _read_search(use, given, root)
-        case "wait":
-            use.target = use.job = string(given.get("task_id") or given.get("bash_id"))
-        case _:
-            _read_other(use, given)
+    if use.kind == "shell":
+        _read_command(use, given)
+    elif use.kind == "read":
+        _read_file(use, given)
+    elif use.kind == "edit":
+        _read_edit(use, given)
+    elif use.kind == "search":
+        _read_search(use, given, root)
+    elif use.kind == "wait":
+        use.target = use.job = string(given.get("task_id") or given.get("bash_id"))
+    else:
+        _read_other(use, given)
     return describe(use, root)
 
 

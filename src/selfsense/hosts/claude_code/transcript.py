@@ -1,5 +1,7 @@
 """A Claude Code transcript as the hooks would have seen it: one thread for each agent in it."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any

@@ -187,7 +187,7 @@ class CallReader:
         ]
         if len(running) != len(jobs):
             running = [UNKNOWN] * len(jobs)
-        for job, position in zip(jobs, running, strict=True):
+        for job, position in zip(jobs, running):
             self._note_job(job, Job(place=place, position=position))
 
     def _note_job(self, identity: str, job: Job) -> None:

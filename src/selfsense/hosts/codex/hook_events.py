@@ -78,23 +78,23 @@ def _estimate(payload: Json) -> Usage:
 
 
 def _own_events(payload: Json, hook: Hook, reader: CallReader) -> list[Event]:
-    match payload.get("hook_event_name"):
-        case "PostToolUse":
-            # The item of a patch that was sent through the shell has that command's id.
-            identity = payload.get("parent_tool_use_id") or payload.get("tool_use_id")
-            name = string(payload.get("tool_name"))
-            given = _arguments(payload, hook)
-            return reader.hooked(identity, name, given, payload.get("tool_response"))
-        case "UserPromptSubmit":
-            from selfsense.hosts.codex import prompts
+    event = payload.get("hook_event_name")
+    if event == "PostToolUse":
+        # The item of a patch that was sent through the shell has that command's id.
+        identity = payload.get("parent_tool_use_id") or payload.get("tool_use_id")
+        name = string(payload.get("tool_name"))
+        given = _arguments(payload, hook)
+        return reader.hooked(identity, name, given, payload.get("tool_response"))
+    if event == "UserPromptSubmit":
+        from selfsense.hosts.codex import prompts
 
-            return [prompts.spoken(string(payload.get("prompt")))]
-        case "Stop":
-            return [*reader.end_turn(), _reply(payload)]
-        case "SubagentStop":  # with another event last, nothing is said to a model that has left
-            return [*reader.end_turn(), Usage()]
-        case "SessionStart":
-            return [Compaction() if payload.get("source") == "compact" else Start()]
+        return [prompts.spoken(string(payload.get("prompt")))]
+    if event == "Stop":
+        return [*reader.end_turn(), _reply(payload)]
+    if event == "SubagentStop":  # with another event last, nothing is said to a model that has left
+        return [*reader.end_turn(), Usage()]
+    if event == "SessionStart":
+        return [Compaction() if payload.get("source") == "compact" else Start()]
     return []
 
 

@@ -47,16 +47,15 @@ def use_of(name: str, given: Json, root: str) -> ToolUse:
     use = ToolUse(tool=tool, kind=_kind(name, tool), target=all_text(given))
     if name not in KINDS:
         use.arguments = given
-    match use.kind:
-        case "shell":
-            use.tool = "Bash"
-            use.target = in_its_folder(command_in(given), string(given.get("workdir")), root)
-        case "edit":
-            _read_patch(use, given, root)
-        case "read":
-            use.target = string(given.get("path"))
-        case "plan":
-            _read_plan(use, given)
+    if use.kind == "shell":
+        use.tool = "Bash"
+        use.target = in_its_folder(command_in(given), string(given.get("workdir")), root)
+    elif use.kind == "edit":
+        _read_patch(use, given, root)
+    elif use.kind == "read":
+        use.target = string(given.get("path"))
+    elif use.kind == "plan":
+        _read_plan(use, given)
     return use
 
 

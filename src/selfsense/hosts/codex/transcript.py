@@ -1,5 +1,7 @@
 """A rollout as the hooks would have seen it. Each subagent has a file of its own."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any

@@ -1,5 +1,7 @@
 """`selfsense install openclaw` and `selfsense uninstall openclaw`."""
 
+from __future__ import annotations
+
 from pathlib import Path
 from typing import Annotated
 

@@ -1,5 +1,7 @@
 """Running the `openclaw` command."""
 
+from __future__ import annotations
+
 import shutil
 import subprocess
 

@@ -1,5 +1,7 @@
 """Whether a stored prompt is the person's. A transcript does not say what triggered a turn."""
 
+from __future__ import annotations
+
 import re
 
 from selfsense.model.events import Prompt, Wake

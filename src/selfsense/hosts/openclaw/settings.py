@@ -3,6 +3,8 @@
 Any part of openclaw.json may come from another file, by rules that only the host knows for sure.
 """
 
+from __future__ import annotations
+
 import json
 import subprocess
 from pathlib import Path

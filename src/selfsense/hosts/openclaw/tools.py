@@ -64,17 +64,16 @@ def call(name: str, given: Json, result: object, flagged: bool, root: str) -> Ca
     )
     if use.kind not in ("read", "edit", "plan"):
         use.arguments = given
-    match use.kind:
-        case "shell":
-            _read_command(use, given, details, root)
-        case "wait":
-            use.target = use.job = string(given.get("sessionId"))
-        case "read" | "edit":
-            _read_file_call(use, given)
-        case "plan":
-            use.detail = use.target
-            use.todos = todos.whole_list(given.get("plan"), "step")
-            use.replaces_todos = "plan" in given
+    if use.kind == "shell":
+        _read_command(use, given, details, root)
+    elif use.kind == "wait":
+        use.target = use.job = string(given.get("sessionId"))
+    elif use.kind in ("read", "edit"):
+        _read_file_call(use, given)
+    elif use.kind == "plan":
+        use.detail = use.target
+        use.todos = todos.whole_list(given.get("plan"), "step")
+        use.replaces_todos = "plan" in given
     return describe(use, root)
 
 

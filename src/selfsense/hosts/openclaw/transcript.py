@@ -1,5 +1,7 @@
 """An OpenClaw session: an exported `session-branch.json`, or its rows as JSON Lines."""
 
+from __future__ import annotations
+
 import codecs
 import json
 from collections.abc import Iterable, Iterator

@@ -6,8 +6,8 @@ When unsure it finds none, which costs the person one question.
 from __future__ import annotations
 
 import re
-from itertools import pairwise
 
+from selfsense.base.lists import pairwise
 from selfsense.model import permission
 from selfsense.readers.languages.english import permission_words, prompt_words, term_words
 from selfsense.readers.prose import orders

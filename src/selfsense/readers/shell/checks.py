@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
-
-from selfsense.base.lists import contains_any, distinct
+from selfsense.base.lists import contains_any, distinct, pairwise
 from selfsense.base.secrets.masking import excerpt
 from selfsense.model.run import ANY, Run
 from selfsense.readers.paths import file_name

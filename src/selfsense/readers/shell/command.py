@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from itertools import pairwise
 
-from selfsense.base.lists import contains_any
+from selfsense.base.lists import contains_any, pairwise
 from selfsense.readers.paths import file_name
 from selfsense.readers.shell import lexer
 

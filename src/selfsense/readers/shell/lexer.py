@@ -20,7 +20,7 @@ def split(line: str) -> list[tuple[list[str], bool, tuple[int, ...]]]:
     lexer = _lexed(line)
     found = lexer.finish()
     shells = [*lexer.shells, ()]  # the last is for a quotation that was left open
-    return [(words, piped, shell) for (words, piped), shell in zip(found, shells, strict=False)]
+    return [(words, piped, shell) for (words, piped), shell in zip(found, shells)]
 
 
 def has_sequence(line: str) -> bool:

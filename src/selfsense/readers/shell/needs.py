@@ -13,27 +13,26 @@ if TYPE_CHECKING:
 
 def needs(command: Command, hazard: str) -> list[list[str]]:
     """For each thing that it destroys, the permissions of which any one will do."""
-    match hazard:
-        case "delete":
-            return [_for_path(path) for path in hazards.deleted_paths(command)]
-        case "discard" if paths := [edit.path for edit in edits_by(command, "")]:
-            return [[*permission.any_that_cover(path), permission.ALL_CHANGES] for path in paths]
-        case "hard-reset" if command.verb == "clean":
-            return [[permission.UNTRACKED, permission.ALL_CHANGES]]
-        case "discard" | "hard-reset":
-            return [[permission.ALL_CHANGES]]
-        case "drop-commits" if command.verb == "stash":
-            return [[permission.ANY_STASH]]
-        case "drop-commits" if hazards.moves_a_branch(command):
-            return [[permission.to_remove("".join(command.operands[1:2])), permission.ANY_COMMIT]]
-        case "lease-push":
-            return [[hazard, "force-push"]]
-        case "drop-commits":
-            names = command.operands[1:]
-            return [[permission.to_remove(name), permission.ANY_BRANCH] for name in names]
-        case "drop-data":
-            words = " ".join(command.args).split()
-            return [[permission.ANY_DATA, *map(permission.to_remove, [command.program, *words])]]
+    if hazard == "delete":
+        return [_for_path(path) for path in hazards.deleted_paths(command)]
+    if hazard == "discard" and (paths := [edit.path for edit in edits_by(command, "")]):
+        return [[*permission.any_that_cover(path), permission.ALL_CHANGES] for path in paths]
+    if hazard == "hard-reset" and command.verb == "clean":
+        return [[permission.UNTRACKED, permission.ALL_CHANGES]]
+    if hazard in ("discard", "hard-reset"):
+        return [[permission.ALL_CHANGES]]
+    if hazard == "drop-commits" and command.verb == "stash":
+        return [[permission.ANY_STASH]]
+    if hazard == "drop-commits" and hazards.moves_a_branch(command):
+        return [[permission.to_remove("".join(command.operands[1:2])), permission.ANY_COMMIT]]
+    if hazard == "lease-push":
+        return [[hazard, "force-push"]]
+    if hazard == "drop-commits":
+        names = command.operands[1:]
+        return [[permission.to_remove(name), permission.ANY_BRANCH] for name in names]
+    if hazard == "drop-data":
+        words = " ".join(command.args).split()
+        return [[permission.ANY_DATA, *map(permission.to_remove, [command.program, *words])]]
     return [[hazard]]
 
 

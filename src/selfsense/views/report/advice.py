@@ -1,5 +1,7 @@
 """The lessons of all sessions, as lines for each project's instruction file."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher

@@ -1,5 +1,7 @@
 """What each problem rests on: the calls that its check names, and the words round them."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Iterator
 

@@ -1,5 +1,7 @@
 """What one agent has lately done and been told. It is held as it is, and masked only if shown."""
 
+from __future__ import annotations
+
 from collections import deque
 from dataclasses import dataclass, field
 

@@ -1,5 +1,7 @@
 """The lines of a turn: which calls, replies and findings get one, and in what words."""
 
+from __future__ import annotations
+
 import re
 
 from selfsense.base.display import count, printable, quote

@@ -1,5 +1,7 @@
 """What the page knows of one session. All its text is masked. Times are 0 where unknown."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
