@@ -22,18 +22,16 @@ def welcome(hook: Hook, settings: Settings, outcome: Outcome) -> None:
     if settings.states.enabled and settings.states.project_memory and settings.states.mode != "log":
         outcome.to_model = f"{outcome.to_model}\n{project_memory.briefing(hook.project)}".strip()
     outcome.tell_person(wip.notice(settings.wip))
-    if hook.setup_command and notices.is_first_time("setup", hook):
+    # Only a host gives a plugin a data folder. `selfsense install` says this by itself.
+    if hook.setup_command and plugin_data() and notices.is_first_time("setup", hook):
         _after_installing(hook, outcome)
 
 
 def _after_installing(hook: Hook, outcome: Outcome) -> None:
-    """Only a host gives a plugin a data folder. `selfsense install` says this by itself."""
-    has_libraries = libraries.ask("interpreter")
-    if plugin_data() or not has_libraries:
-        from selfsense.engine.session import Session
-        from selfsense.views import welcome as words
+    from selfsense.engine.session import Session
+    from selfsense.views import welcome as words
 
-        command = hook.setup_command.removesuffix(" setup")
-        outcome.tell_person(words.text(hook.project, Session(host=hook.host), command))
-    if not has_libraries:
+    command = hook.setup_command.removesuffix(" setup")
+    outcome.tell_person(words.text(hook.project, Session(host=hook.host), command))
+    if not libraries.ask("interpreter"):
         outcome.tell_person(f"Only the report needs more: {hook.setup_command}.")

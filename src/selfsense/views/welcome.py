@@ -3,29 +3,40 @@
 from __future__ import annotations
 
 from selfsense.base.display import count
+from selfsense.config.load import load
 from selfsense.views import house_rules
+from selfsense.workspace.paths import worktree_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.engine.session import Session
 
-WATCHED = (
-    "selfsense is watching: claims against what really ran, loops, your rules, and your "
-    "uncommitted work, which it can restore. It calls no model."
-)
+
+def _watched(project: str) -> str:
+    """It promises only what holds here, with these settings."""
+    settings, _ = load(project)
+    work = "."
+    if worktree_of(project) and settings.senses.restore_points:
+        work = ", and it can restore your uncommitted work."
+    model = "It calls no model."
+    if settings.review.enabled:
+        model = "The second reader is on, so your model is asked about each working turn."
+    watched = "claims against what really ran, loops and your rules"
+    return f"selfsense is watching: {watched}{work} {model}"
 
 
 def text(project: str, session: Session | None, command: str) -> str:
     """`command` is how selfsense is typed there."""
+    watched = _watched(project)
     listing = house_rules.listing(project, session)
     enforced = len(
         {(row["source"], row["text"]) for row in listing["rules"] if row["effect"] != "permits"}
     )
     others = len(listing["unread"])
     if not enforced and not others:
-        return f"{WATCHED}\nNo rules were found here. Next: after some work, `{command} receipt`."
+        return f"{watched}\nNo rules were found here. Next: after some work, `{command} receipt`."
     step = "rules compile` has your model write rules for more" if others else "rules` lists them"
     return (
-        f"{WATCHED}\nIt enforces {enforced} of {count(enforced + others, 'instruction')} here. "
+        f"{watched}\nIt enforces {enforced} of {count(enforced + others, 'instruction')} here. "
         f"Next: `{command} {step}."
     )
