@@ -2,13 +2,20 @@
 
 import fcntl
 import json
+import os
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+from selfsense.cli import session
+
 REPOSITORY = Path(__file__).resolve().parents[1]
 HOOKS = json.loads((REPOSITORY / "hooks" / "hooks.json").read_text())["hooks"]
+# `.ci/run` names a Python 3.9 with no libraries, as a Mac has, and other versions of git.
+PYTHON = os.environ.get("SELFSENSE_TEST_PYTHON", sys.executable)
+PATH = f"{os.path.dirname(shutil.which('git'))}:/usr/bin:/bin"
 
 
 class Hooks:
@@ -18,10 +25,10 @@ class Hooks:
         self.project.mkdir(exist_ok=True)
         self.wiring, self.session, self.played = HOOKS, "s1", 0
         self.env = {
-            "PATH": "/usr/bin:/bin",
+            "PATH": PATH,
             "HOME": str(folder / "home"),
             "SELFSENSE_HOME": str(self.home),
-            "SELFSENSE_PYTHON": sys.executable,
+            "SELFSENSE_PYTHON": PYTHON,
             "CLAUDE_PLUGIN_ROOT": str(REPOSITORY),
         }
 
@@ -82,7 +89,8 @@ class Hooks:
 
     def cli(self, *words, input=""):
         env = {key: value for key, value in self.env.items() if key != "CLAUDE_PLUGIN_ROOT"}
-        command = [sys.executable, "-m", "selfsense", *map(str, words)]
+        python = PYTHON if words and words[0] in session.COMMANDS else sys.executable
+        command = [python, "-E", REPOSITORY / "src/selfsense/run.py", *map(str, words)]
         return subprocess.run(
             command,
             input=input,

@@ -95,6 +95,7 @@ def test_a_bad_line_is_reported_and_changes_nothing(line, cause):
     assert (settings, cause in problem) == (Settings(), True)
 
 
+@pytest.mark.libraries
 def test_a_problem_is_told_once_with_its_file_and_line(hooks):
     hooks.harness("## Cognitive reservoir\n\n- chronotype: vampire\n")
     assert f"{hooks.project}/HARNESS.md:3: chronotype: 'vampire' is not accepted" in to_person(
@@ -332,6 +333,7 @@ def test_a_hash_inside_quotes_is_no_comment():
         ("## Cognitiv states\n- drift_calls: 5", "HARNESS.md:2: drift_calls is ignored"),
     ],
 )
+@pytest.mark.libraries
 def test_what_cannot_be_applied_is_reported_and_the_rules_keep_running(hooks, text, cause):
     hooks.harness(text)
     answers = hooks.play(Story().do(*[sh("make", "error: no rule for this", 2)] * 3))

@@ -111,6 +111,7 @@ def test_their_own_looseness_is_no_news(hooks):
 @pytest.mark.parametrize(
     "words", ["init", "reservoir tune span_minutes=9 --yes", "rules add --yes 'ask: rm'"]
 )
+@pytest.mark.libraries
 def test_no_command_follows_a_link_out_of_the_project(hooks, tmp_path, words, exists):
     outside = tmp_path / "profile"
     if exists:

@@ -6,9 +6,12 @@ import subprocess
 import sys
 
 import pytest
-from hook_runner import HOOKS, REPOSITORY, to_model, to_person, tool_calls
+from hook_runner import HOOKS, PYTHON, REPOSITORY, to_model, to_person, tool_calls
+from repositories import Repository
 from story import Story, read, sh
 
+from selfsense.base import libraries
+from selfsense.cli import plugin_libraries
 from selfsense.hosts import gate
 from selfsense.hosts.claude_code import wiring
 from selfsense.hosts.settings_file import CANNOT_START
@@ -85,6 +88,65 @@ def test_a_newer_python_is_found_behind_an_old_python3(hooks, tmp_path):
         hooks, tmp_path / "bin", python3="exit 1", **{"python3.12": f'exec "{sys.executable}" "$@"'}
     )
     assert "Confidence Erosion" in to_model(*hooks.play(LOOP))
+
+
+def test_with_no_python_there_is_one_search_a_session(hooks, tmp_path):
+    tries = tmp_path / "tries"
+    only_programs(hooks, tmp_path / "bin", python3=f'echo >>"{tries}"; exit 1')
+    assert "selfsense is off" in to_person(hooks.fire("SessionStart", source="startup"))
+    assert (hooks.play(LOOP), tries.read_text()) == ([], "\n")
+    (tmp_path / "bin/python3").write_text(f'#!/bin/sh\nexec "{PYTHON}" "$@"\n')
+    hooks.session, hooks.played = "s2", 0
+    assert hooks.fire("SessionStart", source="startup") == {}
+    assert "Confidence Erosion" in to_model(*hooks.play(LOOP))
+
+
+@pytest.mark.parametrize("has_tools", [False, True])
+def test_apples_python_is_started_only_if_the_developer_tools_are_there(hooks, tmp_path, has_tools):
+    started = tmp_path / "started"
+    select = f"echo {tmp_path}" if has_tools else "exit 2"
+    stub = f'echo >>"{started}"; exec "{PYTHON}" "$@"'
+    only_programs(hooks, tmp_path / "bin", python3=stub, **{"xcode-select": select})
+    told = to_person(hooks.fire("SessionStart", source="startup"))
+    assert (started.exists(), "selfsense is off" in told) == (has_tools, not has_tools)
+
+
+def test_every_module_of_a_session_can_be_imported_with_no_libraries():
+    folders = "base model readers house_rules facts scores checks engine reservoir workspace review"
+    package = REPOSITORY / "src/selfsense"
+    paths = [
+        path.relative_to(package.parent).with_suffix("")
+        for folder in [*folders.split(), "entrypoints", "cli/session"]
+        for path in (package / folder).rglob("*.py")
+        if path.name != "options.py"  # Typer's
+    ]
+    imports = "".join(f"import {'.'.join(path.parts)}\n" for path in paths)
+    subprocess.run([PYTHON, "-E", "-S", "-c", imports], cwd=package.parent, check=True)
+
+
+def test_setup_on_a_python_that_is_too_old_says_so(mocker, capsys):
+    mocker.patch.object(libraries, "OLDEST_PYTHON", (4, 0))
+    mocker.patch("shutil.which", return_value=None)
+    assert plugin_libraries.main([]) == 3
+    assert "need Python 3.10 or later" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("is_repository", "harness", "said", "unsaid"),
+    [
+        (True, "", "can restore your uncommitted work. It calls no model", "second reader"),
+        (False, "", "It calls no model", "restore"),
+        (True, "## Proprioception\n- restore_points: off\n", "It calls no model", "restore"),
+        (True, "## Second reader\n- enabled: on\n", "your model is asked", "calls no model"),
+    ],
+)
+def test_the_greeting_promises_only_what_holds(hooks, is_repository, harness, said, unsaid):
+    if is_repository:
+        Repository(hooks.project)
+    hooks.own_harness(harness)
+    hooks.env["CLAUDE_PLUGIN_DATA"] = str(hooks.home / "data")
+    greeting = to_person(hooks.fire("SessionStart", source="startup"))
+    assert (said in greeting, unsaid in greeting) == (True, False)
 
 
 def test_an_installed_interpreter_that_has_gone_is_told_at_start_up(hooks):

@@ -331,6 +331,7 @@ def test_nothing_but_empty_markers_is_written(hooks, repository):
     assert {(path.parent.name, path.stat().st_size) for path in written} == {("reservoir", 0)}
 
 
+@pytest.mark.libraries
 def test_tune_shows_a_diff_asks_and_changes_only_its_block(hooks):
     before = (
         b"\xef\xbb\xbf# Caf\xe9\r\n\r\n## Cognitive reservoir\r\n- span_minutes: 180  # mine\r\n"
@@ -350,6 +351,7 @@ def test_tune_shows_a_diff_asks_and_changes_only_its_block(hooks):
     )
 
 
+@pytest.mark.libraries
 def test_tune_creates_the_block(hooks):
     hooks.cli("reservoir", "tune", "decision_volume=20", "--yes")
     assert (

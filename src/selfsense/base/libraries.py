@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 RUN = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "run.py")
 TIMEOUT = 8  # seconds; well within the time that a host gives a hook
+OLDEST_PYTHON = (3, 10)  # for the libraries, as in pyproject.toml. A session needs only 3.9
 REQUIRED = (
     "git",
     "jinja2",
@@ -69,7 +70,7 @@ def here() -> bool:
     """Whether this interpreter has the libraries."""
     from importlib.util import find_spec
 
-    return all(map(find_spec, REQUIRED))
+    return sys.version_info >= OLDEST_PYTHON and all(map(find_spec, REQUIRED))
 
 
 def _recorded_interpreter() -> str:

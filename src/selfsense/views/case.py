@@ -1,18 +1,22 @@
 """A small piece of a transcript, in stand-in words, in which `replay` raises one finding again."""
 
+from __future__ import annotations
+
 import json
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from selfsense.base.fields import both_ends
-from selfsense.config.schema import Settings
 from selfsense.hosts.moments import NotATranscript
 from selfsense.hosts.transcripts import Transcript
 from selfsense.model.finding import Finding
 from selfsense.views.replay import Replay
 from selfsense.views.stand_ins import StandIns
+
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
 
 # Texts are cut to the first of these lengths at which the finding survives.
 TEXT_LENGTHS = (300, 2000, 30_000)

@@ -176,6 +176,7 @@ def test_doctor_does_not_run_what_a_cloned_project_put_our_mark_on(hooks, settin
     assert not (hooks.project / "ran").exists()
 
 
+@pytest.mark.libraries
 def test_doctor_names_ignored_settings(hooks):
     hooks.harness("## Cognitive states\ntopics: many\nmemory_debt: off")
     assert all(
@@ -188,6 +189,7 @@ def test_doctor_names_ignored_settings(hooks):
     ("hooks_entry", "state", "grants"),
     [("{}", "not set", True), ("{allowConversationAccess: false,}", "false", False)],
 )
+@pytest.mark.libraries
 def test_conversation_access_is_granted_only_if_unset(hooks, tmp_path, hooks_entry, state, grants):
     (claw := tmp_path / "home/.openclaw").mkdir(parents=True)
     (claw / "openclaw.json").write_text(

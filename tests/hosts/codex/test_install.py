@@ -116,6 +116,7 @@ def test_doctor_says_nothing_of_a_codex_without_selfsense(codex, path):
     assert "Codex" not in codex.cli("doctor").stdout
 
 
+@pytest.mark.libraries
 def test_doctor_names_a_plugin_that_has_only_claude_codes_hooks(codex, path):
     (path.parent / "plugins/cache/selfsense/selfsense/0.1.0/hooks").mkdir(parents=True)
     path.with_name("config.toml").write_text('[plugins."selfsense@selfsense"]\nenabled = true')

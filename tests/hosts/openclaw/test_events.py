@@ -261,6 +261,7 @@ def test_access_is_granted_if_the_host_says_that_it_is_unset(hooks, tmp_path):
     assert "allowConversationAccess true" in ran.read_text()
 
 
+@pytest.mark.libraries
 def test_doctor_asks_the_host_about_included_settings(hooks, tmp_path):
     stand_in_host(hooks, tmp_path, "{$include: 'all.json5'}", f"echo '{json.dumps(REFUSED)}'")
     assert "allowConversationAccess is false" in hooks.cli("doctor").stdout

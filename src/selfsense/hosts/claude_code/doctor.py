@@ -66,7 +66,7 @@ def _wiring(subject: str, path: Path, scope: Scope, ours: dict[str, list[str]]) 
 
 def _plugin(name: str) -> Note:
     subject = "Claude Code (plugin)"
-    mend = f"Install Python 3.10 or later, then run `claude plugin install {name}`."
+    mend = f"Install Python 3.9 or later, then run `claude plugin install {name}`."
     registry = settings_path(Scope.user).parent / "plugins" / "installed_plugins.json"
     try:
         installed = json.loads(registry.read_bytes())

@@ -30,8 +30,8 @@ def notes() -> Iterator[Note]:
     except Unusable as error:
         yield Note("Codex", str(error), "Correct the file; Codex cannot read it either.")
         return
-    except ImportError:  # an upgrade in place does not bring new libraries
-        yield Note("Codex", "Python 3.10 cannot read its settings", "Run `pip install tomli`.")
+    except ImportError:  # before Python 3.11, only a library reads TOML
+        yield Note("Codex", "this Python cannot read its settings; /hooks shows whether ours run")
         return
     yield from found
     features = mapping(config.get("features"))
@@ -75,7 +75,7 @@ def _plugin(name: str, config: Json) -> Iterator[Note]:
     else:
         _, settings = settings_file.read(root / PLUGIN_HOOKS)
         variables = dict.fromkeys(("PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"), str(root))
-        yield _wiring(subject, settings, variables, f"Install Python 3.10 or later. {mend}")
+        yield _wiring(subject, settings, variables, f"Install Python 3.9 or later. {mend}")
         yield from _trust(subject, f"{name}:{PLUGIN_HOOKS}", settings, config)
 
 

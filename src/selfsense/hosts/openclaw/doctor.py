@@ -1,5 +1,7 @@
 """Is the OpenClaw plugin installed, is it allowed to see, and does its engine really run?"""
 
+from __future__ import annotations
+
 import json
 import os
 from collections.abc import Iterator
