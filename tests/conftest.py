@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from hook_runner import Hooks
+from hook_runner import GIT_FORMAT, Hooks
 from hypothesis import HealthCheck, settings
 from models import ScriptedModel
 
@@ -25,6 +25,8 @@ def throwaway_home(tmp_path, monkeypatch):
         if name.startswith(("CLAUDE", "CODEX", "OPENCLAW", "XDG_", "GIT_"))
     ]:
         monkeypatch.delenv(name)
+    for name, value in GIT_FORMAT.items():
+        monkeypatch.setenv(name, value)
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.setenv("SELFSENSE_HOME", str(tmp_path / "selfsense-home"))
 

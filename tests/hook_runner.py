@@ -16,6 +16,7 @@ HOOKS = json.loads((REPOSITORY / "hooks" / "hooks.json").read_text())["hooks"]
 # `.ci/run` names a Python 3.9 with no libraries, as a Mac has, and other versions of git.
 PYTHON = os.environ.get("SELFSENSE_TEST_PYTHON", sys.executable)
 PATH = f"{os.path.dirname(shutil.which('git'))}:/usr/bin:/bin"
+GIT_FORMAT = {"GIT_DEFAULT_REF_FORMAT": os.environ.get("SELFSENSE_TEST_REF_FORMAT", "files")}
 
 
 class Hooks:
@@ -25,6 +26,7 @@ class Hooks:
         self.project.mkdir(exist_ok=True)
         self.wiring, self.session, self.played = HOOKS, "s1", 0
         self.env = {
+            **GIT_FORMAT,
             "PATH": PATH,
             "HOME": str(folder / "home"),
             "SELFSENSE_HOME": str(self.home),

@@ -12,7 +12,8 @@ class Repository:
         self.path, self.made = path, 0
         path.mkdir(exist_ok=True)
         if not (path / ".git").exists():
-            self.git("init", "-b", "main")
+            self.git("init")
+            self.git("symbolic-ref", "HEAD", "refs/heads/main")  # `init -b` came with git 2.28
         self.git("config", "user.email", ME)
         self.git("config", "user.name", "Me")
 

@@ -81,6 +81,23 @@ def test_a_push_over_a_commit_that_has_just_been_fetched(behind_a_teammate, comm
     assert "Change teammate 1" in behind_a_teammate.hooks.before(command)
 
 
+@pytest.mark.parametrize("variable", ["NONE", "GIT_LITERAL_PATHSPECS", "GIT_NOGLOB_PATHSPECS"])
+def test_the_branch_and_the_changes_are_gits_to_tell(behind_a_teammate, variable):
+    """`.ci/run` also runs this in a reftable repository, and with git 2.25."""
+    space, hooks = behind_a_teammate, behind_a_teammate.hooks
+    hooks.env[variable] = "1"
+    space.git("fetch")
+    space.put({"CLAUDE.md": "Never commit to main.\n", "README.md": NOTES}).prompt()
+    assert "Never commit to main" in hooks.before("git commit -m x")
+    assert "«README.md»" in hooks.before("git reset --hard")
+    space.git("switch", "topic")
+    assert hooks.before("git commit -m x") == ""
+    assert "Change teammate 1" in hooks.before("git push --force")
+    space.repository.commit()
+    assert "1 commit found nowhere else" in hooks.before("git reset --hard HEAD~1")
+    assert "lines of yours" in space.write("README.md", "Shop\n").to_person
+
+
 def test_a_lease_that_the_same_line_renews(behind_a_teammate):
     hooks = behind_a_teammate.hooks
     assert hooks.before("git fetch && git push --force-with-lease origin topic").startswith("ask")

@@ -21,7 +21,12 @@ SETTINGS = (
     "status.relativePaths=false",
 )
 FILTER_OFF = ("clean=", "process=", "required=false")
-VARIABLES = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"}
+VARIABLES = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_NO_LAZY_FETCH": "1",
+    # We say how each path is meant, whatever the session's environment prefers.
+    **{f"GIT_{way}_PATHSPECS": "0" for way in ("LITERAL", "GLOB", "NOGLOB", "ICASE")},
+}
 
 
 class Git:
@@ -37,7 +42,7 @@ class Git:
         began = time.monotonic()
         try:
             return processes.run(
-                command, VARIABLES, self.seconds - self.seconds_used, given.encode()
+                command, VARIABLES, self.seconds - self.seconds_used, os.fsencode(given)
             )
         finally:
             self.seconds_used += time.monotonic() - began
@@ -47,16 +52,21 @@ class Git:
         finished = self.run(folder, *words)
         return None if finished.failed else finished.output.decode("utf-8", "replace")
 
-    def without_filters(self, folder: str) -> list[str]:
-        """Options for a question that makes git read a file, which it would pass through one."""
+    def filters(self, folder: str) -> list[str]:
+        """The names of those that are set up, such as `lfs`."""
         if folder not in self._filters:
             listed = self.run(folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\.")
             keys = filter(None, os.fsdecode(listed.output).split("\0"))
-            self._filters[folder] = sorted({key.rpartition(".")[0] for key in keys})
-        names = self._filters[folder]
+            names = {key.removeprefix("filter.").rpartition(".")[0] for key in keys}
+            self._filters[folder] = sorted(names)
+        return self._filters[folder]
+
+    def without_filters(self, folder: str) -> list[str]:
+        """Options for a question that makes git read a file, which it would pass through one."""
+        names = self.filters(folder)
         if any("=" in name for name in names):
             raise processes.NoAnswer("it has a filter that cannot be switched off")
-        return _as_options([f"{name}.{switch}" for name in names for switch in FILTER_OFF])
+        return _as_options([f"filter.{name}.{switch}" for name in names for switch in FILTER_OFF])
 
 
 def _as_options(settings: Sequence[str]) -> list[str]:

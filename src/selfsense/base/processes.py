@@ -10,6 +10,7 @@ import time
 from selfsense.base.record import Record
 
 CHUNK = 65_536
+PIPE_BYTES = 16_000
 MOST_OUTPUT = 12 * 1024 * 1024  # bytes; more would take a hook too long to read
 KILL = 9
 MOST_ANCESTORS = 4
@@ -30,7 +31,7 @@ class Finished(Record):
 def run(
     words: list[str], variables: dict[str, str], seconds: float, given: bytes = b""
 ) -> Finished:
-    """What it is `given` to read must fit in a pipe, which may hold only 16 KB. Raises NoAnswer."""
+    """Raises NoAnswer."""
     try:
         return _run(words, dict(os.environ) | variables, seconds, given)
     except (OSError, ValueError) as error:
@@ -53,9 +54,7 @@ else:
     def _run(words: list[str], env: dict[str, str], seconds: float, given: bytes) -> Finished:
         output, its_output = os.pipe()
         errors, its_errors = os.pipe()
-        its_input, feed = os.pipe()
-        os.write(feed, given)
-        os.close(feed)
+        its_input = _to_be_read(given)
         streams = [
             (os.POSIX_SPAWN_DUP2, its_input, 0),
             (os.POSIX_SPAWN_DUP2, its_output, 1),
@@ -73,6 +72,20 @@ else:
             raise NoAnswer(TOO_SLOW)
         _, status = os.waitpid(process, 0)
         return Finished(failed=bool(status), output=read[0], complaint=read[1])
+
+    def _to_be_read(given: bytes) -> int:
+        """A descriptor. A pipe that nobody reads yet holds only so much."""
+        if len(given) > PIPE_BYTES:
+            import tempfile
+
+            with tempfile.TemporaryFile() as file:
+                file.write(given)
+                file.seek(0)
+                return os.dup(file.fileno())
+        reading, writing = os.pipe()
+        os.write(writing, given)
+        os.close(writing)
+        return reading
 
     def _read_until(pipes: list[int], deadline: float) -> list[bytes] | None:
         read = {pipe: bytearray() for pipe in pipes}

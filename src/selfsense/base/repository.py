@@ -1,4 +1,4 @@
-"""What the `.git` folder shows without starting git."""
+"""Where a repository lies. Every hook needs that, and cannot afford to ask git."""
 
 from __future__ import annotations
 
@@ -6,9 +6,6 @@ import os
 
 from selfsense.base import files
 from selfsense.base.system import portable
-
-LONGEST_LIST = 20_000  # bytes
-BRANCH_PREFIX = "ref: refs/heads/"
 
 
 def repository_root(start: str) -> str | None:
@@ -38,34 +35,10 @@ def main_checkout(start: str) -> str:
     return os.path.realpath(shared if is_worktree else root)
 
 
-def current_branch(folder: str) -> str:
-    """Read from the disk, since starting git would cost a tool's hook too much."""
-    root = repository_root(folder)
-    if root is None:
-        return ""
-    head = files.first_line(os.path.join(git_folder(root), "HEAD"))
-    return head.removeprefix(BRANCH_PREFIX) if head.startswith(BRANCH_PREFIX) else ""
-
-
 def common(root: str) -> str:
     """The `.git` folder that all worktrees share."""
     own = git_folder(root)
     return os.path.realpath(os.path.join(own, files.first_line(os.path.join(own, "commondir"))))
-
-
-def submodules(root: str) -> list[str]:
-    """Their folders, whether or not they are checked out."""
-    listing = os.path.join(root, ".gitmodules")
-    if not os.path.isfile(listing):
-        return []
-    with open(listing, "rb") as file:
-        settings = [os.fsdecode(line).partition("=") for line in file.readlines(LONGEST_LIST)]
-    named = [value.strip().strip('"') for key, _, value in settings if key.strip() == "path"]
-    return [
-        os.path.normpath(os.path.join(root, path))
-        for path in named
-        if ".." not in path and not os.path.isabs(path)
-    ]
 
 
 def ref_times(shared: str) -> list[int]:

@@ -117,6 +117,12 @@ def portable(path: str) -> str:
     return path.replace("\\", "/")
 
 
+def native(path: str) -> str:
+    """Git Bash writes `/c/Users` for what Windows calls `C:/Users`."""
+    is_on_a_drive = path[:1] == "/" and path[1:2].isalpha() and path[2:3] in ("", "/")
+    return f"{path[1].upper()}:/{path[3:]}" if is_on_a_drive and os.sep == "\\" else path
+
+
 def plugin_root() -> str | None:
     """Every host that loads this repository as a plugin sets this variable and the next."""
     return os.environ.get("CLAUDE_PLUGIN_ROOT")

@@ -6,7 +6,7 @@ import os
 import time
 
 from selfsense.base import files
-from selfsense.base.repository import repository_root, submodules
+from selfsense.base.repository import repository_root
 from selfsense.model.events import Calls, Intent, Look, Prompt, Reply, Start, Wake
 from selfsense.store import sessions
 
@@ -86,7 +86,7 @@ class Looks:
     def _places(self, is_new_turn: bool) -> list[str]:
         project = self.hook.project
         root = repository_root(project) if is_new_turn else None
-        return [project, *(submodules(root) if root else []), self.hook.folder or project]
+        return [project, *(_submodules(root) if root else []), self.hook.folder or project]
 
     def _after(self, calls: list[Call], began: float | None, places: list[str]) -> list[Event]:
         watch = self._watch()
@@ -143,6 +143,12 @@ class Looks:
             return None
         files.remove(self._marker())
         return began
+
+
+def _submodules(root: str) -> list[str]:
+    from selfsense.workspace.checkouts import current_submodules
+
+    return current_submodules(root)
 
 
 def _may_have_written(call: Call) -> bool:

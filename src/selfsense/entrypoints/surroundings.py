@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from selfsense.base.lists import contains_any, merge
-from selfsense.base.repository import current_branch
+from selfsense.base.repository import repository_root
 from selfsense.config.load import loosened_guards
 from selfsense.entrypoints import rule_files
 from selfsense.entrypoints.looks import Looks
@@ -59,8 +59,8 @@ def _calls_in(event: Event) -> list[Call]:
 
 def _add_surroundings(event: Event, looks: Looks, has_rules: bool) -> None:
     hook, session = looks.hook, looks.session
-    if isinstance(event, (Start, Prompt, Reply)) and (branch := current_branch(hook.project)):
-        session.branches = merge(session.branches, [branch], MOST_BRANCHES)
+    if isinstance(event, (Start, Prompt, Reply)) and repository_root(hook.project):
+        _note_branch(session, hook.project)
     if isinstance(event, (Calls, Delegated)):
         _after_calls(event.calls, hook, session, has_rules)
     elif isinstance(event, Intent) and not event.done:
@@ -71,6 +71,13 @@ def _add_surroundings(event: Event, looks: Looks, has_rules: bool) -> None:
         cited_files.add_to(event, [hook.project, hook.folder])
     elif isinstance(event, (Start, Prompt)):
         _add_what_is_on_disk(event, hook, session)
+
+
+def _note_branch(session: Session, project: str) -> None:
+    from selfsense.workspace.checkouts import current_branch
+
+    if branch := current_branch(project):
+        session.branches = merge(session.branches, [branch], MOST_BRANCHES)
 
 
 def about_the_settings(hook: Hook, events: list[Event]) -> str:
@@ -138,7 +145,7 @@ def _may_replace_a_file(call: Call) -> bool:
 
 
 def _after_calls(calls: list[Call], hook: Hook, session: Session, has_rules: bool) -> None:
-    """The host names the folder, and the disk the branch, as they are after the calls."""
+    """The host names the folder, and git the branch, as they are after the calls."""
     for call in calls:
         call.attended = bool(hook.attended) and hook.can_ask
     began_in = session.cursor.get("folder") or hook.project

@@ -9,9 +9,10 @@ import time
 from dataclasses import dataclass, field
 
 from selfsense.base.display import age, count, without_controls
-from selfsense.base.repository import repository_root, submodules
+from selfsense.base.repository import repository_root
 from selfsense.base.user_files import Unusable
 from selfsense.workspace import lines, paths
+from selfsense.workspace.checkouts import current_submodules as submodules
 from selfsense.workspace.restore_points import Entry
 from selfsense.workspace.restoring import Saved
 

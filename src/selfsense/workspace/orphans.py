@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from selfsense.base.processes import NoAnswer
-from selfsense.base.repository import current_branch
 from selfsense.base.secrets.masking import excerpt
 from selfsense.readers.shell.hazards import moves_a_branch
+from selfsense.workspace import checkouts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class Orphans:
         if moves_a_branch(command):
             self._move(command, targets, earlier)
         elif command.verb == "reset" and targets and not earlier.kept_head:
-            self._only_on("HEAD", [current_branch(self.folder)], targets[0])
+            self._only_on("HEAD", [checkouts.branch(self.git, self.folder)], targets[0])
         elif command.verb == "branch":
             self._delete([name for name in targets if name not in earlier.merged])
         elif command.verb == "stash":
@@ -65,7 +65,8 @@ class Orphans:
 
     def _is_absorbed(self, name: str) -> bool:
         """After a squash or a cherry-pick, every file that the branch changed is the same here."""
-        changed = self._ask("diff-tree", "-r", "--name-only", "--merge-base", "HEAD", name, "--")
+        fork = (self._ask("merge-base", "HEAD", name) or "").strip()
+        changed = fork and self._ask("diff-tree", "-r", "--name-only", fork, name, "--")
         different = self._ask("diff-tree", "-r", "--name-only", "HEAD", name, "--")
         if not changed or different is None:
             return False
@@ -78,7 +79,7 @@ class Orphans:
         if earlier.fetched and "--force-with-lease" in command.args:
             raise NoAnswer("the same line fetches first, and then the lease protects nothing")
         remote, *refspecs = targets or ["origin"]
-        current = current_branch(self.folder)
+        current = checkouts.branch(self.git, self.folder)
         if command.has_flag("", "--all", "--branches", "--mirror"):
             place = f"refs/remotes/{remote}" if "--mirror" in command.args else "refs/heads"
             depth = place.count("/") + 1

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 
-from selfsense.base.repository import current_branch, main_checkout, repository_root
-from selfsense.base.system import portable
+from selfsense.base.repository import main_checkout, repository_root
+from selfsense.base.system import native, portable
 from selfsense.model.place import Place
+from selfsense.workspace.checkouts import current_branch
 from selfsense.workspace.paths import is_within
 
 TYPE_CHECKING = False
@@ -25,6 +26,7 @@ class Whereabouts:
         self.project = project
         self.edited = set(call.edited)
         self.real = {edit.path for edit in call.edits if edit.is_real}
+        self.branches: dict[str, str] = {}  # git is asked once for each worktree
 
     def absolute(self, path: str) -> str:
         """A relative path may have been written in full, with the project's folder."""
@@ -33,7 +35,7 @@ class Whereabouts:
         in_full = os.path.normpath(os.path.join(self.project, path.partition("/")[0]))
         was_in_full = bool(path) and not path.startswith("..") and in_full in self.call.written
         start = self.project if was_in_full else self.cwd
-        return os.path.normpath(os.path.join(start, os.path.expanduser(path)))
+        return os.path.normpath(os.path.join(start, os.path.expanduser(native(path))))
 
     def places(self, with_branches: bool = True) -> dict[str, Place]:
         named = [edit.path for edit in self.call.edits]
@@ -52,9 +54,9 @@ class Whereabouts:
         place = Place(top=top, absolute=portable(absolute))
         # If the folder does not exist, the line may be about to make a worktree there.
         if with_branch and os.path.isdir(absolute):
-            place.branch = current_branch(absolute)
+            place.branch = self._branch_in(repository_root(absolute))
         elif with_branch and path in self.edited:
-            place.branch = current_branch(top)
+            place.branch = self._branch_in(top)
         is_under_the_project = is_within(top, own_top)
         if top == own_top or main_checkout(top) == main_checkout(own_top):
             place.inside = _from(top, absolute)
@@ -65,6 +67,11 @@ class Whereabouts:
             place.inside = _from(top, absolute)
             place.repository = "other"
         return place
+
+    def _branch_in(self, top: str | None) -> str:
+        if top and top not in self.branches:
+            self.branches[top] = current_branch(top)
+        return self.branches[top] if top else ""
 
 
 def may_have_switched(call: Call) -> bool:

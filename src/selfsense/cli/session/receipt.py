@@ -7,9 +7,9 @@ from argparse import ArgumentParser, Namespace
 
 from selfsense.base import libraries
 from selfsense.base.console import refuse, say, say_json
-from selfsense.base.repository import current_branch
 from selfsense.cli.session.shared import flag, usual
 from selfsense.views import gate, receipt_text
+from selfsense.workspace.checkouts import current_branch
 
 
 def arguments(parser: ArgumentParser) -> None:
