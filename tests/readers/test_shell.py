@@ -22,7 +22,7 @@ from selfsense.readers.shell.command import Script, commands
         ("echo $(date) `whoami`", [["echo"], ["date"], ["whoami"]]),
         ("(cd web && make)", [["cd", "web"], ["make"]]),
         ("make >log", [["make", ">", "log"]]),
-        ("make >> log 2>&1", [["make", ">", "log"]]),
+        ("make >> log 2>&1", [["make", ">>", "log"]]),
         ("make 2>/dev/null", [["make"]]),
         ("cat <<'EOF'\nrm -rf x\nEOF\nls", [["cat", "<<EOF"], ["ls"]]),
         ("cat <<-END\n\trm -rf x\n\tEND\nls", [["cat", "<<-END"], ["ls"]]),

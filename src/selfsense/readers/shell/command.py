@@ -36,7 +36,8 @@ class Command:
     def __init__(self, words: list[str], piped: bool, folder: str) -> None:
         self.piped = piped  # it reads the output of the command before it
         self.folder = folder  # where a `cd` earlier in the line has gone
-        self.writes = [after for word, after in pairwise(words) if word == lexer.REDIRECT]
+        self.writes = [after for word, after in pairwise(words) if word in lexer.REDIRECTS]
+        self.appends = [after for word, after in pairwise(words) if word == lexer.APPEND]
         self.spelled = _without_redirections(words)
         start = _start_of_program(self.spelled)
         self.settings = list(filter(_is_setting, self.spelled[:start]))
@@ -132,7 +133,9 @@ def _is_bundle(word: str) -> bool:
 
 
 def _without_redirections(words: list[str]) -> list[str]:
-    return [word for before, word in pairwise(["", *words]) if lexer.REDIRECT not in (before, word)]
+    marks = lexer.REDIRECTS
+    pairs = pairwise(["", *words])
+    return [word for before, word in pairs if before not in marks and word not in marks]
 
 
 def _is_setting(word: str) -> bool:

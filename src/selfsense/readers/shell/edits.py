@@ -24,8 +24,23 @@ def edits_by(command: Command, line: str) -> list[Edit]:
 
 def destinations(command: Command) -> list[str]:
     """Where it moves, copies or sends something."""
-    is_copy = command.program in (*COPIERS, "rsync") or command.words[:2] == ["git", "mv"]
-    return list(map(command.locate, command.writes + (command.operands[-1:] if is_copy else [])))
+    is_copy = command.program in (*COPIERS, "rsync") or (
+        command.program == "git" and (command.verb == "mv" or "move" in command.operands[1:2])
+    )
+    named = command.operands[-1:] if is_copy else []
+    named += command.operands if command.program in ("tee", "truncate", "shred") else []
+    return list(map(command.locate, command.writes + named))
+
+
+def overwritten(command: Command) -> list[str]:
+    """Those of its destinations that lose what they held."""
+    kept = list(map(command.locate, appended_to(command)))
+    return [path for path in destinations(command) if path not in kept]
+
+
+def appended_to(command: Command) -> list[str]:
+    is_appending = command.program == "tee" and command.has_flag("a", "--append")
+    return command.appends + (command.operands if is_appending else [])
 
 
 def _plain_edits(command: Command, line: str) -> list[Edit]:
@@ -79,8 +94,10 @@ def _writes(command: Command, line: str) -> list[Edit]:
     text = line.partition("<<")[2].partition("\n")[2] or " ".join(command.operands)
     if command.program == "tee" and "<<" not in line:
         text = ""  # it is some other command's output
-    appends = ">>" in line or "-a" in command.args
-    return [Edit(path=path, kind="change" if appends else "write", added=text) for path in paths]
+    kept = appended_to(command)
+    return [
+        Edit(path=path, kind="change" if path in kept else "write", added=text) for path in paths
+    ]
 
 
 def _substitutions(command: Command) -> list[Edit]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from functools import lru_cache
 
 REDIRECT = ">"
+APPEND = ">>"
+REDIRECTS = (REDIRECT, APPEND)
 LONGEST = 200_000  # characters, heredocs aside
 DEEPEST_BRACKET = 8
 SPACES = " \t\r"
@@ -28,6 +30,13 @@ def has_sequence(line: str) -> bool:
     return "||" in line or (any(mark in line for mark in ";\n") and _lexed(line).has_sequence)
 
 
+def has_background(line: str) -> bool:
+    """Whether it ends a command with a single `&`."""
+    if "&" not in line.replace("&&", "").replace(">&", ""):
+        return False
+    return " & " in " ".join(_without_heredocs(line).replace(")", " ").split()) + " "
+
+
 def is_too_long(line: str) -> bool:
     return len(line) > LONGEST and len(_without_heredocs(line)) > LONGEST
 
@@ -42,7 +51,7 @@ def first_heredoc(line: str) -> str:
 
 @lru_cache(maxsize=1)
 def _lexed(line: str) -> _Lexer:
-    line = _without_heredocs(line)[:LONGEST].replace("> /dev/null", ">/dev/null")
+    line = _without_heredocs(line)[:LONGEST].replace(">|", ">").replace("> /dev/null", ">/dev/null")
     for noise in NOISE:
         line = line.replace(noise, " ")
     lexer = _Lexer()
@@ -126,7 +135,9 @@ class _Lexer:
         if self.word in ("1", "2"):  # the stream that is redirected
             self.word = ""
         self._end_word()
-        if self.words[-1:] != [REDIRECT]:
+        if self.words[-1:] == [REDIRECT]:
+            self.words[-1] = APPEND
+        else:
             self.words.append(REDIRECT)
 
     def _end_word(self) -> None:
