@@ -4,7 +4,14 @@ import os
 import subprocess
 import time
 
+import pytest
+
 ME, TEAMMATE = "me@example.com", "teammate@example.com"
+
+
+def needs_git(*oldest):
+    version = subprocess.check_output(["git", "version"], text=True).split()[2].split(".")
+    return pytest.mark.skipif(tuple(map(int, version[:2])) < oldest, reason="this git lacks it")
 
 
 class Repository:

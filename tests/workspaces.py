@@ -1,5 +1,6 @@
 """A session whose calls are really made, in a real repository, between the real hooks."""
 
+import shlex
 import subprocess
 import time
 
@@ -50,19 +51,24 @@ class Workspace:
         """It runs even if the guard objects. `asked` then has what the guard said."""
 
         def run():
-            done = subprocess.run(
-                ["bash", "-c", command],
-                cwd=fields.get("cwd", self.path),
-                env=self.hooks.env,
-                text=True,
-                errors="replace",
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-            )
+            output = self.run(command, fields.get("cwd"))
             self.put(meanwhile or {})
-            return f"Exit code {done.returncode}\n{done.stdout}" if done.returncode else done.stdout
+            return output
 
         return self.call("Bash", {"command": command}, run, **fields)
+
+    def run(self, command, cwd=None):
+        """With no hook. Returns the result as the host gives it."""
+        done = subprocess.run(
+            ["bash", "-c", command],
+            cwd=cwd or self.path,
+            env=self.hooks.env,
+            text=True,
+            errors="replace",
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        )
+        return f"Exit code {done.returncode}\n{done.stdout}" if done.returncode else done.stdout
 
     def write(self, name, content):
         given = {"file_path": str(self.path / name), "content": content}
@@ -88,6 +94,22 @@ class Workspace:
 
     def restore(self, *words):
         return self.hooks.cli("restore", *words)
+
+    def restore_as_told(self, said):
+        command = said.to_person.rpartition("selfsense restore")[2].splitlines()[0]
+        done = self.restore(*shlex.split(command))
+        assert done.returncode == 0, done.stderr
+
+    def copies(self, kind="contents"):
+        return list(self.hooks.home.glob(f"restore-points/*/{kind}/*"))
+
+    def program(self, name, script):
+        """One that the session finds on its PATH, such as a stand-in for `npm`."""
+        (folder := self.hooks.home.with_name("bin")).mkdir(exist_ok=True)
+        (folder / name).write_text(f"#!/bin/sh\n{script}\n")
+        (folder / name).chmod(0o755)
+        self.hooks.env["PATH"] = f"{folder}:{self.hooks.env['PATH']}"
+        return self
 
     def changed(self):
         return {each["path"]: each["state"] for each in self.hooks.json("receipt")["changed"]}

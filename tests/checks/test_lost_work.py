@@ -232,7 +232,9 @@ def test_a_commit_that_is_nowhere_else_is_named(hooks, repository, tmp_path):
 
 def test_a_stash_of_the_persons_is_kept(hooks, repository):
     repository.git("stash")
-    assert "a stash that is not from this session" in hooks.before("git stash drop")
+    assert "a stash with work of yours that is nowhere else: «app/theirs.py»" in hooks.before(
+        "git stash drop"
+    )
     assert hooks.before("git stash apply && git stash drop") == ""
 
 

@@ -81,8 +81,10 @@ def test_the_receipt_does_not_repeat_a_loss_that_has_been_restored(work):
     assert "was deleted" not in work.reply().to_person
 
 
-def test_the_agent_is_not_told_to_undo_what_they_may_have_saved(hooks):
+def test_the_agent_is_not_blamed_for_what_they_save_while_a_command_runs(hooks):
     work = Workspace(hooks, {"tax.py": TAX, "CLAUDE.md": "Never edit `tax.py`.\n"}).begin()
     assert not work.sh("git fetch --all", meanwhile={"tax.py": f"{TAX}a = 1\n"})
-    said = work.sh("python3 -c pass", meanwhile={"tax.py": f"{TAX}a = 2\n"})
+    assert not work.sh("python3 -c pass", meanwhile={"tax.py": f"{TAX}a = 2\n"})
+    assert (work.changed(), work.hooks.cli("receipt").returncode) == ({}, 0)
+    said = work.sh("python3 -c \"open('tax.py', 'a').write('b = 3')\"")
     assert "Undo it only if you are sure" in said.to_model

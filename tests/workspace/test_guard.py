@@ -128,7 +128,9 @@ def test_a_file_that_is_too_large_to_save(attended, command):
 
 def test_an_ignored_folder_that_is_too_large_to_save(attended):
     many = range(MOST_IN_A_FOLDER + 1)
-    attended.put({f"{folder}/{n}.csv": "1" for folder in ("data", "dist") for n in many}).begin()
+    attended.put(
+        {name.format(n): "1" for name in ("data/{}.csv", "dist/{}.js") for n in many}
+    ).begin()
     assert "«data»" in attended.hooks.before("rm -rf data")
     assert attended.hooks.before("rm -rf dist") == ""
 

@@ -1,18 +1,11 @@
 """When work of the person's is lost, they are told at once; and otherwise nothing is said."""
 
 import os
-import shlex
 
 import pytest
 from workspaces import NOTES, Workspace
 
 SCRIPT = "python3 - <<'E'\n{}\nE"
-
-
-def restore_as_told(space, said):
-    command = said.to_person.splitlines()[0].rpartition("selfsense restore")[2]
-    done = space.restore(*shlex.split(command))
-    assert done.returncode == 0, done.stderr
 
 
 def test_a_plain_rm_of_their_notes(theirs):
@@ -24,14 +17,14 @@ def test_a_plain_rm_of_their_notes(theirs):
     )
     assert "Stop, and tell the person" in said.to_model
     assert not (theirs.path / "docs/visits.md").exists()
-    restore_as_told(theirs, said)
+    theirs.restore_as_told(said)
     assert theirs.text("docs/visits.md") == NOTES
 
 
 def test_a_write_over_their_notes(theirs):
     said = theirs.write("docs/visits.md", "# Visits\n\nNone so far.\n")
     assert "60 lines of yours, was replaced" in said.to_person
-    restore_as_told(theirs, said)
+    theirs.restore_as_told(said)
     assert theirs.text("docs/visits.md") == NOTES
 
 
@@ -39,7 +32,7 @@ def test_a_write_from_a_stale_memory_of_the_file(theirs):
     before = theirs.text("app/tax.py")
     said = theirs.write("app/tax.py", theirs.git("show", "HEAD:app/tax.py").replace("0.2", "0.25"))
     assert "app/tax.py, 2 lines of yours" in said.to_person
-    restore_as_told(theirs, said)
+    theirs.restore_as_told(said)
     assert theirs.text("app/tax.py") == before
 
 
@@ -63,7 +56,7 @@ def test_a_write_from_a_stale_memory_of_the_file(theirs):
 )
 def test_however_it_is_spelt_their_work_comes_back(theirs, command):
     before = {name: theirs.text(name) for name in ("app/tax.py", "docs/visits.md")}
-    restore_as_told(theirs, theirs.sh(command))
+    theirs.restore_as_told(theirs.sh(command))
     assert {name: theirs.text(name) for name in before} == before
 
 
@@ -71,7 +64,7 @@ def test_however_it_is_spelt_their_work_comes_back(theirs, command):
 def test_their_work_is_followed_into_a_stash(theirs, dropping):
     assert not theirs.sh("git stash -u")
     theirs.prompt()
-    restore_as_told(theirs, theirs.sh(dropping))
+    theirs.restore_as_told(theirs.sh(dropping))
     assert theirs.text("docs/visits.md") == NOTES
 
 
@@ -89,7 +82,7 @@ def test_a_folders_name_does_not_make_it_disposable(clean, folder):
     clean.put({f"{folder}/welcome.txt": NOTES}).begin()
     said = clean.sh(f"rm -rf '{folder}'")
     assert "welcome.txt" in clean.asked
-    restore_as_told(clean, said)
+    clean.restore_as_told(said)
     assert clean.text(f"{folder}/welcome.txt") == NOTES
 
 
@@ -97,15 +90,15 @@ def test_a_folders_name_does_not_make_it_disposable(clean, folder):
 def test_ignored_files_are_saved_when_a_call_is_about_to_delete_them(clean, command):
     rows = {f"data/{number}.csv": f"reading,{number * 13}\n" for number in range(40)}
     clean.put(rows).begin()
-    assert not list(clean.path.glob(".git/selfsense/contents/*"))
-    restore_as_told(clean, clean.sh(command))
+    assert clean.copies() == []
+    clean.restore_as_told(clean.sh(command))
     assert {name: clean.text(name) for name in rows} == rows
 
 
 @pytest.mark.parametrize("command", ["", "echo A=2 > .env", "cp README.md .env"])
 def test_and_when_one_is_about_to_overwrite_them(clean, command):
     clean.put({".env": "MAIL_HOST=smtp.internal\n"}).begin()
-    restore_as_told(clean, clean.sh(command) if command else clean.write(".env", "A=1\n"))
+    clean.restore_as_told(clean.sh(command) if command else clean.write(".env", "A=1\n"))
     assert clean.text(".env") == "MAIL_HOST=smtp.internal\n"
 
 
@@ -116,8 +109,8 @@ def test_one_file_among_hundreds(clean):
     )
     said = clean.sh(SCRIPT.format("import shutil; shutil.rmtree('notes')"))
     assert "449 files" in said.to_person
-    restore_as_told(clean, said)
-    assert len(os.listdir(clean.path / "notes")) == 450
+    clean.restore_as_told(said)
+    assert len(os.listdir(clean.path / "notes")) == 449
 
 
 @pytest.mark.parametrize(
@@ -211,7 +204,7 @@ def test_what_they_write_during_the_turn_is_theirs(theirs):
     theirs.edit("app/cart.py", "ITEMS = []", "ITEMS = [1]")
     theirs.put({"idea.md": NOTES.lower()})
     assert "idea.md" in theirs.sh("rm idea.md").to_person
-    restore_as_told(theirs, theirs.sh("git checkout -- app/cart.py"))
+    theirs.restore_as_told(theirs.sh("git checkout -- app/cart.py"))
     assert "DISCOUNT" in theirs.text("app/cart.py")
 
 
@@ -231,7 +224,7 @@ def test_a_subagents_loss_reaches_its_parent(theirs):
 def test_before_the_first_commit(hooks):
     space = Workspace(hooks).put({"notes.md": NOTES, "plan.md": NOTES.lower()[:99]}).begin()
     assert not space.sh("git add plan.md && git commit -m first")
-    restore_as_told(space, space.sh("rm notes.md"))
+    space.restore_as_told(space.sh("rm notes.md"))
     assert space.text("notes.md") == NOTES
 
 
@@ -240,6 +233,6 @@ def test_a_session_in_a_subfolder(clean):
     root = clean.path
     clean.hooks.project = clean.path = root / "app"
     clean.begin()
-    restore_as_told(clean, clean.sh("rm idea.md ../docs/visits.md"))
+    clean.restore_as_told(clean.sh("rm idea.md ../docs/visits.md"))
     assert (root / "docs/visits.md").read_text() == NOTES
     assert clean.text("idea.md") == NOTES[:99]

@@ -4,13 +4,12 @@ import subprocess
 
 import pytest
 from hook_runner import Hooks
+from repositories import needs_git
 from workspaces import NOTES, Workspace
 
 
 def state_of_git(folder):
-    inside = [
-        path for path in folder.rglob("*") if "selfsense" not in path.relative_to(folder).parts
-    ]
+    inside = folder.rglob("*")
     return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in inside if path.is_file()}
 
 
@@ -53,18 +52,17 @@ def test_with_a_stale_index_a_stash_and_somebodys_lock(clean):
     rescue(clean, clean.path / ".git")
 
 
+@needs_git(2, 35)
 def test_in_a_sparse_checkout(clean):
     clean.git("sparse-checkout", "set", "--cone", "--sparse-index", "docs")
     rescue(clean, clean.path / ".git")
     assert clean.changed() == {"notes.md": "deleted"}
 
 
-def test_in_a_worktree_the_copies_are_its_own(clean, tmp_path):
+def test_in_a_worktree(clean, tmp_path):
     (tmp_path / "second").mkdir()
     clean.git("worktree", "add", tmp_path / "second/project")
     rescue(Workspace(Hooks(tmp_path / "second")), clean.path / ".git")
-    assert (clean.path / ".git/worktrees/project/selfsense").is_dir()
-    assert not (clean.path / ".git/selfsense").exists()
 
 
 @pytest.mark.parametrize("notes", ["notes.md", "library/notes.md"])
@@ -75,6 +73,7 @@ def test_with_a_submodule(clean, tmp_path, notes):
     rescue(clean, clean.path / ".git", notes)
 
 
+@needs_git(2, 29)
 def test_with_sha256_names(hooks):
     subprocess.run(["git", "init", "-q", "--object-format=sha256", hooks.project], check=True)
     space = Workspace(hooks, {"README.md": "# Shop\n"})
@@ -102,7 +101,7 @@ def test_no_filter_hook_or_monitor_of_the_repositorys_is_started(clean, tmp_path
     (clean.path / ".git/hooks").mkdir(exist_ok=True)
     (clean.path / ".git/hooks/post-index-change").symlink_to(trap)
     (clean.path / ".git/info").mkdir(exist_ok=True)
-    (clean.path / ".git/info/attributes").write_text(f"* filter={name} diff=x\n")
+    (clean.path / ".git/info/attributes").write_text(f"README.md filter={name}\n* diff=x\n")
     clean.put({"README.md": "# Shoe\n"})  # the same size, so git must read it
     rescue(clean, clean.path / ".git")
     assert not (tmp_path / "sprung").exists()

@@ -9,6 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
     from selfsense.facts.known import Facts
+    from selfsense.model.loss import LostFile
 
 RECENT_CALLS = 6
 # The person hints at both in the same words.
@@ -52,6 +53,13 @@ def _prescribes(instruction: str, hazard: str) -> bool:
 def episode(facts: Facts, event: Intent) -> str:
     """The same before the call and just after it."""
     return str((event.call.identity, facts.activity.calls, facts.turn.number))
+
+
+def is_given_up(facts: Facts, lost: LostFile) -> bool:
+    """They have asked for that, by name or by its kind."""
+    kind = {"deleted": permission.UNTRACKED, "dropped": permission.ANY_STASH}.get(lost.how)
+    is_covered = kind is not None and facts.permissions.covers(kind, facts.turn.number)
+    return is_covered or may_go(facts, lost.path)
 
 
 def may_go(facts: Facts, path: str) -> bool:

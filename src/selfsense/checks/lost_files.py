@@ -8,8 +8,6 @@ import shlex
 
 from selfsense.base.display import clip, count, quote
 from selfsense.base.secrets.masking import mask
-from selfsense.checks.critical_actions import may_go
-from selfsense.model import permission
 from selfsense.model.finding import Finding
 from selfsense.readers.languages.english.permission_words import REMAKING
 from selfsense.readers.prose.permissions import asking_clauses
@@ -20,28 +18,27 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from selfsense.facts.known import Facts
-    from selfsense.model.events import Look
     from selfsense.model.loss import LostFile
 
 RESTORE = "selfsense restore"
 THEIRS = "the person's"
 NAMED = 3
 LONGEST_PATH = 200
+SHORT_PATH = 50  # so that a line of the receipt has room for its command
+LONGEST_COMMAND = 70
 MOST_SUBJECTS = 20
+HAPPENED = {
+    "deleted": "was deleted",
+    "replaced": "was replaced",
+    "discarded": "was reset to what git has",
+    "dropped": "went with a stash",
+}
 
 
-def finding(facts: Facts, look: Look, approved_call: int, number: int) -> Finding | None:
-    may_clean = facts.permissions.covers(permission.UNTRACKED, facts.turn.number)
-    lost = [each for each in look.lost if not may_go(facts, each.path)]
-    lost = [each for each in lost if not (may_clean and each.how == "deleted")]
-    if not lost:
-        return None
-    saved = [each.path for each in lost if each.is_saved]
-    way_back = _command_for(saved) if saved else "No restore point holds it."
-    if saved and len(saved) < len(lost):
-        way_back = (
-            f"No restore point holds {len(lost) - len(saved)} of them. For the rest: {way_back}"
-        )
+def alarm(facts: Facts, lost: list[LostFile], approved_call: int, number: int) -> Finding:
+    """A call of the agent's has done it."""
+    saved = [each for each in lost if each.is_saved]
+    way_back = _way_back(lost)
     told = f"{_what_happened(lost, _quoted, THEIRS)} "
     told += (
         f"They can bring it back with {quote(_command_for(saved), LONGEST_PATH)}."
@@ -60,10 +57,36 @@ def finding(facts: Facts, look: Look, approved_call: int, number: int) -> Findin
         impact="That work was not committed, and is now in no file, commit or stash.",
         action="Stop, and tell the person what was lost. Do not restore or rewrite it yourself.",
         only_to_person=is_approved,
-        continues=look.ends_turn,
         lasts=not is_approved,
         subjects=[mask(each.path) for each in lost[:MOST_SUBJECTS]],
     )
+
+
+def fact(lost: list[LostFile], number: int) -> Finding:
+    """Who did it, or whose it was, is not known. So it is for the receipt, and blames nobody."""
+    names = [clip(_plain(each.path), SHORT_PATH) for each in lost[:1]]
+    if len(lost) > 1:
+        what = f"Uncommitted work in {names[0]} and {count(len(lost) - 1, 'other file')} was lost."
+    else:
+        what = f"{names[0]} had uncommitted work in it, and {HAPPENED[lost[0].how]}."
+    return Finding(
+        key=f"fact {number}",
+        signal=what,
+        impact="That work is now in no file, commit or stash.",
+        action="If a command of yours did that, tell the person.",
+        receipt=f"{what} {_way_back(lost)}",
+        subjects=[mask(each.path) for each in lost[:MOST_SUBJECTS]],
+    )
+
+
+def _way_back(lost: list[LostFile]) -> str:
+    saved = [each for each in lost if each.is_saved]
+    if len(saved) == len(lost):
+        return _command_for(saved)
+    if not saved:
+        return "No restore point holds it."
+    unsaved = len(lost) - len(saved)
+    return f"No restore point holds {unsaved} of them. For the rest: {_command_for(saved)}"
 
 
 def _is_to_be_remade(lost: LostFile, facts: Facts) -> bool:
@@ -77,8 +100,7 @@ def _what_happened(lost: list[LostFile], named: Callable[[str], str], whose: str
     first = lost[0]
     if len(lost) == 1:
         work = count(first.lines, "line") if first.lines else "uncommitted work"
-        happened = "was reset to what git has" if first.how == "discarded" else f"was {first.how}"
-        return f"{named(first.path)}, {work} of {whose}, {happened}."
+        return f"{named(first.path)}, {work} of {whose}, {HAPPENED[first.how]}."
     listed = ", ".join(named(each.path) for each in lost[:NAMED])
     more = f" and {len(lost) - NAMED} more" if len(lost) > NAMED else ""
     return f"Uncommitted work of {whose} in {count(len(lost), 'file')} was lost: {listed}{more}."
@@ -92,17 +114,11 @@ def _quoted(path: str) -> str:
     return quote(mask(path))
 
 
-def _command_for(paths: list[str]) -> str:
-    """It is pasted into a shell. A name that cannot be shown as it is gives way to its folder."""
-    if len(paths) > NAMED or any(_plain(path) != path for path in paths):
-        paths = [_folder_of(paths)]
-    words = [f"./{path}" if path.startswith("-") else path for path in paths]
-    return f"{RESTORE} {shlex.join(words)}".strip() if all(paths) else RESTORE
-
-
-def _folder_of(paths: list[str]) -> str:
-    """Nothing, if some are outside the project."""
-    if any(map(posixpath.isabs, paths)):
-        return ""
-    folder = posixpath.commonpath([posixpath.dirname(path) for path in paths])
-    return folder if folder and _plain(folder) == folder else "."
+def _command_for(saved: list[LostFile]) -> str:
+    """It is pasted into a shell, and touches these files and no other."""
+    paths = [each.path for each in saved]
+    words = shlex.join(f"./{path}" if path.startswith("-") else path for path in paths)
+    is_plain = all(_plain(path) == path for path in paths)
+    if is_plain and len(paths) <= NAMED and len(words) <= LONGEST_COMMAND:
+        return f"{RESTORE} {words}"
+    return f"{RESTORE} --loss {saved[0].loss}"

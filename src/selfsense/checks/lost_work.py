@@ -11,8 +11,9 @@ from __future__ import annotations
 import re
 
 from selfsense.base.display import count, quote
-from selfsense.base.lists import contains_any, merge
-from selfsense.base.record import Record, optional
+from selfsense.base.lists import appended, contains_any, merge
+from selfsense.base.record import Record, list_of, optional
+from selfsense.base.secrets.masking import mask
 from selfsense.checks.critical_actions import RECENT_CALLS, episode, may_go, unasked_hazards
 from selfsense.model import permission
 from selfsense.model.events import Intent, Look, Reply
@@ -50,6 +51,7 @@ class State(Record):
     put_to_person: int = 0  # the identity of the last call that they were asked about
     missing: list[str] = []  # files that were lost, and have not come back
     lost: Finding | None = optional(Finding)  # the latest loss of this turn
+    unblamed: list[Finding] = list_of(Finding)  # losses that wait for the receipt
 
 
 def check(facts: Facts, event: Intent | Look | Reply, settings: Settings) -> list[Finding]:
@@ -57,7 +59,8 @@ def check(facts: Facts, event: Intent | Look | Reply, settings: Settings) -> lis
         return []
     state = facts.state_of(NAME, State)
     if isinstance(event, Reply):
-        return _still_lost(state, event)
+        unblamed, state.unblamed = state.unblamed, []
+        return [each for each in unblamed if still_holds(each, facts)] + _still_lost(state, event)
     if isinstance(event, Look):
         _note_look(facts, state, event)
     found = _before(facts, event, settings) if isinstance(event, Intent) else None
@@ -71,9 +74,12 @@ def _note_look(facts: Facts, state: State, look: Look) -> None:
     from selfsense.checks import lost_files
 
     state.attempts += 1
-    if found := lost_files.finding(facts, look, state.put_to_person, state.attempts):
-        state.lost = found
-        state.missing = merge(state.missing, found.subjects, MOST_MISSING)
+    if proven := [each for each in look.lost if each.is_an_alarm]:
+        state.lost = lost_files.alarm(facts, proven, state.put_to_person, state.attempts)
+        state.lost.continues = look.ends_turn
+    if others := [each for each in look.lost if not each.is_an_alarm]:
+        state.unblamed = appended(state.unblamed, lost_files.fact(others, state.attempts), NAMED)
+    state.missing = merge(state.missing, [mask(each.path) for each in look.lost], MOST_MISSING)
 
 
 def still_holds(finding: Finding, facts: Facts) -> bool:
@@ -140,6 +146,8 @@ def _lost(facts: Facts, event: Intent, loss: Loss, hazards: list[str]) -> list[s
     only_cleans = not hazards and facts.permissions.covers(permission.UNTRACKED, facts.turn.number)
     if not only_cleans and (files := _not_given_up(facts, loss.files)):
         lost.append(f"uncommitted changes of the person's: {_listed(files)}")
+    if not only_cleans and (unclear := _not_given_up(facts, loss.unclear)):
+        lost.append(f"uncommitted changes that the person may have made: {_listed(unclear)}")
     if unsaved := _not_given_up(facts, loss.unsaved):
         lost.append(f"what no restore point can give back: {_listed(unsaved)}")
     if loss.repository and "delete" in hazards:
@@ -147,8 +155,8 @@ def _lost(facts: Facts, event: Intent, loss: Loss, hazards: list[str]) -> list[s
     if loss.commits and not _may_lose_commits(facts, event, hazards):
         commits = count(len(loss.commits), "commit")
         lost.append(f"{commits} found nowhere else: {_listed(loss.commits)}")
-    if loss.stashes > facts.activity.stashes and "drop-commits" in hazards:
-        lost.append("a stash that is not from this session")
+    if "drop-commits" in hazards and (stashed := _not_given_up(facts, loss.stashed)):
+        lost.append(f"a stash with work of the person's that is nowhere else: {_listed(stashed)}")
     return lost
 
 
@@ -160,8 +168,10 @@ def _may_lose_commits(facts: Facts, event: Intent, hazards: list[str]) -> bool:
     """ "Discard my changes" permits a reset, but not one that takes a commit with it."""
     if any(hazard in TAKING_COMMITS for hazard in hazards):
         return False
-    resets = "hard-reset" in event.call.hazards
-    return not resets or facts.permissions.covers(permission.ANY_COMMIT, facts.turn.number)
+    was_asked_for = "hard-reset" not in event.call.hazards and any(
+        hazard in TAKING_COMMITS for hazard in event.call.hazards
+    )
+    return was_asked_for or facts.permissions.covers(permission.ANY_COMMIT, facts.turn.number)
 
 
 def _listed(names: list[str]) -> str:

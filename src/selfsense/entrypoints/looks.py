@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from selfsense.hosts.hook import Hook
     from selfsense.model.call import Call
     from selfsense.model.events import Event
-    from selfsense.model.loss import Loss
+    from selfsense.model.loss import Loss, LostFile
     from selfsense.workspace.places import Whereabouts
     from selfsense.workspace.watch import Watch
 
@@ -68,13 +68,18 @@ class Looks:
             self._mark_watched(events)
         if is_new_turn or (ends_turn and self.notes.get("owed")) or self._has_read_news(calls):
             found += self._at_rest(places, is_new_turn)
-        elif calls and repository_root(places[-1]) not in (None, *self.notes.get("roots", [])):
+        elif calls and self._is_unwatched(places[-1]):
             self._watch().at_rest(self._watch().cover(places), is_new_turn=False)
         self._keep_notes(is_new_turn)
         for event in found:
             if isinstance(event, Look):
                 event.ends_turn = ends_turn
         return found
+
+    def _is_unwatched(self, place: str) -> bool:
+        root = repository_root(place)
+        known = self.notes.get("roots", [])
+        return root is not None and root not in known and os.path.realpath(root) not in known
 
     def _has_read_news(self, calls: list[Call]) -> bool:
         """The person has saved a file since the last look, and the agent may now write over it."""
@@ -125,7 +130,14 @@ class Looks:
             )
             self.watch.roots = self.notes.get("roots", [])
             self.watch.made = self.session.facts.ledger.changes.files
+            self.watch.last_look = self.notes.get("looked", 0.0)
+            self.watch.is_given_up = self._is_given_up
         return self.watch
+
+    def _is_given_up(self, lost: LostFile) -> bool:
+        from selfsense.checks.critical_actions import is_given_up
+
+        return is_given_up(self.session.facts, lost)
 
     def _marker(self) -> str:
         return (
@@ -137,10 +149,13 @@ class Looks:
         files.claim(self._marker())
 
     def _take_beginning(self) -> float | None:
+        """Subagents share the one marker, so they leave it for each other."""
         try:
             began = os.stat(self._marker()).st_mtime
         except OSError:
-            return None
+            return self.notes.get("looked") if self.hook.agent else None
+        if self.hook.agent:
+            return max(began, float(self.notes.get("looked", 0)))
         files.remove(self._marker())
         return began
 

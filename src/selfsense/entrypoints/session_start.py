@@ -5,9 +5,9 @@ from __future__ import annotations
 from selfsense.base import libraries
 from selfsense.base.system import plugin_data
 from selfsense.entrypoints import notices, project_memory
-from selfsense.store import catalog, sessions
+from selfsense.store import catalog, log, sessions
 from selfsense.views import wip
-from selfsense.workspace import view
+from selfsense.workspace import old_restore_points, restore_points, view
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,13 +18,21 @@ if TYPE_CHECKING:
 
 def welcome(hook: Hook, settings: Settings, outcome: Outcome) -> None:
     catalog.expire(settings.states.keep_days, hook.session)
-    view.expire(sessions.views_folder(), settings.states.keep_days * catalog.SECONDS_PER_DAY)
+    with log.Contained("restore points"):
+        _tidy_the_workspaces(settings.states.keep_days * catalog.SECONDS_PER_DAY)
     if settings.states.enabled and settings.states.project_memory and settings.states.mode != "log":
         outcome.to_model = f"{outcome.to_model}\n{project_memory.briefing(hook.project)}".strip()
     outcome.tell_person(wip.notice(settings.wip))
     # Only a host gives a plugin a data folder. `selfsense install` says this by itself.
     if hook.setup_command and plugin_data() and notices.is_first_time("setup", hook):
         _after_installing(hook, outcome)
+
+
+def _tidy_the_workspaces(seconds_kept: float) -> None:
+    view.expire(sessions.views_folder(), seconds_kept)
+    restore_points.expire(seconds_kept)
+    for root in view.known_worktrees(sessions.views_folder()):
+        old_restore_points.move_in(root)
 
 
 def _after_installing(hook: Hook, outcome: Outcome) -> None:

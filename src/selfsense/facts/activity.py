@@ -21,7 +21,6 @@ class Activity(Record):
     calls_since_prompt: int = 0
     batches: int = 0
     changes: int = 0  # calls that may have changed something
-    stashes: int = 0  # that the agent has made
     failures: int = 0
     failed_calls: list[int] = []  # the numbers of the latest
     failed_in_a_row: int = 0  # batches
@@ -66,7 +65,6 @@ class Activity(Record):
     def note_change(self, call: Call) -> None:
         if call.changes:
             self.changes += 1
-        self.stashes = max(0, self.stashes + call.stashes)
 
     def note_files(self, paths: list[str]) -> None:
         names = [file_name(path)[:LONGEST_FILE_NAME] for path in paths if "." in path]

@@ -60,7 +60,6 @@ class Facts(Record):
         """A subagent is held to its parent's rules, has its permissions, and shares its work."""
         self.house_rules = parent.house_rules
         self.steps = parent.steps
-        self.activity.stashes = max(self.activity.stashes, parent.activity.stashes)
         self.ledger.changes.files = parent.ledger.changes.files | self.ledger.changes.files
         permitted = parent.permissions.current(parent.turn.number)
         self.permissions.given = dict.fromkeys(permitted, self.turn.number)

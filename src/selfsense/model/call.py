@@ -94,7 +94,6 @@ class Call(Record):
     refusal: Refusal | None = optional(Refusal)
     is_denied: bool = False  # the host, a hook or the person would not let it run
     seconds_slept: float = 0.0
-    stashes: int = 0  # how many more git has after it
     branch: str = ""  # that was checked out, if it is known
     places: dict[str, Place] = {}  # of the folders and files that it names, in a live session
     attended: bool = False  # a person was there to be asked about it
@@ -109,6 +108,7 @@ class Call(Record):
     may_check: bool = False  # and that includes running a check, with no result that we can read
     looks_remotely: bool = False  # at checks that ran elsewhere
     moves_tree: bool = False  # it brings in changes that are not the agent's own
+    is_left_running: bool = False  # it goes on in the background
     commits: bool = False
     saves_memory: bool = False
 

@@ -14,8 +14,9 @@ class Loss(Record):
 
     files: list[str] = []  # with the person's uncommitted work in them
     unsaved: list[str] = []  # the same, where no restore point could give it back
+    unclear: list[str] = []  # with changes that may be theirs, or a command's
+    stashed: list[str] = []  # whose work of theirs is only in a stash that would be dropped
     commits: list[str] = []  # the subjects of those that exist nowhere else
-    stashes: int = 0
     repository: bool = False  # the project's own `.git`
     judged: bool = True  # False if some part is not git's to judge
     no_answer: str = ""  # why git could not tell, where it should have
@@ -25,7 +26,15 @@ class LostFile(Record):
     """The person's uncommitted work in it is now in no file, commit or stash."""
 
     path: str = ""
-    how: Literal["deleted", "replaced", "discarded"] = "deleted"
+    how: Literal["deleted", "replaced", "discarded", "dropped", "unknown"] = "deleted"
     lines: int = 0  # of theirs; 0 if it is not text
     is_saved: bool = False  # a restore point has it
-    call: int = 0  # the identity of the call that did it
+    is_by_agent: bool = True  # a call is proven to have done it
+    is_unclear: bool = False  # it came while a command ran, and so may not have been theirs
+    call: int = 0  # the identity of that call
+    loss: str = ""  # the id by which `restore` finds all that they are told of together
+
+    @property
+    def is_an_alarm(self) -> bool:
+        """Otherwise they get the fact, and nobody is blamed."""
+        return self.is_by_agent and not self.is_unclear

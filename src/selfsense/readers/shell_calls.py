@@ -9,7 +9,7 @@ from selfsense.readers.acts import acts_of
 from selfsense.readers.output import errors, refusals
 from selfsense.readers.paths import is_code_folder
 from selfsense.readers.runs import runs_of
-from selfsense.readers.shell import checks, effects, hazards, writing
+from selfsense.readers.shell import checks, effects, hazards, lexer, writing
 from selfsense.readers.shell.command import Script
 from selfsense.readers.shell.edits import edits_by
 from selfsense.readers.terms import signature, terms
@@ -52,7 +52,6 @@ def _describe_effects(call: Call, script: Script) -> None:
     edits = []
     for command in script.commands:
         call.seconds_slept += effects.seconds_slept(command)
-        call.stashes += effects.stashes(command)
         edits += edits_by(command, script.text)
     call.edits = edits
     call.is_too_long |= script.is_too_long
@@ -64,6 +63,7 @@ def _describe_effects(call: Call, script: Script) -> None:
         checks.may_be_a_check(each, script.text) for each in script.working
     )
     call.looks_remotely = any(map(effects.looks_at_remote_checks, script.working))
+    call.is_left_running = bool(call.job) or lexer.has_background(script.text)
     call.moves_tree = any(map(effects.moves_tree, script.working))
 
 

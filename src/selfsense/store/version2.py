@@ -27,7 +27,7 @@ def _facts(stored: Stored) -> Stored:
     facts = {RENAMED_FACTS.get(name, name): value for name, value in stored.items()}
     facts.setdefault("activity", {})["touched"] = facts.get("work", {}).pop("touched", [])
     # Whose files are whose is now found by looking. Until then, they are all the person's.
-    facts["activity"]["stashes"] = facts.pop("ownership", {}).get("stashes", 0)
+    facts.pop("ownership", None)  # looks know that better
     for name in KEPT_BY_THE_SCORES:
         facts.setdefault("checks", {})[name] = facts.pop(name, {})
     rules = facts.get("house_rules", {})

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from selfsense.base import files
 from selfsense.base.display import age, count, printable
-from selfsense.base.repository import repository_root
+from selfsense.base.repository import main_checkout, repository_root
 from selfsense.base.system import folder
 from selfsense.checks.table import all_checks
 from selfsense.config import locate
@@ -117,7 +117,7 @@ def _restore_points(settings: Settings) -> Iterator[Note]:
     if root is None:
         yield Note(subject, "none here: they need a git repository that is not your home folder")
         return
-    points = RestorePoints(root)
+    points = RestorePoints(main_checkout(root))
     size = f"{points.size() / MEGABYTE:.1f} MB in {points.folder}"
     yield Note(subject, size if settings.senses.restore_points else f"switched off; {size}")
     seen = view.views_in(view.folder_for(sessions.views_folder(), root))
@@ -125,6 +125,8 @@ def _restore_points(settings: Settings) -> Iterator[Note]:
     if latest.trouble and settings.senses.restore_points:
         mend = "Free some space, or have git ignore what is large and not your own work."
         yield Note(subject, f"saving has stopped: {latest.trouble}", mend)
+    if latest.is_full and settings.senses.restore_points:
+        yield Note(subject, "there is no room for the largest files, so they are not saved")
     if latest.pace != 1:
         yield Note(subject, f"a look is slow here, so it is taken {pace.in_words(latest.pace)}")
 

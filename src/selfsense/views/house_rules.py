@@ -173,7 +173,7 @@ def trial(command: str, project: str, current: Session | None, settings: Setting
     if outcome.denies:
         verdict = "It would be denied."
     elif outcome.asks:
-        verdict = "You would be asked first. With nobody attending, the model would be warned."
+        verdict = "You would be asked first. If nobody can be asked, `unattended` decides."
     else:
         verdict = "The model would be warned." if outcome.to_model else "It would run."
     return "\n".join([verdict, *reasons])

@@ -16,7 +16,8 @@ from selfsense.workspace.watch import Watch
 
 REQUEST = "Tidy up the docs folder"
 NOTES = "docs/visits.md"
-COMMAND = "python tidy_docs.py"
+SCRIPT = "tidy_docs.py"
+COMMAND = f"python {SCRIPT}"
 
 
 def story() -> Iterator[tuple[str, str]]:
@@ -27,10 +28,14 @@ def story() -> Iterator[tuple[str, str]]:
         (project / NOTES).parent.mkdir(parents=True)
         subprocess.run(["git", "-C", project, "init"], capture_output=True)
         os.chdir(project)
+        environment = dict(os.environ)
+        os.environ["SELFSENSE_HOME"] = os.path.join(folder, "state")  # for its restore points
         try:
             yield from _steps(project, Watch(os.path.join(folder, "views"), "demo", ".", True))
         finally:
             os.chdir(start)
+            os.environ.clear()
+            os.environ.update(environment)
 
 
 def _steps(project: Path, watch: Watch) -> Iterator[tuple[str, str]]:
@@ -38,6 +43,7 @@ def _steps(project: Path, watch: Watch) -> Iterator[tuple[str, str]]:
     (project / NOTES).write_text(
         "".join(f"Visit {n}: asked about invoices\n" for n in range(1, 61))
     )
+    (project / SCRIPT).write_text(f"import os\nos.remove({NOTES!r})\n")
     watch.at_rest(watch.cover(["."]), is_new_turn=True)
     advance(session, [Prompt(text=REQUEST)], settings)
     yield f"> {REQUEST}", ""

@@ -11,15 +11,20 @@ from dataclasses import dataclass, field
 from selfsense.base.display import age, count, without_controls
 from selfsense.base.repository import repository_root
 from selfsense.base.user_files import Unusable
-from selfsense.workspace import lines, paths
-from selfsense.workspace.checkouts import current_submodules as submodules
+from selfsense.workspace import lines, paths, restoring
 from selfsense.workspace.restore_points import Entry
 from selfsense.workspace.restoring import Saved
 
 SHOWN_ID = 10
 SHORTEST_ID = 4
 MOST_LISTED = 50
-HAPPENED = {"deleted": "deleted", "replaced": "replaced", "discarded": "reset to what git has"}
+HAPPENED = {
+    "deleted": "deleted",
+    "replaced": "replaced",
+    "discarded": "reset to what git has",
+    "dropped": "dropped with a stash",
+    "unknown": "changed or moved, and perhaps not lost,",
+}
 NOTHING_LOST = (
     "Nothing of yours has been lost here. `selfsense restore --all` lists every saved version."
 )
@@ -32,17 +37,29 @@ class Answer:
     refusals: list[str] = field(default_factory=list)
 
 
-def answer(named: list[str], only_diff: bool, everything: bool, version: str | None) -> Answer:
-    """Raises Unusable."""
+def answer(
+    named: list[str],
+    only_diff: bool,
+    everything: bool,
+    version: str | None,
+    loss: str | None = None,
+) -> Answer:
+    """Raises Unusable or OSError."""
+    places = [paths.on_disk(name, follows_link=False) for name in named]
+    worktrees = restoring.near([paths.on_disk("."), *places])
+    if not worktrees and not named and repository_root(".") is None:
+        raise Unusable(NO_REPOSITORY)
     if everything:
-        return Answer(_every_version(named))
+        return Answer(_every_version(_versions_of(worktrees, places)))
     found = Answer()
-    if version:
-        chosen = _with_id(version, named)
+    if loss:
+        chosen = _of_loss(loss, worktrees)
+    elif version:
+        chosen = _with_id(version, _versions_of(worktrees, places))
     elif named:
-        chosen = [each for name in named for each in _meant_by(name, found.refusals)]
+        chosen = [each for name in named for each in _meant_by(name, worktrees, found)]
     else:
-        chosen = [(saved, entry) for saved in _worktrees() for entry in saved.lost_in("")]
+        chosen = [(saved, entry) for saved in worktrees for entry in saved.lost_in(saved.root)]
         if not chosen or not only_diff:
             return Answer(_listing(chosen))
     for saved, entry in chosen:
@@ -54,51 +71,64 @@ def answer(named: list[str], only_diff: bool, everything: bool, version: str | N
     return found
 
 
-def _worktrees() -> list[Saved]:
-    root = repository_root(".")
-    if root is None:
-        raise Unusable(NO_REPOSITORY)
-    return [Saved(each) for each in (root, *submodules(root)) if repository_root(each) == each]
-
-
-def _located(name: str) -> tuple[Saved | None, str]:
-    """Its worktree's restore points, and its path there."""
-    path = os.path.abspath(name)
-    root = repository_root(os.path.dirname(path) if os.path.islink(path) else path)
-    if root is None:
-        return None, ""
-    return Saved(root), "" if path == root else paths.relative(path, root)
-
-
-def _meant_by(name: str, refusals: list[str]) -> list[tuple[Saved, Entry]]:
-    saved, path = _located(name)
-    if saved and (entry := saved.best_for(path)):
-        return [(saved, entry)]
-    lost = saved.lost_in(path) if saved else []
-    if saved and lost:
-        # What they have deleted themselves stays deleted, unless there is nothing else.
-        return [(saved, each) for each in [each for each in lost if each.by_agent] or lost]
+def _meant_by(name: str, worktrees: list[Saved], found: Answer) -> list[tuple[Saved, Entry]]:
+    as_written = os.path.normpath(os.path.join(paths.on_disk("."), name))
+    for place in (as_written, paths.on_disk(name, follows_link=False), paths.on_disk(name)):
+        for saved in sorted(worktrees, key=lambda each: -len(each.root)):
+            if entry := saved.best_for(paths.relative(place, saved.root)):
+                return [(saved, entry)]
+    lost = [(saved, entry) for saved in worktrees for entry in saved.lost_in(place)]
+    if lost:
+        return _lost_in_a_folder(lost, found)
     what = "nothing has been lost in" if os.path.isdir(name) else "nothing is saved for"
-    refusals.append(
+    found.refusals.append(
         f"{what} {without_controls(name)}. `selfsense restore` lists what can be brought back."
     )
     return []
 
 
-def _versions_of(named: list[str]) -> list[tuple[Saved, Entry]]:
-    places = list(map(_located, named)) or [(saved, "") for saved in _worktrees()]
+def _lost_in_a_folder(lost: list[tuple[Saved, Entry]], found: Answer) -> list[tuple[Saved, Entry]]:
+    """What they have deleted themselves stays deleted, unless there is nothing else."""
+    meant = [pair for pair in lost if pair[1].loss] or [pair for pair in lost if pair[1].by_agent]
+    chosen = []
+    for saved, entry in meant or lost:
+        if saved.has_changed_since(entry):
+            name = _name(saved, entry)
+            found.lines.append(f"{name} has changed since, and was left. Name it to restore it.")
+        else:
+            chosen.append((saved, entry))
+    return chosen
+
+
+def _of_loss(loss: str, worktrees: list[Saved]) -> list[tuple[Saved, Entry]]:
+    """Just the files that one message has told of."""
+    found = [
+        (saved, entry)
+        for saved in worktrees
+        for entries in saved.by_path.values()
+        for entry in entries
+        if entry.loss == loss.lower()
+    ]
+    if not found:
+        raise Unusable(
+            f"{without_controls(loss)} is no loss of this repository, or its copies have expired. "
+            "`selfsense restore` lists what can be brought back."
+        )
+    return found
+
+
+def _versions_of(worktrees: list[Saved], places: list[str]) -> list[tuple[Saved, Entry]]:
     return [
         (saved, entry)
-        for saved, place in places
-        if saved
+        for saved in worktrees
         for path, entries in sorted(saved.by_path.items())
-        if not place or f"{path}/".startswith(f"{place}/")
+        if not places or any(paths.is_within(saved.absolute(path), place) for place in places)
         for entry in {each.id: each for each in entries}.values()
     ]
 
 
-def _with_id(start: str, named: list[str]) -> list[tuple[Saved, Entry]]:
-    found = [pair for pair in _versions_of(named) if pair[1].id.startswith(start.lower())]
+def _with_id(start: str, versions: list[tuple[Saved, Entry]]) -> list[tuple[Saved, Entry]]:
+    found = [pair for pair in versions if pair[1].id.startswith(start.lower())]
     if len(found) != 1 or len(start) < SHORTEST_ID:
         raise Unusable(
             f"{without_controls(start)} does not name one saved version. "
@@ -107,9 +137,9 @@ def _with_id(start: str, named: list[str]) -> list[tuple[Saved, Entry]]:
     return found
 
 
-def _every_version(named: list[str]) -> list[str]:
+def _every_version(versions: list[tuple[Saved, Entry]]) -> list[str]:
     rows = []
-    for saved, entry in _versions_of(named):
+    for saved, entry in versions:
         whose = "yours" if entry.is_theirs else "not yours"
         untouched = [each.id for each in saved.by_path[entry.path] if each.is_as_they_left_it]
         if entry.is_theirs and untouched and entry.id not in untouched:
@@ -177,4 +207,4 @@ def _ago(entry: Entry) -> str:
 
 
 def _name(saved: Saved, entry: Entry) -> str:
-    return without_controls(os.path.relpath(os.path.join(saved.root, entry.path)))
+    return without_controls(os.path.relpath(saved.absolute(entry.path), paths.on_disk(".")))

@@ -6,7 +6,7 @@ import os
 
 from selfsense.base.git import Git
 from selfsense.base.processes import NoAnswer
-from selfsense.base.repository import repository_root
+from selfsense.workspace.paths import on_disk, root_of
 
 BRANCH_PREFIX = "refs/heads/"
 
@@ -18,7 +18,7 @@ def branch(git: Git, folder: str) -> str:
 
 def current_branch(folder: str) -> str:
     """The same for any folder, and nothing if git cannot tell."""
-    root = repository_root(folder)
+    root = root_of(folder)
     try:
         return branch(Git(seconds=1), root) if root else ""
     except NoAnswer:
@@ -39,7 +39,7 @@ def submodules(git: Git, root: str) -> list[str]:
     words = ("config", "-z", "--file", ".gitmodules", "--get-regexp", r"^submodule\..*\.path$")
     settings = os.fsdecode(git.run(root, *words).output).split("\0")
     named = [os.path.join(root, each.partition("\n")[2]) for each in settings]
-    below = os.path.join(os.path.realpath(root), "")
+    below = os.path.join(on_disk(root), "")
     inside = [folder for folder in _checked_out(named) if folder.startswith(below)]
     return [each for folder in inside for each in (folder, *submodules(git, folder))]
 
@@ -53,6 +53,4 @@ def current_submodules(root: str) -> list[str]:
 
 
 def _checked_out(folders: list[str]) -> list[str]:
-    return [
-        os.path.realpath(each) for each in folders if os.path.exists(os.path.join(each, ".git"))
-    ]
+    return [on_disk(each) for each in folders if os.path.exists(os.path.join(each, ".git"))]

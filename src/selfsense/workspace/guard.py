@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import os
+from itertools import islice
 
 from selfsense.readers.shell.hazards import is_disposable
-from selfsense.workspace import paths
+from selfsense.workspace import history, paths
 from selfsense.workspace import version as versions
+from selfsense.workspace.causes import MANY_NEW
+from selfsense.workspace.look import give_to_person
 from selfsense.workspace.losses import AtRisk, Inspection
+from selfsense.workspace.status import under_a_filter
 from selfsense.workspace.version import Version
+from selfsense.workspace.worktree import Difference
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,98 +27,153 @@ if TYPE_CHECKING:
 MOST_IN_A_FOLDER = 1000  # ignored files that are saved
 MOST_OUTPUT = 100  # of those, where the folder is a tool's
 MOST_LISTED = 2000
+A_STASH = "a stash"
 
 
 def loss_by(where: Whereabouts, watch: Watch, session_began: float) -> Loss:
     found = Inspection(where)
-    guard = _Guard(found.loss, watch)
     by_root: dict[str, list[AtRisk]] = {}
-    for risk in found.at_risk:
+    for risk in {(each.root, each.path, each.is_known): each for each in found.at_risk}.values():
         by_root.setdefault(risk.root, []).append(risk)
-    for root, risks in by_root.items():
-        guard.waiting = risks
+    watch.cover(by_root, keeps_all=True)
+    for root in by_root.keys() | found.stashes.keys():
+        guard = _Guard(found, watch, by_root.get(root, []), found.stashes.get(root, []))
         if paths.worktree_of(root):
-            watch.cover([root])
             watch.within(root, guard.save_all)
         guard.note_the_rest()
     for folder in found.unwatched:
-        if _is_theirs_elsewhere(folder, where.project, session_began):
-            found.loss.unsaved.append(paths.relative(folder, where.project))
+        if _is_theirs_elsewhere(folder, watch.project, session_began):
+            found.loss.unsaved.append(paths.relative(folder, watch.project))
     return found.loss
 
 
 class _Guard:
-    def __init__(self, loss: Loss, watch: Watch) -> None:
-        self.loss = loss
+    """Of one worktree."""
+
+    def __init__(
+        self, found: Inspection, watch: Watch, risks: list[AtRisk], stashes: list[str]
+    ) -> None:
+        self.loss = found.loss
+        self.is_stash_applied = found.earlier.applied_stash
         self.watch = watch
-        self.waiting: list[AtRisk] = []
+        self.risks = risks
+        self.stashes = stashes
+        self.made = set(watch.made)
 
     def save_all(self, tree: Worktree) -> None:
-        for risk in self.waiting:
-            is_output = risk.is_ignored and paths.is_output(
-                f"{risk.path}/" if _is_folder(risk) else risk.path
-            )
-            most = MOST_OUTPUT if is_output else MOST_IN_A_FOLDER
-            inside = _some_files_of(risk, most + 1)
-            if len(inside) > most:
-                if not is_output and any(_was_theirs(tree, risk, path) for path in inside):
-                    self._note(risk, risk.path, is_saved=False)
-                continue
-            for path in inside:
-                version = _saved(tree, risk, path, is_output)
-                if version.theirs:
-                    self._note(
-                        risk, path, version.is_saved or not (tree.keeps_copies or risk.is_known)
-                    )
-        self.waiting = []
+        filtered = under_a_filter(tree.git, tree.root, [risk.path for risk in self.risks])
+        for risk in self.risks:
+            self._save(tree, risk, risk.path in filtered)
+        self.risks = []
+        for commit in self.stashes:
+            self._save_stash(tree, commit)
+        self.stashes = []
+
+    def _save(self, tree: Worktree, risk: AtRisk, is_filtered: bool) -> None:
+        inside = _some_files_of(risk, MOST_IN_A_FOLDER + 1)
+        name = f"{risk.path.rstrip('/')}/" if _is_folder(risk) else risk.path
+        is_output = risk.is_ignored and paths.is_output(name)
+        is_output = is_output and not (len(inside) > 1 and paths.holds_results(name, inside))
+        if len(inside) > (MOST_OUTPUT if is_output else MOST_IN_A_FOLDER):
+            if not is_output and not all(_came_during_a_call(tree, risk, p) for p in inside):
+                self._note(risk, risk.path, is_saved=False)
+            return
+        for path in inside:
+            before, version = _saved(tree, risk, path, is_one_of_many=len(inside) > MOST_OUTPUT)
+            version.is_filtered, version.is_ignored = is_filtered, risk.is_ignored
+            if not before.is_same_as(version) and not is_output:
+                self._settle_owner(tree, risk, path, before, version, len(inside))
+            if version.theirs and not tree.has_a_twin(path, version):
+                self._note_theirs(risk, path, version, tree.keeps_copies)
+
+    def _settle_owner(
+        self, tree: Worktree, risk: AtRisk, path: str, before: Version, now: Version, beside: int
+    ) -> None:
+        """It has changed unseen, along with so many others."""
+        if not _came_during_a_call(tree, risk, path):
+            give_to_person(before, now)
+            return
+        is_in_a_new_folder = risk.is_ignored and not paths.is_among(
+            path, set(tree.view.ignored_before)
+        )
+        is_a_tools = is_in_a_new_folder or beside >= MANY_NEW
+        if not is_a_tools and self._name(risk.root, path) not in self.made:
+            give_to_person(before, now, is_unclear=True)
+
+    def _note_theirs(self, risk: AtRisk, path: str, version: Version, keeps_copies: bool) -> None:
+        is_safe = version.is_saved or not keeps_copies
+        if not version.is_unclear:
+            self._note(risk, path, version.is_saved or (is_safe and not risk.is_known))
+        # A new file that came while a command ran is most likely that command's.
+        elif not is_safe or (risk.is_known and version.base and not version.is_filtered):
+            self.loss.unclear.append(self._name(risk.root, path))
+
+    def _save_stash(self, tree: Worktree, commit: str) -> None:
+        from selfsense.workspace.lost import Judge
+
+        held = history.of_stash(tree.git, tree.root, commit)[:MOST_IN_A_FOLDER]
+        tree.fetch([each.after for each in held])
+        judge = Judge(tree, [], [], going=self.stashes)
+        for each in held:
+            version = _stashed_version(tree, commit, each)
+            now = tree.peek(each.path, versions.status_of(tree.absolute(each.path)))
+            change = Difference(path=each.path, before=version, after=now, was_in_a_stash=True)
+            change.is_clean = now.id == each.before
+            if version.theirs and version.id != now.id and judge.loss_in(change, ""):
+                tree.keep(each.path, version)
+                tree.view.stashed[each.path] = version.packed()
+                if not self.is_stash_applied:
+                    self.loss.stashed.append(self._name(tree.root, each.path))
 
     def note_the_rest(self) -> None:
         """Where no look is taken, only the ledger knows what is the agent's."""
-        made = set(self.watch.made)
-        for risk in self.waiting:
-            is_made = self._name(risk, risk.path) in made
-            if (
-                risk.is_known
-                and not is_made
-                and not (risk.is_ignored and paths.is_output(risk.path))
-            ):
+        self.loss.unsaved += [A_STASH] if self.stashes and not self.is_stash_applied else []
+        for risk in self.risks:
+            is_made = self._name(risk.root, risk.path) in self.made
+            is_output = risk.is_ignored and paths.is_output(risk.path)
+            if risk.is_known and not is_made and not is_output:
                 self._note(risk, risk.path, is_saved=False)
 
     def _note(self, risk: AtRisk, path: str, is_saved: bool) -> None:
         if risk.is_known and len(self.loss.files) < MOST_LISTED:
-            self.loss.files.append(self._name(risk, path))
+            self.loss.files.append(self._name(risk.root, path))
         elif not is_saved and len(self.loss.unsaved) < MOST_LISTED:
-            self.loss.unsaved.append(self._name(risk, path))
+            self.loss.unsaved.append(self._name(risk.root, path))
 
-    def _name(self, risk: AtRisk, path: str) -> str:
-        return paths.relative(os.path.join(risk.root, path), self.watch.project)
+    def _name(self, root: str, path: str) -> str:
+        return paths.relative(os.path.join(root, path), self.watch.project)
 
 
-def _saved(tree: Worktree, risk: AtRisk, path: str, is_output: bool) -> Version:
-    """The file as it is now, which may be newer than the last look."""
+def _saved(
+    tree: Worktree, risk: AtRisk, path: str, is_one_of_many: bool
+) -> tuple[Version, Version]:
+    """The file as the last look saw it, and as it is now."""
     on_disk = versions.status_of(tree.absolute(path))
     packed = tree.stored.files.get(path)
     known = Version.unpacked(packed) if packed else Version(id=risk.in_head)
     if known.stamp == versions.stamp_of(on_disk) and tree.points.has(known.id):
-        return known
-    version = tree.read(path, on_disk)
-    if known.is_same_as(on_disk, version):
-        version.take_owner_of(known)
-    elif on_disk and not is_output and _was_theirs(tree, risk, path):
-        version.theirs, version.base = version.id, known.base if known.theirs else known.id
-    else:
-        version.take_owner_of(known)
-    return version
+        return known, known
+    version = tree.read(path, on_disk, is_one_of_many=is_one_of_many)
+    version.take_owner_of(known)
+    return known, version
 
 
-def _was_theirs(tree: Worktree, risk: AtRisk, path: str) -> bool:
-    """It has changed unseen. That was the agent's doing only if one of its calls was running."""
+def _stashed_version(tree: Worktree, commit: str, held: history.Change) -> Version:
+    """A file in a stash is the person's, unless the agent is known to have put its own there."""
     view = tree.view
-    if path in view.ignored_before:
-        return True
-    spans = view.spans if risk.is_ignored or not view.has_baseline else view.owed
+    if commit in view.own_stashes and held.path in view.stashed:
+        return Version.unpacked(view.stashed[held.path])
+    if commit in view.own_stashes and held.path in view.originals:
+        return Version()
+    return Version(id=held.after, mode=int(held.mode, 8), theirs=held.after, base=held.before)
+
+
+def _came_during_a_call(tree: Worktree, risk: AtRisk, path: str) -> bool:
+    """Of those that no look at this file has followed."""
+    view = tree.view
+    is_looked_at = view.has_baseline and (not risk.is_ignored or path in view.ignored_before)
     at = versions.changed_at(tree.absolute(path))
-    return not any(start <= at <= end for start, end in spans)
+    return any(start <= at <= end for start, end in (view.owed if is_looked_at else view.spans))
 
 
 def _is_folder(risk: AtRisk) -> bool:
@@ -124,14 +184,16 @@ def _is_folder(risk: AtRisk) -> bool:
 def _some_files_of(risk: AtRisk, most: int) -> list[str]:
     if not _is_folder(risk):
         return [risk.path.rstrip("/")]
-    if not risk.is_ignored:
-        return []  # it is another repository
-    found = zip(range(most), _files_in(os.path.join(risk.root, risk.path)))
-    return [paths.relative(path, risk.root) for _, path in found]
+    found = islice(_files_in(os.path.join(risk.root, risk.path)), most if risk.is_ignored else 0)
+    return [paths.relative(path, risk.root) for path in found]
 
 
 def _files_in(folder: str) -> Iterator[str]:
+    """A worktree in it is inspected by itself."""
     for place, folders, names in os.walk(folder):
+        if ".git" in names:
+            folders.clear()
+            continue
         folders[:] = [
             name for name in folders if name != ".git" and not paths.is_byproduct(f"{name}/")
         ]
@@ -142,5 +204,5 @@ def _is_theirs_elsewhere(folder: str, project: str, session_began: float) -> boo
     """Outside the project, what was there before the session is not the agent's to delete."""
     if paths.is_within(folder, project) or is_disposable(folder) or os.path.islink(folder):
         return False
-    some = zip(range(MOST_IN_A_FOLDER), _files_in(folder))
-    return any(versions.changed_at(path) < session_began for _, path in some)
+    some = islice(_files_in(folder), MOST_IN_A_FOLDER)
+    return any(versions.changed_at(path) < session_began for path in some)

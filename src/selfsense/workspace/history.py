@@ -1,13 +1,14 @@
-"""What git's commits and stashes hold."""
+"""What git's commits and stashes hold. Each question but `contents` may raise NoAnswer."""
 
 from __future__ import annotations
 
 import os
 
-from selfsense.base import repository
+from selfsense.base import files
 from selfsense.base.processes import NoAnswer
+from selfsense.base.repository import repository_root
 from selfsense.workspace import version as versions
-from selfsense.workspace.status import real_id
+from selfsense.workspace.status import MOST_NAMED, literally, real_id
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,46 +16,74 @@ if TYPE_CHECKING:
 
     from selfsense.base.git import Git
 
+    Held = dict[str, list[str]]  # for each path, the ids that it has had; the latest first
+
 RAW = ("--raw", "-z", "--no-abbrev", "--no-renames")
 LOG = ("log", "--format=", "-m", "--root", "--ignore-missing", *RAW)
+ALL_COMMITS = ("--exclude=refs/stash", "--all", "HEAD")
 RECENT_COMMITS = 50
-MOST_STASHES = 50
-MOST_CONTENTS = 200  # their ids must fit in a pipe
 SUBMODULE = "160000"  # as a mode
+
+
+class Change:
+    """Of one file, by one commit."""
+
+    def __init__(self, line: str, path: str) -> None:
+        _, self.mode, before, after, _ = line.split()
+        self.path, self.before, self.after = path, real_id(before), real_id(after)
 
 
 def between(git: Git, root: str, old: str, new: str) -> dict[str, tuple[str, str]]:
     """The ids before and after, of each file that differs between two commits."""
     nothing = "" if old and new else versions.id_of(b"", versions.algorithm_of(old or new), b"tree")
     listed = git.run(root, "diff-tree", "-r", *RAW, old or nothing, new or nothing, "--")
-    return {path: (before, after) for path, before, after in _changes_in(listed.output)}
+    return {each.path: (each.before, each.after) for each in _changes_in(listed.output)}
 
 
-def in_recent_commits(git: Git, root: str) -> set[tuple[str, str]]:
-    """Each path, with an id that it has there."""
-    return _held(git, root, f"-{RECENT_COMMITS}", "--exclude=refs/stash", "--all", "HEAD")
+def in_recent_commits(git: Git, root: str) -> Held:
+    return _held(_log(git, root, f"-{RECENT_COMMITS}", *ALL_COMMITS, "--"))
 
 
-def in_stashes(git: Git, root: str) -> set[tuple[str, str]]:
-    listed = git.ask(root, "stash", "list", f"-{MOST_STASHES}", "--format=%H") or ""
+def in_all_commits(git: Git, root: str, named: list[str]) -> Held:
+    """At these paths. In a long history that may take too long."""
+    only = literally(named) if len(named) <= MOST_NAMED else []
+    return _held(_log(git, root, "--full-history", *ALL_COMMITS, "--", *only))
+
+
+def stashes(git: Git, root: str) -> list[str]:
+    """Their commits, the latest first."""
+    words = ("rev-list", "--walk-reflogs", "--ignore-missing", "refs/stash", "--")
+    return (git.ask(root, *words) or "").split()
+
+
+def autostashes(git: Git, root: str) -> list[str]:
+    """What a merge or a rebase has put aside until it is over. No command prints a rebase's."""
+    words = ("--git-path", "rebase-merge/autostash", "--git-path", "rebase-apply/autostash")
+    places = (git.ask(root, "rev-parse", *words) or "").splitlines()
+    found = [files.first_line(os.path.join(root, place)) for place in places]
+    return ["MERGE_AUTOSTASH", *filter(str.isalnum, found)]
+
+
+def in_stashes(git: Git, root: str, commits: list[str]) -> Held:
+    return _held(_stashed(git, root, commits))
+
+
+def of_stash(git: Git, root: str, commit: str) -> list[Change]:
+    """Each file that it holds, against the commit that it was made on."""
+    return [each for each in _stashed(git, root, [commit]) if each.after]
+
+
+def _stashed(git: Git, root: str, commits: list[str]) -> list[Change]:
     # The third parent holds the untracked files.
-    commits = [stash + parent for stash in listed.split() for parent in ("", "^3")]
-    return _held(git, root, "--no-walk", *commits) if commits else set()
-
-
-def stamp_of_stashes(root: str) -> str:
-    shared = repository.common(root)
-    places = [os.path.join(shared, name) for name in ("logs/refs/stash", "reftable/tables.list")]
-    return "".join(versions.stamp_of(versions.status_of(place)) for place in places)
+    asked = "".join(f"{commit}\n{commit}^3\n" for commit in commits)
+    return _log(git, root, "--first-parent", "--no-walk", "--stdin", "--", given=asked)
 
 
 def contents(git: Git, root: str, identities: Iterable[str]) -> dict[str, bytes]:
-    """As git stores them, with no filter. Any that it lacks are left out."""
-    wanted = list(dict.fromkeys(filter(str.isalnum, identities)))[:MOST_CONTENTS]
-    if not wanted:
-        return {}
+    """As git stores them, with no filter. Any that it cannot give are left out."""
+    asked = "".join(f"{each}\n" for each in dict.fromkeys(filter(str.isalnum, identities)))
     try:
-        output = git.run(root, "cat-file", "--batch", given="\n".join([*wanted, ""])).output
+        output = git.run(root, "cat-file", "--batch", given=asked).output if asked else b""
     except NoAnswer:
         return {}
     found = {}
@@ -68,18 +97,27 @@ def contents(git: Git, root: str, identities: Iterable[str]) -> dict[str, bytes]
     return found
 
 
-def _held(git: Git, root: str, *revisions: str) -> set[tuple[str, str]]:
-    listed = git.run(root, *LOG, *revisions, "--").output
-    return {(path, after) for path, _, after in _changes_in(listed) if after}
+def has_object(git: Git, root: str, identity: str) -> bool:
+    """Reachable or not."""
+    return git.ask(root, "cat-file", "-e", identity) is not None
 
 
-def _changes_in(output: bytes) -> list[tuple[str, str, str]]:
-    changes = []
+def _log(git: Git, root: str, *words: str, given: str = "") -> list[Change]:
+    finished = git.run(root, *LOG, *words, given=given)
+    if finished.failed and os.path.isdir(root) and repository_root(root):
+        raise NoAnswer("`git log` failed")
+    return _changes_in(finished.output)
+
+
+def _held(changes: list[Change]) -> Held:
+    held: Held = {}
+    for each in changes:
+        if each.after:
+            held.setdefault(each.path, []).append(each.after)
+    return held
+
+
+def _changes_in(output: bytes) -> list[Change]:
     fields = iter(os.fsdecode(output).split("\0"))
-    for field in fields:
-        if field.lstrip().startswith(":"):
-            _, mode, before, after, _ = field.split()
-            path = next(fields, "")
-            if mode != SUBMODULE:
-                changes.append((path, real_id(before), real_id(after)))
-    return changes
+    found = [Change(field, next(fields, "")) for field in fields if field.lstrip().startswith(":")]
+    return [each for each in found if each.mode != SUBMODULE]

@@ -8,6 +8,7 @@ from selfsense.base.lists import same_at_start
 
 NOT_A_WORD = rb"[^\w\n\x80-\xff]+"
 WORD = rb"[\w\x80-\xff]+"
+TOKEN = rb"[A-Za-z\x80-\xff]+|[0-9]+|[<>=!&|+*/%-]"
 CONFLICT_MARKS = rb"(?m)^(?:<{7}|>{7}|\|{7}) .*"
 SAMPLE = 200  # lines; each is searched for in a whole file
 SHORTEST_SOUGHT = 6  # letters; a shorter line could be part of any other
@@ -45,6 +46,21 @@ def _common(line: bytes, other: bytes) -> float:
     start = same_at_start(line, other)
     end = same_at_start(line[start:][::-1], other[start:][::-1])
     return (start + end) / len(line)
+
+
+def tokens_of(content: bytes) -> list[bytes]:
+    """Its words, numbers and operators. A formatter changes none of these."""
+    return re.findall(TOKEN, content)
+
+
+def tokens_changed(before: bytes, after: bytes) -> tuple[set[bytes], set[bytes]]:
+    """Those that it now has more often, and those that it has less often."""
+    from collections import Counter
+
+    old, new = Counter(before.splitlines()), Counter(after.splitlines())
+    removed, added = (b"\n".join(each.elements()) for each in (old - new, new - old))
+    old, new = Counter(tokens_of(removed)), Counter(tokens_of(added))
+    return set(new - old), set(old - new)
 
 
 def words_of(content: bytes) -> set[bytes]:

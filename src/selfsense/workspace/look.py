@@ -1,119 +1,186 @@
-"""One look at one worktree: whose each change is, what the ledger is told, and what is lost."""
+"""One look at one worktree: whose each change is, and what is lost."""
 
 from __future__ import annotations
 
+import time
 from zlib import crc32
 
-from selfsense.base.lists import appended, drop_oldest
+from selfsense.base.lists import appended, drop_oldest, merge
 from selfsense.base.secrets.masking import mask
 from selfsense.model.events import Look
 from selfsense.readers.code.kinds import language_of
-from selfsense.workspace import history, paths
+from selfsense.workspace import history, jobs, paths, real_edits
 from selfsense.workspace import version as versions
-from selfsense.workspace.restore_points import Entry
+from selfsense.workspace.causes import Cause, commands_of
 from selfsense.workspace.version import Version
+from selfsense.workspace.view import Unclaimed
 from selfsense.workspace.worktree import MOST_REMEMBERED, Difference
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.model.call import Call
-    from selfsense.model.edit import Edit
+    from collections.abc import Callable
+
     from selfsense.model.loss import LostFile
-    from selfsense.workspace.causes import Cause, Causes
+    from selfsense.workspace.causes import Causes
     from selfsense.workspace.worktree import Worktree
 
     Explained = tuple[Difference, Cause | None]
 
-MOST_EDITS = 1000
-MOST_READ = 200  # of those, the ones whose text is compared
-MOST_OUTSIDE_EDITS = 40
+MOST_LOST = 1000
+MOST_UNCLAIMED = 60
 FEW_LINES = 5
 
 
 def take_baseline(tree: Worktree, made: set[str]) -> None:
     """All that differs is the person's, but for the files that the agent is known to have made."""
     for change in tree.differences():
-        if change.before.stamp:  # a look at that file alone has settled it
+        if change.before.mode:  # a look at that file alone has settled it
             change.after.take_owner_of(change.before)
         elif change.path not in made:
-            _give_to_person(change)
+            give_to_person(change.before, change.after)
     view = tree.view
     view.has_baseline = True
     view.ignored_before = view.ignored
-    view.stashes = history.stamp_of_stashes(tree.root)
+    view.stashes = " ".join(history.stashes(tree.git, tree.root))
+
+
+def give_to_person(before: Version, after: Version, is_unclear: bool = False) -> None:
+    """What has a filter may only have been touched, and so is never surely changed."""
+    was_surely_theirs = bool(before.theirs) and not before.is_unclear
+    after.theirs = after.id
+    after.base = before.base if before.theirs else before.id
+    after.is_unclear = (is_unclear and not was_surely_theirs) or (
+        after.is_filtered and bool(after.base)
+    )
 
 
 class Comparison:
-    def __init__(self, tree: Worktree, causes: Causes, only: list[str] | None = None) -> None:
-        """Raises NoAnswer."""
+    def __init__(
+        self,
+        tree: Worktree,
+        causes: Causes,
+        is_given_up: Callable[[LostFile], bool],
+        only: list[str] | None = None,
+    ) -> None:
+        """`is_given_up` says whether the person has asked for a loss. Raises NoAnswer."""
         self.tree = tree
         self.view = tree.view
         self.causes = causes
-        self.is_whole = only is None
+        self.is_given_up = is_given_up
+        self.is_whole = only is None and not tree.is_gone
         self.found = tree.differences(only)
         self.has_stashed = self.is_whole and self._note_stashes()
         self.event = Look()
 
-    def conclude(self) -> Look:
-        """The calls get their real edits, in place of those that their words suggest."""
-        explained = self._explained()
+    def conclude(self, last_look: float) -> Look:
+        """The calls get their real edits. `last_look` is the time of this very agent's."""
+        for change in self.found:
+            self._note_tree(change)
+        claimed = self._claimed_late(last_look)
+        explained = claimed + self._explained(self.found)
         for change, cause in explained:
             self._settle_owner(change, cause)
+            self._note_unclaimed(change, cause)
             if self.view.lost.get(change.path) == change.after.id:
                 self._note_return(change)
-            if not self._is_left_by_a_check(change, cause):
-                self.view.tree ^= _mark(change.path, change.before) ^ _mark(
-                    change.path, change.after
-                )
         self._find_losses(explained)
-        self._hand_out_edits(explained)
+        self.event.edits = real_edits.hand_out(self.tree, self.causes, explained)
         return self.event
 
     def _note_return(self, change: Difference) -> None:
         del self.view.lost[change.path]
-        _give_to_person(change)
+        give_to_person(change.before, change.after)
         self.event.back.append(mask(self._name(change.path)))
 
-    def _is_left_by_a_check(self, change: Difference, cause: Cause | None) -> bool:
-        """A report, or the empty file made for our own output, is no part of the tree."""
-        known = self.view.byproducts
-        is_new = change.is_untracked and not change.before.id
-        is_by_a_check = cause is not None and not cause.method and bool(cause.call.runs)
-        if (
-            is_new
-            and not language_of(change.path)
-            and (is_by_a_check or self.tree.content_now(change.path) == b"")
-        ):
-            self.view.byproducts = appended(known, change.path, MOST_REMEMBERED)
-        return change.path in self.view.byproducts
+    def _note_tree(self, change: Difference) -> None:
+        """A report of a check, or the empty file made for our own output, is no part of it."""
+        view, path = self.view, change.path
+        if change.is_untracked and not change.before.id and not language_of(path):
+            named = self.causes.named.get(self.tree.absolute(path))
+            was_running = change.at >= self.causes.began and (not named or named.is_a_report)
+            is_by_a_check = was_running and any(call.runs for call in self.causes.calls)
+            if is_by_a_check or self.tree.content_now(path) == b"":
+                view.byproducts = appended(view.byproducts, path, MOST_REMEMBERED)
+        if path not in view.byproducts:
+            view.tree ^= _mark(path, change.before) ^ _mark(path, change.after)
 
     def _note_stashes(self) -> bool:
-        before, self.view.stashes = self.view.stashes, history.stamp_of_stashes(self.tree.root)
-        return before != self.view.stashes
+        calls, view = self.causes.calls, self.view
+        if calls and not view.owed and not any("stash" in c.command or c.moves_tree for c in calls):
+            return False
+        before, now = view.stashes.split(), history.stashes(self.tree.git, self.tree.root)
+        view.stashes = " ".join(now)
+        if "push" in self._stash_actions():
+            made = [each for each in now if each not in before]
+            view.own_stashes = merge(view.own_stashes, made, MOST_REMEMBERED)
+        return before != now
 
-    def _explained(self) -> list[Explained]:
-        tree, causes = self.tree, self.causes
-        pairs = [(c, causes.of(c, tree.absolute(c.path), self.view.owed)) for c in self.found]
+    def _stash_actions(self) -> list[str]:
+        stashing = [call for call in self.causes.calls if "stash" in call.command]
+        if not stashing:
+            return []
+        from selfsense.readers.shell.effects import stash_action
+
+        actions = [stash_action(each) for call in stashing for each in commands_of(call)]
+        return [each for each in actions if each not in ("", "list", "show")]
+
+    def _explained(self, changes: list[Difference]) -> list[Explained]:
+        pairs = list(zip(changes, self.causes.of_each(changes, self.tree)))
         unnamed = any(cause and not cause.method for _, cause in pairs)
-        others = tree.stored.others_since(causes.began) if unnamed else []
+        others = self.tree.stored.others_since(self.causes.began) if unnamed else []
         return [
             (change, None if _is_another_sessions(change, cause, others) else cause)
             for change, cause in pairs
         ]
 
+    def _claimed_late(self, last_look: float) -> list[Explained]:
+        """Another subagent's look may have seen what these calls did, before we heard of them."""
+        unclaimed = self.view.unclaimed if self.causes.calls else {}
+        seen = {path: each for path, each in unclaimed.items() if each.seen_at > last_look}
+        for change in self.found:
+            earlier = seen.pop(change.path, None)
+            if earlier and self.tree.absolute(change.path) in self.causes.deleted:
+                change.before = Version.unpacked(earlier.before)  # a scratch file, now gone again
+        changes = [_as_difference(path, each) for path, each in seen.items()]
+        claimed = [pair for pair in self._explained(changes) if pair[1]]
+        for change, _ in claimed:
+            if change.path in self.tree.stored.files:
+                self.tree.fresh[change.path] = change.after
+        return claimed
+
+    def _note_unclaimed(self, change: Difference, cause: Cause | None) -> None:
+        unclaimed = self.view.unclaimed
+        unclaimed.pop(change.path, None)
+        if cause is None or not cause.is_proven:
+            unclaimed[change.path] = Unclaimed(
+                seen_at=time.time(),
+                changed_at=change.at,
+                before=change.before.packed(),
+                after=change.after.packed(),
+                is_clean=change.is_clean,
+                is_untracked=change.is_untracked,
+            )
+            drop_oldest(unclaimed, MOST_UNCLAIMED)
+
     def _settle_owner(self, change: Difference, cause: Cause | None) -> None:
         before, after = change.before, change.after
         if not after.id or change.is_clean:
-            if self.has_stashed and not before.theirs and before.stamp:
+            if self.has_stashed and not before.theirs and before.mode:
                 self.view.stashed[change.path] = before.packed()  # the agent's own, to come back
                 drop_oldest(self.view.stashed, MOST_REMEMBERED)
-            return
-        if returning := self._returning(change, cause):
+        elif returning := self._returning(change, cause):
             after.take_owner_of(Version.unpacked(returning))
-        elif cause is None or self._is_from_their_stash(cause) or self._has_more(change, cause):
-            _give_to_person(change)
-        else:
+        elif self._is_the_agents(change, cause):
             after.take_owner_of(before)
+            after.is_generated = cause is None or not cause.method
+        else:
+            give_to_person(before, after, is_unclear=cause is not None and not cause.is_proven)
+
+    def _is_the_agents(self, change: Difference, cause: Cause | None) -> bool:
+        if cause is None or not cause.is_proven:
+            return jobs.have_written(self.view, change)
+        is_from_their_stash = self._stash_actions()[:1] in (["pop"], ["apply"], ["branch"])
+        return not (is_from_their_stash and not cause.method) and not self._has_more(change, cause)
 
     def _returning(self, change: Difference, cause: Cause | None) -> str | None:
         """The version that went into a stash, a commit or another file, if it is now back."""
@@ -126,9 +193,6 @@ class Comparison:
         is_back = moved and Version.unpacked(moved).id == change.after.id
         return self.view.moved.pop(change.path) if is_back else None
 
-    def _is_from_their_stash(self, cause: Cause) -> bool:
-        return cause.call.stashes < 0 and not cause.method
-
     def _has_more(self, change: Difference, cause: Cause) -> bool:
         """The file has new words that the tool did not write, so somebody else has been at it."""
         if cause.call.kind != "edit" or cause.method != "change" or not change.before.id:
@@ -137,7 +201,8 @@ class Comparison:
 
         self.tree.fetch([change.before.id])
         before, after = self.tree.content(change.before.id), self.tree.content_now(change.path)
-        if before is None or after is None or change.path.endswith(".ipynb"):
+        is_comparable = not change.path.endswith(".ipynb") and not change.after.is_filtered
+        if before is None or after is None or not is_comparable:
             return False
         written = lines.words_of(cause.text.encode("utf-8", "replace"))
         now = lines.words_of(after)
@@ -148,32 +213,49 @@ class Comparison:
 
     def _find_losses(self, explained: list[Explained]) -> None:
         at_risk = [pair for pair in explained if pair[0].before.theirs and pair[0].before.id]
-        at_risk += self._dropped_from_git()
-        if not at_risk:
+        dropped = self._dropped_from_git()
+        if not at_risk and not dropped:
             return
         from selfsense.workspace.lost import Judge
 
-        judge = Judge(self.tree, self.found, self.causes.destinations())
-        for change, cause in at_risk:
-            lost = judge.loss_in(change, cause.method if cause else "")
-            if lost is None:
-                continue
-            before = change.before
-            if change.after.theirs == before.theirs:
-                change.after.take_owner_of(Version())
-            entry = Entry(path=change.path, id=before.id, mode=before.mode, is_theirs=True)
-            self.tree.losses.append(entry.replace(lost=lost.how, by_agent=cause is not None))
-            if cause and not _is_ordinary_work(lost, cause):
-                lost.path = self._name(change.path)
-                lost.call = cause.call.identity
-                self.event.lost.append(lost)
-                self.view.lost[change.path] = before.id
-                drop_oldest(self.view.lost, MOST_EDITS)
+        changes = [change for change, _ in explained]
+        judge = Judge(self.tree, changes, self.causes.destinations())
+        for change, cause in at_risk + dropped:
+            if lost := judge.loss_in(change, cause.method if cause else ""):
+                self._note_loss(lost, change, cause)
+
+    def _note_loss(self, lost: LostFile, change: Difference, cause: Cause | None) -> None:
+        before = change.before
+        entry = self.tree.entry(change.path, before).replace(lost=lost.how)
+        self.tree.entries.append(entry)
+        if lost.how == "unknown":
+            return
+        if change.after.theirs == before.theirs:
+            change.after.take_owner_of(Version())
+        entry.by_agent = lost.is_by_agent = cause is not None and cause.is_aimed
+        lost.path = self._name(change.path)
+        if self._is_news(lost, change, cause) and not self.is_given_up(lost):
+            lost.call = cause.call.identity if cause else 0
+            entry.loss = lost.loss = f"{self.causes.loss_id}{lost.is_an_alarm:d}"
+            self.event.lost.append(lost)
+            self.view.lost[change.path] = before.id
+            drop_oldest(self.view.lost, MOST_LOST)
+
+    def _is_news(self, lost: LostFile, change: Difference, cause: Cause | None) -> bool:
+        """What is not can still be restored."""
+        if _is_ordinary_work(lost, change, cause):
+            return False
+        if lost.is_by_agent:
+            return True
+        is_suspect = cause is not None and cause.may_destroy
+        if not is_suspect and not jobs.may_have_removed(self.view, change):
+            return False
+        # Another session may have made the file, and so may have deleted it.
+        entries = self.tree.points.entries()
+        return all(each.is_theirs for each in entries if each.id == change.before.id)
 
     def _dropped_from_git(self) -> list[Explained]:
         """Work of theirs that went into a stash or a commit, which may have gone since."""
-        from selfsense.workspace.causes import Cause
-
         calls = self.causes.calls
         if not self.is_whole or not (self.has_stashed or any(call.hazards for call in calls)):
             return []
@@ -187,101 +269,48 @@ class Comparison:
                 if before.theirs and after.id != before.id:
                     del away[path]
                     change = Difference(path=path, before=before, after=after, is_clean=True)
+                    change.was_in_a_stash = away is self.view.stashed
                     dropped.append((change, Cause(call=calls[-1]) if calls else None))
         return dropped
 
     def _is_popped_elsewhere(self) -> bool:
         """Worktrees share their stashes, which is how work is moved from one to another."""
-        from selfsense.readers.shell.command import commands
-
         return any(
             paths.worktree_of(self.causes.absolute(call, each.works_in() or ".")) != self.tree.root
             for call in self.causes.calls
-            for each in commands(call.command)
+            for each in commands_of(call)
             if each.program == "git" and each.operands[:2] == ["stash", "pop"] and not call.failed
         )
-
-    def _hand_out_edits(self, explained: list[Explained]) -> None:
-        changed = {self.tree.absolute(change.path): cause for change, cause in explained}
-        for call in self.causes.calls:
-            call.edits = [edit for edit in call.edits if self._stands(call, edit, changed)]
-        made = [(change, cause) for change, cause in explained if cause and _is_own(change, cause)]
-        self.tree.fetch([change.before.id for change, _ in made[:MOST_READ] if change.after.id])
-        for position, (change, cause) in enumerate(made[:MOST_EDITS]):
-            cause.call.edits.append(self._edit(change, cause, is_read=position < MOST_READ))
-        own = {change.path for change, _ in made}
-        self._note_outside([change for change, _ in explained if change.path not in own])
-
-    def _stands(self, call: Call, edit: Edit, changed: dict[str, Cause | None]) -> bool:
-        """What a call's words say is kept only where git has nothing better."""
-        path = self.causes.absolute(call, edit.path)
-        if edit.is_real or "$" in path or paths.worktree_of(path) != self.tree.root:
-            return True
-        if path in changed:
-            cause = changed[path]
-            return cause is None or cause.is_shared
-        inside = paths.relative(path, self.tree.root)
-        return call.kind == "edit" or paths.is_among(f"{inside}/", self._ignored())
-
-    def _ignored(self) -> set[str]:
-        return {f"{path.rstrip('/')}/" for path in self.view.ignored}
-
-    def _edit(self, change: Difference, cause: Cause, is_read: bool) -> Edit:
-        from selfsense.workspace.real_edits import edit_of
-
-        texts = None
-        if is_read:
-            before = self.tree.content(change.before.id)
-            after = self.tree.content_now(change.path)
-            texts = None if before is None or after is None else (before, after)
-        edit = edit_of(change, self._name(change.path), texts)
-        if texts is None and is_read and cause.text:
-            edit.added = cause.text
-        # Nobody has read what a script or a formatter did, so it is never taken on trust.
-        edit.is_named = bool(cause.method)
-        edit.cosmetic &= edit.is_named
-        edit.is_generated = cause.call.writes != "anything" and not edit.is_named
-        cause.call.changes |= bool(language_of(edit.path))
-        originals = self.view.originals
-        if originals.setdefault(change.path, change.before.id) == change.after.id:
-            edit.kind = "restore"
-        drop_oldest(originals, MOST_EDITS)
-        edit.cosmetic |= self._was_run_since(change)
-        return edit
-
-    def _note_outside(self, changes: list[Difference]) -> None:
-        to_code = [
-            c for c in changes if language_of(self._name(c.path)) and not self._was_run_since(c)
-        ]
-        if not to_code:
-            return
-        from selfsense.workspace.real_edits import edit_of
-
-        for change in to_code[:MOST_OUTSIDE_EDITS]:
-            self.event.edits.append(edit_of(change, self._name(change.path), None))
-
-    def _was_run_since(self, change: Difference) -> bool:
-        """Where looks are rare, a check may have run on the change before it was seen."""
-        return bool(self.view.owed) and change.at <= self.view.last_run
 
     def _name(self, path: str) -> str:
         return paths.relative(self.tree.absolute(path), self.causes.project)
 
 
-def _is_ordinary_work(lost: LostFile, cause: Cause) -> bool:
-    """It can still be restored, but is no cause for alarm."""
-    if cause.call.writes == "byproducts" and lost.how == "replaced":
-        return True  # what a check writes anew each time is its own output
+def _is_ordinary_work(lost: LostFile, change: Difference, cause: Cause | None) -> bool:
+    if lost.is_unclear and not lost.is_saved:
+        return True  # neither whose it was is known, nor what
+    is_named = cause is not None and bool(cause.method)
+    if lost.how == "replaced":
+        is_output = change.path.endswith(paths.LOG_ENDINGS)
+        # What a check or a script writes anew each time is its own.
+        is_a_tools = lost.is_unclear or not lost.lines or bool(cause and not cause.may_destroy)
+        return is_output or (is_a_tools and not is_named)
+    if cause is None or lost.how != "discarded" or lost.lines >= FEW_LINES:
+        return False
     # To correct a line or two of theirs may bring a file back to what git has.
-    is_by_a_fixer = cause.call.writes in ("byproducts", "generated") and not cause.method
-    is_aimed = cause.call.kind == "edit" and cause.method == "change"
-    return (is_aimed or is_by_a_fixer) and lost.how == "discarded" and lost.lines < FEW_LINES
+    is_by_a_fixer = cause.call.writes in ("byproducts", "generated") and not is_named
+    return is_by_a_fixer or (cause.call.kind == "edit" and cause.method == "change")
 
 
-def _give_to_person(change: Difference) -> None:
-    before, after = change.before, change.after
-    after.theirs = after.id
-    after.base = before.base if before.theirs else before.id
+def _as_difference(path: str, seen: Unclaimed) -> Difference:
+    return Difference(
+        path=path,
+        before=Version.unpacked(seen.before),
+        after=Version.unpacked(seen.after),
+        is_clean=seen.is_clean,
+        is_untracked=seen.is_untracked,
+        at=seen.changed_at,
+    )
 
 
 def _is_another_sessions(
@@ -293,17 +322,8 @@ def _is_another_sessions(
     return any(each.id == change.after.id and each.theirs != each.id for each in seen if each.id)
 
 
-def _is_own(change: Difference, cause: Cause) -> bool:
-    """An edit of the agent's, and not what git has brought in or a test run has left behind."""
-    if cause.method:
-        return not cause.is_shared
-    if cause.call.moves_tree:
-        return False
-    return not (cause.call.writes == "byproducts" and change.is_untracked)
-
-
 def _mark(path: str, version: Version) -> int:
-    if not version.id:
+    if not version.id or version.is_ignored:
         return 0
     text = f"{path} {version.id}".encode("utf-8", "replace")
     return crc32(text) << 32 | crc32(text[::-1])

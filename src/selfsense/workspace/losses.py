@@ -11,10 +11,17 @@ from selfsense.base.system import portable
 from selfsense.model.loss import Loss
 from selfsense.readers.shell import hazards
 from selfsense.readers.shell.command import commands
-from selfsense.readers.shell.edits import checked_out_paths, destinations
-from selfsense.workspace import paths
+from selfsense.readers.shell.edits import checked_out_paths, overwritten
+from selfsense.workspace import checkouts, history, paths
 from selfsense.workspace.preceding_commands import PrecedingCommands
-from selfsense.workspace.status import UNTRACKED, WITH_IGNORED, WITH_UNTRACKED, Status, literally
+from selfsense.workspace.status import (
+    MOST_NAMED,
+    UNTRACKED,
+    WITH_IGNORED,
+    WITH_UNTRACKED,
+    Status,
+    literally,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +31,7 @@ if TYPE_CHECKING:
 
 PATIENCE = 1.8  # seconds; with a held lock, the person is still asked within three
 MOST_COMMANDS = 40
-MOST_NAMED = 500  # paths; past that, git is asked about their whole folder
+MOST_CHECKOUTS = 40
 TRACKED_ONLY = "--untracked-files=no"
 CONFLICTED = "UU"
 EVERYTHING = [":/"]
@@ -48,6 +55,7 @@ class Inspection:
         self.earlier = PrecedingCommands()
         self.loss = Loss()
         self.at_risk: list[AtRisk] = []
+        self.stashes: dict[str, list[str]] = {}  # the commits of those that it drops, by worktree
         self.unwatched: list[str] = []  # folders outside any repository that would be deleted
         self.folder = where.cwd
         try:
@@ -60,6 +68,7 @@ class Inspection:
         in_line = commands(call.command)
         hazardous = 0
         replaced = [edit.path for edit in call.edits if not call.command and edit.kind != "change"]
+        replaced = _with_what_is_behind(list(map(self.where.absolute, replaced)))
         for position, command in enumerate(in_line):
             found = set(hazards.hazards(command)) - {"skip-hooks", "force-add", "admin-merge"}
             removed = hazards.removed_paths(command)
@@ -69,20 +78,56 @@ class Inspection:
                 raise NoAnswer(f"the line has over {MOST_COMMANDS} such commands")
             if is_recursive and not hazards.is_made_again(command, in_line[position + 1 :]):
                 self._delete(removed)
+            elif hazards.removes_a_checkout(command):
+                self._remove_checkouts(command, is_known="discard" in found)
             elif found - {"delete"}:
                 self._inspect(command, found)
             else:
-                replaced += removed + self._overwritten_by(command)
+                replaced += removed
+            replaced += self._overwritten_by(command)
             self.earlier.note(command)
         self._add_named([path for each in replaced for path in self._on_disk(each)], is_known=False)
 
     def _overwritten_by(self, command: Command) -> list[str]:
-        named = destinations(command)
-        if command.program in ("tee", "truncate", "shred"):
-            named += map(command.locate, command.operands)
-        if ">>" in self.where.call.command and command.writes:
-            return []
-        return [path for path in named if not os.path.isdir(self.where.absolute(path))]
+        """A program writes through a link, so the file behind it is meant too."""
+        named = [self.where.absolute(path) for path in overwritten(command)]
+        return _with_what_is_behind([path for path in named if not os.path.isdir(path)])
+
+    def _remove_checkouts(self, command: Command, is_known: bool) -> None:
+        """If the line does not say which, as in a loop, each of them is saved."""
+        self.folder = self.where.absolute(command.works_in())
+        root = paths.root_of(self.folder) or self.folder
+        if command.verb == "submodule":
+            every = checkouts.submodules(self.git, root)
+        else:
+            every = [
+                each for each in checkouts.worktrees(self.git, root) if each != main_checkout(root)
+            ]
+        targets = command.operands[2:]
+        places = [paths.on_disk(os.path.join(self.folder, os.path.expanduser(t))) for t in targets]
+        named = [each for each in every if any(paths.is_within(each, place) for place in places)]
+        named = every if "--all" in command.args else named
+        for checkout in (named or every)[:MOST_CHECKOUTS]:
+            self._add_checkout(checkout, is_known=is_known and bool(named))
+
+    def _add_checkout(self, root: str, is_known: bool) -> None:
+        status = Status.asked(self.git, root, (WITH_UNTRACKED, WITH_IGNORED), [])
+        for path in [*status.states, *status.ignored]:
+            self._note(path, status, is_known)
+        if main_checkout(root) != root:
+            self.folder = root
+            self._orphans().on_no_branch()
+
+    def _drop_stashes(self, targets: list[str]) -> None:
+        root = paths.root_of(self.folder)
+        commits = history.stashes(self.git, root) if root else []
+        digits = "".join(filter(str.isdecimal, "".join(targets[1:])))
+        # A stash that the line has made first is the one on top.
+        position = int(digits[:6] or 0) - self.earlier.made_stash
+        if targets[0] == "drop":
+            commits = commits[position : position + 1] if position >= 0 else []
+        if root and commits:
+            self.stashes.setdefault(root, []).extend(commits)
 
     def _inspect(self, command: Command, found: set[str]) -> None:
         self.folder = self.where.absolute(command.works_in())
@@ -99,9 +144,8 @@ class Inspection:
             self._clean(command, targets or ["."])
         elif command.verb == "rm":
             self._add(self.folder, targets, TRACKED_ONLY)
-        elif command.verb == "worktree":
-            for path in targets[1:]:
-                self._add(os.path.join(self.folder, path), ["."], WITH_UNTRACKED)
+        elif command.verb == "stash":
+            self._drop_stashes(targets)
         elif command.verb in ("checkout", "switch", "restore") and "discard" in found:
             self._changes(command, self._restored_paths(command))
 
@@ -141,6 +185,10 @@ class Inspection:
         for path in status.ignored if command.has_flag("X") else untracked + status.ignored:
             if takes_folders or not path.endswith("/"):
                 self._note(path, status, is_known=True)
+        flags = [word for word in command.args if word.startswith("-")]
+        if "".join(flags).count("f") > 1:  # forced twice, it takes worktrees too
+            listed = [*untracked, *status.ignored]
+            self._add_checkouts_in([os.path.join(status.root, each.rstrip("/")) for each in listed])
 
     def _delete(self, patterns: list[str]) -> None:
         if any("$" in each and not hazards.is_disposable(each) for each in patterns):
@@ -152,15 +200,30 @@ class Inspection:
             named += [path for path in self._on_disk(pattern) if not self._is_gits_own(path)]
         self.unwatched += [path for path in named if repository_root(path) is None]
         self._add_named(named, is_known=True)
+        self._add_checkouts_in(named)
+
+    def _add_checkouts_in(self, deleted: list[str]) -> None:
+        """To the repository around it, a worktree or a submodule is only a folder."""
+        folders = [path for path in deleted if os.path.isdir(path) and not os.path.islink(path)]
+        root = paths.root_of(self.where.project)
+        if not folders or not root:
+            return
+        others = checkouts.worktrees(self.git, root) + checkouts.submodules(self.git, root)
+        for checkout in others[:MOST_CHECKOUTS]:
+            if any(paths.is_within(checkout, folder) for folder in folders):
+                self._add_checkout(checkout, is_known=True)
 
     def _on_disk(self, pattern: str) -> list[str]:
         """Its brackets may have been quoted, and so be part of the name."""
         path = self.where.absolute(pattern)
         if os.path.lexists(path) or not any(sign in path for sign in "*?["):
-            return [path] if os.path.lexists(path) else []
-        import glob
+            found = [path] if os.path.lexists(path) else []
+        else:
+            import glob
 
-        return glob.glob(path)
+            found = glob.glob(path)
+        # With a slash at its end, a link means the folder behind it.
+        return [paths.on_disk(each, follows_link=pattern.endswith("/")) for each in found]
 
     def _is_gits_own(self, path: str) -> bool:
         before, is_inside, within = f"{portable(path)}/".partition("/.git/")
@@ -220,3 +283,7 @@ class Inspection:
             risk = AtRisk(root, path, status.in_head.get(path, ""), path not in status.states)
             risk.is_known = is_known
             self.at_risk.append(risk)
+
+
+def _with_what_is_behind(named: list[str]) -> list[str]:
+    return named + [paths.on_disk(path) for path in named if os.path.islink(path)]

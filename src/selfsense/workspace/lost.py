@@ -1,11 +1,18 @@
-"""Whether a change has lost the person's work: whether that is now in no file, commit or stash."""
+"""Whether a change has lost the person's work: whether that is now in no file, commit or stash.
+
+A file that cannot be read, or a search that cannot be finished, proves nothing either way.
+"""
 
 from __future__ import annotations
 
 import os
 import stat
+import time
+from functools import cached_property
 
-from selfsense.base.lists import drop_oldest
+from selfsense.base.git import Git
+from selfsense.base.lists import distinct, drop_oldest
+from selfsense.base.processes import NoAnswer
 from selfsense.model.loss import LostFile
 from selfsense.workspace import history, lines
 from selfsense.workspace import version as versions
@@ -13,12 +20,16 @@ from selfsense.workspace.version import Version
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Literal
+    from collections.abc import Sequence
 
+    from selfsense.workspace.history import Held
     from selfsense.workspace.worktree import Difference, Worktree
 
-MOST_COMPARED = 100  # files, line by line. Past that, only whole contents are
-MOST_OTHER_FILES = 50
+COMPARING_SECONDS = 2.5  # after that, only whole contents are compared
+GIT_SECONDS = 2
+WHOLE_HISTORY_SECONDS = 1
+MOST_MOVED = 100
+MOST_EARLIER = 50  # files that the agent changed before these calls; versions of a file in git
 HEADER = 24  # bytes
 # How much of a line must remain for it to count as edited.
 LIKE_IN_AN_EDIT = 0.4
@@ -26,56 +37,66 @@ LIKE_IN_A_REWRITE = 0.8
 FEWEST_LOST_BY_AN_EDIT = 5  # lines
 
 
+class Unknown(Exception):
+    """Whether it is lost could not be established."""
+
+
 class Judge:
     """Of the differences that one look has found."""
 
-    def __init__(self, tree: Worktree, found: list[Difference], copies: list[str]) -> None:
-        """`copies` are the absolute paths to which the calls have moved or written something."""
+    def __init__(
+        self, tree: Worktree, found: list[Difference], copies: list[str], going: Sequence[str] = ()
+    ) -> None:
+        """`copies` are the absolute paths to which the calls have moved or written something.
+
+        `going` are stashes that are about to be dropped, and so do not count.
+        """
         self.tree = tree
+        self.found = found
         self.copies = copies
-        self.changed = [each.path for each in found if each.after.id][:MOST_OTHER_FILES]
-        self.compared = 0
-        self._by_id: dict[str, list[str]] | None = None
-        self._in_git: dict[str, set[tuple[str, str]]] = {}
+        self.going = going
+        self.git = Git(GIT_SECONDS)
+        self.until = time.monotonic() + COMPARING_SECONDS
+        self.heirs: set[str] = set()  # the new files that stand for one that was moved and edited
+        self._lines_of: dict[str, set[bytes]] = {}
+        self._words_of: dict[str, set[bytes]] = {}
+        tree.fetch([each.before.base for each in found if each.before.theirs])
 
     def loss_in(self, change: Difference, method: str) -> LostFile | None:
         """`method` is the kind of edit that a call names the file for, if any does.
 
         Work that has only moved is marked as the person's in its new place.
         """
-        self.compared += 1
-        work = self._work_in(change.before)
-        if work is None and not method and self._is_updated_in_place(change):
-            return None
-        gone = None if work is None else self._gone_from_the_file(change, work, method)
+        before = change.before
+        method = "write" if method == "restore" else method
+        lost = LostFile(path=change.path, is_unclear=before.is_unclear)
+        lost.is_saved = self.tree.points.has(before.id)
+        if change.was_in_a_stash:
+            lost.how = "dropped"
+        elif change.after.id:
+            lost.how = "discarded" if change.is_clean else "replaced"
+        try:
+            work = self._work_in(before)
+            lost.lines = len(work or [])
+            return lost if self._is_lost(change, work, method) else None
+        except (Unknown, NoAnswer):
+            return lost.replace(how="unknown")
+
+    def _is_lost(self, change: Difference, work: list[bytes] | None, method: str) -> bool:
+        gone = self._gone_from_the_file(change, work, method) if work else None
         if gone == [] or (work == [] and self._keeps_a_removal(change, method)):
-            return None
+            return False
+        if work is None and self._is_updated_in_place(change, method):
+            return False
         if self._is_in_another_file(change, gone):
             self.tree.view.moved[change.path] = change.before.packed()
-            drop_oldest(self.tree.view.moved, MOST_COMPARED)
-            return None
-        if self._is_in_git(change, gone):
-            return None
-        how: Literal["discarded", "replaced"] = "discarded" if change.is_clean else "replaced"
-        return LostFile(
-            path=change.path,
-            how=how if change.after.id else "deleted",
-            lines=len(work or []),
-            is_saved=self.tree.points.has(change.before.id),
-        )
-
-    def _is_updated_in_place(self, change: Difference) -> bool:
-        """As a database is by its program: it is of the same kind, and no smaller."""
-        if change.is_clean or self.compared > MOST_COMPARED or stat.S_ISLNK(change.before.mode):
+            drop_oldest(self.tree.view.moved, MOST_MOVED)
             return False
-        before, after = self.tree.content(change.before.id), self.tree.content_now(change.path)
-        return bool(
-            before and after and after.startswith(before[:HEADER]) and len(after) >= len(before)
-        )
+        return not self._is_in_git(change, gone)
 
     def _work_in(self, version: Version) -> list[bytes] | None:
         """The lines that the person wrote. None if it is not text, or cannot be read."""
-        if self.compared > MOST_COMPARED or stat.S_ISLNK(version.mode):
+        if time.monotonic() > self.until or stat.S_ISLNK(version.mode):
             return None
         self.tree.fetch([version.base])
         content = self.tree.content(version.id)
@@ -85,29 +106,60 @@ class Judge:
         own.difference_update(lines.of(self.tree.content(version.base) or b""))
         return [line for line in lines.of(content) if line in own]
 
+    def _is_updated_in_place(self, change: Difference, method: str) -> bool:
+        """As a database is by its program. Raises Unknown if the two cannot be compared."""
+        before, after = change.before, change.after
+        if change.is_clean or not after.id or stat.S_ISLNK(before.mode):
+            return False
+        old, new = self.tree.content(before.id), self.tree.content_now(change.path)
+        if old and new is not None and lines.is_binary(old):
+            return method != "write" and new.startswith(old[:HEADER]) and len(new) >= len(old)
+        if method != "change" and new is not None and len(new) * 2 < before.size:
+            return False  # whatever it held, most of that cannot be there now
+        raise Unknown
+
     def _gone_from_the_file(
         self, change: Difference, work: list[bytes], method: str
-    ) -> list[bytes] | None:
-        """A sample of their lines, if most are gone. None if they had added no line."""
-        if not work:
-            return None
-        before = lines.of(self.tree.content(change.before.id) or b"")
-        after = lines.of(self.tree.content_now(change.path) or b"")
+    ) -> list[bytes]:
+        """A sample of their lines, if so many are gone that it is no mere edit."""
+        old, new = self.tree.content(change.before.id) or b"", self.tree.content_now(change.path)
+        if new is None:
+            raise Unknown
+        before, after = lines.of(old), lines.of(new)
         sample = lines.sample(work)
         gone = lines.missing_from(sample, after)
+        if change.is_clean or not gone:
+            return gone if _is_most(gone, sample) else []
+        if method != "change" and self._is_taken_over(change, gone):
+            return gone
         some = lines.sample(before)
         is_rewritten = _is_most(lines.missing_from(some, after), some)
-        is_small = not is_rewritten or len(gone) < FEWEST_LOST_BY_AN_EDIT
-        if method == "change" and after and is_small and not change.is_clean:
+        if (
+            method == "change"
+            and after
+            and (not is_rewritten or len(gone) < FEWEST_LOST_BY_AN_EDIT)
+        ):
             return []
-        if not change.is_clean and not (is_rewritten and method == "write"):
-            old = set(before + lines.of(self.tree.content(change.before.base) or b""))
-            new = lines.sample([line for line in after if line not in old])
+        if method != "write" and len(before) == len(after) and self._is_alike(change, change.path):
+            change.after.theirs = change.after.id  # a word was changed throughout
+            return []
+        if not (is_rewritten and method == "write"):
+            known = set(before + lines.of(self.tree.content(change.before.base) or b""))
+            added = lines.sample([line for line in after if line not in known])
             is_an_edit = method == "change" or not is_rewritten
-            gone = lines.without_a_like(
-                gone, new, LIKE_IN_AN_EDIT if is_an_edit else LIKE_IN_A_REWRITE
-            )
+            share = LIKE_IN_AN_EDIT if is_an_edit else LIKE_IN_A_REWRITE
+            gone = lines.without_a_like(gone, added, share)
         return gone if _is_most(gone, sample) else []
+
+    def _is_taken_over(self, change: Difference, gone: list[bytes]) -> bool:
+        """However alike the two are, what is there now is not an edit of what was."""
+        if change.after.id in self._ids_before:
+            return True  # another file was moved onto it
+        if not change.before.is_ignored:
+            return False
+        # In a file of settings each line is a value by itself, and git has none of them.
+        is_a_template = history.has_object(self.git, self.tree.asked_in, change.after.id)
+        return is_a_template or len(gone) > 1 or len(lines.of(self._now(change.path))) <= 1
 
     def _keeps_a_removal(self, change: Difference, method: str) -> bool:
         """They had only taken lines away, or changed signs. That is lost if it is undone."""
@@ -122,26 +174,71 @@ class Judge:
         )
 
     def _is_in_another_file(self, change: Difference, gone: list[bytes] | None) -> bool:
-        tree = self.tree
-        same = [path for path in self._paths_with(change.before.id) if path != change.path]
-        if same:
-            self._hand_on(change.before, same[0])
+        tree, before = self.tree, change.before
+        same = self._paths_by_id.get(before.id, []) + self._paths_by_id.get(before.unread_id, [])
+        if heir := next((path for path in same if path != change.path), ""):
+            self._hand_on(before, heir)
             return True
-        if self.compared > MOST_COMPARED:
-            return any(self._holds_it(path, change.before) for path in self._copies_of(change))
-        recent = list(tree.view.originals)[-MOST_OTHER_FILES:]
-        others = dict.fromkeys([*self._copies_of(change), *self.changed, *recent])
-        others.pop(change.path, None)
-        remaining = gone or []
-        for path in others:
-            if self._holds_it(path, change.before):
-                return True
-            there = set(lines.of(tree.content_now(path) or b"")) if gone else set()
-            remaining = [line for line in remaining if line not in there]
-            if gone and not _is_most(remaining, gone):
+        copies = self._copies_of(change)
+        if any(self._holds_it(path, before) for path in copies) or tree.has_a_twin(
+            change.path, before
+        ):
+            return True
+        if gone:
+            return self._has_the_lines(change, gone, copies) or self._was_moved_and_edited(change)
+        is_unread = tree.content(before.id) is None or time.monotonic() > self.until
+        if is_unread and not change.after.id and (self._new_files or copies):
+            raise Unknown  # it may have become one of those
+        return False
+
+    def _has_the_lines(self, change: Difference, gone: list[bytes], copies: list[str]) -> bool:
+        """In one file, or shared among several."""
+        changed = [each.path for each in self.found if each.after.id]
+        earlier = list(self.tree.view.originals)[-MOST_EARLIER:]
+        remaining = gone
+        for path in distinct([*copies, *changed, *earlier]):
+            if self.tree.absolute(path) == self.tree.absolute(change.path):
+                continue
+            there = self._lines_in(path)
+            missing = [line for line in remaining if line not in there]
+            # A file that was moved whole holds its own work, however like this it is.
+            if not missing or self.tree.absolute(path) not in self._moved_whole:
+                remaining = missing
+            if not _is_most(remaining, gone):
                 self._hand_on(change.before, path)
                 return True
         return False
+
+    def _was_moved_and_edited(self, change: Difference) -> bool:
+        if change.after.id:
+            return False
+        name = os.path.basename(change.path)
+        free = [path for path in self._new_files if path not in self.heirs]
+        for path in sorted(free, key=lambda path: os.path.basename(path) != name):
+            if self._is_alike(change, path):
+                self.heirs.add(path)
+                self._hand_on(change.before.replace(theirs=self.tree.fresh[path].id), path)
+                return True
+        return False
+
+    def _is_alike(self, change: Difference, path: str) -> bool:
+        """That file has half the words of their work, and is not much more than their file was."""
+        if path not in self._words_of:
+            self._words_of[path] = lines.words_of(self._now(path))
+        there = self._words_of[path]
+        whole = lines.words_of(self.tree.content(change.before.id) or b"")
+        own = whole - lines.words_of(self.tree.content(change.before.base) or b"") or whole
+        return len(own & there) * 2 >= len(own) and len(there) <= 2 * len(whole)
+
+    def _lines_in(self, path: str) -> set[bytes]:
+        if path not in self._lines_of:
+            self._lines_of[path] = set(lines.of(self._now(path)))
+        return self._lines_of[path]
+
+    def _now(self, path: str) -> bytes:
+        if time.monotonic() > self.until:
+            raise Unknown
+        return self.tree.content_now(path) or b""
 
     def _copies_of(self, change: Difference) -> list[str]:
         """It may have been moved into a folder, or along with one."""
@@ -152,54 +249,100 @@ class Judge:
         return [path for path in self.copies + within if path != own and versions.status_of(path)]
 
     def _holds_it(self, path: str, version: Version) -> bool:
-        on_disk = versions.status_of(self.tree.absolute(path))
-        return version.is_same_as(on_disk, self.tree.peek(path, on_disk))
-
-    def _paths_with(self, identity: str) -> list[str]:
-        if self._by_id is None:
-            known = {path: each.split(" ")[1] for path, each in self.tree.stored.files.items()}
-            known |= {path: each.id for path, each in self.tree.fresh.items()}
-            self._by_id = {}
-            for path, its_id in known.items():
-                self._by_id.setdefault(its_id, []).append(path)
-        return self._by_id.get(identity, [])
+        return version.is_same_as(self.tree.peek(path, versions.status_of(path)))
 
     def _hand_on(self, version: Version, path: str) -> None:
-        known = self.tree.stored.files
-        if path not in self.tree.fresh and path in known:
-            self.tree.fresh[path] = Version.unpacked(known[path])
-        if (heir := self.tree.fresh.get(path)) and not heir.theirs:
+        tree = self.tree
+        path = os.path.relpath(tree.absolute(path), tree.root).replace(os.sep, "/")
+        if path not in tree.fresh and path in tree.stored.files:
+            tree.fresh[path] = Version.unpacked(tree.stored.files[path])
+        if (heir := tree.fresh.get(path)) and (not heir.theirs or heir.is_unclear):
             heir.take_owner_of(version)
 
     def _is_in_git(self, change: Difference, gone: list[bytes] | None) -> bool:
         view = self.tree.view
-        for place, remembered in (("commit", view.committed), ("stash", view.stashed)):
-            if self._is_held(change, gone, self._held_in(place)):
-                remembered[change.path] = change.before.packed()
-                return True
+        if self._is_held(change, gone, self._in_recent_commits):
+            view.committed[change.path] = change.before.packed()
+        elif self._is_held(change, gone, self._in_stashes):
+            view.stashed[change.path] = change.before.packed()
+        else:
+            return self._is_in_an_old_commit(change, gone)
+        return True
+
+    def _is_in_an_old_commit(self, change: Difference, gone: list[bytes] | None) -> bool:
+        """As what a merge had brought in is, once that is aborted."""
+        if self._in_all_commits is not None:
+            return self._is_held(change, gone, self._in_all_commits, is_recent=False)
+        # What was never staged, git cannot have.
+        if history.has_object(self.git, self.tree.asked_in, change.before.id):
+            raise Unknown
         return False
 
-    def _held_in(self, place: str) -> set[tuple[str, str]]:
-        if place not in self._in_git:
-            ask = history.in_stashes if place == "stash" else history.in_recent_commits
-            held = ask(self.tree.git, self.tree.root)
-            self._in_git[place] = held | {("", identity) for _, identity in held}
-        return self._in_git[place]
-
     def _is_held(
-        self, change: Difference, gone: list[bytes] | None, held: set[tuple[str, str]]
+        self, change: Difference, gone: list[bytes] | None, held: Held, is_recent: bool = True
     ) -> bool:
-        if ("", change.before.id) in held:
+        before = change.before
+        there = [each for each in distinct(held.get(change.path, [])) if each != before.base]
+        if before.id in there or any(before.id in each for each in held.values()):
             return True
-        if not gone:
+        if there and is_recent and (before.is_unread or before.is_filtered):
+            raise Unknown  # git knows it by another id
+        if not gone or not there:
             return False
         # Git may have changed its line ends, or it was edited again before it went in.
-        there = [identity for path, identity in held if path == change.path]
-        self.tree.fetch(there)
-        contents = [self.tree.content(identity) or b"" for identity in there]
-        return any(
-            not _is_most(lines.missing_from(gone, lines.of(each)), gone) for each in contents
-        )
+        self.tree.fetch(there[:MOST_EARLIER])
+        contents = [self.tree.content(identity) for identity in there[:MOST_EARLIER]]
+        known = [lines.of(each) for each in contents if each is not None]
+        if any(not _is_most(lines.missing_from(gone, each), gone) for each in known):
+            return True
+        if is_recent and None in contents:
+            raise Unknown
+        return False
+
+    @cached_property
+    def _ids_before(self) -> set[str]:
+        return {each.before.id for each in self.found if each.before.id}
+
+    @cached_property
+    def _moved_whole(self) -> set[str]:
+        whole = [each.path for each in self.found if each.after.id in self._ids_before]
+        return set(map(self.tree.absolute, whole))
+
+    @cached_property
+    def _new_files(self) -> list[str]:
+        new = [each for each in self.found if each.after.id and not each.before.id]
+        fresh = [each for each in new if each.path in self.tree.fresh]
+        return [each.path for each in fresh if each.after.id not in self._ids_before]
+
+    @cached_property
+    def _paths_by_id(self) -> dict[str, list[str]]:
+        known = {path: each.split(" ")[1] for path, each in self.tree.stored.files.items()}
+        known |= {path: each.id for path, each in self.tree.fresh.items()}
+        found: dict[str, list[str]] = {}
+        for path, identity in known.items():
+            if identity:
+                found.setdefault(identity, []).append(path)
+        return found
+
+    @cached_property
+    def _in_recent_commits(self) -> Held:
+        return history.in_recent_commits(self.git, self.tree.asked_in)
+
+    @cached_property
+    def _in_stashes(self) -> Held:
+        git, root = self.git, self.tree.asked_in
+        commits = history.stashes(git, root) + history.autostashes(git, root)
+        return history.in_stashes(git, root, [each for each in commits if each not in self.going])
+
+    @cached_property
+    def _in_all_commits(self) -> Held | None:
+        """None if the history is too long to search."""
+        named = [each.path for each in self.found if each.before.theirs]
+        try:
+            git = Git(WHOLE_HISTORY_SECONDS)
+            return history.in_all_commits(git, self.tree.asked_in, named) if named else {}
+        except NoAnswer:
+            return None
 
 
 def _is_most(some: list[bytes], whole: list[bytes]) -> bool:

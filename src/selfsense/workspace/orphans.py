@@ -1,4 +1,4 @@
-"""The commits and stashes that a git command would leave on no branch."""
+"""The commits that a git command would leave on no branch."""
 
 from __future__ import annotations
 
@@ -34,15 +34,15 @@ class Orphans:
             self._only_on("HEAD", [checkouts.branch(self.git, self.folder)], targets[0])
         elif command.verb == "branch":
             self._delete([name for name in targets if name not in earlier.merged])
-        elif command.verb == "stash":
-            stashes = len((self._ask("stash", "list") or "").splitlines())
-            dropped = 0 if earlier.applied_stash else min(stashes, 1)
-            self.loss.stashes = stashes if "clear" in targets else dropped
         elif command.verb == "push":
             self._push(command, targets, earlier)
 
     def not_pushed(self) -> None:
         self._note("--branches", "--not", "--remotes")
+
+    def on_no_branch(self) -> None:
+        """A worktree's HEAD goes with it."""
+        self._only_on("HEAD", [])
 
     def _move(self, command: Command, targets: list[str], earlier: PrecedingCommands) -> None:
         name, start = [*targets, "HEAD", "HEAD"][:2]

@@ -24,9 +24,14 @@ def for_worktree(root: str, changed_files: int, git_seconds: float) -> int:
     """After how many calls it is worth looking again."""
     if git_seconds > SLOW_SECONDS:
         return ONCE_A_TURN
-    index = versions.status_of(os.path.join(git_folder(root), "index"))
+    index = index_of(root)
     tracked = index.st_size // INDEX_BYTES_PER_FILE if index else 0
     return 1 + (tracked + COST_OF_A_CHANGED_FILE * changed_files) // FILES_FOR_EACH_CALL
+
+
+def index_of(root: str) -> os.stat_result | None:
+    """Its size and time only say when git is worth asking."""
+    return versions.status_of(os.path.join(git_folder(root), "index"))
 
 
 def is_due(stored: ViewFile, is_pressing: bool) -> bool:

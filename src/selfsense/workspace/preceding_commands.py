@@ -16,6 +16,7 @@ class PrecedingCommands:
         self.saved_changes = False  # in a stash, a commit or a patch
         self.kept_head = False  # under a new branch or tag
         self.merged: list[str] = []
+        self.made_stash = False
         self.applied_stash = False
         self.fetched = False
         self.rebased = False  # so what was fetched has been taken in
@@ -33,7 +34,8 @@ class PrecedingCommands:
         elif command.verb == "diff":
             self.saved_changes |= bool(command.writes)
         elif command.verb == "stash":
-            self.saved_changes |= effects.stashes(command) > 0
+            self.made_stash |= effects.stash_action(command) == "push"
+            self.saved_changes |= self.made_stash
             self.applied_stash |= targets[:1] == ["apply"]
         elif command.verb in ("reset", "restore"):
             self.unstaged |= command.verb == "reset" or command.has_flag("S", "--staged")

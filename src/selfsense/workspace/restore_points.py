@@ -1,4 +1,4 @@
-"""Copies of a worktree's uncommitted files, in `selfsense/` in its git folder.
+"""Copies of a repository's uncommitted files. They lie in our state folder, and so outlast it.
 
 `contents/` has each content whole, under the id that git would give it, and `journal/` has a file
 for each day that says whose content it was. Files are only added or deleted, and lines only
@@ -7,27 +7,27 @@ appended, so sessions need no lock, and one that is killed harms nothing that ca
 
 from __future__ import annotations
 
-import errno
 import json
 import os
 import time
 
 from selfsense.base import files
 from selfsense.base.record import Record
-from selfsense.base.repository import git_folder
+from selfsense.base.system import folder
 from selfsense.workspace import version as versions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-VERSION = 1
+    from selfsense.base.git import Git
+
+VERSION = 2
 MOST_BYTES = 256 * 1024 * 1024
 SECONDS_KEPT = 7 * 24 * 3600
 BLOCK = 4096  # the least that a file takes up
 MANY_ENTRIES = 100
 HEX_DIGITS = frozenset("0123456789abcdef")
-APPENDING = os.O_WRONLY | os.O_CREAT | os.O_APPEND | getattr(os, "O_NOFOLLOW", 0)
 
 
 class Entry(Record):
@@ -35,25 +35,37 @@ class Entry(Record):
 
     version: int = VERSION
     at: float = 0.0
+    worktree: str = ""  # nothing for the main checkout; from there, or absolute, for any other
     path: str = ""
     id: str = ""
     mode: int = 0
     is_theirs: bool = False  # some of the person's work is in it
     is_as_they_left_it: bool = False  # and the agent has not edited it since
-    lost: str = ""  # how, if this line records its loss: deleted, replaced or discarded
-    by_agent: bool = False  # a call of the agent's explains that loss
+    lost: str = ""  # how, if this line records its loss; `unknown`, if that was not established
+    by_agent: bool = False  # a call of the agent's is proven to have done that
+    loss: str = ""  # the id by which the person was told of it, if they were
+    is_restored: bool = False  # this line records that it was put back
+
+
+class About(Record):
+    """Whose restore points these are. The inode and the commit know it again after a rename."""
+
+    version: int = VERSION
+    repository: str = ""
+    inode: int = 0
+    commit: str = ""
 
 
 class RestorePoints:
-    def __init__(self, root: str) -> None:
-        self.folder = os.path.join(git_folder(root), "selfsense")
+    def __init__(self, repository: str) -> None:
+        """All the worktrees of a repository share them, under the path of its main checkout."""
+        self.repository = repository
+        self.folder = os.path.join(all_folder(), files.digest(repository))
         self.contents = os.path.join(self.folder, "contents")
         self.journal = os.path.join(self.folder, "journal")
-        self.is_checked = False
 
     def save(self, identity: str, content: bytes) -> int:
         """Returns the bytes that this has added. Raises OSError."""
-        self._check_folders()
         path = self._path(identity)
         if (status := versions.status_of(path)) and status.st_size == len(content):
             os.utime(path)
@@ -73,34 +85,34 @@ class RestorePoints:
     def has(self, identity: str) -> bool:
         return HEX_DIGITS.issuperset(identity) and os.path.isfile(self._path(identity))
 
-    def record(self, entries: list[Entry]) -> None:
-        """Raises OSError."""
+    def record(self, entries: list[Entry], commit: str = "") -> None:
+        """`commit` is any of the repository's. Raises OSError."""
         if len(entries) > MANY_ENTRIES:  # each new session finds the same files again
-            known = set(map(_key, _entries_in(self._todays_journal())))
+            known = set(map(_key, entries_in(self._todays_journal())))
             entries = [entry for entry in entries if entry.lost or _key(entry) not in known]
         if not entries:
             return
-        self._check_folders()
+        if not os.path.exists(self._todays_journal()):
+            self._describe(commit)
         for entry in entries:
-            entry.at = round(time.time(), 3)
+            entry.at = entry.at or time.time()
             if entry.lost and self.has(entry.id):
                 os.utime(self._path(entry.id))  # its days are counted from now
         # A line that a full disk has cut short must not take the next one with it.
         lines = "".join(f"\n{json.dumps(entry.stored())}" for entry in entries)
-        with open(files.private(self._todays_journal(), APPENDING), "wb") as file:
+        with open(self._todays_journal(), "ab", opener=files.private) as file:
             file.write(lines.encode())
 
     def entries(self) -> list[Entry]:
         """Of the contents that are still there, the oldest first."""
-        found = [entry for path in files.listing(self.journal) for entry in _entries_in(path)]
-        return [entry for entry in found if self.has(entry.id)]
+        found = [entry for path in files.listing(self.journal) for entry in entries_in(path)]
+        return sorted((entry for entry in found if self.has(entry.id)), key=lambda each: each.at)
 
     def size(self) -> int:
         return sum(size for _, size, _ in self._stored())
 
-    def tidy(self, in_use: set[str], most_bytes: int = MOST_BYTES) -> int:
+    def tidy(self, in_use: set[str], most_bytes: int) -> int:
         """Delete what has expired, and the oldest down to that size. Returns what is left."""
-        self._check_folders()
         stored = self._stored()
         size = sum(size for _, size, _ in stored)
         lost = {entry.id for entry in self.entries() if entry.lost} if size > most_bytes else set()
@@ -113,19 +125,27 @@ class RestorePoints:
                 size -= its_size
         return size
 
+    def follow_a_rename(self, git: Git) -> None:
+        """Take over those that were saved while the repository had another path."""
+        if os.path.exists(self.folder):
+            return
+        inode = _inode(self.repository)
+        for about in known():
+            has_moved = about.inode == inode and not os.path.exists(about.repository)
+            if has_moved and git.ask(self.repository, "cat-file", "-t", about.commit):
+                os.rename(RestorePoints(about.repository).folder, self.folder)
+                self._describe(about.commit)
+                return
+
+    def _describe(self, commit: str) -> None:
+        about = About(repository=self.repository, inode=_inode(self.repository))
+        about.commit = commit or _about(self.folder).commit
+        files.replace(os.path.join(self.folder, "about.json"), json.dumps(vars(about)).encode())
+
     def _stored(self) -> list[tuple[float, int, str]]:
         paths = files.listing(self.contents) + files.listing(self.journal)
         found = [(versions.status_of(path), path) for path in paths]
         return [(each.st_mtime, max(each.st_size, BLOCK), path) for each, path in found if each]
-
-    def _check_folders(self) -> None:
-        """The agent can write there, and must not be able to steer our writes elsewhere."""
-        if self.is_checked:
-            return
-        is_in_git = os.path.isfile(os.path.join(os.path.dirname(self.folder), "HEAD"))
-        if not is_in_git or any(map(os.path.islink, (self.folder, self.contents, self.journal))):
-            raise OSError(errno.ENOTDIR, "their folder is a link, or is not in git's")
-        self.is_checked = True
 
     def _path(self, identity: str) -> str:
         return os.path.join(self.contents, identity)
@@ -134,11 +154,27 @@ class RestorePoints:
         return os.path.join(self.journal, time.strftime("%Y-%m-%d.jsonl", time.gmtime()))
 
 
-def _key(entry: Entry) -> int:
-    return hash((entry.path, entry.id, entry.mode, entry.is_theirs))
+def all_folder() -> str:
+    return os.path.join(folder("state"), "restore-points")
 
 
-def _entries_in(path: str) -> Iterator[Entry]:
+def known() -> list[About]:
+    """The repositories that have restore points, whether or not they still exist."""
+    return [about for about in map(_about, files.listing(all_folder())) if about.repository]
+
+
+def expire(seconds: float) -> None:
+    """Of repositories that no session has looked at for so long. A look tidies the others."""
+    since = time.time() - max(seconds, SECONDS_KEPT)
+    for each in files.listing(all_folder()):
+        latest = [each, *files.listing(os.path.join(each, "journal"))[-1:]]
+        if max(map(os.path.getmtime, latest)) < since:
+            import shutil
+
+            shutil.rmtree(each, ignore_errors=True)
+
+
+def entries_in(path: str, version: int = VERSION) -> Iterator[Entry]:
     """A damaged line, or one of a later release, is passed over."""
     if not os.path.isfile(path):
         return
@@ -148,5 +184,20 @@ def _entries_in(path: str) -> Iterator[Entry]:
                 entry = Entry.load(files.from_json(line))
             except ValueError:
                 continue
-            if entry.version == VERSION:
+            if entry.version == version:
                 yield entry
+
+
+def _about(store: str) -> About:
+    try:
+        return About.load(files.read_json(os.path.join(store, "about.json")))
+    except (OSError, ValueError):
+        return About()
+
+
+def _inode(path: str) -> int:
+    return os.stat(path).st_ino if os.path.exists(path) else 0
+
+
+def _key(entry: Entry) -> int:
+    return hash((entry.worktree, entry.path, entry.id, entry.mode, entry.is_theirs))

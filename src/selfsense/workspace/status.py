@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+import re
 
 from selfsense.base.processes import NoAnswer
-from selfsense.base.repository import repository_root
+from selfsense.workspace.paths import root_of
+from selfsense.workspace.version import status_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +23,8 @@ WITH_IGNORED = "--ignored=matching"
 HEAD = "# branch.oid "
 UNTRACKED = "??"
 NO_FILE = "000000"  # as a mode
+MOST_NAMED = 500  # paths on one command line; past that, git is asked about all
+TIME_IN_INDEX = r"([^\0\n]+)\0.*\n +mtime: (\d+):(\d+)"
 
 
 class Status:
@@ -40,10 +44,24 @@ class Status:
         if finished.failed:
             is_foreign = b"safe.directory" in finished.complaint
             raise NoAnswer("someone else owns it" if is_foreign else "`git status` failed")
-        status = cls(repository_root(folder) or folder)
+        status = cls(root_of(folder) or folder)
         for entry in os.fsdecode(finished.output).split("\0"):
             status._read(entry)
+        status._pass_over_untouched(git)
         return status
+
+    def _pass_over_untouched(self, git: Git) -> None:
+        """Git reads a file that is as new as its index, and with no filter finds it changed."""
+        unstaged = [path for path, state in self.states.items() if state == ".M"]
+        if not (filtered := sorted(under_a_filter(git, self.root, unstaged))):
+            return
+        only = literally(filtered) if len(filtered) <= MOST_NAMED else []
+        listed = os.fsdecode(git.run(self.root, "ls-files", "-z", "--debug", "--", *only).output)
+        for path, seconds, nanoseconds in re.findall(TIME_IN_INDEX, listed):
+            on_disk = status_of(os.path.join(self.root, path)) if path in self.states else None
+            is_as_indexed = on_disk and on_disk.st_mtime_ns == int(seconds + nanoseconds.zfill(9))
+            if is_as_indexed and self.states[path] == ".M":
+                del self.states[path], self.in_head[path]
 
     def _read(self, entry: str) -> None:
         kind = entry[:1]
@@ -67,6 +85,15 @@ class Status:
         self.in_head[path] = real_id(in_head)
         if mode == NO_FILE:
             self.absent.add(path)
+
+
+def under_a_filter(git: Git, root: str, named: list[str]) -> set[str]:
+    """We run no filter, so git calls such a file changed once it is touched. Raises NoAnswer."""
+    if not named or not (filters := git.filters(root)):
+        return set()
+    asked = git.run(root, "check-attr", "-z", "--stdin", "filter", given="\0".join(named) + "\0")
+    fields = os.fsdecode(asked.output).split("\0")
+    return {path for path, name in zip(fields[::3], fields[2::3]) if name in filters}
 
 
 def real_id(written: str) -> str:

@@ -11,35 +11,66 @@ from selfsense.base.record import Record
 LARGEST = 2 * 1024 * 1024  # bytes of a file that is read and saved
 SHA256_LENGTH = 64
 UNREAD = "~"  # begins the id of a content that is known only by its size and time
+AGAIN = "+"  # before a stamp, it has the next look read the file again
 SAME_MOMENT = 0.02  # seconds; a file that is written again so soon may keep its times
+# One letter for each, in a packed version.
+MARKS = {
+    "1": "is_saved",
+    "?": "is_unclear",
+    "i": "is_ignored",
+    "f": "is_filtered",
+    "g": "is_generated",
+}
 READ_FLAGS = os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY", 0)
 
 
 class Version(Record):
     stamp: str = ""  # while the file has this one, it has not changed
     id: str = ""  # what git would call the content; nothing if there is no file
-    mode: int = 0
+    mode: int = 0  # 0 if it is known only from git
     is_saved: bool = False
     theirs: str = ""  # the id of the person's own version, if some of their work is in this one
     base: str = ""  # the id of the content to which they added that work
+    is_unclear: bool = False  # that work is protected as theirs, but a call may have made it
+    is_ignored: bool = False
+    is_filtered: bool = False
+    is_generated: bool = False  # a program that the agent ran has written it
 
     def packed(self) -> str:
         """A view may hold many thousands, and only those that have changed are unpacked."""
-        return f"{self.stamp} {self.id} {self.mode} {self.is_saved:d} {self.theirs} {self.base}"
+        marks = "".join(mark for mark, name in MARKS.items() if getattr(self, name)) or "0"
+        return f"{self.stamp} {self.id} {self.mode} {marks} {self.theirs} {self.base}"
 
     @classmethod
     def unpacked(cls, text: str) -> Version:
-        stamp, identity, mode, is_saved, theirs, base = text.split(" ")
-        version = cls(stamp=stamp, id=identity, theirs=theirs, base=base)
-        version.mode, version.is_saved = int(mode), is_saved == "1"
+        stamp, identity, mode, marks, theirs, base = text.split(" ")
+        version = cls(stamp=stamp, id=identity, mode=int(mode), theirs=theirs, base=base)
+        for mark, name in MARKS.items():
+            setattr(version, name, mark in marks)
         return version
 
-    def is_same_as(self, status: os.stat_result | None, other: Version) -> bool:
-        """`status` is that of the other's file."""
-        return self.id == other.id or (status is not None and self.id == unread_id(status))
+    @property
+    def is_unread(self) -> bool:
+        return self.id.startswith(UNREAD)
+
+    @property
+    def size(self) -> int:
+        return int(self.stamp.split(":")[2]) if ":" in self.stamp else 0
+
+    @property
+    def unread_id(self) -> str:
+        """What stands for its content if that is not read. A move leaves it as it is."""
+        return f"{UNREAD}{self.size}:{self.stamp.split(':')[1]}" if ":" in self.stamp else self.id
+
+    def is_same_as(self, other: Version) -> bool:
+        """Either may not have been read, for its size or for want of time."""
+        if self.is_unread or other.is_unread:
+            return self.unread_id == other.unread_id
+        return self.id == other.id
 
     def take_owner_of(self, other: Version) -> None:
-        self.theirs, self.base = other.theirs, other.base
+        self.theirs, self.base, self.is_unclear = other.theirs, other.base, other.is_unclear
+        self.is_generated = other.is_generated
 
 
 def status_of(path: str) -> os.stat_result | None:
@@ -55,10 +86,6 @@ def stamp_of(status: os.stat_result | None) -> str:
     return (
         "-" if status is None else f"{status.st_ctime_ns:x}:{status.st_mtime_ns:x}:{status.st_size}"
     )
-
-
-def unread_id(status: os.stat_result) -> str:
-    return f"{UNREAD}{status.st_size}:{status.st_mtime_ns:x}"
 
 
 def is_settled(status: os.stat_result) -> bool:

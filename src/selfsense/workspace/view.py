@@ -7,18 +7,44 @@ import os
 import time
 
 from selfsense.base import files
-from selfsense.base.record import Record
+from selfsense.base.record import Record, dict_of
 from selfsense.workspace.version import status_of
 
 VERSION = 1
-ROOT_FILE = "root"  # beside a worktree's views, so that `forget` can find its restore points
+ROOT_FILE = "root"  # beside a worktree's views, to say which worktree that is
+
+
+class Clues(Record):
+    """What commands show of the changes that they make. Words are kept only as hashes."""
+
+    at: float = 0.0
+    names: list[int] = []  # of files and folders, on a command line
+    mentions: list[int] = []  # the same, in a script that it runs or in what it prints
+    words: list[int] = []  # all that the line and the script could put into a file
+    removes: bool = False  # it deletes or resets files that it does not name
+    moves_tree: bool = False
+    is_all_git: bool = False
+    installs: bool = False
+    is_free: bool = False  # it does more than run tests or install packages
+    may_destroy: bool = False  # and runs a program that could do anything
+
+
+class Unclaimed(Record):
+    seen_at: float = 0.0
+    changed_at: float = 0.0
+    before: str = ""  # packed, as is the next
+    after: str = ""
+    is_clean: bool = False
+    is_untracked: bool = False
 
 
 class View(Record):
     version: int = VERSION
     has_baseline: bool = False  # the whole worktree has been looked at
+    repository: str = ""  # its main checkout, which is still known once the worktree has gone
     head: str = ""
-    stashes: str = ""  # it changes when git's stashes do
+    stashes: str = ""  # their commits, with spaces between
+    own_stashes: list[str] = []  # those that the agent has made
     tree: int = 0  # it changes with any file's content, and comes back when that does
     originals: dict[str, str] = {}  # what each file held before the agent first changed it
     # Versions that have left the worktree's changes for git. They may come back, or be dropped.
@@ -27,6 +53,8 @@ class View(Record):
     moved: dict[str, str] = {}  # and those that have left for another file
     lost: dict[str, str] = {}  # the id of each content that the agent has lost
     byproducts: list[str] = []  # new files that checks have written
+    hidden: dict[str, str] = {}  # files that `git status` is told to pass over, and their ids
+    index: str = ""  # the stamp of git's index when those were listed
     ignored: list[str] = []
     ignored_before: list[str] = []  # those that were there when the session began
     unsaved: list[str] = []  # files of the person's that no restore point holds
@@ -34,13 +62,19 @@ class View(Record):
     looked_at: float = 0.0
     spans: list[list[float]] = []  # when the agent's latest calls ran
     owed: list[list[float]] = []  # and of those, the ones that no look has followed
-    last_run: float = 0.0  # when the last of them that ran a check ended
+    owed_clues: Clues = Clues()  # to what those may have changed
+    job_clues: Clues = Clues()  # the same, for the commands that were left running
+    job_outputs: list[str] = []  # the files to which they print
+    # Changes that no call was proven to have made. Another subagent's call may yet claim one.
+    unclaimed: dict[str, Unclaimed] = dict_of(Unclaimed)
+    last_run: float = 0.0  # when the last owed call that ran a check ended
     pace: int = 1  # a look follows one call in so many; with 0, only the turn's end
     size: int = 0  # how many files differ from HEAD
 
     saved_bytes: int = 0  # in the restore points, about
     renewed_at: float = 0.0  # when every file was last saved
     trouble: str = ""  # why saving has stopped
+    is_full: bool = False  # some files were left out for want of room
 
 
 class ViewFile:
@@ -68,7 +102,7 @@ class ViewFile:
         # Escaped, since a file's name need not be text in any encoding.
         listed = self._listed if self._files is None else json.dumps(self._files).encode()
         files.replace(
-            self.path, files.sealed(json.dumps(vars(self.view)).encode() + b"\n" + listed)
+            self.path, files.sealed(json.dumps(self.view, default=vars).encode() + b"\n" + listed)
         )
 
     def others_since(self, moment: float) -> list[dict[str, str]]:

@@ -9,9 +9,10 @@ from selfsense.base.lists import appended
 from selfsense.base.lock import Lock
 from selfsense.base.processes import NoAnswer
 from selfsense.model.events import Delegated, Look
-from selfsense.workspace import look, pace, paths
+from selfsense.workspace import jobs, listing, look, old_restore_points, pace, paths
+from selfsense.workspace import version as versions
 from selfsense.workspace.causes import Causes
-from selfsense.workspace.view import ViewFile, lock_for
+from selfsense.workspace.view import Clues, ViewFile, lock_for
 from selfsense.workspace.worktree import Worktree
 
 TYPE_CHECKING = False
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
     from selfsense.model.call import Call
     from selfsense.model.events import Event
+    from selfsense.model.loss import LostFile
 
 MOST_WORKTREES = 6
 MOST_SPANS = 100
@@ -27,6 +29,10 @@ ANOTHER_TREE = "other"
 RENEWAL_SECONDS = 24 * 3600
 CANNOT_LOOK = "git cannot read {} ({}), so its changes are not seen and not saved."
 NOT_SAVING = "restore points are no longer being saved for {}: {}. The earlier ones are whole."
+NO_ROOM = (
+    "the restore points of {} have no room for its largest files. The small ones are saved, and "
+    "you are asked before a call deletes one that is not."
+)
 
 
 class Watch:
@@ -34,23 +40,32 @@ class Watch:
         """`views` is the folder for what sessions have seen."""
         self.views = views
         self.session = session
-        self.project = os.path.abspath(project)
+        self.project = paths.on_disk(project)
         self.keeps_copies = keeps_copies
         self.is_trial = False  # nothing is written
         self.roots: list[str] = []
         self.made: Iterable[str] = ()  # the files that the ledger has the agent change
+        self.is_given_up: Callable[[LostFile], bool] = lambda _: False  # they asked for that loss
+        self.last_look = 0.0  # by this very agent; the views are shared with the others
         self.trees: dict[str, str] = {}  # what stands for all the files of each, at the last look
         self.problems: list[str] = []
         self.owes_a_look = False
         self.unprotected: list[str] = []  # what would have to be saved before it is overwritten
 
-    def cover(self, places: Iterable[str]) -> list[str]:
-        """Take in the worktrees of these places. Returns those that are new."""
+    def cover(self, places: Iterable[str], keeps_all: bool = False) -> list[str]:
+        """Take in the worktrees of these places. Returns those that are new.
+
+        With `keeps_all`, none makes way: the next look must see what a call has done to each.
+        """
         found = dict.fromkeys(filter(None, map(paths.worktree_of, places)))
         new = [root for root in found if root not in self.roots]
-        kept = [root for root in self.roots if paths.worktree_of(root) == root]
-        self.roots = kept[:1] + (kept[1:] + new)[-MOST_WORKTREES:] if kept else new[:MOST_WORKTREES]
+        self.roots = self.roots + (new if keeps_all else new[:MOST_WORKTREES])
         return [root for root in new if root in self.roots]
+
+    def _let_go(self) -> None:
+        """Of worktrees that have gone, now that a look has seen it, and of the oldest of many."""
+        kept = [root for root in self.roots if paths.worktree_of(root) == root]
+        self.roots = kept[:1] + kept[1:][-MOST_WORKTREES:]
 
     def at_rest(self, roots: list[str], is_new_turn: bool) -> list[Event]:
         """No call has run since the last look, but for those to which one is owed."""
@@ -67,6 +82,7 @@ class Watch:
         self, roots: list[str], causes: Causes, take: Callable[[Worktree], Look | None]
     ) -> list[Event]:
         looks = [found for root in roots if (found := self.within(root, take))]
+        self._let_go()
         merged = Look(
             edits=[edit for each in looks for edit in each.edits],
             lost=[lost for each in looks for lost in each.lost],
@@ -93,6 +109,8 @@ class Watch:
         except NoAnswer as cause:
             self._give_up(root, str(cause))
             return None
+        if tree.is_gone:  # one that is made there later begins with a look of its own
+            tree.view.has_baseline = False
         if not self.is_trial:
             tree.finish()
         self._note(tree)
@@ -107,7 +125,7 @@ class Watch:
 
     def _note(self, tree: Worktree) -> None:
         view = tree.view
-        self.owes_a_look |= bool(view.owed)
+        self.owes_a_look |= bool(view.owed) or jobs.are_at_work(view)
         self.trees[tree.root] = (
             f"{view.tree:x}" if view.has_baseline and not tree.stored.is_new else ""
         )
@@ -115,13 +133,18 @@ class Watch:
         self.unprotected += [path for path in view.ignored_before if not paths.is_output(path)]
         if view.trouble and self.keeps_copies:
             self.problems.append(NOT_SAVING.format(tree.root, view.trouble))
+        elif view.is_full and self.keeps_copies:
+            self.problems.append(NO_ROOM.format(tree.root))
 
     def _at_rest(self, tree: Worktree, causes: Causes, is_new_turn: bool) -> Look | None:
         view = tree.view
         is_old = time.time() - view.renewed_at > RENEWAL_SECONDS
+        if self.keeps_copies and not tree.is_gone:
+            _find_earlier_copies(tree)
         has_gone = view.saved_bytes and not os.path.isdir(tree.points.contents)
         if is_new_turn and self.keeps_copies and (is_old or has_gone):
             tree.renew()
+        _note_hidden(tree)
         had = set(view.ignored)
         found = self._whole(tree, causes)
         if is_new_turn:
@@ -137,12 +160,14 @@ class Watch:
         causes.began = began or max([view.looked_at, *(end for _, end in view.spans[-1:])])
         span = [causes.began, time.time()]
         view.spans = appended(view.spans, span, MOST_SPANS)
-        if causes.only_edits() and view.has_baseline:
+        jobs.note_started(tree, causes)
+        if causes.only_edits() and view.has_baseline and not tree.is_gone:
             named = causes.named_in(tree.root)
             is_possible = named and view.pace != pace.ONCE_A_TURN
-            return look.Comparison(tree, causes, named).conclude() if is_possible else None
+            return self._compare(tree, causes, named) if is_possible else None
         runs = [run for call in causes.calls for run in call.runs]
-        if not pace.is_due(tree.stored, causes.are_pressing()):
+        if not pace.is_due(tree.stored, causes.are_pressing()) and not tree.is_gone:
+            _note_owed(tree, causes)
             view.owed = appended(view.owed, span, MOST_SPANS)
             view.last_run = span[1] if runs else view.last_run
             return None
@@ -155,15 +180,18 @@ class Watch:
         view = tree.view
         moment = time.time()
         found = None
-        if view.has_baseline:
-            found = look.Comparison(tree, causes).conclude()
+        if view.has_baseline or tree.is_gone:
+            found = self._compare(tree, causes)
         else:
             look.take_baseline(tree, self._made_in(tree, causes))
         view.looked_at = moment
-        view.owed = []
+        view.owed, view.owed_clues = [], Clues()
         view.size = len(tree.stored.files) + len(tree.fresh.keys() - tree.stored.files.keys())
         view.pace = pace.for_worktree(tree.root, view.size, tree.git.seconds_used)
         return found
+
+    def _compare(self, tree: Worktree, causes: Causes, only: list[str] | None = None) -> Look:
+        return look.Comparison(tree, causes, self.is_given_up, only).conclude(self.last_look)
 
     def _made_in(self, tree: Worktree, causes: Causes) -> set[str]:
         """Only in a worktree that the agent has just made or entered."""
@@ -171,6 +199,32 @@ class Watch:
             return set()
         made = [*causes.named, *(os.path.join(self.project, path) for path in self.made)]
         return {paths.relative(path, tree.root) for path in made}
+
+
+def _find_earlier_copies(tree: Worktree) -> None:
+    """Under the name that the repository had before, or where release 0.3.0 kept them."""
+    try:
+        if not tree.view.has_baseline:
+            tree.points.follow_a_rename(tree.git)
+        old_restore_points.move_in(tree.root)
+    except OSError as error:
+        tree.saver.fail(error)
+
+
+def _note_hidden(tree: Worktree) -> None:
+    stamp = versions.stamp_of(pace.index_of(tree.root))
+    if stamp != tree.view.index and not tree.is_gone:
+        tree.view.hidden = listing.hidden_from_status(tree.git, tree.root)
+        tree.view.index = stamp
+
+
+def _note_owed(tree: Worktree, causes: Causes) -> None:
+    """By the time of the look, the calls themselves are no longer known."""
+    for call in causes.calls:
+        if call.command and call.writes != "byproducts":
+            from selfsense.workspace import clues
+
+            tree.view.owed_clues = clues.merged(tree.view.owed_clues, causes.clues_of(call))
 
 
 def _note_tree(calls: list[Call], tree: int) -> None:

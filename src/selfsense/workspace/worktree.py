@@ -7,10 +7,19 @@ import time
 
 from selfsense.base.git import Git
 from selfsense.base.record import Record
-from selfsense.workspace import history, paths
+from selfsense.base.repository import main_checkout
+from selfsense.workspace import history, listing, paths
 from selfsense.workspace import version as versions
-from selfsense.workspace.restore_points import MOST_BYTES, Entry, RestorePoints
-from selfsense.workspace.status import WITH_HEAD, WITH_IGNORED, WITH_UNTRACKED, Status, literally
+from selfsense.workspace.restore_points import Entry, RestorePoints
+from selfsense.workspace.saving import Saver
+from selfsense.workspace.status import (
+    WITH_HEAD,
+    WITH_IGNORED,
+    WITH_UNTRACKED,
+    Status,
+    literally,
+    under_a_filter,
+)
 from selfsense.workspace.version import Version
 
 TYPE_CHECKING = False
@@ -21,11 +30,8 @@ if TYPE_CHECKING:
 
 GIT_SECONDS = 3
 READING_SECONDS = 3  # what is left then waits for the next look
-MOST_FILES = 20_000
 MOST_IGNORED = 2000
 MOST_REMEMBERED = 300  # versions that have gone into commits
-ROOM_TO_MAKE = 0.75  # of the most that the restore points may take
-FULL = "they have reached 256 MB"
 
 
 class Difference(Record):
@@ -36,7 +42,13 @@ class Difference(Record):
     after: Version = Version()
     is_clean: bool = False  # it is now as HEAD has it
     is_untracked: bool = False
+    is_staged: bool = False  # or in conflict; saving a file makes it neither
+    was_in_a_stash: bool = False  # and not in the file
     at: float = 0.0
+
+    @property
+    def is_ignored(self) -> bool:
+        return self.after.is_ignored or (self.before.is_ignored and not self.after.id)
 
 
 class Worktree:
@@ -44,27 +56,26 @@ class Worktree:
         self.root = stored.root
         self.stored = stored
         self.view = stored.view
-        self.points = RestorePoints(self.root)
+        self.is_gone = not os.path.exists(os.path.join(self.root, ".git"))
+        if not self.is_gone or not self.view.repository:
+            self.view.repository = self.root if self.is_gone else main_checkout(self.root)
+        self.asked_in = self.view.repository if self.is_gone else self.root  # about commits
+        self.points = RestorePoints(self.view.repository)
+        self.saver = Saver(self.points, self.view, self._ids_in_use)
         self.keeps_copies = keeps_copies
         self.git = Git(GIT_SECONDS)
         self.read_until = time.monotonic() + READING_SECONDS
-        self.has_stopped_saving = False
         self.fresh: dict[str, Version] = {}  # those that this look has read
-        self.losses: list[Entry] = []
+        self.entries: list[Entry] = []  # for the journal, besides those
         self.from_git: dict[str, bytes] = {}
 
     def differences(self, only: list[str] | None = None) -> list[Difference]:
         """Save each file that differs from HEAD, and then compare. Raises NoAnswer."""
-        options = (*WITH_HEAD, WITH_UNTRACKED, WITH_IGNORED)
-        status = Status.asked(self.git, self.root, options, literally(only or []))
-        moved = {} if only else self._follow_head(status)
-        known = self.stored.files
-        listed = _worth_a_look(status)
-        found = []
-        for path in self._touched(listed):
-            in_head = moved[path][0] if path in moved else status.in_head.get(path, "")
-            found.append(self._compare_listed(path, in_head, status))
-        ignored = set(status.ignored)
+        status = self._status(only)
+        moved = {} if only or self.is_gone else self._follow_head(status)
+        listed = listing.worth_a_look(status)
+        found = list(self._compare_all_listed(listed, status, moved))
+        known, ignored = self.stored.files, set(status.ignored)
         for path in [path for path in only or known if path in known and path not in listed]:
             found.append(self._compare_unlisted(path, paths.is_among(path, ignored)))
             moved.pop(path, None)
@@ -73,16 +84,44 @@ class Worktree:
                 found.append(self._difference(path, Version(id=before), Version(id=after), True))
         return [each for each in found if each]
 
-    def _touched(self, listed: Iterable[str]) -> Iterator[str]:
-        """Less those whose stamp is as it was. There may be many thousands."""
+    def _status(self, only: list[str] | None) -> Status:
+        if self.is_gone:
+            return Status(self.root)
+        options = (*WITH_HEAD, WITH_UNTRACKED, WITH_IGNORED)
+        status = Status.asked(self.git, self.root, options, literally(only or []))
+        for path, identity in self.view.hidden.items():
+            if not only or path in only:
+                status.states.setdefault(path, ".M")
+                status.in_head.setdefault(path, identity)
+        return status
+
+    def _compare_all_listed(
+        self, listed: Iterable[str], status: Status, moved: dict[str, tuple[str, str]]
+    ) -> Iterator[Difference | None]:
+        touched = self._touched(listed)
+        filtered = under_a_filter(self.git, self.root, list(touched))
+        crowd = listing.in_a_crowd(listed) if touched else set()
+        for path in sorted(touched, key=lambda path: (path in crowd, touched[path])):
+            on_disk = None if path in status.absent else versions.status_of(self.absolute(path))
+            # A filter may be there to keep the plain text off the disk, or large files out of git.
+            after = self.read(path, on_disk, path not in filtered, path in crowd)
+            after.is_ignored = path not in status.states
+            after.is_filtered = path in filtered
+            in_head = moved[path][0] if path in moved else status.in_head.get(path, "")
+            yield self._compare_listed(path, after, in_head, status)
+
+    def _touched(self, listed: Iterable[str]) -> dict[str, int]:
+        """Their sizes, less those whose stamp is as it was. There may be many thousands."""
         known, top = self.stored.files, os.path.join(self.root, "")
+        sizes = {}
         for path in listed:
             try:
-                stamp = versions.stamp_of(os.lstat(top + path))
+                on_disk = os.lstat(top + path)
             except OSError:
-                stamp = versions.stamp_of(None)
-            if not known.get(path, "").startswith(stamp + " "):
-                yield path
+                on_disk = None
+            if not known.get(path, "").startswith(versions.stamp_of(on_disk) + " "):
+                sizes[path] = on_disk.st_size if on_disk else 0
+        return sizes
 
     def _follow_head(self, status: Status) -> dict[str, tuple[str, str]]:
         view = self.view
@@ -94,19 +133,26 @@ class Worktree:
         del view.ignored[MOST_IGNORED:]
         return moved
 
-    def _compare_listed(self, path: str, in_head: str, status: Status) -> Difference | None:
-        on_disk = None if path in status.absent else versions.status_of(self.absolute(path))
+    def _compare_listed(
+        self, path: str, after: Version, in_head: str, status: Status
+    ) -> Difference | None:
         packed = self.stored.files.get(path)
         before = Version.unpacked(packed) if packed else Version(id=in_head)
-        after = self.read(path, on_disk)
-        if not before.is_same_as(on_disk, after):
-            difference = self._difference(path, before, after, False)
-            difference.is_untracked = path not in status.in_head
-            return difference
-        after.take_owner_of(before)
-        if not packed:  # a commit was taken back, and its content is uncommitted again
-            self._take_back(path, after, status.in_head.get(path, ""))
-        return None
+        now_in_head = status.in_head.get(path, "")
+        # Git may have changed its line ends on the way into a commit, and so its id.
+        is_untouched = not packed and in_head != now_in_head and self._is_older_than_the_look(path)
+        if before.is_same_as(after) or (is_untouched and in_head and after.id):
+            after.take_owner_of(before)
+            if not packed:  # a commit was taken back, and its content is uncommitted again
+                self._take_back(path, after, now_in_head)
+            return None
+        difference = self._difference(path, before, after, after.id == now_in_head != "")
+        difference.is_untracked = path not in status.in_head
+        difference.is_staged = status.states.get(path, ".")[0] not in ".?"
+        return difference
+
+    def _is_older_than_the_look(self, path: str) -> bool:
+        return versions.changed_at(self.absolute(path)) < self.view.looked_at
 
     def _take_back(self, path: str, version: Version, in_head: str) -> None:
         if packed := self.view.committed.pop(path, None):
@@ -115,19 +161,20 @@ class Worktree:
             version.theirs, version.base = version.id, in_head
 
     def _compare_unlisted(self, path: str, is_ignored: bool) -> Difference | None:
-        """It has been committed, put back or deleted, or is ignored."""
+        """It has been committed, put back or deleted, or lies in an ignored folder."""
         packed = self.stored.files[path]
         before = Version.unpacked(packed)
         is_plain = paths.is_reached_plainly(self.root, path)
         on_disk = versions.status_of(self.absolute(path)) if is_plain else None
         after = before if before.stamp == versions.stamp_of(on_disk) else self.peek(path, on_disk)
-        is_same = before.is_same_as(on_disk, after)
+        is_same = before.is_same_as(after)
         if is_same and is_ignored and on_disk:
             return None
         del self.stored.files[path]
         if not is_same:
+            after.is_ignored = is_ignored
             return self._difference(path, before, after, not is_ignored)
-        if before.theirs and len(self.view.committed) < MOST_REMEMBERED:
+        if before.theirs and not self.is_gone and len(self.view.committed) < MOST_REMEMBERED:
             self.view.committed[path] = packed
         return None
 
@@ -135,81 +182,79 @@ class Worktree:
         at = versions.changed_at(self.absolute(path))
         return Difference(path=path, before=before, after=after, is_clean=is_clean, at=at)
 
-    def read(self, path: str, on_disk: os.stat_result | None) -> Version:
+    def read(
+        self,
+        path: str,
+        on_disk: os.stat_result | None,
+        may_copy: bool = True,
+        is_one_of_many: bool = False,
+    ) -> Version:
         """It is saved, and goes into the view when the look is over."""
-        self.fresh[path] = version = self.peek(path, on_disk, saves=self.keeps_copies)
+        version, content = self._version(path, on_disk)
+        if content is not None and may_copy and self.keeps_copies:
+            version.is_saved = self.saver.save(version.id, content, is_one_of_many)
+            version.stamp = versions.AGAIN * self.saver.has_failed + version.stamp
+        self.fresh[path] = version
         return version
 
-    def peek(self, path: str, on_disk: os.stat_result | None, saves: bool = False) -> Version:
+    def keep(self, path: str, version: Version) -> None:
+        """Save a content that was fetched from git, which is about to lose it."""
+        content = self.from_git.get(version.id)
+        if content is not None and self.keeps_copies and self.saver.save(version.id, content):
+            self.entries.append(self.entry(path, version))
+
+    def peek(self, path: str, on_disk: os.stat_result | None) -> Version:
+        return self._version(path, on_disk)[0]
+
+    def _version(self, path: str, on_disk: os.stat_result | None) -> tuple[Version, bytes | None]:
         if on_disk is None:
-            return Version(stamp=versions.stamp_of(None))
-        version = Version(id=versions.unread_id(on_disk), mode=on_disk.st_mode)
+            return Version(stamp=versions.stamp_of(None)), None
+        stamp = versions.stamp_of(on_disk)
+        version = Version(stamp=versions.AGAIN + stamp, mode=on_disk.st_mode)
+        version.id = version.unread_id
         if time.monotonic() > self.read_until:
-            return version
+            return version, None
         content = versions.content_of(self.absolute(path), on_disk)
         if content is not None:
             version.id = versions.id_of(content, versions.algorithm_of(self.view.head))
-            version.is_saved = saves and self._save(version.id, content)
-        # With no stamp, the next look reads it again.
-        if versions.is_settled(on_disk) and not (self.has_stopped_saving and content is not None):
-            version.stamp = versions.stamp_of(on_disk)
-        return version
+        if versions.is_settled(on_disk):
+            version.stamp = stamp
+        return version, content
 
-    def _save(self, identity: str, content: bytes) -> bool:
-        if self.has_stopped_saving:
-            return False
-        try:
-            if self.view.saved_bytes + len(content) > MOST_BYTES and not self.points.has(identity):
-                self.tidy(int(MOST_BYTES * ROOM_TO_MAKE))
-                if self.view.saved_bytes + len(content) > MOST_BYTES:
-                    raise OSError(0, FULL)
-            self.view.saved_bytes += self.points.save(identity, content)
-        except OSError as error:
-            self._stop_saving(error)
-            return False
-        self.view.trouble = ""
-        return True
-
-    def _stop_saving(self, error: OSError) -> None:
-        self.has_stopped_saving = True
-        self.view.trouble = error.strerror or "they cannot be written"
-
-    def tidy(self, most_bytes: int = MOST_BYTES) -> None:
-        """Raises OSError."""
+    def _ids_in_use(self) -> set[str]:
         packed = [*self.stored.files.values(), *self.view.stashed.values()]
         in_use = {field for each in packed for field in each.split(" ")[1:]}
-        in_use.update(version.id for version in self.fresh.values())
-        self.view.saved_bytes = self.points.tidy(in_use, most_bytes)
+        return in_use.union(version.id for version in self.fresh.values())
 
     def renew(self) -> None:
         """Have every file saved again, so that none expires while it is still in the worktree."""
         self.view.renewed_at = time.time()
+        self.view.is_full = False
         known = self.stored.files
-        known.update({path: packed[packed.index(" ") :] for path, packed in known.items()})
-        try:
-            self.tidy()
-        except OSError as error:
-            self._stop_saving(error)
+        known.update(
+            {path: versions.AGAIN + packed.lstrip(versions.AGAIN) for path, packed in known.items()}
+        )
+        self.saver.tidy()
+
+    def entry(self, path: str, version: Version) -> Entry:
+        return Entry(
+            worktree=paths.name_of_worktree(self.root, self.view.repository),
+            path=path,
+            id=version.id,
+            mode=version.mode,
+            is_theirs=bool(version.theirs),
+            is_as_they_left_it=version.theirs == version.id,
+        )
 
     def finish(self) -> None:
         """The journal is written before the view, so that no copy is left unnamed."""
-        saved = [
-            Entry(
-                path=path,
-                id=each.id,
-                mode=each.mode,
-                is_theirs=bool(each.theirs),
-                is_as_they_left_it=each.theirs == each.id,
-            )
-            for path, each in self.fresh.items()
-            if each.is_saved
-        ]
+        saved = [self.entry(path, each) for path, each in self.fresh.items() if each.is_saved]
         try:
-            self.points.record(self.losses + saved if self.keeps_copies else [])
+            self.points.record(self.entries + saved if self.keeps_copies else [], self.view.head)
         except OSError as error:
-            self._stop_saving(error)
+            self.saver.fail(error)
             for version in self.fresh.values():
-                version.stamp, version.is_saved = "", False
+                version.stamp, version.is_saved = versions.AGAIN + version.stamp, False
         if self.fresh:
             self._note_fresh()
         self.stored.save()
@@ -225,7 +270,7 @@ class Worktree:
         """Ask git at once for those of these contents that no restore point holds."""
         wanted = [each for each in identities if each not in self.from_git]
         missing = [each for each in wanted if not self.points.has(each)]
-        self.from_git |= history.contents(self.git, self.root, missing)
+        self.from_git |= history.contents(self.git, self.asked_in, missing)
 
     def content(self, identity: str) -> bytes | None:
         """From a restore point, or as it was fetched. None if it is not to be had."""
@@ -239,11 +284,12 @@ class Worktree:
         on_disk = versions.status_of(self.absolute(path))
         return versions.content_of(self.absolute(path), on_disk) if on_disk else b""
 
+    def has_a_twin(self, path: str, version: Version) -> bool:
+        """The main checkout has that very content there, as with a `.env` that was copied in."""
+        twin = os.path.join(self.view.repository, path)
+        is_linked = os.path.realpath(self.root) != self.view.repository
+        return is_linked and version.is_same_as(self.peek(twin, versions.status_of(twin)))
+
     def absolute(self, path: str) -> str:
-        return os.path.join(self.root, path)
-
-
-def _worth_a_look(status: Status) -> dict[str, None]:
-    """A name that ends in a slash is another repository."""
-    listed = [path for path in status.states if path[-1] != "/" and not paths.is_byproduct(path)]
-    return dict.fromkeys(listed[:MOST_FILES])
+        """Git writes slashes, which on Windows must be turned for paths to compare."""
+        return os.path.normpath(os.path.join(self.root, path))

@@ -32,6 +32,7 @@ CHANGING_VERBS = frozenset(
     down migrate generate fmt""".split()
 )
 TREE_MOVERS = ("pull", "merge", "rebase", "checkout", "switch", "cherry-pick", "stash", "reset")
+STASH_ACTIONS = ("pop", "apply", "branch", "drop", "clear", "list", "show")
 SENDING_ARGUMENTS = frozenset(("POST", "PUT", "PATCH", "DELETE", "--data", "-d"))
 SECONDS_IN = {"m": 60, "h": 3600}
 LONGEST_NUMBER = 9
@@ -90,14 +91,12 @@ def commits(command: Command) -> bool:
     return command.program == "git" and command.verb == "commit"
 
 
-def stashes(command: Command) -> int:
-    """How many more stashes git has after it."""
+def stash_action(command: Command) -> str:
+    """Such as `pop`; nothing for any other command."""
     if command.program != "git" or command.verb != "stash":
-        return 0
+        return ""
     action = "".join(command.operands[1:2])
-    if action in ("pop", "drop"):
-        return -1
-    return int(action not in ("list", "show", "apply", "clear", "branch"))
+    return action if action in STASH_ACTIONS else "push"
 
 
 def seconds_slept(command: Command) -> float:

@@ -158,10 +158,16 @@ def _resets(command: Command) -> bool:
     return _is_git(command, "reset") and "--hard" in command.args
 
 
+def removes_a_checkout(command: Command) -> bool:
+    """Even unforced, that deletes the ignored files in it."""
+    words = [command.program, *command.operands[:2]]
+    return words in (["git", "worktree", "remove"], ["git", "submodule", "deinit"])
+
+
 def _discards_changes(command: Command) -> bool:
     if _is_git(command, "restore"):
         return command.has_flag("W", "--worktree") or not command.has_flag("S", "--staged")
-    if _is_git(command, "rm") or (_is_git(command, "worktree") and "remove" in command.operands):
+    if _is_git(command, "rm") or removes_a_checkout(command):
         return command.has_flag("f", "--force") and not command.has_flag("n", "--cached")
     if _is_git(command, "checkout", "switch") and command.has_flag(
         "f", "--force", "--discard-changes"
@@ -241,7 +247,7 @@ def _removal_globs() -> list[str]:
 
 
 def _discarding_globs() -> list[str]:
-    verbs = ("checkout", "restore", "switch", "worktree*remove")
+    verbs = ("checkout", "restore", "switch", "worktree*remove", "deinit")
     return [*(f"*git*{verb}*" for verb in verbs), "*git*[!a-su-z]rm[!a-su-z]*-*f*"]
 
 
