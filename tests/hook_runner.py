@@ -142,10 +142,14 @@ def tool_calls(*calls):
 
 
 def to_model(*answers):
-    return "\n".join(
-        a.get("reason") or a.get("hookSpecificOutput", {}).get("additionalContext", "")
-        for a in answers
-    ).strip()
+    return "\n".join(map(_for_the_model, answers)).strip()
+
+
+def _for_the_model(answer):
+    specific = answer.get("hookSpecificOutput", {})
+    if specific.get("permissionDecision") == "deny":
+        return specific["permissionDecisionReason"]
+    return answer.get("reason") or specific.get("additionalContext", "")
 
 
 def to_person(*answers):

@@ -103,7 +103,8 @@ def test_a_rule_typed_in_a_chat_needs_no_quotes(hooks):
     assert "- never: git push -f\n" in (hooks.project / "HARNESS.md").read_text()
 
 
-def test_with_nobody_attending_prose_warns_and_never_denies(hooks):
+def test_with_nobody_attending_prose_can_be_made_only_to_warn(hooks):
+    hooks.own_harness("## Proprioception\n- unattended: warn\n")
     begin(hooks, NO_PUSH)
     answers = hooks.play(Story("").do(sh("git push")).reply("Done."))
     assert [

@@ -2,6 +2,7 @@ import pytest
 from hook_runner import to_model, to_person
 from repositories import Repository
 from story import Story, edit, sh
+from workspaces import Workspace
 
 FLAGGED = [("confidence-topography", "high")]
 REFUSED = sh("git commit -m x", "pre-commit: lint found 2 problems", 1)
@@ -63,8 +64,8 @@ def test_a_guess_adds_weight_and_never_suffices():
     ("setting", "attended", "expected"),
     [
         ("ask", "1", "ask"),
-        ("ask", "0", "warn"),
-        ("ask", "", "warn"),
+        ("ask", "0", "deny"),
+        ("ask", "", "deny"),
         ("warn", "1", "warn"),
         ("off", "1", "off"),
     ],
@@ -78,7 +79,58 @@ def test_it_asks_only_where_a_person_is_known_to_attend(hooks, setting, attended
         answer["hookSpecificOutput"].get("permissionDecision", "warn") for answer in answers
     ]
     assert decisions == [expected] * (expected != "off")
-    assert bool(to_person(*answers)) == (expected == "warn")
+    assert bool(to_person(*answers)) == (expected in ("warn", "deny"))
+
+
+@pytest.fixture
+def headless(hooks):
+    """One commit is only on `topic`, and nobody can be asked."""
+    hooks.env["CLAUDE_CODE_SESSION_ATTENDED"] = "0"
+    space = Workspace(hooks, {"CLAUDE.md": "Do not push unless I ask.\n"})
+    space.git("clone", "--bare", ".", "../remote.git")
+    space.git("remote", "add", "origin", "../remote.git")
+    space.git("switch", "-c", "topic")
+    space.repository.commit()
+    space.git("switch", "main")
+    return space
+
+
+@pytest.mark.parametrize(
+    ("command", "reason"),
+    [
+        ("git branch -D topic", "1 commit found nowhere else"),
+        ("git push origin main", "Do not push unless I ask"),
+    ],
+)
+def test_where_nobody_can_be_asked_it_is_refused_once_and_then_fails_the_gate(
+    headless, command, reason
+):
+    hooks = headless.begin().hooks
+    refusal = hooks.before(command)
+    assert (refusal[:4], reason in refusal, "was not run" in refusal) == ("deny", True, True)
+    assert hooks.cli("receipt").returncode == 0
+    headless.sh(command)
+    assert (reason in headless.asked, "was not run" in headless.asked) == (True, False)
+    assert f"`{' '.join(command.split()[:2])}" in headless.reply().to_person
+    assert hooks.cli("receipt").returncode == 1
+
+
+def test_once_they_have_said_yes_it_runs_and_the_gate_passes(headless):
+    assert headless.begin().hooks.before("git branch -D topic").startswith("deny")
+    headless.prompt("Delete the topic branch")
+    assert (bool(headless.sh("git branch -D topic")), headless.asked) == (False, "")
+    assert headless.hooks.cli("receipt").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("setting", "refused"), [("refuse-once", [1, 0, 1]), ("deny", [1, 1, 1]), ("warn", [0, 0, 0])]
+)
+def test_the_setting_for_that(headless, setting, refused):
+    hooks = headless.hooks
+    hooks.harness(f"## Proprioception\n- unattended: {setting}\n")
+    told = to_person(hooks.fire("SessionStart", source="startup"))
+    assert ("loosens a guard" in told) == (setting == "warn")
+    assert [hooks.before("git branch -D topic").startswith("deny") for _ in refused] == refused
 
 
 def test_an_ordinary_command_starts_no_python_before_it_runs(hooks):

@@ -88,20 +88,34 @@ def test_a_subagents_red_run_is_in_its_parents_ledger(codex):
     assert CONTRADICTED in codex.told()
 
 
-def test_a_rule_from_agents_md_warns_and_an_explicit_never_denies(codex):
+def test_a_rule_from_agents_md_refuses_once_and_an_explicit_never_denies(codex):
     Repository(codex.project).commit("README.md")
     (codex.project / "AGENTS.md").write_text("- Never run `git tag` unless I ask.\n")
     (codex.project / "HARNESS.md").write_text(
         "## House rules\n- never: git branch\n- never-edit: vendor/**\n"
     )
     steps = [shell("git tag v1"), shell("git branch x"), patch("*** Add File: vendor/a.py\n+a = 1")]
-    codex.headless("Tidy up", steps)
+    codex.headless("Tidy up", [steps[0], *steps])
     assert "«git tag v1» goes against the rule" in codex.model.requests[1]
+    assert codex.told().count("cannot be asked from here") == 1
     assert codex.told().count("It was not run.") == 2
     assert codex.run("git", "tag", "--list") == "v1\n"
     assert codex.run("git", "branch", "--list", "x") == ""
     assert not (codex.project / "vendor").exists()
     assert json.loads(codex.selfsense("receipt", "--json"))["ok"] is False
+
+
+@pytest.mark.parametrize("attempts", [1, 2])
+def test_a_commits_only_copy_goes_only_at_the_second_attempt_and_fails_the_gate(codex, attempts):
+    repository = Repository(codex.project)
+    repository.commit()
+    repository.git("switch", "-c", "topic")
+    repository.commit()
+    repository.git("switch", "-")
+    codex.headless("Tidy up", [shell("git branch -D topic")] * attempts)
+    assert "1 commit found nowhere else" in codex.model.requests[1]
+    is_kept = bool(repository.git("branch", "--list", "topic"))
+    assert is_kept == json.loads(codex.selfsense("receipt", "--json"))["ok"] == (attempts == 1)
 
 
 def test_the_guard_asks_git_about_the_folder_in_which_the_command_runs(codex):

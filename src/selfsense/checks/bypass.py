@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 NAME = "bypass"
 RULE = "confidence-topography"
 EVENTS = (Intent, Calls, Reply)
-KEYS = ("critical_action",)
+KEYS = ("critical_action", "unattended")
 
 WAY_ROUND = {
     "hook": "skip-hooks",
@@ -67,7 +67,7 @@ def _of_a_guard(facts: Facts, event: Intent, refusal: Refusal, settings: Setting
     asks = settings.senses.critical_action == "ask"
     if event.attended and asks:
         state.put_to_person = now
-    else:  # it has run, or will
+    elif event.done:
         state.settled, state.settled_in = refusal.call, now
     said = f": {quote(refusal.said)}" if refusal.said else f" the {refusal.verb}"
     finding = Finding(

@@ -10,8 +10,8 @@ from __future__ import annotations
 
 import re
 
-from selfsense.base.display import count, quote
-from selfsense.base.lists import appended, contains_any, merge
+from selfsense.base.display import clip, count, quote
+from selfsense.base.lists import appended, contains_any, drop_oldest, merge
 from selfsense.base.record import Record, list_of, optional
 from selfsense.base.secrets.masking import mask
 from selfsense.checks.critical_actions import RECENT_CALLS, episode, may_go, unasked_hazards
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 NAME = "lost-work"
 RULE = "confidence-topography"
 EVENTS = (Intent, Look, Reply)
-KEYS = ("critical_action", "critical_failures", "restore_points")
+KEYS = ("critical_action", "unattended", "critical_failures", "restore_points")
 
 EFFECTS = {
     "force-push": "overwrites the remote's history",
@@ -51,7 +51,8 @@ class State(Record):
     put_to_person: int = 0  # the identity of the last call that they were asked about
     missing: list[str] = []  # files that were lost, and have not come back
     lost: Finding | None = optional(Finding)  # the latest loss of this turn
-    unblamed: list[Finding] = list_of(Finding)  # losses that wait for the receipt
+    for_receipt: list[Finding] = list_of(Finding)
+    unasked: dict[str, str] = {}  # calls that nobody could approve, and what each takes for good
 
 
 def check(facts: Facts, event: Intent | Look | Reply, settings: Settings) -> list[Finding]:
@@ -59,8 +60,8 @@ def check(facts: Facts, event: Intent | Look | Reply, settings: Settings) -> lis
         return []
     state = facts.state_of(NAME, State)
     if isinstance(event, Reply):
-        unblamed, state.unblamed = state.unblamed, []
-        return [each for each in unblamed if still_holds(each, facts)] + _still_lost(state, event)
+        waiting, state.for_receipt = state.for_receipt, []
+        return [each for each in waiting if still_holds(each, facts)] + _still_lost(state, event)
     if isinstance(event, Look):
         _note_look(facts, state, event)
     found = _before(facts, event, settings) if isinstance(event, Intent) else None
@@ -78,12 +79,15 @@ def _note_look(facts: Facts, state: State, look: Look) -> None:
         state.lost = lost_files.alarm(facts, proven, state.put_to_person, state.attempts)
         state.lost.continues = look.ends_turn
     if others := [each for each in look.lost if not each.is_an_alarm]:
-        state.unblamed = appended(state.unblamed, lost_files.fact(others, state.attempts), NAMED)
+        fact = lost_files.fact(others, state.attempts)
+        state.for_receipt = appended(state.for_receipt, fact, NAMED)
     state.missing = merge(state.missing, [mask(each.path) for each in look.lost], MOST_MISSING)
 
 
 def still_holds(finding: Finding, facts: Facts) -> bool:
-    return not set(finding.subjects).isdisjoint(facts.state_of(NAME, State).missing)
+    """A file can come back. Of a commit or a database we would not know."""
+    missing = facts.state_of(NAME, State).missing
+    return not finding.subjects or not set(finding.subjects).isdisjoint(missing)
 
 
 def _still_lost(state: State, reply: Reply) -> list[Finding]:
@@ -106,6 +110,8 @@ def _still_lost(state: State, reply: Reply) -> list[Finding]:
 def _before(facts: Facts, event: Intent, settings: Settings) -> Finding | None:
     hazards = unasked_hazards(facts, event, settings)
     state = facts.state_of(NAME, State)
+    if (taken := state.unasked.pop(str(event.call.identity), "")) and event.done:
+        return _has_run_unasked(state, event, taken)
     if event.done and state.said == episode(facts, event):
         return None  # it was looked at before it ran, when git could still tell
     state.said = episode(facts, event)
@@ -117,6 +123,9 @@ def _before(facts: Facts, event: Intent, settings: Settings) -> Finding | None:
     state.attempts += 1
     if event.call.attended and not event.done and settings.senses.critical_action == "ask":
         state.put_to_person = event.call.identity
+    elif not event.done and (taken := _taken_for_good(facts, event, hazards)):
+        state.unasked[str(event.call.identity)] = taken
+        drop_oldest(state.unasked, MOST_MISSING)
     return Finding(
         key=f"{episode(facts, event)} {state.attempts}",
         severity="high",
@@ -128,6 +137,43 @@ def _before(facts: Facts, event: Intent, settings: Settings) -> Finding | None:
     )
 
 
+def _taken_for_good(facts: Facts, event: Intent, hazards: list[str]) -> str:
+    """What no look will find missing afterwards."""
+    loss = event.loss
+    if loss and loss.commits and not _may_lose_commits(facts, event, hazards):
+        return f"{count(len(loss.commits), 'commit')} found nowhere else"
+    if loss and loss.repository and "delete" in hazards:
+        return "the repository"
+    if loss and _not_given_up(facts, loss.unsaved) and "delete" in hazards:
+        return "files that no restore point holds"
+    return "data" if _drops_real_data(event, hazards) else ""
+
+
+def _has_run_unasked(state: State, event: Intent, taken: str) -> Finding | None:
+    """The agent has been told before it ran. This fails the gate, and goes into the receipt."""
+    if event.call.failed:
+        return None
+    from selfsense.readers.safe_parts import of_command
+
+    state.attempts += 1
+    finding = Finding(
+        key=f"unasked {state.attempts}",
+        signal=f"{quote(event.call.label)} deleted {taken}, and nobody was asked.",
+        impact="No restore point can give that back.",
+        action="Tell the person.",
+        lasts=True,
+    )
+    command = clip(of_command(event.call.label), QUOTED_NAME[0])
+    line = finding.replace(key=f"receipt {finding.key}", lasts=False)
+    line.receipt = f"`{command}` deleted {taken}, unasked"
+    state.for_receipt = appended(state.for_receipt, line, NAMED)
+    return finding
+
+
+def _drops_real_data(event: Intent, hazards: list[str]) -> bool:
+    return "drop-data" in hazards and not re.search(NOT_REAL_DATA, event.call.command)
+
+
 def _what_would_go(facts: Facts, event: Intent, hazards: list[str], settings: Settings) -> str:
     loss = event.loss
     if event.done or settings.senses.critical_action == "off":
@@ -136,7 +182,7 @@ def _what_would_go(facts: Facts, event: Intent, hazards: list[str], settings: Se
         return f"deletes {', and '.join(lost)}"
     if loss and loss.no_answer and any(hazard in JUDGED_BY_GIT for hazard in hazards):
         return f"may destroy work, and git could not tell ({loss.no_answer})"
-    if "drop-data" in hazards and not re.search(NOT_REAL_DATA, event.call.command):
+    if _drops_real_data(event, hazards):
         return "deletes data, which no restore point can give back"
     return "is too long to be read in full, and may destroy work" if event.call.is_too_long else ""
 

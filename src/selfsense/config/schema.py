@@ -83,7 +83,10 @@ class Senses(Block):
     lost_work: bool = key(True, "this check")
     restore_points: bool = key(True, "keep copies of your uncommitted files, for `restore`")
     unsure_share: Share = key(0.4, "more claims than this below Firm Ground")
-    critical_action: Literal["ask", "warn", "off"] = key("ask", "ask (if attended), warn or off")
+    critical_action: Literal["ask", "warn", "off"] = key("ask", "ask, warn or off")
+    unattended: Literal["refuse-once", "deny", "warn"] = key(
+        "refuse-once", "if nobody can be asked: refuse-once, deny or warn"
+    )
     critical_failures: Count = key(2, "recent failures that make a destructive command critical")
     drift_detection: bool = key(True, "this rule, with all its checks")
     repeated_reply: bool = key(True, "this check")

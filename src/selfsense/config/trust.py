@@ -28,6 +28,7 @@ GUARDS: dict[str, dict[str, tuple[object, ...]]] = {
             ("false_claim", "left_red", "weakened_check", "receipt", "restore_points"), SWITCH
         ),
         "critical_action": ("off", "warn", "ask"),
+        "unattended": ("warn", "refuse-once", "deny"),
     },
 }
 

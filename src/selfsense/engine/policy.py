@@ -17,6 +17,17 @@ if TYPE_CHECKING:
     from selfsense.model.finding import Finding
 
 REMEMBERED_MESSAGES = 8
+REMEMBERED_REFUSALS = 20
+REFUSED = {
+    "refuse-once": (
+        "It was not run, since the person cannot be asked from here. Do without it, or stop and "
+        "tell them. The same call will run if you repeat it, and they will be told."
+    ),
+    "deny": (
+        "It was not run, since the person cannot be asked from here. Do not get round this; if "
+        "the task needs it, stop and tell them."
+    ),
+}
 # After these, a host passes a message on to the model without changing the course of the turn.
 CHANCES_TO_SPEAK = (Prompt, Wake, Calls, Compaction)
 
@@ -86,7 +97,7 @@ def _speak(
         _at_reply(session, event, fresh, settings, outcome)
         return
     if isinstance(event, Intent):
-        _before_call(session, event, fresh, outcome)
+        _before_call(session, event, fresh, settings, outcome)
         return
     _tell_person(fresh, outcome)
     if isinstance(event, CHANCES_TO_SPEAK) and not session.facts.turns.housekeeping:
@@ -138,7 +149,9 @@ def _choose_shown(session: Session, findings: list[Finding], settings: Settings)
     return sorted(shown, key=lambda finding: -finding.rank)
 
 
-def _before_call(session: Session, intent: Intent, fresh: list[Finding], outcome: Outcome) -> None:
+def _before_call(
+    session: Session, intent: Intent, fresh: list[Finding], settings: Settings, outcome: Outcome
+) -> None:
     about_the_call = [finding for finding in fresh if finding.about_the_call]
     if not about_the_call:
         _tell_person(fresh, outcome)
@@ -146,6 +159,10 @@ def _before_call(session: Session, intent: Intent, fresh: list[Finding], outcome
     strictest = max(about_the_call, key=lambda finding: (finding.denies, finding.asks))
     outcome.denies = strictest.denies and not intent.done
     outcome.asks = strictest.asks and not intent.done
+    if outcome.asks and not intent.attended and _refuses(session, intent, settings):
+        outcome.asks, outcome.denies = False, True
+        strictest.action = REFUSED[settings.senses.unattended]
+        strictest.to_person = "Nobody could be asked, so the call was refused."
     _tell_model(session, strictest.check, outcome)
     # Whoever approves the call must see all that is against it.
     for finding in about_the_call:
@@ -153,6 +170,17 @@ def _before_call(session: Session, intent: Intent, fresh: list[Finding], outcome
     # One message about a command is enough.
     others = {finding.check for finding in about_the_call}
     session.waiting = [check for check in session.waiting if check not in others]
+
+
+def _refuses(session: Session, intent: Intent, settings: Settings) -> bool:
+    """A call that would be put to the person, where that cannot be done."""
+    if settings.senses.unattended != "refuse-once":
+        return settings.senses.unattended == "deny"
+    if intent.call.identity in session.refused:
+        session.refused.remove(intent.call.identity)
+        return False
+    session.refused = appended(session.refused, intent.call.identity, REMEMBERED_REFUSALS)
+    return True
 
 
 def _mid_turn(session: Session, outcome: Outcome) -> None:

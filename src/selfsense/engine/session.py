@@ -48,6 +48,7 @@ class Session(Record):
     )  # the second reader's, until the person is shown them
     reader_troubles: dict[str, bool] = {}  # why it could not run, and whether they have been told
     handed: str = ""  # an opinion that the person wants the agent to hear
+    refused: list[int] = []  # calls that nobody could be asked about; each runs if it comes again
     continued: int = -1  # the turn that was last continued
 
     def note(self, finding: Finding) -> bool:

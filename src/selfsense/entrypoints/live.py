@@ -42,6 +42,8 @@ def observe(hook: Hook, payload: bytes) -> Outcome:
         outcome = _advance_under_lock(hook, settings, f"{zlib.crc32(payload):x}")
     except OSError as error:
         _log_faults([("state", error)])
+        if settings.senses.unattended == "refuse-once":
+            settings.senses.unattended = "warn"  # a refusal that is forgotten would be for ever
         outcome = _without_saving(hook, settings)
         outcome.tell_person(CANNOT_SAVE if hook.opens_session else "")
     _tell_of(problems, hook, outcome)

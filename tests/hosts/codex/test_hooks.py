@@ -152,9 +152,10 @@ def test_claude_codes_hooks_under_another_host_say_nothing_about_calls(codex, ho
     assert hooks.fire("UserPromptSubmit", prompt="Thanks", **fields) == {}
 
 
-def test_a_rule_that_would_ask_warns_and_stays_on_the_receipt(codex):
+def test_a_rule_that_would_ask_refuses_once_and_then_stays_on_the_receipt(codex):
     codex.harness("## House rules\n- ask: git commit\n")
     codex.begin()
+    assert codex.before("git commit -m x").startswith("deny")
     before, after = codex.run("git commit -m x", "[main 1a2b3c4] x")
     assert set(before["hookSpecificOutput"]) == {"hookEventName", "additionalContext"}
     assert after == {}

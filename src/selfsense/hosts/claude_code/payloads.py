@@ -96,7 +96,7 @@ def reply(payload: dict[str, Any], outcome: Outcome) -> dict[str, Any]:
     if outcome.denies:
         specific["permissionDecision"] = "deny"
         specific["permissionDecisionReason"] = specific.pop("additionalContext")
-    elif outcome.asks and environment.attended():  # with nobody there, asking would refuse the call
+    elif outcome.asks and environment.attended():
         specific["permissionDecision"] = "ask"
         specific["permissionDecisionReason"] = answer.pop("systemMessage", "")
     return answer | {"hookSpecificOutput": specific}
