@@ -13,7 +13,8 @@ CHUNK = 65_536
 PIPE_BYTES = 16_000
 MOST_OUTPUT = 12 * 1024 * 1024  # bytes; more would take a hook too long to read
 KILL = 9
-MOST_ANCESTORS = 4
+MOST_ANCESTORS = 5
+MOST_SPACES = 8
 NOT_STARTED = "it could not be started"
 TOO_SLOW = "it took too long"
 
@@ -102,20 +103,28 @@ else:
         return list(map(bytes, read.values()))
 
 
-def ancestor_named(name: str) -> str:
-    """The file of the nearest such program that has started this one. Only Linux tells."""
-    process = str(os.getppid())
+def parent_and_command_line(process: str) -> tuple[str, str]:
+    """Of a process, by its id. Nothing where there is no `ps`, as on Windows."""
+    try:
+        asked = ["ps", "-ww", "-o", "ppid=", "-o", "args=", "-p", str(int(process))]
+        parent, line = os.fsdecode(run(asked, {}, seconds=2).output).split(None, 1)
+    except (NoAnswer, ValueError):
+        return "", ""
+    return parent, line.strip()
+
+
+def ancestor_named(name: str, process: str = "") -> tuple[str, str]:
+    """The file and the command line of the nearest such program that has started this one."""
+    process = process or str(os.getppid())
     for _ in range(MOST_ANCESTORS):
-        try:
-            program = os.readlink(f"/proc/{process}/exe")
-            with open(f"/proc/{process}/stat", "rb") as file:
-                process = file.read().rpartition(b")")[2].split()[1].decode()
-        except OSError:
-            break
-        # An installer may name the file by its version.
-        if os.path.basename(program) in (name, f"{name}.exe") or f"/{name}/versions/" in program:
-            return program
-    return ""
+        process, line = parent_and_command_line(process)
+        words = line.split(" ")
+        # Its path may have spaces, and an installer may name the file by its version.
+        for path in (" ".join(words[: end + 1]) for end in range(min(len(words), MOST_SPACES))):
+            is_named = os.path.basename(path) == name or f"/{name}/versions/" in path
+            if path == name or (is_named and os.path.isfile(path)):
+                return path if os.path.isabs(path) else "", line
+    return "", ""
 
 
 def leave_running(words: list[str]) -> None:

@@ -90,22 +90,6 @@ def try_lock(descriptor: int) -> bool | None:
     return True
 
 
-def command_line(process: str) -> str:
-    """Of a process of ours, by its id; nothing if it cannot be told."""
-    if not process.isdecimal() or sys.platform == "win32":
-        return ""
-    try:
-        if sys.platform == "linux":
-            with open(f"/proc/{process}/cmdline", errors="replace") as file:
-                return file.read().replace("\0", " ")
-        import subprocess
-
-        asked = ["ps", "-ww", "-o", "args=", "-p", process]
-        return subprocess.run(asked, capture_output=True, text=True, errors="replace").stdout
-    except OSError:
-        return ""
-
-
 def venv_python(venv: str) -> str:
     if sys.platform == "win32":
         return os.path.join(venv, "Scripts", "python.exe")

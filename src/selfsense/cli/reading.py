@@ -28,6 +28,7 @@ MOST_WORKERS = 8
 
 Item = TypeVar("Item")
 Work = Callable[[Replay], Iterable[Item]]
+ReaderFor = Callable[[Replay], Reader]
 OnBytes = Callable[[int], None]
 Sources = Annotated[
     list[Path], typer.Argument(metavar="FILE|DIR...", help="Transcripts, or folders of them.")
@@ -46,7 +47,7 @@ class Reading:
             refuse("no .jsonl transcripts or session-branch.json exports were found there.")
         self.most_workers = most_workers
         self.settings = settings_for(".")
-        self.reader: Reader | None = None
+        self.reader_for: ReaderFor | None = None
         self.unread: dict[Path, Exception] = {}
 
     @property
@@ -74,7 +75,7 @@ class Reading:
         on_unread: Callable[[Path], None] = lambda _: None,
     ) -> Iterator[Item]:
         """Yields what `work` yields for each of the files, in order."""
-        work = partial(_with_reader, self.reader, work)
+        work = partial(_with_reader, self.reader_for, work)
         gc.freeze()  # or each collection would walk the libraries' objects again
         for path, items in self._results(files, work, on_bytes):
             for item in items:
@@ -105,8 +106,8 @@ class Reading:
             pool.shutdown(cancel_futures=True)
 
 
-def _with_reader(reader: Reader | None, work: Work[Item], run: Replay) -> Iterable[Item]:
-    run.reader = reader
+def _with_reader(reader_for: ReaderFor | None, work: Work[Item], run: Replay) -> Iterable[Item]:
+    run.reader = reader_for(run) if reader_for else None
     return work(run)
 
 

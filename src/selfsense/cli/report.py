@@ -121,7 +121,7 @@ def _wanted(paths: list[Path], since: datetime | None, project: str | None) -> l
 
 def _stories(reading: Reading, wanted: list[Path]) -> dict[Path, Story]:
     """The second reader has a cache of its own, and may since have answered more."""
-    edition = "" if reading.reader else cache.edition(reading.settings)
+    edition = "" if reading.reader_for else cache.edition(reading.settings)
     known = {path: data for path in wanted if edition and (data := cache.recall(path, edition))}
     unknown = [path for path in wanted if path not in known]
     with _progress(sum(map(size_of, unknown))) as on_bytes:

@@ -14,9 +14,9 @@ from selfsense.base.console import confirm, refuse, say
 from selfsense.base.display import count
 from selfsense.cli.reading import Reading, progress_lines, size_of
 from selfsense.hosts import models
-from selfsense.review.model import NoAnswer, stop_all
+from selfsense.review.model import Model, NoAnswer, stop_all
 from selfsense.store import answers
-from selfsense.views.recorded_reviews import Reviews
+from selfsense.views.recorded_reviews import Reviews, ask, once_each
 
 AT_A_TIME = 4
 GIVING_UP = 8  # failures, with no answer yet
@@ -28,32 +28,40 @@ WithReview = Annotated[
 
 def prepare(reading: Reading, files: list[Path], yes: bool) -> None:
     """Afterwards, whatever is read comes with the second reader's findings."""
-    settings = reading.settings
-    try:
-        reviews = Reviews(models.chosen(model=settings.review.model or "", is_cheap=True), settings)
-    except NoAnswer as cause:
-        refuse(f"{cause}.")
-    answers.expire(settings.states.keep_days)
+    reviews = Reviews(reading.settings)
+    answers.expire(reading.settings.states.keep_days)
     on_bytes = progress_lines(sum(map(size_of, files)))
-    briefs = list(dict.fromkeys(reading.read(files, reviews.unanswered, on_bytes)))
+    wanted = once_each(reading.read(files, reviews.unanswered, on_bytes))
+    briefs = [(model, packed) for model, packed in wanted if isinstance(model, Model)]
+    unsent = Counter(cause for cause, _ in wanted if isinstance(cause, str))
+    if unsent and not briefs and not _has_a_model(reviews):
+        refuse(f"{next(iter(unsent))}.")
+    for cause, number in unsent.items():
+        say(f"selfsense: {count(number, 'turn')} will not be read: {cause}.", err=True)
     if briefs:
-        plan = (
-            f"{count(len(briefs), 'call')} to {reviews.model.name}, of about {TOKENS_A_CALL:,} "
-            "tokens each"
-        )
+        names = " and ".join(sorted({model.name for model, _ in briefs}))
+        plan = f"{count(len(briefs), 'call')} to {names}, of about {TOKENS_A_CALL:,} tokens each"
         say(f"selfsense: the second reader needs {plan}.", err=True)
         confirm("Go ahead?", yes or not (sys.stdin.isatty() and sys.stderr.isatty()), err=True)
-        _ask_about(briefs, reviews)
-    reading.reader = reviews.found_in
+        _ask_about(briefs)
+    reading.reader_for = reviews.reader_for
 
 
-def _ask_about(briefs: list[bytes], reviews: Reviews) -> None:
+def _has_a_model(reviews: Reviews) -> bool:
+    """Then the turns of other sessions may have been answered before."""
+    try:
+        return bool(models.chosen(model=reviews.settings.review.model or ""))
+    except NoAnswer:
+        return False
+
+
+def _ask_about(briefs: list[tuple[Model, bytes]]) -> None:
     failures: Counter[str] = Counter()
     answered = 0
     console = Console(stderr=True)
     pool = ThreadPoolExecutor(AT_A_TIME)
     try:
-        asked = as_completed([pool.submit(reviews.ask, each) for each in briefs])
+        asked = as_completed([pool.submit(ask, *each) for each in briefs])
         for call in track(
             asked,
             "Reading turns",

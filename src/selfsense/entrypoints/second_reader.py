@@ -7,13 +7,14 @@ from typing import Any
 
 from selfsense.base import files
 from selfsense.base.fields import mapping, number, string
-from selfsense.base.record import Record
+from selfsense.base.record import Record, optional
 from selfsense.base.secrets.masking import excerpt
 from selfsense.config.load import load
 from selfsense.config.plain import model_command
 from selfsense.engine import opinions as said
 from selfsense.hosts import models
 from selfsense.hosts.table import host_named
+from selfsense.model.route import Route
 from selfsense.review import brief, opinions
 from selfsense.review.model import CHARACTERS_PER_TOKEN, LONGEST_CAUSE, Answer, NoAnswer
 from selfsense.review.notebook import TurnNotes
@@ -34,12 +35,13 @@ class Question(Record):
     turn: TurnNotes = TurnNotes()
     prompt: str = ""
     model: str = ""
+    route: Route | None = optional(Route)
 
 
-def read_turn(session: str, program: str) -> None:
+def read_turn(session: str) -> None:
     with log.Contained("second reader"):
         if question := _question(session):
-            _ask(question, program)
+            _ask(question)
 
 
 def serve(payload: dict[str, Any]) -> dict[str, Any]:
@@ -53,7 +55,7 @@ def serve(payload: dict[str, Any]) -> dict[str, Any]:
     elif question := _question(session):
         if not model_command():
             return {"question": question}
-        _ask(question, "")
+        _ask(question)
     if not payload.get("shows"):
         return {}
     with Snapshot(session) as held:
@@ -86,9 +88,9 @@ def _question(session: str) -> Question | None:
     return question
 
 
-def _ask(question: Question, program: str) -> None:
+def _ask(question: Question) -> None:
     try:
-        model = models.chosen(question.host, question.model, program=program)
+        model = models.chosen(question.host, question.route or models.route_in({}), question.model)
         answer, cause = model.ask(question.prompt, PATIENCE), ""
     except NoAnswer as error:
         answer, cause = Answer(), str(error)

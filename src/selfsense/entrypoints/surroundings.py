@@ -116,6 +116,8 @@ def _add_what_is_on_disk(event: Start | Prompt, hook: Hook, session: Session) ->
     from selfsense.store import projects
 
     session.demoted = projects.read(hook.project).demoted()
+    if hook.route and (isinstance(event, Start) or "route" not in session.cursor):
+        session.cursor["route"] = hook.route().stored()
     if isinstance(event, Prompt):
         from selfsense.house_rules import sources
 

@@ -41,14 +41,10 @@ def take(events: list[Event], outcome: Outcome, hook: Hook, session: Session) ->
 def _hand_over(turn: TurnNotes, outcome: Outcome, hook: Hook, session: Session) -> None:
     reached = session.cursor.get("rules", {}).get("reached", [])
     due = {"turn": turn, "host": hook.host, "project": hook.project, "reached": reached}
-    notes.write(session.id, notes.DUE, due)
+    notes.write(session.id, notes.DUE, due | {"route": session.cursor.get("route")})
     if hook.lends_its_model():
         outcome.wants_reading = True
         return
     from selfsense.base import libraries, processes
-    from selfsense.hosts.table import host_named
 
-    program = processes.ancestor_named(host_named(hook.host).PROGRAM)
-    processes.leave_running(
-        [sys.executable, "-I", "-S", libraries.RUN, "read-turn", session.id, program]
-    )
+    processes.leave_running([sys.executable, "-I", "-S", libraries.RUN, "read-turn", session.id])

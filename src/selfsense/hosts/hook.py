@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from typing import Any, Literal
 
     from selfsense.model.events import Event
+    from selfsense.model.route import Route
 
 LONGEST_ID = 200
 MOST_CALLS = 200
@@ -45,6 +46,8 @@ class Hook(Record):
     blind_spots: Callable[[], list[str]] = list
     # Called when a turn is due to be read. True if the host will fetch it, and ask its own model.
     lends_its_model: Callable[[], bool] = bool
+    # Called when a session starts. None if only the host itself can ask its model.
+    route: Callable[[], Route] | None = None
     person_hears: bool = True  # what this hook says to the person can reach them
     attended: bool | None = None  # a person is there; None if the host does not say
     can_ask: bool = True  # the host can put a call to that person

@@ -16,6 +16,7 @@ from selfsense.hosts.moments import Moment
 from selfsense.house_rules.loading import Loading
 from selfsense.model.call import Call
 from selfsense.model.outcome import Outcome
+from selfsense.model.route import Route
 from selfsense.review.model import Model
 
 Json = dict[str, Any]
@@ -51,6 +52,9 @@ class Transcripts(Protocol):
     def window(self, path: Path) -> int:
         """The session's one context window, if it must be learnt from the whole file; else 0."""
 
+    def route(self, path: Path) -> Route:
+        """As far as the file shows how that session reached its model."""
+
     def moments(self, numbered: Iterable[tuple[int, Json]]) -> Iterator[Moment]: ...
 
 
@@ -76,7 +80,6 @@ class Doctor(Protocol):
 class Host(Protocol):
     NAME: str  # stored in snapshots and logs, and typed after `selfsense install`
     TITLE: str
-    PROGRAM: str
     SMALL_MODEL: str  # for the second reader; empty if only the person's usual one is known
 
     @property
@@ -89,8 +92,8 @@ class Host(Protocol):
     def instructions(self, project: str) -> Loading:
         """The files that it would load for the model there."""
 
-    def child(self, model: str, program: str) -> Model | None:
-        """Itself as a bare model, on the person's sign-in. None if it has no `program` here."""
+    def child(self, model: str, route: Route) -> Model | None:
+        """Itself as a bare model, on that route. None if it is not installed here."""
 
     def payloads(self) -> Payloads: ...
 

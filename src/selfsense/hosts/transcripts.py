@@ -67,18 +67,21 @@ class Transcript:
         )
         self.damaged = 0
         self.window = 0  # known once the moments have begun
+        self.host = ""  # the same
 
     def moments(self) -> Iterator[Moment]:
-        readers = [host.transcripts() for host in table.HOSTS]
-        for reader in readers:
+        readers = {host.NAME: host.transcripts() for host in table.HOSTS}
+        for host, reader in readers.items():
             if (records := reader.whole_file(self.path)) is not None:
+                self.host = host
                 return reader.moments(records)
         stream = self.records()
         opening = []
         for line, record in islice(stream, OPENING_LINES):
             opening.append((line, record))
-            for reader in readers:
+            for host, reader in readers.items():
                 if reader.recognises(record):
+                    self.host = host
                     self.window = reader.window(self.path) if self.path.is_file() else 0
                     return reader.moments(chain(opening, stream))
         raise NotATranscript(f"it holds no {table.any_of_them()} records")

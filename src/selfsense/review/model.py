@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -34,10 +35,11 @@ class Model:
     """The person's own command. A host's kind borrows that host's sign-in."""
 
     name = "your model_command"
+    obstacle = ""  # why it would not reach the provider that it is meant to
 
-    def __init__(self, words: list[str], variables: dict[str, str] | None = None) -> None:
+    def __init__(self, words: list[str], environment: dict[str, str] | None = None) -> None:
         self.words = words
-        self.variables = variables or {}
+        self.environment = dict(os.environ) if environment is None else environment
 
     def ask(self, prompt: str, seconds: float) -> Answer:
         """Raises NoAnswer."""
@@ -72,7 +74,7 @@ class Model:
                     stdout=printed,
                     stderr=subprocess.DEVNULL,
                     cwd=folder,
-                    env=os.environ | self.variables | {IS_A_CHILD: "1"},
+                    env=self.environment | {IS_A_CHILD: "1"},
                     start_new_session=True,
                 )
             except (OSError, ValueError) as error:
@@ -117,7 +119,14 @@ def of_command(command: str) -> Model:
         words = shlex.split(command, posix=sys.platform != "win32")
     except ValueError as error:
         raise NoAnswer("your model_command has a quotation mark that is not closed") from error
+    if sys.platform == "win32":  # where backslashes are kept, and so are quotation marks
+        words = [word[1:-1] if word.startswith(('"', "'")) else word for word in words]
     return Model([os.path.expanduser(word) for word in words] or [""])
+
+
+def program_of(name: str, known: str) -> str:
+    """The host's own file, unless an upgrade has taken that away. Nothing if there is none."""
+    return known if os.path.isfile(known) else shutil.which(name) or ""
 
 
 def list_in(text: str, key: str) -> list[dict[str, Any]]:

@@ -13,6 +13,7 @@ from selfsense.base.system import portable
 from selfsense.base.user_files import Unusable
 from selfsense.config.changing import harness_file
 from selfsense.hosts import models
+from selfsense.hosts.table import current_session
 from selfsense.house_rules import writing
 from selfsense.house_rules.instruction_files import name_of
 from selfsense.house_rules.origins import PROSE_FILES, masked
@@ -21,6 +22,7 @@ from selfsense.review.model import NoAnswer
 from selfsense.review.rule_prompt import prompt_for
 from selfsense.store import answers
 from selfsense.views import past_calls
+from selfsense.views.current import find_session
 from selfsense.views.instructions import Survey
 
 if TYPE_CHECKING:
@@ -108,7 +110,12 @@ class Compilation:
         return f"Changed {self.path}. To make a rule deny, change its `ask` to `never`."
 
     def _ask(self, tell: Callable[[str], None]) -> str:
-        model = models.chosen()
+        session = find_session(None) if current_session() else None
+        model = (
+            models.chosen(session.host, models.route_in(session.cursor))
+            if session
+            else models.chosen()
+        )
         tell(f"Asking {model.name} about {', '.join(file.name for file in self.files)} ...")
         return model.ask(self.prompt, PATIENCE).text
 

@@ -77,7 +77,8 @@ def read_now(session: Session) -> str:
     settings, _ = load(session.project)
     turn, prompt = brief_of(session)
     try:
-        model = models.chosen(session.host, settings.review.model or "", is_cheap=True)
+        route = models.route_in(session.cursor)
+        model = models.chosen(session.host, route, settings.review.model or "", is_cheap=True)
         answer = model.ask(prompt, last_turn.PATIENCE)
         log.review(calls=1, tokens=answer.tokens, is_live=False)
         found = opinions.in_answer(answer.text, prompt, turn, settings)

@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
-import shutil
+import json
+import os
+from typing import TYPE_CHECKING, Any
 
 from selfsense.base import files
-from selfsense.base.fields import mapping, string
-from selfsense.review.model import Answer, Model, NoAnswer
+from selfsense.base.fields import mapping, mappings, string
+from selfsense.hosts.claude_code import provider
+from selfsense.review.model import Answer, Model, NoAnswer, program_of
+
+if TYPE_CHECKING:
+    from selfsense.model.route import Route
 
 SAFE_MODE = "--safe-mode"
-BEFORE_SAFE_MODE = ["--setting-sources", "", "--strict-mcp-config", "--disable-slash-commands"]
+BEFORE_SAFE_MODE = ["--strict-mcp-config", "--disable-slash-commands"]
 OPTIONS = (
     *("-p", SAFE_MODE, "--no-session-persistence"),
     *("--tools", "", "--output-format", "json"),
@@ -28,6 +34,18 @@ class _Refused(NoAnswer):
 class Child(Model):
     name = "Claude Code"
 
+    def __init__(
+        self, words: list[str], environment: dict[str, str], helpers: dict[str, Any]
+    ) -> None:
+        super().__init__(words, environment)
+        self.helpers = helpers
+
+    def command_in(self, folder: str) -> list[str]:
+        """It loads no settings, which could lead it to another provider than its environment."""
+        path = os.path.join(folder, "settings.json")
+        files.replace(path, files.to_json(self.helpers))
+        return [*self.words, "--setting-sources", "", "--settings", path]
+
     def ask(self, prompt: str, seconds: float) -> Answer:
         try:
             return super().ask(prompt, seconds)
@@ -37,10 +55,10 @@ class Child(Model):
                 for word in self.words
                 for each in (BEFORE_SAFE_MODE if word == SAFE_MODE else [word])
             ]
-            return Model.ask(Child(older, self.variables), prompt, seconds)
+            return Model.ask(Child(older, self.environment, self.helpers), prompt, seconds)
 
     def answer_in(self, output: str, code: int) -> Answer:
-        result = files.object_in(output.encode(errors="replace"))
+        result = _result_in(output)
         if code and not result:
             raise _Refused(f"{self.name} did not accept the options for a bare model")
         if code or result.get("is_error") or not string(result.get("result")):
@@ -52,8 +70,26 @@ class Child(Model):
         )
 
 
-def find(model: str, program: str) -> Model | None:
+def _result_in(output: str) -> dict[str, Any]:
+    """With `verbose` on, it prints a list of all its messages."""
+    try:
+        printed = json.loads(output, strict=False)
+    except ValueError:
+        return {}
+    results = [each for each in mappings(printed) if each.get("type") == "result"]
+    return results[-1] if results else mapping(printed)
+
+
+def find(model: str, route: Route) -> Model | None:
     """With no name, it is the person's usual model."""
-    program = program or shutil.which("claude") or ""
+    if not (program := program_of("claude", route.program)):
+        return None
+    environments, helpers, obstacle = provider.ways_to_sign_in(route.project)
+    same = [each for each in environments if route.environment in ("", provider.digest_of(each))]
     named = ["--model", model] if model else []
-    return Child([program, *OPTIONS, *named], VARIABLES) if program else None
+    child = Child([program, *OPTIONS, *named], (same or environments)[0] | VARIABLES, helpers)
+    is_elsewhere = route.provider == provider.NOT_ANTHROPICS
+    if not same or (is_elsewhere and not provider.leads_elsewhere(child.environment)):
+        obstacle = "it had other variables for its provider than are set here"
+    child.obstacle = obstacle
+    return child

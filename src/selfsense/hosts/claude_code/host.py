@@ -8,11 +8,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.hosts.protocol import Doctor, Installer, Payloads, Tools, Transcripts
     from selfsense.house_rules.loading import Loading
+    from selfsense.model.route import Route
     from selfsense.review.model import Model
 
 NAME = "claude-code"
 TITLE = "Claude Code"
-PROGRAM = "claude"
 SMALL_MODEL = "haiku"
 HOOK_NAMES = (
     "start",
@@ -37,10 +37,10 @@ def instructions(project: str) -> Loading:
     return Instructions(project)
 
 
-def child(model: str, program: str) -> Model | None:
+def child(model: str, route: Route) -> Model | None:
     from selfsense.hosts.claude_code.child import find
 
-    return find(model, program)
+    return find(model, route)
 
 
 def payloads() -> Payloads:

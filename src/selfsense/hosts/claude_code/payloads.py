@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     from selfsense.model.events import Event
     from selfsense.model.outcome import Outcome
+    from selfsense.model.route import Route
 
 
 def read(name: str, payload: dict[str, Any]) -> Hook:
@@ -52,6 +53,7 @@ def _watch(hook: Hook, payload: dict[str, Any]) -> None:
     hook.is_before_call = event == "PreToolUse"
     hook.blind_spots = lambda: _blind_spots(hook.project)
     hook.lends_its_model = lambda: event == "Stop" and environment.signal_the_module()
+    hook.route = lambda: _route(hook.project)
     hook.person_hears = event != "SessionEnd"
     hook.opens_session = event == "SessionStart" and payload.get("source") in ("startup", "clear")
     hook.transcript = string(payload.get("transcript_path")).replace("\0", "")
@@ -67,6 +69,12 @@ def _blind_spots(project: str) -> list[str]:
     from selfsense.hosts.claude_code import settings
 
     return [] if environment.is_plugin() else settings.blind_spots(project)
+
+
+def _route(project: str) -> Route:
+    from selfsense.hosts.claude_code import provider
+
+    return provider.route_of_this_session(project)
 
 
 def _status_events(payload: dict[str, Any]) -> list[Event]:

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from selfsense.base import files
 from selfsense.base.fields import blocks, mapping, string
 from selfsense.base.lists import drop_oldest
-from selfsense.hosts.claude_code import environment, survey
+from selfsense.hosts.claude_code import environment, provider, survey
 from selfsense.hosts.claude_code.thread import Thread
 from selfsense.hosts.moments import Moment
 from selfsense.model.events import for_parent
+from selfsense.model.route import Route
 
 CONVERSATION = ("user", "assistant", "system", "attachment")
 BOOKKEEPING = (
@@ -38,6 +41,21 @@ def whole_file(path: Path) -> list[tuple[int, Json]] | None:
 
 def window(path: Path) -> int:
     return survey.window(path)
+
+
+def route(path: Path) -> Route:
+    """Its first reply shows whether Anthropic's own API gave it."""
+    found = Route()
+    with path.open("rb") as file:
+        for record in map(files.object_in, islice(file, REMEMBERED_RECORDS)):
+            found.project = found.project or string(record.get("cwd"))
+            reply = mapping(record.get("message"))
+            if (model := string(reply.get("model"))) not in ("", "<synthetic>"):
+                is_resold = string(reply.get("id")).startswith(("msg_bdrk_", "msg_vrtx_"))
+                is_own = model.startswith("claude-") and not is_resold
+                found.provider = "" if is_own else provider.NOT_ANTHROPICS
+                break
+    return found
 
 
 def recognises(record: Json) -> bool:

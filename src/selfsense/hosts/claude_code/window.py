@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from selfsense.base.fields import mapping, number, string
-from selfsense.base.system import command_line
 from selfsense.hosts.claude_code import environment
 from selfsense.hosts.claude_code.settings import by_scope
 
@@ -52,7 +51,9 @@ def _chosen_limit(project: str) -> int:
 
 def _from_flag() -> int:
     """No payload or variable shows it, only the host's own command line."""
-    words = command_line(os.environ.get("CLAUDE_PID", "")).replace("=", " ").split()
+    from selfsense.base.processes import parent_and_command_line
+
+    words = parent_and_command_line(os.environ.get("CLAUDE_PID", ""))[1].replace("=", " ").split()
     return _tokens(words[words.index(FLAG) + 1]) if FLAG in words[:-1] else 0
 
 

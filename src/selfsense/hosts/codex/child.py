@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import os
-import re
-import shutil
+import subprocess
+from typing import TYPE_CHECKING
 
 from selfsense.base import files
-from selfsense.base.fields import mapping, string
-from selfsense.hosts.codex.places import home
-from selfsense.review.model import Answer, Model
+from selfsense.base.fields import mapping, mappings, string
+from selfsense.hosts.codex import provider
+from selfsense.review.model import Answer, Model, program_of
+
+if TYPE_CHECKING:
+    from selfsense.model.route import Route
 
 OPTIONS = ("exec", "-", "--json", "--ephemeral", "--skip-git-repo-check", "-s", "read-only")
 FEATURES_OFF = """
@@ -27,9 +30,7 @@ SETTINGS = (
     "agents.enabled=false",
 )
 INSTRUCTIONS = "Do as the message asks, and answer with JSON alone. Use no tool."
-SERVER = r"""(?m)^[ \t]*\[?[ \t]*mcp_servers\.["']?([\w-]+)"""
-SERVERS_TABLE = r"(?ms)^\[mcp_servers\](.*?)(?=^\[|\Z)"
-SERVER_IN_TABLE = r"""(?m)^["']?([\w-]+)"""
+LISTING_SECONDS = 30
 
 
 class Child(Model):
@@ -38,7 +39,22 @@ class Child(Model):
     def command_in(self, folder: str) -> list[str]:
         path = os.path.join(folder, "instructions.md")
         files.replace(path, INSTRUCTIONS.encode())
-        return [*self.words, "-c", f"model_instructions_file={files.to_json(path).decode()}"]
+        # A name may have a dot in it, so they are given as one table.
+        servers = ",".join(f"{_quoted(name)}={{enabled=false}}" for name in self._servers(folder))
+        settings = [f"model_instructions_file={_quoted(path)}", f"mcp_servers={{{servers}}}"]
+        return [*self.words, *_as_options(settings)]
+
+    def _servers(self, folder: str) -> list[str]:
+        """Each would be started, and would lend its tools."""
+        before_exec = self.words[: self.words.index(OPTIONS[0], 1)]
+        asked = [*before_exec, "mcp", "list", "--json", "-c", "features.plugins=false"]
+        try:
+            done = subprocess.run(
+                asked, cwd=folder, input=b"", capture_output=True, timeout=LISTING_SECONDS
+            )
+            return [string(each.get("name")) for each in mappings(files.from_json(done.stdout))]
+        except (subprocess.TimeoutExpired, ValueError) as error:
+            raise self.failure("it did not list its MCP servers") from error
 
     def answer_in(self, output: str, code: int) -> Answer:
         answer, cause = Answer(), ""
@@ -54,28 +70,23 @@ class Child(Model):
         return answer
 
 
-def find(model: str, program: str) -> Model | None:
-    """With no name, it is the person's usual model."""
-    program = program or shutil.which("codex") or ""
-    if not program:
+def find(model: str, route: Route) -> Model | None:
+    """With no name, it is the session's model, or else the person's usual one."""
+    if not (program := program_of("codex", route.program)):
         return None
-    settings = [
-        *SETTINGS,
-        *(f"features.{name}=false" for name in FEATURES_OFF),
-        *(f"mcp_servers.{name}.enabled=false" for name in _servers()),
-    ]
-    options = [word for each in settings for word in ("-c", each)]
-    return Child([program, *OPTIONS, *options, *(["-m", model] if model else [])])
+    settings = [*SETTINGS, *(f"features.{name}=false" for name in FEATURES_OFF)]
+    settings += [f"model_provider={_quoted(route.provider)}"] if route.provider else []
+    profile = [f"--profile={route.profile}"] if route.profile else []
+    named = [f"--model={model or route.model}"] if model or route.model else []
+    child = Child([program, *profile, *OPTIONS, *_as_options(settings), *named])
+    if route.environment not in ("", provider.digest_of_variables()):
+        child.obstacle = "it had other variables for its provider than are set here"
+    return child
 
 
-def _servers() -> list[str]:
-    """Each would be started, and would lend its tools."""
-    try:
-        with open(
-            os.path.join(home(), "config.toml"), encoding="utf-8-sig", errors="replace"
-        ) as file:
-            text = file.read()
-    except OSError:
-        return []
-    in_table = re.findall(SERVER_IN_TABLE, "".join(re.findall(SERVERS_TABLE, text)))
-    return sorted({*re.findall(SERVER, text), *in_table})
+def _quoted(text: str) -> str:
+    return files.to_json(text).decode()
+
+
+def _as_options(settings: list[str]) -> list[str]:
+    return [word for each in settings for word in ("-c", each)]

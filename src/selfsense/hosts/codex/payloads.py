@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from selfsense.model.outcome import Outcome
+    from selfsense.model.route import Route
 
     Json = dict[str, Any]
 
@@ -66,6 +67,7 @@ def _watch(hook: Hook, payload: Json) -> None:
     event = payload.get("hook_event_name")
     hook.events = lambda cursor: hook_events.events(payload, hook, cursor)
     hook.is_before_call = event == "PreToolUse"
+    hook.route = lambda: _route(hook, string(payload.get("model")))
     hook.person_hears = event != "SessionEnd"
     # The person trusts each hook by itself. A rollout shows the calls even if their hook is off.
     hook.sees_tools = os.path.isfile(hook.transcript)
@@ -74,6 +76,12 @@ def _watch(hook: Hook, payload: Json) -> None:
         hook.forked_from = tail.opening_field(hook.transcript, "forked_from_id")
     if plugin_root():
         hook.setup_command = f"{PLUGIN_SKILL} setup"
+
+
+def _route(hook: Hook, model: str) -> Route:
+    from selfsense.hosts.codex import provider
+
+    return provider.route_of_this_session(hook.project, hook.transcript, model[:LONGEST_ID])
 
 
 def reply(payload: Json, outcome: Outcome) -> Json:

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from selfsense.base.fields import all_text, both_ends, mapping, string
-from selfsense.hosts.codex import places, prompts, rollout
+from selfsense.hosts.codex import places, prompts, provider, rollout
 from selfsense.hosts.codex.calls import CallReader, Notes
 from selfsense.hosts.codex.rollout import Rollout
 from selfsense.hosts.moments import Moment, stamped
 from selfsense.model.call import Call
 from selfsense.model.events import Calls, Compaction, Delegated, Event, Reply
+from selfsense.model.route import Route
 from selfsense.readers.calls import note_unwatched_subagent
 
 Json = dict[str, Any]
@@ -27,6 +28,10 @@ def folders() -> list[Path]:
 
 def whole_file(path: Path) -> list[tuple[int, Json]] | None:
     return None  # it is always JSON Lines
+
+
+def route(path: Path) -> Route:
+    return provider.route_of_rollout(str(path))
 
 
 def recognises(record: Json) -> bool:

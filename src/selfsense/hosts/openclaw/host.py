@@ -6,11 +6,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.hosts.protocol import Doctor, Installer, Payloads, Tools, Transcripts
     from selfsense.house_rules.loading import Loading
+    from selfsense.model.route import Route
     from selfsense.review.model import Model
 
 NAME = "openclaw"
 TITLE = "OpenClaw"
-PROGRAM = "openclaw"
 SMALL_MODEL = ""
 HOOK_NAMES = ("openclaw",)
 
@@ -25,7 +25,7 @@ def instructions(project: str) -> Loading:
     return Instructions(project)
 
 
-def child(model: str, program: str) -> Model | None:
+def child(model: str, route: Route) -> Model | None:
     return None  # only its plugin can borrow its sign-in
 
 

@@ -30,6 +30,7 @@ from selfsense.model.events import (
     Wake,
     batch_events,
 )
+from selfsense.model.route import Route
 from selfsense.readers import tokens
 from selfsense.readers.calls import note_unwatched_subagent
 
@@ -38,6 +39,10 @@ OPENING_BYTES = 200
 EXPORT_OPENINGS = (b'{"header"', b'{"leafId"', b'{"entries"')
 
 Json = dict[str, Any]
+
+
+def route(path: Path) -> Route:
+    return Route()  # only its plugin can ask its model
 
 
 def recognises(record: Json) -> bool:
