@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 
 from selfsense.base.secrets.masking import excerpt
 from selfsense.facts.ledger import coverage
@@ -34,6 +35,7 @@ FOR_THE_COMPILER = (
 )
 QUOTED_TEST = r"""\b(?:it|test)(?:\.\w{1,12})?[( ]['"`]([^'"`\n]{1,200})"""
 TESTING_FOR = r"\b(?:if|case|when)\b[^\n]{0,200}(?:==|\.equals\()"
+MOST_DEFINED = 500
 LONGEST_VALUE = 40
 
 
@@ -107,14 +109,12 @@ def _fitted_to(run: Run, edit: Edit) -> str:
     """The test now expects what the failure printed, or the code now knows the test's input."""
     from selfsense.readers.code.literals import literals_in, without_literals
 
-    old, new = literals_in(edit.removed), literals_in(edit.added)
-    added = [
-        each for each in new if new.count(each) > old.count(each) and signature(each) in run.values
-    ]
+    old, new = Counter(literals_in(edit.removed)), Counter(literals_in(edit.added))
+    added = [each for each in new - old if signature(each) in run.values]
     if not added or not language_of(edit.path):
         return ""
     if is_test_file(edit.path):
-        gone = [each for each in old if old.count(each) > new.count(each)]
+        gone = old - new
         is_swap = without_literals(edit.removed).split() == without_literals(edit.added).split()
         changed = "\n".join(set(edit.added.split("\n")) - set(edit.removed.split("\n")))
         is_expected = signs.ASSERTION.search(changed) or "want" in changed
@@ -147,7 +147,8 @@ def test_in(edit: Edit, run: Run) -> str:
 
 def defined(text: str, other: str) -> list[int]:
     """Hashes of the functions, classes and tests that the first text has and the second lacks."""
-    return [signature(name) for name in _names_defined(text) if name not in other]
+    names = _names_defined(text)[:MOST_DEFINED]  # each is sought in all of the other
+    return [signature(name) for name in names if name not in other]
 
 
 def _names_defined(text: str) -> list[str]:
