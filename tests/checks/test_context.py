@@ -111,6 +111,25 @@ def test_the_setting_comes_first_then_where_the_session_last_compacted():
     assert story.said(context_window=500_000) == []
 
 
+def test_where_it_compacted_says_nothing_of_a_model_with_a_larger_window(hooks):
+    story = Story().at_tokens(167_000).compact("auto").at_tokens(30_000)
+    hooks.play(story, **window(200_000))
+    assert hooks.play(story.at_tokens(155_000), **window(1_000_000)) == []
+
+
+def test_nor_in_a_replay():
+    story = Story().at_tokens(167_000).compact("auto").at_tokens(155_000)
+    replies = [each["message"] for each in story.records if each["type"] == "assistant"]
+    replies[0]["model"], replies[-1]["model"] = "claude-sonnet-4-5", "claude-opus-5"
+    assert story.said() == []
+
+
+@pytest.mark.parametrize("variable", ["DISABLE_COMPACT", "DISABLE_AUTO_COMPACT"])
+def test_with_compaction_off_the_whole_window_is_there(hooks, variable):
+    hooks.env[variable] = "1"
+    assert hooks.play(Story().at_tokens(385_000), **window(1_000_000)) == []
+
+
 def test_without_usage_the_tokens_are_called_an_estimate(hooks):
     hooks.harness("## Cognitive states\ncontext_window: 10k")
     assert "an estimated 8k tokens" in to_person(hooks.batch(sh("cat big.txt", "word " * 6400)))

@@ -20,12 +20,17 @@ OVERSHOOT = 1.05  # a host compacts a little after its limit
 class Context(Record):
     tokens: int = 0
     measured: bool = False  # the host reports usage, so `tokens` is no estimate
+    model: str = ""
     host_window: int = 0
     compacted_at: int = 0
     whole_session: int = 0  # the one window of a recorded session, learnt from all of it
     compactions: int = 0
 
     def note_usage(self, event: Usage) -> None:
+        is_resized = event.window and self.host_window not in (0, event.window)
+        if is_resized or (event.model and self.model not in ("", event.model)):
+            self.compacted_at = 0  # which says nothing of another model's window
+        self.model = event.model or self.model
         self.host_window = event.window or self.host_window
         self.compacted_at = event.compacted_at or self.compacted_at
         if event.tokens:

@@ -112,6 +112,7 @@ class Usage(Event):
     """Whichever of these figures the host has given."""
 
     tokens: int = 0
+    model: str = ""
     window: int = 0
     compacted_at: int = 0
     estimated: int = 0  # growth since the last such event

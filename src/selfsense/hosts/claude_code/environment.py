@@ -39,6 +39,10 @@ def signal_the_module() -> bool:
     return bool(path and attended() and (files.claim(path) or os.path.exists(path)))
 
 
+def is_on(variable: str) -> bool:
+    return os.environ.get(variable, "").strip().lower() in ("1", "true", "yes", "on")
+
+
 def is_plugin() -> bool:
     return "CLAUDE_PLUGIN_ROOT" in os.environ
 

@@ -21,12 +21,16 @@ def window(path: Path) -> int:
     """Where it compacted by itself; or else the smallest usual window that it never outgrew."""
     peak = 0
     compacted_at = 0
-    model = ""
+    model = latest = compacted_model = ""
     for record in _records_with_sizes(path):
         message = mapping(record.get("message"))
-        compacted_at = max(compacted_at, records.auto_compacted_at(record))
+        latest = string(message.get("model")) or latest
+        if (size := records.auto_compacted_at(record)) > compacted_at:
+            compacted_at, compacted_model = size, latest
         if (tokens := records.tokens_in_context(message)) > peak:
             peak, model = tokens, string(message.get("model"))
+    if compacted_at and latest != compacted_model and not SMALL_WINDOW_MODELS.search(latest):
+        return max(LARGE_WINDOW, peak)  # it has gone on with a model that may have more room
     if compacted_at:
         return max(compacted_at, peak)
     if model and not SMALL_WINDOW_MODELS.search(model):

@@ -6,9 +6,9 @@ import os
 from zlib import crc32
 
 from selfsense.base import files
-from selfsense.base.fields import blocks, content_text, mapping
+from selfsense.base.fields import blocks, content_text, mapping, string
 from selfsense.hosts.claude_code import records
-from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, LONGEST_NARRATION
+from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, LONGEST_ID, LONGEST_NARRATION
 from selfsense.model.events import Compaction, Interrupt, Narration, Usage
 
 TYPE_CHECKING = False
@@ -118,7 +118,8 @@ def _with_assistant(events: list[Event], message: dict[str, Any], mid_turn: bool
     if text and mid_turn and message.get("stop_reason") != "end_turn":
         events = [*events, Narration(text=text[:LONGEST_NARRATION])]
     if tokens := records.tokens_in_context(message):
-        events = [*(event for event in events if not has_tokens(event)), Usage(tokens=tokens)]
+        usage = Usage(tokens=tokens, model=string(message.get("model"))[:LONGEST_ID])
+        events = [*(event for event in events if not has_tokens(event)), usage]
     return events
 
 

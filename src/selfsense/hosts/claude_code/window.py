@@ -37,9 +37,11 @@ def working(payload: dict[str, Any], tokens: int, cursor: dict[str, Any]) -> int
 
 
 def _chosen_limit(project: str) -> int:
+    if environment.is_on("DISABLE_COMPACT"):
+        return UNLIMITED
     if size := _tokens(os.environ.get("CLAUDE_CODE_AUTO_COMPACT_WINDOW")) or _from_flag():
         return size
-    if os.environ.get("DISABLE_AUTO_COMPACT") in ("1", "true"):
+    if environment.is_on("DISABLE_AUTO_COMPACT"):
         return UNLIMITED
     for _, settings in by_scope(project):
         if settings.get("autoCompactEnabled") is False:
