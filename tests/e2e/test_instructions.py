@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from e2e.claude_rig import tool
+from e2e.claude_rig import bash, tool
 
 from selfsense.hosts.table import host_named
 from selfsense.house_rules import globs, instruction_files
@@ -26,6 +26,7 @@ WITH_CLAUDE_MD = {
 WITHOUT_IT = dict.fromkeys(
     ("AGENTS.md", ".claude/AGENTS.md", "web/AGENTS.md", "../home/.claude/CLAUDE.md"), ""
 )
+BOTH = {"instructionFiles": "claude-md-and-agents-md"}
 ANSWER = {
     "sentence": "Deploys are for the release job.",
     "rule": "ask: helm upgrade",
@@ -62,6 +63,28 @@ def test_we_read_what_claude_code_loads(bare_claude, monkeypatch, files):
     later = instruction_files.find(loading, scoped + loading.on_reading(f"{project}/web/a.txt"))
     for found, request in zip((at_start, later), bare_claude.model.requests, strict=True):
         assert marks(*(file.text for file in found.loaded)) == marks(request) != set()
+
+
+@pytest.mark.parametrize(
+    ("settings", "variables"),
+    [
+        ({}, {}),
+        ({"pluginConfigs": {"agents-md@builtin": {"options": BOTH}}}, {}),
+        ({}, {"CLAUDE_CODE_DISABLE_CLAUDE_MDS": "1"}),
+    ],
+)
+def test_the_rules_in_force_are_those_that_claude_code_gave_the_model(claude, settings, variables):
+    files = {"CLAUDE.md": "whoami", "AGENTS.md": "hostname", "web/CLAUDE.md": "uname"}
+    put(claude.project, {name: f"Never run `{each} --help`." for name, each in files.items()})
+    (claude.project / "web/a.txt").write_text("a")
+    (claude.config / "settings.json").write_text(json.dumps(settings))
+    claude.env |= variables
+    script = [tool("Read", file_path=str(claude.project / "web/a.txt")), bash("sleep 1")]
+    claude.headless(["Look"], script + [bash(f"{each} --help") for each in files.values()])
+    told = claude.model.requests[-1]
+    enforced = {name for name, each in files.items() if f"«{each} --help» goes against" in told}
+    assert enforced == marks(told)
+    assert len(enforced) == (0 if variables else 2 + len(settings))
 
 
 @pytest.mark.parametrize(

@@ -33,8 +33,11 @@ def news(events: list[Event], hook: Hook, session: Session) -> tuple[list[Instru
     """An event with the rules if they have changed, and whatever is then wrong with them."""
     known = session.cursor.get("rules", {})
     reached = known.get("reached", [])
+    loaded = hook.loaded()
     is_intact = known.get("digest") == _digest(session.facts.house_rules.from_files)
-    brought_in = [path for path in _brought_in(events, hook, known) if path not in reached]
+    is_intact &= loaded == known.get("loaded", [])
+    brought_in = [] if loaded else _brought_in(events, hook, known)
+    brought_in = [path for path in brought_in if path not in reached]
     is_occasion = brought_in or any(isinstance(each, OCCASIONS) for each in events)
     if not events or (is_intact and not is_occasion):
         return [], []
@@ -42,15 +45,19 @@ def news(events: list[Event], hook: Hook, session: Session) -> tuple[list[Instru
 
     loading = host_named(hook.host).instructions(hook.project)
     reached = merge(reached, brought_in, MOST_REACHED)
-    paths = sources.harness_files(hook.project) + loading.at_start() + reached
+    paths = sources.harness_files(hook.project) + (loaded or loading.at_start() + reached)
     if is_intact and sources.stamp(paths + known.get("watched", [])) == known.get("stamp"):
         return [], []
     if not session.facts.house_rules.all() and not any(map(os.path.isfile, paths)):
-        session.cursor["rules"] = {"stamp": sources.stamp([]), "digest": _digest([])}
+        session.cursor["rules"] = {
+            "stamp": sources.stamp([]),
+            "digest": _digest([]),
+            "loaded": loaded,
+        }
         return [], []
     from selfsense.house_rules import instruction_files
 
-    found = instruction_files.find(loading, reached)
+    found = instruction_files.of_session(loading, {"reached": reached, "loaded": loaded})
     reading = sources.read(found, hook.project)
     watched = distinct(found.imports + reading.quoted + loading.settings())
     session.cursor["rules"] = {
@@ -58,6 +65,7 @@ def news(events: list[Event], hook: Hook, session: Session) -> tuple[list[Instru
         "watched": watched,
         "imported": found.imports,
         "reached": reached,
+        "loaded": loaded,
         "kept_back": {file.path: file.scope for file in found.kept_back},
         "digest": _digest(reading.rules),
     }
@@ -158,6 +166,8 @@ def keep_gate(hook: Hook, session: Session) -> None:
     files.remove(path)  # if the new one cannot be written, none is safer than the old
     files.replace(path, content := file_for(session.facts.house_rules.in_force(), names))
     session.cursor["gate"] = _gate_stamp(session, names, content)
+    if hook.loaded() != session.cursor.get("rules", {}).get("loaded", []):
+        sessions.open_gate(hook.session)  # the host has reported another file meanwhile
 
 
 def _gate_stamp(session: Session, names: list[str], content: bytes) -> str:

@@ -72,7 +72,7 @@ def _question(session: str) -> Question | None:
     settings = load(string(due.get("project")))[0].review if due else None
     if settings is None or not settings.enabled:
         return None
-    reached = due.pop("reached")
+    noted = {name: due.pop(name, []) for name in ("reached", "loaded")}
     question = Question.load(due).replace(session=session)
     if (
         log.reviews_since(time.time() - SECONDS_PER_DAY, only_live=True)[0]
@@ -82,9 +82,7 @@ def _question(session: str) -> Question | None:
         return None
     log.review(calls=1, tokens=0)
     question.model = settings.model or host_named(question.host).SMALL_MODEL
-    question.prompt = brief.of(
-        question.turn, written_rules(question.host, question.project, reached)
-    )
+    question.prompt = brief.of(question.turn, written_rules(question.host, question.project, noted))
     return question
 
 

@@ -39,8 +39,8 @@ def take(events: list[Event], outcome: Outcome, hook: Hook, session: Session) ->
 
 
 def _hand_over(turn: TurnNotes, outcome: Outcome, hook: Hook, session: Session) -> None:
-    reached = session.cursor.get("rules", {}).get("reached", [])
-    due = {"turn": turn, "host": hook.host, "project": hook.project, "reached": reached}
+    due = {name: session.cursor.get("rules", {}).get(name, []) for name in ("reached", "loaded")}
+    due |= {"turn": turn, "host": hook.host, "project": hook.project}
     notes.write(session.id, notes.DUE, due | {"route": session.cursor.get("route")})
     if hook.lends_its_model():
         outcome.wants_reading = True

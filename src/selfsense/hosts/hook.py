@@ -42,6 +42,8 @@ class Hook(Record):
     # Called under the session's lock, with the adapter's own notes there, which it may change.
     events: Callable[[dict[str, Any]], list[Event]] = _no_events
 
+    # The instruction files that the host says it has loaded. None, if it has named none.
+    loaded: Callable[[], list[str]] = list
     # Why the host may not show us a call before it runs, if there is a reason.
     blind_spots: Callable[[], list[str]] = list
     # Called when a turn is due to be read. True if the host will fetch it, and ask its own model.

@@ -13,8 +13,11 @@ from selfsense.house_rules.loading import MOST_FILES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from selfsense.house_rules.loading import Loading
 
+TOO_MANY = f"only {MOST_FILES} instruction files are read"
 IMPORT = r"(?:^|(?<=\s))@([\w~./-]{0,200}[\w-])(?=[.#]?(?:\s|$)|#)"
 CODE_SPAN = r"`[^`]*`"
 FRONT_MATTER = r"(?s)---[ \t]*\r?\n(.*?)\n---[ \t]*(?=\r?\n|$)"
@@ -49,8 +52,7 @@ def find(loading: Loading, reached: list[str]) -> Found:
         if not os.path.isfile(path) or os.path.realpath(path) in done or loading.is_excluded(path):
             continue
         if len(done) == MOST_FILES:
-            cause = f"only {MOST_FILES} instruction files are read"
-            found.problems.append(_not_enforced(name_of(path, loading.project), cause))
+            found.problems.append(_not_enforced(name_of(path, loading.project), TOO_MANY))
             break
         done.add(os.path.realpath(path))
         file = _read(path, loading, found)
@@ -62,6 +64,18 @@ def find(loading: Loading, reached: list[str]) -> Found:
         found.imports += imports[: MOST_FILES - len(found.imports)]
         present = filter(os.path.isfile, imports)
         waiting += [(each, hops + 1) for each in present if loading.may_import(each, path)]
+    return found
+
+
+def of_session(loading: Loading, noted: dict[str, Any]) -> Found:
+    """By what a session's hooks have noted. The host's own list needs nothing added to it."""
+    if not noted.get("loaded"):
+        return find(loading, noted.get("reached", []))
+    found = Found()
+    there = [path for path in noted["loaded"] if os.path.isfile(path)]
+    found.loaded = [_read(path, loading, found) for path in there[:MOST_FILES]]
+    for path in there[MOST_FILES:][:1]:
+        found.problems.append(_not_enforced(name_of(path, loading.project), TOO_MANY))
     return found
 
 

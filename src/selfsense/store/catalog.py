@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 OUR_FILE = (
     r"[A-Za-z0-9-]{0,40}_[0-9a-f]{16}\.(?:json|lock|began|notes|due|spool|damaged|v\d{1,3}\.json|(?:\d{1,9}\.)?tmp"
-    r"|(?:alerted|told)-[0-9a-f]{16}(?:-\w{1,6})?)|[A-Za-z0-9-]{1,100}\.(?:gate|ran|began)"
+    r"|(?:alerted|told)-[0-9a-f]{16}(?:-\w{1,6})?)|[A-Za-z0-9-]{1,100}\.(?:gate|ran|began|loaded)"
 )
 SURELY_OVER = 3  # times as long as sessions are kept
 SECONDS_PER_DAY = 24 * 60 * 60

@@ -42,6 +42,12 @@ def shell_file(session: str, ending: str) -> str | None:
     return os.path.join(sessions_folder(), f"{session}.{ending}")
 
 
+def open_gate(session: str) -> None:
+    """An empty gate file lets every call through to Python, which writes it anew."""
+    if (path := shell_file(session, "gate")) and os.path.exists(path):
+        files.replace(path, b"")
+
+
 def _is_safe_in_a_name(letter: str) -> bool:
     return letter.isascii() and (letter.isalnum() or letter == "-")
 

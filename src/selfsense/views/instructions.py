@@ -26,18 +26,19 @@ class Survey:
         loadings = {host: host.instructions(project) for host in HOSTS}
         own = [host for host in HOSTS if session and session.host == host.NAME]
         self.asked = own or [host for host in HOSTS if loadings[host].is_likely()]
-        reached = session.cursor.get("rules", {}).get("reached", []) if session else []
+        noted = session.cursor.get("rules", {}) if session else {}
+        reached = noted.get("reached", [])
         folders = folders_with_markdown(project)
         for host in self.asked:
+            self._add(instruction_files.of_session(host.instructions(project), noted), host.TITLE)
             now = instruction_files.find(host.instructions(project), reached)
-            self._add(now, host.TITLE)
-            later = {file.path: file.scope for file in now.kept_back} | _below(
-                loadings[host], folders
-            )
+            later = {file.path: file.scope for file in now.kept_back}
+            later |= _below(loadings[host], folders)
             if later:
-                self._add(
-                    instruction_files.find(loadings[host], [*reached, *later]), host.TITLE, later
-                )
+                found = instruction_files.find(loadings[host], [*reached, *later])
+                at_once = {file.path for file in now.loaded}
+                found.loaded = [file for file in found.loaded if file.path not in at_once]
+                self._add(found, host.TITLE, later)
 
     def _add(self, found: Found, host: str, scopes: dict[str, list[str]] | None = None) -> None:
         self.found.problems += [each for each in found.problems if each not in self.found.problems]

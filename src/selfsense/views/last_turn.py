@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from selfsense.base.user_files import Unusable
 from selfsense.hosts.table import host_named
@@ -20,9 +20,9 @@ if TYPE_CHECKING:
 PATIENCE = 120  # seconds, for a model's answer
 
 
-def written_rules(host: str, project: str, reached: list[str]) -> list[str]:
+def written_rules(host: str, project: str, noted: dict[str, Any]) -> list[str]:
     """The instructions in its files that no rule enforces."""
-    found = instruction_files.find(host_named(host).instructions(project), reached)
+    found = instruction_files.of_session(host_named(host).instructions(project), noted)
     return [each.text for each in unchecked.left_over(sources.read(found, project))]
 
 

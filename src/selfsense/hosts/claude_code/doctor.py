@@ -15,6 +15,7 @@ from selfsense.hosts.diagnosis import Note
 TRIED_EVENT = "PostToolBatch"
 # The events that were added after the first release, and what is lost without each.
 ADDED_EVENTS = {
+    "InstructionsLoaded": "which instruction files are loaded is worked out, and not known",
     "UserPromptExpansion": "most house rules are noticed only after the call",
     "PostToolUse": "calls cost more, and a command counts as a success only if its output shows it",
 }

@@ -16,6 +16,7 @@ TITLE = "Claude Code"
 SMALL_MODEL = "haiku"
 HOOK_NAMES = (
     "start",
+    "loaded",
     "prompt",
     "guard",
     "tools",

@@ -1,4 +1,7 @@
-"""The instruction files that Claude Code loads. A test holds this to the real one."""
+"""The instruction files that Claude Code would load. A test holds this to the real one.
+
+It is for where the host has not said: outside a session, and until its first report in one.
+"""
 
 from __future__ import annotations
 
@@ -8,7 +11,7 @@ from functools import cached_property
 from selfsense.base import files
 from selfsense.base.fields import mapping
 from selfsense.base.system import portable
-from selfsense.hosts.claude_code.environment import config_folder
+from selfsense.hosts.claude_code.environment import config_folder, is_on
 from selfsense.house_rules.loading import Loading, has_text, markdown_under, upwards
 
 TYPE_CHECKING = False
@@ -24,6 +27,8 @@ class Instructions(Loading):
     import_hops = 4
 
     def at_start(self) -> list[str]:
+        if is_on("CLAUDE_CODE_DISABLE_CLAUDE_MDS"):
+            return []
         names = OWN_NAMES if self._has_own else OWN_NAMES + COMMON_NAMES
         return [
             *(path for folder in self._folders for path in _in(folder, names)),
@@ -32,6 +37,8 @@ class Instructions(Loading):
         ]
 
     def of_subfolder(self, folder: str) -> list[str]:
+        if is_on("CLAUDE_CODE_DISABLE_CLAUDE_MDS"):
+            return []
         own = _in(folder, OWN_NAMES)
         common = [os.path.join(folder, name) for name in COMMON_NAMES]
         if not any(map(os.path.isfile, common)) or self._has_own:

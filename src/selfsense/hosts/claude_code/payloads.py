@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from selfsense.base.fields import number, string
-from selfsense.hosts.claude_code import environment, own_transcript
+from selfsense.hosts.claude_code import environment, loaded, own_transcript
 from selfsense.hosts.hook import AN_ANSWER, LONGEST_ID, Hook
 
 TYPE_CHECKING = False
@@ -35,6 +35,9 @@ def read(name: str, payload: dict[str, Any]) -> Hook:
         command = slash_commands.to_answer(payload, hook.project)
         hook.job = "command" if command else "nothing"
         hook.slash_command = command or hook.slash_command
+    elif name == "loaded":
+        hook.job = "nothing"
+        loaded.note(hook.session, payload)
     elif name == "statusline":
         hook.job = "status"
         hook.events = lambda _: _status_events(payload)
@@ -54,6 +57,7 @@ def _watch(hook: Hook, payload: dict[str, Any]) -> None:
     hook.blind_spots = lambda: _blind_spots(hook.project)
     hook.lends_its_model = lambda: event == "Stop" and environment.signal_the_module()
     hook.route = lambda: _route(hook.project)
+    hook.loaded = lambda: loaded.files_of(hook.session)
     hook.person_hears = event != "SessionEnd"
     hook.opens_session = event == "SessionStart" and payload.get("source") in ("startup", "clear")
     hook.transcript = string(payload.get("transcript_path")).replace("\0", "")

@@ -21,6 +21,7 @@ COMMAND_TIMEOUT = 300  # `/selfsense setup` downloads the libraries
 # there, one unknown name disables them all.
 HOOKS = (
     ("SessionStart", "start", None),
+    ("InstructionsLoaded", "loaded", None),
     ("UserPromptExpansion", "command", None),
     ("UserPromptSubmit", "prompt", None),
     ("PreToolUse", "guard", "|".join(verdicts.CHANGING_TOOLS)),

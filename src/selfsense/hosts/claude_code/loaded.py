@@ -1,0 +1,48 @@
+"""The host's own word on which instruction files it has loaded.
+
+It reports each file by a hook that it does not wait for, all at once. So they go into a list of
+their own, with no lock, and the session's next hook reads that.
+"""
+
+from __future__ import annotations
+
+import json
+
+from selfsense.base import files
+from selfsense.base.fields import string
+from selfsense.base.lists import distinct
+from selfsense.store import sessions
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+ENDING = "loaded"
+VERSION = 1
+BY_PEOPLE = ("User", "Project", "Local", "Managed")  # and not the agent's own memory
+LARGEST = 256 * 1024  # bytes
+
+
+def note(session: str, payload: dict[str, Any]) -> None:
+    path, listing = string(payload.get("file_path")), sessions.shell_file(session, ENDING)
+    is_new = path and "\0" not in path and path not in files_of(session)
+    if listing and is_new and payload.get("memory_type", "Project") in BY_PEOPLE:
+        with open(listing, "ab", opener=files.private) as file:
+            file.write(f"\n{json.dumps({'version': VERSION, 'path': path})}".encode())
+        sessions.open_gate(session)
+
+
+def files_of(session: str) -> list[str]:
+    try:
+        with open(sessions.shell_file(session, ENDING) or "", "rb") as file:
+            lines = file.read(LARGEST).splitlines()
+    except OSError:
+        return []
+    return sorted(
+        distinct(filter(None, (string(files.object_in(each).get("path")) for each in lines)))
+    )
+
+
+def forget(session: str) -> None:
+    """It reports them again if the session is resumed, perhaps with other settings."""
+    files.remove(sessions.shell_file(session, ENDING) or "")
