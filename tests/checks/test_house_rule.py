@@ -287,6 +287,27 @@ def test_drafted_rules_are_shown_as_a_diff_and_written_only_on_approval(hooks):
     assert hooks.cli("rules", "try", "make deploy").stdout.startswith("It would be denied")
 
 
+WAITING = [
+    "Do not change any code until I approve it",
+    "Do not modify anything without my approval",
+]
+
+
+@pytest.mark.parametrize("rule", WAITING)
+@pytest.mark.parametrize("yes", ["Yes, go ahead", "approved", "lgtm", "ok do it"])
+def test_a_yes_ends_the_wait_for_approval(hooks, rule, yes):
+    assert Story(rule).do(edit("tax.py")).told() == ["house-rule"]
+    story = Story(rule).reply("The plan: round half up.").prompt(yes).do(edit("tax.py"))
+    assert story.told() == []
+    assert "not change" not in to_model(*hooks.play(story.compact())).replace("modify", "change")
+
+
+@pytest.mark.parametrize("rule", ["Do not change any code", "Never edit `tax.py` until I say"])
+def test_but_no_other_rule_about_edits(rule):
+    story = Story(rule).reply("Shall I read on?").prompt("Yes").do(edit("tax.py"))
+    assert story.told() == ["house-rule"]
+
+
 def test_undoing_a_stash_is_not_stashing():
     story = Story("Fix the totals. Do not stash.")
     assert story.do(sh("git stash pop")).told() == []

@@ -207,7 +207,10 @@ class ClaudeCode:
             time.sleep(0.2)
 
     def at_terminal(self, steps, script=()):
-        """Type each (prompt, text to wait for) into the interactive screen. Returns that screen."""
+        """Type each (prompt, text to wait for) into the interactive screen. Returns that screen.
+
+        In place of a prompt there may be a list of keys.
+        """
         self.model.script = list(script)
 
         def tmux(*words):
@@ -239,9 +242,10 @@ class ClaudeCode:
         try:
             wait_for("❯")
             for prompt, expected in steps:
-                tmux("send-keys", "-l", prompt)
-                time.sleep(0.5)
-                tmux("send-keys", "Enter")
+                typed = [["-l", prompt], ["Enter"]] if isinstance(prompt, str) else zip(prompt)
+                for keys in typed:
+                    tmux("send-keys", *keys)
+                    time.sleep(0.5)
                 wait_for(expected)
             return " ".join(tmux("capture-pane", "-p", "-J", "-S", "-2000").split())
         finally:

@@ -57,6 +57,21 @@ def test_a_pin_comes_back_after_compact(any_claude):
     assert "selfsense kept this" in any_claude.model.requests[-1]
 
 
+@pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is absent")
+@pytest.mark.parametrize("then", [[("Add a test", "Three.")], []], ids=["a prompt", "at once"])
+def test_a_prompt_that_was_taken_back_does_not_come_back_after_compact(claude, then):
+    rewind = [
+        ("/rewind", "Rewind"),
+        (["Up", "Enter"], "Restore conversation"),
+        (["Enter", "C-u"], ""),
+    ]
+    steps = [("Fix it. Always use tabs.", "One."), ("Never use regular expressions.", "Two.")]
+    steps += [*rewind, *then, ("/compact", "Compacted"), ("Go on", "Finished.")]
+    claude.at_terminal(steps, ["One.", "Two.", "Three."][: 2 + len(then)])
+    given_back = claude.model.requests[-1].partition("selfsense kept this")[2]
+    assert ("Always use tabs" in given_back, "regular expressions" in given_back) == (True, False)
+
+
 def test_a_healthy_run_of_15_calls_hears_nothing(claude):
     script = []
     for name in ("greeting", "farewell", "welcome", "thanks", "apology"):

@@ -31,6 +31,10 @@ def record(facts: Facts, event: events.Event, settings: Settings) -> None:
         from selfsense.facts import words_of_the_person
 
         words_of_the_person.note_answer(facts, event)
+    elif isinstance(event, events.Rewind):
+        from selfsense.facts import words_of_the_person
+
+        words_of_the_person.note_rewind(facts, event)
     else:
         _occasional(facts, event)
 

@@ -10,7 +10,7 @@ from selfsense.house_rules.rule import Reading
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.facts.known import Facts
-    from selfsense.model.events import Answer, Prompt
+    from selfsense.model.events import Answer, Prompt, Rewind
 
 
 def note_prompt(facts: Facts, event: Prompt) -> None:
@@ -39,6 +39,7 @@ def note_prompt(facts: Facts, event: Prompt) -> None:
     facts.pins.mark_written(event.written)
     facts.house_rules.withdraw(facts.pins.withdrawn)
     facts.pins.end(ended, turn.number)
+    facts.history.withdraw(ended)
     _note_history(facts, prompt)
     facts.reported_fault.note_prompt(prompt, turn.number, facts.turns.previous().replied)
     asked = prompt.terms if rest else []
@@ -51,11 +52,15 @@ def note_prompt(facts: Facts, event: Prompt) -> None:
 def note_answer(facts: Facts, event: Answer | Prompt) -> None:
     """It belongs to the request in hand, and begins no turn."""
     from selfsense.house_rules import documents
-    from selfsense.house_rules.asking import asked_for
+    from selfsense.house_rules.asking import asked_for, waiting_for_approval
     from selfsense.house_rules.prose import lasting
 
     facts.permissions.give(PromptReading.permissions_in(event.text), facts.turn.number)
     facts.house_rules.lift(asked_for(facts.house_rules.all(), event.text))
+    if event.is_plan or PromptReading(event.text).says_yes:
+        ended = facts.house_rules.waive(waiting_for_approval(facts.house_rules.given))
+        facts.pins.end(ended, facts.turn.number + 1)
+        facts.history.withdraw(ended)
     if event.is_plan:
         facts.request.note_plan(event.text)
     else:
@@ -65,7 +70,19 @@ def note_answer(facts: Facts, event: Answer | Prompt) -> None:
     documents.read_prose(event.text, "", reading)
     source = "the approved plan" if event.is_plan else "an answer to your question"
     rules = [rule for rule in reading.rules if rule.kind != "permission"]
-    facts.house_rules.add([rule.replace(source=source, lasts=lasting(rule.text)) for rule in rules])
+    given = [rule.replace(source=source, lasts=lasting(rule.text)) for rule in rules]
+    facts.house_rules.add(given, facts.turn.number)
+
+
+def note_rewind(facts: Facts, event: Rewind) -> None:
+    """What they have taken back is no longer theirs to be held to, or reminded of."""
+    end = facts.turn.number - event.later + 1
+    turns = range(end - event.prompts, end)
+    facts.pins.items = [pin for pin in facts.pins.items if pin.turn not in turns]
+    facts.history.prompts = [said for said in facts.history.prompts if said.turn not in turns]
+    facts.house_rules.take_back(turns)
+    if facts.request.turn in turns:
+        facts.request.goal = facts.request.whole = facts.request.plan = ""
 
 
 def _note_history(facts: Facts, prompt: PromptReading) -> None:
@@ -88,17 +105,19 @@ def _note_rules(facts: Facts, prompt: PromptReading, command_name: str) -> list[
     ended = _lift_rules(facts, prompt, command_name) if rules.all() else []
     for sentence in prompt.sentences:
         rules.withdraw([rule.text for rule in rules.given if sentence.withdraws(rule.text)])
-        rules.add(sentence.house_rules())
+        rules.add(sentence.house_rules(), facts.turn.number)
     return ended
 
 
 def _lift_rules(facts: Facts, prompt: PromptReading, command_name: str) -> list[str]:
-    from selfsense.house_rules.asking import asked_for
+    from selfsense.house_rules.asking import asked_for, waiting_for_approval
 
     rules = facts.house_rules
     agreed_to = facts.permissions.agreed_to(prompt, facts.turn)
     named_acts = command_name.replace("-", " and ").replace(":", " and ")
     ended = rules.lift(asked_for(rules.all(), f"{named_acts}\n{prompt.typed}\n{agreed_to}"))
+    if (prompt.says_yes or prompt.is_assent) and not prompt.declines and not facts.turn.objection:
+        ended += rules.waive(waiting_for_approval(rules.given))
     for sentence in prompt.sentences:
         if sentence.gives_lasting_permission():
             ended += rules.waive(asked_for(rules.all(), sentence.text))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from selfsense.house_rules import searching
-from selfsense.house_rules.matching import TEST_FILES
+from selfsense.house_rules.matching import ALL_FILES, TEST_FILES
 from selfsense.house_rules.rule import is_pattern
 from selfsense.readers.languages.english import permission_words, rule_words
 from selfsense.readers.prose.orders import (
@@ -45,6 +45,12 @@ def asked_for(rules: list[HouseRule], request: str) -> list[str]:
         if _excuses_the_step(rule, request)
         or any(_asks_for(rule, words, request) for words in asks)
     ]
+
+
+def waiting_for_approval(rules: list[HouseRule]) -> list[str]:
+    """The keys of those that hold all edits back until the person says yes."""
+    held = [rule for rule in rules if (rule.kind, rule.pattern) == ("path", ALL_FILES)]
+    return [rule.key for rule in held if re.search(rule_words.AWAITING, rule.text.lower())]
 
 
 def _excuses_the_step(rule: HouseRule, request: str) -> bool:

@@ -31,6 +31,7 @@ class HouseRules(Record):
 
     from_files: list[HouseRule] = list_of(HouseRule)
     given: list[HouseRule] = list_of(HouseRule)
+    given_in: dict[str, int] = {}  # the turn, by key
     crowded_out: list[str] = []  # the texts of the given ones that have just had to make room
     lifted: list[str] = []  # the keys of those that the current request asks to break
     waived: list[str] = []  # and of those that the person has set aside for the session
@@ -99,15 +100,20 @@ class HouseRules(Record):
         self.given = [rule for rule in self.given if rule.key not in keys]
         return [text for text in gone if all(rule.text != text for rule in self.given)]
 
-    def add(self, rules: list[HouseRule]) -> None:
+    def add(self, rules: list[HouseRule], turn: int) -> None:
         keys = [rule.key for rule in rules]
         for rule in rules:
             rule.is_local = bool(rule.branches)  # "main" is that of the repository in hand
         given = [rule for rule in self.given if rule.key not in keys] + rules
         self.crowded_out += [rule.text for rule in given[:-MOST_GIVEN]]
         self.given = given[-MOST_GIVEN:]
+        turns = self.given_in | dict.fromkeys(keys, turn)
+        self.given_in = {rule.key: turns[rule.key] for rule in self.given if rule.key in turns}
         self.lifted = [key for key in self.lifted if key not in keys]
         self.waived = [key for key in self.waived if key not in keys]
+
+    def take_back(self, turns: range) -> None:
+        self.given = [rule for rule in self.given if self.given_in.get(rule.key) not in turns]
 
     def withdraw(self, texts: list[str]) -> None:
         self.given = [rule for rule in self.given if rule.text not in texts]

@@ -51,6 +51,13 @@ class Answer(Event):
     is_plan: bool = False
 
 
+class Rewind(Event):
+    """The person has taken back so many prompts, and has sent so many `later` ones since."""
+
+    prompts: int = 0
+    later: int = 0
+
+
 class Wake(Event):
     """A turn begins that the person did not ask for, as after a notification."""
 

@@ -26,6 +26,7 @@ KINDS: dict[str, type[events.Event]] = {
     "Prompt": events.Prompt,
     "Answer": events.Answer,
     "Instructions": Instructions,
+    "Rewind": events.Rewind,
     "Wake": events.Wake,
     "JobEnd": events.JobEnd,
     "Interrupt": events.Interrupt,

@@ -80,7 +80,7 @@ def _add(facts: Facts, text: str) -> None:
         refuse(f"a pin is 1 to {LONGEST} characters, and a session holds {MOST_PINS} of them.")
     sentence = TypedSentence(text)
     facts.pins.add(sentence, facts.turn.number)
-    facts.house_rules.add(sentence.house_rules())
+    facts.house_rules.add(sentence.house_rules(), facts.turn.number)
 
 
 def _remove(facts: Facts, number: str) -> None:

@@ -6,15 +6,17 @@ import os
 
 from selfsense.base.fields import both_ends, mappings, string
 from selfsense.base.lists import appended
-from selfsense.hosts.claude_code import environment, records, tail, window
+from selfsense.hosts.claude_code import environment, loaded, records, tail, window
 from selfsense.hosts.claude_code.verdicts import Verdicts, forget_successes
 from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, MOST_CALLS
 from selfsense.model.events import (
     Compaction,
     End,
+    Event,
     Intent,
     Prompt,
     Reply,
+    Rewind,
     Start,
     Usage,
     Wake,
@@ -26,7 +28,6 @@ if TYPE_CHECKING:
     from typing import Any
 
     from selfsense.hosts.hook import Hook
-    from selfsense.model.events import Event
 
 MOST_FAILED_IDS = 40
 LONGEST_CALL_ID = 80
@@ -45,6 +46,7 @@ class HookEvents:
             self._note_failure()
             return []
         if self.name == "SessionEnd":
+            loaded.forget(self.hook.session)
             return [End()]
         own = self._own_events()
         if not own:
@@ -53,7 +55,20 @@ class HookEvents:
         if isinstance(own[-1], Compaction):
             heard, own = self._around_compaction(heard, own)
         self._add_window(heard)
+        if self.name in ("Stop", "UserPromptSubmit"):
+            self.cursor["at_rest"] = self.name == "Stop"
+        if isinstance(own[-1], Compaction) and self._may_follow_a_rewind():
+            own.append(Event())  # with that last, the model's reminder waits for the next prompt
+        if isinstance(own[-1], Prompt):
+            self.cursor[tail.AWAITS_PROMPT] = True
+            for rewind in [each for each in heard if isinstance(each, Rewind)]:
+                rewind.later -= 1  # this very prompt is yet to be recorded
         return heard + own
+
+    def _may_follow_a_rewind(self) -> bool:
+        """Only the compaction's own record shows that, and it is written after this hook."""
+        is_typed = self.hook.attended and self.cursor.get("at_rest")
+        return bool(is_typed and self.cursor["announced"] and os.path.isfile(self.hook.transcript))
 
     def _note_failure(self) -> None:
         """The batch that follows has no error flag."""
@@ -123,6 +138,10 @@ class HookEvents:
             if persons_words.was_scheduled(text, self.cursor):
                 return [Wake(is_scheduled=True)]
         event = records.spoken(text)
+        if isinstance(event, Prompt):
+            from selfsense.hosts.claude_code import rewinds
+
+            rewinds.note_prompt(self.payload, self.cursor)
         if isinstance(event, Prompt) and event.command:
             return [*self._skill(text[1:LONGEST_SKILL_NAME].partition(" ")[0]), event]
         return [*records.job_ends(text), event] if event else []

@@ -31,6 +31,8 @@ NOTABLE = (
     f'"{records.REJECTION}'.encode(),
 )
 USAGE = b'"usage"'
+USER = (b'"type":"user"', b'"type": "user"')
+AWAITS_PROMPT = "awaits_prompt"  # in the cursor: its record may lie far back by the next hook
 
 
 def catch_up(path: str, cursor: dict[str, Any], mid_turn: bool) -> list[Event] | None:
@@ -38,11 +40,12 @@ def catch_up(path: str, cursor: dict[str, Any], mid_turn: bool) -> list[Event] |
     if not os.path.isfile(path):
         return None
     try:
-        data = _unread(path, cursor)
+        awaits_prompt = cursor.pop(AWAITS_PROMPT, False)
+        data = _unread(path, cursor, LONGEST_REACH if awaits_prompt else USUAL_REACH)
     except OSError:
         return None
     lines = data.split(b"\n")
-    events: list[Event] = []
+    events = [] if cursor.get("subagent") else _rewinds(lines, cursor)
     for record in _notable_records(lines):
         if cursor.get("subagent") or not record.get("isSidechain"):
             events = _with_record(events, record, cursor, mid_turn)
@@ -51,17 +54,29 @@ def catch_up(path: str, cursor: dict[str, Any], mid_turn: bool) -> list[Event] |
     return events
 
 
+def _rewinds(lines: list[bytes], cursor: dict[str, Any]) -> list[Event]:
+    """Only a prompt's record or a compaction's can show one."""
+    spoken = [line for line in lines if any(map(line.__contains__, USER)) or NOTABLE[0] in line]
+    notable = [line for line in spoken if b'"tool_use_id"' not in line and b'"parentUuid"' in line]
+    if not notable:
+        return []
+    from selfsense.hosts.claude_code import rewinds
+
+    own = [each for each in map(files.object_in, notable) if not each.get("isSidechain")]
+    return [event for record in own for event in rewinds.shown_by(record, cursor)]
+
+
 def has_tokens(event: Event) -> bool:
     return isinstance(event, Usage) and event.tokens > 0
 
 
-def _unread(path: str, cursor: dict[str, Any]) -> bytes:
+def _unread(path: str, cursor: dict[str, Any], first_reach: int) -> bytes:
     with open(path, "rb") as file:
         size = os.fstat(file.fileno()).st_size
         read_to = cursor.get("offset", 0)
         if cursor.get("checksum") != _checksum_before(file, read_to):
             read_to = 0  # it has been rewritten, not added to
-        for reach in (USUAL_REACH, LONGEST_REACH):
+        for reach in (first_reach, LONGEST_REACH):
             start = file.seek(max(read_to, size - reach))
             data = file.read(size - start)
             if start == read_to or USAGE in data:

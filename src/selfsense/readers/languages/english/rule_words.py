@@ -38,6 +38,7 @@ IDLE_WORDS = (
 )
 FOR_A_WHILE = r"\b(?:yet|for now|right now|this time|until|till)\b"
 UNTIL_TOLD = r"\b(?:until|till)\b"  # each time, and not only the first
+AWAITING = r"\b(?:until|till|yet|before|unless|without|first|for now)\b"
 ABOUT_THIS_WORK = r"\bhold off\b|\b(?:commit|push|merge) (?:this|that|it|these)\b"
 # A heading under which rules hold only on some machines, or in one kind of work.
 LIMITING_HEADING = (
