@@ -69,8 +69,8 @@ def switched(text: str, is_on: bool) -> str:
 
 def brief_of(session: Session) -> tuple[TurnNotes, str]:
     turn = last_turn.notes_of(session, load(session.project)[0])
-    reached = session.cursor.get("rules", {}).get("reached", [])
-    return turn, brief.of(turn, last_turn.written_rules(session.host, session.project, reached))
+    noted = session.cursor.get("rules", {})
+    return turn, brief.of(turn, last_turn.written_rules(session.host, session.project, noted))
 
 
 def read_now(session: Session) -> str:
