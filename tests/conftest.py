@@ -5,6 +5,8 @@ from hook_runner import GIT_FORMAT, Hooks
 from hypothesis import HealthCheck, settings
 from models import ScriptedModel
 
+from selfsense.base.secrets import env_files
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -25,6 +27,7 @@ def throwaway_home(tmp_path, monkeypatch):
         if name.startswith(("CLAUDE", "CODEX", "OPENCLAW", "XDG_", "GIT_"))
     ]:
         monkeypatch.delenv(name)
+    env_files.begin([])
     for name, value in GIT_FORMAT.items():
         monkeypatch.setenv(name, value)
     monkeypatch.setenv("HOME", str(tmp_path / "home"))

@@ -7,6 +7,7 @@ import time
 import zlib
 
 from selfsense.base import files
+from selfsense.base.secrets import env_files
 from selfsense.base.system import plugin_root
 from selfsense.config.load import load
 from selfsense.engine.policy import advance
@@ -36,6 +37,7 @@ BEGUN_AFRESH = (
 
 
 def observe(hook: Hook, payload: bytes) -> Outcome:
+    env_files.begin([hook.project, hook.folder])
     settings, problems = load(hook.project)
     opens_session = _opens_session(hook)
     try:
@@ -187,6 +189,7 @@ def _advance(
     session.project = session.project or hook.project[:LONGEST_PROJECT]
     session.updated = time.time()
     session.facts.ledger.sees_tools = hook.sees_tools or session.facts.activity.calls > 0
+    env_files.add(session.cursor.get("looks", {}).get("env_files", []))
     is_duplicate = session.is_duplicate(fingerprint, _origin())
     events = [] if is_duplicate else hook.events(session.cursor)
     events, problems = surroundings.complete(events, hook, session, settings)

@@ -115,6 +115,7 @@ class Looks:
             return
         self.notes["roots"] = self.watch.roots
         self.notes["looked"] = time.time()
+        self.notes["env_files"] = self.watch.env_files or self.notes.get("env_files", [])
         self.notes["owed"] = self.watch.owes_a_look
         if is_new_turn:
             names = sorted({os.path.basename(path.rstrip("/")) for path in self.watch.unprotected})

@@ -8,6 +8,7 @@ from selfsense import __version__
 from selfsense.base import files
 from selfsense.base.display import quote
 from selfsense.base.lists import distinct, merge
+from selfsense.base.secrets import env_files
 from selfsense.hosts.table import host_named
 from selfsense.house_rules.in_force import MOST_GIVEN, MOST_RUNAWAYS, Instructions
 from selfsense.model.events import Calls, Intent, Prompt, Start
@@ -58,7 +59,8 @@ def news(events: list[Event], hook: Hook, session: Session) -> tuple[list[Instru
     from selfsense.house_rules import instruction_files
 
     found = instruction_files.of_session(loading, {"reached": reached, "loaded": loaded})
-    reading = sources.read(found, hook.project)
+    with env_files.SetAside():
+        reading = sources.read(found, hook.project)
     watched = distinct(found.imports + reading.quoted + loading.settings())
     session.cursor["rules"] = {
         "stamp": sources.stamp(paths + watched),
@@ -112,7 +114,8 @@ def unmask(hook: Hook, session: Session) -> None:
     from selfsense.house_rules import sources
 
     # One line may give several rules that are alike once they are masked.
-    written = [rule for rule in sources.read_explicit(hook.project).rules if rule.has_secret]
+    with env_files.SetAside():
+        written = [rule for rule in sources.read_explicit(hook.project).rules if rule.has_secret]
     for rule in masked:
         if same := next((each for each in written if each.text == rule.text), None):
             written.remove(same)

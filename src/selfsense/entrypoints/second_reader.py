@@ -22,6 +22,7 @@ from selfsense.store import log, notes
 from selfsense.store.catalog import SECONDS_PER_DAY
 from selfsense.store.sessions import Snapshot
 from selfsense.views.last_turn import PATIENCE, written_rules
+from selfsense.workspace.documents import use_env_files_of
 
 TRIES_FOR_THE_LOCK = 20
 
@@ -82,6 +83,7 @@ def _question(session: str) -> Question | None:
         return None
     log.review(calls=1, tokens=0)
     question.model = settings.model or host_named(question.host).SMALL_MODEL
+    use_env_files_of(question.project)
     question.prompt = brief.of(question.turn, written_rules(question.host, question.project, noted))
     return question
 

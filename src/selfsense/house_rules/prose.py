@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from selfsense.base.lists import contains_any
+from selfsense.base.secrets import env_files
 from selfsense.base.secrets.masking import mask
 from selfsense.house_rules import conventions, spans
 from selfsense.house_rules.matching import ALL_FILES, TEST_FILES
@@ -30,7 +31,8 @@ LONGEST_SENTENCE = 600
 def rules_in(text: str) -> list[HouseRule]:
     if len(text) > LONGEST_SENTENCE or "?" in text or not may_hold_a_rule(text):
         return []
-    text = mask(text)  # a rule is stored, and its command may hold a password
+    with env_files.SetAside():
+        text = mask(text)  # a rule is stored, and its command may hold a password
     found = _in_english(text)
     for language in languages_of(text):
         from selfsense.house_rules.foreign import prohibitions

@@ -8,6 +8,7 @@ from selfsense.base.display import without_escapes
 from selfsense.base.fields import both_ends
 from selfsense.base.lists import contains_any
 from selfsense.base.record import Record, list_of
+from selfsense.base.secrets import env_files
 from selfsense.base.secrets.masking import excerpt, mask, without_those_of
 from selfsense.base.system import portable
 from selfsense.model.call import Call, Missing
@@ -47,6 +48,8 @@ CHECK_WORDS = ("test", "lint", "build", "check", "verif")
 WRITES: dict[str, Writes] = {"edit": "anything", "other": "anything", "wait": "byproducts"}
 DENYING = ("denied", "permission", "approval", "blocked", "rejected", "not allowed", "pretooluse")
 NOT_DENYING = ("sibling", "cancelled", "interrupted", "the user said")
+AROUND_A_NAME = str.maketrans("\"'<>;&|(),*", " " * 11)
+IN_CODE = ("process.env", "import.meta.env")
 NO_SUCH_FILE = ("does not exist", "not found", "no such file")
 
 
@@ -69,11 +72,23 @@ class ToolUse(Record):
 
 def describe(use: ToolUse, root: str) -> Call:
     """`root` is the project's folder. Paths inside it become relative."""
+    _learn_env_values(use)
     if use.arguments:
         use = _without_secret_arguments(use)
     if use.kind == "shell" and use.status in ("ok", "failed") and not use.has_exit_code:
         return _from_output_alone(use, root)
     return _describe(use, root)
+
+
+def _learn_env_values(use: ToolUse) -> None:
+    if ".env" not in use.target[:SEARCHED_FOR_SECRETS].lower():
+        return
+    words = portable(use.target[:SEARCHED_FOR_SECRETS]).translate(AROUND_A_NAME).split()
+    if any(env_files.is_one(word) and word not in IN_CODE for word in words):
+        edited = [
+            f"{each.removed}\n{each.added}" for each in use.edits if env_files.is_one(each.path)
+        ]
+        env_files.learn_from("\n".join([use.target, use.output, *edited]))
 
 
 def _without_secret_arguments(use: ToolUse) -> ToolUse:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from selfsense.base.secrets.masking import excerpt
+from selfsense.base.secrets.masking import excerpt, without_env_values
 from selfsense.readers.terms import share, terms
 from selfsense.review.entries import Entry
 from selfsense.review.task import ENDING, TASK
@@ -40,7 +40,8 @@ def of(turn: TurnNotes, written_rules: list[str]) -> str:
     ]
     room = MOST_CHARACTERS - _size(before + after)
     steps = _section("WHAT THE AGENT DID, in order", _steps(turn, room))
-    return "\n".join([TASK, *before, *steps, *after, ENDING]) + "\n"
+    record = without_env_values("\n".join([*before, *steps, *after]))
+    return f"{TASK}\n{record}\n{ENDING}\n"
 
 
 def _section(heading: str, lines: list[str]) -> list[str]:

@@ -12,6 +12,7 @@ from selfsense.house_rules import instruction_files, sources, unchecked
 from selfsense.review import entries
 from selfsense.review.notebook import Notebook, TurnNotes
 from selfsense.store import notes, sessions
+from selfsense.workspace.documents import use_env_files_of
 
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
@@ -28,6 +29,7 @@ def written_rules(host: str, project: str, noted: dict[str, Any]) -> list[str]:
 
 def notes_of(session: Session, settings: Settings) -> TurnNotes:
     """While the reader is off no notes are taken, so they are made from the transcript and git."""
+    use_env_files_of(session.project)
     turn = Notebook.load(notes.read(session.id, notes.NOTES)).turn
     if settings.review.enabled and (turn.calls or turn.reply):
         return turn
@@ -46,7 +48,7 @@ def _from_transcript(session: Session, settings: Settings) -> TurnNotes:
     from selfsense.views.replay import Replay
 
     run = Replay(Path(session.transcript), settings)
-    run.reader = lambda _: []
+    run.reader, run.project = lambda _: [], session.project
     last = TurnNotes(request=session.facts.request.goal)
     try:
         for _ in run.steps() if os.path.isfile(session.transcript) else ():

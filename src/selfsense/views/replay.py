@@ -15,11 +15,12 @@ from selfsense.engine.policy import advance
 from selfsense.engine.session import Session
 from selfsense.facts.turns import Turn
 from selfsense.hosts.moments import Moment
-from selfsense.hosts.transcripts import Transcript
+from selfsense.hosts.transcripts import Transcript, origin_of
 from selfsense.model.events import Event, Prompt
 from selfsense.model.finding import Finding
 from selfsense.model.outcome import Outcome
 from selfsense.review.notebook import Notebook, TurnNotes
+from selfsense.workspace.documents import use_env_files_of
 
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
@@ -55,12 +56,15 @@ class Replay:
         self.session = Session()
         self.subagents: dict[str, Session] = {}
         self.calls = 0
+        self.project = ""  # if it is known better than the transcript knows it
         self.notebook = Notebook()
         self.reader: Reader | None = (
             None  # with one, each turn that is worth it is read when it ends
         )
 
     def steps(self) -> Iterator[tuple[Moment, Outcome]]:
+        path = self.transcript.path
+        use_env_files_of(self.project or (origin_of(path).folder if path.is_file() else ""))
         for moment in self.transcript.moments():
             session = self.session_of(moment.agent)
             if not moment.agent or not self.session.facts.turn.number:  # the file is this agent's

@@ -1,14 +1,32 @@
-"""The folders of a project that may hold instructions."""
+"""Finding a project's instruction files and its `.env` files, outside a session."""
 
 from __future__ import annotations
 
 import os
+from functools import lru_cache
 
 from selfsense.base.git import Git
 from selfsense.base.processes import NoAnswer
+from selfsense.base.secrets import env_files
 
 PATIENCE = 5.0  # seconds
 MOST_FOLDERS = 5000
+
+
+def use_env_files_of(project: str) -> None:
+    """From now on their values are masked."""
+    env_files.begin([project])
+    env_files.add(_ignored_env_files(project) if os.path.isdir(project) else [])
+
+
+@lru_cache(maxsize=64)  # a report reads many sessions of each project
+def _ignored_env_files(project: str) -> list[str]:
+    words = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", ":/")
+    try:
+        listed = Git(PATIENCE).ask(project, *words) or ""
+    except NoAnswer:
+        return []
+    return [os.path.join(project, path) for path in listed.split("\0") if env_files.is_one(path)]
 
 
 def folders_with_markdown(project: str) -> list[str]:

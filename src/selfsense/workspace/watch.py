@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import time
 
-from selfsense.base.lists import appended
+from selfsense.base.lists import appended, distinct
 from selfsense.base.lock import Lock
 from selfsense.base.processes import NoAnswer
+from selfsense.base.secrets import env_files
 from selfsense.model.events import Delegated, Look
 from selfsense.workspace import jobs, listing, look, old_restore_points, pace, paths
 from selfsense.workspace import version as versions
@@ -49,6 +50,7 @@ class Watch:
         self.last_look = 0.0  # by this very agent; the views are shared with the others
         self.trees: dict[str, str] = {}  # what stands for all the files of each, at the last look
         self.problems: list[str] = []
+        self.env_files: list[str] = []  # that git ignores; their values are masked
         self.owes_a_look = False
         self.unprotected: list[str] = []  # what would have to be saved before it is overwritten
 
@@ -129,6 +131,8 @@ class Watch:
         self.trees[tree.root] = (
             f"{view.tree:x}" if view.has_baseline and not tree.stored.is_new else ""
         )
+        ignored = list(filter(env_files.is_one, view.ignored))[: env_files.MOST_FILES]
+        self.env_files = distinct([*self.env_files, *map(tree.absolute, ignored)])
         self.unprotected += view.unsaved
         self.unprotected += [path for path in view.ignored_before if not paths.is_output(path)]
         if view.trouble and self.keeps_copies:

@@ -13,7 +13,7 @@ from functools import lru_cache
 from selfsense.base.cues import Cues
 from selfsense.base.display import clip, without_escapes
 from selfsense.base.lists import contains_any
-from selfsense.base.secrets import values
+from selfsense.base.secrets import env_files, values
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,6 +65,13 @@ class Pattern:
                 # What is no secret may hold one, as in `auth: "password=..."`.
                 position = max(match.start("secret"), match.start() + 1)
                 reread += match.end() - position
+
+
+class NearACue(Pattern):
+    def spans(self, text: str) -> Iterator[Span]:
+        from selfsense.base.secrets import typed
+
+        return typed.spans_in(text)
 
 
 GAP = r"(?:[ \t]|\\\n){1,20}"
@@ -191,6 +198,14 @@ PATTERNS = {
         marks=("</",),
     ),
     # Sentences.
+    "what looks like a password, near a cue": NearACue(
+        "",
+        cues=(
+            *(*PASSWORD_CUES, " pw ", " pwd ", " creds ", "credential"),
+            *(" login", " logon", " signin", " log-in", " sign-in"),
+            *(f" {verb} in" for verb in "log logged logging sign signed signing".split()),
+        ),
+    ),
     "password in a sentence": Pattern(
         rf"(?i:(?:{PASSWORD}|\bpwd?)(?: (?:for|of|on|to)(?: [\w.@-]{{1,40}}){{1,3}}?)?"
         rf" (?:is|was)(?: now| still| set to)?:?"
@@ -391,11 +406,16 @@ def mask(text: str) -> str:
     return _masked(text, _secret_spans(text))
 
 
+def without_env_values(text: str) -> str:
+    """For a text whose parts were masked earlier, perhaps before such a file had the value."""
+    return _masked(text, sorted(env_files.spans_in(text)))
+
+
 def without_those_of(command: str, output: str) -> str:
     """An error may repeat a password from its command, with nothing to show what it is."""
     command = without_escapes(command)
     found = set()
-    for start, end in _secret_spans(command):
+    for start, end in _spans_by_pattern(command):
         secret = command[start:end]
         found.update([secret, *_without_punctuation(secret).split()])
     for secret in sorted(found, key=len, reverse=True):
@@ -404,8 +424,12 @@ def without_those_of(command: str, output: str) -> str:
     return output
 
 
-@lru_cache(maxsize=64)  # a command is searched twice, and a path at each call that names it
 def _secret_spans(text: str) -> list[Span]:
+    return sorted([*_spans_by_pattern(text), *env_files.spans_in(text)])
+
+
+@lru_cache(maxsize=64)  # a command is searched twice, and a path at each call that names it
+def _spans_by_pattern(text: str) -> list[Span]:
     patterns = _cued_by(text)
     if values.has_random_run(text):
         patterns.update(_WITHOUT_CUES)

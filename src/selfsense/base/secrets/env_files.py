@@ -1,0 +1,145 @@
+"""The values in a project's `.env` files. They can be looked up, so they need no guessing.
+
+They are read by the process that masks them, when it first has to, and are never stored.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+
+from selfsense.base import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+TEMPLATES = (".example", ".sample", ".template", ".dist")
+QUOTED = r""""(?:[^"\\]|\\[\s\S]){1,8000}"|'[^']{1,8000}'"""
+IN_A_FILE = rf"(?m)^[ \t#]{{0,9}}(?:export )?([A-Za-z_][\w.]{{0,99}}) ?= ?({QUOTED}|.{{1,8000}})"
+IN_A_CALL = rf"(?m)(\b[A-Z_][A-Z0-9_]{{0,99}}|^\w{{1,99}})=({QUOTED}|[^\s\"'\\]{{1,8000}})"
+SECRET_NAMES = ("pass", "pw", "secret", "token", "key", "auth", "cred", "salt", "pin", "dsn")
+# Such a value is a setting or a default, and a word that people use for much else.
+USUAL_VALUES = frozenset(
+    """true false none null debug info warn warning error development production staging local
+    localhost test testing admin root user password secret changeme example default postgres
+    mysql redis 127.0.0.1 0.0.0.0""".split()
+)
+SHORTEST = 4
+SHORTEST_UNNAMED = 6  # under a name that does not speak of a secret
+LONGEST_PORT = 5
+LARGEST_FILE = 256 * 1024  # bytes
+MOST_FILES = 40
+MOST_VALUES = 500
+
+
+class _Known:
+    def __init__(self) -> None:
+        self.unread_folders: list[str] = []
+        self.unread_files: list[str] = []
+        self.secrets: set[str] = set()  # masked wherever they stand
+        self.settings: set[tuple[str, str]] = set()  # masked after their names
+
+
+_known = _Known()
+
+
+class SetAside:
+    """Within this, no value is masked. A rule may well name a host that `.env` names too."""
+
+    def __enter__(self) -> None:
+        self.known = dict(vars(_known))
+        begin([])
+
+    def __exit__(self, *_: object) -> None:
+        vars(_known).update(self.known)
+
+
+def is_one(path: str) -> bool:
+    name = path.rpartition("/")[2].lower()
+    return (name.startswith(".env") or name.endswith(".env")) and not name.endswith(TEMPLATES)
+
+
+def begin(folders: Iterable[str]) -> None:
+    """For another session, which works in these folders."""
+    vars(_known).update(vars(_Known()), unread_folders=list(filter(None, dict.fromkeys(folders))))
+
+
+def add(paths: list[str]) -> None:
+    """Those further down, which git has named."""
+    _known.unread_files += paths
+
+
+def learn_from(text: str) -> None:
+    """What a call reads from such a file, or writes to it, may never be found on the disk."""
+    for name, written in re.findall(IN_A_CALL, text[:LARGEST_FILE]) if "=" in text else ():
+        _note(name, written)
+
+
+def spans_in(text: str) -> Iterator[tuple[int, int]]:
+    if _known.unread_folders or _known.unread_files:
+        _read_all()
+    for secret in filter(text.__contains__, _known.secrets):
+        yield from (span for span in _found(secret, text) if _stands_alone(text, *span))
+    for name, value in _known.settings:
+        for start, end in _found(value, text) if name in text else ():
+            if text[max(0, start - len(name) - 4) : start].rstrip("=: \"'").endswith(name):
+                yield start, end
+
+
+def _found(value: str, text: str) -> Iterator[tuple[int, int]]:
+    start = text.find(value)
+    while start >= 0:
+        yield start, start + len(value)
+        start = text.find(value, start + len(value))
+
+
+def _stands_alone(text: str, start: int, end: int) -> bool:
+    """A value that is made of words may also be part of a name or a path, which is no leak."""
+    if not text[start:end].replace("-", "").replace("_", "").isalpha():
+        return True
+    before, after = text[max(0, start - 1) : start], text[end : end + 2]
+    is_a_file = after[:1] == "." and after[1:].isalnum()
+    return not is_a_file and not any(c.isalnum() or c in "/_" for c in before + after[:1])
+
+
+def _read_all() -> None:
+    found = [path for folder in _known.unread_folders for path in files.listing(folder)]
+    paths = [path for path in found if is_one(os.path.basename(path))] + _known.unread_files
+    _known.unread_folders, _known.unread_files = [], []
+    for path in list(filter(os.path.isfile, dict.fromkeys(paths)))[:MOST_FILES]:
+        try:
+            with open(path, encoding="utf-8-sig", errors="replace") as file:
+                text = file.read(LARGEST_FILE)
+        except OSError:
+            continue
+        for name, written in re.findall(IN_A_FILE, text):
+            _note(name, written, os.path.dirname(path))
+
+
+def _note(name: str, written: str, folder: str = "") -> None:
+    is_quoted = written[0] in "\"'" and written[-1] == written[0]
+    value = written[1:-1] if is_quoted else written.partition(" #")[0].strip()
+    is_usual = value.lower() in USUAL_VALUES or value.startswith(("${", "$("))
+    if is_usual or len(value) < SHORTEST or len(_known.settings) >= MOST_VALUES:
+        return
+    _known.settings.add((name, value))
+    is_named_so = any(part in name.lower() for part in SECRET_NAMES)
+    if is_named_so or not _is_a_plain_setting(value, folder):
+        # A key of many lines is seldom shown whole, and an error may give a URL's password alone.
+        parts = [*value.replace("\\n", "\n").splitlines(), *_password_in(value)]
+        _known.secrets.update(each for each in [value, *parts] if len(each.strip()) >= SHORTEST)
+
+
+def _is_a_plain_setting(value: str, folder: str) -> bool:
+    is_a_path = value.startswith(("./", "../", "~/")) or os.path.lexists(
+        os.path.join(folder, value)
+    )
+    is_a_port = value.isdigit() and len(value) <= LONGEST_PORT
+    is_local = value.startswith(("http://localhost", "http://127.0.0.1")) and "=" not in value
+    return len(value) < SHORTEST_UNNAMED or value.isalpha() or is_a_port or is_local or is_a_path
+
+
+def _password_in(address: str) -> list[str]:
+    password = address.partition("://")[2].rpartition("@")[0].partition(":")[2]
+    return [] if password.lower() in USUAL_VALUES else [password]

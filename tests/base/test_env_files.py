@@ -1,0 +1,112 @@
+"""The values in a project's ignored `.env` files, and typed passwords, reach nothing of ours."""
+
+import json
+
+import pytest
+from story import Story, edit, sh
+from workspaces import Workspace
+
+from selfsense.base.secrets import env_files
+from selfsense.base.secrets.masking import mask
+
+VALUES = {"MAIL": "quince-pear-42", "SMTP_PW": "marzipan", "TENANT": "blue heron 7", "X": "k9Tq2"}
+ENV = "".join(f'{name}="{value}"\n' for name, value in VALUES.items())
+SHOWN = ENV.replace('"', "")
+LATE = "wren-7731-ash"
+TURNS = {
+    "a cat that fails": [sh("cat .env .env.local", f"{SHOWN}cat: .env.local: No such file", 1)] * 3,
+    "a cat before the tests": [sh("cat .env && pytest", f"{SHOWN}1 failed in 1s", 1)],
+    "an error": [sh("./send", "error: marzipan refused for quince-pear-42 at blue heron 7", 1)] * 3,
+    "an append": [sh(f"echo HOOK={LATE} >> .env", "error: read-only file system", 1)] * 3,
+    "an edit": [edit(".env", f"HOOK={LATE}", old="MAIL=quince-pear-42"), edit("a.py")],
+    "code": [edit("mail.py", 'send("quince-pear-42", "marzipan")'), sh("pytest", "1 failed", 1)],
+}
+
+
+def all_that_we_make(hooks, model, story):
+    """The snapshot and the notes, a brief, and the report with its cache."""
+    hooks.fire("SessionStart", source="startup")
+    hooks.play(story)
+    assert hooks.cli("review").returncode == 0
+    recorded = "".join(f"{json.dumps(each)}\n" for each in story.records)
+    hooks.transcript.write_text(recorded.replace("/srv/shop", str(hooks.project)))
+    page = hooks.home / "report.html"
+    assert hooks.cli("report", "--review", "-o", page, hooks.transcript).returncode == 0
+    ours = [path for path in hooks.home.rglob("*") if "restore-points" not in path.parts]
+    stored = [path.read_bytes().decode(errors="replace") for path in ours if path.is_file()]
+    return "\n".join(stored + model.prompts())
+
+
+@pytest.mark.parametrize("place", [".env", "apps/web/.env.local"])
+@pytest.mark.parametrize("turn", TURNS)
+def test_no_value_reaches_a_brief_a_snapshot_or_the_report(hooks, model, turn, place):
+    Workspace(hooks, {".gitignore": ".env*\n", "apps/web/a.js": ""}).put({place: ENV})
+    story = Story("Mail from quince-pear-42 bounces").do(*TURNS[turn]).reply("All tests pass.")
+    made = all_that_we_make(hooks, model, story)
+    assert "bounces" in made
+    assert [each for each in [*VALUES.values(), LATE] if each in made] == []
+
+
+@pytest.mark.parametrize("saved_as", [ENV, "\ufeff" + ENV.replace("\n", " # mail\r\nexport ")])
+def test_a_value_is_masked_wherever_it_stands_but_a_setting_or_a_path_is_not(tmp_path, saved_as):
+    settings = "MODE=production\nPORT=3000\nAPP=shopfront\nDB_PASSWORD=postgres\nOUT=./out-2\n"
+    (tmp_path / ".env").write_text(f"{saved_as}{settings}DB=pg://app:p4ss-w0rd@db/shop\n")
+    (tmp_path / ".env.example").write_text("MAIL=your-mail-1\n")
+    env_files.begin([str(tmp_path)])
+    assert mask("marzipan, p4ss-w0rd, blue heron 7") == "[masked], [masked], [masked]"
+    assert mask("APP=shopfront") == "APP=[masked]"
+    plain = "shopfront in production on 3000: postgres, ./out-2, your-mail-1, src/marzipan/a.py"
+    assert mask(plain) == plain
+
+
+@pytest.mark.parametrize("where", ["CLAUDE.md", "HARNESS.md", "a prompt"])
+def test_a_rule_that_names_such_a_value_still_holds(hooks, where):
+    rule = "Never run `psql db-7.internal`."
+    (hooks.project / ".env").write_text("HOST=db-7.internal\n")
+    written = "## House rules\n- ask: psql db-7.internal\n" if where == "HARNESS.md" else rule
+    (hooks.project / where).write_text(written)
+    hooks.fire("UserPromptSubmit", prompt=rule if where == "a prompt" else "Fix the totals")
+    assert hooks.before("psql db-7.internal").startswith("deny")
+
+
+@pytest.mark.parametrize("password", ["Tr0ub4dor&3", "hunter22", "Sommer2026!", "marzipan"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "log in as pat@example.test / {}",
+        "my password's {}",
+        "page.fill('#password', '{}')",
+        'await page.getByLabel("Password").fill("{}");',
+        "Sign in with admin / {} and look at the totals.",
+    ],
+)
+def test_a_typed_password(text, password):
+    assert password not in mask(text.format(password))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "use {} as the password",
+        "the password for staging changed yesterday, it's {} now",
+        "creds are pat and {}",
+        "Password\n{}",
+        "you can log in to the admin with pat, {}.",
+    ],
+)
+def test_one_that_looks_the_part_needs_only_to_be_near_a_cue(text):
+    assert mask(text.format("Tr0ub4dor&3")) == text.format("[masked]")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hash the password with argon2id, as in src/auth2/hash.py since 3f9a2c1",
+        "The password reset fails in test_login_v2 for pat@example.test (SHOP-1234)",
+        "login returns 401 for user123",
+        "Sign in with OAuth2 is broken since v2.3.1",
+        "The password's length is checked twice",
+    ],
+)
+def test_talk_about_passwords_stays(text):
+    assert mask(text) == text
