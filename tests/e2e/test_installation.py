@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from e2e.claude_rig import bash
@@ -126,6 +127,25 @@ def test_the_marketplace_way_works_with_no_pip_step_and_setup_adds_the_rest(
     (claude.project / "HARNESS.md").write_text("## Cognitive states\n- loop_attempts: 2\n")
     claude.headless(["Load the config"], LOOP[:2])
     assert "2 attempts" in claude.model.requests[-1]
+
+
+def test_the_marketplace_way_works_where_the_only_python_is_a_macs(bare_claude, clone, tmp_path):
+    claude, python = bare_claude, os.environ.get("SELFSENSE_TEST_MACS_PYTHON")
+    if not python:
+        pytest.skip("SELFSENSE_TEST_MACS_PYTHON is not set (.ci/run installs a Python 3.9)")
+    (folder := tmp_path / "bin").mkdir()
+    for program in Path("/usr/bin").iterdir():
+        if not program.name.startswith("py"):
+            (folder / program.name).symlink_to(program)
+    (folder / "python3").symlink_to(python)
+    claude.env["PATH"] = str(folder)
+    assert claude.run("python3", "--version").startswith("Python 3.9")
+    claude.run(claude.program, "plugin", "marketplace", "add", clone)
+    claude.run(claude.program, "plugin", "install", "selfsense@selfsense")
+    assert "selfsense is watching" in claude.headless(["hello"])
+    catches_a_false_claim_and_restores_a_file(claude)
+    assert "need Python 3.10 or later" in claude.headless(["/selfsense setup"])
+    assert not list(claude.config.parent.glob(".local/state/selfsense/faults.jsonl"))
 
 
 def test_installed_both_ways_nothing_is_counted_or_said_twice(claude):
