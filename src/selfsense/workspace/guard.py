@@ -54,6 +54,7 @@ class _Guard:
         self, found: Inspection, watch: Watch, risks: list[AtRisk], stashes: list[str]
     ) -> None:
         self.loss = found.loss
+        self.git = found.git  # which has asked about filters already
         self.is_stash_applied = found.earlier.applied_stash
         self.watch = watch
         self.risks = risks
@@ -61,7 +62,7 @@ class _Guard:
         self.made = set(watch.made)
 
     def save_all(self, tree: Worktree) -> None:
-        filtered = under_a_filter(tree.git, tree.root, [risk.path for risk in self.risks])
+        filtered = under_a_filter(self.git, tree.root, [risk.path for risk in self.risks])
         for risk in self.risks:
             self._save(tree, risk, risk.path in filtered)
         self.risks = []

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from selfsense.base.fields import number, string
-from selfsense.hosts.claude_code import environment, loaded, own_transcript
+from selfsense.hosts.claude_code import environment, own_transcript
 from selfsense.hosts.hook import AN_ANSWER, LONGEST_ID, Hook
 
 TYPE_CHECKING = False
@@ -36,6 +36,8 @@ def read(name: str, payload: dict[str, Any]) -> Hook:
         hook.job = "command" if command else "nothing"
         hook.slash_command = command or hook.slash_command
     elif name == "loaded":
+        from selfsense.hosts.claude_code import loaded
+
         hook.job = "nothing"
         loaded.note(hook.session, payload)
     elif name == "statusline":
@@ -47,6 +49,7 @@ def read(name: str, payload: dict[str, Any]) -> Hook:
 
 
 def _watch(hook: Hook, payload: dict[str, Any]) -> None:
+    from selfsense.hosts.claude_code import loaded
     from selfsense.hosts.claude_code.hook_events import HookEvents
 
     if not hook.session:
