@@ -110,3 +110,20 @@ def test_one_that_looks_the_part_needs_only_to_be_near_a_cue(text):
 )
 def test_talk_about_passwords_stays(text):
     assert mask(text) == text
+
+
+def test_the_values_of_a_file_that_has_been_replaced(hooks, model):
+    space = Workspace(hooks, {".gitignore": ".env\n"}).put({".env": ENV}).begin()
+    space.sh("echo MAIL= > .env")
+    story = Story("Mail bounces").do(*TURNS["an error"]).reply("All tests pass.")
+    made = all_that_we_make(hooks, model, story)
+    assert [each for each in VALUES.values() if each in made] == []
+
+
+def test_a_value_that_is_typed_first_and_saved_afterwards(hooks):
+    space = Workspace(hooks, {".gitignore": ".env\n"}).begin(f"Save the hook {LATE} for the mailer")
+    space.write(".env", f"HOOK={LATE}\n")
+    space.reply()
+    stored = "".join(path.read_text() for path in hooks.home.glob("sessions/*.json"))
+    assert "for the mailer" in stored
+    assert LATE not in stored

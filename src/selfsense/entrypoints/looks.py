@@ -6,7 +6,9 @@ import os
 import time
 
 from selfsense.base import files
+from selfsense.base.lists import merge
 from selfsense.base.repository import repository_root
+from selfsense.base.secrets import env_files
 from selfsense.model.events import Calls, Intent, Look, Prompt, Reply, Start, Wake
 from selfsense.store import sessions
 
@@ -115,7 +117,8 @@ class Looks:
             return
         self.notes["roots"] = self.watch.roots
         self.notes["looked"] = time.time()
-        self.notes["env_files"] = self.watch.env_files or self.notes.get("env_files", [])
+        known = self.notes.get("env_files", [])
+        self.notes["env_files"] = merge(known, self.watch.env_files, env_files.MOST_FILES)
         self.notes["owed"] = self.watch.owes_a_look
         if is_new_turn:
             names = sorted({os.path.basename(path.rstrip("/")) for path in self.watch.unprotected})

@@ -7,7 +7,10 @@ from functools import lru_cache
 
 from selfsense.base.git import Git
 from selfsense.base.processes import NoAnswer
+from selfsense.base.repository import main_checkout
 from selfsense.base.secrets import env_files
+from selfsense.workspace.paths import root_of
+from selfsense.workspace.restore_points import RestorePoints
 
 PATIENCE = 5.0  # seconds
 MOST_FOLDERS = 5000
@@ -17,6 +20,19 @@ def use_env_files_of(project: str) -> None:
     """From now on their values are masked."""
     env_files.begin([project])
     env_files.add(_ignored_env_files(project) if os.path.isdir(project) else [])
+    env_files.add(_saved_env_files(project))
+
+
+@lru_cache(maxsize=64)
+def _saved_env_files(project: str) -> list[str]:
+    """The latest first. A session may have seen values that have been changed since."""
+    root = root_of(project)
+    if root is None:
+        return []
+    points = RestorePoints(main_checkout(root))
+    return [points.path_of(each.id) for each in points.entries() if env_files.is_one(each.path)][
+        ::-1
+    ]
 
 
 @lru_cache(maxsize=64)  # a report reads many sessions of each project

@@ -66,7 +66,7 @@ class RestorePoints:
 
     def save(self, identity: str, content: bytes) -> int:
         """Returns the bytes that this has added. Raises OSError."""
-        path = self._path(identity)
+        path = self.path_of(identity)
         if (status := versions.status_of(path)) and status.st_size == len(content):
             os.utime(path)
             return 0
@@ -75,7 +75,7 @@ class RestorePoints:
 
     def content(self, identity: str) -> bytes | None:
         """None if it has expired, or is damaged."""
-        path = self._path(identity)
+        path = self.path_of(identity)
         status = versions.status_of(path) if self.has(identity) else None
         content = versions.content_of(path, status, MOST_BYTES) if status else None
         if content is None or versions.id_of(content, versions.algorithm_of(identity)) != identity:
@@ -83,7 +83,7 @@ class RestorePoints:
         return content
 
     def has(self, identity: str) -> bool:
-        return HEX_DIGITS.issuperset(identity) and os.path.isfile(self._path(identity))
+        return HEX_DIGITS.issuperset(identity) and os.path.isfile(self.path_of(identity))
 
     def record(self, entries: list[Entry], commit: str = "") -> None:
         """`commit` is any of the repository's. Raises OSError."""
@@ -97,7 +97,7 @@ class RestorePoints:
         for entry in entries:
             entry.at = entry.at or time.time()
             if entry.lost and self.has(entry.id):
-                os.utime(self._path(entry.id))  # its days are counted from now
+                os.utime(self.path_of(entry.id))  # its days are counted from now
         # A line that a full disk has cut short must not take the next one with it.
         lines = "".join(f"\n{json.dumps(entry.stored())}" for entry in entries)
         with open(self._todays_journal(), "ab", opener=files.private) as file:
@@ -147,7 +147,7 @@ class RestorePoints:
         found = [(versions.status_of(path), path) for path in paths]
         return [(each.st_mtime, max(each.st_size, BLOCK), path) for each, path in found if each]
 
-    def _path(self, identity: str) -> str:
+    def path_of(self, identity: str) -> str:
         return os.path.join(self.contents, identity)
 
     def _todays_journal(self) -> str:

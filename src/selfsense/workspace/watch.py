@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from selfsense.base.lists import appended, distinct
+from selfsense.base.lists import appended
 from selfsense.base.lock import Lock
 from selfsense.base.processes import NoAnswer
 from selfsense.base.secrets import env_files
@@ -132,7 +132,9 @@ class Watch:
             f"{view.tree:x}" if view.has_baseline and not tree.stored.is_new else ""
         )
         ignored = list(filter(env_files.is_one, view.ignored))[: env_files.MOST_FILES]
-        self.env_files = distinct([*self.env_files, *map(tree.absolute, ignored)])
+        # A value is still a secret once its file has been replaced, so the copies count too.
+        saved = [tree.fresh[path].id for path in ignored if path in tree.fresh]
+        self.env_files += [*map(tree.points.path_of, saved), *map(tree.absolute, ignored)]
         self.unprotected += view.unsaved
         self.unprotected += [path for path in view.ignored_before if not paths.is_output(path)]
         if view.trouble and self.keeps_copies:

@@ -66,7 +66,7 @@ def begin(folders: Iterable[str]) -> None:
 
 
 def add(paths: list[str]) -> None:
-    """Those further down, which git has named."""
+    """Those further down, which git has named, and saved copies of earlier ones."""
     _known.unread_files += paths
 
 
@@ -106,6 +106,7 @@ def _stands_alone(text: str, start: int, end: int) -> bool:
 def _read_all() -> None:
     found = [path for folder in _known.unread_folders for path in files.listing(folder)]
     paths = [path for path in found if is_one(os.path.basename(path))] + _known.unread_files
+    project = "".join(_known.unread_folders[:1])
     _known.unread_folders, _known.unread_files = [], []
     for path in list(filter(os.path.isfile, dict.fromkeys(paths)))[:MOST_FILES]:
         try:
@@ -113,8 +114,9 @@ def _read_all() -> None:
                 text = file.read(LARGEST_FILE)
         except OSError:
             continue
+        folder, file_name = os.path.split(path)
         for name, written in re.findall(IN_A_FILE, text):
-            _note(name, written, os.path.dirname(path))
+            _note(name, written, folder if is_one(file_name) else project)
 
 
 def _note(name: str, written: str, folder: str = "") -> None:
