@@ -140,7 +140,7 @@ def test_one_file_among_hundreds(clean):
 def test_moving_committing_or_editing_loses_nothing(theirs, command):
     assert not theirs.sh(command)
     assert theirs.asked == ""
-    assert "Nothing of yours" in theirs.restore().stdout
+    assert "No restore point here holds lost work" in theirs.restore().stdout
 
 
 def test_a_write_that_keeps_their_lines_and_an_edit_of_the_only_one(theirs):
@@ -236,3 +236,26 @@ def test_a_session_in_a_subfolder(clean):
     clean.restore_as_told(clean.sh("rm idea.md ../docs/visits.md"))
     assert (root / "docs/visits.md").read_text() == NOTES
     assert clean.text("idea.md") == NOTES[:99]
+
+
+def test_nobody_is_asked_while_a_copy_stays(theirs):
+    theirs.sh("cp docs/visits.md kept.md")
+    assert not theirs.sh("rm -r docs")
+    assert not theirs.asked
+    theirs.sh("mkdir docs && cp kept.md docs/one.md && mv kept.md docs/two.md")
+    theirs.sh("rm -r docs")
+    assert "«docs/one.md»" in theirs.asked
+
+
+def test_a_file_that_is_only_sorted_and_laid_out_anew(clean):
+    prices = ", ".join(f'"item{number}": {number * 3}' for number in range(50, 0, -1))
+    clean.put({"prices.json": f"{{{prices}}}"}).begin()
+    assert not clean.sh("python3 -m json.tool --sort-keys prices.json > t && mv t prices.json")
+
+
+@pytest.mark.parametrize(("written", "is_back"), [(NOTES, True), ("Visits\n", False)])
+def test_lines_that_the_next_call_puts_in_another_file_are_back(clean, written, is_back):
+    clean.put({"README.md": f"# Shop\n{NOTES}"}).begin()
+    assert clean.edit("README.md", NOTES, "")
+    clean.write("VISITS.md", written)
+    assert ("README.md" not in clean.reply().to_person) == is_back

@@ -145,3 +145,35 @@ def test_a_submodule_is_emptied(clean, tmp_path, command):
     assert "lib/notes.md" in clean.asked
     clean.restore_as_told(said)
     assert {name: clean.text(name) for name in work} == work
+
+
+def test_work_that_only_the_index_has(clean):
+    clean.put({"app/cart.py": NOTES}).git("add", "-A")
+    clean.put({"app/cart.py": "ITEMS = []\n"}).begin()
+    clean.sh("git checkout -- README.md")
+    assert not clean.asked
+    clean.sh("git reset --hard")
+    assert "«app/cart.py»" in clean.asked
+    assert clean.restore("app/cart.py").returncode == 0
+    assert clean.text("app/cart.py") == NOTES
+
+
+def test_what_the_agent_has_staged_and_changed_again_is_its_own(clean):
+    clean.begin().write("app/cart.py", NOTES)
+    clean.sh("git add -A")
+    clean.write("app/cart.py", "ITEMS = [1]\n")
+    assert not clean.sh("git reset --hard")
+    assert not clean.asked
+
+
+@pytest.mark.parametrize(("flags", "is_lost"), [("--init", False), ("--init --force", True)])
+def test_their_changes_in_a_submodule_that_is_updated(clean, flags, is_lost):
+    clean.git("clone", "-q", ".", "../rates")
+    clean.git("-c", "protocol.file.allow=always", "submodule", "add", "../rates", "rates")
+    clean.git("commit", "-m", "Add the rates")
+    clean.put({"rates/README.md": NOTES}).begin()
+    said = clean.sh(f"git submodule update {flags}")
+    assert ("«rates/README.md»" in clean.asked, bool(said)) == (is_lost, is_lost)
+    if is_lost:
+        clean.restore_as_told(said)
+    assert clean.text("rates/README.md") == NOTES

@@ -35,7 +35,7 @@ def test_it_lists_shows_and_restores_after_the_session_has_ended(lost):
     assert not (lost.path / "docs").exists()
     assert lost.restore("docs/visits.md").stdout == "Restored docs/visits.md (60 lines).\n"
     assert "already has that content" in lost.restore("docs/visits.md").stdout
-    assert "Nothing of yours" in lost.restore().stdout
+    assert "No restore point here holds lost work" in lost.restore().stdout
 
 
 def test_newer_work_that_it_replaces_can_be_brought_back(lost):

@@ -173,3 +173,9 @@ def test_it_is_copied_when_a_call_is_about_to_destroy_it(encrypted, command):
     encrypted.put({"vault.txt": NOTES.upper()}).begin().sh(command)
     encrypted.restore_as_told(encrypted.reply())
     assert encrypted.text("vault.txt") == NOTES.upper()
+
+
+def test_one_whose_size_is_another_was_more_than_touched(encrypted):
+    encrypted.program("refresh", "git checkout -- vault.txt").put({"vault.txt": NOTES * 2}).begin()
+    encrypted.sh("refresh")
+    assert "vault.txt had uncommitted work in it" in encrypted.reply().to_person

@@ -217,3 +217,29 @@ def test_a_project_that_is_reached_through_a_link(theirs, tmp_path):
     given = {"file_path": str(link / "docs/visits.md"), "content": "None.\n"}
     said = theirs.call("Write", given, lambda: theirs.put({"docs/visits.md": "None.\n"}) and "")
     assert said.to_person.endswith("selfsense restore docs/visits.md")
+
+
+def test_a_task_runner_shows_that_it_has_reset_their_file(theirs):
+    theirs.program("npm", "echo '> git checkout -- app'; git checkout -- app")
+    theirs.restore_as_told(theirs.sh("npm test"))
+    assert "exempt" in theirs.text("app/tax.py")
+
+
+def start_in_the_background(space, command):
+    given = {"command": command, "run_in_background": True}
+    space.call("Bash", given, lambda: "Command running in background with ID: b1")
+
+
+def test_a_loss_soon_after_any_job_has_started_is_a_fact_that_blames_nobody(theirs):
+    start_in_the_background(theirs, "sitegen")
+    theirs.run("rm -r docs")
+    assert not theirs.sh("touch app/cart.py")
+    said = theirs.reply()
+    assert "docs/visits.md had uncommitted work in it" in said.to_person
+    theirs.restore_as_told(said)
+
+
+def test_data_that_appears_soon_after_a_job_has_started_is_not_called_theirs(clean):
+    start_in_the_background(clean.begin(), "profiler")
+    clean.put({"trace.json": NOTES}).sh("rm trace.json")
+    assert not clean.asked

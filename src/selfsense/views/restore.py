@@ -26,7 +26,8 @@ HAPPENED = {
     "unknown": "changed or moved, and perhaps not lost,",
 }
 NOTHING_LOST = (
-    "Nothing of yours has been lost here. `selfsense restore --all` lists every saved version."
+    "No restore point here holds lost work of yours. "
+    "`selfsense restore --all` lists every saved version."
 )
 NO_REPOSITORY = "this is in no git repository, so there are no restore points."
 
@@ -81,9 +82,8 @@ def _meant_by(name: str, worktrees: list[Saved], found: Answer) -> list[tuple[Sa
     if lost:
         return _lost_in_a_folder(lost, found)
     what = "nothing has been lost in" if os.path.isdir(name) else "nothing is saved for"
-    found.refusals.append(
-        f"{what} {without_controls(name)}. `selfsense restore` lists what can be brought back."
-    )
+    shown = "this folder" if name == "." else without_controls(name)
+    found.refusals.append(f"{what} {shown}. `selfsense restore` lists what can be brought back.")
     return []
 
 

@@ -215,7 +215,7 @@ def _could(call: Call, change: Difference) -> bool:
     if call.kind == "other":
         is_able = _is_a_tool_for((*EDITING_TOOLS, *RUNNING_TOOLS), call)
         return is_able or file_name(change.path) in call.label
-    if call.writes == "byproducts" and change.before.id and change.after.id:
+    if call.writes == "byproducts" and change.before.id and change.after.id and not change.is_clean:
         from selfsense.readers.code.kinds import language_of
 
         return not language_of(change.path)  # tests do not edit source code

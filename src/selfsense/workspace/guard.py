@@ -6,7 +6,7 @@ import os
 from itertools import islice
 
 from selfsense.readers.shell.hazards import is_disposable
-from selfsense.workspace import history, paths
+from selfsense.workspace import history, jobs, paths
 from selfsense.workspace import version as versions
 from selfsense.workspace.causes import MANY_NEW
 from selfsense.workspace.look import give_to_person
@@ -21,12 +21,14 @@ if TYPE_CHECKING:
 
     from selfsense.model.loss import Loss
     from selfsense.workspace.places import Whereabouts
+    from selfsense.workspace.status import Change
     from selfsense.workspace.watch import Watch
     from selfsense.workspace.worktree import Worktree
 
 MOST_IN_A_FOLDER = 1000  # ignored files that are saved
 MOST_OUTPUT = 100  # of those, where the folder is a tool's
 MOST_LISTED = 2000
+MOST_COPIES = 20
 A_STASH = "a stash"
 
 
@@ -36,8 +38,8 @@ def loss_by(where: Whereabouts, watch: Watch, session_began: float) -> Loss:
     for risk in {(each.root, each.path, each.is_known): each for each in found.at_risk}.values():
         by_root.setdefault(risk.root, []).append(risk)
     watch.cover(by_root, keeps_all=True)
-    for root in by_root.keys() | found.stashes.keys():
-        guard = _Guard(found, watch, by_root.get(root, []), found.stashes.get(root, []))
+    for root in by_root.keys() | found.stashes.keys() | found.staged.keys():
+        guard = _Guard(found, watch, root, by_root.get(root, []))
         if paths.worktree_of(root):
             watch.within(root, guard.save_all)
         guard.note_the_rest()
@@ -50,25 +52,29 @@ def loss_by(where: Whereabouts, watch: Watch, session_began: float) -> Loss:
 class _Guard:
     """Of one worktree."""
 
-    def __init__(
-        self, found: Inspection, watch: Watch, risks: list[AtRisk], stashes: list[str]
-    ) -> None:
+    def __init__(self, found: Inspection, watch: Watch, root: str, risks: list[AtRisk]) -> None:
         self.loss = found.loss
         self.git = found.git  # which has asked about filters already
         self.is_stash_applied = found.earlier.applied_stash
         self.watch = watch
         self.risks = risks
-        self.stashes = stashes
+        self.going = {each for risk in risks for each in (risk.path, f"{risk.path}/")}
+        self.stashes = found.stashes.get(root, [])
+        self.staged = found.staged.get(root, [])
         self.made = set(watch.made)
+        self.paths_by_id: dict[str, list[str]] = {}
 
     def save_all(self, tree: Worktree) -> None:
         filtered = under_a_filter(self.git, tree.root, [risk.path for risk in self.risks])
+        self.paths_by_id = tree.paths_by_id() if self.risks else {}
         for risk in self.risks:
             self._save(tree, risk, risk.path in filtered)
         self.risks = []
         for commit in self.stashes:
             self._save_stash(tree, commit)
         self.stashes = []
+        if self.staged:
+            self._save_staged(tree)
 
     def _save(self, tree: Worktree, risk: AtRisk, is_filtered: bool) -> None:
         inside = _some_files_of(risk, MOST_IN_A_FOLDER + 1)
@@ -82,17 +88,27 @@ class _Guard:
         for path in inside:
             before, version = _saved(tree, risk, path, is_one_of_many=len(inside) > MOST_OUTPUT)
             version.is_filtered, version.is_ignored = is_filtered, risk.is_ignored
+            version.is_resized = risk.is_resized
             if not before.is_same_as(version) and not is_output:
                 self._settle_owner(tree, risk, path, before, version, len(inside))
-            if version.theirs and not tree.has_a_twin(path, version):
+            if version.theirs and not self._has_a_copy(tree, path, version):
                 self._note_theirs(risk, path, version, tree.keeps_copies)
+
+    def _has_a_copy(self, tree: Worktree, path: str, version: Version) -> bool:
+        """One that this call leaves, such as a backup that was made just before."""
+        alike = self.paths_by_id.get(version.id, [])[:MOST_COPIES]
+        left = [each for each in alike if not paths.is_among(each, self.going)]
+        found = (tree.peek(each, versions.status_of(tree.absolute(each))) for each in left)
+        return any(each.id == version.id for each in found) or tree.has_a_twin(path, version)
 
     def _settle_owner(
         self, tree: Worktree, risk: AtRisk, path: str, before: Version, now: Version, beside: int
     ) -> None:
         """It has changed unseen, along with so many others."""
         if not _came_during_a_call(tree, risk, path):
-            give_to_person(before, now)
+            change = Difference(path=path, before=before, after=now, is_untracked=not risk.in_head)
+            if not jobs.have_written(tree.view, change):
+                give_to_person(before, now, jobs.may_have_written(tree.view, change))
             return
         is_in_a_new_folder = risk.is_ignored and not paths.is_among(
             path, set(tree.view.ignored_before)
@@ -110,21 +126,19 @@ class _Guard:
             self.loss.unclear.append(self._name(risk.root, path))
 
     def _save_stash(self, tree: Worktree, commit: str) -> None:
-        from selfsense.workspace.lost import Judge
-
         held = history.of_stash(tree.git, tree.root, commit)[:MOST_IN_A_FOLDER]
-        tree.fetch([each.after for each in held])
-        judge = Judge(tree, [], [], going=self.stashes)
-        for each in held:
-            version = _stashed_version(tree, commit, each)
-            now = tree.peek(each.path, versions.status_of(tree.absolute(each.path)))
-            change = Difference(path=each.path, before=version, after=now, was_in_a_stash=True)
-            change.is_clean = now.id == each.before
-            if version.theirs and version.id != now.id and judge.loss_in(change, ""):
-                tree.keep(each.path, version)
-                tree.view.stashed[each.path] = version.packed()
-                if not self.is_stash_applied:
-                    self.loss.stashed.append(self._name(tree.root, each.path))
+        stashed = [(each, _stashed_version(tree, commit, each)) for each in held]
+        for path, version in _save_from_git(tree, stashed, going=self.stashes):
+            tree.view.stashed[path] = version.packed()
+            if not self.is_stash_applied:
+                self.loss.stashed.append(self._name(tree.root, path))
+
+    def _save_staged(self, tree: Worktree) -> None:
+        """The agent may have staged a file that it has changed, and is then undoing its own."""
+        theirs = [each for each in self.staged if each.path not in tree.view.originals]
+        staged = [(each, _as_theirs(each)) for each in theirs[:MOST_IN_A_FOLDER]]
+        names = [self._name(tree.root, path) for path, _ in _save_from_git(tree, staged, going=[])]
+        self.loss.files += [name for name in names if name not in self.loss.files]
 
     def note_the_rest(self) -> None:
         """Where no look is taken, only the ledger knows what is the agent's."""
@@ -159,13 +173,34 @@ def _saved(
     return known, version
 
 
-def _stashed_version(tree: Worktree, commit: str, held: history.Change) -> Version:
+def _save_from_git(
+    tree: Worktree, held: list[tuple[Change, Version]], going: list[str]
+) -> Iterator[tuple[str, Version]]:
+    """Those versions that hold work of theirs which is nowhere else. `going` are stashes."""
+    from selfsense.workspace.lost import Judge
+
+    tree.fetch([version.id for _, version in held])
+    judge = Judge(tree, [], [], going)
+    for each, version in held:
+        now = tree.peek(each.path, versions.status_of(tree.absolute(each.path)))
+        change = Difference(path=each.path, before=version, after=now)
+        change.is_clean = now.id == each.before
+        if version.theirs and version.id != now.id and judge.loss_in(change, ""):
+            tree.keep(each.path, version)
+            yield each.path, version
+
+
+def _stashed_version(tree: Worktree, commit: str, held: Change) -> Version:
     """A file in a stash is the person's, unless the agent is known to have put its own there."""
     view = tree.view
     if commit in view.own_stashes and held.path in view.stashed:
         return Version.unpacked(view.stashed[held.path])
     if commit in view.own_stashes and held.path in view.originals:
         return Version()
+    return _as_theirs(held)
+
+
+def _as_theirs(held: Change) -> Version:
     return Version(id=held.after, mode=int(held.mode, 8), theirs=held.after, base=held.before)
 
 

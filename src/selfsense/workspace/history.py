@@ -8,7 +8,7 @@ from selfsense.base import files
 from selfsense.base.processes import NoAnswer
 from selfsense.base.repository import repository_root
 from selfsense.workspace import version as versions
-from selfsense.workspace.status import MOST_NAMED, literally, real_id
+from selfsense.workspace.status import MOST_NAMED, Change, literally, real_id
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,14 +23,6 @@ LOG = ("log", "--format=", "-m", "--root", "--ignore-missing", *RAW)
 ALL_COMMITS = ("--exclude=refs/stash", "--all", "HEAD")
 RECENT_COMMITS = 50
 SUBMODULE = "160000"  # as a mode
-
-
-class Change:
-    """Of one file, by one commit."""
-
-    def __init__(self, line: str, path: str) -> None:
-        _, self.mode, before, after, _ = line.split()
-        self.path, self.before, self.after = path, real_id(before), real_id(after)
 
 
 def between(git: Git, root: str, old: str, new: str) -> dict[str, tuple[str, str]]:
@@ -119,5 +111,9 @@ def _held(changes: list[Change]) -> Held:
 
 def _changes_in(output: bytes) -> list[Change]:
     fields = iter(os.fsdecode(output).split("\0"))
-    found = [Change(field, next(fields, "")) for field in fields if field.lstrip().startswith(":")]
+    found = []
+    for field in fields:
+        if field.lstrip().startswith(":"):
+            _, mode, before, after, _ = field.split()
+            found.append(Change(next(fields, ""), mode, real_id(before), real_id(after)))
     return [each for each in found if each.mode != SUBMODULE]

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from selfsense.workspace.worktree import Difference, Worktree
 
 SECONDS_AT_WORK = 3600  # not every host says when one has ended
+SECONDS_STARTING = 300  # in which it is a suspect for what it does not name
 MOST_OUTPUTS = 40
 
 
@@ -54,9 +55,22 @@ def have_written(view: View, change: Difference) -> bool:
     return is_named and not language_of(change.path)
 
 
-def may_have_removed(view: View, change: Difference) -> bool:
+def may_have_written(view: View, change: Difference) -> bool:
+    if change.before.id or not _is_starting(view):
+        return False
+    from selfsense.workspace import clues
+
+    return not clues.is_usually_typed(change.path)
+
+
+def may_have_removed(view: View, change: Difference, is_in_a_turn: bool) -> bool:
     if not are_at_work(view):
         return False
     from selfsense.workspace import clues
 
-    return clues.show_a_removal(view.job_clues, change)
+    is_suspect = is_in_a_turn and view.job_clues.may_destroy and _is_starting(view)
+    return is_suspect or clues.show_a_removal(view.job_clues, change)
+
+
+def _is_starting(view: View) -> bool:
+    return time.time() - view.job_clues.at < SECONDS_STARTING

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 MOST_LOST = 1000
 MOST_UNCLAIMED = 60
+MOST_SOUGHT = 5  # lost files, and files in which their lines may have turned up
 FEW_LINES = 5
 
 
@@ -45,13 +46,12 @@ def take_baseline(tree: Worktree, made: set[str]) -> None:
 
 
 def give_to_person(before: Version, after: Version, is_unclear: bool = False) -> None:
-    """What has a filter may only have been touched, and so is never surely changed."""
+    """What has a filter may only have been touched, unless its size is another."""
     was_surely_theirs = bool(before.theirs) and not before.is_unclear
     after.theirs = after.id
     after.base = before.base if before.theirs else before.id
-    after.is_unclear = (is_unclear and not was_surely_theirs) or (
-        after.is_filtered and bool(after.base)
-    )
+    may_be_untouched = after.is_filtered and bool(after.base) and not after.is_resized
+    after.is_unclear = (is_unclear and not was_surely_theirs) or may_be_untouched
 
 
 class Comparison:
@@ -83,6 +83,8 @@ class Comparison:
             self._note_unclaimed(change, cause)
             if self.view.lost.get(change.path) == change.after.id:
                 self._note_return(change)
+        if self.view.lost:
+            self._note_returns_elsewhere([change for change, cause in explained if cause])
         self._find_losses(explained)
         self.event.edits = real_edits.hand_out(self.tree, self.causes, explained)
         return self.event
@@ -91,6 +93,16 @@ class Comparison:
         del self.view.lost[change.path]
         give_to_person(change.before, change.after)
         self.event.back.append(mask(self._name(change.path)))
+
+    def _note_returns_elsewhere(self, changes: list[Difference]) -> None:
+        """Code may be moved in two calls: first out of one file, and then into another."""
+        from selfsense.workspace.lost import new_home_of
+
+        for path, identity in list(self.view.lost.items())[-MOST_SOUGHT:]:
+            if home := new_home_of(self.tree, path, identity, changes[:MOST_SOUGHT]):
+                del self.view.lost[path]
+                give_to_person(home.before, home.after)
+                self.event.back.append(mask(self._name(path)))
 
     def _note_tree(self, change: Difference) -> None:
         """A report of a check, or the empty file made for our own output, is no part of it."""
@@ -174,7 +186,8 @@ class Comparison:
             after.take_owner_of(before)
             after.is_generated = cause is None or not cause.method
         else:
-            give_to_person(before, after, is_unclear=cause is not None and not cause.is_proven)
+            is_unclear = not cause.is_proven if cause else jobs.may_have_written(self.view, change)
+            give_to_person(before, after, is_unclear)
 
     def _is_the_agents(self, change: Difference, cause: Cause | None) -> bool:
         if cause is None or not cause.is_proven:
@@ -248,7 +261,7 @@ class Comparison:
         if lost.is_by_agent:
             return True
         is_suspect = cause is not None and cause.may_destroy
-        if not is_suspect and not jobs.may_have_removed(self.view, change):
+        if not is_suspect and not jobs.may_have_removed(self.view, change, bool(self.causes.calls)):
             return False
         # Another session may have made the file, and so may have deleted it.
         entries = self.tree.points.entries()
@@ -298,7 +311,8 @@ def _is_ordinary_work(lost: LostFile, change: Difference, cause: Cause | None) -
     if cause is None or lost.how != "discarded" or lost.lines >= FEW_LINES:
         return False
     # To correct a line or two of theirs may bring a file back to what git has.
-    is_by_a_fixer = cause.call.writes in ("byproducts", "generated") and not is_named
+    is_by_a_check = cause.call.writes == "byproducts" and not cause.is_aimed
+    is_by_a_fixer = (is_by_a_check or cause.call.writes == "generated") and not is_named
     return is_by_a_fixer or (cause.call.kind == "edit" and cause.method == "change")
 
 

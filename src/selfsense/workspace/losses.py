@@ -19,6 +19,7 @@ from selfsense.workspace.status import (
     UNTRACKED,
     WITH_IGNORED,
     WITH_UNTRACKED,
+    Change,
     Status,
     literally,
 )
@@ -46,6 +47,7 @@ class AtRisk:
         self.in_head = in_head
         self.is_ignored = is_ignored
         self.is_known = False  # the command is one of those that are known to destroy work
+        self.is_resized = False
 
 
 class Inspection:
@@ -56,6 +58,7 @@ class Inspection:
         self.loss = Loss()
         self.at_risk: list[AtRisk] = []
         self.stashes: dict[str, list[str]] = {}  # the commits of those that it drops, by worktree
+        self.staged: dict[str, list[Change]] = {}  # that only the index has, likewise
         self.unwatched: list[str] = []  # folders outside any repository that would be deleted
         self.folder = where.cwd
         try:
@@ -103,12 +106,20 @@ class Inspection:
             every = [
                 each for each in checkouts.worktrees(self.git, root) if each != main_checkout(root)
             ]
-        targets = command.operands[2:]
-        places = [paths.on_disk(os.path.join(self.folder, os.path.expanduser(t))) for t in targets]
-        named = [each for each in every if any(paths.is_within(each, place) for place in places)]
+        named = self._those_named(every, command)
         named = every if "--all" in command.args else named
         for checkout in (named or every)[:MOST_CHECKOUTS]:
             self._add_checkout(checkout, is_known=is_known and bool(named))
+
+    def _those_named(self, every: list[str], command: Command) -> list[str]:
+        targets = [os.path.expanduser(each) for each in command.operands[2:]]
+        places = [paths.on_disk(os.path.join(self.folder, each)) for each in targets]
+        return [each for each in every if any(paths.is_within(each, place) for place in places)]
+
+    def _reset_submodules(self, command: Command) -> None:
+        every = checkouts.submodules(self.git, paths.root_of(self.folder) or self.folder)
+        for root in (self._those_named(every, command) or every)[:MOST_CHECKOUTS]:
+            self._add(root, [], TRACKED_ONLY)
 
     def _add_checkout(self, root: str, is_known: bool) -> None:
         status = Status.asked(self.git, root, (WITH_UNTRACKED, WITH_IGNORED), [])
@@ -146,6 +157,8 @@ class Inspection:
             self._add(self.folder, targets, TRACKED_ONLY)
         elif command.verb == "stash":
             self._drop_stashes(targets)
+        elif command.verb == "submodule":
+            self._reset_submodules(command)
         elif command.verb in ("checkout", "switch", "restore") and "discard" in found:
             self._changes(command, self._restored_paths(command))
 
@@ -175,6 +188,8 @@ class Inspection:
             # Taking one side of a conflict is how it is resolved.
             if state != CONFLICTED and not (keeps_staged and state[1] == "."):
                 self._note(path, status, is_known=True)
+        if not keeps_staged and status.only_in_index:
+            self.staged.setdefault(status.root, []).extend(status.only_in_index)
 
     def _clean(self, command: Command, named: list[str]) -> None:
         takes_folders = command.has_flag("d") or named != ["."]
@@ -282,6 +297,7 @@ class Inspection:
         if not paths.is_byproduct(path) and os.path.lexists(os.path.join(root, path)):
             risk = AtRisk(root, path, status.in_head.get(path, ""), path not in status.states)
             risk.is_known = is_known
+            risk.is_resized = path in status.resized
             self.at_risk.append(risk)
 
 

@@ -132,6 +132,19 @@ class Judge:
             return gone if _is_most(gone, sample) else []
         if method != "change" and self._is_taken_over(change, gone):
             return gone
+        if lines.tokens_changed(old, new) == (set(), set()):
+            return []  # it has only been sorted, or laid out anew
+        gone = self._not_merely_edited(change, before, after, gone, method)
+        return gone if _is_most(gone, sample) else []
+
+    def _not_merely_edited(
+        self,
+        change: Difference,
+        before: list[bytes],
+        after: list[bytes],
+        gone: list[bytes],
+        method: str,
+    ) -> list[bytes]:
         some = lines.sample(before)
         is_rewritten = _is_most(lines.missing_from(some, after), some)
         if (
@@ -148,8 +161,8 @@ class Judge:
             added = lines.sample([line for line in after if line not in known])
             is_an_edit = method == "change" or not is_rewritten
             share = LIKE_IN_AN_EDIT if is_an_edit else LIKE_IN_A_REWRITE
-            gone = lines.without_a_like(gone, added, share)
-        return gone if _is_most(gone, sample) else []
+            return lines.without_a_like(gone, added, share)
+        return gone
 
     def _is_taken_over(self, change: Difference, gone: list[bytes]) -> bool:
         """However alike the two are, what is there now is not an edit of what was."""
@@ -316,13 +329,7 @@ class Judge:
 
     @cached_property
     def _paths_by_id(self) -> dict[str, list[str]]:
-        known = {path: each.split(" ")[1] for path, each in self.tree.stored.files.items()}
-        known |= {path: each.id for path, each in self.tree.fresh.items()}
-        found: dict[str, list[str]] = {}
-        for path, identity in known.items():
-            if identity:
-                found.setdefault(identity, []).append(path)
-        return found
+        return self.tree.paths_by_id()
 
     @cached_property
     def _in_recent_commits(self) -> Held:
@@ -343,6 +350,22 @@ class Judge:
             return history.in_all_commits(git, self.tree.asked_in, named) if named else {}
         except NoAnswer:
             return None
+
+
+def new_home_of(
+    tree: Worktree, path: str, lost: str, changes: list[Difference]
+) -> Difference | None:
+    """The other file that now has all the lines which that one has lost."""
+    others = [each for each in changes if each.path != path and each.after.id]
+    content = tree.content(lost) if others else None
+    if not content or lines.is_binary(content):
+        return None
+    kept = set(lines.of(tree.content_now(path) or b""))
+    gone = {line for line in lines.of(content) if line not in kept}
+    for each in others if gone else []:
+        if gone.issubset(lines.of(tree.content_now(each.path) or b"")):
+            return each
+    return None
 
 
 def _is_most(some: list[bytes], whole: list[bytes]) -> bool:

@@ -24,7 +24,14 @@ HEAD = "# branch.oid "
 UNTRACKED = "??"
 NO_FILE = "000000"  # as a mode
 MOST_NAMED = 500  # paths on one command line; past that, git is asked about all
-TIME_IN_INDEX = r"([^\0\n]+)\0.*\n +mtime: (\d+):(\d+)"
+AS_INDEXED = r"([^\0\n]+)\0.*\n +mtime: (\d+):(\d+)\n.*\n.*\n +size: (\d+)"
+
+
+class Change:
+    """Of one file, by a commit or in the index: the ids before and after."""
+
+    def __init__(self, path: str, mode: str, before: str, after: str) -> None:
+        self.path, self.mode, self.before, self.after = path, mode, before, after
 
 
 class Status:
@@ -34,6 +41,8 @@ class Status:
         self.states: dict[str, str] = {}  # two letters: in the index, and on the disk
         self.in_head: dict[str, str] = {}  # the id of what HEAD has there
         self.absent: set[str] = set()
+        self.resized: set[str] = set()  # under a filter, and so changed for certain
+        self.only_in_index: list[Change] = []  # staged, and changed again since
         self.ignored: list[str] = []  # a folder ends in a slash, and stands for all that is in it
 
     @classmethod
@@ -57,11 +66,14 @@ class Status:
             return
         only = literally(filtered) if len(filtered) <= MOST_NAMED else []
         listed = os.fsdecode(git.run(self.root, "ls-files", "-z", "--debug", "--", *only).output)
-        for path, seconds, nanoseconds in re.findall(TIME_IN_INDEX, listed):
-            on_disk = status_of(os.path.join(self.root, path)) if path in self.states else None
-            is_as_indexed = on_disk and on_disk.st_mtime_ns == int(seconds + nanoseconds.zfill(9))
-            if is_as_indexed and self.states[path] == ".M":
+        for path, seconds, nanoseconds, size in re.findall(AS_INDEXED, listed):
+            is_listed = self.states.get(path) == ".M"
+            if not (on_disk := status_of(os.path.join(self.root, path)) if is_listed else None):
+                continue
+            if on_disk.st_mtime_ns == int(seconds + nanoseconds.zfill(9)):
                 del self.states[path], self.in_head[path]
+            elif int(size) not in (0, on_disk.st_size):  # git writes 0 if it is unsure
+                self.resized.add(path)
 
     def _read(self, entry: str) -> None:
         kind = entry[:1]
@@ -72,8 +84,10 @@ class Status:
             self.ignored.append(entry[2:])
             self.absent.discard(entry[2:])
         elif kind == "1":
-            _, state, _, _, _, mode, in_head, _, path = entry.split(" ", 8)
+            _, state, _, _, staged_mode, mode, in_head, staged, path = entry.split(" ", 8)
             self._note_tracked(path, state, mode, in_head)
+            if "." not in state and real_id(staged):
+                self.only_in_index.append(Change(path, staged_mode, real_id(in_head), staged))
         elif kind == "u":
             _, _, _, _, _, _, mode, _, ours, _, path = entry.split(" ", 10)
             self._note_tracked(path, "UU", mode, ours)

@@ -34,6 +34,7 @@ class Version(Record):
     is_unclear: bool = False  # that work is protected as theirs, but a call may have made it
     is_ignored: bool = False
     is_filtered: bool = False
+    is_resized: bool = False  # against git's index; known only to the look that has read it
     is_generated: bool = False  # a program that the agent ran has written it
 
     def packed(self) -> str:

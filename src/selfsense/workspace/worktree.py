@@ -107,6 +107,7 @@ class Worktree:
             after = self.read(path, on_disk, path not in filtered, path in crowd)
             after.is_ignored = path not in status.states
             after.is_filtered = path in filtered
+            after.is_resized = path in status.resized
             in_head = moved[path][0] if path in moved else status.in_head.get(path, "")
             yield self._compare_listed(path, after, in_head, status)
 
@@ -283,6 +284,16 @@ class Worktree:
     def content_now(self, path: str) -> bytes | None:
         on_disk = versions.status_of(self.absolute(path))
         return versions.content_of(self.absolute(path), on_disk) if on_disk else b""
+
+    def paths_by_id(self) -> dict[str, list[str]]:
+        """Of the files that differ from HEAD."""
+        known = {path: each.split(" ")[1] for path, each in self.stored.files.items()}
+        known |= {path: each.id for path, each in self.fresh.items()}
+        found: dict[str, list[str]] = {}
+        for path, identity in known.items():
+            if identity:
+                found.setdefault(identity, []).append(path)
+        return found
 
     def has_a_twin(self, path: str, version: Version) -> bool:
         """The main checkout has that very content there, as with a `.env` that was copied in."""

@@ -167,7 +167,8 @@ def removes_a_checkout(command: Command) -> bool:
 def _discards_changes(command: Command) -> bool:
     if _is_git(command, "restore"):
         return command.has_flag("W", "--worktree") or not command.has_flag("S", "--staged")
-    if _is_git(command, "rm") or removes_a_checkout(command):
+    updates_submodules = _is_git(command, "submodule") and "update" in command.operands
+    if _is_git(command, "rm") or removes_a_checkout(command) or updates_submodules:
         return command.has_flag("f", "--force") and not command.has_flag("n", "--cached")
     if _is_git(command, "checkout", "switch") and command.has_flag(
         "f", "--force", "--discard-changes"
@@ -247,7 +248,7 @@ def _removal_globs() -> list[str]:
 
 
 def _discarding_globs() -> list[str]:
-    verbs = ("checkout", "restore", "switch", "worktree*remove", "deinit")
+    verbs = ("checkout", "restore", "switch", "worktree*remove", "submodule")
     return [*(f"*git*{verb}*" for verb in verbs), "*git*[!a-su-z]rm[!a-su-z]*-*f*"]
 
 
