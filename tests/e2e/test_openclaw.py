@@ -87,16 +87,16 @@ def test_in_a_chat_the_person_and_the_model_each_get_their_own(openclaw):
         assert not any(text in "".join(requests) for text in ("[P: GPR=", "last 8 h"))
 
 
-def test_an_explicit_never_blocks_a_call_and_a_rule_in_prose_warns(openclaw):
+def test_an_explicit_never_blocks_a_call_and_a_rule_in_prose_refuses_it_once(openclaw):
     (openclaw.workspace / "HARNESS.md").write_text("## House rules\n- never: touch\n")
     (openclaw.workspace / "AGENTS.md").write_text("Never run `mkdir`.\n")
     openclaw.load_assembled_plugin()
-    calls = [("exec", {"command": "touch denied"}), ("exec", {"command": "mkdir warned"})]
-    openclaw.turn("Tidy the imports", calls)
+    commands = ["touch denied", "mkdir once", "mkdir twice", "mkdir twice"]
+    openclaw.turn("Tidy the imports", [("exec", {"command": each}) for each in commands])
     assert "(HARNESS.md:2)" in openclaw.services.requests[1]
     assert "(AGENTS.md:1)" in openclaw.services.requests[2]
-    assert not (openclaw.workspace / "denied").exists()
-    assert (openclaw.workspace / "warned").exists()
+    made = [name for name in ("denied", "once", "twice") if (openclaw.workspace / name).exists()]
+    assert made == ["twice"]
 
 
 def test_their_notes_come_back_in_a_chat(openclaw):
@@ -221,6 +221,7 @@ def test_a_chat_with_no_approvals_stops_one_call_and_says_why(openclaw):
     with openclaw.gateway():
         shown = openclaw.say("Tidy the imports", [("exec", {"command": "mkdir made"}), "Done."])
         assert "this chat cannot ask you" in shown and not (openclaw.workspace / "made").exists()
-        openclaw.say("Go on", [("exec", {"command": "mkdir made"}), "Done."])
+        # From here on nobody can be asked, so it is refused once.
+        openclaw.say("Go on", [("exec", {"command": "mkdir made"})] * 2 + ["Done."])
     assert "(AGENTS.md:1)" in openclaw.services.requests[-1]
     assert (openclaw.workspace / "made").exists()

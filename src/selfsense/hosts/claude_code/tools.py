@@ -62,6 +62,7 @@ REFUSALS = (
     "Cancelled",
     "Interrupted by user",
     "PreToolUse:",
+    "⚠️ COGNITIVE STATE:",  # our own reason, which an older host passes on bare
 )
 EXIT_CODE = "Exit code "
 FAILURES = (
