@@ -233,10 +233,17 @@ def start_in_the_background(space, command):
 def test_a_loss_soon_after_any_job_has_started_is_a_fact_that_blames_nobody(theirs):
     start_in_the_background(theirs, "sitegen")
     theirs.run("rm -r docs")
-    assert not theirs.sh("touch app/cart.py")
     said = theirs.reply()
     assert "docs/visits.md had uncommitted work in it" in said.to_person
     theirs.restore_as_told(said)
+
+
+def test_but_not_if_they_delete_it_between_turns(theirs):
+    start_in_the_background(theirs, "sitegen")
+    theirs.reply()
+    theirs.run("rm -r docs")
+    assert not theirs.prompt()
+    assert not theirs.reply()
 
 
 def test_data_that_appears_soon_after_a_job_has_started_is_not_called_theirs(clean):

@@ -49,6 +49,7 @@ class Causes:
         self.began = began
         self.project = project
         self.folder = folder
+        self.is_in_a_turn = True  # the changes came while the agent was at work
         self.earlier = Call(kind="shell", label=EARLIER_COMMAND, writes="anything")
         self.loss_id = files.digest(f"{time.time()} {os.getpid()}")[:LOSS_ID_LENGTH]
         self.named: dict[str, Cause] = {}

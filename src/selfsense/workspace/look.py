@@ -261,7 +261,9 @@ class Comparison:
         if lost.is_by_agent:
             return True
         is_suspect = cause is not None and cause.may_destroy
-        if not is_suspect and not jobs.may_have_removed(self.view, change, bool(self.causes.calls)):
+        if not is_suspect and not jobs.may_have_removed(
+            self.view, change, self.causes.is_in_a_turn
+        ):
             return False
         # Another session may have made the file, and so may have deleted it.
         entries = self.tree.points.entries()

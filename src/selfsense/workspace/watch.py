@@ -72,6 +72,7 @@ class Watch:
     def at_rest(self, roots: list[str], is_new_turn: bool) -> list[Event]:
         """No call has run since the last look, but for those to which one is owed."""
         causes = Causes([], time.time(), self.project, self.project)
+        causes.is_in_a_turn = not is_new_turn
         return self._each(roots, causes, lambda tree: self._at_rest(tree, causes, is_new_turn))
 
     def after(self, calls: list[Call], began: float | None, folder: str) -> list[Event]:
