@@ -95,9 +95,10 @@ class _Guard:
                 self._note_theirs(risk, path, version, tree.keeps_copies)
 
     def _has_a_copy(self, tree: Worktree, path: str, version: Version) -> bool:
-        """One that this call leaves, such as a backup that was made just before."""
+        """One that the agent has made, as a backup, and that this call leaves."""
         alike = self.paths_by_id.get(version.id, [])[:MOST_COPIES]
-        left = [each for each in alike if not paths.is_among(each, self.going)]
+        made = [each for each in alike if each in tree.view.originals]
+        left = [each for each in made if not paths.is_among(each, self.going)]
         found = (tree.peek(each, versions.status_of(tree.absolute(each))) for each in left)
         return any(each.id == version.id for each in found) or tree.has_a_twin(path, version)
 
