@@ -19,8 +19,8 @@ MOST_FOLDERS = 5000
 def use_env_files_of(project: str) -> None:
     """From now on their values are masked."""
     env_files.begin([project])
-    env_files.add(_ignored_env_files(project) if os.path.isdir(project) else [])
-    env_files.add(_saved_env_files(project))
+    if os.path.isdir(project):
+        env_files.add(_ignored_env_files(project) + _saved_env_files(project))
 
 
 @lru_cache(maxsize=64)

@@ -104,7 +104,8 @@ def _stands_alone(text: str, start: int, end: int) -> bool:
 
 
 def _read_all() -> None:
-    found = [path for folder in _known.unread_folders for path in files.listing(folder)]
+    folders = filter(os.path.isdir, _known.unread_folders)  # a transcript may name anything
+    found = [path for folder in folders for path in files.listing(folder)]
     paths = [path for path in found if is_one(os.path.basename(path))] + _known.unread_files
     project = "".join(_known.unread_folders[:1])
     _known.unread_folders, _known.unread_files = [], []

@@ -62,7 +62,7 @@ def _is_like_one(word: str) -> bool:
     is_mixed = any(map(str.isdigit, inner)) or any(sign in inner for sign in SIGNS)
     if len(word) < SHORTEST or not word.isascii() or not is_mixed or word.startswith(("-", "$")):
         return False
-    is_a_name = "/" in word or "\\" in word or re.search(r"\.[A-Za-z_]|\d\.\d|^test_", word)
+    is_a_name = re.search(r"[/\\]|\.[A-Za-z_]|\d\.\d|^test_|^%\w+%$", word)
     is_a_hash = not inner.strip("0123456789abcdef-")
     is_a_term = re.fullmatch(r"[A-Z]{2,9}-\d{1,6}|[\d_.-]{1,30}[A-Za-z-]{0,12}", inner) or any(
         part in TERMS for part in re.split(r"[-_]", inner.lower())
