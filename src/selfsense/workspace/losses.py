@@ -21,6 +21,7 @@ from selfsense.workspace.status import (
     WITH_UNTRACKED,
     Change,
     Status,
+    ignored_among,
     literally,
 )
 
@@ -272,11 +273,10 @@ class Inspection:
                 for path in [*status.states, *status.ignored]
                 if "." in wanted or paths.is_among(path, wanted)
             ]
-            # Git names the ignored folder, though only a part of it may be meant.
-            ignored = set(status.ignored)
-            listed += [
-                path for path in inside if paths.is_among(os.path.dirname(path) + "/", ignored)
-            ]
+            # For a part of an ignored folder, `git status` names the whole, or nothing.
+            found = {path.rstrip("/") for path in listed}
+            deeper = [path for path in inside if "/" in path and path not in found]
+            listed += ignored_among(self.git, root, deeper)
             for path in dict.fromkeys(listed):
                 self._note(path, status, is_known)
 

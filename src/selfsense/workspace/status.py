@@ -110,6 +110,15 @@ def under_a_filter(git: Git, root: str, named: list[str]) -> set[str]:
     return {path for path, name in zip(fields[::3], fields[2::3]) if name in filters}
 
 
+def ignored_among(git: Git, root: str, named: list[str]) -> list[str]:
+    """Raises NoAnswer."""
+    if not named:
+        return []
+    given = "".join(f"./{path}\0" for path in named)  # so that none is read as a pattern
+    listed = os.fsdecode(git.run(root, "check-ignore", "-z", "--stdin", given=given).output)
+    return [path.removeprefix("./") for path in listed.split("\0") if path]
+
+
 def real_id(written: str) -> str:
     """Git writes zeros where there is no content."""
     return written if written.strip("0") else ""
