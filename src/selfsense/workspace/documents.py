@@ -30,29 +30,28 @@ def _saved_env_files(project: str) -> list[str]:
     if root is None:
         return []
     points = RestorePoints(main_checkout(root))
-    return [points.path_of(each.id) for each in points.entries() if env_files.is_one(each.path)][
-        ::-1
-    ]
+    latest_first = reversed(points.entries())
+    return [points.path_of(each.id) for each in latest_first if env_files.is_one(each.path)]
 
 
 @lru_cache(maxsize=64)  # a report reads many sessions of each project
 def _ignored_env_files(project: str) -> list[str]:
-    words = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", ":/")
-    try:
-        listed = Git(PATIENCE).ask(project, *words) or ""
-    except NoAnswer:
-        return []
-    return [os.path.join(project, path) for path in listed.split("\0") if env_files.is_one(path)]
+    listed = _listed(project, "--others", "--ignored", "--exclude-standard", "--directory", ":/")
+    return [os.path.join(project, path) for path in listed if env_files.is_one(path)]
 
 
 def folders_with_markdown(project: str) -> list[str]:
     """Below it, and not ignored. None where git cannot tell."""
-    words = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", "*/*.md")
-    try:
-        listed = Git(PATIENCE).ask(project, *words) or ""
-    except NoAnswer:
-        return []
+    listed = _listed(project, "--cached", "--others", "--exclude-standard", "--", "*/*.md")
     # A hidden folder, such as a host's own, belongs to the one above it.
-    folders = {f"/{os.path.dirname(path)}".partition("/.")[0][1:] for path in listed.split("\0")}
+    folders = {f"/{os.path.dirname(path)}".partition("/.")[0][1:] for path in listed}
     shown = sorted(filter(None, folders))
     return [os.path.join(project, os.path.normpath(each)) for each in shown[:MOST_FOLDERS]]
+
+
+def _listed(project: str, *options: str) -> list[str]:
+    """By `git ls-files`. Nothing where git cannot tell."""
+    try:
+        return (Git(PATIENCE).ask(project, "ls-files", "-z", *options) or "").split("\0")
+    except NoAnswer:
+        return []
