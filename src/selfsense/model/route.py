@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from selfsense.base.record import Record
 
+OTHER_VARIABLES = "it had other variables for its provider than are set here"
+
 
 class Route(Record):
     """It holds no address and no key."""

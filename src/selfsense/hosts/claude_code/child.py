@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import json
 import os
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from selfsense.base import files
 from selfsense.base.fields import mapping, mappings, string
 from selfsense.hosts.claude_code import provider
+from selfsense.model.route import OTHER_VARIABLES, Route
 from selfsense.review.model import Answer, Model, NoAnswer, program_of
-
-if TYPE_CHECKING:
-    from selfsense.model.route import Route
 
 SAFE_MODE = "--safe-mode"
 BEFORE_SAFE_MODE = ["--strict-mcp-config", "--disable-slash-commands"]
@@ -90,6 +88,6 @@ def find(model: str, route: Route) -> Model | None:
     child = Child([program, *OPTIONS, *named], (same or environments)[0] | VARIABLES, helpers)
     is_elsewhere = route.provider == provider.NOT_ANTHROPICS
     if not same or (is_elsewhere and not provider.leads_elsewhere(child.environment)):
-        obstacle = "it had other variables for its provider than are set here"
+        obstacle = OTHER_VARIABLES
     child.obstacle = obstacle
     return child

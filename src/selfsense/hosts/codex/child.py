@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import os
 import subprocess
-from typing import TYPE_CHECKING
 
 from selfsense.base import files
 from selfsense.base.fields import mapping, mappings, string
 from selfsense.hosts.codex import provider
+from selfsense.model.route import OTHER_VARIABLES, Route
 from selfsense.review.model import Answer, Model, program_of
-
-if TYPE_CHECKING:
-    from selfsense.model.route import Route
 
 OPTIONS = ("exec", "-", "--json", "--ephemeral", "--skip-git-repo-check", "-s", "read-only")
 FEATURES_OFF = """
@@ -80,7 +77,7 @@ def find(model: str, route: Route) -> Model | None:
     named = [f"--model={model or route.model}"] if model or route.model else []
     child = Child([program, *profile, *OPTIONS, *_as_options(settings), *named])
     if route.environment not in ("", provider.digest_of_variables()):
-        child.obstacle = "it had other variables for its provider than are set here"
+        child.obstacle = OTHER_VARIABLES
     return child
 
 
