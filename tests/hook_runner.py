@@ -34,6 +34,14 @@ class Hooks:
             "CLAUDE_PLUGIN_ROOT": str(REPOSITORY),
         }
 
+    def copy_plugin(self, folder):
+        """The hooks then run from a copy, whose bytecode no other test has made or can change."""
+        ignored = shutil.ignore_patterns("__pycache__")
+        for part in ("hooks", "src"):
+            shutil.copytree(REPOSITORY / part, folder / part, ignore=ignored)
+        self.env["CLAUDE_PLUGIN_ROOT"] = str(folder)
+        return folder
+
     def commands(self, event):
         return [
             handler["command"] for group in self.wiring.get(event, []) for handler in group["hooks"]

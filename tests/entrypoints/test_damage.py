@@ -49,11 +49,8 @@ def lived_in(tmp_path_factory):
     """A copy of the plugin, and a home with one of each file."""
     folder = tmp_path_factory.mktemp("damage")
     hooks = Hooks(folder)
-    for part in ("hooks", "src"):
-        ignored = shutil.ignore_patterns("__pycache__")
-        shutil.copytree(REPOSITORY / part, folder / "plugin" / part, ignore=ignored)
+    hooks.copy_plugin(folder / "plugin")
     python = hooks.env.pop("SELFSENSE_PYTHON")
-    hooks.env["CLAUDE_PLUGIN_ROOT"] = str(folder / "plugin")
     hooks.env["PATH"] = f"{python.rpartition('/')[0]}:{hooks.env['PATH']}"
     hooks.harness(HARNESS)
     hooks.fire("SessionStart", source="startup")

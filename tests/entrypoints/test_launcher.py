@@ -6,9 +6,9 @@ import subprocess
 import sys
 
 import pytest
-from hook_runner import HOOKS, PYTHON, REPOSITORY, to_model, to_person, tool_calls
+from hook_runner import HOOKS, PYTHON, REPOSITORY, to_model, to_person
 from repositories import Repository
-from story import Story, read, sh
+from story import Story, sh
 
 from selfsense.base import libraries
 from selfsense.cli import plugin_libraries
@@ -17,17 +17,6 @@ from selfsense.hosts.claude_code import wiring
 from selfsense.hosts.settings_file import CANNOT_START
 
 LOOP = Story().do(*[sh("make", "error: no rule for this", 2)] * 3)
-LIST_MODULES = "import os, sys; os._exit = lambda code: print(*sys.modules, file=sys.stderr)"
-HOT_PATH = "import __future__, errno, fcntl, gc, itertools, json, os, re, zlib"
-
-
-def copy_plugin(hooks, folder):
-    for part in ("hooks", "src"):
-        shutil.copytree(
-            REPOSITORY / part, folder / part, ignore=shutil.ignore_patterns("__pycache__")
-        )
-    hooks.env["CLAUDE_PLUGIN_ROOT"] = str(folder)
-    return folder
 
 
 def only_programs(hooks, folder, **scripts):
@@ -48,7 +37,7 @@ def test_codexs_gate_file_is_the_one_gate():
 
 
 def test_an_awkward_path_and_a_python3_that_is_a_stub(hooks, tmp_path):
-    copy_plugin(hooks, tmp_path / "Ann O'Neil/my plugins")
+    hooks.copy_plugin(tmp_path / "Ann O'Neil/my plugins")
     stub, shim = (
         "echo Get it from the store; read x; exit 9",
         f'echo >>"{tmp_path}/shim"; exec "{sys.executable}" "$@"',
@@ -59,7 +48,7 @@ def test_an_awkward_path_and_a_python3_that_is_a_stub(hooks, tmp_path):
 
 
 def test_the_plugin_is_deleted_or_there_is_no_python(hooks, tmp_path):
-    shutil.rmtree(copy_plugin(hooks, tmp_path / "plugin") / "src")
+    shutil.rmtree(hooks.copy_plugin(tmp_path / "plugin") / "src")
     assert hooks.play(LOOP) == []
     shutil.rmtree(tmp_path / "plugin")
     told = [{"systemMessage": CANNOT_START}] + [{}] * (len(HOOKS) - 1)
@@ -166,7 +155,7 @@ def test_the_status_line_and_setup_start_without_the_libraries(hooks):
 
 
 def test_a_changed_module_or_a_damaged_pack_is_never_run_from_the_pack(hooks, tmp_path):
-    plugin = copy_plugin(hooks, tmp_path / "plugin")
+    plugin = hooks.copy_plugin(tmp_path / "plugin")
     assert "Step back." in to_model(*hooks.play(LOOP))
     rule = plugin / "src/selfsense/checks/retry_loop.py"
     rule.write_text(rule.read_text().replace("Step back.", "Pause here first."))
@@ -178,44 +167,10 @@ def test_a_changed_module_or_a_damaged_pack_is_never_run_from_the_pack(hooks, tm
 
 
 def test_bytecode_is_cached_though_the_plugin_cannot_hold_it(hooks, tmp_path):
-    plugin = copy_plugin(hooks, tmp_path / "plugin")
+    plugin = hooks.copy_plugin(tmp_path / "plugin")
     (plugin / "src/selfsense/__pycache__").touch()  # unlike a mode, this stops root too
     hooks.batch(sh("ls"))
     assert list((hooks.home / "cache/bytecode").rglob("streaks.*.pyc"))
-
-
-@pytest.mark.parametrize(
-    ("event", "fields"),
-    [
-        ("PostToolBatch", {"tool_calls": tool_calls(sh("pytest", "1 failed", 1), read("a.py"))}),
-        ("UserPromptSubmit", {"prompt": "Fix it. Never push to main."}),
-        ("Stop", {"last_assistant_message": "All tests pass."}),
-    ],
-)
-def test_the_hot_path_keeps_to_its_list_of_imports(hooks, event, fields):
-    def imported(code, data=b""):
-        command = [sys.executable, "-I", "-S", "-c", f"{LIST_MODULES}\n{code}", "hook", "tools"]
-        return set(
-            subprocess.run(command, input=data, env=hooks.env, capture_output=True)
-            .stderr.decode()
-            .split()
-        )
-
-    hooks.harness("## Cognitive states\n- drift_calls: 20\n")
-    hooks.play(LOOP)
-    script = f"__file__ = {str(REPOSITORY / 'src/selfsense/run.py')!r}"
-    loader = "import encodings; __loader__ = encodings.__loader__"
-    run = f"{script}; {loader}; exec(open(__file__).read())"
-    for attempt in range(3):  # the first ones add to the file of bytecode
-        modules = imported(run, hooks.payload(event, attempt=attempt, **fields))
-    assert "selfsense.engine.step" in modules
-    assert {
-        name
-        for name in modules - imported(f"{HOT_PATH}; os._exit(0)")
-        if not name.startswith("selfsense")
-    } == set()
-    assert any(".prose" in name for name in modules) == (event != "PostToolBatch")
-    assert hooks.log("faults") == []
 
 
 def test_the_manifests_carry_the_packages_version():

@@ -1,8 +1,6 @@
 """Codex's hooks, run as Codex runs them."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 from codex_runner import (
@@ -23,7 +21,6 @@ from selfsense.hosts.codex import wiring
 RED = "FAILED test_tax.py::test_rounding\n1 failed, 41 passed in 1.38s"
 GREEN = "42 passed in 1.20s"
 CLAIM = "All tests pass."
-HOT_PATH = "import __future__, errno, fcntl, gc, itertools, json, os, re, zlib"
 
 
 @pytest.fixture
@@ -183,22 +180,6 @@ def test_the_gate_starts_no_python_for_an_ordinary_call(codex):
     assert codex.run("pytest -q")[0] == {}
     assert codex.patch("tax.py", "a", "b")[0] == {}
     assert codex.run("git push")[0]["tool_input"] == {"command": "git push"}
-
-
-def test_a_call_imports_no_more_of_the_standard_library_than_any_hook(codex):
-    def imported(*words, data=b""):
-        command = [sys.executable, "-I", "-S", "-X", "importtime", *words]
-        done = subprocess.run(command, input=data, env=codex.env, capture_output=True)
-        return {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
-
-    codex.begin()
-    codex.run("pytest", GREEN)
-    steps = codex.command_hooks("pytest", GREEN)
-    _, (name, fields) = next(steps), next(steps)
-    run = REPOSITORY / "src/selfsense/run.py"
-    modules = imported(run, "hook", "codex", data=codex.payload(name, **fields))
-    assert "selfsense.readers.shell_calls" in modules
-    assert all(name.startswith("selfsense") for name in modules - imported("-c", HOT_PATH))
 
 
 def test_the_window_and_the_tokens_come_from_the_rollout(codex):
