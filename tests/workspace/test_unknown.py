@@ -167,7 +167,15 @@ def test_one_that_is_stashed(encrypted):
 
 
 @pytest.mark.parametrize(
-    "command", ["git checkout vault.txt", "echo x > vault.txt", "rm vault.txt"]
+    "command",
+    [
+        "git checkout vault.txt",
+        "echo x > vault.txt",
+        "rm vault.txt",
+        "git stash && git stash drop",
+        "git stash push -- vault.txt; git stash clear",
+        "git stash && git stash pop && git reset --hard",
+    ],
 )
 def test_it_is_copied_when_a_call_is_about_to_destroy_it(encrypted, command):
     encrypted.put({"vault.txt": NOTES.upper()}).begin().sh(command)

@@ -135,11 +135,24 @@ class Inspection:
         commits = history.stashes(self.git, root) if root else []
         digits = "".join(filter(str.isdecimal, "".join(targets[1:])))
         # A stash that the line has made first is the one on top.
-        position = int(digits[:6] or 0) - self.earlier.made_stash
+        position = int(digits[:6] or 0) - bool(self.earlier.stash)
+        if targets[0] == "clear" or position < 0:
+            self._drop_new_stash()
         if targets[0] == "drop":
             commits = commits[position : position + 1] if position >= 0 else []
         if root and commits:
             self.stashes.setdefault(root, []).extend(commits)
+
+    def _drop_new_stash(self) -> None:
+        """Git does not have it yet, so the files that will go into it are saved."""
+        stashing = self.earlier.stash
+        if stashing is None or self.earlier.applied_stash:
+            return
+        named = stashing.args[stashing.args.index("--") + 1 :] if "--" in stashing.args else []
+        takes_new = stashing.has_flag("ua", "--include-untracked", "--all")
+        status = self._status(self.folder, named, WITH_UNTRACKED if takes_new else TRACKED_ONLY)
+        for path in status.states:
+            self._note(path, status, is_known=False)
 
     def _inspect(self, command: Command, found: set[str]) -> None:
         self.folder = self.where.absolute(command.works_in())
@@ -178,7 +191,7 @@ class Inspection:
         return EVERYTHING if is_forced and not named else named
 
     def _changes(self, command: Command, named: list[str]) -> None:
-        if not named or self.earlier.saved_changes:
+        if not named or self.earlier.saved_changes or self.earlier.stash:
             return
         # Staged new files go too.
         takes_new = self.earlier.staged_all and named == EVERYTHING

@@ -13,10 +13,10 @@ class PrecedingCommands:
     def __init__(self) -> None:
         self.staged_all = False
         self.unstaged = False
-        self.saved_changes = False  # in a stash, a commit or a patch
+        self.saved_changes = False  # in a commit or a patch
         self.kept_head = False  # under a new branch or tag
         self.merged: list[str] = []
-        self.made_stash = False
+        self.stash: Command | None = None  # that has made one, which is still there
         self.applied_stash = False
         self.fetched = False
         self.rebased = False  # so what was fetched has been taken in
@@ -34,9 +34,7 @@ class PrecedingCommands:
         elif command.verb == "diff":
             self.saved_changes |= bool(command.writes)
         elif command.verb == "stash":
-            self.made_stash |= effects.stash_action(command) == "push"
-            self.saved_changes |= self.made_stash
-            self.applied_stash |= targets[:1] == ["apply"]
+            self._note_stash(command)
         elif command.verb in ("reset", "restore"):
             self.unstaged |= command.verb == "reset" or command.has_flag("S", "--staged")
         elif command.verb in ("branch", "tag"):
@@ -47,3 +45,9 @@ class PrecedingCommands:
             )
         elif command.verb in ("merge", "cherry-pick", "rebase"):
             self.merged += targets
+
+    def _note_stash(self, command: Command) -> None:
+        action = effects.stash_action(command)
+        self.applied_stash |= action == "apply"
+        if action in ("push", "pop"):
+            self.stash = command if action == "push" else None
