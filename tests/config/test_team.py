@@ -54,6 +54,12 @@ def test_without_the_libraries_plain_settings_apply_and_the_rest_is_told_each_se
         assert "not applied" not in to_person(hooks.batch(sh("ls")))
 
 
+def test_without_the_libraries_a_fence_that_hides_settings_is_named(no_libraries):
+    no_libraries.harness("# Notes\n```sh\nmake\n## Proprioception\n- unattended: deny\n")
+    told = new_session(no_libraries, "first", attended=True)
+    assert "HARNESS.md:2: this code fence is never closed" in told
+
+
 def test_without_the_libraries_the_everyday_commands_work(no_libraries):
     hooks = no_libraries
     hooks.play(LOOP)

@@ -48,9 +48,7 @@ def parse(text: str) -> Harness:
             harness.sections.append(Section(section.name, section.heading_end, entries))
         else:
             harness.problems += _strays(section.lines())
-    if (last := sections.left_open(found)) and last.kind == "fence":
-        problem = "this code fence is never closed, so no heading after it is read"
-        harness.problems.append((last.line - 1, problem))
+    harness.problems += sections.unclosed_fence(found)
     return harness
 
 

@@ -55,8 +55,9 @@ def _read(path: str, personal: bool) -> tuple[Changes, list[str]]:
     except (OSError, ValueError) as error:
         return {}, [f"{path}: not read: {error}"]
     changes: Changes = {}
-    problems = []
-    for section in sections.sections(text):
+    found = sections.sections(text)
+    problems = [f"{path}:{line}: {problem}" for line, problem in sections.unclosed_fence(found)]
+    for section in found:
         block = section.name if section.name in locate.BLOCKS else ""
         if block in locate.OPT_IN_BLOCKS:
             changes.setdefault(block, {"enabled": True})

@@ -58,6 +58,14 @@ def left_open(found: list[Section]) -> Block | None:
     return next((block for block in found[-1].blocks[-1:] if block.is_left_open), None)
 
 
+def unclosed_fence(found: list[Section]) -> list[tuple[int, str]]:
+    """As a problem with its line, if there is one."""
+    last = left_open(found)
+    if last is None or last.kind != "fence":
+        return []
+    return [(last.line - 1, "this code fence is never closed, so no heading after it is read")]
+
+
 def _as_meant(block: Block) -> list[Block]:
     """Markdown takes all the lines above a `---` for a heading, and a key after a `#` too."""
     if block.kind != "heading":
