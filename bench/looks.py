@@ -9,7 +9,9 @@ import os
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
+from statistics import median
 
 from speed import (
     REPLY,
@@ -29,6 +31,8 @@ from speed import (
 
 SIZES = ((500, 0), (5_000, 0), (50_000, 0), (5_000, 10_000), (50_000, 10_000))
 THEIR_FILES = 5
+BARE_START = [sys.executable, "-I", "-S", "-c", "pass"]
+TABLE_ROWS = (3_500, 7_000, 14_000, 28_000)
 
 
 def source():
@@ -88,8 +92,7 @@ def turn(hooks, number):
         "reply": lambda: event(hooks, "Stop", slice(1), last_assistant_message=REPLY),
     }
     order = "prompt grep read read edit tests read edit script grep tests reply".split()
-    bare = [sys.executable, "-I", "-S", "-c", "pass"]
-    return [pair for kind in order for pair in ((kind, kinds[kind]()), ("start", cpu(bare)))]
+    return [pair for kind in order for pair in ((kind, kinds[kind]()), ("start", cpu(BARE_START)))]
 
 
 def measure(hooks, rounds):
@@ -109,6 +112,26 @@ def measure(hooks, rounds):
     return figures
 
 
+def regenerated_table(folder, rows):
+    """After a red run, a script gives each row another value. Returns the cost of that call."""
+    hooks = project(folder, 100, 0)
+    path = hooks.project / "src/rates.py"
+
+    def generate(step):
+        path.write_text("".join(f"RATES[{row}] = {row * step}\n" for row in range(rows)))
+
+    generate(1)
+    event(hooks, "SessionStart", source="resume")
+    red = sh("pytest", "E   assert 12 == 14\nFAILED test_rates.py::test_all\n1 failed in 1s", 1)
+    costs = []
+    for step in range(2, 7):
+        call(hooks, red)
+        seconds = call(hooks, sh("python generate.py src/rates.py"), partial(generate, step))
+        costs.append(seconds / cpu(BARE_START))
+    assert not hooks.log("faults"), "a hook that fails is fast for the wrong reason"
+    return median(costs)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=20, help="turns in each repository")
@@ -120,6 +143,11 @@ def main():
             figures = measure(project(Path(name, "bench"), *SIZES[row]), args.rounds)
         shown = "  ".join(f"{kind} {figure:.1f}" for kind, figure in figures.items())
         print("{:6,} files, {:6,} untracked:".format(*SIZES[row]), shown)
+    for rows in TABLE_ROWS if args.sizes is None else ():
+        with tempfile.TemporaryDirectory() as name:
+            os.environ["HOME"] = name
+            cost = regenerated_table(Path(name, "bench"), rows)
+        print(f"A table of {rows:6,} rows, regenerated after a red run: {cost:.0f}")
 
 
 if __name__ == "__main__":

@@ -150,3 +150,15 @@ def test_another_sessions_edit_is_not_this_ones(clean):
     clean.call("Bash", {"command": "./build.sh"}, while_the_other_session_edits)
     assert clean.hooks.json("receipt", "--session", "s2")["changed"] == []
     assert "app/tax.py" in clean.sh("git checkout -- .").to_person
+
+
+def test_a_large_table_that_is_regenerated_after_a_red_run_is_one_ordinary_edit(clean):
+    """`bench/looks.py` shows that its cost grows in line with the table."""
+    clean.program("generate", 'seq 14000 | sed "s/.*/RATES[&] = &$1/"')
+    clean.run("generate > app/rates.py && git add -A")
+    clean.git("commit", "-m", "Add the rates")
+    clean.program("pytest", "echo 'E   assert 12 == 120'; echo '1 failed in 1s'; exit 1")
+    clean.begin().sh("pytest")
+    assert not clean.sh("generate 0 > app/rates.py")
+    assert list(clean.changed()) == ["app/rates.py"]
+    assert [run["result"] for run in clean.hooks.json("receipt")["runs"]] == ["failed"]
