@@ -9,6 +9,7 @@ import shlex
 from selfsense.base.display import clip, count, quote
 from selfsense.base.secrets.masking import mask
 from selfsense.model.finding import Finding
+from selfsense.model.loss import HAPPENED
 from selfsense.readers.languages.english.permission_words import REMAKING
 from selfsense.readers.prose.permissions import asking_clauses
 from selfsense.readers.prose.words import spaced
@@ -27,12 +28,6 @@ LONGEST_PATH = 200
 SHORT_PATH = 50  # so that a line of the receipt has room for its command
 LONGEST_COMMAND = 70
 MOST_SUBJECTS = 20
-HAPPENED = {
-    "deleted": "was deleted",
-    "replaced": "was replaced",
-    "discarded": "was reset to what git has",
-    "dropped": "went with a stash",
-}
 
 
 def alarm(facts: Facts, lost: list[LostFile], approved_call: int, number: int) -> Finding:
@@ -68,7 +63,7 @@ def fact(lost: list[LostFile], number: int) -> Finding:
     if len(lost) > 1:
         what = f"Uncommitted work in {names[0]} and {count(len(lost) - 1, 'other file')} was lost."
     else:
-        what = f"{names[0]} had uncommitted work in it, and {HAPPENED[lost[0].how]}."
+        what = f"{names[0]} had uncommitted work in it, and was {HAPPENED[lost[0].how]}."
     return Finding(
         key=f"fact {number}",
         signal=what,
@@ -100,7 +95,7 @@ def _what_happened(lost: list[LostFile], named: Callable[[str], str], whose: str
     first = lost[0]
     if len(lost) == 1:
         work = count(first.lines, "line") if first.lines else "uncommitted work"
-        return f"{named(first.path)}, {work} of {whose}, {HAPPENED[first.how]}."
+        return f"{named(first.path)}, {work} of {whose}, was {HAPPENED[first.how]}."
     listed = ", ".join(named(each.path) for each in lost[:NAMED])
     more = f" and {len(lost) - NAMED} more" if len(lost) > NAMED else ""
     return f"Uncommitted work of {whose} in {count(len(lost), 'file')} was lost: {listed}{more}."

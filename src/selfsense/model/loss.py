@@ -8,6 +8,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
+# What each `LostFile.how` is called, after "was".
+HAPPENED = {
+    "deleted": "deleted",
+    "replaced": "replaced",
+    "discarded": "reset to what git has",
+    "dropped": "dropped with a stash",
+    "unknown": "changed or moved, and perhaps not lost,",
+}
+
 
 class Loss(Record):
     """As git tells it, before the call."""

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from selfsense.base.display import age, count, without_controls
 from selfsense.base.repository import repository_root
 from selfsense.base.user_files import Unusable
+from selfsense.model.loss import HAPPENED
 from selfsense.workspace import lines, paths, restoring
 from selfsense.workspace.restore_points import Entry
 from selfsense.workspace.restoring import Saved
@@ -18,13 +19,6 @@ from selfsense.workspace.restoring import Saved
 SHOWN_ID = 10
 SHORTEST_ID = 4
 MOST_LISTED = 50
-HAPPENED = {
-    "deleted": "deleted",
-    "replaced": "replaced",
-    "discarded": "reset to what git has",
-    "dropped": "dropped with a stash",
-    "unknown": "changed or moved, and perhaps not lost,",
-}
 NOTHING_LOST = (
     "No restore point here holds lost work of yours. "
     "`selfsense restore --all` lists every saved version."
