@@ -7,10 +7,6 @@ import time
 
 from selfsense.base import processes
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
 # A repository's own settings must not be able to start a program, or to dress up the output.
 SETTINGS = (
     "core.fsmonitor=false",
@@ -38,7 +34,7 @@ class Git:
         self._filters: dict[str, list[str]] = {}
 
     def run(self, folder: str, *words: str, given: str = "") -> processes.Finished:
-        command = ["git", "-C", folder, *_as_options(SETTINGS), *words]
+        command = ["git", "-C", folder, *processes.each_after("-c", SETTINGS), *words]
         began = time.monotonic()
         try:
             return processes.run(
@@ -66,8 +62,5 @@ class Git:
         names = self.filters(folder)
         if any("=" in name for name in names):
             raise processes.NoAnswer("it has a filter that cannot be switched off")
-        return _as_options([f"filter.{name}.{switch}" for name in names for switch in FILTER_OFF])
-
-
-def _as_options(settings: Sequence[str]) -> list[str]:
-    return [word for setting in settings for word in ("-c", setting)]
+        settings = [f"filter.{name}.{switch}" for name in names for switch in FILTER_OFF]
+        return processes.each_after("-c", settings)

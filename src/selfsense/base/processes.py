@@ -6,8 +6,13 @@ import os
 import select
 import sys
 import time
+from functools import cache
 
 from selfsense.base.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
 CHUNK = 65_536
 PIPE_BYTES = 16_000
@@ -103,6 +108,12 @@ else:
         return list(map(bytes, read.values()))
 
 
+def each_after(flag: str, values: Iterable[str]) -> list[str]:
+    """For a flag that is given once for each value."""
+    return [word for value in values for word in (flag, value)]
+
+
+@cache  # the host's provider and its window are both read from its command line
 def parent_and_command_line(process: str) -> tuple[str, str]:
     """Of a process, by its id. Nothing where there is no `ps`, as on Windows."""
     try:

@@ -7,6 +7,7 @@ import subprocess
 
 from selfsense.base import files
 from selfsense.base.fields import mapping, mappings, string
+from selfsense.base.processes import each_after
 from selfsense.hosts.codex import provider
 from selfsense.model.route import OTHER_VARIABLES, Route
 from selfsense.review.model import Answer, Model, program_of
@@ -39,7 +40,7 @@ class Child(Model):
         # A name may have a dot in it, so they are given as one table.
         servers = ",".join(f"{_quoted(name)}={{enabled=false}}" for name in self._servers(folder))
         settings = [f"model_instructions_file={_quoted(path)}", f"mcp_servers={{{servers}}}"]
-        return [*self.words, *_as_options(settings)]
+        return [*self.words, *each_after("-c", settings)]
 
     def _servers(self, folder: str) -> list[str]:
         """Each would be started, and would lend its tools."""
@@ -75,7 +76,7 @@ def find(model: str, route: Route) -> Model | None:
     settings += [f"model_provider={_quoted(route.provider)}"] if route.provider else []
     profile = [f"--profile={route.profile}"] if route.profile else []
     named = [f"--model={model or route.model}"] if model or route.model else []
-    child = Child([program, *profile, *OPTIONS, *_as_options(settings), *named])
+    child = Child([program, *profile, *OPTIONS, *each_after("-c", settings), *named])
     if route.environment not in ("", provider.digest_of_variables()):
         child.obstacle = OTHER_VARIABLES
     return child
@@ -83,7 +84,3 @@ def find(model: str, route: Route) -> Model | None:
 
 def _quoted(text: str) -> str:
     return files.to_json(text).decode()
-
-
-def _as_options(settings: list[str]) -> list[str]:
-    return [word for each in settings for word in ("-c", each)]
