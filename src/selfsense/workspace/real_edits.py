@@ -29,9 +29,7 @@ def hand_out(
     """Give each call the edits that it is proven to have made. Returns the others, to code."""
     # What git ignores is saved and no more. It may hold secrets, so its text goes nowhere else.
     explained = [pair for pair in explained if not pair[0].is_ignored]
-    changed = {tree.absolute(change.path): cause for change, cause in explained}
-    for call in causes.calls:
-        call.edits = [edit for edit in call.edits if _stands(tree, causes, call, edit, changed)]
+    _drop_disproved(tree, causes, explained)
     made = [(change, cause) for change, cause in explained if cause and _is_own(change, cause)]
     tree.fetch([change.before.id for change, _ in made[:MOST_READ] if change.after.id])
     for position, (change, cause) in enumerate(made[:MOST_EDITS]):
@@ -47,18 +45,24 @@ def hand_out(
     return [edit_of(others[name], name, None) for name in to_code]
 
 
-def _stands(
-    tree: Worktree, causes: Causes, call: Call, edit: Edit, changed: dict[str, Cause | None]
-) -> bool:
+def _drop_disproved(
+    tree: Worktree, causes: Causes, explained: list[tuple[Difference, Cause | None]]
+) -> None:
     """What a call's words say is kept only where git has nothing better."""
-    path = causes.absolute(call, edit.path, follows_link=edit.kind != "delete")
-    if edit.is_real or "$" in path or paths.worktree_of(path) != tree.root:
-        return True
-    if path in changed:
-        cause = changed[path]
-        return cause is None or cause.is_shared
+    changed = {tree.absolute(change.path): cause for change, cause in explained}
     ignored = {f"{each.rstrip('/')}/" for each in tree.view.ignored}
-    return call.kind == "edit" or paths.is_among(f"{paths.relative(path, tree.root)}/", ignored)
+
+    def stands(call: Call, edit: Edit) -> bool:
+        path = causes.absolute(call, edit.path, follows_link=edit.kind != "delete")
+        if edit.is_real or "$" in path or paths.worktree_of(path) != tree.root:
+            return True
+        if path in changed:
+            cause = changed[path]
+            return cause is None or cause.is_shared
+        return call.kind == "edit" or paths.is_among(f"{paths.relative(path, tree.root)}/", ignored)
+
+    for call in causes.calls:
+        call.edits = [edit for edit in call.edits if stands(call, edit)]
 
 
 def _is_own(change: Difference, cause: Cause) -> bool:
