@@ -42,6 +42,15 @@ class Looks:
     def problems(self) -> list[str]:
         return self.watch.problems if self.watch else []
 
+    def branch(self) -> str:
+        """The project's. Git is asked only if no look of this hook has seen it."""
+        seen = self.watch.branches if self.watch else {}
+        if branch := seen.get(repository_root(os.path.realpath(self.hook.project)) or ""):
+            return branch
+        from selfsense.workspace.checkouts import current_branch
+
+        return current_branch(self.hook.project)
+
     def before(self, events: list[Event]) -> list[Event]:
         """What was found, to go in front of these events. Their calls get their real edits."""
         found = self._for(events)

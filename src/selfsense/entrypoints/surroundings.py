@@ -60,7 +60,7 @@ def _calls_in(event: Event) -> list[Call]:
 def _add_surroundings(event: Event, looks: Looks, has_rules: bool) -> None:
     hook, session = looks.hook, looks.session
     if isinstance(event, (Start, Prompt, Reply)) and repository_root(hook.project):
-        _note_branch(session, hook.project)
+        _note_branch(session, looks.branch())
     if isinstance(event, (Calls, Delegated)):
         _after_calls(event.calls, hook, session, has_rules)
     elif isinstance(event, Intent) and not event.done:
@@ -73,10 +73,8 @@ def _add_surroundings(event: Event, looks: Looks, has_rules: bool) -> None:
         _add_what_is_on_disk(event, hook, session)
 
 
-def _note_branch(session: Session, project: str) -> None:
-    from selfsense.workspace.checkouts import current_branch
-
-    if branch := current_branch(project):
+def _note_branch(session: Session, branch: str) -> None:
+    if branch:
         session.branches = merge(session.branches, [branch], MOST_BRANCHES)
 
 

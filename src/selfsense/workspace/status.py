@@ -21,6 +21,7 @@ WITH_HEAD = ("--branch", "--no-ahead-behind")
 WITH_UNTRACKED = "--untracked-files=all"
 WITH_IGNORED = "--ignored=matching"
 HEAD = "# branch.oid "
+BRANCH = "# branch.head "
 UNTRACKED = "??"
 NO_FILE = "000000"  # as a mode
 MOST_NAMED = 500  # paths on one command line; past that, git is asked about all
@@ -38,6 +39,7 @@ class Status:
     def __init__(self, root: str) -> None:
         self.root = root
         self.head = ""  # none before the first commit
+        self.branch = ""
         self.states: dict[str, str] = {}  # two letters: in the index, and on the disk
         self.in_head: dict[str, str] = {}  # the id of what HEAD has there
         self.absent: set[str] = set()
@@ -91,8 +93,14 @@ class Status:
         elif kind == "u":
             _, _, _, _, _, _, mode, _, ours, _, path = entry.split(" ", 10)
             self._note_tracked(path, "UU", mode, ours)
-        elif kind == "#" and entry.startswith(HEAD) and not entry.endswith("(initial)"):
+        elif kind == "#":
+            self._read_header(entry)
+
+    def _read_header(self, entry: str) -> None:
+        if entry.startswith(HEAD) and not entry.endswith(" (initial)"):
             self.head = entry.removeprefix(HEAD)
+        elif entry.startswith(BRANCH) and not entry.endswith(" (detached)"):
+            self.branch = entry.removeprefix(BRANCH)
 
     def _note_tracked(self, path: str, state: str, mode: str, in_head: str) -> None:
         self.states[path] = state

@@ -49,6 +49,7 @@ class Watch:
         self.is_given_up: Callable[[LostFile], bool] = lambda _: False  # they asked for that loss
         self.last_look = 0.0  # by this very agent; the views are shared with the others
         self.trees: dict[str, str] = {}  # what stands for all the files of each, at the last look
+        self.branches: dict[str, str] = {}  # likewise
         self.problems: list[str] = []
         self.env_files: list[str] = []  # that git ignores; their values are masked
         self.owes_a_look = False
@@ -128,6 +129,7 @@ class Watch:
 
     def _note(self, tree: Worktree) -> None:
         view = tree.view
+        self.branches[tree.root] = tree.branch
         self.owes_a_look |= bool(view.owed) or jobs.are_at_work(view)
         self.trees[tree.root] = (
             f"{view.tree:x}" if view.has_baseline and not tree.stored.is_new else ""

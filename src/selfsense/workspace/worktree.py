@@ -68,6 +68,7 @@ class Worktree:
         self.fresh: dict[str, Version] = {}  # those that this look has read
         self.entries: list[Entry] = []  # for the journal, besides those
         self.from_git: dict[str, bytes] = {}
+        self.branch = ""  # if this look has asked
 
     def differences(self, only: list[str] | None = None) -> list[Difference]:
         """Save each file that differs from HEAD, and then compare. Raises NoAnswer."""
@@ -89,6 +90,7 @@ class Worktree:
             return Status(self.root)
         options = (*WITH_HEAD, WITH_UNTRACKED, WITH_IGNORED)
         status = Status.asked(self.git, self.root, options, literally(only or []))
+        self.branch = status.branch
         for path, identity in self.view.hidden.items():
             if not only or path in only:
                 status.states.setdefault(path, ".M")
