@@ -127,3 +127,34 @@ def test_a_value_that_is_typed_first_and_saved_afterwards(hooks):
     stored = "".join(path.read_text() for path in hooks.home.glob("sessions/*.json"))
     assert "for the mailer" in stored
     assert LATE not in stored
+
+
+PASSWORD = "Tr0ub4dor&3"
+USING_IT = [sh(f"./smoke pat '{PASSWORD}'", f"error: pat/{PASSWORD} is refused.", 1)] * 3
+
+
+def test_a_typed_password_is_known_again_where_the_agent_uses_it(hooks, model):
+    story = Story(f"The password is {PASSWORD}. Try the seeded user").do(*USING_IT)
+    made = all_that_we_make(hooks, model, story.reply(f"I tried {PASSWORD}. All tests pass."))
+    assert "./smoke pat" in made
+    assert "Tr0ub4dor" not in made
+
+
+def test_and_in_a_subagents_first_call(hooks):
+    hooks.fire("UserPromptSubmit", prompt=f"The password is {PASSWORD}")
+    hooks.batch(*USING_IT, agent_id="a1")
+    assert "./smoke pat" in hooks.everything_stored()
+    assert "Tr0ub4dor" not in hooks.everything_stored()
+
+
+@pytest.mark.parametrize(
+    ("question", "is_masked"), [("What is the password?", True), ("Which build is it?", False)]
+)
+def test_the_cue_may_be_in_the_agents_question(hooks, model, question, is_masked):
+    story = Story().reply(question).prompt(f"It is {PASSWORD}").do(edit("a.py")).reply("Done.")
+    assert ("Tr0ub4dor" not in all_that_we_make(hooks, model, story)) == is_masked
+
+
+def test_a_password_that_is_a_plain_word_is_masked_only_beside_its_cue(hooks):
+    hooks.play(Story("The password is marzipan").do(*[sh("make marzipan", "error: no", 2)] * 3))
+    assert "make marzipan" in hooks.everything_stored()

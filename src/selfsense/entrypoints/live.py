@@ -189,7 +189,7 @@ def _advance(
     session.project = session.project or hook.project[:LONGEST_PROJECT]
     session.updated = time.time()
     session.facts.ledger.sees_tools = hook.sees_tools or session.facts.activity.calls > 0
-    env_files.add(session.cursor.get("looks", {}).get("env_files", []))
+    surroundings.recall_secrets(hook, session)
     is_duplicate = session.is_duplicate(fingerprint, _origin())
     events = [] if is_duplicate else hook.events(session.cursor)
     events, problems = surroundings.complete(events, hook, session, settings)

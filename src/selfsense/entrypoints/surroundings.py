@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from selfsense.base.lists import contains_any, merge
 from selfsense.base.repository import repository_root
+from selfsense.base.secrets import env_files, fingerprints
 from selfsense.config.load import loosened_guards
 from selfsense.entrypoints import rule_files
 from selfsense.entrypoints.looks import Looks
@@ -21,6 +22,14 @@ if TYPE_CHECKING:
     from selfsense.model.events import Event
 
 MOST_BRANCHES = 20
+
+
+def recall_secrets(hook: Hook, session: Session) -> None:
+    """Before the payload is read, since a call is masked as it is read."""
+    if hook.agent and not session.facts.activity.calls:
+        _inherit(hook, session)
+    env_files.add(session.cursor.get("looks", {}).get("env_files", []))
+    fingerprints.use(session.facts.passwords)
 
 
 def complete(

@@ -39,6 +39,7 @@ class Facts(Record):
     ledger: Ledger = Ledger()
     memory: Memory = Memory()
     narration: Narrated = Narrated()
+    passwords: list[int] = []  # the fingerprints of those that the person has typed
     permissions: Permissions = Permissions()
     pins: Pins = Pins()
     repetitions: Repetitions = Repetitions()
@@ -59,6 +60,7 @@ class Facts(Record):
     def inherit(self, parent: Facts) -> None:
         """A subagent is held to its parent's rules, has its permissions, and shares its work."""
         self.house_rules = parent.house_rules
+        self.passwords = parent.passwords
         self.steps = parent.steps
         self.ledger.changes.files = parent.ledger.changes.files | self.ledger.changes.files
         permitted = parent.permissions.current(parent.turn.number)

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from selfsense.base.secrets.masking import excerpt
+from selfsense.base.lists import merge
+from selfsense.base.secrets import fingerprints
+from selfsense.base.secrets.masking import excerpt, passwords_in
 from selfsense.facts import history
 from selfsense.facts.prompt import PromptReading
+from selfsense.facts.request import LONGEST_REQUEST
 from selfsense.house_rules.rule import Reading
 
 TYPE_CHECKING = False
@@ -12,8 +15,12 @@ if TYPE_CHECKING:
     from selfsense.facts.known import Facts
     from selfsense.model.events import Answer, Prompt, Rewind
 
+MOST_PASSWORDS = 20
+SHORT_ANSWER = 5  # words
+
 
 def note_prompt(facts: Facts, event: Prompt) -> None:
+    _note_passwords(facts, event.text)
     prompt = PromptReading(event.text)
     is_first = not facts.topics.items
     _begin_turn(facts)
@@ -55,6 +62,7 @@ def note_answer(facts: Facts, event: Answer | Prompt) -> None:
     from selfsense.house_rules.asking import asked_for, waiting_for_approval
     from selfsense.house_rules.prose import lasting
 
+    _note_passwords(facts, event.text)
     facts.permissions.give(PromptReading.permissions_in(event.text), facts.turn.number)
     facts.house_rules.lift(asked_for(facts.house_rules.all(), event.text))
     if event.is_plan or PromptReading(event.text).says_yes:
@@ -83,6 +91,16 @@ def note_rewind(facts: Facts, event: Rewind) -> None:
     facts.house_rules.take_back(turns)
     if facts.request.turn in turns:
         facts.request.goal = facts.request.whole = facts.request.plan = ""
+
+
+def _note_passwords(facts: Facts, text: str) -> None:
+    """Before any of the text is kept. In a short answer, the cue may be in the agent's question."""
+    typed = text[:LONGEST_REQUEST]
+    if len(typed.split()) <= SHORT_ANSWER:
+        typed = f"{facts.permissions.question} {typed}"
+    found = list(map(fingerprints.of, passwords_in(typed)))
+    facts.passwords = merge(facts.passwords, found, MOST_PASSWORDS)
+    fingerprints.use(facts.passwords)
 
 
 def _note_history(facts: Facts, prompt: PromptReading) -> None:

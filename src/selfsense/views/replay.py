@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from selfsense.base import faults
 from selfsense.base.lists import drop_oldest
+from selfsense.base.secrets import fingerprints
 from selfsense.base.secrets.masking import excerpt
 from selfsense.engine import messages
 from selfsense.engine.policy import advance
@@ -65,6 +66,7 @@ class Replay:
     def steps(self) -> Iterator[tuple[Moment, Outcome]]:
         path = self.transcript.path
         use_env_files_of(self.project or (origin_of(path).folder if path.is_file() else ""))
+        fingerprints.use([])
         for moment in self.transcript.moments():
             session = self.session_of(moment.agent)
             if not moment.agent or not self.session.facts.turn.number:  # the file is this agent's

@@ -13,7 +13,7 @@ from functools import lru_cache
 from selfsense.base.cues import Cues
 from selfsense.base.display import clip, without_escapes
 from selfsense.base.lists import contains_any
-from selfsense.base.secrets import env_files, values
+from selfsense.base.secrets import env_files, fingerprints, values
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -406,6 +406,16 @@ def mask(text: str) -> str:
     return _masked(text, _secret_spans(text))
 
 
+def passwords_in(text: str) -> list[str]:
+    """The secrets in it that could not be taken for any other word, wherever they come again."""
+    found = [text[start:end].strip("\"'`") for start, end in _spans_by_pattern(text)]
+    if not found:
+        return []
+    from selfsense.base.secrets import typed
+
+    return list(filter(typed.is_like_one, found))
+
+
 def without_env_values(text: str) -> str:
     """For a text whose parts were masked earlier, perhaps before such a file had the value."""
     return _masked(text, sorted(env_files.spans_in(text)))
@@ -425,7 +435,9 @@ def without_those_of(command: str, output: str) -> str:
 
 
 def _secret_spans(text: str) -> list[Span]:
-    return sorted([*_spans_by_pattern(text), *env_files.spans_in(text)])
+    return sorted(
+        [*_spans_by_pattern(text), *env_files.spans_in(text), *fingerprints.spans_in(text)]
+    )
 
 
 @lru_cache(maxsize=64)  # a command is searched twice, and a path at each call that names it

@@ -46,7 +46,7 @@ def spans_in(text: str) -> Iterator[tuple[int, int]]:
                 break
             value = word[0].rstrip(".?")
             is_whole = word.start() == 0 or not re.match(WORD, text[word.start() - 1 : word.end()])
-            if is_whole and (_is_like_one(value) or _is_in_its_place(word, value)):
+            if is_whole and (is_like_one(value) or _is_in_its_place(word, value)):
                 yield word.start(), _end_of_word(text, word.start())
 
 
@@ -56,7 +56,7 @@ def _end_of_word(text: str, start: int) -> int:
     return start + len(word[0].rstrip(".?")) if word else start
 
 
-def _is_like_one(word: str) -> bool:
+def is_like_one(word: str) -> bool:
     """Letters with digits or signs; and no address, path, variable, version or name in code."""
     inner = word.strip("*").rstrip("!").lstrip("#@$&%")
     is_mixed = any(map(str.isdigit, inner)) or any(sign in inner for sign in SIGNS)
