@@ -92,6 +92,12 @@ def test_a_typed_password(text, password):
         "creds are pat and {}",
         "Password\n{}",
         "you can log in to the admin with pat, {}.",
+        "ssh into the box as pat with {}",
+        "try the account pat@example.test:{} there",
+        "Das Passwort ist jetzt {}",
+        "Le mot de passe est {}",
+        "Новый пароль {}",
+        "密码是{}，请登录",
     ],
 )
 def test_one_that_looks_the_part_needs_only_to_be_near_a_cue(text):
@@ -120,13 +126,44 @@ def test_the_values_of_a_file_that_has_been_replaced(hooks, model):
     assert [each for each in VALUES.values() if each in made] == []
 
 
-def test_a_value_that_is_typed_first_and_saved_afterwards(hooks):
-    space = Workspace(hooks, {".gitignore": ".env\n"}).begin(f"Save the hook {LATE} for the mailer")
+@pytest.mark.parametrize("typed", [f"The mailer's hook is {LATE}", LATE])
+def test_a_value_that_is_seen_first_and_saved_in_a_later_turn(hooks, model, typed):
+    hooks.own_harness("## Second reader\n- enabled: on\n")
+    space = Workspace(hooks, {".gitignore": ".env\n", "mail.py": f'send("{LATE}")\n'}).begin(typed)
+    space.reply(f"I have found {LATE} in the code.")
+    space.prompt("Move it out of the mailer")
+    space.edit("mail.py", f'"{LATE}"', "HOOK")
     space.write(".env", f"HOOK={LATE}\n")
     space.reply()
-    stored = "".join(path.read_text() for path in hooks.home.glob("sessions/*.json"))
-    assert "for the mailer" in stored
-    assert LATE not in stored
+    for ending in ("json", "notes"):
+        [stored] = [path.read_text() for path in hooks.home.glob(f"sessions/*.{ending}")]
+        assert "out of the mailer" in stored
+        assert LATE not in stored
+
+
+def test_masking_again_leaves_our_own_names_for_things(hooks):
+    space = Workspace(hooks, {".gitignore": ".env\n"}).put({".env": "AUTH_STATE=failed\n"})
+    space.program("pytest", "echo '2 problems'; exit 1").begin().sh("pytest")
+    space.reply()
+    assert [run["result"] for run in hooks.json("receipt")["runs"]] == ["failed"]
+
+
+@pytest.mark.parametrize(
+    ("saved", "shown"),
+    [
+        (b"DB=pg://app:fig%40jam%21@db/shop", "fig@jam!"),
+        (b"HOOK='Fig&Jam/52'", "Fig%26Jam%2F52"),
+        (b"SMTP_PW=fig$$jam31", "fig$jam31"),
+        (b"STORE=Server=db;Uid=app;Pwd=Fig!Jam99;Encrypt=true", "Fig!Jam99"),
+        (b"SIGNERS=fig-jam-11,fig-jam-22", "fig-jam-22"),
+        (b"""ACCOUNT='{\r\n "signing": "fig-jam-73"\r\n}'""", "fig-jam-73"),
+        ("HOOK=fig-jam-42\r\n".encode("utf-16"), "fig-jam-42"),
+    ],
+)
+def test_a_value_as_a_program_shows_it(tmp_path, saved, shown):
+    (tmp_path / ".env").write_bytes(saved)
+    env_files.begin([str(tmp_path)])
+    assert mask(f"signing with {shown} failed") == "signing with [masked] failed"
 
 
 PASSWORD = "Tr0ub4dor&3"

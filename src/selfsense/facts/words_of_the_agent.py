@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from selfsense.base.secrets.masking import excerpt, without_env_values
+from selfsense.base.secrets import env_files
+from selfsense.base.secrets.masking import excerpt, mask_again
 from selfsense.readers.prose.permissions import easings_named, hazards_named
 from selfsense.readers.prose.sentences import sentences
 from selfsense.readers.terms import terms
@@ -32,15 +33,9 @@ def note_reply(facts: Facts, reply: Reply) -> None:
 
 
 def _mask_again(facts: Facts) -> None:
-    """A value that they have typed in this turn may have been put into `.env` since."""
-    request, turn = facts.request, facts.turn.number
-    request.goal, request.whole = map(without_env_values, (request.goal, request.whole))
-    for said in facts.history.prompts:
-        said.text = without_env_values(said.text) if said.turn == turn else said.text
-    for topic in facts.topics.items[-1:]:
-        topic.label = without_env_values(topic.label)
-    for pin in facts.pins.items:
-        pin.text = without_env_values(pin.text) if pin.turn == turn else pin.text
+    """A value may have been put into `.env` since it was seen. A rule keeps what it names."""
+    if env_files.have_values():
+        mask_again([each for each in vars(facts).values() if each is not facts.house_rules])
 
 
 def _last_question(closing: str) -> str:

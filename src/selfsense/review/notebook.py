@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from selfsense.base.lists import appended
 from selfsense.base.record import Record, list_of
-from selfsense.base.secrets.masking import mask
+from selfsense.base.secrets.masking import mask, mask_again
 from selfsense.model import events
 from selfsense.review import abridging, entries
 from selfsense.review.entries import Entry
@@ -95,6 +95,7 @@ class Notebook(Record):
             self.turn.add([], event.line)
             self.turn.reply = _prose(event.text, LONGEST_REPLY)
             self.take_facts(facts)
+            mask_again(self.turn)  # a value may have been put into `.env` since it was seen
         elif entry := _entry_for(event):
             self.turn.add([entry], event.line)
         return None

@@ -7,8 +7,10 @@ from __future__ import annotations
 
 import os
 import re
+from codecs import BOM_UTF16_LE
 
 from selfsense.base import files
+from selfsense.base.lists import contains_any
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +20,7 @@ TEMPLATES = (".example", ".sample", ".template", ".dist")
 QUOTED = r""""(?:[^"\\]|\\[\s\S]){1,8000}"|'[^']{1,8000}'"""
 IN_A_FILE = rf"(?m)^[ \t#]{{0,9}}(?:export )?([A-Za-z_][\w.]{{0,99}}) ?= ?({QUOTED}|.{{1,8000}})"
 IN_A_CALL = rf"(?m)(\b[A-Z_][A-Z0-9_]{{0,99}}|^\w{{1,99}})=({QUOTED}|[^\s\"'\\]{{1,8000}})"
+ITEM_BREAK = r"""[\s,;="]+"""
 SECRET_NAMES = ("pass", "pw", "secret", "token", "key", "auth", "cred", "salt", "pin", "dsn")
 # Such a value is a setting or a default, and a word that people use for much else.
 USUAL_VALUES = frozenset(
@@ -27,6 +30,8 @@ USUAL_VALUES = frozenset(
 )
 SHORTEST = 4
 SHORTEST_UNNAMED = 6  # under a name that does not speak of a secret
+SHORTEST_ITEM = 8
+MOST_ITEMS = 20  # of one value
 LONGEST_PORT = 5
 LARGEST_FILE = 256 * 1024  # bytes
 MOST_FILES = 40
@@ -76,9 +81,20 @@ def learn_from(text: str) -> None:
         _note(name, written)
 
 
-def spans_in(text: str) -> Iterator[tuple[int, int]]:
+def have_values() -> bool:
     if _known.unread_folders or _known.unread_files:
         _read_all()
+    return bool(_known.settings)
+
+
+def is_a_value(word: str) -> bool:
+    """And no word that could mean something else."""
+    return word in _known.secrets and not word.isalpha()
+
+
+def spans_in(text: str) -> Iterator[tuple[int, int]]:
+    if not have_values():
+        return
     for secret in filter(text.__contains__, _known.secrets):
         yield from (span for span in _found(secret, text) if _stands_alone(text, *span))
     for name, value in _known.settings:
@@ -111,12 +127,14 @@ def _read_all() -> None:
     _known.unread_folders, _known.unread_files = [], []
     for path in list(filter(os.path.isfile, dict.fromkeys(paths)))[:MOST_FILES]:
         try:
-            with open(path, encoding="utf-8-sig", errors="replace") as file:
-                text = file.read(LARGEST_FILE)
+            with open(path, "rb") as file:
+                data = file.read(LARGEST_FILE)
         except OSError:
             continue
+        # PowerShell's `>` writes UTF-16.
+        text = data.decode("utf-16" if data.startswith(BOM_UTF16_LE) else "utf-8-sig", "replace")
         folder, file_name = os.path.split(path)
-        for name, written in re.findall(IN_A_FILE, text):
+        for name, written in re.findall(IN_A_FILE, text.replace("\r\n", "\n")):
             _note(name, written, folder if is_one(file_name) else project)
 
 
@@ -129,9 +147,37 @@ def _note(name: str, written: str, folder: str = "") -> None:
     _known.settings.add((name, value))
     is_named_so = any(part in name.lower() for part in SECRET_NAMES)
     if is_named_so or not _is_a_plain_setting(value, folder):
-        # A key of many lines is seldom shown whole, and an error may give a URL's password alone.
-        parts = [*value.replace("\\n", "\n").splitlines(), *_password_in(value)]
-        _known.secrets.update(each for each in [value, *parts] if len(each.strip()) >= SHORTEST)
+        forms = [form for part in _parts_of(value) for form in _forms_of(part)]
+        _known.secrets.update(each for each in forms if len(each.strip()) >= SHORTEST)
+
+
+def _parts_of(value: str) -> list[str]:
+    """A program may show one line of a key, one item of a list, or a URL's password alone."""
+    lines = value.replace("\\n", "\n").splitlines()
+    items = re.split(ITEM_BREAK, value) if contains_any(value, ',;"') else []
+    unlike_words = [each for each in items if len(each) >= SHORTEST_ITEM and not _is_a_name(each)]
+    return [value, *lines, *_password_in(value), *unlike_words[:MOST_ITEMS]]
+
+
+def _is_a_name(item: str) -> bool:
+    return item.replace("_", "").isalpha()
+
+
+def _forms_of(part: str) -> set[str]:
+    """As it is written, as a program reads it, and as it goes into a URL."""
+    if part.isalnum():
+        return {part}
+    read = part.replace("$$", "$")
+    if "%" in read:
+        read = re.sub(r"%([0-7][0-9A-Fa-f])", lambda code: chr(int(code[1], 16)), read)
+    in_a_url = "".join(_for_a_url(byte) for byte in read.encode("utf-8", "replace"))
+    return {part, read, in_a_url}
+
+
+def _for_a_url(byte: int) -> str:
+    """Importing `urllib` for this would cost a hook more than all its masking."""
+    is_plain = bytes([byte]).isalnum() or byte in b"-._~"
+    return chr(byte) if is_plain else f"%{byte:02X}"
 
 
 def _is_a_plain_setting(value: str, folder: str) -> bool:

@@ -13,11 +13,13 @@ from functools import lru_cache
 from selfsense.base.cues import Cues
 from selfsense.base.display import clip, without_escapes
 from selfsense.base.lists import contains_any
+from selfsense.base.record import Record
 from selfsense.base.secrets import env_files, fingerprints, values
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
+    from typing import Any
 
     Span = tuple[int, int]
 
@@ -202,7 +204,8 @@ PATTERNS = {
         "",
         cues=(
             *(*PASSWORD_CUES, " pw ", " pwd ", " creds ", "credential"),
-            *(" login", " logon", " signin", " log-in", " sign-in"),
+            *("mot de passe", "contraseña", " senha", "парол", "密码", "パスワード", "비밀번호"),
+            *(" login", " logon", " signin", " log-in", " sign-in", " account ", " ssh in"),
             *(f" {verb} in" for verb in "log logged logging sign signed signing".split()),
         ),
     ),
@@ -419,6 +422,19 @@ def passwords_in(text: str) -> list[str]:
 def without_env_values(text: str) -> str:
     """For a text whose parts were masked earlier, perhaps before such a file had the value."""
     return _masked(text, sorted(env_files.spans_in(text)))
+
+
+def mask_again(kept: Any) -> Any:
+    """All the prose and commands in a record or a collection. Our own names for things stay."""
+    if isinstance(kept, str):
+        return without_env_values(kept) if " " in kept or env_files.is_a_value(kept) else kept
+    if isinstance(kept, Record):
+        mask_again(vars(kept))
+    elif isinstance(kept, dict):
+        kept.update({name: mask_again(each) for name, each in kept.items()})
+    elif isinstance(kept, list) and kept and not isinstance(kept[0], int):
+        kept[:] = map(mask_again, kept)
+    return kept
 
 
 def without_those_of(command: str, output: str) -> str:

@@ -11,11 +11,14 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 CUE = (
-    r"(?i)pass(?:word|wd|phrase|code)|\b(?:pwd?|creds|credentials?)\b"
-    r"|\b(?:log|sign)(?:ged|ed|ging|ing)?[ -]?(?:in|on)(?:to)?"
+    r"(?i)pass(?:wor[dt]|wd|phrase|code)|\b(?:pwd?|creds|credentials?)\b"
+    r"|mot de passe|contraseña|\bsenha|парол|密码|パスワード|비밀번호"
+    r"|\baccount \S{1,60}(?::| /)"
+    r"|\b(?:log|sign|ssh)(?:ged|ed|ging|ing)?[ -]?(?:in|on)(?:to)?"
     r"(?::|(?: \S{1,60}){0,3}? (?:as|with|using|is)\b)"
 )
-WORD = r"""[^\s"'`()\[\]{}<>,;:=]{4,100}"""
+# Chinese, Japanese and Korean put no space round a word in Latin letters.
+WORD = r"""[^\s"'`()\[\]{}<>,;:=\u2e80-\uffff]{4,100}"""
 BEFORE = 30  # characters, on the same line
 AFTER = 100
 SHORTEST = 6
