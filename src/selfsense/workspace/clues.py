@@ -32,7 +32,9 @@ INTERPRETERS = ("python", "node", "deno", "tsx", "ts-node", "ruby", "perl", "php
 PACKAGE_MANAGERS = "npm pnpm yarn bun pip pip3 uv poetry pdm cargo go bundle composer".split()
 INSTALLING_VERBS = "install i ci add remove uninstall update upgrade sync lock pip get mod".split()
 # These change only what they are given.
-PLAIN_PROGRAMS = "rm mv cp mkdir rmdir touch chmod ln tee sed cat echo printf git".split()
+PLAIN_PROGRAMS = "rm mv cp mkdir rmdir touch chmod ln tee sed cat echo printf".split()
+# With any other verb, such as an alias or `apply`, git could do anything to a file.
+PLAIN_GIT = {*effects.CHANGING_VERBS, "clone", "config", "init", "remote", "tag"} - {"apply"}
 REMOVING = (
     r"(?i)(?<![a-z])(?:rm|mv\b|rimraf|unlink|remove|delete|del\b|clean|prune|truncate|shred"
     r"|reset|restore|checkout|deinit|submodule update)"
@@ -52,7 +54,7 @@ def of_call(call: Call, absolute: Callable[[str], str]) -> Clues:
     in_line = [each for each in commands(call.command) if not _only_views(each)]
     writers = [each for each in in_line if writing.of_command(each) in ("generated", "anything")]
     free = [each for each in writers if not _installs(each)]
-    programs = [each for each in free if each.program not in PLAIN_PROGRAMS]
+    programs = list(filterfalse(_is_plain, free))
     inline = call.command.partition("<<")[2] if free else ""
     scripts = inline + _text_of(map(_script_of, free), absolute)
     whole = f"{_words_of(in_line)}\n{scripts}"
@@ -104,6 +106,7 @@ def show_by_name(clues: Clues, change: Difference, is_one_of_many: bool) -> bool
     if language_of(change.path) and change.before.id:
         return is_one_of_many  # a script that names source code may only read it
     is_output = change.before.is_generated or (change.is_untracked and paths.is_output(change.path))
+    is_output = is_output or name.endswith(".snap")  # which a test runner writes
     return is_output or is_one_of_many or _has_name(clues.mentions, name)
 
 
@@ -132,6 +135,12 @@ def is_usually_typed(path: str) -> bool:
 
 def _only_views(command: Command) -> bool:
     return effects.only_views(command) and writing.of_command(command) == "nothing"
+
+
+def _is_plain(command: Command) -> bool:
+    if command.program == "git":
+        return command.verb in PLAIN_GIT or effects.only_views(command)
+    return command.program in PLAIN_PROGRAMS
 
 
 def _installs(command: Command) -> bool:

@@ -31,6 +31,7 @@ WHOLE_HISTORY_SECONDS = 1
 MOST_MOVED = 100
 MOST_EARLIER = 50  # files that the agent changed before these calls; versions of a file in git
 HEADER = 24  # bytes
+ARCHIVES = (".gz", ".tgz", ".bz2", ".xz", ".zst", ".tar", ".zip", ".7z")
 # How much of a line must remain for it to count as edited.
 LIKE_IN_AN_EDIT = 0.4
 LIKE_IN_A_REWRITE = 0.8
@@ -197,11 +198,20 @@ class Judge:
             change.path, before
         ):
             return True
-        if gone:
-            return self._has_the_lines(change, gone, copies) or self._was_moved_and_edited(change)
-        is_unread = tree.content(before.id) is None or time.monotonic() > self.until
-        if is_unread and not change.after.id and (self._new_files or copies):
-            raise Unknown  # it may have become one of those
+        if gone and self._has_the_lines(change, gone, copies):
+            return True
+        return not change.after.id and self._has_become_another(change, gone, copies)
+
+    def _has_become_another(
+        self, change: Difference, gone: list[bytes] | None, copies: list[str]
+    ) -> bool:
+        """Of a file that has gone. Raises Unknown if it, or what it may now be, cannot be read."""
+        if gone and self._was_moved_and_edited(change):
+            return True
+        heirs = self._new_files + copies
+        is_unread = self.tree.content(change.before.id) is None or time.monotonic() > self.until
+        if (heirs and is_unread and not gone) or any(path.endswith(ARCHIVES) for path in heirs):
+            raise Unknown
         return False
 
     def _has_the_lines(self, change: Difference, gone: list[bytes], copies: list[str]) -> bool:
@@ -223,8 +233,6 @@ class Judge:
         return False
 
     def _was_moved_and_edited(self, change: Difference) -> bool:
-        if change.after.id:
-            return False
         name = os.path.basename(change.path)
         free = [path for path in self._new_files if path not in self.heirs]
         for path in sorted(free, key=lambda path: os.path.basename(path) != name):

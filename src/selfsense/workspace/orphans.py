@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from selfsense.base.lists import contains_any
 from selfsense.base.processes import NoAnswer
 from selfsense.base.secrets.masking import excerpt
 from selfsense.readers.shell.hazards import moves_a_branch
@@ -32,6 +33,8 @@ class Orphans:
             self._move(command, targets, earlier)
         elif command.verb == "reset" and targets and not earlier.kept_head:
             self._only_on("HEAD", [checkouts.branch(self.git, self.folder)], targets[0])
+        elif command.verb == "branch" and (not targets or contains_any("".join(targets), "$`{")):
+            self._delete_unnamed()
         elif command.verb == "branch":
             self._delete([name for name in targets if name not in earlier.merged])
         elif command.verb == "push":
@@ -58,6 +61,16 @@ class Orphans:
             self._only_on(f"refs/heads/{name}", names)
             if self.loss.commits != before and self._is_absorbed(name):
                 self.loss.commits = before
+
+    def _delete_unnamed(self) -> None:
+        """As through `xargs`. It could be any branch but the one that is checked out."""
+        current = checkouts.branch(self.git, self.folder)
+        listed = self._ask("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads") or ""
+        before = list(self.loss.commits)
+        self._delete([name for name in listed.split() if name != current])
+        if self.loss.commits != before:
+            self.loss.commits = before
+            raise NoAnswer("it does not name the branches, and some have commits of their own")
 
     def _only_on(self, tip: str, going: list[str], *staying: str) -> None:
         others = [*(f"--exclude={name}" for name in going), "--branches", "--remotes", "--tags"]
