@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 # The file's time is that at which the first call of a batch began. The gate's shell makes it too.
 BEGAN = "began"
-MOST_UNPROTECTED = 40  # names in the gate
 
 
 class Looks:
@@ -81,7 +80,7 @@ class Looks:
             found += self._at_rest(places, is_new_turn)
         elif calls and self._is_unwatched(places[-1]):
             self._watch().at_rest(self._watch().cover(places), is_new_turn=False)
-        self._keep_notes(is_new_turn)
+        self._keep_notes()
         for event in found:
             if isinstance(event, Look):
                 event.ends_turn = ends_turn
@@ -121,7 +120,7 @@ class Looks:
             if isinstance(event, Intent) and event.done:
                 event.is_watched = bool(self._watch().roots) and not self.problems
 
-    def _keep_notes(self, is_new_turn: bool) -> None:
+    def _keep_notes(self) -> None:
         if self.watch is None:
             return
         self.notes["roots"] = self.watch.roots
@@ -129,9 +128,6 @@ class Looks:
         known = self.notes.get("env_files", [])
         self.notes["env_files"] = merge(known, self.watch.env_files, env_files.MOST_FILES)
         self.notes["owed"] = self.watch.owes_a_look
-        if is_new_turn:
-            names = sorted({os.path.basename(path.rstrip("/")) for path in self.watch.unprotected})
-            self.notes["unprotected"] = names if len(names) <= MOST_UNPROTECTED else [""]
 
     def _watch(self) -> Watch:
         if self.watch is None:

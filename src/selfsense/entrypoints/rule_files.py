@@ -161,23 +161,22 @@ def keep_gate(hook: Hook, session: Session) -> None:
     path = sessions.shell_file(hook.session, "gate")
     if not hook.has_gate or hook.agent or path is None:
         return
-    names = session.cursor.get("looks", {}).get("unprotected", [])
-    if session.cursor.get("gate") == _gate_stamp(session, names, _content_of(path)):
+    if session.cursor.get("gate") == _gate_stamp(session, _content_of(path)):
         return
     from selfsense.house_rules.gate import file_for
 
     files.remove(path)  # if the new one cannot be written, none is safer than the old
-    files.replace(path, content := file_for(session.facts.house_rules.in_force(), names))
-    session.cursor["gate"] = _gate_stamp(session, names, content)
+    files.replace(path, content := file_for(session.facts.house_rules.in_force()))
+    session.cursor["gate"] = _gate_stamp(session, content)
     if hook.loaded() != session.cursor.get("rules", {}).get("loaded", []):
         sessions.open_gate(hook.session)  # the host has reported another file meanwhile
 
 
-def _gate_stamp(session: Session, names: list[str], content: bytes) -> str:
+def _gate_stamp(session: Session, content: bytes) -> str:
     """The rules from files may be many, and have a digest already."""
     from_files = session.cursor.get("rules", {}).get("digest")
     others = files.to_json(session.facts.house_rules.replace(from_files=[]))
-    return files.digest(f"{from_files} {others!r} {names} {content!r}")
+    return files.digest(f"{from_files} {others!r} {content!r}")
 
 
 def _content_of(path: str) -> bytes:

@@ -12,8 +12,6 @@ from selfsense.readers.shell.hazards import any_case, gate_globs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from selfsense.house_rules.rule import HouseRule
 
 EDITING_COMMANDS = (
@@ -28,8 +26,14 @@ EDITING_COMMANDS = (
     "-[Ii]tem ",
     ">[!&]",
 )
-# A whole file is written by a tool, a patch or a command.
-REPLACING = ('"content"', " File: ", ">[!&/]", "mv ", "cp ", "tee ", "truncate ", "shred ")
+# A file is saved before a call replaces it: the person may have changed it since the last look.
+REPLACING_COMMANDS = ("[!=-]>[!&/]", ">/[!d]", "mv ", "cp ", "tee ", "truncate ", "shred ")
+REPLACING_PATCHES = ("Add File: ", "Delete File: ", "Move to: ")
+# A tool that writes a whole file is left alone only if it plainly names one that does not exist.
+TEST_FOR_A_WRITE = (
+    r"case $c in *\"content\"*) (IFS=\"; set -f; set -- ${c%%\"content\"*}; "
+    r'[ "$3" = file_path ] && [ "$5" = "${5%\\*}" ] && [ ! -e "$5" ]) || look=1;; esac;'
+)
 # `$f` is the path of the session's files. With `:` for `true`, a failure would end the shell.
 NOTE_BEGINNING = '[ -e "$f.began" ] || true >"$f.began";'
 NAMES_OF_TESTS = ("[Tt]est", "[Ss]pec", "e2e")
@@ -38,22 +42,20 @@ MOST_WORDS = 3  # of a pattern
 GLOB_SYNTAX = "[]!-"
 
 
-def file_for(rules: list[HouseRule], unprotected: Sequence[str] = ()) -> bytes:
-    return f"#{NOTE_BEGINNING} {script_for(rules, unprotected)}".encode() * 2
+def file_for(rules: list[HouseRule]) -> bytes:
+    return f"#{NOTE_BEGINNING} {script_for(rules)}".encode() * 2
 
 
-def script_for(rules: list[HouseRule], unprotected: Sequence[str] = ()) -> str:
-    """The hook runs this with the call's input in `$c`. It exits unless Python must look.
-
-    `unprotected` are the names of files and folders that no restore point holds yet.
-    """
+def script_for(rules: list[HouseRule]) -> str:
+    """The hook runs this with the call's input in `$c`. It exits unless Python must look."""
     commands = gate_globs() + [glob for rule in rules for glob in _command_globs(rule)]
+    commands += map(_glob, REPLACING_COMMANDS)
     denying = [rule for rule in rules if rule.denies and rule.kind in OF_EDITS]
     edits = [glob for rule in denying for glob in _edit_globs(rule)]
-    edits += [_glob(sign, _literal(name)) for sign in REPLACING for name in unprotected]
+    edits += map(_glob, REPLACING_PATCHES)
     globs = edits + [f'*"command"{glob}' for glob in commands]
     pieces = [list(filter(None, glob.split("*"))) for glob in globs]
-    return f'look=; {_test_for(pieces)} [ "$look" ] || exit 0'
+    return f'look=; {_test_for(pieces)} {TEST_FOR_A_WRITE} [ "$look" ] || exit 0'
 
 
 def _test_for(globs: list[list[str]]) -> str:

@@ -9,7 +9,7 @@ from selfsense.readers.shell.hazards import is_disposable
 from selfsense.workspace import history, jobs, paths
 from selfsense.workspace import version as versions
 from selfsense.workspace.causes import MANY_NEW
-from selfsense.workspace.look import give_to_person
+from selfsense.workspace.look import give_to_person, take_baseline
 from selfsense.workspace.losses import AtRisk, Inspection
 from selfsense.workspace.status import under_a_filter
 from selfsense.workspace.version import Version
@@ -37,7 +37,9 @@ def loss_by(where: Whereabouts, watch: Watch, session_began: float) -> Loss:
     by_root: dict[str, list[AtRisk]] = {}
     for risk in {(each.root, each.path, each.is_known): each for each in found.at_risk}.values():
         by_root.setdefault(risk.root, []).append(risk)
-    watch.cover(by_root, keeps_all=True)
+    # A loss shows only against an earlier look.
+    for root in watch.cover(by_root, keeps_all=True):
+        watch.within(root, _look_first)
     for root in by_root.keys() | found.stashes.keys() | found.staged.keys():
         guard = _Guard(found, watch, root, by_root.get(root, []))
         if paths.worktree_of(root):
@@ -47,6 +49,11 @@ def loss_by(where: Whereabouts, watch: Watch, session_began: float) -> Loss:
         if _is_theirs_elsewhere(folder, watch.project, session_began):
             found.loss.unsaved.append(paths.relative(folder, watch.project))
     return found.loss
+
+
+def _look_first(tree: Worktree) -> None:
+    if not tree.view.has_baseline:
+        take_baseline(tree, set())
 
 
 class _Guard:
@@ -221,25 +228,15 @@ def _is_folder(risk: AtRisk) -> bool:
 def _some_files_of(risk: AtRisk, most: int) -> list[str]:
     if not _is_folder(risk):
         return [risk.path.rstrip("/")]
-    found = islice(_files_in(os.path.join(risk.root, risk.path)), most if risk.is_ignored else 0)
+    found = islice(
+        paths.files_in(os.path.join(risk.root, risk.path)), most if risk.is_ignored else 0
+    )
     return [paths.relative(path, risk.root) for path in found]
-
-
-def _files_in(folder: str) -> Iterator[str]:
-    """A worktree in it is inspected by itself."""
-    for place, folders, names in os.walk(folder):
-        if ".git" in names:
-            folders.clear()
-            continue
-        folders[:] = [
-            name for name in folders if name != ".git" and not paths.is_byproduct(f"{name}/")
-        ]
-        yield from (os.path.join(place, name) for name in names if not paths.is_byproduct(name))
 
 
 def _is_theirs_elsewhere(folder: str, project: str, session_began: float) -> bool:
     """Outside the project, what was there before the session is not the agent's to delete."""
     if paths.is_within(folder, project) or is_disposable(folder) or os.path.islink(folder):
         return False
-    some = islice(_files_in(folder), MOST_IN_A_FOLDER)
+    some = islice(paths.files_in(folder), MOST_IN_A_FOLDER)
     return any(versions.changed_at(path) < session_began for path in some)

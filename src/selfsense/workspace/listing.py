@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from itertools import islice
 
 from selfsense.base.system import folder
 from selfsense.workspace import paths
@@ -21,23 +22,39 @@ MOST_FILES = 20_000
 CROWD = 500  # files in one folder at the top; so many are data, and were not typed
 MOST_IGNORED = 200
 LARGEST_IGNORED = 256 * 1024  # bytes; a larger one is as a rule a program's
+MOST_IGNORED_FOLDERS = 20
+SMALL_FOLDER = 100  # files
+NOTE_ENDINGS = (".md", ".txt", ".rst")
 MOST_HIDDEN = 200
 
 
-def worth_a_look(status: Status) -> dict[str, None]:
-    """What differs from HEAD, and the small ignored files outside ignored folders, such as .env."""
+def worth_a_look(status: Status, notes: list[str]) -> dict[str, None]:
+    """What differs from HEAD, and small ignored files: those such as .env, and these notes."""
     # A name that ends in a slash is another repository.
     changed = [path for path in status.states if path[-1] != "/" and not paths.is_byproduct(path)]
     if len(changed) > MOST_FILES:
         changed.sort(key=in_a_crowd(changed).__contains__)
     ignored = [path for path in status.ignored if path[-1] != "/" and not paths.is_output(path)]
     ignored.sort(key=lambda path: (path.count("/"), not path.startswith(".")))
+    folders = set(status.ignored)
+    ignored += [path for path in notes if paths.is_among(path, folders)]
     small = [path for path in ignored[:MOST_IGNORED] if _is_small(os.path.join(status.root, path))]
     listed = changed[:MOST_FILES] + small
     if paths.is_within(state := os.path.realpath(folder("state")), status.root):
         ours = f"{paths.relative(state, status.root)}/"  # or each copy would be copied in turn
         listed = [path for path in listed if not path.startswith(ours)]
     return dict.fromkeys(listed)
+
+
+def notes_in_ignored_folders(status: Status) -> list[str]:
+    """People keep private notes there. Code and data in such a folder are as a rule a tool's."""
+    folders = [path for path in status.ignored if path[-1] == "/" and not paths.is_output(path)]
+    notes = []
+    for each in folders[:MOST_IGNORED_FOLDERS]:
+        inside = list(islice(paths.files_in(os.path.join(status.root, each)), SMALL_FOLDER + 1))
+        if len(inside) <= SMALL_FOLDER:
+            notes += [paths.relative(path, status.root) for path in inside]
+    return [path for path in notes if path.endswith(NOTE_ENDINGS)][:MOST_IGNORED]
 
 
 def _is_small(path: str) -> bool:

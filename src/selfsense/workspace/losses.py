@@ -150,8 +150,10 @@ class Inspection:
             return
         named = stashing.args[stashing.args.index("--") + 1 :] if "--" in stashing.args else []
         takes_new = stashing.has_flag("ua", "--include-untracked", "--all")
-        status = self._status(self.folder, named, WITH_UNTRACKED if takes_new else TRACKED_ONLY)
-        for path in status.states:
+        options = [WITH_UNTRACKED if takes_new else TRACKED_ONLY]
+        options += [WITH_IGNORED] if stashing.has_flag("a", "--all") else []
+        status = self._status(self.folder, named, *options)
+        for path in [*status.states, *status.ignored]:
             self._note(path, status, is_known=False)
 
     def _inspect(self, command: Command, found: set[str]) -> None:

@@ -8,6 +8,10 @@ from functools import lru_cache
 from selfsense.base.repository import repository_root
 from selfsense.base.system import portable
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
 BYPRODUCT_ENDINGS = (".pyc", ".DS_Store", ".coverage", ".swp")
 # These are taken for output only if git ignores them too.
 TOOLS_FOLDERS = frozenset(
@@ -48,6 +52,16 @@ def holds_results(ignored_path: str, inside: list[str]) -> bool:
     files = [path.lower() for path in inside if not path.lower().endswith(LOG_ENDINGS)]
     data = [path for path in files if path.endswith(DATA_ENDINGS)]
     return not is_output(others) and len(data) > SHARE_OF_DATA * len(files)
+
+
+def files_in(folder: str) -> Iterator[str]:
+    """Less byproducts, and any worktree in it, which is looked at by itself."""
+    for place, folders, names in os.walk(folder):
+        if ".git" in names:
+            folders.clear()
+            continue
+        folders[:] = [name for name in folders if name != ".git" and not is_byproduct(f"{name}/")]
+        yield from (os.path.join(place, name) for name in names if not is_byproduct(name))
 
 
 def top_folder(path: str) -> str:

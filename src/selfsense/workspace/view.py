@@ -57,7 +57,7 @@ class View(Record):
     index: str = ""  # the stamp of git's index when those were listed
     ignored: list[str] = []
     ignored_before: list[str] = []  # those that were there when the session began
-    unsaved: list[str] = []  # files of the person's that no restore point holds
+    ignored_notes: list[str] = []  # the text files that lay in ignored folders then
 
     looked_at: float = 0.0
     spans: list[list[float]] = []  # when the agent's latest calls ran

@@ -53,7 +53,6 @@ class Watch:
         self.problems: list[str] = []
         self.env_files: list[str] = []  # that git ignores; their values are masked
         self.owes_a_look = False
-        self.unprotected: list[str] = []  # what would have to be saved before it is overwritten
 
     def cover(self, places: Iterable[str], keeps_all: bool = False) -> list[str]:
         """Take in the worktrees of these places. Returns those that are new.
@@ -138,8 +137,6 @@ class Watch:
         # A value is still a secret once its file has been replaced, so the copies count too.
         saved = [tree.fresh[path].id for path in ignored if path in tree.fresh]
         self.env_files += [*map(tree.points.path_of, saved), *map(tree.absolute, ignored)]
-        self.unprotected += view.unsaved
-        self.unprotected += [path for path in view.ignored_before if not paths.is_output(path)]
         if view.trouble and self.keeps_copies:
             self.problems.append(NOT_SAVING.format(tree.root, view.trouble))
         elif view.is_full and self.keeps_copies:

@@ -74,7 +74,9 @@ class Worktree:
         """Save each file that differs from HEAD, and then compare. Raises NoAnswer."""
         status = self._status(only)
         moved = {} if only or self.is_gone else self._follow_head(status)
-        listed = listing.worth_a_look(status)
+        if not only and not self.view.has_baseline:
+            self.view.ignored_notes = listing.notes_in_ignored_folders(status)
+        listed = listing.worth_a_look(status, self.view.ignored_notes)
         found = list(self._compare_all_listed(listed, status, moved))
         known, ignored = self.stored.files, set(status.ignored)
         for path in [path for path in only or known if path in known and path not in listed]:
@@ -259,15 +261,8 @@ class Worktree:
             for version in self.fresh.values():
                 version.stamp, version.is_saved = versions.AGAIN + version.stamp, False
         if self.fresh:
-            self._note_fresh()
+            self.stored.files.update({path: each.packed() for path, each in self.fresh.items()})
         self.stored.save()
-
-    def _note_fresh(self) -> None:
-        self.stored.files.update({path: each.packed() for path, each in self.fresh.items()})
-        unsaved = [path for path in self.view.unsaved if path in self.stored.files]
-        unsaved = [path for path in unsaved if path not in self.fresh]
-        unsaved += [path for path, each in self.fresh.items() if each.theirs and not each.is_saved]
-        self.view.unsaved = unsaved[:MOST_REMEMBERED] if self.keeps_copies else []
 
     def fetch(self, identities: list[str]) -> None:
         """Ask git at once for those of these contents that no restore point holds."""
