@@ -19,6 +19,57 @@ def test_what_they_save_during_a_turn_is_kept_once_the_agent_has_read_it(work):
     assert work.text("notes.md") == NOTES
 
 
+@pytest.mark.parametrize(
+    "act",
+    [
+        lambda work: work.sh("git show HEAD:tax.py > tax.py"),
+        lambda work: work.sh(f"echo 'A = 1' >{work.path}/tax.py"),
+        lambda work: work.sh("cp /dev/null tax.py"),
+        lambda work: work.write("tax.py", TAX),
+    ],
+)
+def test_what_they_save_between_two_calls_is_kept_before_the_second_replaces_it(work, act):
+    work.begin().sh("ls")
+    work.restore_as_told(act(work.put({"tax.py": TAX + NOTES})))
+    assert work.text("tax.py") == TAX + NOTES
+
+
+def test_and_so_is_what_they_save_during_the_first(work):
+    work.begin().sh("sleep 0.1", meanwhile={"tax.py": TAX + NOTES})
+    work.write("tax.py", TAX.replace("* 2", "* 3", 1))
+    work.restore_as_told(work.reply())
+    assert work.text("tax.py") == TAX + NOTES
+
+
+@pytest.mark.parametrize("name", ["new.py", "a folder/né $(x) *.py"])
+def test_a_write_of_a_new_file_starts_no_python_before_it_runs(work, name):
+    before = work.begin().hooks.snapshot().read_bytes()
+    given = {"file_path": str(work.path / name), "content": "A = 1\n"}
+    payload = work.hooks.payload("PreToolUse", tool_name="Write", tool_input=given)
+    work.hooks.send("PreToolUse", payload.replace(rb"\u00e9", "é".encode()))
+    assert work.hooks.snapshot().read_bytes() == before
+
+
+@pytest.mark.parametrize("command", ["gzip notes.md", "tar czf notes.tgz notes.md && rm notes.md"])
+def test_to_pack_their_file_loses_nothing(work, command):
+    assert not work.put({"notes.md": NOTES}).begin().sh(command)
+    assert not work.reply("Stopping here.")
+
+
+@pytest.mark.parametrize("command", ["git diff | git apply -R", "git wipe"])
+def test_git_can_do_anything_through_a_patch_or_an_alias(work, command):
+    work.git("config", "alias.wipe", "reset --hard")
+    work.put({"tax.py": TAX + NOTES}).begin().sh(command)
+    work.restore_as_told(work.reply())
+    assert work.text("tax.py") == TAX + NOTES
+
+
+def test_the_agent_may_undo_the_snapshots_that_its_test_run_rewrote(work):
+    work.repository.commit("tax.test.js.snap")
+    work.program("jest", "echo renewed >> tax.test.js.snap").begin().sh("jest -u")
+    assert (bool(work.sh("git checkout .")), work.asked) == (False, "")
+
+
 def test_after_a_partial_loss_restore_gives_the_file_as_they_left_it(work):
     work.put({"notes.md": NOTES}).begin()
     work.write("notes.md", NOTES[: len(NOTES) * 2 // 3])

@@ -125,6 +125,52 @@ def test_a_worktree_with_nothing_of_theirs_alone_in_it_may_go(clean):
     assert (bool(clean.sh("git worktree remove -f ../two")), clean.asked) == (False, "")
 
 
+@pytest.mark.parametrize("command", ["cp README.md ../two/notes.md", "rm ../two/notes.md"])
+def test_their_work_in_a_worktree_that_the_agent_has_not_entered(clean, command):
+    clean.git("worktree", "add", "../two")
+    clean.restore_as_told(clean.put({"../two/notes.md": NOTES}).begin().sh(command))
+    assert clean.text("../two/notes.md") == NOTES
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "find . -name 'plan*' -delete",
+        "for f in data/*; do rm $f; done",
+        "python3 -c 'import shutil; shutil.rmtree(\"data\")'",
+        "git stash --all && git stash drop",
+    ],
+)
+def test_their_notes_in_an_ignored_folder_are_saved_in_advance(clean, command):
+    clean.restore_as_told(clean.put({"data/plan.md": NOTES}).begin().sh(command))
+    assert clean.text("data/plan.md") == NOTES
+
+
+def test_but_not_what_lies_in_a_tools_folder_or_among_many(clean):
+    many = {f"data/{number}.txt": NOTES for number in range(101)}
+    clean.put({"dist/readme.md": NOTES, **many}).begin()
+    assert clean.copies() == []
+
+
+def test_to_edit_such_notes_loses_nothing(clean):
+    assert not clean.put({"data/plan.md": NOTES}).begin().edit("data/plan.md", "Visit 7", "Call 7")
+    assert not clean.sh("echo Done >> data/plan.md")
+    assert not clean.reply("Stopping here.")
+    assert "lines of yours" in clean.sh("find data -type f -delete").to_person
+
+
+@pytest.mark.parametrize(
+    "command", ["git branch | grep -v main | xargs git branch -D", "git branch -D $(cat old)"]
+)
+def test_branches_that_the_line_does_not_name(clean, command):
+    clean.git("branch", "merged")
+    assert clean.begin().hooks.before(command) == ""
+    clean.git("switch", "merged")
+    clean.repository.commit()
+    clean.git("switch", "-")
+    assert "does not name the branches" in clean.hooks.before(command)
+
+
 def test_a_commit_that_only_a_worktree_has(clean, tmp_path):
     clean.git("worktree", "add", "--detach", "../two")
     Repository(tmp_path / "two").commit()
