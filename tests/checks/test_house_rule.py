@@ -302,6 +302,29 @@ def test_a_yes_ends_the_wait_for_approval(hooks, rule, yes):
     assert "not change" not in to_model(*hooks.play(story.compact())).replace("modify", "change")
 
 
+@pytest.mark.parametrize(
+    ("answer", "is_approval"),
+    [
+        ("Would that break the refunds?", False),
+        ("No, think of another way", False),
+        ("Not yet", False),
+        ("Hold on, Sam has to see this", False),
+        ("I do not approve", False),
+        ("Don't change it like that", False),
+        ("Can you implement it?", True),
+        ("No, fix it in the cart instead", True),
+        ("No objections", True),
+        ("Option 2 then", True),
+        ("```\nround(total, 2)\n```", True),
+        ("Yes, but don't rename anything", True),
+    ],
+)
+def test_the_wait_outlasts_only_a_prompt_that_is_plainly_no_approval(answer, is_approval):
+    story = Story(WAITING[0]).reply("The plan: round half up.").prompt(answer)
+    assert story.do(edit("tax.py")).told() == ([] if is_approval else ["house-rule"])
+    assert story.reply("Shall I?").prompt("Yes").do(edit("cart.py")).told()[not is_approval :] == []
+
+
 @pytest.mark.parametrize("rule", ["Do not change any code", "Never edit `tax.py` until I say"])
 def test_but_no_other_rule_about_edits(rule):
     story = Story(rule).reply("Shall I read on?").prompt("Yes").do(edit("tax.py"))

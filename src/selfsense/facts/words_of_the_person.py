@@ -116,7 +116,7 @@ def _note_rules(facts: Facts, prompt: PromptReading, command_name: str) -> list[
     """Returns the texts of the typed rules that this prompt has ended."""
     rules = facts.house_rules
     if command_name or not prompt.is_assent:
-        rules.begin_request()
+        rules.begin_request([] if command_name else _still_waiting(facts, prompt))
     else:
         acts = facts.ledger.acts.values()
         rules.use_up([act.kind for act in acts if act.worked and act.turn == facts.turn.number - 1])
@@ -125,6 +125,15 @@ def _note_rules(facts: Facts, prompt: PromptReading, command_name: str) -> list[
         rules.withdraw([rule.text for rule in rules.given if sentence.withdraws(rule.text)])
         rules.add(sentence.house_rules(), facts.turn.number)
     return ended
+
+
+def _still_waiting(facts: Facts, prompt: PromptReading) -> list[str]:
+    """Any prompt may be the approval, in words that we do not know, unless it plainly is none."""
+    if not facts.house_rules.given or not prompt.is_english or prompt.says_yes or prompt.signs_off:
+        return []
+    from selfsense.house_rules.asking import waiting_for_approval, withholds_approval
+
+    return waiting_for_approval(facts.house_rules.given) if withholds_approval(prompt.typed) else []
 
 
 def _lift_rules(facts: Facts, prompt: PromptReading, command_name: str) -> list[str]:

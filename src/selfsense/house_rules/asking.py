@@ -16,6 +16,7 @@ from selfsense.readers.prose.orders import (
     orders_of_git,
 )
 from selfsense.readers.prose.permissions import asking_clauses
+from selfsense.readers.prose.sentences import sentences
 from selfsense.readers.prose.words import holds, spaced
 
 TYPE_CHECKING = False
@@ -51,6 +52,15 @@ def waiting_for_approval(rules: list[HouseRule]) -> list[str]:
     """The keys of those that hold all edits back until the person says yes."""
     held = [rule for rule in rules if (rule.kind, rule.pattern) == ("path", ALL_FILES)]
     return [rule.key for rule in held if re.search(rule_words.AWAITING, rule.text.lower())]
+
+
+def withholds_approval(typed: str) -> bool:
+    """It only asks something, or opens with a no; and it orders no change."""
+    work = f"{rule_words.STARTING_THE_WORK}|{rule_words.CHANGING_A_FILE}|go"
+    if any(holds(work, clause) for clause in asking_clauses(typed)):
+        return False
+    only_asks = {each[-1] for each in sentences(typed)} == {"?"}
+    return only_asks or re.match(rule_words.WITHHOLDING, spaced(typed)) is not None
 
 
 def _excuses_the_step(rule: HouseRule, request: str) -> bool:

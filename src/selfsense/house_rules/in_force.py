@@ -69,9 +69,11 @@ class HouseRules(Record):
         keys = [rule.key for rule in self.all()] if self.runaways else []
         self.runaways = {key: times for key, times in self.runaways.items() if key in keys}
 
-    def begin_request(self) -> None:
+    def begin_request(self, carried_over: list[str]) -> None:
         self.lifted = []
-        self.given = [rule for rule in self.given if rule.lasts != "request"]
+        self.given = [
+            rule for rule in self.given if rule.lasts != "request" or rule.key in carried_over
+        ]
 
     def use_up(self, acts: list[str]) -> None:
         """ "Go on" continues a request, but asks for no second commit or push."""

@@ -39,6 +39,12 @@ IDLE_WORDS = (
 FOR_A_WHILE = r"\b(?:yet|for now|right now|this time|until|till)\b"
 UNTIL_TOLD = r"\b(?:until|till)\b"  # each time, and not only the first
 AWAITING = r"\b(?:until|till|yet|before|unless|without|first|for now)\b"
+# The start of a prompt, as `spaced` words.
+WITHHOLDING = (
+    r"(?: (?:ok|okay|but|hmm|please|i))* "
+    r"(?:no(?! (?:problem|objection|worries|need))|nope|not|dont|do not|havent"
+    r"|wait|hold on|hold off) "
+)
 ABOUT_THIS_WORK = r"\bhold off\b|\b(?:commit|push|merge) (?:this|that|it|these)\b"
 # A heading under which rules hold only on some machines, or in one kind of work.
 LIMITING_HEADING = (
