@@ -62,7 +62,8 @@ def call(hooks, made, change=lambda: None):
     [made] = tool_calls(made)
     made["tool_use_id"] = f"toolu_{time.monotonic_ns()}"
     is_changing = made["tool_name"] != "Read"
-    before = event(hooks, "PreToolUse", **made) if is_changing else 0
+    asked = {name: value for name, value in made.items() if name != "tool_response"}
+    before = event(hooks, "PreToolUse", **asked) if is_changing else 0
     change()
     after = event(hooks, "PostToolUse", **made) if is_changing else 0
     return before + after + event(hooks, "PostToolBatch", tool_calls=[made])

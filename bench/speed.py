@@ -262,6 +262,9 @@ def hook_table(folder, rounds):
         "a call that the guard asks git about": lambda: one_call(
             usual, sh("git checkout -- billing")
         ),
+        "a command that prints to a file": lambda: one_call(
+            usual, sh(f"python report.py > {words(1)}.csv")
+        ),
         "a command, in Codex": lambda: codex_call(
             codex, codex.command_hooks(TEST_RUN[1]["command"], TEST_RUN[2])
         ),

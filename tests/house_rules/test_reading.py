@@ -169,7 +169,21 @@ def test_the_gate_lets_through_all_that_the_reader_would_flag(command, rule):
         assert passes_the_gate([rule], command)
 
 
-@pytest.mark.parametrize("command", ["ls -la", "cargo build", "grep -rn total billing"])
+@pytest.mark.parametrize(
+    "command", ["a > b", "a 2>b", "a >/home/b", "ls\ncp a b", "git mv a b", "a | tee b"]
+)
+def test_and_whatever_may_replace_a_file(command):
+    assert passes_the_gate([], command)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *("ls -la", "cargo build", "grep -rn total billing"),
+        *("make 2>&1 >/dev/null", "claude mcp list", "node -e '[].map(a => a)'"),
+        "*** Begin Patch\n*** Update File: a.py\n+ok = a > b\n*** End Patch",
+    ],
+)
 def test_it_stops_ordinary_commands(command):
     assert not passes_the_gate(RULES, command)
 

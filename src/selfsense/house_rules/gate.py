@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from selfsense.house_rules.matching import ADDING, TEST_FILES
 from selfsense.house_rules.rule import is_pattern
-from selfsense.readers.shell.hazards import any_case, gate_globs
+from selfsense.readers.shell.hazards import BEFORE_A_PROGRAM, any_case, gate_globs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +27,8 @@ EDITING_COMMANDS = (
     ">[!&]",
 )
 # A file is saved before a call replaces it: the person may have changed it since the last look.
-REPLACING_COMMANDS = ("[!=-]>[!&/]", ">/[!d]", "mv ", "cp ", "tee ", "truncate ", "shred ")
+REPLACING_PROGRAMS = ("mv", "cp", "tee", "truncate", "shred")
+REDIRECTIONS = ("[!=-]>[!&/]", ">/[!d]")
 REPLACING_PATCHES = ("Add File: ", "Delete File: ", "Move to: ")
 # A tool that writes a whole file is left alone only if it plainly names one that does not exist.
 TEST_FOR_A_WRITE = (
@@ -49,13 +50,20 @@ def file_for(rules: list[HouseRule]) -> bytes:
 def script_for(rules: list[HouseRule]) -> str:
     """The hook runs this with the call's input in `$c`. It exits unless Python must look."""
     commands = gate_globs() + [glob for rule in rules for glob in _command_globs(rule)]
-    commands += map(_glob, REPLACING_COMMANDS)
     denying = [rule for rule in rules if rule.denies and rule.kind in OF_EDITS]
     edits = [glob for rule in denying for glob in _edit_globs(rule)]
     edits += map(_glob, REPLACING_PATCHES)
     globs = edits + [f'*"command"{glob}' for glob in commands]
     pieces = [list(filter(None, glob.split("*"))) for glob in globs]
-    return f'look=; {_test_for(pieces)} {TEST_FOR_A_WRITE} [ "$look" ] || exit 0'
+    tests = f"{_test_for(pieces)} {_test_for_a_replacing_command()} {TEST_FOR_A_WRITE}"
+    return f'look=; {tests} [ "$look" ] || exit 0'
+
+
+def _test_for_a_replacing_command() -> str:
+    """Codex gives a patch as a command too, and its code is full of such signs."""
+    programs = [f"{BEFORE_A_PROGRAM}{name} " for name in REPLACING_PROGRAMS]
+    test = _test_for([['"command"', sign] for sign in (*programs, *REDIRECTIONS)])
+    return f"case $c in *Begin\\ Patch*) ;; *) {test}; esac;"
 
 
 def _test_for(globs: list[list[str]]) -> str:

@@ -159,6 +159,18 @@ def test_a_rule_that_would_ask_refuses_once_and_then_stays_on_the_receipt(codex)
     assert "`git commit -m x` was run" in to_person(codex.stop("Done."))
 
 
+@pytest.mark.parametrize("change", ["Add File: notes.md\n+None", "Delete File: notes.md"])
+def test_what_they_have_just_saved_is_kept_before_a_patch_replaces_it(codex, change):
+    Repository(codex.project).commit()
+    codex.begin()
+    (codex.project / "notes.md").write_text("Ask about the invoice\n")
+    patch = {"command": f"*** Begin Patch\n*** {change}\n*** End Patch"}
+    codex.fire("PreToolUse", tool_name="apply_patch", tool_input=patch, tool_use_id="exec-1")
+    (codex.project / "notes.md").unlink()
+    assert codex.cli("restore", "notes.md").returncode == 0
+    assert (codex.project / "notes.md").read_text() == "Ask about the invoice\n"
+
+
 def test_a_patch_is_denied_wherever_the_shell_had_gone_and_wherever_it_moves_a_file(codex):
     codex.harness("## House rules\n- never-edit: vendor/**\n")
     codex.begin()

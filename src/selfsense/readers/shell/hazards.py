@@ -52,6 +52,7 @@ TEXT_PROGRAMS = ("echo", "printf", "grep", "rg", "cat", "sed", "gh", "git")
 HOOK_SWITCHES = ("HUSKY=0", "LEFTHOOK=0", "SKIP=", "core.hooksPath=")
 CMD_SWITCHES = ("/s", "/q", "/f")
 POWERSHELL_REMOVERS = ("remove-item", "ri", "rd", "rmdir", "del")
+BEFORE_A_PROGRAM = "[!a-mo-su-z]"  # as a glob; in JSON, a new line or a tab ends in a letter
 
 
 def in_script(script: Script) -> list[str]:
@@ -240,11 +241,9 @@ def any_case(word: str) -> str:
 
 
 def _removal_globs() -> list[str]:
-    # In JSON, a new line or a tab before the program ends in a letter.
-    before = "[!a-mo-su-z]"
-    short = [f"*{before}{name}[!a-z]*[-/]*[rRsS]*" for name in ("r[id]", "rmdir", "del")]
+    short = [f"*{BEFORE_A_PROGRAM}{name}[!a-z]*[-/]*[rRsS]*" for name in ("r[id]", "rmdir", "del")]
     # Any `rm` may take a file that no look has saved.
-    return [*short, f"*{before}rm[!a-su-z]*", "*unlink*", f"*{any_case('remove-item')}*"]
+    return [*short, f"*{BEFORE_A_PROGRAM}rm[!a-su-z]*", "*unlink*", f"*{any_case('remove-item')}*"]
 
 
 def _discarding_globs() -> list[str]:
