@@ -204,12 +204,13 @@ def test_they_hear_of_just_what_a_command_destroyed_and_the_advice_brings_it_bac
     # No copy is made of these in advance, so a command that does not name one can take it unseen.
     assert gone.keys() - {LARGE, FILTERED} <= told <= gone.keys()
     assert LARGE not in gone or LARGE in told or asked
-    for finding in said:
-        if advice := (finding.receipt or finding.to_person).partition("selfsense restore ")[2]:
+    notices = [finding.receipt or finding.to_person for finding in said]
+    for notice in notices:
+        if advice := notice.partition("selfsense restore ")[2]:
             trial.restore(*shlex.split(advice))
-    assert {name: trial.content(name) for name in told - {LARGE}} == {
-        name: gone[name] for name in told - {LARGE}
-    }
+    still_gone = {name for name in told if trial.content(name) != gone[name]}
+    assert still_gone <= {LARGE, FILTERED}
+    assert bool(still_gone) == any("No restore point holds" in notice for notice in notices)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
