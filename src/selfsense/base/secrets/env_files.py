@@ -170,14 +170,11 @@ def _forms_of(part: str) -> set[str]:
     read = part.replace("$$", "$")
     if "%" in read:
         read = re.sub(r"%([0-7][0-9A-Fa-f])", lambda code: chr(int(code[1], 16)), read)
-    in_a_url = "".join(_for_a_url(byte) for byte in read.encode("utf-8", "replace"))
-    return {part, read, in_a_url}
-
-
-def _for_a_url(byte: int) -> str:
-    """Importing `urllib` for this would cost a hook more than all its masking."""
-    is_plain = bytes([byte]).isalnum() or byte in b"-._~"
-    return chr(byte) if is_plain else f"%{byte:02X}"
+    # Importing `urllib` for this would cost a hook more than all its masking.
+    in_a_url = re.sub(
+        rb"[^\w.~-]", lambda sign: b"%%%02X" % sign[0][0], read.encode("utf-8", "replace")
+    )
+    return {part, read, in_a_url.decode()}
 
 
 def _is_a_plain_setting(value: str, folder: str) -> bool:
