@@ -93,6 +93,8 @@ class Worktree:
         options = (*WITH_HEAD, WITH_UNTRACKED, WITH_IGNORED)
         status = Status.asked(self.git, self.root, options, literally(only or []))
         self.branch = status.branch
+        # Asked about one file of an ignored folder, an older git names nothing.
+        status.ignored += [path for path in only or [] if path in self.view.ignored_notes]
         for path, identity in self.view.hidden.items():
             if not only or path in only:
                 status.states.setdefault(path, ".M")
