@@ -148,6 +148,7 @@ class _Suspects:
             folder = paths.top_folder(change.path)
             is_new = not change.before.id and change.at >= causes.began
             self.new_in[folder] = self.new_in.get(folder, 0) + is_new
+        self.is_folder_new: dict[str, bool] = {}  # by folder, since each is listed to find out
         self.has_fetched = False
 
     def cause_of(self, change: Difference) -> Cause | None:
@@ -189,8 +190,11 @@ class _Suspects:
         return self.new_in[paths.top_folder(change.path)] >= MANY_NEW
 
     def _is_in_a_new_folder(self, change: Difference) -> bool:
-        beside = files.listing(os.path.dirname(self.tree.absolute(change.path)))
-        return all(versions.changed_at(path) >= self.causes.began for path in beside)
+        folder = os.path.dirname(self.tree.absolute(change.path))
+        if folder not in self.is_folder_new:
+            times = map(versions.changed_at, files.listing(folder))
+            self.is_folder_new[folder] = all(each >= self.causes.began for each in times)
+        return self.is_folder_new[folder]
 
     def _is_shown_by_content(self, found: Clues, change: Difference) -> bool:
         from selfsense.workspace import clues

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from functools import cached_property
 from zlib import crc32
 
 from selfsense.base.lists import appended, drop_oldest, merge
@@ -122,11 +123,12 @@ class Comparison:
             return False
         before, now = view.stashes.split(), history.stashes(self.tree.git, self.tree.root)
         view.stashes = " ".join(now)
-        if "push" in self._stash_actions():
+        if "push" in self._stash_actions:
             made = [each for each in now if each not in before]
             view.own_stashes = merge(view.own_stashes, made, MOST_REMEMBERED)
         return before != now
 
+    @cached_property
     def _stash_actions(self) -> list[str]:
         stashing = [call for call in self.causes.calls if "stash" in call.command]
         if not stashing:
@@ -192,7 +194,7 @@ class Comparison:
     def _is_the_agents(self, change: Difference, cause: Cause | None) -> bool:
         if cause is None or not cause.is_proven:
             return jobs.have_written(self.view, change)
-        is_from_their_stash = self._stash_actions()[:1] in (["pop"], ["apply"], ["branch"])
+        is_from_their_stash = self._stash_actions[:1] in (["pop"], ["apply"], ["branch"])
         return not (is_from_their_stash and not cause.method) and not self._has_more(change, cause)
 
     def _returning(self, change: Difference, cause: Cause | None) -> str | None:
@@ -266,8 +268,11 @@ class Comparison:
         ):
             return False
         # Another session may have made the file, and so may have deleted it.
-        entries = self.tree.points.entries()
-        return all(each.is_theirs for each in entries if each.id == change.before.id)
+        return change.before.id not in self._saved_as_an_agents
+
+    @cached_property
+    def _saved_as_an_agents(self) -> set[str]:
+        return {each.id for each in self.tree.points.entries() if not each.is_theirs}
 
     def _dropped_from_git(self) -> list[Explained]:
         """Work of theirs that went into a stash or a commit, which may have gone since."""
