@@ -106,7 +106,7 @@ class _Guard:
         alike = self.paths_by_id.get(version.id, [])[:MOST_COPIES]
         made = [each for each in alike if each in tree.view.originals]
         left = [each for each in made if not paths.is_among(each, self.going)]
-        found = (tree.peek(each, versions.status_of(tree.absolute(each))) for each in left)
+        found = map(tree.peek, left)
         return any(each.id == version.id for each in found) or tree.has_a_twin(path, version)
 
     def _settle_owner(
@@ -190,7 +190,7 @@ def _save_from_git(
     tree.fetch([version.id for _, version in held])
     judge = Judge(tree, [], [], going)
     for each, version in held:
-        now = tree.peek(each.path, versions.status_of(tree.absolute(each.path)))
+        now = tree.peek(each.path)
         change = Difference(path=each.path, before=version, after=now)
         change.is_clean = now.id == each.before
         if version.theirs and version.id != now.id and judge.loss_in(change, ""):

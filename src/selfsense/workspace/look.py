@@ -11,7 +11,6 @@ from selfsense.base.secrets.masking import mask
 from selfsense.model.events import Look
 from selfsense.readers.code.kinds import language_of
 from selfsense.workspace import history, jobs, paths, real_edits
-from selfsense.workspace import version as versions
 from selfsense.workspace.causes import Cause, commands_of
 from selfsense.workspace.version import Version
 from selfsense.workspace.view import Unclaimed
@@ -83,17 +82,18 @@ class Comparison:
             self._settle_owner(change, cause)
             self._note_unclaimed(change, cause)
             if self.view.lost.get(change.path) == change.after.id:
-                self._note_return(change)
+                self._note_return(change.path, change)
         if self.view.lost:
             self._note_returns_elsewhere([change for change, cause in explained if cause])
         self._find_losses(explained)
         self.event.edits = real_edits.hand_out(self.tree, self.causes, explained)
         return self.event
 
-    def _note_return(self, change: Difference) -> None:
-        del self.view.lost[change.path]
-        give_to_person(change.before, change.after)
-        self.event.back.append(mask(self._name(change.path)))
+    def _note_return(self, path: str, home: Difference) -> None:
+        """What that file had lost is now in `home`."""
+        del self.view.lost[path]
+        give_to_person(home.before, home.after)
+        self.event.back.append(mask(self._name(path)))
 
     def _note_returns_elsewhere(self, changes: list[Difference]) -> None:
         """Code may be moved in two calls: first out of one file, and then into another."""
@@ -101,9 +101,7 @@ class Comparison:
 
         for path, identity in list(self.view.lost.items())[-MOST_SOUGHT:]:
             if home := new_home_of(self.tree, path, identity, changes[:MOST_SOUGHT]):
-                del self.view.lost[path]
-                give_to_person(home.before, home.after)
-                self.event.back.append(mask(self._name(path)))
+                self._note_return(path, home)
 
     def _note_tree(self, change: Difference) -> None:
         """A report of a check, or the empty file made for our own output, is no part of it."""
@@ -285,7 +283,7 @@ class Comparison:
         for away in (self.view.committed, self.view.stashed):
             for path, packed in list(away.items()):
                 before = Version.unpacked(packed)
-                after = self.tree.peek(path, versions.status_of(self.tree.absolute(path)))
+                after = self.tree.peek(path)
                 if before.theirs and after.id != before.id:
                     del away[path]
                     change = Difference(path=path, before=before, after=after, is_clean=True)

@@ -194,9 +194,8 @@ class Judge:
             self._hand_on(before, heir)
             return True
         copies = self._copies_of(change)
-        if any(self._holds_it(path, before) for path in copies) or tree.has_a_twin(
-            change.path, before
-        ):
+        is_copied = any(before.is_same_as(tree.peek(path)) for path in copies)
+        if is_copied or tree.has_a_twin(change.path, before):
             return True
         if gone and self._has_the_lines(change, gone, copies):
             return True
@@ -268,9 +267,6 @@ class Judge:
         within = [os.path.join(place, ending) for place in self.copies for ending in endings]
         own = self.tree.absolute(change.path)
         return [path for path in self.copies + within if path != own and versions.status_of(path)]
-
-    def _holds_it(self, path: str, version: Version) -> bool:
-        return version.is_same_as(self.tree.peek(path, versions.status_of(path)))
 
     def _hand_on(self, version: Version, path: str) -> None:
         tree = self.tree

@@ -173,7 +173,8 @@ class Worktree:
         before = Version.unpacked(packed)
         is_plain = paths.is_reached_plainly(self.root, path)
         on_disk = versions.status_of(self.absolute(path)) if is_plain else None
-        after = before if before.stamp == versions.stamp_of(on_disk) else self.peek(path, on_disk)
+        is_untouched = before.stamp == versions.stamp_of(on_disk)
+        after = before if is_untouched else self._version(path, on_disk)[0]
         is_same = before.is_same_as(after)
         if is_same and is_ignored and on_disk:
             return None
@@ -210,8 +211,9 @@ class Worktree:
         if content is not None and self.keeps_copies and self.saver.save(version.id, content):
             self.entries.append(self.entry(path, version))
 
-    def peek(self, path: str, on_disk: os.stat_result | None) -> Version:
-        return self._version(path, on_disk)[0]
+    def peek(self, path: str) -> Version:
+        """As it is now. It is not saved."""
+        return self._version(path, versions.status_of(self.absolute(path)))[0]
 
     def _version(self, path: str, on_disk: os.stat_result | None) -> tuple[Version, bytes | None]:
         if on_disk is None:
@@ -298,7 +300,7 @@ class Worktree:
         """The main checkout has that very content there, as with a `.env` that was copied in."""
         twin = os.path.join(self.view.repository, path)
         is_linked = os.path.realpath(self.root) != self.view.repository
-        return is_linked and version.is_same_as(self.peek(twin, versions.status_of(twin)))
+        return is_linked and version.is_same_as(self.peek(twin))
 
     def absolute(self, path: str) -> str:
         """Git writes slashes, which on Windows must be turned for paths to compare."""
