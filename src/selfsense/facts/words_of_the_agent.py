@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from selfsense.base.secrets import env_files
 from selfsense.base.secrets.masking import excerpt, mask_again
 from selfsense.readers.prose.permissions import easings_named, hazards_named
 from selfsense.readers.prose.sentences import sentences
@@ -29,13 +28,8 @@ def note_reply(facts: Facts, reply: Reply) -> None:
     facts.turn.replied = True
     facts.request.note_reply()
     facts.history.note_reply()
-    _mask_again(facts)
-
-
-def _mask_again(facts: Facts) -> None:
-    """A value may have been put into `.env` since it was seen. A rule keeps what it names."""
-    if env_files.have_values():
-        mask_again([each for each in vars(facts).values() if each is not facts.house_rules])
+    # A rule keeps what it names.
+    mask_again([each for each in vars(facts).values() if each is not facts.house_rules])
 
 
 def _last_question(closing: str) -> str:

@@ -95,7 +95,7 @@ class Notebook(Record):
             self.turn.add([], event.line)
             self.turn.reply = _prose(event.text, LONGEST_REPLY)
             self.take_facts(facts)
-            mask_again(self.turn)  # a value may have been put into `.env` since it was seen
+            mask_again(self.turn)
         elif entry := _entry_for(event):
             self.turn.add([entry], event.line)
         return None

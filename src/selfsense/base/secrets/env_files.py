@@ -10,7 +10,7 @@ import re
 from codecs import BOM_UTF16_LE
 
 from selfsense.base import files
-from selfsense.base.lists import contains_any
+from selfsense.base.lists import contains_any, distinct
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ def is_one(path: str) -> bool:
 
 def begin(folders: Iterable[str]) -> None:
     """For another session, which works in these folders."""
-    vars(_known).update(vars(_Known()), unread_folders=list(filter(None, dict.fromkeys(folders))))
+    vars(_known).update(vars(_Known()), unread_folders=distinct(filter(None, folders)))
 
 
 def add(paths: list[str]) -> None:
@@ -125,7 +125,7 @@ def _read_all() -> None:
     paths = [path for path in found if is_one(os.path.basename(path))] + _known.unread_files
     project = "".join(_known.unread_folders[:1])
     _known.unread_folders, _known.unread_files = [], []
-    for path in list(filter(os.path.isfile, dict.fromkeys(paths)))[:MOST_FILES]:
+    for path in distinct(filter(os.path.isfile, paths))[:MOST_FILES]:
         try:
             with open(path, "rb") as file:
                 data = file.read(LARGEST_FILE)

@@ -424,16 +424,21 @@ def without_env_values(text: str) -> str:
     return _masked(text, sorted(env_files.spans_in(text)))
 
 
-def mask_again(kept: Any) -> Any:
-    """All the prose and commands in a record or a collection. Our own names for things stay."""
+def mask_again(kept: Record | list[Any]) -> None:
+    """A value may have been put into `.env` since it was seen. Our own names for things stay."""
+    if env_files.have_values():
+        _masked_again(kept)
+
+
+def _masked_again(kept: Any) -> Any:
     if isinstance(kept, str):
         return without_env_values(kept) if " " in kept or env_files.is_a_value(kept) else kept
     if isinstance(kept, Record):
-        mask_again(vars(kept))
+        _masked_again(vars(kept))
     elif isinstance(kept, dict):
-        kept.update({name: mask_again(each) for name, each in kept.items()})
+        kept.update({name: _masked_again(each) for name, each in kept.items()})
     elif isinstance(kept, list) and kept and not isinstance(kept[0], int):
-        kept[:] = map(mask_again, kept)
+        kept[:] = map(_masked_again, kept)
     return kept
 
 
