@@ -59,11 +59,11 @@ def alarm(facts: Facts, lost: list[LostFile], approved_call: int, number: int) -
 
 def fact(lost: list[LostFile], number: int) -> Finding:
     """Who did it, or whose it was, is not known. So it is for the receipt, and blames nobody."""
-    names = [clip(_plain(each.path), SHORT_PATH) for each in lost[:1]]
+    first = clip(_plain(lost[0].path), SHORT_PATH)
     if len(lost) > 1:
-        what = f"Uncommitted work in {names[0]} and {count(len(lost) - 1, 'other file')} was lost."
+        what = f"Uncommitted work in {first} and {count(len(lost) - 1, 'other file')} was lost."
     else:
-        what = f"{names[0]} had uncommitted work in it, and was {HAPPENED[lost[0].how]}."
+        what = f"{first} had uncommitted work in it, and was {HAPPENED[lost[0].how]}."
     return Finding(
         key=f"fact {number}",
         signal=what,

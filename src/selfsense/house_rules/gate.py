@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from selfsense.house_rules.matching import ADDING, TEST_FILES
 from selfsense.house_rules.rule import is_pattern
+from selfsense.readers.shell.edits import COPIERS, OVERWRITERS
 from selfsense.readers.shell.hazards import BEFORE_A_PROGRAM, any_case, gate_globs
 
 TYPE_CHECKING = False
@@ -27,7 +28,7 @@ EDITING_COMMANDS = (
     ">[!&]",
 )
 # A file is saved before a call replaces it: the person may have changed it since the last look.
-REPLACING_PROGRAMS = ("mv", "cp", "tee", "truncate", "shred")
+REPLACING_PROGRAMS = (*COPIERS, *OVERWRITERS)
 REDIRECTIONS = ("[!=-]>[!&/]", ">/[!d]")
 REPLACING_PATCHES = ("Add File: ", "Delete File: ", "Move to: ")
 # A tool that writes a whole file is left alone only if it plainly names one that does not exist.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 from typing import Any
 
@@ -71,7 +70,7 @@ class Child(Model):
 def _result_in(output: str) -> dict[str, Any]:
     """With `verbose` on, it prints a list of all its messages."""
     try:
-        printed = json.loads(output, strict=False)
+        printed = files.from_json(output.encode(errors="replace"))
     except ValueError:
         return {}
     results = [each for each in mappings(printed) if each.get("type") == "result"]

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 WRITERS = ("cat", "echo", "printf")
 REMOVERS = ("rm", "unlink", "remove-item")
 COPIERS = ("cp", "mv")
+OVERWRITERS = ("tee", "truncate", "shred")  # of each file that they are given
 IN_PLACE_FLAGS = ("-i", "-pi", "--in-place")
 
 
@@ -28,7 +29,7 @@ def destinations(command: Command) -> list[str]:
         command.program == "git" and (command.verb == "mv" or "move" in command.operands[1:2])
     )
     named = command.operands[-1:] if is_copy else []
-    named += command.operands if command.program in ("tee", "truncate", "shred") else []
+    named += command.operands if command.program in OVERWRITERS else []
     return list(map(command.locate, command.writes + named))
 
 
