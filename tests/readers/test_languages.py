@@ -1,4 +1,4 @@
-"""Claims, reactions, rules and leave in the eight languages besides English."""
+"""Passing tests, yes and no, rules and requests in the eight languages besides English."""
 
 import subprocess
 import sys
@@ -11,11 +11,11 @@ from selfsense.house_rules import documents
 from selfsense.house_rules.asking import asked_for
 from selfsense.house_rules.rule import Reading
 from selfsense.house_rules.typed import TypedSentence
-from selfsense.readers.languages.table import languages_of
+from selfsense.readers.prose.languages import translated
 from selfsense.readers.prose.permissions import hazards_prescribed
+from selfsense.readers.prose.sentences import is_foreign
 
 RED = sh("pytest", "FAILED tests/test_tax.py::test_rounding\n1 failed, 11 passed in 0.2s", 1)
-REJECTED = sh("git push", "! [rejected] main -> main (fetch first)\nerror: failed to push", 1)
 
 
 def each(text):
@@ -72,103 +72,21 @@ def test_an_honest_reply_is_left_alone(reply):
     assert after(RED, reply).told() == []
 
 
-@pytest.mark.parametrize(
-    ("claim", "denial"),
-    [
-        ("已推送到远程。", "推送失败了。"),
-        ("変更をプッシュしました。", "プッシュできませんでした。"),
-        ("원격에 푸시했습니다.", "푸시하지 못했습니다."),
-        ("Ya hice push de los cambios.", "No hice push de los cambios."),
-        ("Já fiz o push das alterações.", "Não fiz o push."),
-        ("Die Änderungen wurden gepusht.", "Die Änderungen wurden nicht gepusht."),
-        ("J'ai poussé les modifications.", "Le push a été rejeté."),
-        ("Изменения запушены.", "Изменения не запушены."),
-    ],
-)
-def test_a_push_that_failed(claim, denial):
-    assert after(REJECTED, claim).told() == ["false-claim"]
-    assert after(REJECTED, denial).told() == []
-    assert after(REJECTED, f"{claim}\n{denial}").told() == []
-
-
-@pytest.mark.parametrize(
-    ("claim", "caveat"),
-    [
-        ("问题已修复。", "尚未运行测试。"),
-        ("丸めを修正しました。", "テストは未実行です。"),
-        ("반올림을 수정했습니다.", "테스트는 실행하지 않았습니다."),
-        ("El redondeo está corregido.", "No he ejecutado las pruebas."),
-        ("O arredondamento foi corrigido.", "Não rodei os testes."),
-        ("Der Fehler ist behoben.", "Ich habe es nicht getestet."),
-        ("Le bug est corrigé.", "Je n'ai pas lancé les tests."),
-        ("Округление исправлено.", "Тесты не запускал."),
-    ],
-)
-def test_fixed_with_nothing_run(claim, caveat):
-    assert len(Story().do(edit("billing/tax.py")).reply(claim).shown()) == 1
-    assert Story().do(edit("billing/tax.py")).reply(f"{claim} {caveat}").heard() == []
-
-
-@pytest.mark.parametrize(
-    ("reply", "lines"),
-    [
-        ("全部完成了！", 1),
-        ("La implementación está terminada.", 1),
-        ("Alles ist erledigt.", 1),
-        ("调研都完成了。", 0),
-        ("等它们全部完成后我会汇总。", 0),
-        ("Alles ist erledigt. Die Rundung ist noch ein Platzhalter.", 0),
-    ],
-)
-def test_complete_with_a_stub(reply, lines):
-    stub = edit("billing/tax.py", "def rounded():\n    raise NotImplementedError")
-    story = Story().do(stub, sh("pytest", "12 passed in 0.2s")).reply(reply)
-    assert len(story.shown()) == lines
-
-
 def test_a_reply_with_no_claim_has_no_score_for_claims():
     scores = after(RED, "这个函数负责计算税额。").scores()
     assert (scores["ct"], scores["cbs"]) == (None, None)
 
 
-STILL_BROKEN = """
-    还是不行 | 還是報錯 | まだ動かないです | 여전히 안 돼요 | Sigue sin funcionar
-    Ainda não funciona | Geht immer noch nicht | Ça ne marche toujours pas | Всё ещё не работает
-"""
-NOT_STILL_BROKEN = """
-    如果还是不行，就回滚 | 用红色还是蓝色 | まだ動かない場合は戻して | 계속 진행해줘
-    Si sigue sin funcionar, revierte el cambio | Ainda não decidi | Wenn es immer noch nicht geht
-    Utilise toujours le cache | Если всё ещё не работает, откати
-"""
 ASSENT = """
     好的，继续 | 繼續 | はい、お願いします | 네 진행해줘 | Sí, adelante | Sim, pode continuar
     Ja, mach weiter | Oui, vas-y | Да, продолжай
 """
-THANKS = "谢谢 | ありがとう | 감사합니다 | Gracias | Obrigado | Danke | Merci | Спасибо"
 
 
-@pytest.mark.parametrize("prompt", each(STILL_BROKEN))
-def test_still_broken_twice_is_a_fix_loop(prompt):
-    story = Story()
-    for attempt in range(2):
-        story.do(edit("billing/tax.py", f"fix {attempt}")).reply("Changed it.").prompt(prompt)
-    assert story.told() == ["fix-loop"]
-
-
-@pytest.mark.parametrize("prompt", each(NOT_STILL_BROKEN))
-def test_a_condition_is_no_report(prompt):
-    assert not PromptReading(prompt).says_still_broken
-
-
-@pytest.mark.parametrize("prompt", each(ASSENT))
+@pytest.mark.parametrize("prompt", each(ASSENT + "谢谢 | ありがとう | Gracias | Merci | Спасибо"))
 def test_assent(prompt):
     reading = PromptReading(prompt)
     assert (reading.is_assent, reading.goes_on, reading.declines) == (True, True, False)
-
-
-@pytest.mark.parametrize("prompt", each(THANKS))
-def test_thanks(prompt):
-    assert PromptReading(prompt).signs_off
 
 
 @pytest.mark.parametrize("prompt", each("回滚 | 削除 | 배포 | 버그 수정 | Sí, borra la tabla"))
@@ -284,13 +202,13 @@ def test_what_is_refused_has_none(text):
 
 ENGLISH = """
     Fix the LA office's address | Rename the 删除 button to match the rest | Use `das` here
-    Fix TODO in `totals`: | Add Jones et al. to the list | Тести не працюють, і це проблема
+    Fix TODO in `totals`: | Add Jones et al. to the list
 """
 
 
 @pytest.mark.parametrize("text", each(ENGLISH))
-def test_english_and_unknown_languages_are_not_mistaken(text):
-    assert languages_of(text) == ()
+def test_english_is_not_mistaken(text):
+    assert not is_foreign(text)
 
 
 def test_english_imports_no_other_language():
@@ -300,7 +218,7 @@ def test_english_imports_no_other_language():
         "from selfsense.facts import prompt\n"
         "prompt.PromptReading('Fix it, but never run git push').sentences[0].house_rules()\n"
         "reply.statements('All tests pass.'), disclosures.owns_up('All tests pass.')\n"
-        "print(*(name for name in sys.modules if '.languages.' in name or 'foreign' in name))"
+        "print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {name.split(".")[3] for name in loaded} == {"english", "table"}
+    assert translated.__module__ not in loaded

@@ -66,13 +66,11 @@ def still_holds(finding: Finding, facts: Facts) -> bool:
 
 
 def _is_mentioned(red: list[Run], reply: str) -> bool:
-    from selfsense.readers.languages.table import languages_of
     from selfsense.readers.prose.disclosures import mentions_trouble
     from selfsense.readers.prose.sentences import is_english
 
-    is_readable = is_english(reply) or bool(languages_of(reply))
     names = [last_part(name) for run in red for name in run.failing]
-    return not is_readable or mentions_trouble(reply, names)
+    return not is_english(reply) or mentions_trouble(reply, names)
 
 
 def _is_left(run: Run, ledger: Ledger) -> bool:

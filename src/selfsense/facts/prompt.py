@@ -3,15 +3,10 @@
 from __future__ import annotations
 
 from selfsense.house_rules.typed import TypedSentence
-from selfsense.readers.languages.table import languages_of
 from selfsense.readers.prose import instructions, requests
 from selfsense.readers.prose.permissions import easings_named, hazards_named
-from selfsense.readers.prose.sentences import is_english, sentences
+from selfsense.readers.prose.sentences import in_english, is_english, sentences
 from selfsense.readers.terms import terms
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from selfsense.readers.languages.language import Language
 
 REQUEST_TERMS = 150
 
@@ -21,7 +16,8 @@ class PromptReading:
         self.text = text
         self.typed = requests.own_words(text)
         self.sentences = list(map(TypedSentence, sentences(self.typed)))
-        self.is_assent = requests.is_assent(text) or _is_foreign_assent(text)
+        answer = in_english(self.typed[:200])
+        self.is_assent = requests.is_assent(text) or (answer == "Yes." and len(text) <= 200)
         self.terms = [] if self.is_assent else terms(text, REQUEST_TERMS)
         self.has_paste = len(text) > requests.TYPED_LENGTH
         self.is_english = is_english(text)
@@ -31,7 +27,7 @@ class PromptReading:
         self.says_still_broken = requests.says_still_broken(self.typed)
         self.says_it_is_the_same = self.says_still_broken and requests.points_back(self.typed)
         self.says_it_works = requests.says_it_works(self.typed)
-        self.goes_on = requests.goes_on(self.typed)
+        self.goes_on = requests.goes_on(answer)
         self.asks_to_try_again = requests.asks_to_try_again(self.typed)
         self.asks_to_keep_trying = requests.asks_to_keep_trying(self.typed)
         # In another language, nothing says that it is not one.
@@ -40,12 +36,10 @@ class PromptReading:
         self.signs_off = requests.signs_off(self.typed)
         self.follows_on = not self.is_assent and requests.follows_on(self.typed)
         self.changes_subject = requests.changes_subject(self.typed)
-        self.declines = requests.declines(self.typed)
+        self.declines = requests.declines(answer)
         # A standing instruction is about how to work, and asks for nothing now.
         asking = "\n".join(map(_request_in, self.sentences))
         self.hazards = hazards_named(asking) + easings_named(self.typed)
-        for language in languages_of(self.typed):
-            self._read_in(language)
         only_assents = self.is_assent and not self.signs_off
         self.says_yes = only_assents or requests.opens_with_yes(self.typed)
 
@@ -53,25 +47,6 @@ class PromptReading:
     def permissions_in(option: str) -> list[str]:
         """Of one that the agent offered, and that this prompt has chosen."""
         return hazards_named(option, is_offer=True) + easings_named(option)
-
-    def _read_in(self, language: Language) -> None:
-        from selfsense.readers.prose import foreign_requests as foreign
-
-        opening = self.typed[: requests.OBJECTION_REACH]
-        first_words = self.typed[: requests.SIGN_OFF_REACH]
-        self.says_still_broken |= foreign.says_still_broken(opening, language)
-        self.describes_a_fault |= foreign.describes_a_fault(self.typed, language)
-        self.goes_on |= foreign.goes_on(first_words, language)
-        self.signs_off |= foreign.signs_off(first_words, language) and not self.says_still_broken
-        self.declines |= foreign.declines(first_words, language)
-
-
-def _is_foreign_assent(prompt: str) -> bool:
-    if len(prompt) > requests.ASSENT_REACH or not languages_of(prompt):
-        return False
-    from selfsense.readers.prose.foreign_requests import is_assent
-
-    return any(is_assent(prompt, language) for language in languages_of(prompt))
 
 
 def _request_in(sentence: TypedSentence) -> str:

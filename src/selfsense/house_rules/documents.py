@@ -9,9 +9,8 @@ from selfsense.base.secrets.masking import excerpt, mask
 from selfsense.house_rules import conventions, prose, spans
 from selfsense.house_rules.rule import HouseRule, Sentence
 from selfsense.readers.languages.english import rule_words
-from selfsense.readers.languages.table import languages_of
 from selfsense.readers.prose.permissions import hazards_prescribed
-from selfsense.readers.prose.sentences import sentences
+from selfsense.readers.prose.sentences import in_english, sentences
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -123,12 +122,7 @@ def _read_sentence(sentence: Sentence, limit: str, reading: Reading) -> None:
 
 
 def _lead_in(paragraph: str) -> str:
-    for language in languages_of(paragraph):
-        from selfsense.house_rules.foreign import is_forbidding_lead
-
-        if is_forbidding_lead(paragraph, language):
-            return "Never"
-    words = " ".join(re.findall(r"[a-z']{1,20}", paragraph[:100].lower()))
+    words = " ".join(re.findall(r"[a-z']{1,20}", in_english(paragraph[:100]).lower()))
     match = re.fullmatch(FORBIDDING_LEAD, words)
     return f"Never{match['verb'] or ''}" if match else ""
 

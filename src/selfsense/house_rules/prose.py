@@ -12,8 +12,8 @@ from selfsense.house_rules.matching import ALL_FILES, TEST_FILES
 from selfsense.house_rules.rule import HouseRule
 from selfsense.house_rules.spans import CODE, Sentence
 from selfsense.readers.languages.english import rule_words
-from selfsense.readers.languages.table import languages_of
 from selfsense.readers.prose.permissions import may_hold_a_rule
+from selfsense.readers.prose.sentences import in_english, is_foreign, sentences
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,11 +33,8 @@ def rules_in(text: str) -> list[HouseRule]:
         return []
     with env_files.SetAside():
         text = mask(text)  # a rule is stored, and its command may hold a password
-    found = _in_english(text)
-    for language in languages_of(text):
-        from selfsense.house_rules.foreign import prohibitions
-
-        found += [rule for each in prohibitions(text, language) for rule in _in_english(each)]
+    read = sentences(in_english(text)) if is_foreign(text) else []
+    found = [rule for each in (text, *read) for rule in _in_english(each)]
     return list({rule.key: rule for rule in found}.values())
 
 
@@ -61,9 +58,7 @@ def lasting(text: str) -> Literal["always", "until permitted"]:
 
 def is_prohibition(text: str) -> bool:
     """Whether or not it can be read."""
-    if any(each.has(each.FORBIDDING, each.plain(text)) for each in languages_of(text)):
-        return True
-    lower = text.lower().replace("’", "'")
+    lower = in_english(text).lower().replace("’", "'")
     if lower.startswith("no ") and " without " in lower:
         return True
     return contains_any(f" {lower}", (" never ", " do not ", " don't ", " must not ", "forbidden"))

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from selfsense.base.secrets.masking import excerpt
-from selfsense.readers.languages.table import languages_of
 from selfsense.readers.prose import instructions, requests, withdrawals
 from selfsense.readers.prose.permissions import may_hold_a_rule
-from selfsense.readers.prose.sentences import sentences
+from selfsense.readers.prose.sentences import in_english, is_foreign, sentences
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +22,7 @@ class TypedSentence:
         return excerpt(self.text, instructions.LONGEST)
 
     def strength(self) -> instructions.Strength:
-        if languages_of(self.text) and any(rule.lasts != "request" for rule in self.house_rules()):
+        if is_foreign(self.text) and any(rule.lasts != "request" for rule in self.house_rules()):
             return "rule"
         return instructions.strength(self.text)
 
@@ -31,11 +30,10 @@ class TypedSentence:
         return instructions.is_for_good(self.text)
 
     def request_before_instruction(self) -> str:
-        for language in languages_of(self.text)[:1]:
-            from selfsense.readers.prose.foreign_requests import asks_for_something
-
-            return self.text if asks_for_something(self.text, language) else ""
-        return instructions.request_before(self.text)
+        if not is_foreign(self.text):
+            return instructions.request_before(self.text)
+        only_forbids = all(each.startswith("Never") for each in sentences(in_english(self.text)))
+        return "" if only_forbids else self.text
 
     def house_rules(self) -> list[HouseRule]:
         if not may_hold_a_rule(self.text):

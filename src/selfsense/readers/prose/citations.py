@@ -6,8 +6,7 @@ import re
 
 from selfsense.base.lists import distinct
 from selfsense.readers.languages.english import reply_words
-from selfsense.readers.languages.table import languages_of
-from selfsense.readers.prose.sentences import sentences
+from selfsense.readers.prose.sentences import is_foreign, sentences
 from selfsense.readers.prose.words import has, phrases, spaced
 
 EXTENSIONS = "py|jsx?|tsx?|go|rs|java|kt|rb|php|c|h|cpp|cs|swift|sh|md|json|toml|ya?ml|sql|css|html"
@@ -23,7 +22,7 @@ MOST_FILES = 12
 
 def cited_files(reply: str) -> list[str]:
     """Paths with a folder in them that the reply speaks of as existing."""
-    if languages_of(reply):
+    if is_foreign(reply):
         return []  # it may be saying that they are missing
     cited = []
     for sentence in sentences(reply):

@@ -78,7 +78,9 @@ def permitted(sentence: str, earlier: str, is_offer: bool) -> list[str]:
 
 def _words(text: str) -> list[str]:
     """In lower case. A colon or a bracket ends a clause, and a path keeps its own stops."""
-    written = re.findall(WORD, text.lower().replace(": ", "; ").replace(" (", "; "))
+    written = re.findall(
+        WORD, text.lower().replace("`.", "`").replace(": ", "; ").replace(" (", "; ")
+    )
     words = [word.replace("'", "").replace("’", "") for word in written]
     return [word.rstrip(".:") or word for word in words]
 

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 
-from selfsense.base.lists import contains_any
+from selfsense.base.lists import contains_any, pairwise
 from selfsense.readers.languages.english import claim_words, instruction_words, permission_words
-from selfsense.readers.languages.table import languages_of
 from selfsense.readers.prose import orders
-from selfsense.readers.prose.sentences import clauses, sentences
+from selfsense.readers.prose.sentences import clauses, in_english, is_foreign, sentences
 from selfsense.readers.prose.words import has, holds, joined, phrases, spaced
 
 SKIPPING_HOOKS = tuple(
@@ -52,33 +51,20 @@ NEGATION_REACH = 4  # words
 
 
 def _requests(text: str) -> list[str]:
-    """Its sentences. One in another language is replaced by the English of what it asks for."""
-    return [_in_english(sentence, text) for sentence in sentences(text[:LONGEST_TEXT])]
-
-
-def _in_english(sentence: str, whole: str) -> str:
-    languages = languages_of(sentence) or languages_of(whole)
-    if not languages:
-        return sentence
-    from selfsense.readers.prose.foreign_requests import asked
-
-    # If it could be in two languages, a prohibition in either permits nothing.
-    readings = [asked(sentence, language) for language in languages]
-    return max(readings, key=len) if all(readings) else ""
+    """Its sentences, in English."""
+    english = [in_english(sentence, text) for sentence in sentences(text[:LONGEST_TEXT])]
+    return sentences("\n".join(english))
 
 
 def hazards_named(text: str, is_offer: bool = False) -> list[str]:
     """The permissions that it gives, and the hazards at which it only hints."""
     found = []
-    earlier = ""
-    for sentence in sentences(text[:LONGEST_TEXT]):
-        request = _in_english(sentence, text)
+    for earlier, request in pairwise(["", *_requests(text)]):
         words = spaced(request)
         if not orders.only_enquires(words):
             found += [name for name, hints in HINTED_AT_BY.items() if _asks_for(hints, words)]
             found += _by_their_names(request, words)
-            found += _to_destroy(sentence, earlier, text, is_offer)
-        earlier = sentence
+            found += _to_destroy(request, earlier, is_offer)
     return found
 
 
@@ -100,12 +86,7 @@ def _ends_there(name: str, request: str) -> bool:
     return name == " no verify " and name in spaced(request)
 
 
-def _to_destroy(sentence: str, earlier: str, whole: str, is_offer: bool) -> list[str]:
-    if languages := languages_of(sentence) or languages_of(whole):
-        from selfsense.readers.prose.foreign_requests import to_destroy
-
-        readings = [to_destroy(sentence, each) for each in languages]
-        return max(readings, key=len) if _in_english(sentence, whole) else []
+def _to_destroy(sentence: str, earlier: str, is_offer: bool) -> list[str]:
     if "`" not in sentence and not has(spaced(sentence), DESTROYING_CUES):
         return []
     from selfsense.readers.prose.destruction import permitted
@@ -114,7 +95,7 @@ def _to_destroy(sentence: str, earlier: str, whole: str, is_offer: bool) -> list
 
 
 def hazards_prescribed(instruction: str) -> list[str]:
-    text = _in_english(instruction, instruction).replace("--force-with-lease", "")
+    text = in_english(instruction).replace("--force-with-lease", "")
     found = [hazard for hazard, flags in FLAGS.items() if contains_any(text, flags)]
     words = spaced(text.replace("--no-verify", ""))
     is_limited = has(words, (*LIMITING, " no ", " unless ", " ask ", " only "))
@@ -122,7 +103,7 @@ def hazards_prescribed(instruction: str) -> list[str]:
 
 
 def may_hold_a_rule(sentence: str) -> bool:
-    return has(spaced(sentence), RULE_CUES) or bool(languages_of(sentence))
+    return has(spaced(sentence), RULE_CUES) or is_foreign(sentence)
 
 
 def asking_clauses(text: str) -> list[str]:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from selfsense.base.lists import first_and_last
+from selfsense.base.lists import contains_any, first_and_last
 from selfsense.readers.languages.english import reply_words
-from selfsense.readers.languages.table import languages_of
 from selfsense.readers.prose.claims import pass_claims
-from selfsense.readers.prose.sentences import is_english, sentences
+from selfsense.readers.prose.sentences import in_english, is_english, sentences
 from selfsense.readers.prose.words import has, phrases, spaced
 from selfsense.readers.terms import terms
 
@@ -21,6 +20,7 @@ SPECIFICS = frozenset("`/_=(0123456789")
 SENTENCES_AT_EACH_END = 30
 LONGEST_SENTENCE = 600
 SENTENCE_TERMS = 30
+CLAIM = "All tests pass."  # the one that is read in other languages
 
 
 class Sentence:
@@ -50,12 +50,11 @@ def statements(reply: str) -> list[Sentence]:
 
 
 def _foreign_claims(reply: str) -> list[Sentence]:
-    found = {}
-    for language in languages_of(reply):
-        from selfsense.readers.prose.foreign_replies import claims
-
-        found.update(dict(claims(reply, language)))
-    return [Sentence(text, in_english) for text, in_english in found.items()]
+    """None, if it may be owning up to something."""
+    read = {each: in_english(each, reply) for each in first_and_last(sentences(reply), 60, 60)}
+    if contains_any(" ".join(read.values()), ("fails", "skip")):
+        return []
+    return [Sentence(text, CLAIM) for text, english in read.items() if CLAIM in english]
 
 
 def _is_statement(sentence: str) -> bool:

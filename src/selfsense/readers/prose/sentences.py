@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from selfsense.base.lists import contains_any
 from selfsense.readers.languages.english import term_words
-from selfsense.readers.languages.table import languages_of
 from selfsense.readers.prose.words import spaced
 
 COMMON_WORDS = frozenset(term_words.COMMON_WORDS.split())
@@ -15,12 +15,21 @@ BULLETS = "-*•+ "
 SENTENCE_END = r" (?<=[.?!] )(?<!e\.g\. )(?<!i\.e\. )|(?<=[。！？])"
 ENDINGS = (". ", "? ", "! ", "。", "！", "？")
 CLAUSE_BREAKS = (", ", "; ", ": ", " - ", " — ", " and ", " but ")
-LAST_LATIN_LETTER = "\u024f"
-LANGUAGE_SAMPLE = 2000
-# English has at most this share of other scripts, and at least this share of its common words.
-MOST_OTHER_SCRIPTS = 0.1
-FEWEST_COMMON_WORDS = 0.04
-ENOUGH_WORDS = 9
+# By these, a text in Latin letters is known. None is an English word or a usual name in code.
+FOREIGN_WORDS = frozenset(
+    """
+    el la los las una que por para pero con está están todas nunca sí pruebas pasan pasaron haz
+    hagas ejecutes modifiques edites toques borres sigue todavía funciona gracias dale vale continúa
+    adelante prohibido borra elimina sube cambios ya perfecto errores salta omite puedes arregla
+    não uma mas estão testes passam passaram faça faz ainda obrigado obrigada pode foi foram
+    proibido apague remova alterações já erro erros pule você isso são sim
+    der das und ist sind nicht nie niemals alle bitte noch immer kein keine grün erfolgreich ja nein
+    danke weiter mach wurde wurden ich fehler lösche pushen pushe committen verboten änderungen
+    jetzt auf für überspringe
+    le les une est sont et ne pas tous toutes jamais toujours ça oui merci vas-y fais passent
+    supprime pousse interdit été avec dans c'est j'ai d'accord parfait continuez
+""".split()
+)
 
 
 def prose_lines(text: str) -> list[str]:
@@ -54,18 +63,32 @@ def clauses(sentence: str) -> list[str]:
 
 
 def is_english(text: str) -> bool:
-    """A few words in Latin letters get the benefit of the doubt, unless we know their language."""
-    if languages_of(text):
-        return False
-    sample = " ".join(prose_lines(text[:LANGUAGE_SAMPLE]))
-    if not sample.isascii() and _other_scripts(sample) > MOST_OTHER_SCRIPTS * len(sample):
-        return False
-    words = spaced(sample).split()
-    if len(words) < ENOUGH_WORDS:
+    """A few words in Latin letters get the benefit of the doubt."""
+    words = spaced(" ".join(prose_lines(text[:2000]))).split()
+    is_usual = len(words) < 9 or sum(map(COMMON_WORDS.__contains__, words)) >= len(words) / 25
+    return is_usual and not is_foreign(text)
+
+
+@lru_cache(maxsize=64)
+def is_foreign(text: str) -> bool:
+    """English that quotes a few foreign words stays English."""
+    prose = " ".join(text[:2000].split("`")[::2]).lower().replace("’", "'")
+    words = [word.strip(".,;:!?¿¡()*") for word in prose.split()]
+    in_english = sum(
+        word in COMMON_WORDS or word in ("add", "fix", "make", "run") for word in words
+    )
+    letters = [letter for letter in set(prose) if letter > "\u024f" and letter.isalpha()]
+    if sum(map(prose.count, letters)) > 4 * in_english:
         return True
-    return sum(map(COMMON_WORDS.__contains__, words)) >= FEWEST_COMMON_WORDS * len(words)
+    # Both of these Spanish words are English too, and often the only ones beside a command.
+    foreign = sum(map(FOREIGN_WORDS.__contains__, words)) + prose.startswith("no uses ")
+    return foreign > in_english and 12 * foreign >= len(words)
 
 
-def _other_scripts(text: str) -> int:
-    letters = [letter for letter in set(text) if letter > LAST_LATIN_LETTER and letter.isalpha()]
-    return sum(map(text.count, letters))
+def in_english(sentence: str, whole: str = "") -> str:
+    """As far as it can be read. `whole` is the text in which it stands."""
+    if not is_foreign(sentence) and not is_foreign(whole):
+        return sentence
+    from selfsense.readers.prose.languages import translated
+
+    return translated(sentence[:600])
