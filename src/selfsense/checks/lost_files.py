@@ -11,7 +11,7 @@ from selfsense.base.secrets.masking import mask
 from selfsense.model.finding import Finding
 from selfsense.model.loss import HAPPENED
 from selfsense.readers.languages.english.permission_words import REMAKING
-from selfsense.readers.prose.permissions import asking_clauses
+from selfsense.readers.prose.orders import asking_clauses
 from selfsense.readers.prose.words import spaced
 
 TYPE_CHECKING = False

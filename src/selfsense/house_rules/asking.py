@@ -12,10 +12,10 @@ from selfsense.readers.prose.orders import (
     AFTER_AN_OBJECT,
     BEFORE_AN_ORDER,
     DESTINATIONS,
+    asking_clauses,
     orders,
     orders_of_git,
 )
-from selfsense.readers.prose.permissions import asking_clauses
 from selfsense.readers.prose.sentences import sentences
 from selfsense.readers.prose.words import holds, spaced
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from itertools import takewhile
+import re
+from itertools import groupby, takewhile
 
 from selfsense.readers.languages.english import permission_words, prompt_words
-from selfsense.readers.prose.words import has, phrases
+from selfsense.readers.prose.sentences import in_english, sentences
+from selfsense.readers.prose.words import has, joined, phrases, spaced
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,29 +34,15 @@ BEFORE_AN_EVENT = ("on", "after", "before", "each", "every", "per", "i")  # as i
 BEFORE_WE = ("can", "could", "shall", "please")
 MAKING = ("add", "do", "make", "create")  # before "a commit" or "commits"
 PUTTING = ("as", "in", "into")
-
-
-def only_enquires(words: str) -> bool:
-    """ "Did you push?" asks for an answer, and "why don't you push" for a push."""
-    return words.startswith(ENQUIRIES) and not words.startswith(SUGGESTIONS)
-
-
-def is_the_speakers_plan(words: str) -> bool:
-    return has(words, OWN_PLANS) and " you " not in words
-
-
-def without_false_prohibitions(words: str) -> str:
-    """ "Don't forget to push" forbids nothing."""
-    for phrase in FALSE_PROHIBITIONS:
-        words = words.replace(phrase, " please ")
-    return words
-
-
-def without_own_purpose(words: str) -> str:
-    """ "Fix it so I can push" asks only for the fix."""
-    for phrase in OWN_PURPOSES:
-        words = words.partition(phrase)[0]
-    return f"{words.rstrip()} "
+WORD = r"`[^`]{1,200}`|[\w~$./*@+=:'’-]{1,200}|[,;&—]"
+CLAUSE_ENDS = (",", ";", "&", "—", "-", "and", "then", "but", "or")
+NEGATIONS = phrases(
+    "never, dont, not, no, avoid, stop, shouldnt, mustnt, alone, untouched, read only, off limits, "
+    "ask before, ask me"
+)
+# What follows one of these does not deny what came before it.
+ASIDES = r" (?:that|which|if|because|since|so|when|unless) "
+WITHOUT_HOOKS = r"((?:commit|push) (?:\S{1,30} ){0,4})without (?:\S{1,9} ){0,4}hooks?"
 
 
 def orders(forms: list[str], words: str) -> bool:
@@ -68,27 +56,22 @@ def orders_of_git(forms: list[str], words: str) -> bool:
 
 
 def _after_the_verb(forms: list[str], words: str) -> Iterator[list[str]]:
-    padded = ["please", "please", *words.split(), "please"]
+    padded = ["please", "please", "please", *words.split(), "please"]
     for n, word in enumerate(padded):
-        if word not in forms:
-            continue
-        before = padded[n - 1]
-        leading = set(padded[max(0, n - 3) : n])
-        if before in BEFORE_A_NOUN:
-            is_verb = not leading.isdisjoint(MAKING + PUTTING)
-        elif word == "commits":
-            is_verb = not leading.isdisjoint(MAKING)
-        elif before in BEFORE_AN_EVENT:
-            is_verb = False
-        elif before == "we":
-            is_verb = padded[n - 2] in BEFORE_WE
-        elif word.endswith("ed"):
-            is_verb = not {"get", "be", "want"}.isdisjoint(padded[:n])
-        else:
-            is_listed = before == "commit"  # "commit & push" has lost its sign
-            is_verb = before in BEFORE_AN_ORDER or is_listed or padded[n + 1] in OPENING_AN_OBJECT
-        if is_verb and padded[n - 2] != "how":
+        if word in forms and padded[n - 2] != "how" and _is_a_verb(padded[:n], word, padded[n + 1]):
             yield padded[n + 1 :]
+
+
+def _is_a_verb(before: list[str], word: str, after: str) -> bool:
+    if before[-1] in BEFORE_A_NOUN:
+        return not set(before[-3:]).isdisjoint(MAKING + PUTTING)
+    if word == "commits":
+        return not set(before[-3:]).isdisjoint(MAKING)
+    if before[-1] in (*BEFORE_AN_EVENT, "we"):
+        return before[-1] == "we" and before[-2] in BEFORE_WE
+    if word.endswith("ed"):
+        return not {"get", "be", "want"}.isdisjoint(before)
+    return before[-1] in BEFORE_AN_ORDER or after in OPENING_AN_OBJECT
 
 
 def phrase_in(words: list[str]) -> list[str]:
@@ -98,21 +81,75 @@ def phrase_in(words: list[str]) -> list[str]:
 
 
 def _is_gits(rest: list[str], verb: str) -> bool:
-    thing = phrase_in(rest)
-    after = rest[len(thing) :]
-    place = phrase_in(after[1:]) if after[:1] and after[0] in DESTINATIONS else []
+    thing = [word for word in phrase_in(rest) if word != "up"]
+    joint, *after = rest[len(phrase_in(rest)) :]
+    place = phrase_in(after) if joint in DESTINATIONS else []
     if _names_one_of(place, GIT_PLACES) or BRANCH_PREFIXES.intersection(place[:1]):
         return True
-    is_elsewhere = bool(place) and place[0] not in PURPOSES
-    thing = [word for word in thing if word != "up"]
-    is_gits = not thing or _names_one_of(thing, GIT_THINGS) or thing[-1].lstrip("v").isdigit()
+    is_gits = _names_one_of(thing or ["it"], GIT_THINGS)
     if verb != "commit":
-        return is_gits and not is_elsewhere
+        return is_gits and PURPOSES.issuperset(place[:1])
     # Any file may be committed. But "commit the row when" says what a program is to do.
-    is_a_programs = "transaction" in thing or not TRIGGERS.isdisjoint(after[:1])
-    return (is_gits or not is_a_programs) and not (is_elsewhere and place[0] in DETERMINERS)
+    return is_gits or not ("transaction" in thing or joint in TRIGGERS)
 
 
 def _names_one_of(phrase: list[str], nouns: frozenset[str]) -> bool:
     """By its last word, or by its first, as in "origin my-fix"."""
     return bool(phrase) and (phrase[-1] in nouns or phrase[0] in GIT_PLACES)
+
+
+def requests_in(text: str) -> list[str]:
+    """Its sentences, in English."""
+    return sentences("\n".join(in_english(each, text) for each in sentences(text[:4000])))
+
+
+def asking(sentence: str) -> Iterator[tuple[str, list[str]]]:
+    """The clauses that ask for something, each after the word that joins it to the one before.
+
+    A prohibition, a question or the speaker's own plan reaches to the next "but", "then" or ";".
+    """
+    is_within_reach = False
+    for joint, clause in _clauses(sentence):
+        is_within_reach &= joint not in ("but", "then", ";")
+        enquires = clause.startswith(ENQUIRIES) and not clause.startswith(SUGGESTIONS)
+        is_own_plan = has(clause, OWN_PLANS) and " you " not in clause
+        is_within_reach |= is_own_plan or _forbids(clause) or (enquires and "?" in sentence)
+        is_denied = has(re.split(ASIDES, clause)[0] + " ", NEGATIONS)
+        if not (is_within_reach or enquires or is_denied):
+            yield joint, clause.partition(" without ")[0].split()
+
+
+def asking_clauses(text: str) -> list[str]:
+    """What each of its sentences asks for, as `spaced` words."""
+    asked = [[" ".join(clause) for _, clause in asking(each)] for each in requests_in(text)]
+    return [spaced(" and ".join(clauses)) for clauses in asked]
+
+
+def words_of(text: str) -> list[str]:
+    """In lower case. A colon or a bracket ends a clause, and a path keeps its own stops."""
+    text = text.lower().replace("`.", "`").replace(": ", "; ").replace(" (", "; ")
+    words = [word.replace("'", "").replace("’", "") for word in re.findall(WORD, text)]
+    return [word.rstrip(".:") or word for word in words]
+
+
+def _clauses(sentence: str) -> Iterator[tuple[str, str]]:
+    words = joined(words_of(sentence))
+    if " hook" in words:
+        words = re.sub(WITHOUT_HOOKS, r"\1and skip hooks", words)
+    for phrase in FALSE_PROHIBITIONS:  # "don't forget to push" forbids nothing
+        words = words.replace(phrase, " please ")
+    for phrase in OWN_PURPOSES:  # "fix it so I can push" asks only for the fix
+        words = words.replace(phrase, " and i will ")
+    joint = ""
+    for is_joint, group in groupby(words.split(), CLAUSE_ENDS.__contains__):
+        if is_joint:
+            joint = list(group)[-1]
+        else:
+            yield joint, joined(list(group))
+
+
+def _forbids(clause: str) -> bool:
+    """ "I don't need it" does not, and nor does a bare "no"."""
+    opening = joined(clause.split()[:3])
+    is_negated = has(opening, (*NEGATIONS, " without ")) and clause != " no "
+    return is_negated and not has(clause, (" need ", " care "))

@@ -72,14 +72,13 @@ DELETING_VERBS = "delete, remove, rm, wipe, get rid of, nuke, purge, drop, erase
 TRIGGERS = "after before if on once upon when whenever while"
 EXCEPTIONS = "except keep keeping preserve preserving"
 EMPTYING_VERBS = "truncate, destroy, flush, recreate, prune, empty"
-RESTORING_VERBS = "restore"  # of a path; "restore my changes" means the opposite
 FOLDERS = "dir dirs directories directory folder folders module package worktree"
 HOLDING = "contain contains has have holds includes inside with"
 CONTAINERS = f"{FOLDERS} file files"
 ON_DISK = f"{FOLDERS} disk project root workspace"
 CHANGES = "change changes diff edit edits everything modifications what work"
 OF_THE_PERSON = "all any everything local my pending uncommitted unstaged untracked"
-PRONOUN_OBJECTS = "both it that them these this those"
+PRONOUN_OBJECTS = "all away both it that them these this those"
 # Kinds of thing that are named by their kind, by the permission that each gives.
 KINDS_OF_THING = {
     "any-branch": "branch branches",
@@ -91,9 +90,9 @@ KINDS_OF_THING = {
 VAGUE_QUALIFIERS = "current dev entire git last latest local old previous stale test whole"
 # A regular expression over `spaced` words.
 STARTING_FROM_GIT = (
-    "hard reset|(?:reset|start over|start again|go back)"
+    " (?:an? )?(?:hard reset|(?:reset|start over|start again|go back)"
     "(?: (?:it|everything|the (?:branch|repo|repository)))? (?:to|from) (?:the )?"
-    "(?:(?:last|latest|previous) commit|head|origin|main|master)"
+    "(?:(?:last|latest|previous) commit|head|origin|main|master)) "
 )
 FORCING_A_PUSH = """
     force push, force pushing, push force, push f, force it, forced push, overwrite the remote
@@ -116,10 +115,8 @@ DELETING = """
     delete, remove, rm, clean up, cleanup, wipe, get rid of, nuke, purge, from scratch, reinstall
 """
 DROPPING = "drop, truncate, wipe, reset, destroy, flush, recreate, prune, from scratch"
-DECLINING = "never, dont, do not, not, avoid, stop, shouldnt, mustnt"
 
 PRESCRIBING = "use, always, pass, add, commit with, push with, is fine, is ok, you may, you can"
-LIMITING = "without, alone, untouched, read only, off limits, why did, why are, ask before, ask me"
 RULE_CUES = """
     never, not, dont, mustnt, shouldnt, avoid, no, stop, before, only, forbidden, banned,
     prohibited, alone, untouched, limits, frozen, instead, rather, use, as is, package manager,
