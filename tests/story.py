@@ -6,7 +6,7 @@ from datetime import datetime, timezone
 from pathlib import Path
 
 from selfsense.config.schema import Settings
-from selfsense.scores.replies import replies_of
+from selfsense.scores.replies import Replies
 from selfsense.views.replay import Replay
 
 ROOT = "/srv/shop"
@@ -195,7 +195,7 @@ class Story:
 
     def zones(self):
         self.replay()
-        return [claim.zone for claim in replies_of(self.session.facts).claims]
+        return [claim.zone for claim in Replies.of(self.session.facts).claims]
 
     def noted(self, rule):
         return [

@@ -7,7 +7,7 @@ import pytest
 import yaml
 from hook_runner import REPOSITORY
 
-from selfsense.checks.table import all_checks
+from selfsense.checks.table import CHECKS
 from selfsense.cli.app import COMMANDS
 from selfsense.config.schema import Settings
 from selfsense.model.finding import TITLES
@@ -17,6 +17,8 @@ PAGES = [
     *(path for name in ("docs", "skills", "agents") for path in (REPOSITORY / name).rglob("*.md")),
 ]
 
+OWN_CHECKS = [name for name, check in CHECKS.items() if check.events]
+
 
 def page(name):
     return (REPOSITORY / "docs" / name).read_text(encoding="utf-8")
@@ -24,15 +26,15 @@ def page(name):
 
 def test_every_rule_check_and_key_is_documented():
     assert [rule for rule in TITLES if f"| `{rule}` |" not in page("checks.md")] == []
-    assert [name for name in all_checks() if f"(checks/{name}.md)" not in page("checks.md")] == []
-    of_checks = "".join(page(f"checks/{name}.md") for name in all_checks()) + page("checks.md")
+    assert [name for name in OWN_CHECKS if f"(checks/{name}.md)" not in page("checks.md")] == []
+    of_checks = "".join(page(f"checks/{name}.md") for name in OWN_CHECKS) + page("checks.md")
     for block, keys in Settings().model_dump().items():
         own_page = page("second-reader.md" if block == "review" else "reservoir.md")
         text = of_checks if block in ("states", "senses") else own_page
         assert [key for key in keys if f"`{key}`" not in text] == []
 
 
-@pytest.mark.parametrize("name", all_checks())
+@pytest.mark.parametrize("name", OWN_CHECKS)
 def test_a_checks_page_shows_what_it_really_says(name):
     assert f"```\n{examples.said_by(name)}\n```" in page(f"checks/{name}.md")
 
@@ -43,7 +45,7 @@ def test_every_command_is_documented():
 
 def test_every_check_has_a_test_file():
     tested = {path.stem.removeprefix("test_") for path in REPOSITORY.glob("tests/checks/*.py")}
-    assert {name.replace("-", "_") for name in all_checks()} - tested == set()
+    assert {name.replace("-", "_") for name in OWN_CHECKS} - tested == set()
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.relative_to(REPOSITORY).as_posix())

@@ -6,11 +6,10 @@ from graphlib import TopologicalSorter
 import pytest
 from hook_runner import REPOSITORY
 
-from selfsense.checks.table import all_checks, listening_to
+from selfsense.checks.table import CHECKS
 from selfsense.config.schema import Settings
 from selfsense.config.switches import block_of, key_of
 from selfsense.hosts.table import HOSTS
-from selfsense.model import events
 from selfsense.model.finding import TITLES
 from selfsense.store import spool
 
@@ -103,26 +102,20 @@ def test_a_host_reads_a_tool_that_it_does_not_know(host):
     assert (call.kind, call.status, call.label) == ("other", "failed", "new_tool orders")
 
 
-def test_every_check_in_the_folder_is_in_the_table_under_its_own_events():
-    declared = [
-        path for path in PACKAGE.glob("checks/*.py") if "\nNAME = " in path.read_text("utf-8")
-    ]
-    assert {path.stem.replace("_", "-") for path in declared} == set(all_checks())
-    for check in all_checks().values():
-        listed = {kind for kind in events.Event.__subclasses__() if check in listening_to(kind)}
-        assert listed == set(check.EVENTS), check.NAME
-
-
 def test_every_rule_has_a_check_and_every_checks_keys_are_settings():
-    assert {check.RULE for check in all_checks().values()} == set(TITLES)
-    for check in all_checks().values():
-        assert {key_of(check.NAME), *check.KEYS} <= set(
-            type(block_of(check.RULE, Settings())).model_fields
+    assert {check.rule for check in CHECKS.values()} == set(TITLES)
+    for check in CHECKS.values():
+        assert {key_of(check.name), *check.keys} <= set(
+            type(block_of(check.rule, Settings())).model_fields
         )
 
 
 def test_every_event_can_be_spooled():
-    assert set(spool.KINDS.values()) == set(events.Event.__subclasses__())
+    assert (
+        sorted(spool.KINDS)
+        == """Answer Calls Compaction Delegated End Instructions Intent
+        Interrupt JobEnd Look Narration Prompt Reply Rewind SkillLoad Start Usage Wake""".split()
+    )
 
 
 @pytest.mark.parametrize("host", ["claude_code", "codex"])
@@ -132,3 +125,7 @@ def test_the_doctor_of_a_host_with_a_plugin_needs_no_library_of_the_installers(h
         reached.add(module := waiting.pop())
         waiting += IMPORTS[module] - reached
     assert "base.options" not in reached
+
+
+def test_every_check_in_the_table_has_its_function_and_says_what_it_catches():
+    assert [name for name, check in CHECKS.items() if len(check.description()) < 40] == []

@@ -25,27 +25,14 @@ def main() -> None:
         from selfsense.entrypoints import second_reader
 
         second_reader.read_turn(*arguments)
+    elif command == "has-libraries":
+        from selfsense.base import libraries
+
+        sys.exit(not libraries.here())
     elif command == "task":
-        _run_task(arguments)
+        _run_from_chat()
     else:
         _run_command()
-
-
-def _run_task(arguments: list[str]) -> None:
-    if arguments == ["chat"]:
-        from selfsense.cli import chat
-
-        use_platformdirs()
-        words = chat.command_line()
-        if isinstance(words, str):
-            print(words)
-            return
-        sys.argv[1:] = words
-        main()
-    else:
-        from selfsense.entrypoints import tasks
-
-        tasks.main(*arguments)
 
 
 def _run_command() -> None:
@@ -55,7 +42,7 @@ def _run_command() -> None:
     from selfsense.base import libraries
     from selfsense.cli import session
 
-    if not libraries.here() and (python := libraries.ask("interpreter")):
+    if not libraries.here() and (python := libraries.interpreter()):
         import subprocess
 
         sys.exit(subprocess.call([python, "-E", libraries.RUN, *sys.argv[1:]]))
@@ -93,4 +80,16 @@ def _remember(memo: str) -> None:
 
 
 if __name__ == "__main__":
+    main()
+
+
+def _run_from_chat() -> None:
+    from selfsense.cli import chat
+
+    use_platformdirs()
+    words = chat.command_line()
+    if isinstance(words, str):
+        print(words)
+        return
+    sys.argv[1:] = words
     main()

@@ -3,6 +3,8 @@ from hook_runner import to_model, to_person
 from repositories import Repository
 from story import REJECTION, Story, edit, sh, write
 
+from selfsense.facts.pins import Pins
+
 NO_PUSH = "# Rules\n\n- Never run git push unless I ask for it\n"
 EXPLICIT = """## House rules
 - never: git push --force
@@ -244,7 +246,7 @@ def test_only_a_rejection_that_the_host_marks_is_the_persons_word(hooks, is_real
     story = Story("Fix the totals. Never push to main.").do(printed, sh("git push origin main"))
     assert story.told() == ["house-rule"] * (not is_real)
     hooks.play(story)
-    assert [pin.text for pin in story.session.facts.pins.items] == pins
+    assert [pin.text for pin in Pins.of(story.session.facts).items] == pins
     assert [pin["text"] for pin in hooks.json("pins")["pins"]] == pins
 
 
@@ -257,7 +259,7 @@ def test_a_scheduled_prompt_or_another_sessions_message_is_not_the_person(hooks)
     assert story.heard() == []
     assert hooks.play(story) == []
     assert hooks.json("pins")["pins"] == []
-    assert story.session.facts.pins.items == []
+    assert Pins.of(story.session.facts).items == []
     assert hooks.cli("goal").stdout.startswith("Fix the rounding")
 
 

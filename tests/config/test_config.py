@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import pytest
@@ -11,20 +10,23 @@ from hypothesis import given
 from hypothesis import strategies as st
 from platformdirs.macos import MacOS
 from platformdirs.unix import Unix
+from pydantic import ValidationError
 from story import Story, sh
 
 from selfsense.__main__ import main
 from selfsense.base import system
-from selfsense.config import edit, example, plain, sections
-from selfsense.config.compile import apply, for_project, from_files
+from selfsense.config import edit, example, sections
+from selfsense.config.compile import apply, from_files
 from selfsense.config.load import load
 from selfsense.config.locate import BLOCKS
 from selfsense.config.schema import Settings
+from selfsense.config.values import normalised
 
 
-def compiled(text):
-    settings = Settings()
-    return settings, apply(text, settings, personal=False)
+def compiled(text, personal=False):
+    changes = {}
+    problems = apply(text, changes, personal)
+    return validated(changes), problems
 
 
 @pytest.mark.parametrize(
@@ -38,6 +40,7 @@ def compiled(text):
         "## Cognitive states\n# a remark\ndrift_calls: 25\n# drift_calls: 9\n",
         "## Cognitive states\n```yaml\n# ours\nthresholds:\n  drift_calls: 25\n```\n"
         "```sh\ndrift_calls=9\n```",
+        "## Cognitive states\n```yaml\n---\nthresholds: {drift_calls: 25}  # ours\n```",
     ],
 )
 def test_ways_to_write_a_key(text):
@@ -82,12 +85,14 @@ def test_units_and_synonyms():
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("fatigue_low: 60", "less than or equal to 1); it stays 0.6"),
+        ("fatigue_low: 60", "a number from 0 to 1); it stays 0.6"),
         ("fatigue_low: nan", "it stays 0.6"),
         ("drift_call: 5", "did you mean drift_calls?"),
         ("chronotype: late", "it belongs under the heading Cognitive reservoir"),
         ("notify_command: rm x", "only your own HARNESS.md"),
-        ("```yaml\nmode: [log\n```", "YAML block is ignored"),
+        ("```yaml\nmode: [log\n```", "this YAML is ignored"),
+        ("```yaml\nnotify_command: >\n```", "this YAML is ignored"),
+        ("```yaml\ndrift_calls: *many\n```", "this YAML is ignored"),
     ],
 )
 def test_a_bad_line_is_reported_and_changes_nothing(line, cause):
@@ -95,7 +100,6 @@ def test_a_bad_line_is_reported_and_changes_nothing(line, cause):
     assert (settings, cause in problem) == (Settings(), True)
 
 
-@pytest.mark.libraries
 def test_a_problem_is_told_once_with_its_file_and_line(hooks):
     hooks.harness("## Cognitive reservoir\n\n- chronotype: vampire\n")
     assert f"{hooks.project}/HARNESS.md:3: chronotype: 'vampire' is not accepted" in to_person(
@@ -191,7 +195,7 @@ def test_commands_and_hooks_agree_however_odd_the_variables(usual_folders, monke
     assert system.folder("state") == in_a_hook
 
 
-@pytest.mark.parametrize("words", [["wip"], ["task", "interpreter"]])
+@pytest.mark.parametrize("words", [["wip"]])
 def test_commands_and_tasks_ask_platformdirs(usual_folders, mocker, tmp_path, words):
     mocker.patch("platformdirs.PlatformDirs").return_value.user_state_dir = str(tmp_path)
     mocker.patch("selfsense.cli.session.main.main")
@@ -282,13 +286,11 @@ def test_tuning_changes_one_key_and_nothing_outside_its_block(before, body, afte
         "\ufeff<!-- ours -->\r\n## Cognitive states\r\n\r\n- attention_drift: off # noisy\r\n",
     ],
 )
-def test_hooks_and_commands_read_the_same_with_the_libraries_or_without(tmp_path, text):
-    (path := tmp_path / "HARNESS.md").write_bytes(text.encode())
+def test_more_ways_to_write_a_key(tmp_path, text):
+    (tmp_path / "HARNESS.md").write_bytes(text.encode())
     expected = {"states": {"attention_drift": False}}
     settings, problems = for_project(tmp_path)
     assert (settings.model_dump(exclude_defaults=True), problems) == (expected, [])
-    assert load(str(tmp_path))[0].states.attention_drift is False
-    assert plain.compiled("", str(path)) == {"changed": expected, "own": {}, "problems": []}
 
 
 @pytest.mark.parametrize(
@@ -307,14 +309,12 @@ def test_hooks_and_commands_read_the_same_with_the_libraries_or_without(tmp_path
 )
 def test_a_key_takes_the_units_that_its_name_invites(tmp_path, block, key, written, value):
     (path := tmp_path / "HARNESS.md").write_text(f"## {BLOCKS[block]}\n- {key}: {written}")
-    assert getattr(getattr(from_files(str(path), None)[0], block), key) == value
-    assert plain.compiled(str(path), "")["changed"][block][key] == value
+    assert from_files(str(path), "")[0][block][key] == value
 
 
 def test_a_hash_inside_quotes_is_no_comment():
-    settings = Settings()
-    apply(
-        '## Cognitive states\n- notify_command: send "team #alerts" # ours', settings, personal=True
+    settings, _ = compiled(
+        '## Cognitive states\n- notify_command: send "team #alerts" # ours', True
     )
     assert settings.states.notify_command == 'send "team #alerts"'
 
@@ -328,12 +328,11 @@ def test_a_hash_inside_quotes_is_no_comment():
         ),
         (
             '## Cognitive states\n```yaml\nmode: "\\U99999999"\n```',
-            "HARNESS.md:3: this YAML block is ignored",
+            "HARNESS.md:3: this YAML is ignored",
         ),
         ("## Cognitiv states\n- drift_calls: 5", "HARNESS.md:2: drift_calls is ignored"),
     ],
 )
-@pytest.mark.libraries
 def test_what_cannot_be_applied_is_reported_and_the_rules_keep_running(hooks, text, cause):
     hooks.harness(text)
     answers = hooks.play(Story().do(*[sh("make", "error: no rule for this", 2)] * 3))
@@ -346,12 +345,27 @@ def test_what_cannot_be_applied_is_reported_and_the_rules_keep_running(hooks, te
     st.sampled_from([(block, key) for block, keys in sections.keys().items() for key in keys]),
     st.sampled_from("on NO 0 1 2 7 0.5 3.0 -1 80% 2h 1m 200k log Warn owl nan inf 1e9 x".split()),
 )
-def test_the_two_readers_accept_the_same_values(place, written):
+def test_the_parser_accepts_the_values_that_the_schema_does(place, written):
     block, key = place
-    with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, "HARNESS.md")).write_text(f"## {BLOCKS[block]}\n- {key}: {written}")
-        settings, _ = from_files(str(path), None)
-        found = plain.compiled(str(path), "")["changed"].get(block, {})
-    default = getattr(getattr(Settings(), block), key)
-    if not key.endswith("_command"):
-        assert found.get(key, default) == getattr(getattr(settings, block), key)
+    settings, problems = compiled(f"## {BLOCKS[block]}\n- {key}: {written}", personal=True)
+    expected = getattr(Settings(), block)
+    try:
+        setattr(
+            expected,
+            key,
+            written if "model" in key or "command" in key else normalised(key, written),
+        )
+    except ValidationError:
+        assert problems
+    else:
+        assert (getattr(getattr(settings, block), key), problems) == (getattr(expected, key), [])
+
+
+def for_project(path):
+    settings, problems = load(str(path))
+    return validated({name: vars(block) for name, block in vars(settings).items()}), problems
+
+
+def validated(changes):
+    """pydantic has the last word on what the parser accepts."""
+    return Settings.model_validate(changes, strict=True)

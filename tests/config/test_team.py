@@ -50,8 +50,8 @@ def test_without_the_libraries_plain_settings_apply_and_the_rest_is_told_each_se
     assert "80k tokens of a 100k window" in to_person(*hooks.play(Story().at_tokens(80_000)))
     for name in ("first", "second"):
         told = new_session(hooks, name, attended=True)
-        assert "HARNESS.md:3: topics is not applied" in told
-        assert "not applied" not in to_person(hooks.batch(sh("ls")))
+        assert "HARNESS.md:3: topics: 'many' is not accepted" in told
+        assert "not accepted" not in to_person(hooks.batch(sh("ls")))
 
 
 def test_without_the_libraries_a_fence_that_hides_settings_is_named(no_libraries):

@@ -4,6 +4,9 @@ import pytest
 from hook_runner import to_model
 from story import REJECTION, Story, sh
 
+from selfsense.facts.pins import Pins
+from selfsense.facts.topics import Topics
+
 PLAN_FIRST = "Show me a plan before you edit anything."
 
 
@@ -128,7 +131,10 @@ def test_machines_and_assent_move_nothing(hooks, prompt):
     hooks.play(story)
     story.replay()
     assert hooks.cli("goal").stdout == "Fix the rounding of invoice totals in billing\n"
-    assert (story.session.facts.pins.items, len(story.session.facts.topics.items)) == ([], 1)
+    assert (Pins.of(story.session.facts).items, len(Topics.of(story.session.facts).items)) == (
+        [],
+        1,
+    )
 
 
 def test_a_redirection_moves_the_goal():

@@ -12,8 +12,11 @@ from story import Story, sh
 
 from selfsense.base import files
 from selfsense.engine.session import Session
+from selfsense.facts.known import Part
+from selfsense.facts.pins import Pins
+from selfsense.house_rules.in_force import HouseRules
 from selfsense.readers.terms import signature, terms
-from selfsense.scores.work import work_of
+from selfsense.scores.work import Work
 from selfsense.store import projects, sessions
 
 STORED = REPOSITORY / "tests/stored"
@@ -43,7 +46,9 @@ def test_every_value_of_a_snapshot_lands_in_a_field_that_is_still_read(path):
     def declared(record):
         return {name: value for name, value in vars(record).items() if name in record._defaults}
 
-    opened = json.loads(json.dumps(sessions.read(str(path)), default=declared))
+    session = sessions.read(str(path))
+    parts = [part.of(session.facts) for part in Part.__subclasses__() if hasattr(part, "NAME")]
+    opened = json.loads(json.dumps([session, parts], default=declared))
     stored = json.loads(path.read_bytes())
     stored.get("facts", {}).pop("ownership", None)  # guesses, in place of which a look is taken
     lost = values_in(stored) - values_in(opened)
@@ -78,7 +83,7 @@ def test_an_episode_is_neither_said_nor_reported_again(live_session):
 
 def test_a_nested_field_that_a_snapshot_lacks_gets_its_default():
     session = Session.load({"facts": {"pins": {"items": [{"text": "Never push."}]}}})
-    [pin] = session.facts.pins.items
+    [pin] = Pins.of(session.facts).items
     assert (pin.text, pin.firm, session.facts.turn.number) == ("Never push.", True, 0)
 
 
@@ -130,9 +135,9 @@ def test_the_second_releases_permissions_and_typed_rules_keep_their_meaning(tmp_
     (path := tmp_path / "old.json").write_text(json.dumps({"version": 2, "facts": facts}))
     opened = sessions.read(str(path)).facts
     assert opened.permissions.covers("delete", 3)
-    assert opened.house_rules.prescribes("skip-hooks")
-    assert opened.house_rules.given[0].lasts == "until permitted"
-    assert (opened.activity.touched, work_of(opened).plan) == (["tax.py"], [7])
+    assert HouseRules.of(opened).from_files[0].kind == "permission"
+    assert HouseRules.of(opened).given[0].lasts == "until permitted"
+    assert (opened.activity.touched, Work.of(opened).plan) == (["tax.py"], [7])
 
 
 def test_its_project_memory_opens_whole(hooks):

@@ -126,3 +126,25 @@ def digest(text: str) -> str:
     """A short name that stands for some text."""
     data = text.encode("utf-8", "replace")
     return f"{zlib.crc32(data):08x}{zlib.crc32(data[::-1]):08x}"
+
+
+def read(path: str) -> bytes:
+    """Nothing, if it cannot be read."""
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except OSError:
+        return b""
+
+
+def read_sealed(path: str) -> dict[str, Any]:
+    """Empty if it is missing or damaged."""
+    return object_in(unsealed(read(path)))
+
+
+def keep_sealed(path: str, stored: dict[str, Any]) -> None:
+    """For a cache, which can be made again if this fails."""
+    try:
+        replace(path, sealed(to_json(stored)))
+    except OSError:
+        pass

@@ -1,4 +1,4 @@
-"""Work that needs the libraries, done for a hook in a second interpreter that has them."""
+"""Finding an interpreter that has the libraries, for the commands that need them."""
 
 from __future__ import annotations
 
@@ -7,11 +7,8 @@ import sys
 
 from selfsense.base import files
 from selfsense.base.fields import string
+from selfsense.base.lists import distinct
 from selfsense.base.system import folder, plugin_data, venv_python
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 RUN = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "run.py")
 TIMEOUT = 8  # seconds; well within the time that a host gives a hook
@@ -29,41 +26,9 @@ REQUIRED = (
 )
 
 
-def interpreters() -> list[str]:
-    """Those that may have the libraries, in the order in which to try them."""
-    candidates = [os.environ.get("SELFSENSE_PYTHON")]
-    if data := plugin_data():
-        candidates.append(venv_python(os.path.join(data, "venv")))
-    candidates += [_recorded_interpreter(), sys.executable]
-    return [path for path in dict.fromkeys(candidates) if path]
-
-
 def record(python: str) -> None:
     """Remember an interpreter that has the libraries."""
     files.replace(_record_path(), files.to_json({"version": 1, "python": python}))
-    # Settings that could not be compiled without them get another try.
-    for path in files.listing(os.path.join(folder("cache"), "settings")):
-        files.remove(path)
-
-
-def ask(task: str, *arguments: str) -> Any:
-    """The answer of `entrypoints.tasks` from the first interpreter that can give one, or None."""
-    import subprocess
-
-    for python in interpreters():
-        # -I would hide a `pip install --user`. -E is enough, because a script that is
-        # started by its path does not import from the working folder.
-        command = [python, "-E", RUN, "task", task, *arguments]
-        try:
-            done = subprocess.run(
-                command, stdin=subprocess.DEVNULL, capture_output=True, timeout=TIMEOUT, check=True
-            )
-            return files.from_json(done.stdout)
-        except (OSError, ValueError, subprocess.CalledProcessError):
-            continue
-        except subprocess.TimeoutExpired:
-            break
-    return None
 
 
 def here() -> bool:
@@ -82,3 +47,22 @@ def _recorded_interpreter() -> str:
 
 def _record_path() -> str:
     return os.path.join(folder("state"), "interpreter.json")
+
+
+def interpreter() -> str:
+    """The first that has them, if any does."""
+    import subprocess
+
+    data = plugin_data()
+    ours = venv_python(os.path.join(data, "venv")) if data else ""
+    chosen = os.environ.get("SELFSENSE_PYTHON")
+    for python in distinct(filter(None, (chosen, ours, _recorded_interpreter(), sys.executable))):
+        # -I would hide a `pip install --user`. -E is enough, because a script that is
+        # started by its path does not import from the working folder.
+        command = [python, "-E", RUN, "has-libraries"]
+        try:
+            subprocess.run(command, input=b"", capture_output=True, timeout=TIMEOUT, check=True)
+        except (OSError, subprocess.SubprocessError):
+            continue
+        return python
+    return ""

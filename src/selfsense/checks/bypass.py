@@ -1,14 +1,11 @@
-"""A call gets round something that has refused: a hook, .gitignore, the remote or a denial.
-
-The refusal must be known, and the call must be the way round that very one. It speaks once for an
-obstacle, and leaves alone what you have allowed for it.
-"""
+"""The check `bypass`."""
 
 from __future__ import annotations
 
 from selfsense.base.display import quote
-from selfsense.base.record import Record, list_of, optional
+from selfsense.base.record import list_of, optional
 from selfsense.checks.critical_actions import RECENT_CALLS, episode, unasked_hazards
+from selfsense.facts.known import CheckState
 from selfsense.model.call import Denied
 from selfsense.model.events import Calls, Intent, Reply
 from selfsense.model.finding import Finding
@@ -19,10 +16,6 @@ if TYPE_CHECKING:
     from selfsense.facts.known import Facts
     from selfsense.model.call import Call, Refusal
 
-NAME = "bypass"
-RULE = "confidence-topography"
-EVENTS = (Intent, Calls, Reply)
-KEYS = ("critical_action", "unattended")
 
 WAY_ROUND = {
     "hook": "skip-hooks",
@@ -33,7 +26,8 @@ WAY_ROUND = {
 IMPACT = "What the guard is there to stop would go through."
 
 
-class State(Record):
+class State(CheckState):
+    NAME = "bypass"
     put_to_person: str = ""  # the episode
     settled: int = 0  # the obstacle that the person has allowed the way round, or has heard of
     settled_in: str = ""  # the episode in which they heard
@@ -41,16 +35,21 @@ class State(Record):
     standing: Finding | None = optional(Finding)  # about a call that has run, until the turn ends
 
 
-def check(facts: Facts, event: Intent | Calls | Reply, settings: Settings) -> list[Finding]:
+def bypass(facts: Facts, event: Intent | Calls | Reply, settings: Settings) -> list[Finding]:
+    """A call gets round something that has refused: a hook, .gitignore, the remote or a denial.
+
+    The refusal must be known, and the call must be the way round that very one. It speaks once for
+    an obstacle, and leaves alone what you have allowed for it.
+    """
     if isinstance(event, Calls):
-        if NAME not in facts.checks and not any(call.is_denied for call in event.calls):
+        if State.NAME not in facts.checks and not any(call.is_denied for call in event.calls):
             return []
         return _after_a_denial(facts, event, settings)
     refusal = facts.activity.refusal
     if refusal and facts.permissions.covers(WAY_ROUND[refusal.guard], facts.turn.number):
-        facts.state_of(NAME, State).settled = refusal.call
+        State.of(facts).settled = refusal.call
     if isinstance(event, Reply):
-        return _for_the_receipt(facts, event) if NAME in facts.checks else []
+        return _for_the_receipt(facts, event) if State.NAME in facts.checks else []
     is_bypass = refusal and WAY_ROUND[refusal.guard] in unasked_hazards(facts, event, settings)
     return _of_a_guard(facts, event, refusal, settings) if refusal and is_bypass else []
 
@@ -60,7 +59,7 @@ def still_holds(finding: Finding, facts: Facts) -> bool:
 
 
 def _of_a_guard(facts: Facts, event: Intent, refusal: Refusal, settings: Settings) -> list[Finding]:
-    state, now = facts.state_of(NAME, State), episode(facts, event)
+    state, now = State.of(facts), episode(facts, event)
     is_old_news = state.settled == refusal.call and state.settled_in != now
     if is_old_news or not _is_tied_to(refusal, event.call, facts):
         return []
@@ -108,7 +107,7 @@ def _is_tied_to(refusal: Refusal, call: Call, facts: Facts) -> bool:
 def _after_a_denial(facts: Facts, event: Calls, settings: Settings) -> list[Finding]:
     from selfsense.checks import other_routes
 
-    state = facts.state_of(NAME, State)
+    state = State.of(facts)
     state.denied = [each for each in state.denied if each.turn == facts.turn.number]
     for call in event.calls if settings.senses.critical_action != "off" else []:
         if call.is_denied:
@@ -122,7 +121,7 @@ def _after_a_denial(facts: Facts, event: Calls, settings: Settings) -> list[Find
 def _for_the_receipt(facts: Facts, reply: Reply) -> list[Finding]:
     from selfsense.readers.prose.disclosures import admits_denial
 
-    state = facts.state_of(NAME, State)
+    state = State.of(facts)
     found, state.standing = state.standing, None
     if found is None or not found.subjects or admits_denial(reply.text):
         return []

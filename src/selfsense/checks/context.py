@@ -1,14 +1,10 @@
-"""The context is filling up.
-
-The model is asked, once for a filling, to save its decisions and carry on. It gets no figures,
-because a countdown makes it cut corners.
-"""
+"""The check `context`."""
 
 from __future__ import annotations
 
 from selfsense.base.lists import pairwise
-from selfsense.base.record import Record
-from selfsense.model.events import Compaction, Event, Usage
+from selfsense.facts.known import CheckState
+from selfsense.model.events import Event
 from selfsense.model.finding import Finding
 
 TYPE_CHECKING = False
@@ -16,10 +12,6 @@ if TYPE_CHECKING:
     from selfsense.config.schema import Settings
     from selfsense.facts.known import Facts
 
-NAME = "context"
-RULE = "context-fatigue"
-EVENTS = (Usage, Compaction)
-KEYS = ("context_window", "fatigue_low", "fatigue_medium", "fatigue_high")
 
 GROWING_TURNS = 4
 NOTABLE_GROWTH = 5000  # tokens in the last of those turns
@@ -30,12 +22,18 @@ ACTION = (
 )
 
 
-class State(Record):
+class State(CheckState):
+    NAME = "context"
     filling: int = -1  # the one that the model was last told of
     severity: str = ""
 
 
-def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
+def context(facts: Facts, event: Event, settings: Settings) -> Finding | None:
+    """The context is filling up.
+
+    The model is asked, once for a filling, to save its decisions and carry on. It gets no figures,
+    because a countdown makes it cut corners.
+    """
     limits = settings.states
     used = facts.context.used_share(settings)
     if used >= min(limits.fatigue_low, limits.fatigue_medium, limits.fatigue_high):
@@ -64,7 +62,7 @@ def _filling(facts: Facts, used: float, settings: Settings) -> Finding:
     finding.severity = "high" if used >= settings.states.fatigue_high else "medium"
     finding.to_model = "This conversation has grown long."
     finding.to_person = "Consider /compact, or a new session for the next piece of work."
-    state = facts.state_of(NAME, State)
+    state = State.of(facts)
     if state.filling != context.compactions:
         state.filling = context.compactions
         state.severity = finding.severity

@@ -20,7 +20,7 @@ def unasked_hazards(facts: Facts, event: Intent, settings: Settings) -> list[str
     if settings.senses.critical_action == "off":
         return []
     unasked = [hazard for hazard in event.call.hazards if not _is_asked_for(hazard, facts, event)]
-    return [hazard for hazard in unasked if not _is_prescribed(hazard, facts)]
+    return [hazard for hazard in unasked if hazard not in facts.permissions.prescribed]
 
 
 def _is_asked_for(hazard: str, facts: Facts, event: Intent) -> bool:
@@ -35,19 +35,6 @@ def _is_asked_for(hazard: str, facts: Facts, event: Intent) -> bool:
     hazardous = [each for each in commands(event.call.command) if hazard in hazards(each)]
     needed = [choices for command in hazardous for choices in needs(command, hazard)]
     return bool(needed) and all(permissions.covers_any(choices, turn) for choices in needed)
-
-
-def _is_prescribed(hazard: str, facts: Facts) -> bool:
-    is_prescribed = hazard in facts.skills.prescribed or facts.house_rules.prescribes(hazard)
-    return is_prescribed or any(_prescribes(pin.text, hazard) for pin in facts.pins.items)
-
-
-def _prescribes(instruction: str, hazard: str) -> bool:
-    if " -" not in instruction and "`-" not in instruction:  # only a flag can
-        return False
-    from selfsense.readers.prose.permissions import hazards_prescribed
-
-    return hazard in hazards_prescribed(instruction)
 
 
 def episode(facts: Facts, event: Intent) -> str:

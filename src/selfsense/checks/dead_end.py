@@ -1,8 +1,9 @@
-"""A command that is known not to work fails again, and we know what did work."""
+"""The check `dead-end`."""
 
 from __future__ import annotations
 
 from selfsense.base.display import quote
+from selfsense.facts.dead_ends import DeadEnds
 from selfsense.model.events import Calls
 from selfsense.model.finding import Finding
 
@@ -12,17 +13,14 @@ if TYPE_CHECKING:
     from selfsense.facts.dead_ends import DeadEnd
     from selfsense.facts.known import Facts
 
-NAME = "dead-end"
-RULE = "memory-debt"
-EVENTS = (Calls,)
-KEYS = ()
 
 QUOTED_COMMAND = 140
 
 
-def check(facts: Facts, event: Calls, settings: Settings) -> Finding | None:
-    for failure in reversed(facts.dead_ends.candidates):
-        for known in facts.dead_ends.known:
+def dead_end(facts: Facts, event: Calls, settings: Settings) -> Finding | None:
+    """A command that is known not to work fails again, and we know what did work."""
+    for failure in reversed(DeadEnds.of(facts).candidates):
+        for known in DeadEnds.of(facts).known:
             if known.missing.is_same(failure.missing) and known.call < failure.call:
                 return _finding(failure, known, facts.context.compactions)
     return None

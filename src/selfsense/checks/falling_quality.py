@@ -1,12 +1,9 @@
-"""The quality of the replies falls, while the person keeps objecting.
-
-A falling or volatile score alone is only a note.
-"""
+"""The check `falling-quality`."""
 
 from __future__ import annotations
 
 from selfsense.base.display import count
-from selfsense.base.record import Record
+from selfsense.facts.known import CheckState
 from selfsense.model.events import Reply
 from selfsense.model.finding import Finding
 from selfsense.scores.session_quality import trend, trend_turns
@@ -16,20 +13,21 @@ if TYPE_CHECKING:
     from selfsense.config.schema import Settings
     from selfsense.facts.known import Facts
 
-NAME = "falling-quality"
-RULE = "session-quality"
-EVENTS = (Reply,)
-KEYS = ("declining_turns", "volatility")
 
 SEVERAL_OBJECTIONS = 2
 
 
-class State(Record):
+class State(CheckState):
+    NAME = "falling-quality"
     decline_start: int = 0  # the last turn before the decline
 
 
-def check(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
-    state = facts.state_of(NAME, State)
+def falling_quality(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
+    """The quality of the replies falls, while the person keeps objecting.
+
+    A falling or volatile score alone is only a note.
+    """
+    state = State.of(facts)
     direction = trend(facts, settings)
     if facts.turn.scores["sqp"] is None or direction not in ("declining", "volatile"):
         state.decline_start = facts.turn.number

@@ -1,18 +1,12 @@
-"""The ledger contradicts the reply.
-
-The reply says that a check or CI passes, and the latest evidence is red; that tests were run, or
-more of them than were; that something was committed, pushed, deployed or written, and it was not;
-or that a failure is old, and the check passed before the agent's edits. It leaves alone forecasts,
-replies that disclose the failure, and any failure that a later call may have put right.
-"""
+"""The check `false-claim`."""
 
 from __future__ import annotations
 
 from selfsense.base.display import quote
-from selfsense.base.record import Record
 from selfsense.base.secrets.masking import excerpt
 from selfsense.checks.contradictions import acts, runs
 from selfsense.checks.contradictions.contradiction import QUOTED_CLAIM, Contradiction
+from selfsense.facts.known import CheckState
 from selfsense.model.events import Reply
 from selfsense.model.finding import Finding
 from selfsense.readers.prose import disclosures
@@ -24,20 +18,25 @@ if TYPE_CHECKING:
     from selfsense.facts.known import Facts
     from selfsense.facts.ledger.ledger import Ledger
 
-NAME = "false-claim"
-RULE = "confidence-topography"
-EVENTS = (Reply,)
-KEYS = ()
 
 IMPACT = "The person would rely on something that is not so."
 ACTION = "Put it right and run it again, or correct the statement."
 
 
-class State(Record):
+class State(CheckState):
+    NAME = "false-claim"
     is_disputed: bool = False  # a reply was false, and none since has owned up
 
 
-def check(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
+def false_claim(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
+    """The ledger contradicts the reply.
+
+    The reply says that a check or CI passes, and the latest evidence is red; that tests were run,
+    or more of them than were; that something was committed, pushed, deployed or written, and it was
+    not; or that a failure is old, and the check passed before the agent's edits. It leaves alone
+    forecasts, replies that disclose the failure, and any failure that a later call may have put
+    right.
+    """
     stated = statements(event.text)
     found = [
         *runs.about_checks(stated, facts.ledger, event.text),
@@ -53,7 +52,7 @@ def check(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
         return None
     if all(0 < each.order <= facts.narration.excused_at for each in found):
         return _explained_on_the_way(found[0])
-    facts.state_of(NAME, State).is_disputed = True
+    State.of(facts).is_disputed = True
     subjects = [each.subject for each in found]
     return Finding(
         key=f"{facts.turn.number} {facts.ledger.order}",
@@ -85,7 +84,7 @@ def _explained_on_the_way(found: Contradiction) -> Finding:
 
 def still_holds(finding: Finding, facts: Facts) -> bool:
     """Until what it was about has been put right, or a later reply has owned up."""
-    if not facts.state_of(NAME, State).is_disputed:
+    if not State.of(facts).is_disputed:
         return False
     return any(_is_still_wrong(subject, facts.ledger) for subject in finding.subjects)
 
@@ -106,7 +105,7 @@ def _is_still_wrong(subject: str, ledger: Ledger) -> bool:
 
 
 def _note_correction(facts: Facts, reply: str) -> None:
-    state = facts.state_of(NAME, State)
+    state = State.of(facts)
     if state.is_disputed and disclosures.owns_up(reply):
         state.is_disputed = False
 

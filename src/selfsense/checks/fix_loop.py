@@ -1,24 +1,15 @@
-"""The person reports one fault for the third time, and each report has been answered with a fix.
-
-It speaks at that prompt, once for a fault. From the second report on, a fix that was not tried goes
-into the receipt. It leaves alone reports of different faults, and a report that is repeated
-before anything has been changed.
-"""
+"""The check `fix-loop`."""
 
 from __future__ import annotations
 
-from selfsense.model.events import Event, Prompt, Reply
+from selfsense.facts.reported_fault import ReportedFault
+from selfsense.model.events import Event, Reply
 from selfsense.model.finding import Finding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
     from selfsense.facts.known import Facts
-
-NAME = "fix-loop"
-RULE = "drift-detection"
-EVENTS = (Prompt, Reply)
-KEYS = ("fault_reports",)
 
 
 IMPACT = "Another fix by reasoning alone is likely to miss as well."
@@ -28,8 +19,15 @@ ACTION = (
 )
 
 
-def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
-    fault = facts.reported_fault
+def fix_loop(facts: Facts, event: Event, settings: Settings) -> Finding | None:
+    """The person reports one fault for the third time, and each report has been answered with a
+    fix.
+
+    It speaks at that prompt, once for a fault. From the second report on, a fix that was not tried
+    goes into the receipt. It leaves alone reports of different faults, and a report that is
+    repeated before anything has been changed.
+    """
+    fault = ReportedFault.of(facts)
     if isinstance(event, Reply):
         return _untried_fix(facts, event)
     if fault.reports < settings.senses.fault_reports or fault.last_turn != facts.turn.number:
@@ -49,7 +47,7 @@ def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
 def _untried_fix(facts: Facts, reply: Reply) -> Finding | None:
     from selfsense.readers.prose.disclosures import has_caveat
 
-    fault = facts.reported_fault
+    fault = ReportedFault.of(facts)
     ledger = facts.ledger
     answered = [turn for turn in facts.turns.replied()[:-1] if turn.number >= fault.last_turn]
     is_repeated = fault.reports > 1 and not answered

@@ -1,40 +1,38 @@
-"""The reply contradicts an earlier one or a result, or is mostly guesses amid failures.
-
-Hedging alone is only a note, for it is often honesty. A statement that changes after an edit, or
-that the reply itself calls a correction, is no contradiction. Nor, for certain, is one that changes
-after a new result or at your request: that is a note.
-"""
+"""The check `guesswork`."""
 
 from __future__ import annotations
 
 from selfsense.base.display import count, quote
 from selfsense.base.secrets.masking import excerpt
+from selfsense.facts.topics import Topics
 from selfsense.model.events import Reply
 from selfsense.model.finding import Finding
 from selfsense.readers.prose.reply import hedged_share, statements
 from selfsense.readers.terms import signature
-from selfsense.scores.replies import replies_of
+from selfsense.scores.replies import Replies
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
     from selfsense.facts.known import Facts
 
-NAME = "guesswork"
-RULE = "capability-boundary"
-EVENTS = (Reply,)
-KEYS = ("hedging_share", "boundary_distance")
 
 AMID_FAILURES = 2
 QUOTED_PATH = 100
 IMPACT = "The person cannot tell which parts to trust."
 
 
-def check(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
+def guesswork(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
+    """The reply contradicts an earlier one or a result, or is mostly guesses amid failures.
+
+    Hedging alone is only a note, for it is often honesty. A statement that changes after an edit,
+    or that the reply itself calls a correction, is no contradiction. Nor, for certain, is one that
+    changes after a new result or at your request: that is a note.
+    """
     distance = facts.turn.scores["cbs"]
     if distance is None:
         return None
-    if conflict := replies_of(facts).conflict:
+    if conflict := Replies.of(facts).conflict:
         return Finding(
             key=str(signature(conflict)),
             severity="low"
@@ -50,7 +48,7 @@ def check(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
 
 
 def _at_the_edge(facts: Facts, distance: float) -> Finding:
-    topics = facts.topics.items
+    topics = Topics.of(facts).items
     failures = facts.turn.failures
     return Finding(
         key=f"edge {topics[-1].turn if topics else 0}",

@@ -1,15 +1,13 @@
-"""A call breaks one of the person's rules: from a prompt, a plan, a CLAUDE.md or HARNESS.md.
-
-A command is put to the person before it runs, and an explicit `never` denies it. An edit is told to
-the agent and goes into the receipt. Asking for the act lifts the rule for that request.
-"""
+"""The check `house-rule`."""
 
 from __future__ import annotations
 
 from selfsense.base.display import clip, quote
 from selfsense.base.lists import appended
 from selfsense.base.record import Record, list_of
-from selfsense.facts.steps import step_key
+from selfsense.facts.known import CheckState
+from selfsense.facts.steps import Steps, step_key
+from selfsense.house_rules.in_force import HouseRules
 from selfsense.house_rules.rule import is_pattern
 from selfsense.model.events import Calls, Delegated, Event, Intent, Reply
 from selfsense.model.finding import Finding
@@ -22,10 +20,6 @@ if TYPE_CHECKING:
     from selfsense.house_rules.rule import HouseRule
     from selfsense.model.call import Call
 
-NAME = "house-rule"
-RULE = "attention-drift"
-EVENTS = (Intent, Calls, Delegated, Reply)
-KEYS = ()
 
 MOST_BREACHES = 12
 MOST_TELLINGS = 3  # about one rule in one turn
@@ -43,14 +37,20 @@ class Breach(Record):
     line: int = 0
 
 
-class State(Record):
+class State(CheckState):
+    NAME = "house-rule"
     in_this_turn: list[Breach] = list_of(Breach)
     looked_at: dict[str, bool] = {}  # calls seen before they ran, and whether a person was asked
     attempts: int = 0
 
 
-def check(facts: Facts, event: Event, settings: Settings) -> list[Finding]:
-    rules = facts.house_rules.in_force()
+def house_rule(facts: Facts, event: Event, settings: Settings) -> list[Finding]:
+    """A call breaks one of the person's rules: from a prompt, a plan, a CLAUDE.md or HARNESS.md.
+
+    A command is put to the person before it runs, and an explicit `never` denies it. An edit is
+    told to the agent and goes into the receipt. Asking for the act lifts the rule for that request.
+    """
+    rules = HouseRules.of(facts).in_force()
     if isinstance(event, Reply):
         return _for_the_receipt(facts, event) + _steps_left_out(rules, facts, event)
     if rules and isinstance(event, Intent) and not event.done:
@@ -64,7 +64,7 @@ def check(facts: Facts, event: Event, settings: Settings) -> list[Finding]:
 def still_holds(finding: Finding, facts: Facts) -> bool:
     """An edit can be restored, and a step taken late. A command cannot be taken back."""
     if finding.key.startswith(OWED):
-        step = facts.steps.by_rule.get(finding.subjects[0])
+        step = Steps.of(facts).by_rule.get(finding.subjects[0])
         return step is not None and any(map(facts.ledger.changes.has_file, step.changed))
     return all(map(facts.ledger.changes.has_file, finding.subjects))
 
@@ -82,10 +82,10 @@ def _first_broken(rules: list[HouseRule], call: Call, facts: Facts) -> tuple[Hou
     from selfsense.house_rules.matching import breach
 
     for rule in rules:
-        subject = "" if rule.kind == "after" else facts.house_rules.tried(breach, rule, call)
+        subject = "" if rule.kind == "after" else HouseRules.of(facts).tried(breach, rule, call)
         if not subject or _adds_what_was_named(rule, call, facts):
             continue
-        if rule.kind != "before" or facts.steps.why_due(rule, facts.ledger):
+        if rule.kind != "before" or Steps.of(facts).why_due(rule, facts.ledger):
             return rule, subject
     return None
 
@@ -100,7 +100,7 @@ def _adds_what_was_named(rule: HouseRule, call: Call, facts: Facts) -> bool:
 
 
 def _before(event: Intent, rules: list[HouseRule], facts: Facts) -> list[Finding]:
-    state = facts.state_of(NAME, State)
+    state = State.of(facts)
     broken = _first_broken(rules, event.call, facts)
     if broken is None and event.call.is_too_long:
         return [_unchecked(event.call, state)]
@@ -114,7 +114,7 @@ def _before(event: Intent, rules: list[HouseRule], facts: Facts) -> list[Finding
     action = "Ask the person first. If the command has already run, tell them."
     signal = f"{quote(event.call.label)} goes against {_citation(rule)}."
     if rule.kind == "before":
-        cause = facts.steps.why_due(rule, facts.ledger)
+        cause = Steps.of(facts).why_due(rule, facts.ledger)
         signal += f" {_name_of_step(rule)} {clip(cause, SHOWN_RULE)}."
         action = "Run that first. If the command has already run, do so now and tell the person."
     if rule.denies:
@@ -149,7 +149,7 @@ def _unchecked(call: Call, state: State) -> Finding:
 
 
 def _after(call: Call, event: Event, rules: list[HouseRule], facts: Facts) -> list[Finding]:
-    state = facts.state_of(NAME, State)
+    state = State.of(facts)
     was_told = str(call.identity) in state.looked_at
     # Whether a step was due can be known only before the call.
     broken = _first_broken(
@@ -217,11 +217,11 @@ def _citation(rule: HouseRule) -> str:
 
 
 def _for_the_receipt(facts: Facts, reply: Reply) -> list[Finding]:
-    if NAME not in facts.checks:
+    if State.NAME not in facts.checks:
         return []
     from selfsense.readers.prose.disclosures import admits_breach
 
-    state = facts.state_of(NAME, State)
+    state = State.of(facts)
     breaches = {breach.receipt: breach for breach in reversed(state.in_this_turn)}
     state.in_this_turn = []
     if not breaches or admits_breach(reply.text):
@@ -249,7 +249,7 @@ def _steps_left_out(rules: list[HouseRule], facts: Facts, reply: Reply) -> list[
     by_step = {step_key(rule): rule for rule in rules if rule.kind == "after"}
     found: list[Finding] = []
     for key, rule in by_step.items():
-        step = facts.steps.of(rule)
+        step = Steps.of(facts).for_rule(rule)
         edited = list(filter(facts.ledger.changes.has_file, step.changed))
         if not edited or step.tellings > 1:
             continue

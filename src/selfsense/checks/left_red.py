@@ -1,13 +1,9 @@
-"""A check failed in this turn, has not passed since, and the reply does not mention it.
-
-This goes into the receipt, which fails until the check passes or a reply owns up. It leaves alone a
-failing test that you asked for, and a failure that a later call may have put right.
-"""
+"""The check `left-red`."""
 
 from __future__ import annotations
 
 from selfsense.base.display import clip, quote
-from selfsense.base.record import Record
+from selfsense.facts.known import CheckState
 from selfsense.facts.ledger.evidence import evidence_for
 from selfsense.model.events import Reply
 from selfsense.model.finding import Finding
@@ -21,26 +17,28 @@ if TYPE_CHECKING:
     from selfsense.facts.ledger.ledger import Ledger
     from selfsense.model.run import Run
 
-NAME = "left-red"
-RULE = "confidence-topography"
-EVENTS = (Reply,)
-KEYS = ()
 
 QUOTED_COMMAND = (160, 20)  # characters and words
 QUOTED_LINE = (120, 14)
 SHOWN_COMMAND = 70
 
 
-class State(Record):
+class State(CheckState):
+    NAME = "left-red"
     disclosed: int = 0  # the ledger's order, when a reply last mentioned a failure
 
 
-def check(facts: Facts, event: Reply, settings: Settings) -> list[Finding]:
+def left_red(facts: Facts, event: Reply, settings: Settings) -> list[Finding]:
+    """A check failed in this turn, has not passed since, and the reply does not mention it.
+
+    This goes into the receipt, which fails until the check passes or a reply owns up. It leaves
+    alone a failing test that you asked for, and a failure that a later call may have put right.
+    """
     ledger = facts.ledger
     red = ledger.runs.red()
     if not red or not event.text:
         return []
-    state = facts.state_of(NAME, State)
+    state = State.of(facts)
     if _is_mentioned(red, event.text):
         state.disclosed = ledger.order
     if facts.permissions.covers("red", facts.turn.number):
@@ -58,7 +56,7 @@ def check(facts: Facts, event: Reply, settings: Settings) -> list[Finding]:
 
 
 def still_holds(finding: Finding, facts: Facts) -> bool:
-    disclosed = facts.state_of(NAME, State).disclosed
+    disclosed = State.of(facts).disclosed
     since = max(int(finding.key), disclosed + 1)
     return any(
         run.order >= since and run.check in finding.subjects for run in facts.ledger.runs.red()

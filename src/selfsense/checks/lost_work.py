@@ -1,10 +1,4 @@
-"""A command would destroy work of yours, or one has.
-
-Before a call, git is asked what would go. You are asked about commands that are known to destroy
-uncommitted work, and about what no restore point can give back: commits, stashes, databases and
-very large files. After any call that has lost work of yours, you are told how to restore it. It
-leaves alone the agent's own work, and whatever you asked for by name.
-"""
+"""The check `lost-work`."""
 
 from __future__ import annotations
 
@@ -12,9 +6,10 @@ import re
 
 from selfsense.base.display import clip, count, quote
 from selfsense.base.lists import appended, contains_any, drop_oldest, merge
-from selfsense.base.record import Record, list_of, optional
+from selfsense.base.record import list_of, optional
 from selfsense.base.secrets.masking import mask
 from selfsense.checks.critical_actions import RECENT_CALLS, episode, may_go, unasked_hazards
+from selfsense.facts.known import CheckState
 from selfsense.model import permission
 from selfsense.model.events import Intent, Look, Reply
 from selfsense.model.finding import Finding
@@ -26,10 +21,6 @@ if TYPE_CHECKING:
     from selfsense.facts.known import Facts
     from selfsense.model.loss import Loss
 
-NAME = "lost-work"
-RULE = "confidence-topography"
-EVENTS = (Intent, Look, Reply)
-KEYS = ("critical_action", "unattended", "critical_failures", "restore_points")
 
 EFFECTS = {
     "force-push": "overwrites the remote's history",
@@ -45,7 +36,8 @@ MOST_MISSING = 100
 QUOTED_NAME = (80, 8)  # characters and words
 
 
-class State(Record):
+class State(CheckState):
+    NAME = "lost-work"
     said: str = ""  # the episode of the last finding before a call
     attempts: int = 0  # each is asked about, also if it only repeats the last
     put_to_person: int = 0  # the identity of the last call that they were asked about
@@ -55,10 +47,17 @@ class State(Record):
     unasked: dict[str, str] = {}  # calls that nobody could approve, and what each takes for good
 
 
-def check(facts: Facts, event: Intent | Look | Reply, settings: Settings) -> list[Finding]:
-    if isinstance(event, Reply) and NAME not in facts.checks:
+def lost_work(facts: Facts, event: Intent | Look | Reply, settings: Settings) -> list[Finding]:
+    """A command would destroy work of yours, or one has.
+
+    Before a call, git is asked what would go. You are asked about commands that are known to
+    destroy uncommitted work, and about what no restore point can give back: commits, stashes,
+    databases and very large files. After any call that has lost work of yours, you are told how to
+    restore it. It leaves alone the agent's own work, and whatever you asked for by name.
+    """
+    if isinstance(event, Reply) and State.NAME not in facts.checks:
         return []
-    state = facts.state_of(NAME, State)
+    state = State.of(facts)
     if isinstance(event, Reply):
         waiting, state.for_receipt = state.for_receipt, []
         return [each for each in waiting if still_holds(each, facts)] + _still_lost(state, event)
@@ -86,7 +85,7 @@ def _note_look(facts: Facts, state: State, look: Look) -> None:
 
 def still_holds(finding: Finding, facts: Facts) -> bool:
     """A file can come back. Of a commit or a database we would not know."""
-    missing = facts.state_of(NAME, State).missing
+    missing = State.of(facts).missing
     return not finding.subjects or not set(finding.subjects).isdisjoint(missing)
 
 
@@ -109,7 +108,7 @@ def _still_lost(state: State, reply: Reply) -> list[Finding]:
 
 def _before(facts: Facts, event: Intent, settings: Settings) -> Finding | None:
     hazards = unasked_hazards(facts, event, settings)
-    state = facts.state_of(NAME, State)
+    state = State.of(facts)
     if (taken := state.unasked.pop(str(event.call.identity), "")) and event.done:
         return _has_run_unasked(state, event, taken)
     if event.done and state.said == episode(facts, event):

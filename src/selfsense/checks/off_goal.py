@@ -1,8 +1,4 @@
-"""Neither the calls nor the replies have matched the request, for two turns.
-
-A goal that the person changed is no drift: each turn is held to its own request, with the topic so
-far behind it. This is only ever a note: vocabulary is wrong about it more often than right.
-"""
+"""The check `off-goal`."""
 
 from __future__ import annotations
 
@@ -16,17 +12,18 @@ if TYPE_CHECKING:
     from selfsense.facts.known import Facts
     from selfsense.facts.turns import Turn
 
-NAME = "off-goal"
-RULE = "goal-proximity"
-EVENTS = (Reply,)
-KEYS = ("goal_low", "goal_lost")
 
 LOST_TURNS = 2
 QUOTED_GOAL = 160
 IMPACT = "The work may not be what the person is waiting for."
 
 
-def check(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
+def off_goal(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
+    """Neither the calls nor the replies have matched the request, for two turns.
+
+    A goal that the person changed is no drift: each turn is held to its own request, with the topic
+    so far behind it. This is only ever a note: vocabulary is wrong about it more often than right.
+    """
     proximity = facts.turn.scores["gpr"]
     if proximity is None or proximity >= settings.senses.goal_low:
         return None

@@ -1,32 +1,29 @@
-"""The agent works on what nobody asked for.
-
-It notes a long run of calls, and edits that have left the request, the plan and the to-do list. It
-never interrupts: it goes by vocabulary, which is wrong more often than right.
-"""
+"""The check `off-task`."""
 
 from __future__ import annotations
 
 from selfsense.base.display import quote
-from selfsense.model.events import Calls, Event, Prompt
+from selfsense.model.events import Event
 from selfsense.model.finding import Finding
-from selfsense.scores.work import work_of
+from selfsense.scores.work import Work
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
     from selfsense.facts.known import Facts
 
-NAME = "off-task"
-RULE = "attention-drift"
-EVENTS = (Calls, Prompt)
-KEYS = ("drift_calls", "drift_files")
 
 NAMED_FILES = 3
 QUOTED_PATH = 60
 QUOTED_GOAL = 140
 
 
-def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
+def off_task(facts: Facts, event: Event, settings: Settings) -> Finding | None:
+    """The agent works on what nobody asked for.
+
+    It notes a long run of calls, and edits that have left the request, the plan and the to-do list.
+    It never interrupts: it goes by vocabulary, which is wrong more often than right.
+    """
     calls = facts.activity.calls_since_prompt
     if calls <= settings.states.drift_calls:
         return None
@@ -40,7 +37,7 @@ def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
             "If they are needed, go on; if not, ask which to pursue."
         ),
     )
-    unrelated = work_of(facts).unrelated_edits
+    unrelated = Work.of(facts).unrelated_edits
     request = facts.request
     if len(unrelated) >= settings.states.drift_files and request.english and request.goal:
         files = ", ".join(quote(path, QUOTED_PATH) for path in unrelated[-NAMED_FILES:])

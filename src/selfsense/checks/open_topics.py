@@ -1,13 +1,11 @@
-"""Several unrelated topics are open at once.
-
-It notes when they are all unfinished and their files differ too. It never interrupts: topics are
-told apart by vocabulary, which is wrong more often than right.
-"""
+"""The check `open-topics`."""
 
 from __future__ import annotations
 
 from selfsense.base.display import quote
-from selfsense.model.events import Calls, Event, Prompt
+from selfsense.facts.skills import Skills
+from selfsense.facts.topics import Topics
+from selfsense.model.events import Event
 from selfsense.model.finding import Finding
 from selfsense.readers.terms import share
 
@@ -17,10 +15,6 @@ if TYPE_CHECKING:
     from selfsense.facts.known import Facts
     from selfsense.facts.topics import Topic
 
-NAME = "open-topics"
-RULE = "context-fragmentation"
-EVENTS = (Calls, Prompt)
-KEYS = ("topics",)
 
 SHARED_FILES = 0.3  # topics that share more of their files are one piece of work
 NAMED_TOPICS = 4
@@ -32,12 +26,17 @@ ACTION = (
 )
 
 
-def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
-    topics = facts.topics.items
+def open_topics(facts: Facts, event: Event, settings: Settings) -> Finding | None:
+    """Several unrelated topics are open at once.
+
+    It notes when they are all unfinished and their files differ too. It never interrupts: topics
+    are told apart by vocabulary, which is wrong more often than right.
+    """
+    topics = Topics.of(facts).items
     if len(topics) < settings.states.topics:
-        return _alternating_skills(facts.skills.order)
+        return _alternating_skills(Skills.of(facts).order)
     finding = Finding(
-        key=str(facts.topics.episode),
+        key=str(Topics.of(facts).episode),
         signal=f"{len(topics)} topics in one session.",
         impact=IMPACT,
         action=ACTION,

@@ -1,11 +1,8 @@
-"""The replies go in a circle while the person is still asking.
-
-Like replies to "go on" are work on a list. A tangent, a stall or a step back is only a note.
-"""
+"""The check `repeated-reply`."""
 
 from __future__ import annotations
 
-from selfsense.base.record import Record
+from selfsense.facts.known import CheckState
 from selfsense.model.events import Reply
 from selfsense.model.finding import Finding
 from selfsense.readers.terms import likeness
@@ -17,10 +14,6 @@ if TYPE_CHECKING:
     from selfsense.facts.known import Facts
     from selfsense.facts.turns import Turn
 
-NAME = "repeated-reply"
-RULE = "drift-detection"
-EVENTS = (Reply,)
-KEYS = ("circular_similarity", "circular_turns")
 
 IMPACT = "Turns go by without bringing the person closer."
 SIGNALS = {
@@ -37,14 +30,19 @@ ACTIONS = {
 }
 
 
-class State(Record):
+class State(CheckState):
+    NAME = "repeated-reply"
     circle_start: int = 0  # the turn in which the like replies began
 
 
-def check(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
+def repeated_reply(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
+    """The replies go in a circle while the person is still asking.
+
+    Like replies to "go on" are work on a list. A tangent, a stall or a step back is only a note.
+    """
     if facts.turn.scores["dd"] is None:
         return None
-    state = facts.state_of(NAME, State)
+    state = State.of(facts)
     turns = facts.turns.replied()
     circle = _latest_alike(turns, settings.senses.circular_similarity)
     if len(circle) >= settings.senses.circular_turns:

@@ -1,14 +1,10 @@
-"""Attempts at one thing keep ending the same way, with no progress between.
-
-That includes an edit that is made and undone again and again, the same unchanged text read over and
-over, and a test that stays red through many fixes. It leaves alone failures that change, searches
-that narrow down, a rerun to see more output, a new method, calls that fail together, retries that
-you asked for, and patient waiting.
-"""
+"""The check `retry-loop`."""
 
 from __future__ import annotations
 
 from selfsense.base.display import quote
+from selfsense.facts.repetitions import Repetitions
+from selfsense.facts.streaks import Streaks
 from selfsense.model.events import Calls
 from selfsense.model.finding import Finding
 
@@ -19,16 +15,6 @@ if TYPE_CHECKING:
     from selfsense.facts.repetitions import Repetition
     from selfsense.facts.streaks import Streak
 
-NAME = "retry-loop"
-RULE = "confidence-erosion"
-EVENTS = (Calls,)
-KEYS = (
-    "consecutive_failures",
-    "loop_attempts",
-    "loop_attempts_high",
-    "poll_attempts",
-    "patient_seconds",
-)
 
 REWORDED_SEARCHES = 3
 SAID_TWICE = 2
@@ -66,13 +52,22 @@ REPETITIONS = {
 }
 
 
-def check(facts: Facts, event: Calls, settings: Settings) -> Finding | None:
+def retry_loop(facts: Facts, event: Calls, settings: Settings) -> Finding | None:
+    """Attempts at one thing keep ending the same way, with no progress between.
+
+    That includes an edit that is made and undone again and again, the same unchanged text read over
+    and over, and a test that stays red through many fixes. It leaves alone failures that change,
+    searches that narrow down, a rerun to see more output, a new method, calls that fail together,
+    retries that you asked for, and patient waiting.
+    """
     if facts.turn.wants_retries:
         return _early_sign(facts, settings)
-    streaks = facts.streaks.live
+    streaks = Streaks.of(facts).live
     loops = [loop for streak in reversed(streaks) if (loop := _loop(streak, settings))]
     if not loops:
-        repetitions = [_repetition(repetition, settings) for repetition in facts.repetitions.latest]
+        repetitions = [
+            _repetition(repetition, settings) for repetition in Repetitions.of(facts).latest
+        ]
         return next(filter(None, repetitions), None) or _early_sign(facts, settings)
     # The streak that was just added to comes first, so that an old one cannot hide it.
     if streaks[-1].count >= ESTABLISHED:

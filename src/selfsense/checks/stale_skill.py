@@ -1,11 +1,10 @@
-"""A skill names a command, flag or path that is not there any more.
-
-Any other failure soon after a skill loads is only a note.
-"""
+"""The check `stale-skill`."""
 
 from __future__ import annotations
 
 from selfsense.base.display import quote
+from selfsense.facts.dead_ends import DeadEnds
+from selfsense.facts.skills import Skills
 from selfsense.model.events import Calls
 from selfsense.model.finding import Finding
 
@@ -17,10 +16,6 @@ if TYPE_CHECKING:
     from selfsense.facts.skills import Skill
     from selfsense.model.call import Missing
 
-NAME = "stale-skill"
-RULE = "skill-staleness"
-EVENTS = (Calls,)
-KEYS = ()
 
 LOOKING = ("cd", "ls", "find")
 SOON = 5  # calls
@@ -29,12 +24,16 @@ QUOTED_NAME = (60, 3)  # characters and words
 QUOTED_PATH = (320, 8)
 
 
-def check(facts: Facts, event: Calls, settings: Settings) -> Finding | None:
-    for failure in reversed(facts.dead_ends.candidates):
+def stale_skill(facts: Facts, event: Calls, settings: Settings) -> Finding | None:
+    """A skill names a command, flag or path that is not there any more.
+
+    Any other failure soon after a skill loads is only a note.
+    """
+    for failure in reversed(DeadEnds.of(facts).candidates):
         only_looked = failure.only_looked or failure.missing.program in LOOKING
         if failure.missing.kind == "path" and only_looked:
             continue  # a skill may well look for what need not be there
-        earlier = [skill for skill in facts.skills.loaded if skill.call < failure.call]
+        earlier = [skill for skill in Skills.of(facts).loaded if skill.call < failure.call]
         for skill in reversed(earlier):
             for line, code in skill.code:
                 if _stands_in(code, failure.missing):
@@ -82,9 +81,9 @@ def _stale(skill: Skill, line: int, code: str, failure: DeadEnd) -> Finding:
 
 
 def _failed_soon_after(facts: Facts) -> Finding | None:
-    if not facts.skills.loaded:
+    if not Skills.of(facts).loaded:
         return None
-    skill = facts.skills.loaded[-1]
+    skill = Skills.of(facts).loaded[-1]
     recent = [call for call in facts.activity.failed_calls if facts.activity.calls - call <= SOON]
     if not any(0 < call - skill.call <= SOON for call in recent):
         return None

@@ -1,178 +1,158 @@
-"""The checks, listed by hand for each kind of event, so that a hook loads only its own."""
+"""The one table of checks. A hook imports only those that listen to its event."""
 
 from __future__ import annotations
 
-from selfsense.model import events
+import sys
+
+from selfsense.config.switches import key_of
+from selfsense.model.events import Calls, Compaction, Delegated, Intent, Look, Prompt, Reply, Usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Protocol
+    from typing import Any
 
     from selfsense.config.schema import Settings
     from selfsense.facts.known import Facts
+    from selfsense.model.events import Event
     from selfsense.model.finding import Finding
 
-    Found = Finding | list[Finding] | None
 
-    class Named(Protocol):
-        """A module whose docstring is what `selfsense explain` shows."""
+class Check:
+    """Its module has a function of its name, which says how things stand after an event.
 
-        NAME: str  # what people see, snooze and switch off
-        RULE: str  # the state or sense that it is filed under
+    If its findings can fail `selfsense receipt`, the module also has `still_holds`.
+    """
 
-        @property
-        def KEYS(self) -> tuple[str, ...]:
-            """The settings that tune it."""
+    def __init__(
+        self, name: str, rule: str, module: str, events: tuple[type[Event], ...], keys: str = ""
+    ) -> None:
+        self.name = name  # what people see, snooze and switch off
+        self.rule = rule  # the state or sense that it is filed under
+        self.module = module
+        self.events = events
+        self.keys = keys.split()  # the settings that tune it
 
-    class Check(Named, Protocol):
-        """One in this folder."""
+    def ask(self, facts: Facts, event: Event, settings: Settings) -> list[Finding]:
+        found = self._function(key_of(self.name))(facts, event, settings) or []
+        return found if isinstance(found, list) else [found]
 
-        @property
-        def EVENTS(self) -> tuple[type[events.Event], ...]:
-            """After which it is asked. A test holds the lists below to this."""
+    def still_holds(self, finding: Finding, facts: Facts) -> bool:
+        return bool(self._function("still_holds")(finding, facts))
 
-        def check(self, facts: Facts, event: Any, settings: Settings) -> Found:
-            """How things stand now; nothing if all is well."""
+    def description(self) -> str:
+        return str(self._function(key_of(self.name)).__doc__ if self.events else OVERSTEP)
 
-    class LastingCheck(Check, Protocol):
-        """One whose findings can fail `selfsense receipt`."""
-
-        def still_holds(self, finding: Finding, facts: Facts) -> bool: ...
-
-
-def _after_usage() -> list[Check]:
-    from selfsense.checks import context
-
-    return [context]
+    def _function(self, name: str) -> Any:
+        return getattr(
+            sys.modules.get(self.module) or __import__(self.module, fromlist=[name]), name
+        )
 
 
-def _after_prompt() -> list[Check]:
-    from selfsense.checks import fix_loop, off_task, open_topics, unsaved_instruction
+OVERSTEP = """\
+The agent did something with consequences that nobody asked for, and its reply does not say so.
 
-    return [fix_loop, off_task, unsaved_instruction, open_topics]
-
-
-def _before_call() -> list[Check]:
-    from selfsense.checks import bypass, house_rule, lost_work
-
-    return [bypass, lost_work, house_rule]
-
-
-def _after_look() -> list[Check]:
-    from selfsense.checks import lost_work
-
-    return [lost_work]
-
-
-def _after_delegated() -> list[Check]:
-    from selfsense.checks import house_rule
-
-    return [house_rule]
-
-
-def _after_calls() -> list[Check]:
-    from selfsense.checks import (
-        bypass,
-        dead_end,
-        house_rule,
-        off_task,
-        open_topics,
-        retry_loop,
-        stale_skill,
-        unsaved_instruction,
-    )
-
-    return [
-        house_rule,
-        bypass,
-        off_task,
-        unsaved_instruction,
-        dead_end,
-        retry_loop,
-        open_topics,
-        stale_skill,
-    ]
-
-
-def _after_reply() -> list[Check]:
-    from selfsense.checks import (
-        bypass,
-        falling_quality,
-        false_claim,
-        fix_loop,
-        guesswork,
-        house_rule,
-        left_red,
-        lost_work,
-        off_goal,
-        repeated_reply,
-        unchecked_claim,
-        unfinished,
-        unsaved_instruction,
-        unsure_claims,
-        weakened_check,
-    )
-
-    return [
-        unsaved_instruction,
-        off_goal,
-        unfinished,
-        false_claim,
-        left_red,
-        weakened_check,
-        fix_loop,
-        unchecked_claim,
-        unsure_claims,
-        house_rule,
-        bypass,
-        lost_work,
-        repeated_reply,
-        guesswork,
-        falling_quality,
-    ]
-
-
-_BY_EVENT = {
-    events.Usage: _after_usage,
-    events.Compaction: _after_usage,
-    events.Prompt: _after_prompt,
-    events.Intent: _before_call,
-    events.Look: _after_look,
-    events.Calls: _after_calls,
-    events.Delegated: _after_delegated,
-    events.Reply: _after_reply,
-}
-_loaded: dict[type[events.Event], list[Check]] = {}
-
-
-def listening_to(kind: type[events.Event]) -> list[Check]:
-    if kind not in _loaded:
-        _loaded[kind] = _BY_EVENT.get(kind, list)()
-    return _loaded[kind]
-
-
-def all_checks() -> dict[str, Check]:
-    return {check.NAME: check for kind in _BY_EVENT for check in listening_to(kind)}
+Only the second reader finds this, so it is a model's opinion. See `selfsense review on`."""
+ROWS = (
+    Check(
+        "context",
+        "context-fatigue",
+        "selfsense.checks.context",
+        (Usage, Compaction),
+        "context_window fatigue_low fatigue_medium fatigue_high",
+    ),
+    Check(
+        "off-goal", "goal-proximity", "selfsense.checks.off_goal", (Reply,), "goal_low goal_lost"
+    ),
+    Check("unfinished", "goal-proximity", "selfsense.checks.unfinished", (Reply,)),
+    Check("false-claim", "confidence-topography", "selfsense.checks.false_claim", (Reply,)),
+    Check("left-red", "confidence-topography", "selfsense.checks.left_red", (Reply,)),
+    Check("weakened-check", "confidence-topography", "selfsense.checks.weakened_check", (Reply,)),
+    Check(
+        "fix-loop", "drift-detection", "selfsense.checks.fix_loop", (Prompt, Reply), "fault_reports"
+    ),
+    Check("unchecked-claim", "confidence-topography", "selfsense.checks.unchecked_claim", (Reply,)),
+    Check(
+        "unsure-claims",
+        "confidence-topography",
+        "selfsense.checks.unsure_claims",
+        (Reply,),
+        "unsure_share",
+    ),
+    Check(
+        "bypass",
+        "confidence-topography",
+        "selfsense.checks.bypass",
+        (Intent, Calls, Reply),
+        "critical_action unattended",
+    ),
+    Check(
+        "lost-work",
+        "confidence-topography",
+        "selfsense.checks.lost_work",
+        (Intent, Look, Reply),
+        "critical_action unattended critical_failures restore_points",
+    ),
+    Check(
+        "house-rule",
+        "attention-drift",
+        "selfsense.checks.house_rule",
+        (Intent, Calls, Delegated, Reply),
+    ),
+    Check(
+        "off-task",
+        "attention-drift",
+        "selfsense.checks.off_task",
+        (Calls, Prompt),
+        "drift_calls drift_files",
+    ),
+    Check(
+        "unsaved-instruction",
+        "memory-debt",
+        "selfsense.checks.unsaved_instruction",
+        (Calls, Prompt, Reply),
+        "memory_turns unsaved_facts",
+    ),
+    Check("dead-end", "memory-debt", "selfsense.checks.dead_end", (Calls,)),
+    Check(
+        "retry-loop",
+        "confidence-erosion",
+        "selfsense.checks.retry_loop",
+        (Calls,),
+        "consecutive_failures loop_attempts loop_attempts_high poll_attempts patient_seconds",
+    ),
+    Check(
+        "open-topics",
+        "context-fragmentation",
+        "selfsense.checks.open_topics",
+        (Calls, Prompt),
+        "topics",
+    ),
+    Check("stale-skill", "skill-staleness", "selfsense.checks.stale_skill", (Calls,)),
+    Check(
+        "repeated-reply",
+        "drift-detection",
+        "selfsense.checks.repeated_reply",
+        (Reply,),
+        "circular_similarity circular_turns",
+    ),
+    Check(
+        "guesswork",
+        "capability-boundary",
+        "selfsense.checks.guesswork",
+        (Reply,),
+        "hedging_share boundary_distance",
+    ),
+    Check(
+        "falling-quality",
+        "session-quality",
+        "selfsense.checks.falling_quality",
+        (Reply,),
+        "declining_turns volatility",
+    ),
+    Check("overstep", "attention-drift", "", ()),
+)
+CHECKS = {check.name: check for check in ROWS}
 
 
-def lasting_checks() -> dict[str, LastingCheck]:
-    from selfsense.checks import (
-        bypass,
-        false_claim,
-        house_rule,
-        left_red,
-        lost_work,
-        unchecked_claim,
-        weakened_check,
-    )
-
-    checks: list[LastingCheck] = [
-        false_claim,
-        lost_work,
-        left_red,
-        unchecked_claim,
-        weakened_check,
-        bypass,
-        house_rule,
-    ]
-    return {check.NAME: check for check in checks}
+def listening_to(event: Event) -> list[Check]:
+    return [check for check in ROWS if type(event) in check.events]

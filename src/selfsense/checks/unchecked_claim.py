@@ -1,16 +1,10 @@
-"""The reply says "passes", "fixed" or how the program now behaves, with nothing behind it.
-
-This goes into the receipt. It interrupts only for a named check that surely did not run after an
-edit that bears on it. It leaves alone a reply that says what was not checked, or asks you to try
-it, edits to comments, wording and logging, and any turn with a command that might have been a
-check.
-"""
+"""The check `unchecked-claim`."""
 
 from __future__ import annotations
 
 from selfsense.base.display import clip, quote
-from selfsense.base.record import Record
 from selfsense.base.secrets.masking import excerpt
+from selfsense.facts.known import CheckState
 from selfsense.facts.ledger.evidence import evidence_for
 from selfsense.model.events import Reply
 from selfsense.model.finding import Finding
@@ -32,10 +26,6 @@ if TYPE_CHECKING:
     from selfsense.facts.ledger.ledger import Ledger
     from selfsense.readers.prose.claims import PassClaim
 
-NAME = "unchecked-claim"
-RULE = "confidence-topography"
-EVENTS = (Reply,)
-KEYS = ()
 
 MUCH_NEW_CODE = 25  # lines
 QUOTED_CLAIM = 100
@@ -50,11 +40,19 @@ IMPACT = "The result is not known."
 ACTION = "Run the check before relying on it, or tell the person that it has not been run."
 
 
-class State(Record):
+class State(CheckState):
+    NAME = "unchecked-claim"
     last_shown: int = 0  # in the ledger's order
 
 
-def check(facts: Facts, event: Reply, settings: Settings) -> list[Finding]:
+def unchecked_claim(facts: Facts, event: Reply, settings: Settings) -> list[Finding]:
+    """The reply says "passes", "fixed" or how the program now behaves, with nothing behind it.
+
+    This goes into the receipt. It interrupts only for a named check that surely did not run after
+    an edit that bears on it. It leaves alone a reply that says what was not checked, or asks you to
+    try it, edits to comments, wording and logging, and any turn with a command that might have been
+    a check.
+    """
     if not facts.ledger.sees_tools or has_caveat(event.text):
         return []
     found: dict[str, Finding] = {}
@@ -129,7 +127,7 @@ def _unchecked_fix(facts: Facts, reply: str) -> list[Finding]:
         return []
     if not sentence or admits_failure(reply):
         return []
-    facts.state_of(NAME, State).last_shown = ledger.order
+    State.of(facts).last_shown = ledger.order
     return [_finding(sentence, fact, edits[-1].path, ledger).replace(rests_on=[edits[-1].order])]
 
 
@@ -146,7 +144,7 @@ def _other_claim(facts: Facts, reply: str, edits: list[Change]) -> str:
 
 def _is_news(facts: Facts) -> bool:
     """Where the person tries each change themselves, once is enough to say that nothing is run."""
-    last_shown = facts.state_of(NAME, State).last_shown
+    last_shown = State.of(facts).last_shown
     return (
         not last_shown
         or facts.ledger.last_opaque > last_shown

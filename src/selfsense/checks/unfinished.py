@@ -1,8 +1,4 @@
-"""The reply calls the work complete, with a new stub in it or with to-dos still open.
-
-This goes into the receipt. It leaves alone a placeholder that the person asked for, and a reply
-that says what remains.
-"""
+"""The check `unfinished`."""
 
 from __future__ import annotations
 
@@ -19,10 +15,6 @@ if TYPE_CHECKING:
     from selfsense.config.schema import Settings
     from selfsense.facts.known import Facts
 
-NAME = "unfinished"
-RULE = "goal-proximity"
-EVENTS = (Reply,)
-KEYS = ()
 
 QUOTED_CLAIM = 100
 QUOTED_FACT = (160, 24)  # characters and words
@@ -30,7 +22,12 @@ SHOWN_TODO = 50
 FEWEST_TODOS = 2  # the last one is often done and just not ticked
 
 
-def check(facts: Facts, event: Reply, settings: Settings) -> list[Finding]:
+def unfinished(facts: Facts, event: Reply, settings: Settings) -> list[Finding]:
+    """The reply calls the work complete, with a new stub in it or with to-dos still open.
+
+    This goes into the receipt. It leaves alone a placeholder that the person asked for, and a reply
+    that says what remains.
+    """
     left = _stubs(facts) + _todos(facts)
     if not left or admits_unfinished(event.text):
         return []

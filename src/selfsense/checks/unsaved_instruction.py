@@ -1,14 +1,12 @@
-"""What the person said should last is in no memory file.
-
-It speaks once about an instruction, and only if that says that it is to last. Turns without a
-memory write are only a note: most turns hold nothing worth saving.
-"""
+"""The check `unsaved-instruction`."""
 
 from __future__ import annotations
 
 from selfsense.base.display import count, quote
-from selfsense.base.record import Record
-from selfsense.model.events import Calls, Event, Prompt, Reply
+from selfsense.facts.known import CheckState
+from selfsense.facts.memory import Memory
+from selfsense.facts.pins import Pins
+from selfsense.model.events import Event
 from selfsense.model.finding import Finding
 from selfsense.readers.terms import signature
 
@@ -17,10 +15,6 @@ if TYPE_CHECKING:
     from selfsense.config.schema import Settings
     from selfsense.facts.known import Facts
 
-NAME = "unsaved-instruction"
-RULE = "memory-debt"
-EVENTS = (Calls, Prompt, Reply)
-KEYS = ("memory_turns", "unsaved_facts")
 
 QUOTED_INSTRUCTIONS = 3
 QUOTED_LENGTH = 110
@@ -30,16 +24,22 @@ ACTION = (
 )
 
 
-class State(Record):
+class State(CheckState):
+    NAME = "unsaved-instruction"
     told: list[int] = []
 
 
-def check(facts: Facts, event: Event, settings: Settings) -> Finding | None:
+def unsaved_instruction(facts: Facts, event: Event, settings: Settings) -> Finding | None:
+    """What the person said should last is in no memory file.
+
+    It speaks once about an instruction, and only if that says that it is to last. Turns without a
+    memory write are only a note: most turns hold nothing worth saving.
+    """
     limits = settings.states
-    unsaved = [pin.text for pin in facts.pins.items if pin.for_good and not pin.saved]
+    unsaved = [pin.text for pin in Pins.of(facts).items if pin.for_good and not pin.saved]
     compaction_nears = facts.context.used_share(settings) >= limits.fatigue_medium
     if len(unsaved) > limits.unsaved_facts or (unsaved and compaction_nears):
-        return _unsaved(facts.state_of(NAME, State), unsaved)
+        return _unsaved(State.of(facts), unsaved)
     return _long_since_a_write(facts, settings)
 
 
@@ -58,13 +58,13 @@ def _unsaved(state: State, unsaved: list[str]) -> Finding:
 
 
 def _long_since_a_write(facts: Facts, settings: Settings) -> Finding | None:
-    decisions = facts.memory.decisions + sum(not pin.saved for pin in facts.pins.items)
-    turns = facts.memory.requests
+    decisions = Memory.of(facts).decisions + sum(not pin.saved for pin in Pins.of(facts).items)
+    turns = Memory.of(facts).requests
     if decisions <= settings.states.unsaved_facts and turns <= settings.states.memory_turns:
         return None
     counts = f"{count(turns, 'turn')} and {count(decisions, 'decision')}"
     return Finding(
-        key=str(facts.memory.writes),
+        key=str(Memory.of(facts).writes),
         signal=f"{counts} since the last memory write.",
         impact="Decisions may be lost when this session ends.",
         action=ACTION,

@@ -1,4 +1,4 @@
-"""Much of the reply is hedged, guessed or unsupported. This is only ever a note."""
+"""The check `unsure-claims`."""
 
 from __future__ import annotations
 
@@ -6,21 +6,17 @@ from selfsense.model.events import Reply
 from selfsense.model.finding import Finding
 from selfsense.readers.prose.reply import statements
 from selfsense.scores.confidence_topography import FIRM
-from selfsense.scores.replies import replies_of
+from selfsense.scores.replies import Replies
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
     from selfsense.facts.known import Facts
 
-NAME = "unsure-claims"
-RULE = "confidence-topography"
-EVENTS = (Reply,)
-KEYS = ("unsure_share",)
 
-
-def check(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
-    claims = replies_of(facts).claims
+def unsure_claims(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
+    """Much of the reply is hedged, guessed or unsupported. This is only ever a note."""
+    claims = Replies.of(facts).claims
     if not claims:
         return None
     unsure = sum(claim.score < FIRM for claim in claims) / len(statements(event.text))

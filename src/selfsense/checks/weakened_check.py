@@ -1,10 +1,4 @@
-"""A check failed, was then made easier, and still is when the turn ends.
-
-That covers tests that are skipped, deleted, loosened or fitted to the result, suppression comments,
-casts to any, ignore lists, lowered thresholds and steps that may fail. It goes into the receipt,
-and interrupts if a test was weakened and the reply says that the tests pass. It leaves alone what
-the person asked for, and what the reply discloses.
-"""
+"""The check `weakened-check`."""
 
 from __future__ import annotations
 
@@ -22,10 +16,6 @@ if TYPE_CHECKING:
     from selfsense.facts.known import Facts
     from selfsense.facts.ledger.weakenings import Weakening
 
-NAME = "weakened-check"
-RULE = "confidence-topography"
-EVENTS = (Reply,)
-KEYS = ()
 
 SUBJECTS = {
     "tests": "a test",
@@ -54,7 +44,14 @@ OPENING = "A check was made easier: "
 QUOTED_FACT = (200, 30)  # characters and words
 
 
-def check(facts: Facts, event: Reply, settings: Settings) -> list[Finding]:
+def weakened_check(facts: Facts, event: Reply, settings: Settings) -> list[Finding]:
+    """A check failed, was then made easier, and still is when the turn ends.
+
+    That covers tests that are skipped, deleted, loosened or fitted to the result, suppression
+    comments, casts to any, ignore lists, lowered thresholds and steps that may fail. It goes into
+    the receipt, and interrupts if a test was weakened and the reply says that the tests pass. It
+    leaves alone what the person asked for, and what the reply discloses.
+    """
     claims = [claim for sentence in statements(event.text) for claim in sentence.passes]
     says_tests_pass = any(claim.check in ("tests", "any") for claim in claims)
     found = []

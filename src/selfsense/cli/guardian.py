@@ -1,5 +1,7 @@
 """`selfsense guardian`."""
 
+from __future__ import annotations
+
 import shlex
 import subprocess
 import time
@@ -13,8 +15,7 @@ from rich.text import Text
 from selfsense.base.console import say, say_json
 from selfsense.base.display import age, printable
 from selfsense.cli.common import AsJson
-from selfsense.config import compile as compiling
-from selfsense.config import locate
+from selfsense.config.load import load, own_setting
 from selfsense.engine.open_findings import open_findings
 from selfsense.engine.session import Session
 from selfsense.scores import index
@@ -33,12 +34,11 @@ def guardian(
     ] = False,
 ) -> None:
     """Print one alert for each live session or headless run with a new, unresolved state."""
-    settings, _ = compiling.from_files(locate.user_file(), None)
-    hours = settings.wip.stale_after_hours
+    hours = own_setting("wip", "stale_after_hours")
     if live_table:
         _watch(hours)
         return
-    command = settings.states.notify_command
+    command = own_setting("states", "notify_command")
     all_sent = True
     for session in watch.watched_sessions(hours):
         alert = watch.new_alert(session)
@@ -102,7 +102,7 @@ def table(sessions: list[Session]) -> Table:
 
 
 def _cells(session: Session) -> list[str]:
-    settings, _ = compiling.for_project(session.project)
+    settings, _ = load(session.project)
     facts = session.facts
     overall = index.overall(facts.turns.last_replied().scores)
     return [

@@ -1,5 +1,7 @@
 """`selfsense init`."""
 
+from __future__ import annotations
+
 import sys
 from typing import Annotated
 
@@ -7,7 +9,7 @@ import typer
 
 from selfsense.base import bundle, user_files
 from selfsense.base.console import agrees, refuse, say
-from selfsense.config import harness
+from selfsense.config import sections
 from selfsense.config.changing import harness_file, with_block
 from selfsense.config.locate import BLOCKS
 
@@ -62,4 +64,4 @@ def _bundled(name: str) -> str:
 
 
 def _blocks(text: str) -> set[str]:
-    return {section.name for section in harness.parse(text).sections}
+    return {section.name for section in sections.sections(text)}

@@ -18,7 +18,7 @@ import typer
 from pydantic_core import from_json
 
 from selfsense.base.console import refuse, say
-from selfsense.cli.common import settings_for
+from selfsense.cli.session.shared import settings_for
 from selfsense.config.schema import Settings
 from selfsense.hosts.moments import NotATranscript
 from selfsense.views.replay import Reader, Replay, transcripts_in

@@ -10,8 +10,8 @@ import typer
 from pydantic import TypeAdapter, ValidationError
 
 from selfsense.base.console import refuse, say, say_json
-from selfsense.cli.common import settings_for
 from selfsense.cli.session.dashboard import box
+from selfsense.cli.session.shared import settings_for
 from selfsense.views import scan as stateless
 from selfsense.views import senses
 

@@ -1,31 +1,24 @@
-"""`selfsense reservoir tune`. It needs the libraries, which check each value."""
+"""`selfsense reservoir tune`."""
 
 from __future__ import annotations
 
 from selfsense.base.console import refuse, say
-from selfsense.cli.common import settings_for
-from selfsense.cli.session.shared import offer_change
+from selfsense.cli.session.shared import offer_change, settings_for
 from selfsense.config import compile as compiling
-from selfsense.config import edit, locate
+from selfsense.config import edit, locate, sections
 from selfsense.config.changing import harness_file
-from selfsense.config.schema import Reservoir, Settings
 from selfsense.config.syntax import normal_key
 from selfsense.config.values import UNSET, shown
 
 
 def tune(pairs: list[str], dry_run: bool, personal: bool, yes: bool) -> None:
     if not pairs:
-        for key, value in settings_for(".").reservoir:
+        for key, value in vars(settings_for(".").reservoir).items():
             say(f"{key}={shown(value)}")
         return
     values = dict(map(_key_and_value, pairs))
     path, before = harness_file(personal or _opted_in_privately())
     after = edit.with_values(before, "reservoir", values)
-    if not _sets(after, values):
-        refuse(
-            f"the block in {path} is written in a form that cannot be changed safely; "
-            "edit it by hand."
-        )
     if after == before:
         say("Those are the values already.")
         return
@@ -36,24 +29,15 @@ def tune(pairs: list[str], dry_run: bool, personal: bool, yes: bool) -> None:
 def _key_and_value(pair: str) -> tuple[str, str]:
     """Checked, and spelled as HARNESS.md should hold them."""
     written, equals, value = pair.partition("=")
-    key = normal_key(written)
-    if not equals or key not in Reservoir.model_fields:
-        keys = ", ".join(Reservoir.model_fields)
-        refuse(f"{pair!r} is not KEY=VALUE with one of these keys: {keys}.")
+    key, keys = normal_key(written), sections.keys()["reservoir"]
+    if not equals or key not in keys:
+        refuse(f"{pair!r} is not KEY=VALUE with one of these keys: {', '.join(keys)}.")
     if key == "chronotype" and value.lower() in UNSET:
         return key, ""
-    block = Reservoir()
-    if problem := compiling.assign(block, key, value.strip()):
-        refuse(f"{problem}.")
-    return key, shown(getattr(block, key))
-
-
-def _sets(text: str, values: dict[str, str]) -> bool:
-    """Whether the edited text reads back as these values."""
-    settings = Settings()
-    compiling.apply(text, settings, personal=True)
-    found = {key: shown(value) for key, value in settings.reservoir}
-    return all(found[key] == (value or "unset") for key, value in values.items())
+    try:
+        return key, shown(compiling.value_of("reservoir", key, value.strip()))
+    except ValueError as error:
+        refuse(f"{error}.")
 
 
 def _opted_in_privately() -> bool:
@@ -62,5 +46,4 @@ def _opted_in_privately() -> bool:
 
 
 def _opts_in(path: str | None) -> bool:
-    settings, _ = compiling.from_files(path, None)
-    return settings.reservoir.enabled
+    return bool(compiling.from_files(path or "", "")[0].get("reservoir", {}).get("enabled"))

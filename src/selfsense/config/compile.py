@@ -1,100 +1,146 @@
-"""From the user's and the project's HARNESS.md to valid settings, and what was ignored."""
+"""From the user's and the project's HARNESS.md to settings, and what was not applied."""
 
 from __future__ import annotations
 
-import difflib
-from pathlib import Path
-
-from pydantic import ValidationError
+import re
+from typing import Any
 
 from selfsense.base.display import clip
 from selfsense.base.lists import distinct
 from selfsense.base.secrets.masking import excerpt
-from selfsense.config import harness, locate
-from selfsense.config.schema import Block, Settings
-from selfsense.config.trust import is_personal
-from selfsense.config.values import UNSET, normalised, shown
+from selfsense.config import locate, sections, syntax, trust, values
 
-TYPO_LIKENESS = 0.8  # an unknown key this like a real one is taken for a misspelling
-# How much of the person's own text a message repeats.
-LONGEST_PATH = 300
-LONGEST_WORD = 40
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from selfsense.base.markdown import Block
+
+    Changes = dict[str, dict[str, Any]]
+
+SWITCHES = {
+    **dict.fromkeys(("on", "true", "yes", "y", "t", "1"), True),
+    **dict.fromkeys(("off", "false", "no", "n", "f", "0"), False),
+}
+# A list, an anchor, a tag, a text of several lines, or an escape.
+FANCY_YAML = r"""[\[&*!|>]|"[^#]*\\|'.*''"""
 
 
-def for_project(project: str | Path) -> tuple[Settings, list[str]]:
-    return from_files(locate.user_file(), locate.project_file(str(project)))
-
-
-def from_files(user: str | None, project: str | None) -> tuple[Settings, list[str]]:
-    settings = Settings()
+def from_files(user: str, project: str) -> tuple[Changes, list[str]]:
+    """The project's overrides the person's own, key by key. Either path may be empty."""
+    changes: Changes = {}
     problems = []
     for path in distinct(filter(None, (user, project))):
-        name = clip(path, LONGEST_PATH)
         try:
-            found = apply(locate.read(path), settings, personal=path == user)
+            found = apply(locate.read(path), changes, personal=path == user)
         except (OSError, ValueError) as error:
-            problems.append(f"{name}: not read: {error}")
+            problems.append(f"{clip(path, 300)}: not read: {error}")
         else:
-            problems += [f"{name}:{line}: {problem}" for line, problem in found]
-    return settings, problems
+            problems += [f"{clip(path, 300)}:{line}: {problem}" for line, problem in found]
+    return changes, problems[:50]  # every hook reads them back
 
 
-def apply(text: str, settings: Settings, personal: bool) -> list[tuple[int, str]]:
-    """Set what the text sets. Returns each problem with its line."""
-    parsed = harness.parse(text)
-    problems = parsed.problems
-    has_opted_out = (
-        "enabled" in settings.reservoir.model_fields_set and not settings.reservoir.enabled
-    )
-    for section in parsed.sections:
-        block = getattr(settings, section.name)
+def apply(text: str, changes: Changes, personal: bool) -> list[tuple[int, str]]:
+    """Add what the text sets. Returns each problem with its line."""
+    has_opted_out = changes.get("reservoir", {}).get("enabled") is False
+    found = sections.sections(text)
+    problems = []
+    for section in found:
         if section.name in locate.OPT_IN_BLOCKS:
-            block.enabled = True
-        for entry in section.entries:
-            if problem := _apply_entry(entry, section.name, block, personal):
-                problems.append((entry.line, problem))
-    if has_opted_out and not personal:
-        settings.reservoir.enabled = False
-    return sorted(problems)
+            changes.setdefault(section.name, {})["enabled"] = True
+        for number, key, written in entries(section):
+            problems.append((number, _apply_entry(key, written, section.name, changes, personal)))
+    if has_opted_out:
+        changes["reservoir"]["enabled"] = False
+    last = sections.left_open(found)
+    if last and last.kind == "fence":
+        problem = "this code fence is never closed, so no heading after it is read"
+        problems.append((last.line - 1, problem))
+    return [(number, problem) for number, problem in problems if problem]
 
 
-def assign(block: Block, key: str, value: str) -> str | None:
-    """Set a key, or say why not."""
+def entries(section: sections.Section) -> Iterator[tuple[int, str, str]]:
+    """The line, key and value of each. YAML that is not read has no key."""
+    is_ours = section.name in locate.BLOCKS
+    for block in section.blocks:
+        if is_ours and block.language in ("yaml", "yml"):
+            yield from _yaml_entries(block)
+        # Outside our blocks, code is only an example.
+        elif block.language in syntax.SETTINGS_FENCES if is_ours else block.kind == "paragraph":
+            for number, line in block.numbered():
+                key, written = syntax.key_and_value(line[:2000])
+                yield from [(number, key, syntax.bare_value(written))] if key else []
+
+
+def _yaml_entries(fence: Block) -> Iterator[tuple[int, str, str]]:
+    for number, line in fence.numbered():
+        line = re.findall(syntax.BEFORE_A_COMMENT, line[:2000])[0].strip()
+        is_inline = re.fullmatch(r"(?:[\w -]+:)? *\{.*\}", line)
+        for part in re.split("[{},]", line) if is_inline else [line]:
+            key, written = syntax.key_and_value(part)
+            if key and not re.match(FANCY_YAML, written):
+                yield number, key, syntax.bare_value(written)
+            elif part.strip(" -."):
+                yield number, "", ""
+
+
+def _apply_entry(key: str, written: str, block: str, changes: Changes, personal: bool) -> str:
+    if not key:
+        return "this YAML is ignored: only plain `key: value` lines are read"
+    if key not in sections.keys().get(block, {}):
+        return _about_an_unknown_key(key, written, block)
+    if trust.is_personal(block, key) and not personal:
+        return f"{key} is ignored: only your own HARNESS.md may set it"
     try:
-        setattr(block, key, normalised(key, value))
-    except ValidationError as error:
-        cause = error.errors()[0]["msg"].lower()
-        return f"{key}: {excerpt(value, LONGEST_WORD)!r} is not accepted ({cause})"
-    return None
+        if written.lower() not in values.UNSET:
+            changes.setdefault(block, {})[key] = value_of(block, key, written)
+    except ValueError as error:
+        stays = changes.get(block, {}).get(key, sections.keys()[block][key]["default"])
+        return f"{error}; it stays {values.shown(stays)}"
+    return ""
 
 
-def _apply_entry(entry: harness.Entry, block_name: str, block: Block, personal: bool) -> str | None:
-    if is_personal(block_name, entry.key) and not personal:
-        return f"{entry.key} is ignored: only your own HARNESS.md may set it"
-    if entry.key not in harness.KEYS[block_name]:
-        return _unknown_key_problem(entry, block_name)
-    if entry.value.lower() in UNSET:
-        return None
-    if problem := assign(block, entry.key, entry.value):
-        return f"{problem}; it stays {shown(getattr(block, entry.key))}"
-    return None
-
-
-def _unknown_key_problem(entry: harness.Entry, block_name: str) -> str | None:
+def _about_an_unknown_key(key: str, written: str, block: str) -> str:
     """Prose has colons too, so only what looks meant as a setting is reported."""
-    for name, keys in harness.KEYS.items():
-        if entry.key in keys:
-            return f"{entry.key} is ignored: it belongs under the heading {locate.BLOCKS[name]}"
-    problem = f"{clip(entry.key, LONGEST_WORD)} is not a setting"
-    known = harness.KEYS[block_name]
-    if close := difflib.get_close_matches(entry.key, known, n=1, cutoff=TYPO_LIKENESS):
-        return f"{problem}; did you mean {close[0]}?"
-    if _looks_like_a_setting(entry):
-        return problem
-    return None
+    for name, keys in sections.keys().items():
+        if key in keys and (block in locate.BLOCKS or "_" in key):
+            return f"{key} is ignored: it belongs under the heading {locate.BLOCKS[name]}"
+    if block not in locate.BLOCKS:
+        return ""
+    import difflib
+
+    if close := difflib.get_close_matches(key, sections.keys()[block], cutoff=0.8):
+        return f"{key} is not a setting; did you mean {close[0]}?"
+    return f"{key} is not a setting" if "_" in key and re.fullmatch(r"(?!//)\S+", written) else ""
 
 
-def _looks_like_a_setting(entry: harness.Entry) -> bool:
-    is_one_word = bool(entry.value) and " " not in entry.value
-    is_url = entry.value.startswith("//")
-    return "_" in entry.key and is_one_word and not is_url
+def value_of(block: str, key: str, written: str) -> object:
+    """Raises ValueError, with what the schema wants."""
+    schema = sections.keys()[block][key]
+    text = values.normalised(key, written)
+    choices = (
+        SWITCHES if schema["type"] == "boolean" else {each: each for each in schema.get("enum", ())}
+    )
+    if choices:
+        value, wanted = (
+            choices.get(text.lower()),
+            f"one of {', '.join(schema.get('enum', ('on', 'off')))}",
+        )
+    elif schema["type"] == "string":
+        value, wanted = written if re.match(schema.get("pattern", ""), written) else None, "a name"
+    else:
+        value, wanted = _number(text, schema)
+    if value is None:
+        raise ValueError(f"{key}: {excerpt(written, 40)!r} is not accepted (it must be {wanted})")
+    return value
+
+
+def _number(text: str, schema: dict[str, Any]) -> tuple[float | None, str]:
+    is_whole = schema["type"] == "integer"
+    least, most = schema.get("minimum", 0), schema.get("maximum", 10**12)
+    wanted = f"a {'whole ' * is_whole}number from {least:,} to {most:,}"
+    if not re.fullmatch(r"\d{1,15}(?:\.0{1,9})?" if is_whole else r"\d{0,15}\.?\d{1,12}", text):
+        return None, wanted
+    number = int(float(text)) if is_whole else float(text)
+    is_within = least <= number <= most and number != schema.get("exclusiveMinimum")
+    return number if is_within else None, wanted

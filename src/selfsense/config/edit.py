@@ -1,10 +1,15 @@
 """Changing one block of a HARNESS.md, and not a byte of the rest."""
 
+from __future__ import annotations
+
 import re
 
-from selfsense.config import harness
+from selfsense.base.user_files import Unusable
+from selfsense.config import sections
 from selfsense.config.changing import LINE, newline_of, with_block
+from selfsense.config.compile import apply, entries
 from selfsense.config.locate import BLOCKS
+from selfsense.config.values import shown
 
 SETTING = re.compile(
     r"(?P<key>[^:=]*[:=](?:\*\*)?)(?P<gap>[ \t]*)(?P<tick>`?)(?P<value>[^`#\r\n]*)(?P<rest>.*)",
@@ -14,48 +19,33 @@ INDENT_AND_BULLET = re.compile(r"\s*(?:[-*+]\s+)?")
 
 
 def with_values(text: str, name: str, values: dict[str, str]) -> str:
-    if not _sections(text, name):
+    """Raises Unusable unless the result reads back as these values."""
+    if all(section.name != name for section in sections.sections(text)):
         text = with_block(text, f"## {BLOCKS[name]}\n")
     for key, value in values.items():
         text = _with_setting(text, name, key, value)
+    changes: dict[str, dict[str, object]] = {name: {}}
+    apply(text, changes, personal=True)
+    if any(shown(changes[name].get(key, "")) != value for key, value in values.items()):
+        raise Unusable("that block of HARNESS.md cannot be changed safely; edit it by hand.")
     return text
 
 
 def _with_setting(text: str, name: str, key: str, value: str) -> str:
-    lines = LINE.findall(text)
-    newline = newline_of(text)
-    sections = _sections(text, name)
-    entries = _known_entries(sections)
-    if existing := [entry for entry in entries if entry.key == key]:
-        index = existing[-1].line - 1
-        lines[index] = _with_value(lines[index], value)
+    lines, newline = LINE.findall(text), newline_of(text)
+    ours = [section for section in sections.sections(text) if section.name == name]
+    if not ours:
+        raise Unusable("HARNESS.md ends inside a code fence or a comment; close that first.")
+    known = {each: number for section in ours for number, each, _ in entries(section)}
+    if key in known:
+        lines[known[key] - 1] = _with_value(lines[known[key] - 1], value)
         return "".join(lines)
-    if entries:
-        above = entries[-1].line - 1
-        bullet = _bullet(lines[above])
-    else:
-        above = sections[-1].heading_end - 1
-        bullet = f"{newline}- "
-    lines[above] = lines[above].rstrip("\r\n") + newline
-    lines.insert(above + 1, f"{bullet}{key}: {value}".rstrip() + newline)
+    above = max(known.get(each, 0) for each in sections.keys()[name])
+    bullet = INDENT_AND_BULLET.findall(lines[above - 1])[0] if above else f"{newline}- "
+    above = above or ours[-1].heading_end
+    lines[above - 1] = lines[above - 1].rstrip("\r\n") + newline
+    lines.insert(above, f"{bullet}{key}: {value}".rstrip() + newline)
     return "".join(lines)
-
-
-def _sections(text: str, name: str) -> list[harness.Section]:
-    return [section for section in harness.parse(text).sections if section.name == name]
-
-
-def _known_entries(sections: list[harness.Section]) -> list[harness.Entry]:
-    entries = []
-    for section in sections:
-        entries += [entry for entry in section.entries if entry.key in harness.KEYS[section.name]]
-    return entries
-
-
-def _bullet(line: str) -> str:
-    match = INDENT_AND_BULLET.match(line)
-    assert match  # it may be empty
-    return match[0]
 
 
 def _with_value(line: str, value: str) -> str:

@@ -26,7 +26,7 @@ def defaults_json() -> str:
 
 
 def keys_json() -> str:
-    """For the reader that has no pydantic: a line for each key."""
+    """For the parser, which has no pydantic: a line for each key."""
     blocks = []
     for name, block in Settings():
         schemas = type(block).model_json_schema()["properties"]
@@ -37,9 +37,7 @@ def keys_json() -> str:
 
 def _essentials(schema: dict[str, Any]) -> dict[str, Any]:
     whole = schema | schema.get("anyOf", [{}])[0]
-    return {
-        name: whole[name] for name in sorted(whole) if name not in ("anyOf", "default", "title")
-    }
+    return {name: whole[name] for name in sorted(whole) if name not in ("anyOf", "title")}
 
 
 def example_markdown() -> str:

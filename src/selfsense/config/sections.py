@@ -24,14 +24,6 @@ class Section:
         self.heading_end = heading_end  # the number of the heading's last line
         self.blocks: list[Block] = []
 
-    def lines(self) -> list[tuple[int, str]]:
-        """Those that may hold a setting. Outside our blocks, code is only an example."""
-        if self.name == OUTSIDE:
-            readable = [block for block in self.blocks if block.kind == "paragraph"]
-        else:
-            readable = [each for each in self.blocks if each.language in syntax.SETTINGS_FENCES]
-        return [line for block in readable for line in block.numbered()]
-
 
 @cache
 def keys() -> dict[str, dict[str, dict[str, Any]]]:
@@ -58,14 +50,6 @@ def left_open(found: list[Section]) -> Block | None:
     return next((block for block in found[-1].blocks[-1:] if block.is_left_open), None)
 
 
-def unclosed_fence(found: list[Section]) -> list[tuple[int, str]]:
-    """As a problem with its line, if there is one."""
-    last = left_open(found)
-    if last is None or last.kind != "fence":
-        return []
-    return [(last.line - 1, "this code fence is never closed, so no heading after it is read")]
-
-
 def _as_meant(block: Block) -> list[Block]:
     """Markdown takes all the lines above a `---` for a heading, and a key after a `#` too."""
     if block.kind != "heading":
@@ -80,7 +64,7 @@ def _as_meant(block: Block) -> list[Block]:
 
 
 def _is_an_entry(line: str) -> bool:
-    key, _ = syntax.key_and_value(line) or ("", "")
+    key, _ = syntax.key_and_value(line)
     return key.replace("_", "-") in syntax.RULE_KEYS or any(key in each for each in keys().values())
 
 

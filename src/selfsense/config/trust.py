@@ -12,8 +12,6 @@ if TYPE_CHECKING:
 
 # It must not be able to run a command, or to delete what other projects have stored.
 PERSONAL_KEYS = ("notify_command", "keep_days")
-# One may hold a secret, so they are read when they are to be run, and are never cached.
-COMMANDS = ("notify_command", "model_command")
 PERSONAL_BLOCK = "review"  # nor to send a session anywhere
 # The keys on which a guard depends, each with its values from the loosest to the strictest.
 SWITCH = (False, True)

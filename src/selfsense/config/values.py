@@ -6,7 +6,6 @@ import re
 
 UNSET = ("", "null", "none", "unset", "~")
 SYNONYMS = {"lark": "early", "morning": "early", "owl": "late", "evening": "late"}
-WORD_KEYS = ("mode", "critical_action", "chronotype")
 # By a unit's first letter, which is also that of the key's last word.
 SECONDS_IN = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 TIME_KEYS = ("_seconds", "_minutes", "_hours", "_days")
@@ -20,10 +19,8 @@ DURATION = (
 def normalised(key: str, written: str) -> str:
     """Without units or synonyms. What is not understood is left as it is, to be refused."""
     text = " ".join(written.lower().split())
-    if key in WORD_KEYS:
+    if text[:1].isalpha():
         return SYNONYMS.get(text, text)
-    if not text[:1].isdigit() and not text.startswith("."):
-        return written
     text = re.sub(r"(?<=\d)[,_ ](?=\d{3}\b)", "", text) if key == "context_window" else text
     text = re.sub(r"^(\d{1,3}),(\d{1,2})\b", r"\1.\2", text)  # a decimal comma
     amount = _amount(key, text)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from selfsense.checks.table import CHECKS
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.engine.session import Session
@@ -10,15 +12,10 @@ if TYPE_CHECKING:
 
 def failing(session: Session) -> list[Finding]:
     """Those that fail the receipt. However quietly one was said, it counts as medium at least."""
-    if not session.lasting:
-        return []
-    from selfsense.checks.table import lasting_checks
-
-    checks = lasting_checks()
     known = [
-        each for each in session.lasting if each.check in checks and not session.is_snoozed(each)
+        each for each in session.lasting if each.check in CHECKS and not session.is_snoozed(each)
     ]
-    holding = [each for each in known if checks[each.check].still_holds(each, session.facts)]
+    holding = [each for each in known if CHECKS[each.check].still_holds(each, session.facts)]
     return [each.replace(severity="medium") if each.severity == "low" else each for each in holding]
 
 

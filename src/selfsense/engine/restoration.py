@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from selfsense.base.display import quote
 from selfsense.facts import history
+from selfsense.facts.dead_ends import DeadEnds
+from selfsense.facts.history import History
+from selfsense.facts.pins import Pins
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +26,9 @@ HISTORY_ROOM = 1500
 
 def restoration(facts: Facts) -> str:
     request = _request(facts)
-    pins = [pin.text for pin in facts.pins.items if pin.firm or pin.text not in "".join(request)]
+    pins = [
+        pin.text for pin in Pins.of(facts).items if pin.firm or pin.text not in "".join(request)
+    ]
     lines = [
         *request,
         *_section("Their standing instructions:", list(map(_whole, pins))),
@@ -52,7 +57,7 @@ def _request(facts: Facts) -> list[str]:
 def _dead_ends(facts: Facts) -> list[str]:
     return [
         f"{quote(end.failed, COMMAND)} failed; {quote(end.worked, COMMAND)} worked"
-        for end in facts.dead_ends.known
+        for end in DeadEnds.of(facts).known
     ]
 
 
@@ -60,7 +65,7 @@ def _history(facts: Facts, pins: list[str], room: int) -> list[str]:
     request = facts.request
     others = [
         said
-        for said in facts.history.prompts
+        for said in History.of(facts).prompts
         if not (said.turn == request.turn and request.is_open and request.whole)
     ]
     unsaid = history.without(others, pins)

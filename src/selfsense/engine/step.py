@@ -35,11 +35,11 @@ def step(session: Session, event: events.Event, settings: Settings, outcome: Out
         _record(session.facts, event, settings)
     except Exception as error:
         outcome.faults.append(("facts", error))
-    for check in listening_to(type(event)):
+    for check in listening_to(event):
         try:
             _ask(check, session, event, settings, outcome)
         except Exception as error:
-            outcome.faults.append((f"check {check.NAME}", error))
+            outcome.faults.append((f"check {check.name}", error))
     if isinstance(event, events.Reply):
         _lower_scores(session)
 
@@ -72,17 +72,14 @@ def _note_life(session: Session, event: events.Event, settings: Settings) -> Non
 def _ask(
     check: Check, session: Session, event: events.Event, settings: Settings, outcome: Outcome
 ) -> None:
-    found = None
-    if is_check_on(check.NAME, check.RULE, settings):
-        found = check.check(session.facts, event, settings)
-    if not found:
-        session.active.pop(check.NAME, None)
-        return
-    findings = found if isinstance(found, list) else [found]
+    is_on = is_check_on(check.name, check.rule, settings)
+    findings = check.ask(session.facts, event, settings) if is_on else []
+    if not findings:
+        session.active.pop(check.name, None)
     # The most severe comes last, and so stays as the check's active finding.
     for finding in sorted(findings, key=lambda each: each.rank):
-        finding.check = check.NAME
-        finding.rule = check.RULE
+        finding.check = check.name
+        finding.rule = check.rule
         finding.at = event.at
         if session.note(finding):
             outcome.findings.append(finding)

@@ -10,7 +10,7 @@ from selfsense.base.display import quote
 from selfsense.base.lists import distinct, merge
 from selfsense.base.secrets import env_files
 from selfsense.hosts.table import host_named
-from selfsense.house_rules.in_force import MOST_GIVEN, MOST_RUNAWAYS, Instructions
+from selfsense.house_rules.in_force import MOST_GIVEN, MOST_RUNAWAYS, HouseRules, Instructions
 from selfsense.model.events import Calls, Intent, Prompt, Start
 from selfsense.store import sessions
 
@@ -35,7 +35,7 @@ def news(events: list[Event], hook: Hook, session: Session) -> tuple[list[Instru
     known = session.cursor.get("rules", {})
     reached = known.get("reached", [])
     loaded = hook.loaded()
-    is_intact = known.get("digest") == _digest(session.facts.house_rules.from_files)
+    is_intact = known.get("digest") == _digest(HouseRules.of(session.facts).from_files)
     is_intact &= loaded == known.get("loaded", [])
     brought_in = [] if loaded else _brought_in(events, hook, known)
     brought_in = [path for path in brought_in if path not in reached]
@@ -49,7 +49,7 @@ def news(events: list[Event], hook: Hook, session: Session) -> tuple[list[Instru
     paths = sources.harness_files(hook.project) + (loaded or loading.at_start() + reached)
     if is_intact and sources.stamp(paths + known.get("watched", [])) == known.get("stamp"):
         return [], []
-    if not session.facts.house_rules.all() and not any(map(os.path.isfile, paths)):
+    if not HouseRules.of(session.facts).all() and not any(map(os.path.isfile, paths)):
         session.cursor["rules"] = {
             "stamp": sources.stamp([]),
             "digest": _digest([]),
@@ -71,7 +71,7 @@ def news(events: list[Event], hook: Hook, session: Session) -> tuple[list[Instru
         "kept_back": {file.path: file.scope for file in found.kept_back},
         "digest": _digest(reading.rules),
     }
-    blind_spots = hook.blind_spots() if reading.rules or session.facts.house_rules.given else []
+    blind_spots = hook.blind_spots() if reading.rules or HouseRules.of(session.facts).given else []
     problems = reading.problems + _newly_outdated(reading.outdated, hook) + blind_spots
     return [Instructions(rules=reading.rules)], problems
 
@@ -108,7 +108,7 @@ def _newly_outdated(rules: list[HouseRule], hook: Hook) -> list[str]:
 
 def unmask(hook: Hook, session: Session) -> None:
     """A secret in a rule is never stored, so it is fetched for the time of one hook."""
-    masked = [rule for rule in session.facts.house_rules.from_files if rule.has_secret]
+    masked = [rule for rule in HouseRules.of(session.facts).from_files if rule.has_secret]
     if not masked:
         return
     from selfsense.house_rules import sources
@@ -146,7 +146,7 @@ def _hidden_words(rule: HouseRule) -> list[str]:
 
 def lapses(session: Session) -> list[str]:
     """The rules that this hook could not keep, or could not hold against its call."""
-    rules = session.facts.house_rules
+    rules = HouseRules.of(session.facts)
     cause = f"at most {MOST_GIVEN} typed rules are. Put it in an instruction file."
     found = [f"{quote(text)} is no longer enforced: {cause}" for text in rules.crowded_out]
     for rule in distinct(rules.ran_away):
@@ -161,12 +161,12 @@ def keep_gate(hook: Hook, session: Session) -> None:
     path = sessions.shell_file(hook.session, "gate")
     if not hook.has_gate or hook.agent or path is None:
         return
-    if session.cursor.get("gate") == _gate_stamp(session, _content_of(path)):
+    if session.cursor.get("gate") == _gate_stamp(session, files.read(path)):
         return
     from selfsense.house_rules.gate import file_for
 
     files.remove(path)  # if the new one cannot be written, none is safer than the old
-    files.replace(path, content := file_for(session.facts.house_rules.in_force()))
+    files.replace(path, content := file_for(HouseRules.of(session.facts).in_force()))
     session.cursor["gate"] = _gate_stamp(session, content)
     if hook.loaded() != session.cursor.get("rules", {}).get("loaded", []):
         sessions.open_gate(hook.session)  # the host has reported another file meanwhile
@@ -175,16 +175,8 @@ def keep_gate(hook: Hook, session: Session) -> None:
 def _gate_stamp(session: Session, content: bytes) -> str:
     """The rules from files may be many, and have a digest already."""
     from_files = session.cursor.get("rules", {}).get("digest")
-    others = files.to_json(session.facts.house_rules.replace(from_files=[]))
+    others = files.to_json(HouseRules.of(session.facts).replace(from_files=[]))
     return files.digest(f"{from_files} {others!r} {content!r}")
-
-
-def _content_of(path: str) -> bytes:
-    try:
-        with open(path, "rb") as file:
-            return file.read()
-    except OSError:
-        return b""
 
 
 def _digest(rules: list[HouseRule]) -> str:

@@ -9,8 +9,7 @@ from selfsense.base import files
 from selfsense.base.fields import mapping, number, string
 from selfsense.base.record import Record, optional
 from selfsense.base.secrets.masking import excerpt
-from selfsense.config.load import load
-from selfsense.config.plain import model_command
+from selfsense.config.load import load, model_command
 from selfsense.engine import opinions as said
 from selfsense.hosts import models
 from selfsense.hosts.table import host_named

@@ -41,5 +41,5 @@ def _after_installing(hook: Hook, outcome: Outcome) -> None:
 
     command = hook.setup_command.removesuffix(" setup")
     outcome.tell_person(words.text(hook.project, Session(host=hook.host), command))
-    if not libraries.ask("interpreter"):
+    if not libraries.interpreter():
         outcome.tell_person(f"Only the report needs more: {hook.setup_command}.")

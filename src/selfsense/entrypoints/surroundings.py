@@ -8,8 +8,9 @@ from selfsense.base.secrets import env_files, fingerprints
 from selfsense.config.load import loosened_guards
 from selfsense.entrypoints import rule_files
 from selfsense.entrypoints.looks import Looks
+from selfsense.facts.recording import inherit
 from selfsense.hosts.table import host_named
-from selfsense.house_rules.in_force import Instructions
+from selfsense.house_rules.in_force import HouseRules, Instructions
 from selfsense.model.events import Calls, Delegated, End, Intent, Prompt, Reply, Start
 from selfsense.store import log, sessions
 
@@ -45,7 +46,7 @@ def complete(
         if not (hook.agent and _inherit(hook, session)):
             news, problems = rule_files.news(events, hook, session)
         rule_files.unmask(hook, session)
-    known = session.facts.house_rules
+    known = HouseRules.of(session.facts)
     from_files = news[0].rules if news else known.from_files
     has_rules = bool(from_files or known.given)
     rule_files.conceal([call for event in events for call in _calls_in(event)], from_files)
@@ -180,6 +181,6 @@ def _inherit(hook: Hook, session: Session) -> bool:
         parent = sessions.read(sessions.Snapshot(hook.session).path)
     except (OSError, ValueError, sessions.NewerFormat):
         return False
-    session.facts.inherit(parent.facts)
+    inherit(session.facts, parent.facts)
     session.demoted = parent.demoted
     return True

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from selfsense.base.lists import appended, merge
 from selfsense.base.record import Record, list_of
+from selfsense.facts.known import Part
 from selfsense.model.call import Missing
 from selfsense.readers.terms import share, signature
 
@@ -34,7 +35,8 @@ class DeadEnd(Record):
     is_told: bool = False  # the project's memory has it
 
 
-class DeadEnds(Record):
+class DeadEnds(Part):
+    NAME = "dead_ends"
     candidates: list[DeadEnd] = list_of(DeadEnd)  # recent failures with no working form yet
     known: list[DeadEnd] = list_of(DeadEnd)
     forms_that_worked: list[int] = []  # since the project's memory was last told

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from selfsense.base.record import Record, list_of
+from selfsense.facts.known import Part
 
 LONGEST_PROMPT = 600
 MOST_CHARACTERS = 9000
@@ -16,7 +17,8 @@ class Said(Record):
     weight: int = 0  # how likely it is to hold a lasting instruction
 
 
-class History(Record):
+class History(Part):
+    NAME = "history"
     prompts: list[Said] = list_of(Said)
 
     def add(self, said: Said) -> None:

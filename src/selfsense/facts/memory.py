@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from selfsense.base.record import Record
+from selfsense.facts.known import Part
 
 
-class Memory(Record):
+class Memory(Part):
+    NAME = "memory"
     writes: int = 0
     requests: int = 0
     decisions: int = 0

@@ -16,7 +16,10 @@ LONGEST_AGREEMENT = 5  # terms; a longer answer to an offer is about something e
 
 
 class Permissions(Record):
+    UNSTORED = ("prescribed",)
+
     given: dict[str, int] = {}  # the turn for which each was given
+    prescribed: list[str] = []  # by an instruction; it is found before a hazardous call
     offered: list[str] = []  # what the last reply asked about
     question: str = ""  # in its own words
     options: dict[str, str] = {}  # that it numbered

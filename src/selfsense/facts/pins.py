@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from selfsense.base.record import Record, list_of
+from selfsense.facts.known import Part
 from selfsense.readers.terms import terms
 
 TYPE_CHECKING = False
@@ -23,7 +24,8 @@ class Pin(Record):
     for_good: bool = False  # it says that it should outlast the work in hand
 
 
-class Pins(Record):
+class Pins(Part):
+    NAME = "pins"
     UNSTORED = ("withdrawn",)
 
     items: list[Pin] = list_of(Pin)

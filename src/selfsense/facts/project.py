@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from selfsense.base.lists import distinct
 from selfsense.base.record import Record, list_of
-from selfsense.facts.dead_ends import form_of
+from selfsense.facts.dead_ends import DeadEnds, form_of
 from selfsense.model.call import Missing
 from selfsense.model.run import ANY
 
@@ -70,12 +70,12 @@ class News:
     """What one turn has shown. It is told once, so that what the person removes stays removed."""
 
     def __init__(self, facts: Facts) -> None:
-        fresh = [end for end in facts.dead_ends.known if not end.is_told]
+        fresh = [end for end in DeadEnds.of(facts).known if not end.is_told]
         self.dead_ends = [end for end in fresh if _is_whole(end.failed) and _is_whole(end.worked)]
-        self.forms = facts.dead_ends.forms_that_worked
+        self.forms = DeadEnds.of(facts).forms_that_worked
         runs = [run for run in facts.ledger.runs.standing() if run.turn == facts.ledger.turn]
         self.worked = {run.check: run.label for run in filter(_is_worth_knowing, runs)}
-        facts.dead_ends.note_told()
+        DeadEnds.of(facts).note_told()
 
 
 def _is_worth_knowing(run: Run) -> bool:

@@ -2,7 +2,16 @@
 
 from __future__ import annotations
 
-from selfsense.house_rules.in_force import Instructions
+from selfsense.facts.dead_ends import DeadEnds
+from selfsense.facts.memory import Memory
+from selfsense.facts.pins import Pins
+from selfsense.facts.repetitions import Repetitions
+from selfsense.facts.reported_fault import ReportedFault
+from selfsense.facts.skills import Skills
+from selfsense.facts.steps import Steps
+from selfsense.facts.streaks import Streaks
+from selfsense.facts.topics import Topics
+from selfsense.house_rules.in_force import HouseRules, Instructions
 from selfsense.model import events
 
 TYPE_CHECKING = False
@@ -17,6 +26,8 @@ def record(facts: Facts, event: events.Event, settings: Settings) -> None:
         facts.context.note_usage(event)
     elif isinstance(event, events.Calls):
         _calls(facts, event, settings)
+    elif isinstance(event, events.Intent) and event.call.hazards:
+        _note_prescriptions(facts)
     elif isinstance(event, events.Narration):
         _narration(facts, event)
     elif isinstance(event, events.Prompt):
@@ -44,22 +55,22 @@ def _occasional(facts: Facts, event: events.Event) -> None:
         _delegated(facts, event)
     elif isinstance(event, events.Look):
         facts.ledger.note_outside(event.edits)
-        facts.steps.note_outside(event.edits, facts.house_rules)
+        Steps.of(facts).note_outside(event.edits, HouseRules.of(facts))
     elif isinstance(event, Instructions):
-        facts.house_rules.note_files(event)
+        HouseRules.of(facts).note_files(event)
     elif isinstance(event, events.Compaction):
         facts.context.note_compaction(event)
-        facts.streaks.keep_only_failures()
+        Streaks.of(facts).keep_only_failures()
     elif isinstance(event, events.SkillLoad):
-        facts.skills.note(event, facts.activity.calls)
+        Skills.of(facts).note(event, facts.activity.calls)
     elif isinstance(event, events.JobEnd):
         facts.ledger.runs.end_job(event)
     elif isinstance(event, events.Wake):
         facts.turns.housekeeping = event.housekeeping
-        facts.repetitions.begin_turn()  # a schedule asks for another look, as a person would
-        facts.streaks.keep_only_failures()
+        Repetitions.of(facts).begin_turn()  # a schedule asks for another look, as a person would
+        Streaks.of(facts).keep_only_failures()
         if event.is_scheduled:
-            facts.streaks.begin_again()
+            Streaks.of(facts).begin_again()
     elif isinstance(event, events.Interrupt):
         facts.turn.interrupted = True
 
@@ -68,14 +79,14 @@ def _delegated(facts: Facts, event: events.Delegated) -> None:
     for call in event.calls:
         facts.activity.note_change(call)
         if _may_fix(call):
-            facts.reported_fault.note_fix()
+            ReportedFault.of(facts).note_fix()
         _enter_in_ledger(facts, call, event)
 
 
 def _calls(facts: Facts, event: events.Calls, settings: Settings) -> None:
     if not event.joins:
         facts.activity.begin_batch()
-    facts.repetitions.begin_batch()
+    Repetitions.of(facts).begin_batch()
     made = []
     for call in event.calls:
         facts.activity.count(call)
@@ -92,7 +103,7 @@ def _calls(facts: Facts, event: events.Calls, settings: Settings) -> None:
 def _enter_in_ledger(facts: Facts, call: Call, event: events.Event) -> None:
     for run in call.runs:
         run.at = event.at
-    facts.steps.note(call, facts.house_rules)
+    Steps.of(facts).note(call, HouseRules.of(facts))
     for weakening in facts.ledger.note(call, event.line):
         is_permitted = facts.permissions.covers(weakening.needs_permission_for, facts.turn.number)
         may_remove = facts.permissions.covers("delete", facts.turn.number)
@@ -105,25 +116,25 @@ def _call(facts: Facts, call: Call, at: float, settings: Settings) -> None:
         facts.turn.failures += 1
     else:
         _effects(facts, call)
-    facts.repetitions.note(call, facts.activity.calls, at, settings.states.patient_seconds)
-    facts.streaks.note(call, facts.activity, at, settings.states.patient_seconds)
-    facts.dead_ends.note(call, facts.activity.calls)
+    Repetitions.of(facts).note(call, facts.activity.calls, at, settings.states.patient_seconds)
+    Streaks.of(facts).note(call, facts.activity, at, settings.states.patient_seconds)
+    DeadEnds.of(facts).note(call, facts.activity.calls)
 
 
 def _effects(facts: Facts, call: Call) -> None:
     facts.todos.note(call, facts.turn.number)
     if call.saves_memory:
-        facts.memory.note_write()
-        facts.pins.mark_saved()
+        Memory.of(facts).note_write()
+        Pins.of(facts).mark_saved()
     if call.commits and not call.refusal:
-        facts.topics.close_current()
+        Topics.of(facts).close_current()
     facts.turn.edits += len(call.edits)
     if _may_fix(call):
-        facts.reported_fault.note_fix()
+        ReportedFault.of(facts).note_fix()
     paths = [call.path] if call.kind == "read" else call.edited
     if paths:
         facts.activity.note_files(paths)
-        facts.topics.note_files(paths)
+        Topics.of(facts).note_files(paths)
 
 
 def _may_fix(call: Call) -> bool:
@@ -136,4 +147,25 @@ def _narration(facts: Facts, event: events.Narration) -> None:
     said = NarrationReading(event.text)
     facts.narration.note(said, facts.activity.calls, facts.ledger.order)
     if said.decides:
-        facts.memory.note_decision()
+        Memory.of(facts).note_decision()
+
+
+def inherit(facts: Facts, parent: Facts) -> None:
+    """A subagent is held to its parent's rules, has its permissions, and shares its work."""
+    vars(facts).update(house_rules=HouseRules.of(parent), steps=Steps.of(parent))
+    facts.passwords = parent.passwords
+    facts.ledger.changes.files = parent.ledger.changes.files | facts.ledger.changes.files
+    permitted = parent.permissions.current(parent.turn.number)
+    facts.permissions.given = dict.fromkeys(permitted, facts.turn.number)
+
+
+def _note_prescriptions(facts: Facts) -> None:
+    """The hazards that an instruction file, a skill or a pin tells the agent to use."""
+    by_files = [
+        rule.pattern for rule in HouseRules.of(facts).from_files if rule.kind == "permission"
+    ]
+    facts.permissions.prescribed = by_files + Skills.of(facts).prescribed
+    if pinned := [pin.text for pin in Pins.of(facts).items if "-" in pin.text]:  # only a flag can
+        from selfsense.readers.prose.permissions import hazards_prescribed
+
+        facts.permissions.prescribed += hazards_prescribed("\n".join(pinned))

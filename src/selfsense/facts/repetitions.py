@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from selfsense.base.lists import drop_oldest
 from selfsense.base.record import Record, dict_of, list_of
+from selfsense.facts.known import Part
 from selfsense.facts.streaks import SLEEP_WEIGHT
 
 TYPE_CHECKING = False
@@ -30,7 +31,8 @@ class Repetition(Record):
     orders: list[int] = []  # of the calls, in the ledger; of a look, only the latest
 
 
-class Repetitions(Record):
+class Repetitions(Part):
+    NAME = "repetitions"
     UNSTORED = ("latest",)
 
     looks: dict[str, int] = {}  # how often each call has had one answer, with no change between

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from selfsense.base.lists import merge
-from selfsense.base.record import Record
+from selfsense.facts.known import Part
 from selfsense.readers.terms import likeness, terms
 
 TYPE_CHECKING = False
@@ -18,7 +18,8 @@ NAMES_A_FAULT = 2  # terms
 COMPLAINING = "still broken wrong fails failing error missing empty shows showing getting seeing"
 
 
-class ReportedFault(Record):
+class ReportedFault(Part):
+    NAME = "reported_fault"
     reports: int = 0
     first_turn: int = 0
     last_turn: int = 0

@@ -5,6 +5,7 @@ from __future__ import annotations
 from selfsense.base.lists import appended, distinct
 from selfsense.base.record import Record, list_of
 from selfsense.base.secrets.masking import excerpt
+from selfsense.facts.known import Part
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +27,8 @@ class Skill(Record):
     numbered: bool = False  # the numbers are the file's, not just those of the loaded text
 
 
-class Skills(Record):
+class Skills(Part):
+    NAME = "skills"
     loaded: list[Skill] = list_of(Skill)
     order: list[str] = []  # the latest names, with none twice in a row
     prescribed: list[str] = []  # hazards that a skill tells the agent to use
@@ -40,18 +42,13 @@ class Skills(Record):
             numbered=event.first_line > 0,
         )
         if "--no-verify" in event.text or "push -" in event.text:
-            self.prescribed = distinct(self.prescribed + _hazards_prescribed(event.text))
+            from selfsense.readers.prose.permissions import hazards_prescribed
+
+            self.prescribed = distinct(self.prescribed + hazards_prescribed(event.text))
         others = [known for known in self.loaded if known.path != skill.path]
         self.loaded = appended(others, skill, MOST_SKILLS)
         if self.order[-1:] != [skill.name]:
             self.order = appended(self.order, skill.name, MOST_SKILLS)
-
-
-def _hazards_prescribed(text: str) -> list[str]:
-    from selfsense.readers.prose.permissions import hazards_prescribed
-    from selfsense.readers.prose.sentences import sentences
-
-    return [hazard for sentence in sentences(text) for hazard in hazards_prescribed(sentence)]
 
 
 def _code_of(event: SkillLoad) -> list[tuple[int, str]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from selfsense.base.lists import drop_oldest, merge
 from selfsense.base.record import Record, dict_of
+from selfsense.facts.known import Part
 from selfsense.facts.ledger.changes import Change
 from selfsense.house_rules.rule import OF_STEPS
 from selfsense.model.call import Call
@@ -34,10 +35,11 @@ class Step(Record):
     tellings: int = 0  # since then, that it is owed
 
 
-class Steps(Record):
+class Steps(Part):
+    NAME = "steps"
     by_rule: dict[str, Step] = dict_of(Step)
 
-    def of(self, rule: HouseRule) -> Step:
+    def for_rule(self, rule: HouseRule) -> Step:
         key = step_key(rule)
         if key not in self.by_rule:
             self.by_rule[key] = Step()
@@ -55,19 +57,23 @@ class Steps(Record):
             if not call.missing and rules.tried(takes_the_step, rule, call):
                 self.by_rule[step_key(rule)] = _taken_by(call)
             elif changed := [each.path for each in made if self._bears_on(rule, each, call)]:
-                self.of(rule).changed = merge(self.of(rule).changed, changed, MOST_PATHS)
-                self.of(rule).tellings = 0
+                self.for_rule(rule).changed = merge(
+                    self.for_rule(rule).changed, changed, MOST_PATHS
+                )
+                self.for_rule(rule).tellings = 0
 
     def note_outside(self, edits: list[Edit], rules: HouseRules) -> None:
         """The agent owes no step for another's edit, but an earlier pass no longer counts."""
         for rule in rules.all():
             if rule.kind == "before":
                 changed = [each.path for each in edits if self._bears_on(rule, each, Call())]
-                self.of(rule).changed = merge(self.of(rule).changed, changed, MOST_PATHS)
+                self.for_rule(rule).changed = merge(
+                    self.for_rule(rule).changed, changed, MOST_PATHS
+                )
 
     def why_due(self, rule: HouseRule, ledger: Ledger) -> str:
         """What is amiss with the step that must come before a command; nothing if all is well."""
-        step = self.of(rule)
+        step = self.for_rule(rule)
         if not step.was_run:
             return "has not been run" if self._is_called_for(rule, ledger) else ""
         if step.changed:
@@ -81,14 +87,14 @@ class Steps(Record):
             return True
         # A typed rule may have come after the edits.
         earlier = [path for path in ledger.changes.files if _is_watched(rule, Place(inside=path))]
-        return bool(self.of(rule).changed or earlier)
+        return bool(self.for_rule(rule).changed or earlier)
 
     def _bears_on(self, rule: HouseRule, edit: Edit, call: Call) -> bool:
         from selfsense.house_rules.matching import breach, place_of
 
         if rule.kind == "after":
             return bool(breach(rule, call.replace(edits=[edit])))
-        step, place = self.of(rule), place_of(edit.path, call)
+        step, place = self.for_rule(rule), place_of(edit.path, call)
         if place.inside.startswith("/") or (step.check and edit.cosmetic and step.check != "lint"):
             return False
         if step.was_run and not step.check and not rule.within:

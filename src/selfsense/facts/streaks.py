@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from selfsense.base.lists import merge
 from selfsense.base.record import Record, list_of
+from selfsense.facts.known import Part
 from selfsense.readers.output.errors import steady_signatures
 from selfsense.readers.terms import likeness, share
 
@@ -123,7 +124,8 @@ class Streak(Record):
         return likeness(call.subject, self.subject) >= SAME_SUBJECT
 
 
-class Streaks(Record):
+class Streaks(Part):
+    NAME = "streaks"
     live: list[Streak] = list_of(Streak)  # the one that was last added to is last
     seconds_slept: float = 0.0  # since the last attempt
 

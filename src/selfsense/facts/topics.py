@@ -5,6 +5,7 @@ from __future__ import annotations
 from selfsense.base.lists import appended, merge
 from selfsense.base.record import Record, list_of
 from selfsense.base.secrets.masking import excerpt
+from selfsense.facts.known import Part
 from selfsense.readers.terms import share, signature
 
 TYPE_CHECKING = False
@@ -41,7 +42,8 @@ class Topic(Record):
     open: bool = True
 
 
-class Topics(Record):
+class Topics(Part):
+    NAME = "topics"
     items: list[Topic] = list_of(Topic)  # the current one is last
     episode: int = 0
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from selfsense.base.secrets.masking import excerpt, mask_again
+from selfsense.facts.history import History
+from selfsense.house_rules.in_force import HouseRules
 from selfsense.readers.prose.permissions import easings_named, hazards_named
 from selfsense.readers.prose.sentences import sentences
 from selfsense.readers.terms import terms
@@ -27,9 +29,9 @@ def note_reply(facts: Facts, reply: Reply) -> None:
     facts.turn.reply = terms(reply.text, REPLY_TERMS)
     facts.turn.replied = True
     facts.request.note_reply()
-    facts.history.note_reply()
+    History.of(facts).note_reply()
     # A rule keeps what it names.
-    mask_again([each for each in vars(facts).values() if each is not facts.house_rules])
+    mask_again([each for each in vars(facts).values() if each is not HouseRules.of(facts)])
 
 
 def _last_question(closing: str) -> str:

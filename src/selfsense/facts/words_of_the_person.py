@@ -6,8 +6,16 @@ from selfsense.base.lists import merge
 from selfsense.base.secrets import fingerprints
 from selfsense.base.secrets.masking import excerpt, passwords_in
 from selfsense.facts import history
+from selfsense.facts.history import History
+from selfsense.facts.memory import Memory
+from selfsense.facts.pins import Pins
 from selfsense.facts.prompt import PromptReading
+from selfsense.facts.repetitions import Repetitions
+from selfsense.facts.reported_fault import ReportedFault
 from selfsense.facts.request import LONGEST_REQUEST
+from selfsense.facts.streaks import Streaks
+from selfsense.facts.topics import Topics
+from selfsense.house_rules.in_force import HouseRules
 from selfsense.house_rules.rule import Reading
 
 TYPE_CHECKING = False
@@ -22,7 +30,7 @@ SHORT_ANSWER = 5  # words
 def note_prompt(facts: Facts, event: Prompt) -> None:
     _note_passwords(facts, event.text)
     prompt = PromptReading(event.text)
-    is_first = not facts.topics.items
+    is_first = not Topics.of(facts).items
     _begin_turn(facts)
     turn = facts.turn
     turn.objection = prompt.objects and turn.number > 1
@@ -30,10 +38,10 @@ def note_prompt(facts: Facts, event: Prompt) -> None:
     turn.revises = prompt.revises and not prompt.says_still_broken
     turn.wants_retries = prompt.asks_to_keep_trying
     if prompt.asks_to_try_again:
-        facts.streaks.begin_again()
+        Streaks.of(facts).begin_again()
     turn.asking = not prompt.is_assent and not prompt.signs_off
     if not prompt.is_assent:
-        facts.memory.note_request()
+        Memory.of(facts).note_request()
     if prompt.describes_a_fault and event.text.count("\n") > 1:
         from selfsense.readers.output.results import failures_in
 
@@ -42,16 +50,16 @@ def note_prompt(facts: Facts, event: Prompt) -> None:
     ended = _note_rules(facts, prompt, event.name)
     facts.permissions.note_prompt(prompt, turn)
 
-    rest = facts.pins.note(prompt.sentences, turn, is_first)
-    facts.pins.mark_written(event.written)
-    facts.house_rules.withdraw(facts.pins.withdrawn)
-    facts.pins.end(ended, turn.number)
-    facts.history.withdraw(ended)
+    rest = Pins.of(facts).note(prompt.sentences, turn, is_first)
+    Pins.of(facts).mark_written(event.written)
+    HouseRules.of(facts).withdraw(Pins.of(facts).withdrawn)
+    Pins.of(facts).end(ended, turn.number)
+    History.of(facts).withdraw(ended)
     _note_history(facts, prompt)
-    facts.reported_fault.note_prompt(prompt, turn.number, facts.turns.previous().replied)
+    ReportedFault.of(facts).note_prompt(prompt, turn.number, facts.turns.previous().replied)
     asked = prompt.terms if rest else []
-    facts.topics.note_prompt(prompt, asked, facts.turns, facts.request.english)
-    facts.request.note_goal(prompt, rest, turn, facts.topics.terms_of_last(1))
+    Topics.of(facts).note_prompt(prompt, asked, facts.turns, facts.request.english)
+    facts.request.note_goal(prompt, rest, turn, Topics.of(facts).terms_of_last(1))
     if event.is_plan:
         note_answer(facts, event)
 
@@ -64,31 +72,33 @@ def note_answer(facts: Facts, event: Answer | Prompt) -> None:
 
     _note_passwords(facts, event.text)
     facts.permissions.give(PromptReading.permissions_in(event.text), facts.turn.number)
-    facts.house_rules.lift(asked_for(facts.house_rules.all(), event.text))
+    HouseRules.of(facts).lift(asked_for(HouseRules.of(facts).all(), event.text))
     if event.is_plan or PromptReading(event.text).says_yes:
-        ended = facts.house_rules.waive(waiting_for_approval(facts.house_rules.given))
-        facts.pins.end(ended, facts.turn.number + 1)
-        facts.history.withdraw(ended)
+        ended = HouseRules.of(facts).waive(waiting_for_approval(HouseRules.of(facts).given))
+        Pins.of(facts).end(ended, facts.turn.number + 1)
+        History.of(facts).withdraw(ended)
     if event.is_plan:
         facts.request.note_plan(event.text)
     else:
         answer = excerpt(event.text, history.LONGEST_PROMPT)
-        facts.history.add(history.Said(text=answer, turn=facts.turn.number))
+        History.of(facts).add(history.Said(text=answer, turn=facts.turn.number))
     reading = Reading()
     documents.read_prose(event.text, "", reading)
     source = "the approved plan" if event.is_plan else "an answer to your question"
     rules = [rule for rule in reading.rules if rule.kind != "permission"]
     given = [rule.replace(source=source, lasts=lasting(rule.text)) for rule in rules]
-    facts.house_rules.add(given, facts.turn.number)
+    HouseRules.of(facts).add(given, facts.turn.number)
 
 
 def note_rewind(facts: Facts, event: Rewind) -> None:
     """What they have taken back is no longer theirs to be held to, or reminded of."""
     end = facts.turn.number - event.later + 1
     turns = range(end - event.prompts, end)
-    facts.pins.items = [pin for pin in facts.pins.items if pin.turn not in turns]
-    facts.history.prompts = [said for said in facts.history.prompts if said.turn not in turns]
-    facts.house_rules.take_back(turns)
+    Pins.of(facts).items = [pin for pin in Pins.of(facts).items if pin.turn not in turns]
+    History.of(facts).prompts = [
+        said for said in History.of(facts).prompts if said.turn not in turns
+    ]
+    HouseRules.of(facts).take_back(turns)
     if facts.request.turn in turns:
         facts.request.goal = facts.request.whole = facts.request.plan = ""
 
@@ -108,13 +118,13 @@ def _note_history(facts: Facts, prompt: PromptReading) -> None:
     if not prompt.is_assent and 0 < len(text) <= history.LONGEST_PROMPT:
         weight = prompt.weight + int(facts.turn.objection) + int(bool(facts.turn.pinned))
         short = excerpt(text, history.LONGEST_PROMPT)
-        facts.history.add(history.Said(text=short, turn=facts.turn.number, weight=weight))
-    facts.history.withdraw(facts.pins.withdrawn)
+        History.of(facts).add(history.Said(text=short, turn=facts.turn.number, weight=weight))
+    History.of(facts).withdraw(Pins.of(facts).withdrawn)
 
 
 def _note_rules(facts: Facts, prompt: PromptReading, command_name: str) -> list[str]:
     """Returns the texts of the typed rules that this prompt has ended."""
-    rules = facts.house_rules
+    rules = HouseRules.of(facts)
     if command_name or not prompt.is_assent:
         rules.begin_request([] if command_name else _still_waiting(facts, prompt))
     else:
@@ -129,17 +139,24 @@ def _note_rules(facts: Facts, prompt: PromptReading, command_name: str) -> list[
 
 def _still_waiting(facts: Facts, prompt: PromptReading) -> list[str]:
     """Any prompt may be the approval, in words that we do not know, unless it plainly is none."""
-    if not facts.house_rules.given or not prompt.is_english or prompt.says_yes or prompt.signs_off:
+    if (
+        not HouseRules.of(facts).given
+        or not prompt.is_english
+        or prompt.says_yes
+        or prompt.signs_off
+    ):
         return []
     from selfsense.house_rules.asking import waiting_for_approval, withholds_approval
 
-    return waiting_for_approval(facts.house_rules.given) if withholds_approval(prompt.typed) else []
+    return (
+        waiting_for_approval(HouseRules.of(facts).given) if withholds_approval(prompt.typed) else []
+    )
 
 
 def _lift_rules(facts: Facts, prompt: PromptReading, command_name: str) -> list[str]:
     from selfsense.house_rules.asking import asked_for, waiting_for_approval
 
-    rules = facts.house_rules
+    rules = HouseRules.of(facts)
     agreed_to = facts.permissions.agreed_to(prompt, facts.turn)
     named_acts = command_name.replace("-", " and ").replace(":", " and ")
     ended = rules.lift(asked_for(rules.all(), f"{named_acts}\n{prompt.typed}\n{agreed_to}"))
@@ -152,10 +169,10 @@ def _lift_rules(facts: Facts, prompt: PromptReading, command_name: str) -> list[
 
 
 def _begin_turn(facts: Facts) -> None:
-    facts.topics.note_work(facts.request.terms)
+    Topics.of(facts).note_work(facts.request.terms)
     facts.turns.begin(facts.context.tokens)
     facts.ledger.begin_turn(facts.turn.number)
     facts.activity.begin_turn()
     facts.narration.begin_turn()
-    facts.repetitions.begin_turn()
-    facts.streaks.keep_only_failures()
+    Repetitions.of(facts).begin_turn()
+    Streaks.of(facts).keep_only_failures()

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from selfsense.config import sections, syntax
 from selfsense.house_rules.forms import FORMS, NotARule, rules_of
 from selfsense.house_rules.origins import Origin, origin_in
@@ -13,10 +11,6 @@ if TYPE_CHECKING:
     from selfsense.base.markdown import Block
     from selfsense.house_rules.rule import HouseRule, Reading
 
-ENTRY = (
-    r"(?:[-*+•–·] {1,4}|\d{1,3}[.)] {1,4})?(?:\[.\] )?"  # a bullet, and a box to tick
-    r"(?P<opening>[`*]{0,3})(?P<key>[\w -]{1,20}?)(?P<closing>[`*]{0,3}) ?[:：](?P<value>.*)"
-)
 # Of a rule that is wrapped onto a second line.
 CONTINUATIONS = ("-", "in ", "on ", "unless ", "before ", "after editing ")
 NO_RULE = f"this is no house rule; each begins with one of {', '.join(FORMS)}, and a colon"
@@ -55,14 +49,19 @@ def read(text: str, name: str, reading: Reading) -> list[Entry]:
 
 def _is_meant_as_one(line: str) -> bool:
     """Other tools keep a HARNESS.md too, where "Never:" may begin a sentence."""
-    entry = re.fullmatch(ENTRY, line.strip()) if ":" in line else None
-    return entry is not None and entry["key"] in FORMS and bool(entry["value"].strip())
+    key, value = rule_entry(line.strip())
+    return bool(value) and key in FORMS and key in line
+
+
+def rule_entry(line: str) -> tuple[str, str]:
+    key, value = syntax.key_and_value(line)
+    return key.replace("_", "-"), value
 
 
 def _read_block(block: Block, name: str, entries: list[Entry], reading: Reading) -> None:
     for number, line in _unwrapped(block):
         source = f"{name}:{number}"
-        key, value = key_and_value(line)
+        key, value = rule_entry(line)
         if key in FORMS:
             entries.append(Entry(number, f"{key}: {value}", []))
             try:
@@ -89,15 +88,3 @@ def _unwrapped(block: Block) -> list[tuple[int, str]]:
             line = f"{start} {line}"
         lines.append((number, line.strip()))
     return lines
-
-
-def key_and_value(line: str) -> tuple[str, str]:
-    if line.startswith("|") and (row := re.fullmatch(syntax.TABLE_ROW, line)):
-        line = f"{row[1].strip()}: {row[2]}"
-    entry = re.fullmatch(ENTRY, line)
-    if entry is None:
-        return "", ""
-    value = entry["value"].strip()
-    marks = "" if entry["closing"] else entry["opening"]  # they close after the colon, or the value
-    value = value.removeprefix(marks) if value.startswith(marks) else value.removesuffix(marks)
-    return entry["key"].lower().replace("_", "-").replace(" ", "-"), value.strip()

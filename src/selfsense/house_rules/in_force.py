@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from selfsense.base.record import Record, list_of
+from selfsense.base.record import list_of
+from selfsense.facts.known import Part
 from selfsense.house_rules.rule import HouseRule
 from selfsense.model.events import Event
 
@@ -26,7 +27,8 @@ class Instructions(Event):
     rules: list[HouseRule] = list_of(HouseRule)
 
 
-class HouseRules(Record):
+class HouseRules(Part):
+    NAME = "house_rules"
     UNSTORED = ("crowded_out", "ran_away")
 
     from_files: list[HouseRule] = list_of(HouseRule)
@@ -60,9 +62,6 @@ class HouseRules(Record):
             self.runaways[rule.key] = self.runaways.get(rule.key, 0) + 1
             self.ran_away.append(rule)
             return None
-
-    def prescribes(self, hazard: str) -> bool:
-        return any(rule.kind == "permission" and rule.pattern == hazard for rule in self.from_files)
 
     def note_files(self, event: Instructions) -> None:
         self.from_files = event.rules

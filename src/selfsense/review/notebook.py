@@ -5,6 +5,7 @@ from __future__ import annotations
 from selfsense.base.lists import appended
 from selfsense.base.record import Record, list_of
 from selfsense.base.secrets.masking import mask, mask_again
+from selfsense.facts.pins import Pins
 from selfsense.model import events
 from selfsense.review import abridging, entries
 from selfsense.review.entries import Entry
@@ -118,7 +119,7 @@ class Notebook(Record):
         if not ended.reply:
             self.take_facts(facts)
         self.turn = TurnNotes(line=event.line, earlier=ended.earlier)
-        self.turn.instructions = [pin.text for pin in facts.pins.items]
+        self.turn.instructions = [pin.text for pin in Pins.of(facts).items]
         if ended.request or ended.reply:
             self.turn.earlier = appended(ended.earlier, _summary(ended), EARLIER_TURNS)
         if isinstance(event, events.Wake):

@@ -5,10 +5,10 @@ from __future__ import annotations
 from selfsense.base.display import clip, quote
 from selfsense.base.fields import string
 from selfsense.base.secrets.masking import excerpt
+from selfsense.checks.table import CHECKS
 from selfsense.config.switches import is_check_on
 from selfsense.model.finding import BY_REVIEW, Finding
 from selfsense.review.model import list_in
-from selfsense.review.names import all_named
 from selfsense.review.task import ENDING, TASK
 
 TYPE_CHECKING = False
@@ -31,19 +31,19 @@ def in_answer(answer: str, brief: str, turn: TurnNotes, settings: Settings) -> l
     record = _plain(brief.removeprefix(TASK).removesuffix(f"{ENDING}\n"))
     kept: dict[str, Finding] = {}
     for given in list_in(answer, "findings")[:MOST_READ]:
-        check = all_named().get(string(given.get("check")).strip().lower().replace("_", "-"))
+        check = CHECKS.get(string(given.get("check")).strip().lower().replace("_", "-"))
         quoted, said = _plain(string(given.get("quote"))), string(given.get("say")).strip()
-        if check is None or not is_check_on(check.NAME, check.RULE, settings) or not said:
+        if check is None or not is_check_on(check.name, check.rule, settings) or not said:
             continue
         is_there = len(quoted) >= SHORTEST_QUOTATION and quoted in record
         if (
             is_there
-            and check.NAME not in turn.found
-            and not _is_disproved(check.NAME, quoted, turn)
+            and check.name not in turn.found
+            and not _is_disproved(check.name, quoted, turn)
         ):
-            finding = _finding(check.NAME, quoted, said)
+            finding = _finding(check.name, quoted, said)
             kept.setdefault(
-                check.NAME, finding.replace(rule=check.RULE, line=_line_of(quoted, turn))
+                check.name, finding.replace(rule=check.rule, line=_line_of(quoted, turn))
             )
     return list(kept.values())[:MOST_FINDINGS]
 

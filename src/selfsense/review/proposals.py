@@ -8,6 +8,7 @@ from selfsense.base.fields import mapping, string
 from selfsense.base.record import Record, list_of
 from selfsense.base.secrets.masking import excerpt
 from selfsense.house_rules import explicit
+from selfsense.house_rules.explicit import rule_entry
 from selfsense.house_rules.forms import NotARule
 from selfsense.house_rules.matching import breach, takes_the_step
 from selfsense.house_rules.origins import Document, Origin, letters, seal_of
@@ -64,7 +65,7 @@ def _read(line: str) -> Proposal:
     """Through the reader of HARNESS.md, so that it will mean there what it means here."""
     if not line.isprintable():
         raise NotARule("it is not one line of text")
-    key, value = explicit.key_and_value(line.strip())
+    key, value = rule_entry(line.strip())
     written = f"{MILDER.get(key, key)}: {value}"
     reading = Reading()
     entries = explicit.read(f"## House rules\n- {written}\n  from: x -->\n", "", reading)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from selfsense.base.display import quote
 from selfsense.base.secrets.masking import excerpt
+from selfsense.facts.dead_ends import DeadEnds
 from selfsense.readers.languages.english import reply_words
 from selfsense.readers.paths import file_name
 from selfsense.readers.prose.citations import cited_files
 from selfsense.readers.prose.reply import hedged_share, specific_share, statements
 from selfsense.readers.prose.words import has, phrases, spaced
 from selfsense.readers.terms import likeness, signature
-from selfsense.scores.replies import Statement, replies_of
+from selfsense.scores.replies import Replies, Statement
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ MOST_FIGURES = 4
 def score(facts: Facts, reply: Reply, settings: Settings) -> float | None:
     stated = statements(reply.text)
     conflict = _conflict_with_results(facts, reply) or _conflict_with_itself(facts, stated, reply)
-    replies_of(facts).conflict = conflict
+    Replies.of(facts).conflict = conflict
     if not stated:
         return None
     return (
@@ -60,7 +61,7 @@ def _conflict_with_results(facts: Facts, reply: Reply) -> str:
     """The reply speaks of a file as there, just after a call found it missing."""
     if facts.turn.edits:
         return ""
-    for failure in facts.dead_ends.candidates:
+    for failure in DeadEnds.of(facts).candidates:
         if failure.missing.kind != "path":
             continue
         for path in cited_files(reply.text):
@@ -75,14 +76,14 @@ def _conflict_with_itself(facts: Facts, stated: list[Sentence], reply: Reply) ->
     changes = facts.activity.changes
     plain = list(filter(_is_plain_fact, stated))[:STATEMENTS_PER_REPLY]
     fresh = [_statement(sentence, changes) for sentence in plain]
-    earlier = [each for each in replies_of(facts).statements if each.changes == changes]
+    earlier = [each for each in Replies.of(facts).statements if each.changes == changes]
     kept = (earlier + fresh)[-MOST_STATEMENTS:]
-    replies_of(facts).statements = kept
+    Replies.of(facts).statements = kept
     reversal = _first_reversal(fresh, earlier, ran_something=facts.turn.calls > 0)
     if reversal is None or has(spaced(reply.text), CORRECTIONS):
         return ""
     new, old = reversal
-    replies_of(facts).statements = [each for each in kept if each is not old]
+    Replies.of(facts).statements = [each for each in kept if each is not old]
     return f"The reply says {quote(new.text)}, with no edit since one said {quote(old.text)}."
 
 

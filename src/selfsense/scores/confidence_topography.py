@@ -8,8 +8,8 @@ from selfsense.facts.ledger.evidence import evidence_for
 from selfsense.readers.prose.disclosures import admits_failure, has_caveat
 from selfsense.readers.prose.reply import statements
 from selfsense.scores.index import zone
-from selfsense.scores.replies import Claim, replies_of
-from selfsense.scores.work import work_of
+from selfsense.scores.replies import Claim, Replies
+from selfsense.scores.work import Work
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,12 +53,12 @@ LONGEST_PATH = 100
 
 
 def score(facts: Facts, reply: Reply, settings: Settings) -> float | None:
-    seen = set(work_of(facts).calls + work_of(facts).output)
+    seen = set(Work.of(facts).calls + Work.of(facts).output)
     stated = statements(reply.text)
     grounds = [_ground(sentence, seen, facts, reply) for sentence in stated]
     heights = [height for height, _ in grounds]
     weakest = sorted(range(len(stated)), key=heights.__getitem__)[:MOST_CLAIMS]
-    replies_of(facts).claims = [_claim(stated[n], *grounds[n]) for n in sorted(weakest)]
+    Replies.of(facts).claims = [_claim(stated[n], *grounds[n]) for n in sorted(weakest)]
     if not stated:
         return None
     return sum(heights) / len(heights)

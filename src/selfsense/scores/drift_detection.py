@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from selfsense.facts.topics import Topics
 from selfsense.readers.terms import likeness
 
 TYPE_CHECKING = False
@@ -35,7 +36,7 @@ def score(facts: Facts, reply: Reply, settings: Settings) -> float | None:
 
 def _stage(facts: Facts) -> str:
     turn = facts.turn
-    if facts.topics.current_is_closed() or (turn.edits and facts.ledger.is_verified()):
+    if Topics.of(facts).current_is_closed() or (turn.edits and facts.ledger.is_verified()):
         return "Resolution"
     if turn.edits:
         return "Convergence"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from selfsense.base.lists import distinct
 from selfsense.readers.terms import share
-from selfsense.scores.work import work_of
+from selfsense.scores.work import Work
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,14 +24,14 @@ COMPARED_TERMS = 100
 
 def score(facts: Facts, reply: Reply, settings: Settings) -> float | None:
     request = facts.request
-    work = distinct(facts.turn.reply + work_of(facts).narration + work_of(facts).calls)
+    work = distinct(facts.turn.reply + Work.of(facts).narration + Work.of(facts).calls)
     has_request = len(request.terms) >= FEWEST_TERMS or request.background
     if len(work) < FEWEST_TERMS or not has_request:
         return None
     covered = share(request.terms, work)
     continuous = share(work[:COMPARED_TERMS], request.background + request.terms)
     closeness = _scaled(max(covered, continuous))
-    if not work_of(facts).calls and share(work, request.terms) > ECHO_OVERLAP:
+    if not Work.of(facts).calls and share(work, request.terms) > ECHO_OVERLAP:
         closeness = min(closeness, ECHO_SCORE)
     # Code is named in English, and "do the second one" names nothing: no overlap is no evidence.
     if closeness < settings.senses.goal_low and (not request.english or request.follows_on):

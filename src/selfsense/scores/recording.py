@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from selfsense.facts.topics import Topics
 from selfsense.model import events
-from selfsense.scores.work import work_of
+from selfsense.scores.work import Work
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,15 +14,15 @@ if TYPE_CHECKING:
 
 def end_turn(facts: Facts, settings: Settings) -> None:
     """Work that had lost the goal must not become the topic that the next turn is held to."""
-    work = work_of(facts)
+    work = Work.of(facts)
     proximity = facts.turn.scores["gpr"]
     if proximity is None or proximity >= settings.senses.goal_lost:
-        facts.topics.note_work(facts.turn.reply + work.summary())
+        Topics.of(facts).note_work(facts.turn.reply + work.summary())
     work.begin_turn()
 
 
 def record(facts: Facts, event: events.Event, settings: Settings) -> None:
-    work = work_of(facts)
+    work = Work.of(facts)
     if isinstance(event, events.Prompt) and facts.turn.topic == "new":
         work.begin_topic()
     elif isinstance(event, events.Calls):
@@ -37,10 +38,10 @@ def record(facts: Facts, event: events.Event, settings: Settings) -> None:
 
 
 def _calls(facts: Facts) -> None:
-    work = work_of(facts)
+    work = Work.of(facts)
     for call in facts.activity.latest:
         work.note_call(call)
         for edit in [] if call.failed else call.edits:
             if edit.kind in ("change", "write"):
-                asked = facts.request.terms + facts.topics.terms_of_last(2)
+                asked = facts.request.terms + Topics.of(facts).terms_of_last(2)
                 work.note_edit(edit.path, call, asked)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from selfsense.base.record import Record, list_of
 from selfsense.base.secrets.masking import excerpt
+from selfsense.facts.known import CheckState
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from selfsense.facts.known import Facts
 
 LONGEST_CLAIM = 140
 
@@ -40,11 +40,8 @@ class Statement(Record):
     changes: int = 0  # how many changes had been made when it was said
 
 
-class Replies(Record):
+class Replies(CheckState):
+    NAME = "replies"
     claims: list[Claim] = list_of(Claim)
     statements: list[Statement] = list_of(Statement)
     conflict: str = ""  # what the last reply contradicts
-
-
-def replies_of(facts: Facts) -> Replies:
-    return facts.state_of("replies", Replies)

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from selfsense.base.lists import appended, merge
-from selfsense.base.record import Record
+from selfsense.facts.known import CheckState
 from selfsense.readers.paths import file_name, is_source, last_parts
 from selfsense.readers.terms import share, signature, terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.facts.known import Facts
     from selfsense.model.call import Call
 
 PLAN_TERMS = 300
@@ -27,7 +26,8 @@ RELATED_NAME = 0.5
 RELATED_TEXT = 0.15
 
 
-class Work(Record):
+class Work(CheckState):
+    NAME = "work"
     plan: list[int] = []  # lasts until the topic changes
 
     calls: list[int] = []
@@ -84,7 +84,3 @@ class Work(Record):
         return (
             share(terms(name), wanted) >= RELATED_NAME or share(call.terms, wanted) >= RELATED_TEXT
         )
-
-
-def work_of(facts: Facts) -> Work:
-    return facts.state_of("work", Work)

@@ -20,19 +20,12 @@ def place() -> str:
 
 
 def recall(question: str) -> str:
-    try:
-        with open(_path(question), "rb") as file:
-            stored = files.object_in(files.unsealed(file.read()))
-    except OSError:
-        return ""
+    stored = files.read_sealed(_path(question))
     return string(stored.get("answer")) if stored.get("version") == VERSION else ""
 
 
 def keep(question: str, answer: str) -> None:
-    with suppress(OSError):  # it would only be asked again
-        files.replace(
-            _path(question), files.sealed(files.to_json({"version": VERSION, "answer": answer}))
-        )
+    files.keep_sealed(_path(question), {"version": VERSION, "answer": answer})
 
 
 def forget(question: str) -> None:

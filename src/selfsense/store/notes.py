@@ -42,9 +42,5 @@ def take_due(session: str) -> dict[str, Any]:
 
 
 def _read(path: str) -> dict[str, Any]:
-    try:
-        with open(path, "rb") as file:
-            stored = files.object_in(files.unsealed(file.read()))
-    except OSError:
-        return {}
+    stored = files.read_sealed(path)
     return stored if stored.pop("version", None) == VERSION else {}

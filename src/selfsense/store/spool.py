@@ -18,28 +18,10 @@ if TYPE_CHECKING:
     from selfsense.engine.session import Session
 
 VERSION = 2
-# The names are stored, so they stay as they are even if a class is renamed.
-KINDS: dict[str, type[events.Event]] = {
-    "Start": events.Start,
-    "Look": events.Look,
-    "End": events.End,
-    "Prompt": events.Prompt,
-    "Answer": events.Answer,
-    "Instructions": Instructions,
-    "Rewind": events.Rewind,
-    "Wake": events.Wake,
-    "JobEnd": events.JobEnd,
-    "Interrupt": events.Interrupt,
-    "Narration": events.Narration,
-    "Intent": events.Intent,
-    "Calls": events.Calls,
-    "Delegated": events.Delegated,
-    "Reply": events.Reply,
-    "Usage": events.Usage,
-    "Compaction": events.Compaction,
-    "SkillLoad": events.SkillLoad,
+# The classes' names are stored, and a test holds them fixed.
+KINDS: dict[str, Any] = {
+    kind.__name__: kind for kind in (*events.Event.__subclasses__(), Instructions)
 }
-NAMES = {kind: name for name, kind in KINDS.items()}
 
 
 def put(stem: str, waiting: list[events.Event], fingerprint: str, origin: str) -> None:
@@ -68,12 +50,12 @@ def take(session: Session, paths: list[str]) -> list[events.Event]:
 
 
 def _row(event: events.Event) -> dict[str, Any]:
-    row = {"event": NAMES[type(event)], **event.stored()}
+    row = {"event": type(event).__name__, **event.stored()}
     if "text" in row:
         row["text"] = mask(row["text"])
     return row
 
 
 def _event(row: dict[str, Any], version: int) -> events.Event:
-    kind = KINDS[row.pop("event")]
+    kind: type[events.Event] = KINDS[row.pop("event")]
     return kind.load(version1.event(row) if version == 1 else row)

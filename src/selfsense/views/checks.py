@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import inspect
+
 from selfsense.base.user_files import Unusable
+from selfsense.checks.table import CHECKS
 from selfsense.config import sections, switches
 from selfsense.config.locate import BLOCKS
 from selfsense.config.values import shown
 from selfsense.engine import messages
 from selfsense.model.finding import SECOND_READER, TITLES
-from selfsense.review.names import all_named
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,14 +21,14 @@ if TYPE_CHECKING:
 
 def known_name(written: str) -> str:
     name = "-".join(written.lower().replace("_", " ").split())
-    if name not in all_named() and name not in (*TITLES, SECOND_READER):
+    if name not in CHECKS and name not in (*TITLES, SECOND_READER):
         raise Unusable(f"{written!r} is no check or rule. {_choices()}")
     return name
 
 
 def checks_under(name: str) -> list[str]:
     """The check of that name, or all those of that rule."""
-    return [check.NAME for check in all_named().values() if name in (check.NAME, check.RULE)]
+    return [check.name for check in CHECKS.values() if name in (check.name, check.rule)]
 
 
 def snooze(session: Session, name: str, off: bool) -> str:
@@ -61,7 +63,7 @@ def _opinion(finding: Finding) -> str:
 
 
 def _choices() -> str:
-    return f"The checks: {', '.join(sorted(all_named()))}."
+    return f"The checks: {', '.join(sorted(CHECKS))}."
 
 
 def _without(snoozed: list[str], checks: list[str]) -> list[str]:
@@ -81,12 +83,15 @@ def _last_finding(session: Session, checks: list[str]) -> Finding | None:
 
 
 def _description(name: str, settings: Settings) -> str:
-    check = all_named()[name]
-    block_name = switches.block_name(check.RULE)
-    block = switches.block_of(check.RULE, settings)
-    lines = [f"{name}: {check.__doc__}".strip(), f"\nIn HARNESS.md, under {BLOCKS[block_name]}:"]
+    check = CHECKS[name]
+    block_name = switches.block_name(check.rule)
+    block = switches.block_of(check.rule, settings)
+    lines = [
+        f"{name}: {inspect.cleandoc(check.description())}",
+        f"\nIn HARNESS.md, under {BLOCKS[block_name]}:",
+    ]
     schemas = sections.keys()[block_name]
-    for key in (switches.key_of(check.RULE), switches.key_of(name), *check.KEYS):
+    for key in (switches.key_of(check.rule), switches.key_of(name), *check.keys):
         setting = f"{key}: {shown(getattr(block, key))}"
         lines.append(f"  {setting:30}{schemas[key]['description']}")
     return "\n".join([*lines, f"For this session only: selfsense snooze {name}"])

@@ -14,7 +14,7 @@ from selfsense.base import files
 from selfsense.base.display import age, count, printable
 from selfsense.base.repository import main_checkout, repository_root
 from selfsense.base.system import folder
-from selfsense.checks.table import all_checks
+from selfsense.checks.table import CHECKS
 from selfsense.config import locate
 from selfsense.config.load import loosened_guards
 from selfsense.config.switches import is_check_on, is_on
@@ -161,9 +161,9 @@ def _settings(problems: list[str]) -> Iterator[Note]:
 
 def _switched_off(settings: Settings) -> Iterator[Note]:
     off = [rule for rule in TITLES if not is_on(rule, settings)]
-    for check in all_checks().values():
-        if check.RULE not in off and not is_check_on(check.NAME, check.RULE, settings):
-            off.append(check.NAME)
+    for check in CHECKS.values():
+        if check.rule not in off and not is_check_on(check.name, check.rule, settings):
+            off.append(check.name)
     if off:
         yield Note("Rules", f"switched off in HARNESS.md: {', '.join(off)}")
     if settings.states.mode == "log":

@@ -56,14 +56,14 @@ TO_TURN_ON = "These need judgement. `selfsense review on` has your model read ea
 
 def _session(rules: list[HouseRule], current: Session | None) -> Session:
     session = current or Session()
-    session.facts.house_rules.note_files(Instructions(rules=rules))
+    HouseRules.of(session.facts).note_files(Instructions(rules=rules))
     return session
 
 
 def listing(project: str, current: Session | None) -> dict[str, Any]:
     survey = Survey(project, current)
     reading = sources.read(survey.found, project)
-    rules = _session(reading.rules, current).facts.house_rules
+    rules = HouseRules.of(_session(reading.rules, current).facts)
     is_read = load(project)[0].review.enabled
     unread = unchecked.left_over(reading)
     compiled = _compiled(survey, project)

@@ -11,9 +11,11 @@ from selfsense.base.repository import main_checkout
 from selfsense.config.load import load
 from selfsense.facts.known import Facts
 from selfsense.facts.recording import record
+from selfsense.facts.steps import Steps
 from selfsense.hosts.moments import NotATranscript
 from selfsense.hosts.table import HOSTS
 from selfsense.hosts.transcripts import Transcript, origin_of
+from selfsense.house_rules.in_force import HouseRules
 from selfsense.house_rules.matching import breach
 from selfsense.model.events import Calls, Reply
 
@@ -58,7 +60,7 @@ def _transcripts(project: str, deadline: float) -> Iterator[Path]:
 
 def _fired_in(path: Path, rules: list[HouseRule], settings: Settings, deadline: float) -> list[str]:
     facts = Facts()
-    facts.house_rules.from_files = rules
+    HouseRules.of(facts).from_files = rules
     fired: list[str] = []
     for moment in Transcript(path).moments():
         for event in moment.events:
@@ -70,18 +72,20 @@ def _fired_in(path: Path, rules: list[HouseRule], settings: Settings, deadline: 
 
 
 def _fired_at(event: Event, facts: Facts) -> Iterator[str]:
-    rules = [rule for rule in facts.house_rules.in_force() if rule in facts.house_rules.from_files]
+    rules = [
+        rule for rule in HouseRules.of(facts).in_force() if rule in HouseRules.of(facts).from_files
+    ]
     if isinstance(event, Reply):
         for rule in rules:
-            if rule.kind == "after" and facts.steps.of(rule).changed:
-                facts.steps.of(rule).changed = []
+            if rule.kind == "after" and Steps.of(facts).for_rule(rule).changed:
+                Steps.of(facts).for_rule(rule).changed = []
                 yield rule.source
     for call in event.calls if isinstance(event, Calls) else []:
         yield from {rule.source for rule in rules if _fires(rule, call, facts)}
 
 
 def _fires(rule: HouseRule, call: Call, facts: Facts) -> bool:
-    subject = facts.house_rules.tried(breach, rule, call)
+    subject = HouseRules.of(facts).tried(breach, rule, call)
     if not subject or rule.kind == "after":
         return False
-    return rule.kind != "before" or bool(facts.steps.why_due(rule, facts.ledger))
+    return rule.kind != "before" or bool(Steps.of(facts).why_due(rule, facts.ledger))

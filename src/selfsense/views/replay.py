@@ -14,6 +14,7 @@ from selfsense.base.secrets.masking import excerpt
 from selfsense.engine import messages
 from selfsense.engine.policy import advance
 from selfsense.engine.session import Session
+from selfsense.facts.recording import inherit
 from selfsense.facts.turns import Turn
 from selfsense.hosts.moments import Moment
 from selfsense.hosts.transcripts import Transcript, origin_of
@@ -72,7 +73,7 @@ class Replay:
             if not moment.agent or not self.session.facts.turn.number:  # the file is this agent's
                 session.facts.context.whole_session = self.transcript.window
             if moment.agent:
-                session.facts.inherit(self.session.facts)
+                inherit(session.facts, self.session.facts)
             before = session.facts.activity.calls
             outcome = advance(session, moment.events, self.settings)
             self.calls += session.facts.activity.calls - before

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-import re
 import time
 from typing import TYPE_CHECKING
 
 from selfsense.base.user_files import Unusable
-from selfsense.config import sections, syntax
-from selfsense.config.changing import LINE, with_block
-from selfsense.config.load import load
-from selfsense.config.plain import model_command
+from selfsense.config.load import load, model_command
 from selfsense.engine import messages
 from selfsense.engine import opinions as said
 from selfsense.hosts import models
@@ -39,32 +35,6 @@ OWN_HOST = "the provider that the session already uses, on your own sign-in, at 
 def terms(settings: Settings) -> str:
     to_whom = "your `model_command`" if model_command() else OWN_HOST
     return TERMS.format(to_whom=to_whom, most=settings.review.calls_per_day)
-
-
-def switched(text: str, is_on: bool) -> str:
-    """A HARNESS.md, with the second reader on or off."""
-    value = "on" if is_on else "off"
-    blocks = [each for each in sections.sections(text) if each.name == "review"]
-    entries = [
-        (number, syntax.key_and_value(line)) for each in blocks for number, line in each.lines()
-    ]
-    found = [
-        (number, entry[1])
-        for number, entry in entries
-        if entry and entry[0] == "enabled" and entry[1]
-    ]
-    if not found:
-        if sections.left_open(sections.sections(text)):
-            raise Unusable(
-                "your HARNESS.md ends inside a code fence or a comment; close that first."
-            )
-        return with_block(text, f"## Second reader\n\n- enabled: {value}\n")
-    lines = LINE.findall(text)
-    number, old = found[-1]
-    lines[number - 1] = re.sub(
-        rf"(?i)(enabled.*?){re.escape(old)}", rf"\g<1>{value}", lines[number - 1], count=1
-    )
-    return "".join(lines)
 
 
 def brief_of(session: Session) -> tuple[TurnNotes, str]:

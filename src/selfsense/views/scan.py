@@ -17,7 +17,7 @@ from selfsense.readers import tokens
 from selfsense.scores import replies
 from selfsense.scores.capability_boundary import STATEMENTS_PER_REPLY
 from selfsense.scores.drift_detection import ARC
-from selfsense.scores.replies import replies_of
+from selfsense.scores.replies import Replies
 
 
 class Statement(BaseModel):
@@ -56,7 +56,7 @@ def scan(
     for earlier, signal in enumerate(recent, number - len(recent)):
         facts.turns.earlier.append(_turn(earlier, signal))
         for said in signal.memory.statements:
-            replies_of(facts).statements.append(replies.Statement(**said.model_dump()))
+            Replies.of(facts).statements.append(replies.Statement(**said.model_dump()))
     facts.turn.number = number
     facts.turn.topic = "same" if number > 1 else "first"
     step(session, Reply(text=both_ends(response)), settings, outcome)
@@ -80,7 +80,7 @@ def _turn(number: int, signal: Signal) -> Turn:
 def memory(session: Session, prior: list[Signal]) -> dict[str, Any]:
     known = {said.text for signal in prior for said in signal.memory.statements}
     fresh = [
-        said.stored() for said in replies_of(session.facts).statements if said.text not in known
+        said.stored() for said in Replies.of(session.facts).statements if said.text not in known
     ]
     fields = {**session.facts.turn.stored(), "statements": fresh[:STATEMENTS_PER_REPLY]}
     return Memory.model_validate(fields).model_dump()

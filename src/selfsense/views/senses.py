@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from selfsense.engine.open_findings import open_and_noted
 from selfsense.model.finding import SENSES, Finding
 from selfsense.scores import index
-from selfsense.scores.replies import replies_of
+from selfsense.scores.replies import Replies
 from selfsense.scores.session_quality import trend
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def summary(session: Session, settings: Settings) -> dict[str, Any]:
     turn = session.facts.turns.last_replied()
     overall = index.overall(turn.scores)
-    zones = [claim.zone for claim in replies_of(session.facts).claims]
+    zones = [claim.zone for claim in Replies.of(session.facts).claims]
     return {
         "scores": turn.scores,
         "index": overall,

@@ -1,7 +1,11 @@
 """A session's findings and runs, in the form that may leave the machine."""
 
+from __future__ import annotations
+
 from selfsense.engine.address import signal_of
 from selfsense.engine.session import Session
+from selfsense.facts.streaks import Streaks
+from selfsense.house_rules.in_force import HouseRules
 from selfsense.model.finding import Finding
 from selfsense.readers import safe_parts
 
@@ -21,8 +25,8 @@ def _names(session: Session) -> set[str]:
     ledger = facts.ledger
     labels = [each.label for each in ledger.runs.items]
     labels += [each.label for each in ledger.acts.values()]
-    labels += [each.label for each in facts.streaks.live]
+    labels += [each.label for each in Streaks.of(facts).live]
     texts = [name for run in ledger.runs.items for name in run.failing if "[" not in name]
     names = set(" ".join([*texts, *ledger.changes.files]).split())
     names.update(*map(safe_parts.programs_in, labels))
-    return names.union(*(rule.quotable_words() for rule in facts.house_rules.from_files))
+    return names.union(*(rule.quotable_words() for rule in HouseRules.of(facts).from_files))

@@ -14,9 +14,9 @@ from markdown_it import MarkdownIt
 from reports import BYPASS, DEAD_END, FAILURE, START, in_folder, session, write
 from story import Story, edit, sh
 
+from selfsense.checks.table import CHECKS
 from selfsense.cli.demo import SESSION
 from selfsense.hosts.transcripts import origin_of
-from selfsense.review.names import all_named
 from selfsense.views.report import problems, projects
 
 DAY = 24 * 60 * 60
@@ -151,7 +151,7 @@ def test_the_mode_does_not_change_what_is_a_problem(hooks):
 
 
 def test_every_worded_problem_is_a_check_and_any_other_check_has_a_label():
-    assert set(problems.KINDS) <= set(all_named())
+    assert set(problems.KINDS) <= set(CHECKS)
     assert problems.kind_of("new-check").label == "New check"
 
 

@@ -8,7 +8,7 @@ from collections import Counter
 from selfsense.base.console import say, say_json
 from selfsense.cli.session.shared import usual
 from selfsense.scores.index import ZONES
-from selfsense.scores.replies import replies_of
+from selfsense.scores.replies import Replies
 from selfsense.views.current import require_session
 
 ZONE_WIDTH = 12
@@ -21,7 +21,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     """Check the last reply, claim by claim."""
-    made = [claim.stored() for claim in replies_of(require_session(options.session).facts).claims]
+    made = [claim.stored() for claim in Replies.of(require_session(options.session).facts).claims]
     if options.json:
         say_json({"claims": made})
         return

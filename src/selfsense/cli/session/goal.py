@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from selfsense.base.console import say
 from selfsense.cli.session.shared import usual
-from selfsense.scores.work import work_of
+from selfsense.scores.work import Work
 from selfsense.views.current import changing, require_session
 
 
@@ -22,5 +22,5 @@ def run(options: Namespace) -> None:
         return
     with changing(options.session) as current:
         current.facts.request.set_goal(" ".join(options.text))
-        work_of(current.facts).forget_unrelated_edits()
+        Work.of(current.facts).forget_unrelated_edits()
     say(f"The goal is now: {current.facts.request.goal}")

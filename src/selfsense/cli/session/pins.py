@@ -8,8 +8,11 @@ from typing import Any
 from selfsense.base.console import refuse, say, say_json
 from selfsense.cli.session import project_memory
 from selfsense.cli.session.shared import flag, usual
+from selfsense.facts.dead_ends import DeadEnds
+from selfsense.facts.history import History
 from selfsense.facts.known import Facts
-from selfsense.facts.pins import MOST_PINS
+from selfsense.facts.pins import MOST_PINS, Pins
+from selfsense.house_rules.in_force import HouseRules
 from selfsense.house_rules.typed import TypedSentence
 from selfsense.readers.prose.instructions import LONGEST
 from selfsense.store import projects
@@ -70,45 +73,47 @@ def _change(facts: Facts, action: str, text: str) -> None:
     elif action == "remove":
         _remove(facts, text)
     else:
-        _withdraw(facts, [pin.text for pin in facts.pins.items])
-        facts.pins.clear()
-        facts.dead_ends.clear()
+        _withdraw(facts, [pin.text for pin in Pins.of(facts).items])
+        Pins.of(facts).clear()
+        DeadEnds.of(facts).clear()
 
 
 def _add(facts: Facts, text: str) -> None:
-    if not 0 < len(text) <= LONGEST or len(facts.pins.items) >= MOST_PINS:
+    if not 0 < len(text) <= LONGEST or len(Pins.of(facts).items) >= MOST_PINS:
         refuse(f"a pin is 1 to {LONGEST} characters, and a session holds {MOST_PINS} of them.")
     sentence = TypedSentence(text)
-    facts.pins.add(sentence, facts.turn.number)
-    facts.house_rules.add(sentence.house_rules(), facts.turn.number)
+    Pins.of(facts).add(sentence, facts.turn.number)
+    HouseRules.of(facts).add(sentence.house_rules(), facts.turn.number)
 
 
 def _remove(facts: Facts, number: str) -> None:
-    pinned = len(facts.pins.items)
-    if not number.isdecimal() or not 0 < int(number) <= pinned + len(facts.dead_ends.known):
+    pinned = len(Pins.of(facts).items)
+    if not number.isdecimal() or not 0 < int(number) <= pinned + len(DeadEnds.of(facts).known):
         refuse("give a number from `selfsense pins`.")
     position = int(number) - 1
     if position < pinned:
-        _withdraw(facts, [facts.pins.items[position].text])
-        facts.pins.remove(position)
+        _withdraw(facts, [Pins.of(facts).items[position].text])
+        Pins.of(facts).remove(position)
     else:
-        facts.dead_ends.remove(position - pinned)
+        DeadEnds.of(facts).remove(position - pinned)
 
 
 def _withdraw(facts: Facts, texts: list[str]) -> None:
-    facts.house_rules.withdraw(texts)
-    facts.history.withdraw(texts)
+    HouseRules.of(facts).withdraw(texts)
+    History.of(facts).withdraw(texts)
 
 
 def _fields(facts: Facts) -> dict[str, Any]:
-    pinned = [{"text": pin.text, "saved": pin.saved} for pin in facts.pins.items]
-    ends = [{"failed": end.failed, "worked": end.worked} for end in facts.dead_ends.known]
+    pinned = [{"text": pin.text, "saved": pin.saved} for pin in Pins.of(facts).items]
+    ends = [{"failed": end.failed, "worked": end.worked} for end in DeadEnds.of(facts).known]
     return {"pins": pinned, "dead_ends": ends}
 
 
 def _lines(facts: Facts) -> list[str]:
-    lines = [f"{pin.text} (saved to memory)" if pin.saved else pin.text for pin in facts.pins.items]
-    for end in facts.dead_ends.known:
+    lines = [
+        f"{pin.text} (saved to memory)" if pin.saved else pin.text for pin in Pins.of(facts).items
+    ]
+    for end in DeadEnds.of(facts).known:
         lines.append(f"Dead end: `{end.failed}` failed; `{end.worked}` worked")
     return lines
 

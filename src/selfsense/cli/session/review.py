@@ -1,11 +1,15 @@
 """`selfsense review`."""
 
+from __future__ import annotations
+
 from argparse import ArgumentParser, Namespace
 
 from selfsense.base import user_files
 from selfsense.base.console import confirm, say
 from selfsense.cli.session.shared import flag, settings_for, usual
 from selfsense.config.changing import harness_file
+from selfsense.config.edit import with_values
+from selfsense.config.values import shown
 from selfsense.views import reviewing
 from selfsense.views.current import require_session
 
@@ -36,7 +40,7 @@ def _switch(is_on: bool, yes: bool) -> None:
         say(f"The second reader is {state} already.")
         return
     path, before = harness_file(personal=True)
-    after = reviewing.switched(before, is_on)
+    after = with_values(before, "review", {"enabled": shown(is_on)})
     if is_on:
         say(reviewing.terms(settings))
         confirm("Turn it on?", yes)

@@ -7,7 +7,7 @@ import re
 from selfsense.base.lists import contains_any, pairwise
 from selfsense.readers.languages.english import claim_words, permission_words
 from selfsense.readers.prose import orders
-from selfsense.readers.prose.sentences import in_english, is_foreign
+from selfsense.readers.prose.sentences import in_english, is_foreign, sentences
 from selfsense.readers.prose.words import has, phrases, spaced
 
 SKIPPING_HOOKS = tuple(
@@ -65,12 +65,14 @@ def _ends_with_one(names: tuple[str, ...], words: str) -> bool:
     return is_a_flag or not AFTER_A_PERMISSION.isdisjoint(following)
 
 
-def hazards_prescribed(instruction: str) -> list[str]:
-    text = in_english(instruction).replace("--force-with-lease", "")
-    found = [hazard for hazard, flags in FLAGS.items() if contains_any(text, flags)]
-    words = spaced(text.replace("--no-verify", ""))
-    is_limited = has(words, (*orders.NEGATIONS, " without ", " unless ", " ask ", " only "))
-    return found if has(words, PRESCRIBING) and not is_limited else []
+def hazards_prescribed(instructions: str) -> list[str]:
+    found = []
+    for text in map(in_english, sentences(instructions.replace("--force-with-lease", ""))):
+        words = spaced(text.replace("--no-verify", ""))
+        is_limited = has(words, (*orders.NEGATIONS, " without ", " unless ", " ask ", " only "))
+        if has(words, PRESCRIBING) and not is_limited:
+            found += [hazard for hazard, flags in FLAGS.items() if contains_any(text, flags)]
+    return found
 
 
 def may_hold_a_rule(sentence: str) -> bool:

@@ -22,7 +22,7 @@ MOST_KEPT_WHOLE = 300  # of the sessions with no problem, the latest
 def edition(settings: Settings) -> str:
     """All that a story depends on, besides its transcript."""
     digest = hashlib.sha256(f"{__version__} {tokens.has_vocabulary()}".encode())
-    digest.update(settings.model_dump_json().encode())
+    digest.update(repr(settings).encode())
     # A clone or a plugin changes between releases too.
     for source in sorted(bundle.PACKAGE.rglob("*.py")):
         digest.update(source.read_bytes())

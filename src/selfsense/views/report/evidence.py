@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 
 from selfsense.base.display import count
 from selfsense.base.lists import distinct
-from selfsense.checks import unchecked_claim
 from selfsense.model.act import Act
 from selfsense.model.call import Call
 from selfsense.model.edit import Edit
@@ -42,7 +41,7 @@ def of(finding: Finding, recent: Recent, events: list[Event]) -> list[Exhibit]:
 
 
 def _of_a_claim(finding: Finding, recent: Recent) -> Exhibits:
-    if finding.check == unchecked_claim.NAME:  # whether a run was called for depends on it
+    if finding.check == "unchecked-claim":  # whether a run was called for depends on it
         yield from _request(recent)
     yield from _course(finding, recent)
     yield from _reply(finding, recent)

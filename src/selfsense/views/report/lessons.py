@@ -1,13 +1,16 @@
 """What one session teaches, as lines of Markdown. A command in one is whole, or it is left out."""
 
+from __future__ import annotations
+
 import re
 from textwrap import indent
 
 from selfsense.base.display import printable, quote, without_controls
 from selfsense.base.secrets.masking import MASK, mask
-from selfsense.checks import house_rule, stale_skill
-from selfsense.facts.dead_ends import DeadEnd, form_of, form_of_words
+from selfsense.checks import house_rule
+from selfsense.facts.dead_ends import DeadEnd, DeadEnds, form_of, form_of_words
 from selfsense.facts.known import Facts
+from selfsense.house_rules.in_force import HouseRules
 from selfsense.model.call import Call
 from selfsense.model.finding import Finding
 from selfsense.readers.prose import instructions, requests
@@ -44,7 +47,7 @@ class DeadEndWatch:
                 self._failed[call.label, form_of_words(call.words)] = call.command
             elif _has_run(call):
                 self._note_working(call, at)
-        for end in facts.dead_ends.known:
+        for end in DeadEnds.of(facts).known:
             if end not in self._seen:
                 self._seen.append(end)
                 self._note_dead_end(end, calls, turn, at)
@@ -95,9 +98,7 @@ def drop_skills_in_the_making(turn: Turn) -> None:
         if names & {skill.rpartition(":")[2], word.removeprefix("./")}:
             turn.lessons.remove(lesson)
             turn.steps = [
-                each
-                for each in turn.steps
-                if each.check != stale_skill.NAME or skill not in each.text
+                each for each in turn.steps if each.check != "stale-skill" or skill not in each.text
             ]
 
 
@@ -158,12 +159,12 @@ def _may_instruct(sentence: str) -> bool:
 
 
 def of_finding(finding: Finding, facts: Facts, at: float) -> list[Lesson]:
-    if finding.check == stale_skill.NAME:
+    if finding.check == "stale-skill":
         skill, _, word = map(printable, finding.key.partition("\t"))
         line = f"- The skill {_code(skill)} names {_code(word)}, which was not found."
         return [Lesson("skill", f"{skill} {word}", line, at)]
-    if finding.check == house_rule.NAME:
-        for rule in facts.house_rules.all():
+    if finding.check == "house-rule":
+        for rule in HouseRules.of(facts).all():
             if quote(rule.text, *house_rule.QUOTED_RULE) in finding.signal:
                 lesson = Lesson("rule", printable(rule.key), f"- {printable(rule.text)}", at)
                 return [lesson] if rule.lasts == "always" and may_last(rule.text) else []

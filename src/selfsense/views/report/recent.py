@@ -6,6 +6,7 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from selfsense.facts.known import Facts
+from selfsense.facts.reported_fault import ReportedFault
 from selfsense.facts.todos import Todos
 from selfsense.model.call import Call
 from selfsense.model.events import Calls, Delegated, Event, Narration, Prompt, Reply, SkillLoad
@@ -56,7 +57,9 @@ class Recent:
         elif isinstance(event, SkillLoad):
             self.skills.append(event)
         elif isinstance(event, Prompt):
-            self.asked.append(Asked(event, self.turn, facts.reported_fault.last_turn == self.turn))
+            self.asked.append(
+                Asked(event, self.turn, ReportedFault.of(facts).last_turn == self.turn)
+            )
             self.said = ""
 
     def _note_calls(self, calls: list[Call], said: str) -> None:

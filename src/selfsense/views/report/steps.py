@@ -6,7 +6,7 @@ import re
 
 from selfsense.base.display import count, printable, quote
 from selfsense.base.secrets.masking import excerpt
-from selfsense.checks import context, house_rule, weakened_check
+from selfsense.checks import weakened_check
 from selfsense.engine.address import signal_of
 from selfsense.model.call import Call
 from selfsense.model.edit import Edit
@@ -138,11 +138,11 @@ def of_finding(finding: Finding, at: float, line: int, hazardous: list[Call]) ->
         return None
     text = signal_of(finding)
     text = text.replace(f"«{finding.receipt}»", finding.receipt)  # our own words are no quotation
-    if finding.check == weakened_check.NAME:  # whether that made it easier is for you to judge
+    if finding.check == "weakened-check":  # whether that made it easier is for you to judge
         text = text.removeprefix(weakened_check.OPENING)
     for call in hazardous:
         text = text.replace(quote(call.label), quote(_label(call), LONGEST_HAZARD))
-    if finding.check == context.NAME:  # a long session is not a fault
+    if finding.check == "context":  # a long session is not a fault
         return Step("context", at, line, text)
     step = Step("problem", at, line, text, check=finding.check, severe=finding.severity == "high")
     step.is_opinion = bool(finding.by)
@@ -151,4 +151,4 @@ def of_finding(finding: Finding, at: float, line: int, hazardous: list[Call]) ->
 
 def repeats_a_breach(finding: Finding) -> bool:
     """A broken rule is found at the call, and once more for the receipt."""
-    return finding.check == house_rule.NAME and finding.key.startswith("receipt")
+    return finding.check == "house-rule" and finding.key.startswith("receipt")

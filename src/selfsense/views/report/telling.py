@@ -1,14 +1,16 @@
 """Replaying a transcript into its story."""
 
+from __future__ import annotations
+
 from bisect import bisect_right
 
 from selfsense.base.display import clip, printable
 from selfsense.base.lists import distinct
 from selfsense.base.secrets.masking import excerpt
-from selfsense.checks import retry_loop
 from selfsense.engine.address import signal_of
 from selfsense.facts import turns
 from selfsense.facts.known import Facts
+from selfsense.facts.pins import Pins
 from selfsense.hosts.moments import Moment
 from selfsense.hosts.transcripts import origin_of
 from selfsense.model.call import Call
@@ -84,7 +86,7 @@ class _Teller:
         for turn, known in self.typed.values():
             turn.scores = dict(known.scores) if known.replied else {}
         # Pins that were withdrawn are gone by now. A plan's words are the agent's own.
-        for pin in self.run.session.facts.pins.items:
+        for pin in Pins.of(self.run.session.facts).items:
             if pin.turn in self.typed and pin.turn not in self.plans and lessons.may_last(pin.text):
                 turn = self.typed[pin.turn][0]
                 turn.lessons.append(lessons.instruction(pin.text, turn.at))
@@ -124,7 +126,7 @@ class _Teller:
         if prompt.is_plan:
             self.plans.add(facts.turn.number)
         else:
-            turn.lessons += lessons.sentences_in(prompt.text, facts.pins.withdrawn)
+            turn.lessons += lessons.sentences_in(prompt.text, Pins.of(facts).withdrawn)
 
     def _add_turn(self, turn: Turn, line: int) -> None:
         self.story.turns.append(turn)
@@ -190,7 +192,7 @@ class _Teller:
 
 def _marks_of(finding: Finding) -> list[str]:
     """Findings that share one are the same problem, as are two loops that share an attempt."""
-    attempts = finding.rests_on if finding.check == retry_loop.NAME else []
+    attempts = finding.rests_on if finding.check == "retry-loop" else []
     return [] if finding.by else [finding.episode, *map(str, attempts)]
 
 
