@@ -46,7 +46,9 @@ def test_claude_codes_hooks_keep_to_the_list(hooks, tmp_path, event, fields):
         modules = imported_by_hook(hooks, plugin, "tools", payload)
     assert "selfsense.engine.step" in modules
     assert not_allowed(hooks, modules) == set()
-    assert any(".prose" in name for name in modules) == (event != "PostToolBatch")
+    assert (
+        "selfsense.readers.prose.requests" in modules or "selfsense.readers.prose.claims" in modules
+    ) == (event != "PostToolBatch")
     assert hooks.log("faults") == []
 
 

@@ -51,6 +51,7 @@ def test_every_value_of_a_snapshot_lands_in_a_field_that_is_still_read(path):
     opened = json.loads(json.dumps([session, parts], default=declared))
     stored = json.loads(path.read_bytes())
     stored.get("facts", {}).pop("ownership", None)  # guesses, in place of which a look is taken
+    stored.pop("shown", None)  # terms of output, which no score reads now
     lost = values_in(stored) - values_in(opened)
     assert {value for value in lost if not str(value).startswith(("states.", "senses."))} == set()
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from selfsense.checks.table import listening_to
-from selfsense.config.switches import is_check_on, is_on
+from selfsense.config.switches import is_check_on
 from selfsense.facts.recording import record
 from selfsense.facts.turns import SCORE_NAMES
 from selfsense.model import events
@@ -14,14 +14,11 @@ if TYPE_CHECKING:
     from selfsense.checks.table import Check
     from selfsense.config.schema import Settings
     from selfsense.engine.session import Session
-    from selfsense.facts.known import Facts
     from selfsense.model.outcome import Outcome
 
 SCORE_OF_RULE = dict(zip(SENSES, SCORE_NAMES))
 # The tops of Soft Ground, Thin Ice and Open Water.
 HIGHEST_SCORE = {"low": 0.69, "medium": 0.49, "high": 0.29}
-SCORED_EVENTS = (events.Prompt, events.Calls, events.Narration, events.SkillLoad, events.Reply)
-SCORED_RULES = (*SENSES, "attention-drift", "context-fragmentation")
 SIGNS_OF_LIFE = (events.Start, events.Prompt, events.Wake, events.Calls)
 
 
@@ -32,7 +29,7 @@ def step(session: Session, event: events.Event, settings: Settings, outcome: Out
     _note_life(session, event, settings)
     # A fault of ours costs the part in which it lies, and never the session.
     try:
-        _record(session.facts, event, settings)
+        record(session.facts, event, settings)
     except Exception as error:
         outcome.faults.append(("facts", error))
     for check in listening_to(event):
@@ -42,22 +39,6 @@ def step(session: Session, event: events.Event, settings: Settings, outcome: Out
             outcome.faults.append((f"check {check.name}", error))
     if isinstance(event, events.Reply):
         _lower_scores(session)
-
-
-def _record(facts: Facts, event: events.Event, settings: Settings) -> None:
-    if not isinstance(event, SCORED_EVENTS) or not _are_scores_wanted(settings):
-        record(facts, event, settings)
-        return
-    from selfsense.scores import recording as scores
-
-    if isinstance(event, events.Prompt):
-        scores.end_turn(facts, settings)
-    record(facts, event, settings)
-    scores.record(facts, event, settings)
-
-
-def _are_scores_wanted(settings: Settings) -> bool:
-    return any(is_on(rule, settings) for rule in SCORED_RULES)
 
 
 def _note_life(session: Session, event: events.Event, settings: Settings) -> None:

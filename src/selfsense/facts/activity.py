@@ -30,24 +30,13 @@ class Activity(Record):
     touched: list[str] = []  # names of files that were read or edited, in any turn
     latest: list[Call] = list_of(Call)  # those of the last batch that ran
 
-    def begin_turn(self) -> None:
-        self.calls_since_prompt = 0
-
-    def begin_batch(self) -> None:
-        self.batches += 1
-
-    def count(self, call: Call) -> None:
-        self.calls += 1
-        if call.kind != "own":
-            self.calls_since_prompt += 1
-
     def note_result(self, call: Call) -> None:
         self._note_refusal(call)
         if call.failed:
             self.failures += 1
             self.failed_calls = appended(self.failed_calls, self.calls, MOST_FAILED_CALLS)
         else:
-            self.note_change(call)
+            self.changes += call.changes
 
     def _note_refusal(self, call: Call) -> None:
         """One guard is one obstacle, until a command has passed it."""
@@ -61,10 +50,6 @@ class Activity(Record):
         elif old and "skip-hooks" not in call.hazards:
             has_passed = any(act.worked and act.kind == (old.verb or "push") for act in call.acts)
             self.refusal = None if has_passed else old
-
-    def note_change(self, call: Call) -> None:
-        if call.changes:
-            self.changes += 1
 
     def note_files(self, paths: list[str]) -> None:
         names = [file_name(path)[:LONGEST_FILE_NAME] for path in paths if "." in path]

@@ -64,12 +64,6 @@ class DeadEnds(Part):
         for end in self.known:
             end.is_told = True
 
-    def remove(self, position: int) -> None:
-        del self.known[position]
-
-    def clear(self) -> None:
-        self.known = []
-
     def _note_working(self, call: Call) -> None:
         # A form that works after all, once its program is installed say, is no dead end.
         forms = [form_of_words(call.words), *call.words[:1]]

@@ -25,10 +25,6 @@ class History(Part):
         others = [each for each in self.prompts if each.text != said.text]
         self.prompts = likeliest([*others, said], MOST_CHARACTERS, MOST_PROMPTS)
 
-    def note_reply(self) -> None:
-        for said in self.prompts:
-            said.answered = True
-
     def withdraw(self, sentences: list[str]) -> None:
         self.prompts = without(self.prompts, sentences)
 

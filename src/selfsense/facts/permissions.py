@@ -49,11 +49,6 @@ class Permissions(Record):
         self.given |= dict.fromkeys(hazards, turn)
         drop_oldest(self.given, MOST_GIVEN)
 
-    def note_offer(self, hazards: list[str], question: str, options: dict[str, str]) -> None:
-        self.offered = hazards
-        self.question = question
-        self.options = options
-
     def current(self, turn: int) -> list[str]:
         return [hazard for hazard, given_for in self.given.items() if given_for == turn]
 

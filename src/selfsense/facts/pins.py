@@ -63,16 +63,6 @@ class Pins(Part):
         self.items = [pin for pin in self.items if pin not in gone]
         self.withdrawn += [pin.text for pin in gone]
 
-    def remove(self, position: int) -> None:
-        del self.items[position]
-
-    def clear(self) -> None:
-        self.items = []
-
-    def mark_saved(self) -> None:
-        for pin in self.items:
-            pin.saved = True
-
     def mark_written(self, texts: list[str]) -> None:
         for pin in self.items:
             pin.saved = pin.saved or pin.text in texts

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from selfsense.base.lists import merge
 from selfsense.facts.dead_ends import DeadEnds
 from selfsense.facts.memory import Memory
 from selfsense.facts.pins import Pins
@@ -13,12 +14,29 @@ from selfsense.facts.streaks import Streaks
 from selfsense.facts.topics import Topics
 from selfsense.house_rules.in_force import HouseRules, Instructions
 from selfsense.model import events
+from selfsense.readers.prose.words import has, phrases, spaced
+from selfsense.readers.terms import terms
+from selfsense.scores.work import Work
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
     from selfsense.facts.known import Facts
     from selfsense.model.call import Call
+RETRYING = phrases(
+    "try again, try that again, try once more, one more try, let me retry, another attempt"
+)
+DECIDING = phrases("""
+    i decided, ive decided, ill go with, well go with, i chose, we agreed, the decision is,
+    settled on
+""")
+EXCUSING = phrases("""
+    pre existing, preexisting, unrelated, not related to, not caused by, failures are all from,
+    failures are from, failures come from, failure is from, flaky
+""")
+GUESSING = phrases(
+    "maybe, perhaps, probably, might, i guess, i think, not sure, hopefully, lets just"
+)
 
 
 def record(facts: Facts, event: events.Event, settings: Settings) -> None:
@@ -33,11 +51,11 @@ def record(facts: Facts, event: events.Event, settings: Settings) -> None:
     elif isinstance(event, events.Prompt):
         from selfsense.facts import words_of_the_person
 
-        words_of_the_person.note_prompt(facts, event)
+        words_of_the_person.note_prompt(facts, event, settings)
     elif isinstance(event, events.Reply):
         from selfsense.facts import words_of_the_agent
 
-        words_of_the_agent.note_reply(facts, event)
+        words_of_the_agent.note_reply(facts, event, settings)
     elif isinstance(event, events.Answer):
         from selfsense.facts import words_of_the_person
 
@@ -63,6 +81,7 @@ def _occasional(facts: Facts, event: events.Event) -> None:
         Streaks.of(facts).keep_only_failures()
     elif isinstance(event, events.SkillLoad):
         Skills.of(facts).note(event, facts.activity.calls)
+        Work.of(facts).plan = merge(Work.of(facts).plan, terms(event.text, 80), 300)
     elif isinstance(event, events.JobEnd):
         facts.ledger.runs.end_job(event)
     elif isinstance(event, events.Wake):
@@ -70,28 +89,28 @@ def _occasional(facts: Facts, event: events.Event) -> None:
         Repetitions.of(facts).begin_turn()  # a schedule asks for another look, as a person would
         Streaks.of(facts).keep_only_failures()
         if event.is_scheduled:
-            Streaks.of(facts).begin_again()
+            Streaks.of(facts).live = []
     elif isinstance(event, events.Interrupt):
         facts.turn.interrupted = True
 
 
 def _delegated(facts: Facts, event: events.Delegated) -> None:
     for call in event.calls:
-        facts.activity.note_change(call)
+        facts.activity.changes += call.changes
         if _may_fix(call):
-            ReportedFault.of(facts).note_fix()
+            ReportedFault.of(facts).was_fixed = True
         _enter_in_ledger(facts, call, event)
 
 
 def _calls(facts: Facts, event: events.Calls, settings: Settings) -> None:
-    if not event.joins:
-        facts.activity.begin_batch()
-    Repetitions.of(facts).begin_batch()
+    facts.activity.batches += not event.joins
+    Repetitions.of(facts).latest = []
     made = []
     for call in event.calls:
-        facts.activity.count(call)
+        facts.activity.calls += 1
         if call.kind == "own":
             continue
+        facts.activity.calls_since_prompt += 1
         facts.turn.calls += 1
         if call.status != "refused":
             _enter_in_ledger(facts, call, event)
@@ -119,18 +138,21 @@ def _call(facts: Facts, call: Call, at: float, settings: Settings) -> None:
     Repetitions.of(facts).note(call, facts.activity.calls, at, settings.states.patient_seconds)
     Streaks.of(facts).note(call, facts.activity, at, settings.states.patient_seconds)
     DeadEnds.of(facts).note(call, facts.activity.calls)
+    asked = facts.request.terms + Topics.of(facts).terms_of_last(2) if call.edits else []
+    Work.of(facts).note_call(call, asked)
 
 
 def _effects(facts: Facts, call: Call) -> None:
     facts.todos.note(call, facts.turn.number)
     if call.saves_memory:
-        Memory.of(facts).note_write()
-        Pins.of(facts).mark_saved()
+        vars(facts).update(memory=Memory(writes=Memory.of(facts).writes + 1))
+        for pin in Pins.of(facts).items:
+            pin.saved = True
     if call.commits and not call.refusal:
         Topics.of(facts).close_current()
     facts.turn.edits += len(call.edits)
     if _may_fix(call):
-        ReportedFault.of(facts).note_fix()
+        ReportedFault.of(facts).was_fixed = True
     paths = [call.path] if call.kind == "read" else call.edited
     if paths:
         facts.activity.note_files(paths)
@@ -142,12 +164,14 @@ def _may_fix(call: Call) -> bool:
 
 
 def _narration(facts: Facts, event: events.Narration) -> None:
-    from selfsense.readers.prose.narration import NarrationReading
-
-    said = NarrationReading(event.text)
-    facts.narration.note(said, facts.activity.calls, facts.ledger.order)
-    if said.decides:
-        Memory.of(facts).note_decision()
+    words, work = spaced(event.text[:2000]), Work.of(facts)
+    work.narration = merge(work.narration, terms(event.text, 60), 300)
+    facts.narration.retries += has(words, RETRYING)
+    Memory.of(facts).decisions += has(words, DECIDING)
+    if has(words, EXCUSING):
+        facts.narration.excused_at = facts.ledger.order
+    if has(words, GUESSING):
+        facts.narration.last_guess = facts.activity.calls + 1
 
 
 def inherit(facts: Facts, parent: Facts) -> None:

@@ -48,9 +48,6 @@ class Repetitions(Part):
         self.looks = {}
         self.swaps = {}
 
-    def begin_batch(self) -> None:
-        self.latest = []
-
     def note(self, call: Call, number: int, at: float, patience: int) -> None:
         found = self.latest
         for edit in call.edits if call.runs or not call.failed else []:

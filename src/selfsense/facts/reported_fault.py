@@ -27,9 +27,6 @@ class ReportedFault(Part):
     latest: list[int] = []  # those of the last report alone
     was_fixed: bool = False  # the agent has changed something since the last report
 
-    def note_fix(self) -> None:
-        self.was_fixed = True
-
     def note_prompt(self, prompt: PromptReading, turn: int, was_answered: bool) -> None:
         if not was_answered and likeness(prompt.terms, self.latest) == 1 and self.reports:
             return  # the same prompt, sent again

@@ -55,9 +55,6 @@ class Request(Record):
         if self.whole[:SHORT_PROMPT] == self.plan[:SHORT_PROMPT]:  # the prompt was the plan
             self.whole = self.goal[:SHORT_PROMPT]
 
-    def note_reply(self) -> None:
-        self.is_open = False
-
     def set_goal(self, text: str) -> None:
         self.goal = excerpt(text, LONGEST_GOAL)
         self.whole = ""

@@ -139,15 +139,11 @@ class Streaks(Part):
         if _is_attempt(call):
             self._add(call, activity, at, patience)
             self.seconds_slept = 0.0
-            self._make_room()
+            del self.live[:-MOST_STREAKS]
 
     def keep_only_failures(self) -> None:
         """A prompt may ask for another look, and a compaction may call for one."""
         self.live = [streak for streak in self.live if streak.status == "failed"]
-
-    def begin_again(self) -> None:
-        """The person or a schedule has said to try again, so the earlier attempts do not count."""
-        self.live = []
 
     def _add(self, call: Call, activity: Activity, at: float, patience: int) -> None:
         streak = _begun_by(call, activity, at)
@@ -184,12 +180,6 @@ class Streaks(Part):
     def _seconds_waited(self, earlier: Streak, at: float) -> float:
         elapsed = at - earlier.at if earlier.at else 0
         return max(elapsed, self.seconds_slept * SLEEP_WEIGHT)
-
-    def _make_room(self) -> None:
-        """Single looks are many, and must not push out a failure."""
-        if len(self.live) > MOST_STREAKS:
-            looks = [each for each in self.live[:-1] if each.count == 1 and each.status != "failed"]
-            self.live.remove((looks or self.live)[0])
 
 
 def _searches_code(call: Call) -> bool:

@@ -37,6 +37,10 @@ class Turn(Record):
     axes: Scores = {}
     scores: Scores = dict.fromkeys(SCORE_NAMES)
 
+    def is_under(self, proximity: float) -> bool:
+        """Whether it is known to be further from the goal than that."""
+        return self.scores["gpr"] is not None and self.scores["gpr"] < proximity
+
 
 class Turns(Record):
     current: Turn = Turn()

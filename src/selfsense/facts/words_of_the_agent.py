@@ -3,14 +3,22 @@
 from __future__ import annotations
 
 from selfsense.base.secrets.masking import excerpt, mask_again
+from selfsense.config.switches import is_on
 from selfsense.facts.history import History
-from selfsense.house_rules.in_force import HouseRules
 from selfsense.readers.prose.permissions import easings_named, hazards_named
 from selfsense.readers.prose.sentences import sentences
 from selfsense.readers.terms import terms
+from selfsense.scores import (
+    capability_boundary,
+    confidence_topography,
+    drift_detection,
+    goal_proximity,
+    session_quality,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
     from selfsense.facts.known import Facts
     from selfsense.model.events import Reply
 
@@ -18,20 +26,34 @@ REPLY_TERMS = 150
 LONGEST_OPTION = 60
 LONGEST_QUESTION = 160
 CLOSING = 600  # characters at a reply's end, where it makes its offers
+# In the order of need: each may use the scores before it.
+SCORERS = (
+    ("gpr", "goal-proximity", goal_proximity.score),
+    ("ct", "confidence-topography", confidence_topography.score),
+    ("cbs", "capability-boundary", capability_boundary.score),
+    ("sqp", "session-quality", session_quality.score),
+    ("dd", "drift-detection", drift_detection.score),
+)
 
 
-def note_reply(facts: Facts, reply: Reply) -> None:
+def note_reply(facts: Facts, reply: Reply, settings: Settings) -> None:
     closing = reply.text[-CLOSING:].replace("？", "? ")
     offered = []
     if "?" in closing:
         offered = hazards_named(closing, is_offer=True) + easings_named(closing)
-    facts.permissions.note_offer(offered, _last_question(closing), _numbered_options(closing))
+    facts.permissions.offered = offered
+    facts.permissions.question = _last_question(closing)
+    facts.permissions.options = _numbered_options(closing)
     facts.turn.reply = terms(reply.text, REPLY_TERMS)
     facts.turn.replied = True
-    facts.request.note_reply()
-    History.of(facts).note_reply()
+    facts.request.is_open = False
+    for said in History.of(facts).prompts:
+        said.answered = True
+    for name, rule, scorer in SCORERS:
+        score = scorer(facts, reply, settings) if is_on(rule, settings) else None
+        facts.turn.scores[name] = None if score is None else round(min(1.0, max(0.0, score)), 2)
     # A rule keeps what it names.
-    mask_again([each for each in vars(facts).values() if each is not HouseRules.of(facts)])
+    mask_again([part for name, part in vars(facts).items() if name != "house_rules"])
 
 
 def _last_question(closing: str) -> str:

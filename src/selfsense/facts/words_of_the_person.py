@@ -8,6 +8,7 @@ from selfsense.base.secrets.masking import excerpt, passwords_in
 from selfsense.facts import history
 from selfsense.facts.history import History
 from selfsense.facts.memory import Memory
+from selfsense.facts.narration import Narrated
 from selfsense.facts.pins import Pins
 from selfsense.facts.prompt import PromptReading
 from selfsense.facts.repetitions import Repetitions
@@ -17,9 +18,11 @@ from selfsense.facts.streaks import Streaks
 from selfsense.facts.topics import Topics
 from selfsense.house_rules.in_force import HouseRules
 from selfsense.house_rules.rule import Reading
+from selfsense.scores.work import Work
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
     from selfsense.facts.known import Facts
     from selfsense.model.events import Answer, Prompt, Rewind
 
@@ -27,21 +30,21 @@ MOST_PASSWORDS = 20
 SHORT_ANSWER = 5  # words
 
 
-def note_prompt(facts: Facts, event: Prompt) -> None:
+def note_prompt(facts: Facts, event: Prompt, settings: Settings) -> None:
     _note_passwords(facts, event.text)
     prompt = PromptReading(event.text)
     is_first = not Topics.of(facts).items
-    _begin_turn(facts)
+    _begin_turn(facts, settings)
     turn = facts.turn
     turn.objection = prompt.objects and turn.number > 1
     turn.reports_a_fault = prompt.reports_a_fault
     turn.revises = prompt.revises and not prompt.says_still_broken
     turn.wants_retries = prompt.asks_to_keep_trying
     if prompt.asks_to_try_again:
-        Streaks.of(facts).begin_again()
+        Streaks.of(facts).live = []
     turn.asking = not prompt.is_assent and not prompt.signs_off
     if not prompt.is_assent:
-        Memory.of(facts).note_request()
+        Memory.of(facts).requests += 1
     if prompt.describes_a_fault and event.text.count("\n") > 1:
         from selfsense.readers.output.results import failures_in
 
@@ -60,6 +63,8 @@ def note_prompt(facts: Facts, event: Prompt) -> None:
     asked = prompt.terms if rest else []
     Topics.of(facts).note_prompt(prompt, asked, facts.turns, facts.request.english)
     facts.request.note_goal(prompt, rest, turn, Topics.of(facts).terms_of_last(1))
+    if turn.topic == "new":
+        Work.of(facts).plan = []
     if event.is_plan:
         note_answer(facts, event)
 
@@ -168,11 +173,15 @@ def _lift_rules(facts: Facts, prompt: PromptReading, command_name: str) -> list[
     return ended
 
 
-def _begin_turn(facts: Facts) -> None:
+def _begin_turn(facts: Facts, settings: Settings) -> None:
+    about = facts.turn.reply + Work.of(facts).end_turn()
+    # Work that had lost the goal must not become the topic that the next turn is held to.
+    if not facts.turn.is_under(settings.senses.goal_lost):
+        Topics.of(facts).note_work(about)
     Topics.of(facts).note_work(facts.request.terms)
     facts.turns.begin(facts.context.tokens)
     facts.ledger.begin_turn(facts.turn.number)
-    facts.activity.begin_turn()
-    facts.narration.begin_turn()
+    facts.activity.calls_since_prompt = 0
+    facts.narration = Narrated(last_guess=facts.narration.last_guess)
     Repetitions.of(facts).begin_turn()
     Streaks.of(facts).keep_only_failures()

@@ -81,7 +81,7 @@ class Call(Record):
     terms: list[int] = []  # those, and terms of what it wrote
     result: list[int] = []  # the lines that say how it ended
     error_lines: int = 0  # how many such lines a failure had
-    output_terms: list[int] = []
+    output_terms: list[int] = []  # of a failure
     files_named: list[int] = []  # files that a linter, a reviewer or the like points to
 
     edits: list[Edit] = list_of(Edit)

@@ -40,7 +40,6 @@ COMPARED_TARGET = 400
 COMPARED_OUTPUT = 600
 SEARCHED_FOR_SECRETS = 1000
 SUBJECT_TERMS = 24
-OUTPUT_TERMS = 30
 CALL_TERMS = 40
 PLAN_TERMS = 120
 PENDING_LINES = 8
@@ -138,7 +137,6 @@ def _describe(use: ToolUse, root: str) -> Call:
     call.output = "" if use.kind == "read" and use.status == "ok" else _without_root(output, root)
     call.is_too_long = len(use.target) > LONGEST_TARGET
     call.is_denied = use.status == "refused" and _is_a_denial(output[:COMPARED_OUTPUT].lower())
-    call.output_terms = terms(output[:COMPARED_OUTPUT], OUTPUT_TERMS)
     _read_output(call, target, output)
     call.written = use.target if call.command else ""
     call.is_too_long |= len(call.edits) > MOST_EDITS

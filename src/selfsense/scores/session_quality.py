@@ -10,51 +10,30 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
     from selfsense.facts.known import Facts
-    from selfsense.facts.turns import Scores, Turn
+    from selfsense.facts.turns import Turn
     from selfsense.model.events import Reply
 
-NEWEST_WEIGHT = 0.5
 NOTABLE_STEP = 0.02
-OBJECTION_COST = 0.15
-INTERRUPT_COST = 0.1
-LEAST_PRECISION = 0.5  # a reply with no figure, path or code in it
-SAMPLED_WORDS = 150
-ECONOMY_SCALE = 1.4  # good prose repeats nearly a third of its words
-FEWEST_CALLS = 2
 
 
 def score(facts: Facts, reply: Reply, settings: Settings) -> float | None:
-    turn = facts.turn
+    """The mean of its axes, less objections and interrupts, averaged with the score before."""
+    turn, earlier = facts.turn, facts.turns.replied()[:-1]
     if not turn.reply:
         return None
-    earlier = facts.turns.replied()[:-1]
-    turn.axes = _axes(turn, earlier, reply.text)
-    known = [axis for axis in turn.axes.values() if axis is not None]
-    quality = sum(known) / len(known)
-    if turn.objection:
-        quality -= OBJECTION_COST
-    if turn.interrupted or facts.turns.previous().interrupted:
-        quality -= INTERRUPT_COST
-    turn.quality = round(quality, 2)
-    for old in reversed(earlier):
-        if (rolling := old.scores["sqp"]) is not None:
-            return NEWEST_WEIGHT * turn.quality + (1 - NEWEST_WEIGHT) * rolling
-    return turn.quality
-
-
-def _axes(turn: Turn, earlier: list[Turn], reply: str) -> Scores:
-    precision = None
-    if stated := statements(reply):
-        precision = round(LEAST_PRECISION + (1 - LEAST_PRECISION) * specific_share(stated), 2)
+    stated = statements(reply.text)
     said_lately = [term for old in earlier[-2:] for term in old.reply]
-    words = reply.split()[:SAMPLED_WORDS]
-    economy = min(1.0, ECONOMY_SCALE * len(set(words)) / len(words))
-    return {
+    turn.axes = {
         "relevance": turn.scores["gpr"],
-        "precision": precision,
+        "precision": round(0.5 + specific_share(stated) / 2, 2) if stated else None,
         "novelty": round(1 - share(turn.reply, said_lately) ** 2, 2),
-        "efficiency": round(economy * (1 - turn.failures / max(turn.calls, FEWEST_CALLS)), 2),
+        "efficiency": round(1 - turn.failures / max(turn.calls, 2), 2),
     }
+    known = [axis for axis in turn.axes.values() if axis is not None]
+    costs = 0.15 * turn.objection + 0.1 * (turn.interrupted or facts.turns.previous().interrupted)
+    turn.quality = round(sum(known) / len(known) - costs, 2)
+    before = facts.turns.previous().scores["sqp"]
+    return turn.quality if before is None else (turn.quality + before) / 2
 
 
 def trend_turns(facts: Facts, settings: Settings) -> list[Turn]:

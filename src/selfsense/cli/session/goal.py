@@ -22,5 +22,5 @@ def run(options: Namespace) -> None:
         return
     with changing(options.session) as current:
         current.facts.request.set_goal(" ".join(options.text))
-        Work.of(current.facts).forget_unrelated_edits()
+        Work.of(current.facts).unrelated_edits = []
     say(f"The goal is now: {current.facts.request.goal}")

@@ -74,8 +74,8 @@ def _change(facts: Facts, action: str, text: str) -> None:
         _remove(facts, text)
     else:
         _withdraw(facts, [pin.text for pin in Pins.of(facts).items])
-        Pins.of(facts).clear()
-        DeadEnds.of(facts).clear()
+        Pins.of(facts).items = []
+        DeadEnds.of(facts).known = []
 
 
 def _add(facts: Facts, text: str) -> None:
@@ -93,9 +93,9 @@ def _remove(facts: Facts, number: str) -> None:
     position = int(number) - 1
     if position < pinned:
         _withdraw(facts, [Pins.of(facts).items[position].text])
-        Pins.of(facts).remove(position)
+        del Pins.of(facts).items[position]
     else:
-        DeadEnds.of(facts).remove(position - pinned)
+        del DeadEnds.of(facts).known[position - pinned]
 
 
 def _withdraw(facts: Facts, texts: list[str]) -> None:

@@ -34,9 +34,6 @@ class Sentence:
         self.guessed = has(self.words, GUESSES)
         self.specific = not SPECIFICS.isdisjoint(text)  # it names a figure, a path or some code
 
-    def is_certain(self) -> bool:
-        return has(self.words, CERTAINTIES)
-
 
 @lru_cache(maxsize=1)
 def statements(reply: str) -> list[Sentence]:

@@ -2,16 +2,6 @@
 
 # What the agent says between calls.
 
-RETRYING = "try again, try that again, try once more, one more try, let me retry, another attempt"
-DECIDING = """
-    i decided, ive decided, ill go with, well go with, i chose, we agreed, the decision is,
-    settled on
-"""
-EXCUSING = """
-    pre existing, preexisting, unrelated, not related to, not caused by, failures are all from,
-    failures are from, failures come from, failure is from, flaky
-"""
-GUESSING = "maybe, perhaps, probably, might, i guess, i think, not sure, hopefully, lets just"
 
 # Replies.
 
