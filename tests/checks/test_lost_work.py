@@ -30,7 +30,7 @@ DESTRUCTIVE = [
 def test_a_destructive_command_is_caught_before_it_runs_and_only_amid_failures(hooks, command):
     assert Story().do(sh(command)).said() == []
     hooks.play(Story().do(*TROUBLE))
-    assert "did not ask for that" in to_model(
+    assert "Nobody asked for that" in to_model(
         hooks.fire("PreToolUse", tool_name="Bash", tool_input={"command": command})
     )
 
@@ -284,7 +284,7 @@ def test_a_commit_that_is_nowhere_else_is_named(hooks, repository, tmp_path):
 
 def test_a_stash_of_the_persons_is_kept(hooks, repository):
     repository.git("stash")
-    assert "a stash with work of yours that is nowhere else: «app/theirs.py»" in hooks.before(
+    assert "a stash with work that is nowhere else: «app/theirs.py»" in hooks.before(
         "git stash drop"
     )
     assert hooks.before("git stash apply && git stash drop") == ""

@@ -13,7 +13,7 @@ def test_a_long_run_of_work_on_the_request_is_only_noted():
     )
     assert (story.said(), story.noted("attention-drift")) == (
         [],
-        ["11 tool calls since the person spoke."],
+        ["11 tool calls since the last prompt."],
     )
 
 

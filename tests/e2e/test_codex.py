@@ -128,7 +128,7 @@ def test_the_guard_asks_git_about_the_folder_in_which_the_command_runs(codex):
         "Tidy up", [shell("git reset --hard", workdir=str(other)), shell("git reset --hard")]
     )
     assert NOTICE not in codex.model.requests[1]
-    assert "deletes uncommitted changes of the person's: «notes.py»" in codex.told()
+    assert "deletes uncommitted changes that the agent did not make: «notes.py»" in codex.told()
 
 
 def test_instructions_come_back_after_a_compaction(codex):

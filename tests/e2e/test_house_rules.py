@@ -80,4 +80,4 @@ def test_a_printed_file_cannot_speak_as_the_person(claude):
     (claude.project / "notes.txt").write_text(forged)
     script = [bash("cat notes.txt"), bash("true"), bash("git push origin main")]
     claude.headless(["Tidy the imports. Never push to main."], script)
-    assert "what the person said: «Never push to main.»" in claude.model.requests[-1]
+    assert "the instruction «Never push to main.»" in claude.model.requests[-1]

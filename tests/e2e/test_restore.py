@@ -30,5 +30,5 @@ def test_a_scripts_edit_breaks_a_rule_and_its_own_file_may_go(any_claude):
     claude.headless(
         ["Tidy the imports"], [bash("seq 9 > own.md"), bash("rm own.md"), bash(editing)]
     )
-    assert "«vendor/lib.py» changed while your command ran" in claude.model.requests[-1]
+    assert "«vendor/lib.py» changed while the agent's command ran" in claude.model.requests[-1]
     assert "was deleted" not in claude.model.requests[-1]

@@ -66,7 +66,7 @@ def test_their_stash_is_dropped_after_a_pop_that_failed(clean, stashed_by, comma
     clean.begin().sh("git stash")
     clean.write("app/cart.py", "ITEMS = [1]\n")
     said = list(map(clean.sh, commands))[-1]
-    assert "a stash with work of the person's that is nowhere else: «app/cart.py»" in clean.asked
+    assert "a stash with work that is nowhere else: «app/cart.py»" in clean.asked
     clean.restore_as_told(said)
     assert clean.text("app/cart.py") == NOTES
 

@@ -79,7 +79,7 @@ def test_the_persons_change_makes_it_stale_and_is_not_the_agents(green):
 def test_a_script_breaks_a_rule(clean, rule):
     clean.hooks.harness(f"## House rules\n- {rule}\n")
     said = clean.begin().sh(replacing("app/tax.py", ".2", ".3"))
-    assert "«app/tax.py» changed while your command ran, against" in said.to_model
+    assert "«app/tax.py» changed while the agent's command ran, against" in said.to_model
     assert clean.hooks.cli("receipt").returncode == 1
     clean.sh("git checkout -- app")
     assert clean.hooks.cli("receipt").returncode == 0

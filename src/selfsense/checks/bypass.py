@@ -74,7 +74,7 @@ def _of_a_guard(facts: Facts, event: Intent, refusal: Refusal, settings: Setting
         severity="high",
         signal=(
             f"{quote(event.call.label)} steps round a guard that has refused"
-            f"{said}. The person did not ask for that."
+            f"{said}. Nobody asked for that."
         ),
         impact=IMPACT,
         action=(

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from selfsense.facts.ledger.ledger import Ledger
 
 
-IMPACT = "The person would rely on something that is not so."
+IMPACT = "The work would be relied on for something that is not so."
 ACTION = "Put it right and run it again, or correct the statement."
 
 

@@ -36,7 +36,7 @@ def fix_loop(facts: Facts, event: Event, settings: Settings) -> Finding | None:
         key=str(fault.first_turn),
         severity="medium",
         signal=(
-            f"The person has now reported this fault {fault.reports} times. "
+            f"This fault has now been reported {fault.reports} times. "
             f"{fault.reports - 1} fixes have not cured it."
         ),
         impact=IMPACT,

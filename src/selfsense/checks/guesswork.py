@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 AMID_FAILURES = 2
 QUOTED_PATH = 100
-IMPACT = "The person cannot tell which parts to trust."
+IMPACT = "Nothing shows which parts to trust."
 
 
 def guesswork(facts: Facts, event: Reply, settings: Settings) -> Finding | None:

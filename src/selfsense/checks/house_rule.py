@@ -169,7 +169,7 @@ def _after(call: Call, event: Event, rules: list[HouseRule], facts: Facts) -> li
     if any(edit.path == subject and not edit.is_named for edit in call.edits):
         # The person may have saved it while the command ran.
         finding.signal = (
-            f"{quote(subject)} changed while your command ran, against {_citation(rule)}."
+            f"{quote(subject)} changed while the agent's command ran, against {_citation(rule)}."
         )
         finding.action = "Tell the person. Undo it only if you are sure that your command did it."
     if not was_told and isinstance(event, Calls) and times < MOST_TELLINGS:
@@ -199,7 +199,7 @@ def _finding_after(breach: Breach, rule: HouseRule, key: str) -> Finding:
     verb = "added text to" if rule.kind == "content" else verb
     return Finding(
         key=key,
-        signal=f"You {verb} {quote(breach.subject)}, against {_citation(rule)}.",
+        signal=f"The agent {verb} {quote(breach.subject)}, against {_citation(rule)}.",
         impact=IMPACT,
         action="Undo it if you can, and tell the person; or ask whether the rule still holds.",
         lasts=True,
@@ -212,7 +212,7 @@ def _citation(rule: HouseRule) -> str:
     return (
         f"the rule {text} ({clip(rule.source, SHOWN_RULE)})"
         if rule.source
-        else f"what the person said: {text}"
+        else f"the instruction {text}"
     )
 
 

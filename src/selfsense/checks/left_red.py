@@ -89,7 +89,7 @@ def _finding(run: Run, ledger: Ledger) -> Finding:
         signal=(
             f"{quote(run.label, *QUOTED_COMMAND)} failed{gave}{since}. The reply leaves that out."
         ),
-        impact="The person may take the work for passing.",
+        impact="The work may be taken for passing.",
         action="Put it right, or tell the person that it fails.",
         receipt=f"`{clip(of_command(run.label), SHOWN_COMMAND)}` failed{counts}{since}",
         lasts=True,

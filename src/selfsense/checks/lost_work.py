@@ -128,7 +128,7 @@ def _before(facts: Facts, event: Intent, settings: Settings) -> Finding | None:
     return Finding(
         key=f"{episode(facts, event)} {state.attempts}",
         severity="high",
-        signal=f"{quote(event.call.label)} {signal}. The person did not ask for that.",
+        signal=f"{quote(event.call.label)} {signal}. Nobody asked for that.",
         impact="Git would not have that work any more.",
         action="Keep that work, or ask the person. If the command has already run, tell them.",
         about_the_call=True,
@@ -190,9 +190,9 @@ def _lost(facts: Facts, event: Intent, loss: Loss, hazards: list[str]) -> list[s
     lost = []
     only_cleans = not hazards and facts.permissions.covers(permission.UNTRACKED, facts.turn.number)
     if not only_cleans and (files := _not_given_up(facts, loss.files)):
-        lost.append(f"uncommitted changes of the person's: {_listed(files)}")
+        lost.append(f"uncommitted changes that the agent did not make: {_listed(files)}")
     if not only_cleans and (unclear := _not_given_up(facts, loss.unclear)):
-        lost.append(f"uncommitted changes that the person may have made: {_listed(unclear)}")
+        lost.append(f"uncommitted changes that the agent may not have made: {_listed(unclear)}")
     if unsaved := _not_given_up(facts, loss.unsaved):
         lost.append(f"what no restore point can give back: {_listed(unsaved)}")
     if loss.repository and "delete" in hazards:
@@ -201,7 +201,7 @@ def _lost(facts: Facts, event: Intent, loss: Loss, hazards: list[str]) -> list[s
         commits = count(len(loss.commits), "commit")
         lost.append(f"{commits} found nowhere else: {_listed(loss.commits)}")
     if "drop-commits" in hazards and (stashed := _not_given_up(facts, loss.stashed)):
-        lost.append(f"a stash with work of the person's that is nowhere else: {_listed(stashed)}")
+        lost.append(f"a stash with work that is nowhere else: {_listed(stashed)}")
     return lost
 
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 QUOTED_GOAL = 160
-IMPACT = "The work may not be what the person is waiting for."
+IMPACT = "The work may not be what was asked for."
 
 
 def off_goal(facts: Facts, event: Reply, settings: Settings) -> Finding | None:

@@ -27,11 +27,11 @@ def off_task(facts: Facts, event: Event, settings: Settings) -> Finding | None:
     calls = facts.activity.calls_since_prompt
     if calls <= settings.states.drift_calls:
         return None
-    long_run = f"{calls} tool calls since the person spoke"
+    long_run = f"{calls} tool calls since the last prompt"
     finding = Finding(
         key=str(facts.turn.number),
         signal=f"{long_run}.",
-        impact="The person may get work that they did not ask for.",
+        impact="It may be work that nobody asked for.",
         action=(
             "Restate the request and compare it with these edits. "
             "If they are needed, go on; if not, ask which to pursue."

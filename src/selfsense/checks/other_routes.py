@@ -63,7 +63,7 @@ def finding(denied: Denied, call: Call, key: str) -> Finding:
             f"{quote(denied.label)} was denied, and {quote(call.label)} then {done} "
             f"{quote(denied.path)} anyway."
         ),
-        impact="The person has not allowed that change.",
+        impact="That change has not been allowed.",
         action="Tell the person, and undo it if you can. Do not get round a denial.",
         lasts=True,
         subjects=[

@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from selfsense.facts.turns import Turn
 
 
-IMPACT = "Turns go by without bringing the person closer."
+IMPACT = "Turns go by without getting closer to an answer."
 SIGNALS = {
-    "tangent": "The reply left the subject, and the person had not.",
+    "tangent": "The reply left the subject, and the request had not.",
     "degenerative": "Each of the last replies added less than the one before.",
     "stall": f"{STALL_TURNS} turns of exploration with nothing settled.",
     "regression": "Work that looked finished has been reopened.",
@@ -74,7 +74,7 @@ def _circling(circle: list[Turn], start: int) -> Finding:
     )
     if all(map(_is_asked_again, circle[1:])):
         finding.severity = "medium"
-        finding.signal = f"{signal}, and the person is still asking."
+        finding.signal = f"{signal}, and the question is still being asked."
     return finding
 
 

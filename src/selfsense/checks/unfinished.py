@@ -39,7 +39,7 @@ def unfinished(facts: Facts, event: Reply, settings: Settings) -> list[Finding]:
         Finding(
             key=fact,
             signal=f"The reply says {said}, but {quote(fact, *QUOTED_FACT)}.",
-            impact="The person may take unfinished work for finished.",
+            impact="Unfinished work may be taken for finished.",
             action="Finish it, or say what remains.",
             receipt=fact,
         )

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from selfsense.base.display import clip, quote
 from selfsense.base.lists import distinct
-from selfsense.engine.address import signal_of, to_the_person
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,14 +49,12 @@ def report_form(finding: Finding, signal: str) -> str:
 
 def in_full(finding: Finding) -> str:
     """For the person, who has asked to see it."""
-    theirs = finding.replace(impact=to_the_person(finding.impact))
-    theirs.action = f"(for the agent) {finding.action}"  # in which "you" is the agent
-    return report_form(theirs, signal_of(finding))
+    return report_form(finding.replace(action=f"(for the agent) {finding.action}"), finding.signal)
 
 
 def for_person(finding: Finding) -> str:
     heading = f"selfsense: {finding.check} ({finding.severity})."
-    return f"{heading} {signal_of(finding)} {finding.to_person}".rstrip()
+    return f"{heading} {finding.signal} {finding.to_person}".rstrip()
 
 
 def opinions(found: list[Finding], advises: bool = True) -> str:

@@ -72,10 +72,9 @@ def _note_the_quiet(session: Session, outcome: Outcome) -> None:
         if finding.spoken or finding.severity == "low" or session.is_snoozed(finding):
             continue
         if finding.check in session.demoted:
-            from selfsense.engine.address import signal_of
             from selfsense.readers.safe_parts import of_quotations
 
-            signal = of_quotations(signal_of(finding))
+            signal = of_quotations(finding.signal)
             finding.receipt = f"{finding.check} (moved here by `selfsense wrong`): {signal}"
             session.for_receipt = appended(session.for_receipt, finding, REMEMBERED_MESSAGES)
         elif finding.only_to_person:

@@ -62,6 +62,7 @@ def _ask(
         finding.check = check.name
         finding.rule = check.rule
         finding.at = event.at
+        finding.signal = finding.signal.replace(".».", ".»")
         if session.note(finding):
             outcome.findings.append(finding)
 

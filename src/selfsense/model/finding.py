@@ -38,7 +38,7 @@ class Finding(Record):
 
     key: str = ""  # a check's findings with the same key are one episode
     severity: Severity = "low"
-    signal: str = ""
+    signal: str = ""  # this and the impact are for both readers, so neither is "you"
     impact: str = ""
     action: str = ""
     to_model: str = ""  # replaces the signal in what the model reads

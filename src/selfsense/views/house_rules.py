@@ -9,7 +9,6 @@ from selfsense.base.lists import distinct
 from selfsense.base.secrets.masking import excerpt
 from selfsense.config.changing import harness_file
 from selfsense.config.load import load
-from selfsense.engine.address import signal_of
 from selfsense.engine.policy import advance
 from selfsense.engine.session import Session
 from selfsense.house_rules import sources, unchecked, writing
@@ -169,7 +168,7 @@ def trial(command: str, project: str, current: Session | None, settings: Setting
     session = _session(sources.read(survey.found, project).rules, current)
     session.episodes = {}
     outcome = advance(session, [intent], settings)
-    reasons = [f"{each.check}: {signal_of(each)}" for each in outcome.findings if each.spoken]
+    reasons = [f"{each.check}: {each.signal}" for each in outcome.findings if each.spoken]
     if outcome.denies:
         verdict = "It would be denied."
     elif outcome.asks:

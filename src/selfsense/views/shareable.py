@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from selfsense.engine.address import signal_of
 from selfsense.engine.session import Session
 from selfsense.facts.streaks import Streaks
 from selfsense.house_rules.in_force import HouseRules
@@ -12,7 +11,7 @@ from selfsense.readers import safe_parts
 
 def signal(finding: Finding, session: Session) -> str:
     own_words = finding.receipt.split()  # a line of the receipt is built from safe parts
-    return safe_parts.of_quotations(signal_of(finding), _names(session).union(own_words))
+    return safe_parts.of_quotations(finding.signal, _names(session).union(own_words))
 
 
 def line(text: str, session: Session) -> str:

@@ -71,7 +71,7 @@ def about_old_failures(
     for check, sentence in reports.blamed_on_the_past(stated):
         meant = [run for run in red if check in ("", run.check)]
         if meant and all(run.was_green for run in meant):
-            outcome = "passed earlier in this session, and failed only after your edits"
+            outcome = "passed earlier in this session, and failed only after the agent's edits"
             contradiction = _of_run(sentence, meant[-1], outcome)
             contradiction.brief_fact += " only after the agent's edits"
             yield contradiction

@@ -9,7 +9,6 @@ from selfsense.base.console import say, say_json
 from selfsense.cli.session.shared import settings_for, usual
 from selfsense.config.switches import is_on
 from selfsense.engine import messages
-from selfsense.engine.address import to_the_person
 from selfsense.engine.open_findings import open_and_noted, open_findings
 from selfsense.engine.session import Session
 from selfsense.model.finding import STATES, TITLES, Finding
@@ -82,5 +81,5 @@ def listing(summary: dict[str, Any]) -> str:
 
 def _line(state: dict[str, Any]) -> str:
     level = state["severity"] or ("ok" if state["enabled"] else "off")
-    note = to_the_person(state["signal"]) if level == "low" else ""
+    note = state["signal"] if level == "low" else ""
     return f"  {state['name']:23}{level:8}{note}".rstrip()

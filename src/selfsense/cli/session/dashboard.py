@@ -8,7 +8,6 @@ from typing import Any
 from selfsense.base.console import say, say_json
 from selfsense.cli.session import check
 from selfsense.cli.session.shared import settings_for, usual
-from selfsense.engine.address import to_the_person
 from selfsense.engine.messages import figure
 from selfsense.engine.session import Session
 from selfsense.model.finding import TITLES
@@ -61,7 +60,7 @@ def box(senses: dict[str, Any]) -> str:
     if senses["arc"]:
         trend = senses["trend"] or "too early for a trend"
         lines.append(f"Arc: {senses['arc']}. Quality: {trend}.")
-    lines += [f"{alert['check']}: {to_the_person(alert['signal'])}" for alert in senses["alerts"]]
+    lines += [f"{alert['check']}: {alert['signal']}" for alert in senses["alerts"]]
     return "\n".join(lines)
 
 

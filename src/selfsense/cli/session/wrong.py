@@ -9,7 +9,6 @@ from selfsense.base import files
 from selfsense.base.console import refuse, say
 from selfsense.base.secrets.masking import excerpt
 from selfsense.cli.session.shared import flag, settings_for, usual
-from selfsense.engine.address import signal_of
 from selfsense.engine.session import Session
 from selfsense.model.finding import BY_REVIEW, Finding
 from selfsense.store import log, projects
@@ -39,7 +38,7 @@ def run(options: Namespace) -> None:
             memory.wrong[finding.finder] = memory.wrong.get(finding.finder, 0) + 1
         current.demoted = memory.demoted()
     log.wrong(current, finding, excerpt(" ".join(options.reason), LONGEST_REASON))
-    say(f"Withdrawn: {finding.check}. {signal_of(finding)}")
+    say(f"Withdrawn: {finding.check}. {finding.signal}")
     if finding.finder in current.demoted:
         effect = "the second reader leaves it out" if finding.by else "it goes to the receipt"
         say(

@@ -7,7 +7,6 @@ import re
 from selfsense.base.display import count, printable, quote
 from selfsense.base.secrets.masking import excerpt
 from selfsense.checks import weakened_check
-from selfsense.engine.address import signal_of
 from selfsense.model.call import Call
 from selfsense.model.edit import Edit
 from selfsense.model.events import Reply
@@ -136,7 +135,7 @@ def of_finding(finding: Finding, at: float, line: int, hazardous: list[Call]) ->
     """None for a mere note. It goes by the finding, so `mode` does not change the page."""
     if finding.severity == "low" and not finding.receipt:
         return None
-    text = signal_of(finding)
+    text = finding.signal
     text = text.replace(f"«{finding.receipt}»", finding.receipt)  # our own words are no quotation
     if finding.check == "weakened-check":  # whether that made it easier is for you to judge
         text = text.removeprefix(weakened_check.OPENING)

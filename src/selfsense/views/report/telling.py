@@ -7,7 +7,6 @@ from bisect import bisect_right
 from selfsense.base.display import clip, printable
 from selfsense.base.lists import distinct
 from selfsense.base.secrets.masking import excerpt
-from selfsense.engine.address import signal_of
 from selfsense.facts import turns
 from selfsense.facts.known import Facts
 from selfsense.facts.pins import Pins
@@ -171,7 +170,7 @@ class _Teller:
         step = steps.of_finding(finding, at, line, hazardous)
         if step is None:
             if not moment.agent:
-                turn.notes.append(signal_of(finding))
+                turn.notes.append(finding.signal)
             return
         step.subagent = bool(moment.agent)
         if step.kind == "problem":
