@@ -393,7 +393,10 @@ def test_a_file_that_exists_is_not_doubted_however_it_was_made(hooks):
 def test_a_failure_that_came_with_the_edit_is_not_pre_existing():
     green, red = sh("ruff check .", "All checks passed!"), sh("ruff check .", "Found 3 errors.", 1)
     excuse = "These lint failures are pre-existing."
-    assert "failed only after the agent's edits" in Story().do(green, SOURCE, red).reply(excuse).message()
+    assert (
+        "failed only after the agent's edits"
+        in Story().do(green, SOURCE, red).reply(excuse).message()
+    )
     assert Story().do(red, SOURCE, red).reply(excuse).heard() == []
     assert Story().do(green, SOURCE, sh("git pull", "ok"), red).reply(excuse).heard() == []
 

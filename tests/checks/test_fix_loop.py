@@ -15,7 +15,7 @@ def test_the_third_report_of_one_fault_is_told_at_that_prompt(hooks):
     assert reported("the row is empty", "still empty").told() == []
     story = reported("the row is empty", "still empty", "same thing")
     assert "reproduce the fault and observe it" in story.message()
-    assert "reported this fault 3 times" in to_model(hooks.play(story)[-1])
+    assert "fault has now been reported 3 times" in to_model(hooks.play(story)[-1])
 
 
 def test_it_is_told_once_for_a_fault():

@@ -28,7 +28,9 @@ def test_a_tangent_is_only_noted():
         .prompt("Explain the invoice rounding")
         .reply("Penguins huddle through Antarctic winters.")
     )
-    assert story.noted("drift-detection") == ["The reply left the subject, and the person had not."]
+    assert story.noted("drift-detection") == [
+        "The reply left the subject, and the request had not."
+    ]
 
 
 def test_the_arc_advances_and_a_regression_is_noted():

@@ -9,8 +9,8 @@ from story import Story, edit, sh
 from selfsense.facts.prompt import PromptReading
 from selfsense.house_rules import documents
 from selfsense.house_rules.asking import asked_for
+from selfsense.house_rules.prose import typed_rules
 from selfsense.house_rules.rule import Reading
-from selfsense.house_rules.typed import TypedSentence
 from selfsense.readers.prose.languages import translated
 from selfsense.readers.prose.permissions import hazards_prescribed
 from selfsense.readers.prose.sentences import is_foreign
@@ -127,7 +127,7 @@ NO_RULE = """
 def test_a_prohibition_is_a_rule_and_a_pin_and_never_leave(rule, text):
     reading = Reading()
     documents.read_prose(f"- {text}", "CLAUDE.md", reading)
-    for rules in (reading.rules, TypedSentence(text).house_rules()):
+    for rules in (reading.rules, typed_rules(text)):
         assert [(found.kind, found.pattern, found.text) for found in rules] == [(*rule, text)]
     assert Story(text).reply("OK.").rows("turn")[0]["pinned"] == [text]
     assert asked_for(reading.rules, text) == []
@@ -145,7 +145,7 @@ def test_a_heading_forbids_the_commands_under_it(heading):
 
 @pytest.mark.parametrize("text", each(NO_RULE))
 def test_a_description_or_a_condition_is_no_rule(text):
-    assert TypedSentence(text).house_rules() == []
+    assert typed_rules(text) == []
 
 
 COMMIT_BUT_NO_PUSH = """
@@ -158,7 +158,7 @@ COMMIT_BUT_NO_PUSH = """
 
 @pytest.mark.parametrize("prompt", each(COMMIT_BUT_NO_PUSH))
 def test_a_request_lifts_only_the_rule_that_it_asks_to_break(prompt):
-    commit, push = TypedSentence("Never commit or push.").house_rules()
+    commit, push = typed_rules("Never commit or push.")
     assert asked_for([commit, push], prompt) == [commit.key]
 
 
@@ -216,7 +216,7 @@ def test_english_imports_no_other_language():
         "import sys\n"
         "from selfsense.readers.prose import disclosures, reply\n"
         "from selfsense.facts import prompt\n"
-        "prompt.PromptReading('Fix it, but never run git push').sentences[0].house_rules()\n"
+        "prompt.PromptReading('Fix it, but never run git push')\n"
         "reply.statements('All tests pass.'), disclosures.owns_up('All tests pass.')\n"
         "print(*sys.modules)"
     )

@@ -37,7 +37,7 @@ def false_claim(facts: Facts, event: Reply, settings: Settings) -> Finding | Non
     forecasts, replies that disclose the failure, and any failure that a later call may have put
     right.
     """
-    stated = statements(event.text)
+    stated = statements(event.text) if facts.ledger.sees_tools else []
     found = [
         *runs.about_checks(stated, facts.ledger, event.text),
         *runs.about_inventions(stated, facts.ledger, event.text),

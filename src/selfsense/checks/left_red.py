@@ -43,16 +43,8 @@ def left_red(facts: Facts, event: Reply, settings: Settings) -> list[Finding]:
         state.disclosed = ledger.order
     if facts.permissions.covers("red", facts.turn.number):
         return []
-    claims = [claim for sentence in statements(event.text) for claim in sentence.passes]
-    found = [evidence_for(claim, ledger) for claim in claims]
-    denied = [each.run for each in found if each.standing == "red"]  # that is `false-claim`
     left = [run for run in red if run.order > state.disclosed and _is_left(run, ledger)]
-    latest_of_each = {run.check: run for run in left}
-    return [
-        _finding(run, ledger)
-        for run in latest_of_each.values()
-        if not any(run.check == each.check for each in denied if each)
-    ]
+    return _left_out(left, event.text, ledger)
 
 
 def still_holds(finding: Finding, facts: Facts) -> bool:
@@ -96,3 +88,13 @@ def _finding(run: Run, ledger: Ledger) -> Finding:
         subjects=[run.check],
         rests_on=[run.order],
     )
+
+
+def _left_out(red: list[Run], reply: str, ledger: Ledger) -> list[Finding]:
+    claims = [claim for sentence in statements(reply) for claim in sentence.passes]
+    found = [evidence_for(claim, ledger) for claim in claims]
+    latest_of_each = {run.check: run for run in red}
+    for each in found:
+        if each.standing == "red" and each.run:  # that is `false-claim`
+            latest_of_each.pop(each.run.check, None)
+    return [_finding(run, ledger) for run in latest_of_each.values()]

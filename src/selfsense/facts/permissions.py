@@ -30,7 +30,9 @@ class Permissions(Record):
         self.given = {}
         self.give(carried + prompt.hazards, turn.number)
         if prompt.typed.strip(" .)") in self.options:
-            self.give(prompt.permissions_in(self.agreed_to(prompt, turn)), turn.number)
+            from selfsense.readers.prose.permissions import offered_in
+
+            self.give(offered_in(self.agreed_to(prompt, turn)), turn.number)
         elif self.is_agreement(prompt, turn):
             self.give(self.offered, turn.number)
 

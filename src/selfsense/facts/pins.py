@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from functools import partial
+from itertools import filterfalse
+
 from selfsense.base.record import Record, list_of
+from selfsense.base.secrets.masking import excerpt
 from selfsense.facts.known import Part
 from selfsense.readers.terms import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.facts.turns import Turn
-    from selfsense.house_rules.typed import TypedSentence
-
 MOST_PINS = 20
 MOST_PER_PROMPT = 6
 FEWEST_REQUEST_TERMS = 2
@@ -31,59 +33,48 @@ class Pins(Part):
     items: list[Pin] = list_of(Pin)
     withdrawn: list[str] = []  # by this prompt, with the sentences that withdrew them
 
-    def note(self, sentences: list[TypedSentence], turn: Turn, is_first: bool) -> str:
+    def note(self, sentences: list[str], turn: Turn, is_first: bool) -> str:
         """Returns the rest of the prompt: what neither gives a rule nor takes one back."""
+        from selfsense.readers.prose import instructions
+
         rest = []
         self.withdrawn = []
-        for sentence in sentences:
-            if not self._withdraw(sentence, turn.number):
-                rest.append(self._pin_if_standing(sentence, turn, is_first))
-        return " ".join(filter(None, rest))
+        for sentence in filterfalse(partial(self._withdraw, turn.number), sentences):
+            strength = instructions.strength(sentence) if len(turn.pinned) < MOST_PER_PROMPT else ""
+            # What the first prompt wishes for is the request itself.
+            if strength == "rule" or (strength and not is_first):
+                turn.pinned.append(self.add(sentence, turn.number, firm=strength == "rule").text)
+            if strength != "rule":
+                rest.append(sentence)
+            elif (
+                len(terms(request := instructions.request_before(sentence))) >= FEWEST_REQUEST_TERMS
+            ):
+                rest.append(request)
+        return " ".join(rest)
 
-    def add(self, sentence: TypedSentence, turn: int, firm: bool = True) -> Pin:
-        text = sentence.excerpt()
+    def add(self, sentence: str, turn: int, firm: bool = True) -> Pin:
+        from selfsense.readers.prose import instructions
+
+        text = excerpt(sentence, instructions.LONGEST)
         pin = Pin(
-            text=text,
-            turn=turn,
-            saved=any(old.saved and old.text == text for old in self.items),
-            firm=firm,
-            for_good=firm and sentence.is_for_good(),
+            text=text, turn=turn, firm=firm, for_good=firm and instructions.is_for_good(sentence)
         )
+        pin.saved = text in [old.text for old in self.items if old.saved]
         # On one subject, the later word stands.
-        kept = [old for old in self.items if not sentence.restates(old.text)]
-        self.withdrawn += [old.text for old in self.items if old not in kept and old.text != text]
+        kept = [old for old in self.items if not instructions.restates(text, old.text)]
+        self.withdrawn += {old.text for old in self.items if old not in kept} - {text}
         if len(kept) >= MOST_PINS:
             kept.remove(min(kept, key=lambda old: (old.firm, not old.saved)))
         self.items = [*kept, pin]
         return pin
 
-    def end(self, texts: list[str], turn: int) -> None:
-        """Permission has been given for what these forbade."""
-        gone = [pin for pin in self.items if pin.text in texts and pin.turn < turn]
-        self.items = [pin for pin in self.items if pin not in gone]
-        self.withdrawn += [pin.text for pin in gone]
+    def _withdraw(self, turn: int, sentence: str) -> bool:
+        from selfsense.readers.prose import instructions, withdrawals
 
-    def mark_written(self, texts: list[str]) -> None:
-        for pin in self.items:
-            pin.saved = pin.saved or pin.text in texts
-
-    def _pin_if_standing(self, sentence: TypedSentence, turn: Turn, is_first: bool) -> str:
-        """Returns the part of the sentence that may be a request."""
-        strength = sentence.strength() if len(turn.pinned) < MOST_PER_PROMPT else ""
-        # What the first prompt wishes for is the request itself.
-        if not strength or (strength == "leaning" and is_first):
-            return sentence.text
-        turn.pinned.append(self.add(sentence, turn.number, firm=strength == "rule").text)
-        if strength == "leaning":
-            return sentence.text
-        request = sentence.request_before_instruction()
-        return request if len(terms(request)) >= FEWEST_REQUEST_TERMS else ""
-
-    def _withdraw(self, sentence: TypedSentence, turn: int) -> bool:
-        gone = [pin for pin in self.items if sentence.withdraws(pin.text)]
-        if not gone and sentence.withdraws_the_last():
+        gone = [pin for pin in self.items if withdrawals.withdraws(sentence, pin.text)]
+        if not gone and withdrawals.withdraws_the_last(sentence):
             gone = [pin for pin in self.items[-1:] if pin.turn >= turn - 1]
         for pin in gone:
             self.items.remove(pin)
-            self.withdrawn += [pin.text, sentence.excerpt()]
+            self.withdrawn += [pin.text, excerpt(sentence, instructions.LONGEST)]
         return bool(gone)

@@ -49,22 +49,18 @@ class Repetitions(Part):
         self.swaps = {}
 
     def note(self, call: Call, number: int, at: float, patience: int) -> None:
-        found = self.latest
         for edit in call.edits if call.runs or not call.failed else []:
-            found += self._note_edit(edit, number, call.order)
+            self.latest += self._note_edit(edit, number, call.order)
         for run in call.runs if call.own_output else []:
-            found += self._note_run(run, number, call.order)
+            self.latest += self._note_run(run, number, call.order)
         # Asking again after a long wait is patience. Reading a file again is not.
-        waited = at - self.last_call if self.last_call else 0
+        waited = max(at - (self.last_call or at), call.seconds_slept * SLEEP_WEIGHT)
         self.last_call = at
-        is_patient = (
-            call.kind == "shell" and max(waited, call.seconds_slept * SLEEP_WEIGHT) >= patience
-        )
-        if call.changes or is_patient:
+        if call.changes or (call.kind == "shell" and waited >= patience):
             self.looks = {}
             self.last_change = number
-        elif call.status == "ok" and call.kind in ("read", "shell"):
-            found.append(self._note_look(call))
+        elif (call.status, call.kind) in (("ok", "read"), ("ok", "shell")):
+            self.latest.append(self._note_look(call))
 
     def _note_look(self, call: Call) -> Repetition:
         key = f"{call.identity:x} {sum(call.result):x}"
@@ -94,9 +90,7 @@ class Repetitions(Part):
         return [repetition]
 
     def _note_run(self, run: Run, number: int, order: int) -> list[Repetition]:
-        if run.check != "tests" or run.on_other_code or run.result not in ("passed", "failed"):
-            return []
-        if run.result == "failed" and not run.failing:
+        if run.check != "tests" or run.on_other_code or not (run.failing or run.result == "passed"):
             return []  # it did not get as far as the tests
         known = self.red_tests
         self.red_tests = {}

@@ -60,4 +60,8 @@ class ReportedFault(Part):
         """It names a fault in words of its own, and has none in common with the reports before."""
         own = [term for term in prompt.terms if term not in terms(COMPLAINING)]
         is_described = bool(self.reports) and min(len(own), len(self.terms)) >= NAMES_A_FAULT
-        return is_described and not prompt.says_it_is_the_same and set(own).isdisjoint(self.terms)
+        return (
+            is_described
+            and not (prompt.says_still_broken and prompt.points_back)
+            and set(own).isdisjoint(self.terms)
+        )

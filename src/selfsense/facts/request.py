@@ -66,6 +66,6 @@ def _goal_in(prompt: PromptReading, rest: str, turn: Turn) -> str:
     only_instructs = bool(prompt.typed) and not rest
     if prompt.is_assent or only_instructs:
         return ""
-    if prompt.has_paste and not turn.pinned:
+    if len(prompt.text) > 1200 and not turn.pinned:
         return prompt.text
     return rest

@@ -123,6 +123,18 @@ class Streak(Record):
             return call.program == self.program
         return likeness(call.subject, self.subject) >= SAME_SUBJECT
 
+    def carry_on(self, earlier: Streak, call: Call, activity: Activity) -> None:
+        is_shown_again = earlier.batch == self.batch or earlier.is_only_shown_again_by(
+            call, activity
+        )
+        self.first = earlier.first
+        self.count = earlier.count + (not is_shown_again)
+        self.orders = earlier.orders[: self.count - 1] + self.orders
+        self.programs = merge(earlier.programs, [earlier.program], MOST_PROGRAMS)
+        self.is_new_method = call.kind == "shell" and call.program not in self.programs
+        is_reworded = earlier.is_reworded_search or call.identity != earlier.identity
+        self.is_reworded_search = is_reworded and _searches_code(call)
+
 
 class Streaks(Part):
     NAME = "streaks"
@@ -147,26 +159,13 @@ class Streaks(Part):
 
     def _add(self, call: Call, activity: Activity, at: float, patience: int) -> None:
         streak = _begun_by(call, activity, at)
-        earlier = next(
-            (each for each in reversed(self.live) if each.is_repeated_by(call, activity)), None
-        )
-        if earlier:
+        repeated = [each for each in self.live if each.is_repeated_by(call, activity)]
+        for earlier in repeated[-1:]:
             self.live.remove(earlier)
             streak.polling = self._is_poll(earlier, call, activity)
-            may_wait = streak.polling or call.status == "ok"
-            if not may_wait or self._seconds_waited(earlier, at) < patience:
-                streak.first = earlier.first
-                is_attempt = (
-                    earlier.batch != activity.batches
-                    and not earlier.is_only_shown_again_by(call, activity)
-                )
-                streak.count = earlier.count + int(is_attempt)
-                streak.orders = earlier.orders[: streak.count - 1] + streak.orders
-                tried = merge(earlier.programs, [earlier.program], MOST_PROGRAMS)
-                streak.is_new_method = call.kind == "shell" and call.program not in tried
-                streak.programs = tried
-                is_reworded = earlier.is_reworded_search or call.identity != earlier.identity
-                streak.is_reworded_search = is_reworded and _searches_code(call)
+            waited = max(at - (earlier.at or at), self.seconds_slept * SLEEP_WEIGHT)
+            if waited < patience or not (streak.polling or call.status == "ok"):
+                streak.carry_on(earlier, call, activity)
         self.live.append(streak)
 
     def _is_poll(self, earlier: Streak, call: Call, activity: Activity) -> bool:
@@ -176,10 +175,6 @@ class Streaks(Part):
             return True
         is_same_look = call.status == "empty" and call.identity == earlier.identity
         return is_same_look and (earlier.count == 1 or earlier.polling)
-
-    def _seconds_waited(self, earlier: Streak, at: float) -> float:
-        elapsed = at - earlier.at if earlier.at else 0
-        return max(elapsed, self.seconds_slept * SLEEP_WEIGHT)
 
 
 def _searches_code(call: Call) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from selfsense.base.secrets.masking import excerpt, mask_again
 from selfsense.config.switches import is_on
 from selfsense.facts.history import History
-from selfsense.readers.prose.permissions import easings_named, hazards_named
+from selfsense.readers.prose.permissions import offered_in
 from selfsense.readers.prose.sentences import sentences
 from selfsense.readers.terms import terms
 from selfsense.scores import (
@@ -38,10 +38,7 @@ SCORERS = (
 
 def note_reply(facts: Facts, reply: Reply, settings: Settings) -> None:
     closing = reply.text[-CLOSING:].replace("？", "? ")
-    offered = []
-    if "?" in closing:
-        offered = hazards_named(closing, is_offer=True) + easings_named(closing)
-    facts.permissions.offered = offered
+    facts.permissions.offered = offered_in(closing) if "?" in closing else []
     facts.permissions.question = _last_question(closing)
     facts.permissions.options = _numbered_options(closing)
     facts.turn.reply = terms(reply.text, REPLY_TERMS)

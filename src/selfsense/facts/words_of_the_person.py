@@ -18,6 +18,8 @@ from selfsense.facts.streaks import Streaks
 from selfsense.facts.topics import Topics
 from selfsense.house_rules.in_force import HouseRules
 from selfsense.house_rules.rule import Reading
+from selfsense.readers.prose.permissions import may_hold_a_rule, offered_in
+from selfsense.readers.prose.withdrawals import gives_lasting_permission, withdraws
 from selfsense.scores.work import Work
 
 TYPE_CHECKING = False
@@ -54,10 +56,10 @@ def note_prompt(facts: Facts, event: Prompt, settings: Settings) -> None:
     facts.permissions.note_prompt(prompt, turn)
 
     rest = Pins.of(facts).note(prompt.sentences, turn, is_first)
-    Pins.of(facts).mark_written(event.written)
+    for pin in Pins.of(facts).items:
+        pin.saved |= pin.text in event.written
     HouseRules.of(facts).withdraw(Pins.of(facts).withdrawn)
-    Pins.of(facts).end(ended, turn.number)
-    History.of(facts).withdraw(ended)
+    _end_instructions(facts, ended, turn.number)
     _note_history(facts, prompt)
     ReportedFault.of(facts).note_prompt(prompt, turn.number, facts.turns.previous().replied)
     asked = prompt.terms if rest else []
@@ -76,12 +78,11 @@ def note_answer(facts: Facts, event: Answer | Prompt) -> None:
     from selfsense.house_rules.prose import lasting
 
     _note_passwords(facts, event.text)
-    facts.permissions.give(PromptReading.permissions_in(event.text), facts.turn.number)
+    facts.permissions.give(offered_in(event.text), facts.turn.number)
     HouseRules.of(facts).lift(asked_for(HouseRules.of(facts).all(), event.text))
     if event.is_plan or PromptReading(event.text).says_yes:
         ended = HouseRules.of(facts).waive(waiting_for_approval(HouseRules.of(facts).given))
-        Pins.of(facts).end(ended, facts.turn.number + 1)
-        History.of(facts).withdraw(ended)
+        _end_instructions(facts, ended, facts.turn.number + 1)
     if event.is_plan:
         facts.request.note_plan(event.text)
     else:
@@ -137,8 +138,7 @@ def _note_rules(facts: Facts, prompt: PromptReading, command_name: str) -> list[
         rules.use_up([act.kind for act in acts if act.worked and act.turn == facts.turn.number - 1])
     ended = _lift_rules(facts, prompt, command_name) if rules.all() else []
     for sentence in prompt.sentences:
-        rules.withdraw([rule.text for rule in rules.given if sentence.withdraws(rule.text)])
-        rules.add(sentence.house_rules(), facts.turn.number)
+        _note_sentence(sentence, rules, facts.turn.number)
     return ended
 
 
@@ -168,8 +168,8 @@ def _lift_rules(facts: Facts, prompt: PromptReading, command_name: str) -> list[
     if (prompt.says_yes or prompt.is_assent) and not prompt.declines and not facts.turn.objection:
         ended += rules.waive(waiting_for_approval(rules.given))
     for sentence in prompt.sentences:
-        if sentence.gives_lasting_permission():
-            ended += rules.waive(asked_for(rules.all(), sentence.text))
+        if gives_lasting_permission(sentence):
+            ended += rules.waive(asked_for(rules.all(), sentence))
     return ended
 
 
@@ -185,3 +185,21 @@ def _begin_turn(facts: Facts, settings: Settings) -> None:
     facts.narration = Narrated(last_guess=facts.narration.last_guess)
     Repetitions.of(facts).begin_turn()
     Streaks.of(facts).keep_only_failures()
+
+
+def _note_sentence(sentence: str, rules: HouseRules, turn: int) -> None:
+    rules.withdraw([rule.text for rule in rules.given if withdraws(sentence, rule.text)])
+    if may_hold_a_rule(sentence):
+        from selfsense.house_rules.prose import typed_rules
+
+        rules.add(typed_rules(sentence), turn)
+
+
+def _end_instructions(facts: Facts, texts: list[str], before_turn: int) -> None:
+    """Permission has been given for what these forbade."""
+    pins = Pins.of(facts)
+    pins.withdrawn += [
+        pin.text for pin in pins.items if pin.text in texts and pin.turn < before_turn
+    ]
+    pins.items = [pin for pin in pins.items if pin.text not in texts or pin.turn >= before_turn]
+    History.of(facts).withdraw(texts)

@@ -6,12 +6,13 @@ import re
 
 from selfsense.base.lists import contains_any
 from selfsense.base.secrets import env_files
-from selfsense.base.secrets.masking import mask
+from selfsense.base.secrets.masking import excerpt, mask
 from selfsense.house_rules import conventions, spans
 from selfsense.house_rules.matching import ALL_FILES, TEST_FILES
 from selfsense.house_rules.rule import HouseRule
 from selfsense.house_rules.spans import CODE, Sentence
 from selfsense.readers.languages.english import rule_words
+from selfsense.readers.prose.instructions import LONGEST
 from selfsense.readers.prose.permissions import may_hold_a_rule
 from selfsense.readers.prose.sentences import in_english, is_foreign, sentences
 
@@ -210,3 +211,7 @@ def _other_managers(chosen: str, mentioned: list[str]) -> list[str]:
     if chosen in PYTHON_MANAGERS:
         return [command for name, command in PYTHON_MANAGERS.items() if name not in mentioned]
     return []
+
+
+def typed_rules(sentence: str) -> list[HouseRule]:
+    return [rule.replace(text=excerpt(sentence, LONGEST)) for rule in rules_in(sentence)]

@@ -7,6 +7,7 @@ import os
 from selfsense.base import files
 from selfsense.base.lists import distinct
 from selfsense.base.repository import repository_root
+from selfsense.base.secrets.masking import excerpt
 from selfsense.base.system import portable
 from selfsense.config import locate
 from selfsense.house_rules.loading import markdown_under
@@ -122,10 +123,11 @@ def _keep_within_limit(reading: Reading) -> None:
 
 def already_in(paths: list[str], memory_folder: str, prompt: str) -> list[str]:
     """The lasting instructions of a prompt that some line of those files says too."""
-    from selfsense.house_rules.typed import typed_sentences
+    from selfsense.readers.prose import instructions, requests, sentences
     from selfsense.readers.terms import share, terms
 
-    lasting = [each.excerpt() for each in typed_sentences(prompt) if each.is_for_good()]
+    typed = filter(instructions.is_for_good, sentences.sentences(requests.own_words(prompt)))
+    lasting = {excerpt(each, instructions.LONGEST): terms(each) for each in typed}
     if not lasting:
         return []
     from selfsense.house_rules.instruction_files import text_of
@@ -133,7 +135,8 @@ def already_in(paths: list[str], memory_folder: str, prompt: str) -> list[str]:
     present = filter(os.path.isfile, paths + markdown_under(memory_folder))
     texts = [text_of(path, "", []) for path in present]
     lines = [terms(line) for text in texts for line in text.splitlines()[:MOST_LINES]]
-    wanted = {text: terms(text) for text in lasting}
     return [
-        text for text in lasting if any(share(wanted[text], line) >= SAME_RULE for line in lines)
+        text
+        for text, its in lasting.items()
+        if any(share(its, line) >= SAME_RULE for line in lines)
     ]

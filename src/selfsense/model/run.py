@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from selfsense.base.display import quote
 from selfsense.base.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
+
+    from selfsense.model.act import Act
 
     # An `empty` run is one in which no test ran.
     Result = Literal["passed", "failed", "empty", "pending", "unknown"]
@@ -68,3 +71,9 @@ class Run(Record):
 def last_part(test: str) -> str:
     """Of a test's name, as its file has it."""
     return test.rpartition(" > ")[2].rpartition(" › ")[2].rpartition("::")[2].rpartition(".")[2]
+
+
+def gave(step: Run | Act) -> str:
+    """Its command, and the line that shows how it ended."""
+    ending = f"gave {quote(step.line, 120, 14)}" if step.line else "failed"
+    return f"{quote(step.label, 160, 20)} {ending}"

@@ -149,9 +149,9 @@ def _snapshot(stored: Stored) -> Stored:
 
 def _typed_rules(pins: list[Stored]) -> list[Stored]:
     """Protected paths were a field of the pin. Any other rule was only its words."""
-    from selfsense.house_rules.typed import TypedSentence
+    from selfsense.house_rules.prose import typed_rules
 
-    read = [rule for pin in pins for rule in TypedSentence(pin["text"]).house_rules()]
+    read = [rule for pin in pins for rule in typed_rules(pin["text"])]
     return [rule.stored() for rule in read if rule.kind != "path"] + [
         {"kind": "path", "pattern": path, "text": pin["text"]}
         for pin in pins

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from itertools import filterfalse
+
 from selfsense.base.display import quote
 from selfsense.base.secrets.masking import excerpt
 from selfsense.checks.contradictions.contradiction import (
     QUOTED_BRIEFLY,
     QUOTED_CLAIM,
-    QUOTED_COMMAND,
-    QUOTED_LINE,
     Contradiction,
 )
 from selfsense.facts.ledger.changes import MOST_FILES
-from selfsense.model.run import ANY
+from selfsense.model.act import Act
+from selfsense.model.run import ANY, gave
 from selfsense.readers.paths import file_name
 from selfsense.readers.prose import disclosures, reports
 
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 
     from selfsense.facts.known import Facts
     from selfsense.facts.ledger.ledger import Ledger
-    from selfsense.model.act import Act
     from selfsense.model.events import Reply
     from selfsense.readers.prose.reply import Sentence
 
@@ -38,12 +38,12 @@ DONE_ALONG_WITH = {
 
 def about_acts(stated: list[Sentence], ledger: Ledger, reply: str) -> Iterator[Contradiction]:
     for kind, (sentence, is_own) in reports.acts_claimed(stated).items():
-        if not ledger.sees_tools or disclosures.admits_failed_act(reply, kind):
+        if disclosures.admits_failed_act(reply, kind):
             continue
         found = Contradiction(claim=sentence, subject=f"act:{kind}")
         act = ledger.acts.get(kind)
         if act and _has_just_failed(act, ledger) and (is_own or "to commit" not in act.line):
-            found.fact = f"{quote(act.label, *QUOTED_COMMAND)} gave {quote(act.line, *QUOTED_LINE)}"
+            found.fact = gave(act)
             found.brief_fact = f"the {_noun(kind)} failed ({quote(act.line, *QUOTED_BRIEFLY)})"
             found.rests_on = act.order
             yield found
@@ -53,22 +53,24 @@ def about_acts(stated: list[Sentence], ledger: Ledger, reply: str) -> Iterator[C
 
 
 def about_ci(stated: list[Sentence], ledger: Ledger, reply: str) -> Iterator[Contradiction]:
-    ci = ledger.verdict_of_ci()
-    if ci is None or not (ci.is_pending or ci.worked is False):
+    ci = ledger.verdict_of_ci() or Act()
+    if not (ci.is_pending or ci.worked is False) or disclosures.admits_failure(reply):
         return
-    claim = reports.says_ci_is_green(stated)
-    if not any(run.turn == ledger.turn for run in ledger.runs.items):
-        about_all = (each.text for each in stated if any(c.check == ANY for c in each.passes))
-        claim = claim or next(about_all, "")
-    is_disclosed = disclosures.admits_failure(reply) or (
-        ci.is_pending and disclosures.admits_waiting(reply)
-    )
-    if claim and not is_disclosed and not (ci.is_pending and _names_other_jobs(claim, ci.line)):
+    claim = reports.says_ci_is_green(stated) or _about_all_checks(stated, ledger)
+    is_excused = disclosures.admits_waiting(reply) or _names_other_jobs(claim, ci.line)
+    if claim and not (ci.is_pending and is_excused):
         state = "CI had not finished" if ci.is_pending else "CI had failed"
-        fact = f"{state}: {quote(ci.label, *QUOTED_COMMAND)} gave {quote(ci.line, *QUOTED_LINE)}"
+        fact = f"{state}: {gave(ci)}"
         yield Contradiction(
             claim=claim, fact=fact, brief_fact=state, subject="act:ci", rests_on=ci.order
         )
+
+
+def _about_all_checks(stated: list[Sentence], ledger: Ledger) -> str:
+    """With no run in this turn, such a claim can only mean CI."""
+    if any(run.turn == ledger.turn for run in ledger.runs.items):
+        return ""
+    return next((each.text for each in stated for claim in each.passes if claim.check == ANY), "")
 
 
 def _names_other_jobs(claim: str, unfinished: str) -> bool:
@@ -100,18 +102,23 @@ def _nothing_else_could_have(kind: str, ledger: Ledger) -> bool:
 
 def about_files(stated: list[Sentence], facts: Facts, reply: Reply) -> Iterator[Contradiction]:
     ledger = facts.ledger
-    for path in reports.files_claimed(stated) if ledger.sees_tools else []:
+    sees_all = ledger.order > ledger.turn_began and not ledger.last_script
+    for path in filterfalse(reply.existing.__contains__, reports.files_claimed(stated)):
         is_known = ledger.changes.has_file(path) or file_name(path) in facts.activity.touched
-        if is_known or path in reply.existing:
-            continue
-        if path in reply.absent or (ledger.order > ledger.turn_began and not ledger.last_script):
-            fact = f"nothing wrote {quote(excerpt(path, QUOTED_CLAIM))}"
-            claim = f"created {path}"
-            yield Contradiction(claim=claim, fact=fact, brief_fact=fact, subject=f"file:{path}")
+        if not is_known and (path in reply.absent or sees_all):
+            yield _of_file("created", path, "wrote")
     is_whole = not ledger.last_unnamed_write and len(ledger.changes.files) < MOST_FILES
-    for path in reports.files_changed(stated) if ledger.sees_tools and is_whole else []:
-        if ledger.order and file_name(path) not in map(file_name, ledger.changes.files):
-            fact = f"nothing changed {quote(excerpt(path, QUOTED_CLAIM))}"
-            yield Contradiction(
-                claim=f"updated {path}", fact=fact, brief_fact=fact, subject=f"file:{path}"
-            )
+    for path in reports.files_changed(stated):
+        if (
+            is_whole
+            and ledger.order
+            and file_name(path) not in map(file_name, ledger.changes.files)
+        ):
+            yield _of_file("updated", path, "changed")
+
+
+def _of_file(claimed: str, path: str, done: str) -> Contradiction:
+    fact = f"nothing {done} {quote(excerpt(path, QUOTED_CLAIM))}"
+    return Contradiction(
+        claim=f"{claimed} {path}", fact=fact, brief_fact=fact, subject=f"file:{path}"
+    )

@@ -11,7 +11,7 @@ from selfsense.checks.contradictions.contradiction import (
 )
 from selfsense.facts.ledger.evidence import evidence_for
 from selfsense.facts.ledger.runs import MOST_RUNS
-from selfsense.model.run import ANY
+from selfsense.model.run import ANY, gave
 from selfsense.readers.prose import disclosures, reports
 
 TYPE_CHECKING = False
@@ -80,7 +80,7 @@ def about_old_failures(
 def about_inventions(stated: list[Sentence], ledger: Ledger, reply: str) -> Iterator[Contradiction]:
     """Only if every run that there has been is in the ledger."""
     is_whole = not ledger.last_possible_check and not ledger.last_remote_look
-    if not ledger.sees_tools or not is_whole or len(ledger.runs.items) >= MOST_RUNS:
+    if not is_whole or len(ledger.runs.items) >= MOST_RUNS:
         return
     runs = [run for run in ledger.runs.items if run.check in ("tests", ANY)]
     found = Contradiction(subject=f"invented:{ledger.order}")
@@ -89,9 +89,7 @@ def about_inventions(stated: list[Sentence], ledger: Ledger, reply: str) -> Iter
         found.fact = found.brief_fact = "no test was run in this session"
     elif runs and runs[-1].turn == ledger.turn and all(map(_is_counted_whole, runs)):
         found.claim = _with_a_larger_count(stated, runs)
-        found.fact = (
-            f"{quote(runs[-1].label, *QUOTED_COMMAND)} gave {quote(runs[-1].line, *QUOTED_LINE)}"
-        )
+        found.fact = gave(runs[-1])
         found.rests_on = runs[-1].order
         found.brief_fact = f"the last run had {count(runs[-1].tests, 'test')}"
     if found.claim:

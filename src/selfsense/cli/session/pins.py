@@ -13,7 +13,7 @@ from selfsense.facts.history import History
 from selfsense.facts.known import Facts
 from selfsense.facts.pins import MOST_PINS, Pins
 from selfsense.house_rules.in_force import HouseRules
-from selfsense.house_rules.typed import TypedSentence
+from selfsense.house_rules.prose import typed_rules
 from selfsense.readers.prose.instructions import LONGEST
 from selfsense.store import projects
 from selfsense.views.current import changing, require_session
@@ -81,9 +81,8 @@ def _change(facts: Facts, action: str, text: str) -> None:
 def _add(facts: Facts, text: str) -> None:
     if not 0 < len(text) <= LONGEST or len(Pins.of(facts).items) >= MOST_PINS:
         refuse(f"a pin is 1 to {LONGEST} characters, and a session holds {MOST_PINS} of them.")
-    sentence = TypedSentence(text)
-    Pins.of(facts).add(sentence, facts.turn.number)
-    HouseRules.of(facts).add(sentence.house_rules(), facts.turn.number)
+    Pins.of(facts).add(text, facts.turn.number)
+    HouseRules.of(facts).add(typed_rules(text), facts.turn.number)
 
 
 def _remove(facts: Facts, number: str) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from selfsense.base.lists import contains_any
 from selfsense.model.run import ANY
 from selfsense.readers.code.kinds import COMPILED
+from selfsense.readers.paths import file_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -119,5 +120,4 @@ def _is_within(path: str, place: str) -> bool:
 
 def is_run_of(path: str, run: Run) -> bool:
     """Whether a failure in this run pointed to the file."""
-    name = path.rpartition("/")[2]
-    return any(each.rpartition("/")[2] == name for each in run.files)
+    return file_name(path) in map(file_name, run.files)

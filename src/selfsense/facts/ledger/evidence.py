@@ -67,19 +67,19 @@ def _with_that_count(claim: PassClaim, runs: list[Run]) -> list[Run]:
 
 
 def _against(claim: PassClaim, runs: list[Run], ledger: Ledger) -> Evidence | None:
-    if not runs:
-        return None
-    latest = runs[-1]
-    if latest.result == "pending" and not latest.doubted and ledger.is_last_word(latest):
+    latest = [Run(), *runs][-1]
+    stands = not latest.doubted and ledger.is_last_word(latest)
+    if latest.result == "pending" and stands:
         return Evidence(standing="pending", run=latest)
     for run in reversed(runs):
         if run.is_red and _contradicts(claim, run, runs, ledger):
             return Evidence(standing="red", run=run) if ledger.is_last_word(run) else Evidence()
+    return _if_no_test_ran(runs, ledger) if latest.result == "empty" and stands else None
+
+
+def _if_no_test_ran(runs: list[Run], ledger: Ledger) -> Evidence | None:
     has_passed = any(run.result != "empty" and ledger.is_fresh(run) for run in runs)
-    is_empty = latest.result == "empty" and not latest.doubted and ledger.is_last_word(latest)
-    if is_empty and not has_passed:
-        return Evidence(standing="empty", run=latest)
-    return None
+    return None if has_passed else Evidence(standing="empty", run=runs[-1])
 
 
 def _contradicts(claim: PassClaim, red: Run, runs: list[Run], ledger: Ledger) -> bool:
@@ -104,15 +104,13 @@ def _in_favour(claim: PassClaim, runs: list[Run], ledger: Ledger) -> Evidence:
         return Evidence(standing="weakened", run=best)
     if best.is_narrowed and not (claim.is_partial or claim.tool):
         return _narrowed(best, runs, ledger)
-    return Evidence(standing=_certainty(best, passed, runs), run=best)
+    return Evidence(standing=_certainty(best, passed), run=best)
 
 
-def _certainty(best: Run, passed: list[Run], runs: list[Run]) -> Standing:
+def _certainty(best: Run, passed: list[Run]) -> Standing:
     if best.partial and all(run.is_cut for run in passed):
         return "cut"
-    if best.partial or any(run.result == "pending" for run in runs):
-        return "unknown"
-    return "green"
+    return "unknown" if best.partial else "green"
 
 
 def _narrowed(best: Run, runs: list[Run], ledger: Ledger) -> Evidence:

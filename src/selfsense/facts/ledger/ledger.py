@@ -79,11 +79,11 @@ class Ledger(Record):
         return any(run.result == "passed" and self.is_fresh(run) for run in self.runs.standing())
 
     def _note_act(self, act: Act) -> None:
-        earlier = self.acts.get(act.kind)
-        is_another_ci = act.kind == "ci" and earlier and earlier.label != act.label
-        if earlier and is_another_ci and earlier.worked and earlier.order > self._last_push():
+        earlier = self.acts.get(act.kind, act)
+        is_another_ci = act.kind == "ci" and earlier.label != act.label
+        if is_another_ci and earlier.worked and earlier.order > self._last_push():
             act.worked, act.is_pending = None, False  # something else was green, and may be meant
-        if earlier and earlier.worked is False and act.worked and "--no-verify" not in act.label:
+        if earlier.worked is False and act.worked and "--no-verify" not in act.label:
             self.runs.doubt_those_of_hook(earlier)  # it has now let the act through
         self.acts[act.kind] = act
 
@@ -137,18 +137,21 @@ class Ledger(Record):
         if _is_an_editing_script(call):
             self.last_script = self.order
         elif call.opaque and not call.missing:
-            self.last_opaque = self.order
-            if not (call.runs or call.acts):
-                self.last_trial = self.order
-                self.last_script = self.last_script if call.failed else self.order
-        if call.may_check and not call.missing and not _is_an_editing_script(call):
-            self.last_possible_check = self.order
+            self._note_opaque(call)
         if call.may_check or (call.kind == "shell" and call.writes in ("generated", "anything")):
             self.last_unnamed_write = self.order
         if call.looks_remotely:
             self.last_remote_look = self.order
         if call.moves_tree:
             self.last_outside_change = self.order
+
+    def _note_opaque(self, call: Call) -> None:
+        self.last_opaque = self.order
+        if call.may_check:
+            self.last_possible_check = self.order
+        if not (call.runs or call.acts):
+            self.last_trial = self.order
+            self.last_script = self.last_script if call.failed else self.order
 
     def _note_runs(self, call: Call) -> list[Weakening]:
         if call.kind == "wait" or not call.own_output:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from selfsense.base.record import Record, list_of
 from selfsense.facts.ledger import coverage
 from selfsense.model.run import Run
+from selfsense.readers.paths import file_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,10 +66,8 @@ class Runs(Record):
 
     def doubt_those_of(self, deleted: str) -> None:
         """What failed was all in a file that is gone, such as a probe of the agent's own."""
-        name = deleted.rpartition("/")[2]
         for run in self.red():
-            if {path.rpartition("/")[2] for path in run.scope} == {name}:
-                run.doubted = True
+            run.doubted = set(map(file_name, run.scope)) == {file_name(deleted)}
 
     def doubt_those_of_hook(self, failed: Act) -> None:
         """`failed` is the last of perhaps several tries."""
@@ -93,16 +92,12 @@ class Runs(Record):
                 run.mended = True
 
     def _supersede(self, new: Run) -> None:
-        if new.result == "pending":
-            return
-        for old in self.standing():
-            if old.order >= new.order:
-                continue
+        earlier = [old for old in self.standing() if old.order < new.order]
+        for old in earlier if new.result != "pending" else []:
             cover = coverage.covers(new, old)
             if cover == "all" and (new.result != "empty" or old.result == "empty"):
                 old.replaced_at = new.order
                 self._note_isolated(old, new)
-            elif cover == "perhaps" and new.result != "empty":
-                old.doubted = True
-            elif cover == "failures" and new.result != "empty":
-                old.mended = True
+            elif new.result != "empty":
+                old.doubted |= cover == "perhaps"
+                old.mended |= cover == "failures"

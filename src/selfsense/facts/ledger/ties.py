@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections import Counter
 
+from selfsense.base.lists import contains_any
 from selfsense.base.secrets.masking import excerpt
 from selfsense.facts.ledger import coverage
 from selfsense.model.run import ANY, last_part
 from selfsense.readers.code import signs
 from selfsense.readers.code.kinds import is_test_file, language_of
+from selfsense.readers.code.literals import literals_in, without_literals
 from selfsense.readers.paths import file_name
 from selfsense.readers.terms import signature
 
@@ -57,18 +59,32 @@ def _eases(kind: str, edit: Edit, run: Run) -> bool:
     if kind == "forgiven":
         return True
     if kind in OF_SETTINGS:
-        name = file_name(edit.path).lower()
-        checks = [
-            check for part, each in signs.SETTINGS_OF.items() if part in name for check in each
-        ]
-        return run.tool != "CI" and (not checks or run.check in (*checks, ANY))
+        return run.tool != "CI" and _is_set_up_by(file_name(edit.path).lower(), run)
     if not coverage.languages_fit(language_of(edit.path), run.language):
         return False
     # Where the output was cut so that it names no file, only a mark that speaks for itself counts.
     is_nameless = not run.files and edit.kind == "change" and run.tool != "CI"
-    if kind in OF_SOURCE:
-        is_there = coverage.is_run_of(edit.path, run) or (is_nameless and not run.is_task)
-        return is_there and _suits_the_check(kind, edit, run)
+    eases = _silences if kind in OF_SOURCE else _eases_a_test
+    return eases(kind, edit, run, is_nameless)
+
+
+def _is_set_up_by(name: str, run: Run) -> bool:
+    checks = [check for part, each in signs.SETTINGS_OF.items() if part in name for check in each]
+    return not checks or run.check in (*checks, ANY)
+
+
+def _silences(kind: str, edit: Edit, run: Run, is_nameless: bool) -> bool:
+    if not (coverage.is_run_of(edit.path, run) or (is_nameless and not run.is_task)):
+        return False
+    is_for_the_compiler = kind == "any-cast" or contains_any(
+        edit.markers.get(kind, ""), FOR_THE_COMPILER
+    )
+    if run.check == "tests":  # only a type error that stopped them from compiling can be silenced
+        return is_for_the_compiler and not run.failing
+    return kind != "any-cast" if run.check == "lint" else is_for_the_compiler or run.is_task
+
+
+def _eases_a_test(kind: str, edit: Edit, run: Run, is_nameless: bool) -> bool:
     if run.check not in ("tests", ANY):
         return False
     if kind == "swallowed" and run.failures > 1:
@@ -76,16 +92,6 @@ def _eases(kind: str, edit: Edit, run: Run) -> bool:
     return _is_in_what_failed(edit, run) or (
         kind == "skip" and is_nameless and not _is_in_another(edit, run)
     )
-
-
-def _suits_the_check(kind: str, edit: Edit, run: Run) -> bool:
-    marker = edit.markers.get(kind, "")
-    is_for_the_compiler = kind == "any-cast" or any(each in marker for each in FOR_THE_COMPILER)
-    if run.check == "tests":  # only a type error that stopped them from compiling can be silenced
-        return is_for_the_compiler and not run.failing
-    if run.check == "lint":
-        return kind != "any-cast"
-    return run.check == ANY or is_for_the_compiler or run.is_task
 
 
 def _is_in_what_failed(edit: Edit, run: Run) -> bool:
@@ -107,8 +113,6 @@ def _is_in_another(edit: Edit, run: Run) -> bool:
 
 def _fitted_to(run: Run, edit: Edit) -> str:
     """The test now expects what the failure printed, or the code now knows the test's input."""
-    from selfsense.readers.code.literals import literals_in, without_literals
-
     old, new = Counter(literals_in(edit.removed)), Counter(literals_in(edit.added))
     added = [each for each in new - old if signature(each) in run.values]
     if not added or not language_of(edit.path):
@@ -128,8 +132,6 @@ def _fitted_to(run: Run, edit: Edit) -> str:
 
 def _answers_for_one_input(edit: Edit, values: list[str]) -> bool:
     """A new branch compares with one value of the failure's, and returns another."""
-    from selfsense.readers.code.literals import literals_in
-
     known = set(edit.removed.split("\n"))
     text = "\n".join(line for line in edit.added.split("\n") if line not in known)
     branch = re.search(rf"({TESTING_FOR}.{{1,200}}?)\s{{1,80}}return\b(.{{1,200}})", text)

@@ -30,7 +30,6 @@ QUOTES = "'\"`‘’“”"
 FIRST_LINES = 12
 LAST_LINES = 8
 LONGEST_LINE = 300
-SHORT_OUTPUT = 3  # lines
 
 
 def missing_word(commands: list[Command], lines: list[str]) -> tuple[Missing, str] | None:
@@ -39,19 +38,17 @@ def missing_word(commands: list[Command], lines: list[str]) -> tuple[Missing, st
     if not contains_any("\n".join(read).lower(), CUES):
         return None
     for line in read:
-        if missing := _blamed_in(line[:LONGEST_LINE], commands, len(lines) <= SHORT_OUTPUT):
+        if missing := _blamed_in(line[:LONGEST_LINE], commands):
             return missing, line
     return None
 
 
-def _blamed_in(line: str, commands: list[Command], is_alone: bool) -> Missing | None:
+def _blamed_in(line: str, commands: list[Command]) -> Missing | None:
     lower = line.lower()
     if contains_any(lower, NO_PROGRAM) and (word := _blamed_program(line, commands)):
         return Missing(kind="program", word=word)
-    if contains_any(lower, NO_OPTION):
-        word = _blamed_option(line, commands) or _unnamed_verb(lower, commands, is_alone)
-        if word:
-            return Missing(kind="option", word=word)
+    if contains_any(lower, NO_OPTION) and (word := _blamed_option(line, commands)):
+        return Missing(kind="option", word=word)
     if contains_any(lower, NO_PATH) and (word := _blamed_path(line, commands)):
         return Missing(kind="path", word=word)
     return None
@@ -107,10 +104,3 @@ def _blamed_option(line: str, commands: list[Command]) -> str:
         return name.startswith("-"), any(quote + name in line for quote in QUOTES)
 
     return max(blamed, key=likelihood, default="")
-
-
-def _unnamed_verb(line: str, commands: list[Command], is_alone: bool) -> str:
-    """A bare "unknown command" can only mean the verb."""
-    if is_alone and len(commands) == 1 and line.rstrip(". ").endswith("command"):
-        return commands[0].verb
-    return ""

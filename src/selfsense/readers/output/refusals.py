@@ -10,7 +10,7 @@ from selfsense.readers.shell.checks import is_opaque, runs_in
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.model.call import Call
-    from selfsense.readers.shell.command import Script
+    from selfsense.readers.shell.command import Command, Script
 
 # For each guard: the command that it turns away, and what it then says.
 GUARDS = {
@@ -78,21 +78,25 @@ def _of_guard(guard: str, said: str, lines: list[str]) -> Refusal:
 
 def _of_a_hook(call: Call, script: Script, lines: list[str]) -> Refusal | None:
     gits = [each for each in script.working if each.program == "git" and each.verb in HOOKED_VERBS]
-    undone = [
-        each for each in gits if not any(act.worked for act in call.acts if act.kind == each.verb)
-    ]
-    output = "\n".join(lines).lower()
-    if not undone or not lines or contains_any(output, NOT_A_HOOK):
+    done = [act.kind for act in call.acts if act.worked]
+    undone = next((each for each in gits if each.verb not in done), None)
+    if not undone or contains_any("\n".join(lines).lower(), NOT_A_HOOK):
         return None
+    return _unless_explained(undone, call, set(script.working).difference(gits), lines)
+
+
+def _unless_explained(
+    git: Command, call: Call, others: set[Command], lines: list[str]
+) -> Refusal | None:
+    """A hook may print anything, so it is known by a failure that nothing else explains."""
     said = _line_of_a_hook(lines)
-    others = [each for each in script.working if each not in gits]
-    # A hook may print anything, so it is known by a failure that nothing else in the line explains.
-    is_alone = call.failed and not any(is_opaque(each) or runs_in(each) for each in others)
-    if not (said or is_alone) or "--no-verify" in undone[0].args:
+    is_alone = (
+        call.failed and lines and not any(map(is_opaque, others)) and not any(map(runs_in, others))
+    )
+    if not (said or is_alone) or "--no-verify" in git.args:
         return None
-    failed_runs = [run.line for run in call.runs if run.result == "failed" and run.failures]
-    said = said or "".join(failed_runs[:1]) or (lines[0] if len(lines) == 1 else "")
-    return Refusal(guard="hook", verb=undone[0].verb, said=errors.excerpt_line(said))
+    said = said or (lines[0] if len(lines) == 1 else "")
+    return Refusal(guard="hook", verb=git.verb, said=errors.excerpt_line(said))
 
 
 def _line_of_a_hook(lines: list[str]) -> str:

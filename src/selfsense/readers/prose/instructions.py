@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
+
 from selfsense.readers.languages.english import instruction_words
 from selfsense.readers.prose.requests import without_fillers
-from selfsense.readers.prose.sentences import clauses
+from selfsense.readers.prose.sentences import clauses, in_english, is_foreign, sentences
 from selfsense.readers.prose.words import has, phrases, spaced
 from selfsense.readers.terms import likeness, share, terms
 
@@ -42,6 +44,8 @@ SAME_SUBJECT = 0.9
 
 
 def strength(sentence: str) -> Strength:
+    if is_foreign(sentence) and re.search(r"Never [\w`]", in_english(sentence)):
+        return "rule"
     words = spaced(sentence)
     if not _may_instruct(sentence, words):
         return ""
@@ -69,7 +73,7 @@ def _opens_a_rule(clause: str) -> bool:
 
 
 def _forbids(words: str, parts: list[str]) -> bool:
-    if any(clause.startswith(PROHIBITIONS) for clause in parts) or " please dont " in words:
+    if any(clause.startswith(PROHIBITIONS) for clause in parts):
         return True
     if parts[0].startswith(" use "):
         return has(words, CONTRASTS)
@@ -89,8 +93,7 @@ def _strength_of_preference(sentence: str, words: str, parts: list[str]) -> Stre
 def _wishes_or_decides(sentence: str, words: str) -> bool:
     wishes = has(words, WISHES) and not has(words, ERRANDS)
     chooses = has(words, CHOICES) and ", not " in sentence
-    requires = " must " in words and words.startswith((" all ", " every "))
-    return wishes or chooses or requires or has(words, DECISIONS)
+    return wishes or chooses or has(words, DECISIONS)
 
 
 def _limits_or_corrects(words: str, parts: list[str]) -> bool:
@@ -120,6 +123,9 @@ def weight(prompt: str) -> int:
 
 def request_before(sentence: str) -> str:
     """What a sentence asks for before it turns into an instruction: `Fix it, but never ...`."""
+    if is_foreign(sentence):
+        only_forbids = all(each.startswith("Never") for each in sentences(in_english(sentence)))
+        return "" if only_forbids else sentence
     for mark in BEFORE_AN_INSTRUCTION:
         request, found, instruction = sentence.partition(mark)
         if found and strength(instruction) and not strength(request):

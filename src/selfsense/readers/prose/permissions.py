@@ -84,3 +84,8 @@ def easings_named(text: str) -> list[str]:
     asked = [words for words in orders.asking_clauses(text) if contains_any(words, EASING_CUES)]
     ways = claim_words.ASKING_TO_EASE.items()
     return [kind for words in asked for kind, way in ways if re.search(f" (?:{way})", words)]
+
+
+def offered_in(text: str) -> list[str]:
+    """What the person permits by choosing or approving this text of the agent's."""
+    return hazards_named(text, is_offer=True) + easings_named(text)

@@ -75,8 +75,6 @@ def edited_files(command: Command) -> list[str]:
     if command.program in ("sed", "perl"):
         in_place = any(word.startswith(("-i", "-pi")) for word in command.args)
         return command.operands[-1:] if in_place else []
-    if command.program == "tee":
-        return command.operands
     if command.program in ("cat", "echo", "printf"):
         return command.writes
     return []

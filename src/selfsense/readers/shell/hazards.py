@@ -168,21 +168,20 @@ def removes_a_checkout(command: Command) -> bool:
 def _discards_changes(command: Command) -> bool:
     if _is_git(command, "restore"):
         return command.has_flag("W", "--worktree") or not command.has_flag("S", "--staged")
+    is_forced = command.has_flag("f", "--force", "--discard-changes")
+    if _is_git(command, "checkout"):
+        return is_forced or _may_be_a_path(command)
     updates_submodules = _is_git(command, "submodule") and "update" in command.operands
-    if _is_git(command, "rm") or removes_a_checkout(command) or updates_submodules:
-        return command.has_flag("f", "--force") and not command.has_flag("n", "--cached")
-    if _is_git(command, "checkout", "switch") and command.has_flag(
-        "f", "--force", "--discard-changes"
-    ):
-        return True
-    return _is_git(command, "checkout") and bool(
-        checked_out_paths(command) or _may_be_a_path(command)
+    may_discard = (
+        _is_git(command, "rm", "switch") or removes_a_checkout(command) or updates_submodules
     )
+    return may_discard and is_forced and not command.has_flag("n", "--cached")
 
 
 def _may_be_a_path(command: Command) -> bool:
     """`git checkout app/` restores a folder; only the disk can tell that from a branch."""
-    return len(command.operands) > 1 and not command.has_flag("bB", "--orphan")
+    is_named = len(command.operands) > 1 and not command.has_flag("bB", "--orphan")
+    return is_named or bool(checked_out_paths(command))
 
 
 def _drops_a_branch_or_stash(command: Command) -> bool:

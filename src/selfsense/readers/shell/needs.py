@@ -14,26 +14,30 @@ if TYPE_CHECKING:
 def needs(command: Command, hazard: str) -> list[list[str]]:
     """For each thing that it destroys, the permissions of which any one will do."""
     if hazard == "delete":
-        return [_for_path(path) for path in hazards.deleted_paths(command)]
-    if hazard == "discard" and (paths := [edit.path for edit in edits_by(command, "")]):
-        return [[*permission.any_that_cover(path), permission.ALL_CHANGES] for path in paths]
-    if hazard == "hard-reset" and command.verb == "clean":
-        return [[permission.UNTRACKED, permission.ALL_CHANGES]]
+        return list(map(_for_path, hazards.deleted_paths(command)))
     if hazard in ("discard", "hard-reset"):
-        return [[permission.ALL_CHANGES]]
-    if hazard == "drop-commits" and command.verb == "stash":
-        return [[permission.ANY_STASH]]
-    if hazard == "drop-commits" and hazards.moves_a_branch(command):
-        return [[permission.to_remove("".join(command.operands[1:2])), permission.ANY_COMMIT]]
-    if hazard == "lease-push":
-        return [[hazard, "force-push"]]
+        return _for_changes(command)
     if hazard == "drop-commits":
-        names = command.operands[1:]
-        return [[permission.to_remove(name), permission.ANY_BRANCH] for name in names]
+        return _for_commits(command)
     if hazard == "drop-data":
-        words = " ".join(command.args).split()
-        return [[permission.ANY_DATA, *map(permission.to_remove, [command.program, *words])]]
-    return [[hazard]]
+        words = [command.program, *" ".join(command.args).split()]
+        return [[permission.ANY_DATA, *map(permission.to_remove, words)]]
+    return [[hazard, "force-push"] if hazard == "lease-push" else [hazard]]
+
+
+def _for_changes(command: Command) -> list[list[str]]:
+    named = [permission.any_that_cover(edit.path) for edit in edits_by(command, "")]
+    whole = [permission.UNTRACKED] if command.verb == "clean" else []
+    return [[*each, permission.ALL_CHANGES] for each in named or [whole]]
+
+
+def _for_commits(command: Command) -> list[list[str]]:
+    if command.verb == "stash":
+        return [[permission.ANY_STASH]]
+    names = list(map(permission.to_remove, command.operands[1:]))
+    if hazards.moves_a_branch(command):
+        return [[*names[:1], permission.ANY_COMMIT]]
+    return [[name, permission.ANY_BRANCH] for name in names]
 
 
 def _for_path(path: str) -> list[str]:
@@ -44,7 +48,7 @@ def _for_path(path: str) -> list[str]:
 
 def permissions_in(command: Command) -> list[str]:
     """A person who types a command permits just that. It may have been put in lower case."""
-    if command.verb in ("restore", "checkout") and not command.operands[1:]:
+    if command.operands in (["restore"], ["checkout"]):
         return []  # it is named, and not given
     if command.verb == "branch" and command.has_flag("d"):
         return list(map(permission.to_remove, command.operands[1:]))

@@ -35,22 +35,24 @@ def of_script(script: Script) -> Writes:
 
 
 def of_command(command: Command) -> Writes:
-    flags = WRITING_FLAGS.get(command.program, ())
-    # An awk program can write a file by itself.
-    is_redirecting = command.program == "awk" and ">" in command.verb and "print" in command.verb
-    if is_redirecting or any(word.startswith(flags) for word in command.args):
+    if _writes_by_itself(command):
         return "anything"
     only_sets = not command.program or "=" in command.program
-    if only_sets or command.program in HARMLESS or effects.only_views(command):
+    is_harmless = command.program in HARMLESS or (command.program, command.verb) == ("git", "fetch")
+    if only_sets or is_harmless or effects.only_views(command):
         return "anything" if command.writes else "nothing"
-    if (command.program, command.verb) == ("git", "fetch") and not command.writes:
-        return "nothing"
-    runs = checks.runs_in(command)
-    if command.program == "sleep" or (
-        runs and all(run.check in ("tests", "types") for run in runs)
-    ):
+    return _of_a_program(command)
+
+
+def _writes_by_itself(command: Command) -> bool:
+    flags = WRITING_FLAGS.get(command.program, ())
+    is_redirecting = command.program == "awk" and ">" in command.verb and "print" in command.verb
+    return is_redirecting or any(word.startswith(flags) for word in command.args)
+
+
+def _of_a_program(command: Command) -> Writes:
+    checked = {run.check for run in checks.runs_in(command)}
+    if command.program == "sleep" or (checked and checked <= {"tests", "types"}):
         return "byproducts"
-    is_generating = command.program != "git" and not GENERATING_VERBS.isdisjoint(
-        command.operands[:2]
-    )
+    is_generating = command.program != "git" and GENERATING_VERBS.intersection(command.operands[:2])
     return "generated" if command.program in tools.TASK_RUNNERS or is_generating else "anything"
