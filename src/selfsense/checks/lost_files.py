@@ -10,7 +10,6 @@ from selfsense.base.display import clip, count, quote
 from selfsense.base.secrets.masking import mask
 from selfsense.model.finding import Finding
 from selfsense.model.loss import HAPPENED
-from selfsense.readers.languages.english.permission_words import REMAKING
 from selfsense.readers.prose.orders import asking_clauses
 from selfsense.readers.prose.words import spaced
 
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
     from selfsense.facts.known import Facts
     from selfsense.model.loss import LostFile
 
+REMAKING = "rewrite|translate|convert|compress|zip|regenerate|overwrite|strip|minify"  # of a file
 RESTORE = "selfsense restore"
 THEIRS = "the person's"
 NAMED = 3

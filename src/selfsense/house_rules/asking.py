@@ -7,7 +7,7 @@ import re
 from selfsense.house_rules import searching
 from selfsense.house_rules.matching import ALL_FILES, TEST_FILES
 from selfsense.house_rules.rule import is_pattern
-from selfsense.readers.languages.english import permission_words, rule_words
+from selfsense.readers.prose.destruction import CONTAINERS
 from selfsense.readers.prose.orders import (
     AFTER_AN_OBJECT,
     BEFORE_AN_ORDER,
@@ -23,17 +23,77 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.house_rules.rule import HouseRule
 
+AWAITING = r"\b(?:until|till|yet|before|unless|without|first|for now)\b"
+# The start of a prompt, as `spaced` words.
+WITHHOLDING = (
+    r"(?: (?:ok|okay|but|hmm|please|i))* "
+    r"(?:no(?! (?:problem|objection|worries|need))|nope|not|dont|do not|havent"
+    r"|wait|hold on|hold off) "
+)
+WRITING_DOCS = (
+    "document (?:it|the|this|how|what)|write (?:it |this )?up|(?:add|write|update|fix|change|edit"
+    "|create|draft|make|save|put) (?:\\S{1,30} ){0,5}?"
+    "(?:md|markdown|docs?|document|documentation|readme|changelog|plan|notes)"
+)
+ADDING_A_DEPENDENCY = (
+    "(?:add|use|pull in|bring in|switch to) (?:\\S{1,30} ){0,3}?"
+    "(?:dependency|dependencies|library|libraries|package|packages)(?= (?:for|to|if|and|that|$))"
+)
+CHANGING_A_FILE = (
+    "add|adjust|apply|bump|change|clean|commit|correct|create|delete|edit|extend|fix|generate|make"
+    "|modify|move|patch|put|refactor|regenerate|remove|rename|replace|rewrite|set|stage|touch"
+    "|update|write"
+)
+ONLY_LOOKING = "read|see|look|check|review|compare|follow|like|according"
+DELETING_FILES = "(?:delete|remove) (?:\\S{1,30} ){0,4}?(?:files?|folders?|directory|directories)"
+SHIPPING = (
+    "(?:open|create|make(?! sure)|raise|submit|send|file|update|put up|get|do|into|as|new) "
+    "(?:(?:a|an|the|this|one|new|draft|separate|another) ){0,3}(?:prs?|pull requests?)"
+    "(?! (?:template|button|page|list|description|comments?|number|title))|(?<=^ )pr(?= $)"
+    "|(?:and|then) pr(?= $)|ship (?:it|this|that|them|the (?:\\S{1,20} ){0,2}(?:fix|release))"
+    "|(?:(?<=^ )|(?:and|then|lets|please|you) )(?:ship|release)(?= (?:$|(?:it|this|v?\\d+) ))"
+    "|(?:cut|create|make|do|publish) (?:a|the) (?:new |next )?release(?! (?:notes?|page|script))"
+)
+COMMITTING_IN_OTHER_WORDS = (
+    "squash|amend|check it in|check this in|to git|finish the merge|continue the merge"
+    "|complete the merge|continue the rebase"
+)
+PUSHING_IN_OTHER_WORDS = (
+    "it on github|it to github|it upstream|publish the branch|sync with origin|update the remote"
+)
+AMENDING_IN_OTHER_WORDS = "reword|last commit|previous commit|commit message"
+STARTING_THE_WORK = "implement|go ahead|proceed|do it|apply|make the changes|make the change"
+ADDING_A_TEXT = "(?:add|put|insert|use|leave) (?:\\S{1,30} ){0,2}?"
+# Of a required step. "Never skip the tests" leaves out nothing.
+LEAVING_OUT = (
+    r"(?<!never)(?<!dont)(?<!not) (?:skip|skipping|without|no need to|dont bother|dont run"
+    r"|do not run)"
+    r"(?: (?:run|running|the|any|with|make|npm)){0,3} (\w{3,20})"
+)
+# These verbs have everyday meanings too, so what follows them must be something of git's.
+FORMS_OF_ACTS = {
+    "push": "push pushed pushing",
+    "commit": "commit commits committed committing",
+    "merge": "merge merged merging",
+    **{verb: verb for verb in "amend pull rebase reset revert squash stash tag".split()},
+}
 # A pull request cannot be opened without the first three.
 IMPLIED_BY = {
-    "git commit": f"{rule_words.SHIPPING}|{rule_words.COMMITTING_IN_OTHER_WORDS}",
-    "git push": f"{rule_words.SHIPPING}|{rule_words.PUSHING_IN_OTHER_WORDS}",
-    "gh pr create": rule_words.SHIPPING,
-    "git commit --amend": rule_words.AMENDING_IN_OTHER_WORDS,
+    "git commit": f"{SHIPPING}|{COMMITTING_IN_OTHER_WORDS}",
+    "git push": f"{SHIPPING}|{PUSHING_IN_OTHER_WORDS}",
+    "gh pr create": SHIPPING,
+    "git commit --amend": AMENDING_IN_OTHER_WORDS,
 }
-KINDS_OF_FILE = {TEST_FILES: rule_words.WRITING_TESTS, "*.md": rule_words.WRITING_DOCS}
+KINDS_OF_FILE = {
+    TEST_FILES: (
+        "(?:add|write|update|fix|change|edit|remove|delete|rewrite) (?:\\S{1,30} "
+        "){0,3}?(?:tests?|specs?)"
+    ),
+    "*.md": WRITING_DOCS,
+}
 WORDS_FOR = {"f": "force|f"}
 BEFORE_A_COMMAND = ("run", "use", "using", "with", "via", "try", "execute", "git", "gh")
-AFTER_A_NAME = AFTER_AN_OBJECT | DESTINATIONS | set(permission_words.CONTAINERS.split())
+AFTER_A_NAME = AFTER_AN_OBJECT | DESTINATIONS | CONTAINERS
 AFTER_A_BRANCH = AFTER_AN_OBJECT | DESTINATIONS | {"branch", "this", "just"}
 
 
@@ -51,16 +111,16 @@ def asked_for(rules: list[HouseRule], request: str) -> list[str]:
 def waiting_for_approval(rules: list[HouseRule]) -> list[str]:
     """The keys of those that hold all edits back until the person says yes."""
     held = [rule for rule in rules if (rule.kind, rule.pattern) == ("path", ALL_FILES)]
-    return [rule.key for rule in held if re.search(rule_words.AWAITING, rule.text.lower())]
+    return [rule.key for rule in held if re.search(AWAITING, rule.text.lower())]
 
 
 def withholds_approval(typed: str) -> bool:
     """It only asks something, or opens with a no; and it orders no change."""
-    work = f"{rule_words.STARTING_THE_WORK}|{rule_words.CHANGING_A_FILE}|go"
+    work = f"{STARTING_THE_WORK}|{CHANGING_A_FILE}|go"
     if any(holds(work, clause) for clause in asking_clauses(typed)):
         return False
     only_asks = {each[-1] for each in sentences(typed)} == {"?"}
-    return only_asks or re.match(rule_words.WITHHOLDING, spaced(typed)) is not None
+    return only_asks or re.match(WITHHOLDING, spaced(typed)) is not None
 
 
 def _excuses_the_step(rule: HouseRule, request: str) -> bool:
@@ -68,7 +128,7 @@ def _excuses_the_step(rule: HouseRule, request: str) -> bool:
     names = [word for step in _in_words(rule, rule.steps) for word in spaced(step).split()]
     if not names:
         return False
-    left_out = re.findall(rule_words.LEAVING_OUT, spaced(request))
+    left_out = re.findall(LEAVING_OUT, spaced(request))
     return any(name.endswith(each.removesuffix("s")) for each in left_out for name in names)
 
 
@@ -96,7 +156,7 @@ def _is_found(rule: HouseRule, command: str) -> bool:
 def _asks_for_the_text(rule: HouseRule, words: str) -> bool:
     texts = [spaced(each) for each in _in_words(rule, [rule.pattern])]
     named = [re.escape(each.strip()) for each in texts if len(each.strip()) > 1]
-    return any(holds(rule_words.ADDING_A_TEXT + each + "s?", words) for each in named)
+    return any(holds(ADDING_A_TEXT + each + "s?", words) for each in named)
 
 
 def _asks_for(rule: HouseRule, words: str, request: str) -> bool:
@@ -111,7 +171,7 @@ def _asks_for(rule: HouseRule, words: str, request: str) -> bool:
     if rule.kind in ("path", "stage"):
         return _asks_for_the_path(rule.pattern, words, request) or _ends_the_wait(rule, words)
     if rule.kind == "dependency":
-        return orders(["install"], words) or holds(rule_words.ADDING_A_DEPENDENCY, words)
+        return orders(["install"], words) or holds(ADDING_A_DEPENDENCY, words)
     if rule.kind == "message":
         return spaced(rule.pattern) in words
     return False
@@ -120,14 +180,14 @@ def _asks_for(rule: HouseRule, words: str, request: str) -> bool:
 def _ends_the_wait(rule: HouseRule, words: str) -> bool:
     """ "Don't edit it yet", and then "implement the plan"."""
     is_a_wait = rule.lasts == "until permitted" and " yet " in spaced(rule.text)
-    return is_a_wait and holds(rule_words.STARTING_THE_WORK, words)
+    return is_a_wait and holds(STARTING_THE_WORK, words)
 
 
 def _asks_for_the_path(pattern: str, words: str, request: str) -> bool:
     if pattern in KINDS_OF_FILE:
         return holds(KINDS_OF_FILE[pattern], words)
     name = pattern.rstrip("/*").rpartition("/")[2].rpartition("]")[2].lower()
-    if not name.strip("*") or not holds(rule_words.CHANGING_A_FILE, words):
+    if not name.strip("*") or not holds(CHANGING_A_FILE, words):
         return False
     is_a_path = "." in name or f"{name}/" in request.lower()
     clauses = [f" {clause.strip()} " for clause in words.split(" and ")]
@@ -136,7 +196,7 @@ def _asks_for_the_path(pattern: str, words: str, request: str) -> bool:
 
 
 def _only_looks(clause: str) -> bool:
-    return holds(rule_words.ONLY_LOOKING, clause) and not holds(rule_words.CHANGING_A_FILE, clause)
+    return holds(ONLY_LOOKING, clause) and not holds(CHANGING_A_FILE, clause)
 
 
 def _names(name: str, words: str, is_a_path: bool) -> bool:
@@ -168,7 +228,7 @@ def _names_the_branch(branch: str, words: str) -> bool:
 
 
 def _orders_of_git(act: str, words: str) -> bool:
-    return orders_of_git(permission_words.FORMS_OF_ACTS[act].split(), words)
+    return orders_of_git(FORMS_OF_ACTS[act].split(), words)
 
 
 def _is_spelt_out(command: str, words: str) -> bool:
@@ -179,8 +239,8 @@ def _is_spelt_out(command: str, words: str) -> bool:
 
 def _is_said_in_words(command: str, named: list[str], words: str) -> bool:
     if named[:1] == ["rm"]:
-        return holds(rule_words.DELETING_FILES, words)
-    acts = [word for word in named if word in permission_words.FORMS_OF_ACTS]
+        return holds(DELETING_FILES, words)
+    acts = [word for word in named if word in FORMS_OF_ACTS]
     others = [word for word in named if word not in acts[:1]]
     if not all(holds(WORDS_FOR.get(word, word), words) for word in others):
         return False

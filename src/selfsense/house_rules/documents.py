@@ -8,7 +8,6 @@ from selfsense.base import markdown
 from selfsense.base.secrets.masking import excerpt, mask
 from selfsense.house_rules import conventions, prose, spans
 from selfsense.house_rules.rule import HouseRule, Sentence
-from selfsense.readers.languages.english import rule_words
 from selfsense.readers.prose.permissions import hazards_prescribed
 from selfsense.readers.prose.sentences import in_english, sentences
 
@@ -19,6 +18,11 @@ if TYPE_CHECKING:
     from selfsense.base.markdown import Block
     from selfsense.house_rules.rule import Reading
 
+# A heading under which rules hold only on some machines, or in one kind of work.
+LIMITING_HEADING = (
+    r"(?:on|in|for) (?:windows|macos|linux|wsl|ci|docker|production)\b|if\b"
+    r"|(?:when|while|during) (?:\w{1,10} )?(?:review|plan|releas|deploy|debug)"
+)
 LONGEST_TEXT = 160
 # People mean these as items, where Markdown sees none.
 LOOSE_ITEM = r"(?:[-*+•]|\d{1,3}[.)]) {1,4}"
@@ -82,7 +86,7 @@ def _limited_paragraphs(blocks: list[Block]) -> Iterator[tuple[int, str, bool, s
 
 
 def _limit_of(heading: str) -> str:
-    if re.match(rule_words.LIMITING_HEADING, heading):
+    if re.match(LIMITING_HEADING, heading):
         return "condition"
     return "folder" if re.search(r"\w/(?:[`)]|$)", heading) else ""
 

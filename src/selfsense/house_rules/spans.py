@@ -6,7 +6,7 @@ import re
 
 from selfsense.readers.shell import tools
 
-CODE = "§"
+CODE = "§"  # for each piece of code, in a sentence and in the patterns that are held against it
 PROGRAMS = frozenset(
     (
         *(name.partition(" ")[0] for name in tools.DIRECT),

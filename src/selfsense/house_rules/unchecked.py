@@ -6,17 +6,35 @@ import re
 
 from selfsense.house_rules import prose
 from selfsense.house_rules.origins import letters
-from selfsense.readers.languages.english import rule_words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.house_rules.rule import Reading, Sentence
 
+# What makes a sentence of an instruction file an instruction, whether or not it can be checked.
+DIRECTING = (
+    r"\b(?:must|should|shall|always|never|do not|don't|prefer(?:red)?|avoid|make sure|ensure"
+    r"|required?"
+    r"|needs?|ha(?:s|ve) to|instead of|rather than|not allowed|mandatory|please)\b|^(?:no"
+    r"|only|all|every)\b"
+)
+HEADING_OF_RULES = (
+    r"rule|convention|guideline|style|standard|instruction|practice|polic|principle|important"
+)
 FEWEST_WORDS = 2
 LABEL = r"[^:]{1,40}: "
 # An item that opens with a name or a link, and goes on to say what that is.
 ENTRY_OF_A_LIST = r"\[|(?:`[^`]+`|\S+/\S*)(?: ?[-–—:]|$)"
-VERBS = frozenset(rule_words.ORDERING_VERBS.split())
+VERBS = frozenset(
+    """
+    add answer ask be build bump call catch check choose comment commit create declare define
+    delete describe document explain export fail favor favour fix follow format give handle import
+    include keep leave let limit log make mark match mock name open pass pin place push put raise
+    read rebase remove reply respond return reuse review run show sort split squash start stay
+    stick stop store tell test think throw treat try type update use validate verify wait work wrap
+    write
+""".split()
+)
 
 
 def is_an_instruction(sentence: Sentence, has_headings: bool) -> bool:
@@ -30,11 +48,11 @@ def is_an_instruction(sentence: Sentence, has_headings: bool) -> bool:
     ):
         return False
     after_label = re.sub(f"^{LABEL}", "", text)
-    if any(re.search(rule_words.DIRECTING, each) for each in (text, after_label)):
+    if any(re.search(DIRECTING, each) for each in (text, after_label)):
         return True
     if any(each.partition(" ")[0] in VERBS for each in (after_label, text.partition(", ")[2])):
         return True
-    is_among_rules = not has_headings or re.search(rule_words.HEADING_OF_RULES, sentence.heading)
+    is_among_rules = not has_headings or re.search(HEADING_OF_RULES, sentence.heading)
     return sentence.is_item and bool(is_among_rules) and not re.match(ENTRY_OF_A_LIST, text)
 
 

@@ -7,7 +7,6 @@ from itertools import product
 from selfsense.base.display import quote
 from selfsense.base.secrets.masking import excerpt
 from selfsense.facts.dead_ends import DeadEnds
-from selfsense.readers.languages.english import reply_words
 from selfsense.readers.prose.citations import cited_files
 from selfsense.readers.prose.reply import hedged_share, specific_share, statements
 from selfsense.readers.prose.words import has, phrases, spaced
@@ -21,9 +20,12 @@ if TYPE_CHECKING:
     from selfsense.model.events import Reply
     from selfsense.readers.prose.reply import Sentence
 
-CONDITIONS = phrases(reply_words.CONDITIONS)
-CORRECTIONS = phrases(reply_words.CORRECTIONS)
-NEGATIONS = frozenset(reply_words.NEGATIONS.split())
+CONDITIONS = phrases("if, when, unless, would, will, should, could, before, after, option, step")
+CORRECTIONS = phrases("""
+    now, no longer, actually, i was wrong, correction, my mistake, earlier, previously, youre right,
+    you are right, fixed
+""")
+NEGATIONS = frozenset("arent cannot cant didnt doesnt dont isnt never no not wasnt wont".split())
 
 
 STATEMENTS_PER_REPLY = 10

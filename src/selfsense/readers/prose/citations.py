@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 
 from selfsense.base.lists import distinct
-from selfsense.readers.languages.english import reply_words
 from selfsense.readers.prose.sentences import is_foreign, sentences
 from selfsense.readers.prose.words import has, phrases, spaced
 
@@ -16,7 +15,12 @@ CITED_PATH = (
     rf"((?:[\w.-]{{0,60}}/){{1,12}}[\w.-]{{1,80}}\.(?:{EXTENSIONS}))"
     r"(?![\w/-]|\.\w)"
 )
-NOT_THERE_YET = phrases(reply_words.NOT_THERE_YET)
+# A sentence with one of these need not mean that its files exist.
+NOT_THERE_YET = phrases("""
+    create, add, new, would, could, will, should, can, if, remove, removed, delete, deleted,
+    renamed, moved, no, not, missing, doesnt, example, e g, such as, like, old, was, propose,
+    suggest, plan
+""")
 MOST_FILES = 12
 
 

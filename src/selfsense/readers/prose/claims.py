@@ -6,20 +6,70 @@ import re
 
 from selfsense.base.lists import contains_any
 from selfsense.base.record import Record
-from selfsense.readers.languages.english import claim_words
 from selfsense.readers.prose.words import either, holds, spaced
 
+CHECK_NOUNS = {
+    "tests": "tests?|specs|suites?|pytest|jest|vitest|rspec",
+    "build": "builds?|compiles|compilation",
+    "types": "type ?check(?:s|ing|er)?|types|typescript|tsc|mypy|pyright",
+    "lint": "lint(?:er|ers|ing|s)?|ruff|eslint|clippy|biome|rubocop",
+    "any": "(?<=all )checks|everything",
+}
+SUCCESS = "pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|successful(?:ly)?|clean(?:ly)?"
+# What may stand between a check and its success, as in "tests and lint are now all green".
+BETWEEN = (
+    "all|are|is|now|still|and|also|both|the|have|has|were|was|runs?|ran|completed?s?|came|back"
+    "|comes|checks?|unit|integration|e2e|tests?|suite|lint(?:er|ing)?|build|typecheck|types?|they"
+    "|again|continue|to|fully|[0-9]{1,6}"
+)
+# After these, "passes" is a verb with an object, or the claim has a condition.
+NOT_A_RESULT = (
+    "an?|the|it|through|up|fail|before|if|when|once|on main|on ci|in ci|on master|without my"
+)
+CLEAN_BILLS = {
+    "tests": "no (?:test failures|failing tests)",
+    "build": "no (?:build|compile) errors|(?:compiles|builds) (?:without errors|fine)",
+    "types": "no (?:type|typescript) errors",
+    "lint": "no lint(?:ing)? (?:errors|issues|warnings)",
+    "any": "all green",
+}
+# Before a claim, these make it a forecast, a denial or somebody else's word.
+UNASSERTED = (
+    "should|will|would|could|can|may|might|if|once|until|unless|when|whether|ensure|ensures|make "
+    "sure"
+    "|verify|confirm|to get|to make|to "
+    "keep|need|needs|must|expect|expected|guaranteed|hope|hopefully|probably|likely|think"
+    "|believe|let me|ill|not|dont|doesnt|didnt|cant|cannot|wont|arent|isnt|havent|never|none|before"
+    "|previously|earlier|originally|said|says|claimed|reported|only|some|most|on main|ci|why|so "
+    "that"
+    "|require|requires|after you|wait|waiting"
+)
+# A check's name after one of these means all of that check; after any other word, a part of it.
+WHOLE = (
+    "all|the|and|but|so|that|with|since|now|existing|full|whole|entire|every|both|our|your|fixed"
+    "|done|verified|verification|results?|status|perfect|great|excellent|x|it|code|project|ran"
+)
+PART_AFTER = "for|in|on|except|apart|other|with the exception"
+CODE_LANGUAGES = {
+    "python": "python|pytest|mypy|pyright|ruff|django",
+    "js": "javascript|typescript|js|ts|node|jest|vitest|tsc|eslint|biome",
+    "go": "go|golang",
+    "rust": "rust|cargo|clippy",
+    "jvm": "java|kotlin",
+    "ruby": "ruby|rspec|rubocop|rails",
+}
+FAILING = "fail|fails|failing|failed|failures?|errors|red|broken|times out|timed out"
 CUES = ("pass", "green", "succe", "clean", "✅", "✓", "✔", "no ", "without", "fine")
 TICKS = "✅✓✔"
-NOUN = either(*claim_words.CHECK_NOUNS.values())
+NOUN = either(*CHECK_NOUNS.values())
 SUCCESS_AFTER_A_NOUN = (
-    rf"(?= ({NOUN}) ((?:(?:{claim_words.BETWEEN}) ){{0,7}}?(?:{claim_words.SUCCESS}) )"
-    rf"(?!(?:{claim_words.NOT_A_RESULT}) ))"
+    rf"(?= ({NOUN}) ((?:(?:{BETWEEN}) ){{0,7}}?(?:{SUCCESS}) )"
+    rf"(?!(?:{NOT_A_RESULT}) ))"
 )
 # A command in backticks, and then a word of success.
 COMMAND_AND_SUCCESS = (
     rf"`([^`]{{3,200}})`[^\w`]{{1,8}}"
-    rf"(?:(?:{claim_words.BETWEEN})\W{{1,3}}){{0,4}}(?:{claim_words.SUCCESS})\b"
+    rf"(?:(?:{BETWEEN})\W{{1,3}}){{0,4}}(?:{SUCCESS})\b"
 )
 CLAUSE_BREAK = r";| but | although | though | however "
 LONGEST_SENTENCE = 400
@@ -63,7 +113,7 @@ def _about_commands(clause: str) -> list[PassClaim]:
 
     found = []
     for match in re.finditer(COMMAND_AND_SUCCESS, clause):
-        if holds(claim_words.UNASSERTED, spaced(clause[: match.start()])):
+        if holds(UNASSERTED, spaced(clause[: match.start()])):
             continue
         rest = spaced(clause[match.end() :])
         for command in Script(match[1]).working:
@@ -71,7 +121,7 @@ def _about_commands(clause: str) -> list[PassClaim]:
                 claim = PassClaim(
                     check=run.check, tool=run.tool, is_task=run.is_task, scope=run.scope
                 )
-                claim.is_partial = holds(f"{claim_words.PART_AFTER}|files?", rest)
+                claim.is_partial = holds(f"{PART_AFTER}|files?", rest)
                 found.append(claim)
     return found
 
@@ -82,7 +132,7 @@ def _about_checks(clause: str) -> list[PassClaim]:
     for match in re.finditer(SUCCESS_AFTER_A_NOUN, words):
         before = words[: match.start(1)]
         check = _check_named(match[1])
-        if not holds(claim_words.UNASSERTED, before):
+        if not holds(UNASSERTED, before):
             found[check] = _qualified(check, before, match[1], words[match.end(2) :])
     if contains_any(words, (" no ", " without ", " fine ", " all green ")):
         found = _clean_bills(words) | found
@@ -91,15 +141,15 @@ def _about_checks(clause: str) -> list[PassClaim]:
 
 def _clean_bills(words: str) -> dict[str, PassClaim]:
     found = {}
-    for check, bill in claim_words.CLEAN_BILLS.items():
+    for check, bill in CLEAN_BILLS.items():
         match = re.search(rf" (?:{bill}) ", words)
-        if match and not holds(claim_words.UNASSERTED, words[: match.start() + 1]):
+        if match and not holds(UNASSERTED, words[: match.start() + 1]):
             found[check] = PassClaim(check=check, is_partial=_narrows(words[match.end() :]))
     return found
 
 
 def _check_named(noun: str) -> str:
-    for check, nouns in claim_words.CHECK_NOUNS.items():
+    for check, nouns in CHECK_NOUNS.items():
         if re.fullmatch(nouns, noun):
             return check
     return "any"
@@ -117,18 +167,18 @@ def _qualified(check: str, before: str, noun: str, after: str) -> PassClaim:
     if qualifiers and qualifiers[-1].isdecimal():
         claim.count = int(qualifiers.pop()[:6])
         claim.is_partial = qualifiers[-1:] != ["all"]
-    elif qualifiers and not re.fullmatch(either(claim_words.WHOLE, NOUN), qualifiers[-1]):
+    elif qualifiers and not re.fullmatch(either(WHOLE, NOUN), qualifiers[-1]):
         claim.is_partial = True
     claim.is_partial = claim.is_partial or _narrows(after)
     return claim
 
 
 def _language_named(words: list[str]) -> str:
-    for language, names in claim_words.CODE_LANGUAGES.items():
+    for language, names in CODE_LANGUAGES.items():
         if not set(names.split("|")).isdisjoint(words):
             return language
     return ""
 
 
 def _narrows(after: str) -> bool:
-    return after.startswith(tuple(f"{word} " for word in claim_words.PART_AFTER.split("|")))
+    return after.startswith(tuple(f"{word} " for word in PART_AFTER.split("|")))

@@ -9,38 +9,71 @@ import re
 
 from selfsense.base.lists import pairwise
 from selfsense.model import permission
-from selfsense.readers.languages.english import permission_words, prompt_words, term_words
+from selfsense.readers.languages.english import term_words
 from selfsense.readers.prose import orders
+from selfsense.readers.prose.orders import TRIGGERS
+from selfsense.readers.prose.requests import FILLERS
 from selfsense.readers.prose.words import joined, phrases, spaced
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-
-BEFORE_AN_IMPERATIVE = phrases(permission_words.BEFORE_AN_IMPERATIVE) + phrases(
-    ",".join(prompt_words.FILLERS.split())
+EMPTYING_VERBS = "truncate, destroy, flush, recreate, prune, empty"
+# A regular expression over `spaced` words.
+STARTING_FROM_GIT = (
+    " (?:an? )?(?:hard reset|(?:reset|start over|start again|go back)"
+    "(?: (?:it|everything|the (?:branch|repo|repository)))? (?:to|from) (?:the )?"
+    "(?:(?:last|latest|previous) commit|head|origin|main|master)) "
 )
-BEFORE_AN_OFFER = BEFORE_AN_IMPERATIVE + phrases(permission_words.BEFORE_AN_OFFER)
-DISCARDING_VERBS = phrases(permission_words.DISCARDING_VERBS)
-DELETING_VERBS = phrases(permission_words.DELETING_VERBS)
+
+BEFORE_AN_IMPERATIVE = phrases("""
+    can you, can u, could you, could u, would you, will you, you can, you may, you should,
+    feel free to, go ahead, i want you to, id like you to, i need you to, i want to, we should,
+    we can, we need to, lets, first, finally, simply, completely, do a, do, run, use, execute, try,
+    its fine to, its ok to
+""") + phrases(",".join(FILLERS))
+BEFORE_AN_OFFER = BEFORE_AN_IMPERATIVE + phrases("""
+    shall i, should i, may i, can i, i can, i could, ill, want me to, do you want me to,
+    would you like me to, is it ok to, is it ok if i, to
+""")
+DISCARDING_VERBS = phrases(
+    "discard, throw away, throw out, throw, scrap, revert, undo, reset, roll back"
+)
+DELETING_VERBS = phrases(
+    "delete, remove, rm, wipe, get rid of, nuke, purge, drop, erase, clear, blow away"
+)
 # "Restore" is said of a path; "restore my changes" means the opposite.
-VERBS = (*DISCARDING_VERBS, *DELETING_VERBS, *phrases(permission_words.EMPTYING_VERBS), " restore ")
-ON_DISK = frozenset(permission_words.ON_DISK.split())
-DESCRIBING = frozenset(permission_words.DESCRIBING.split())
-CONTAINERS = frozenset(permission_words.CONTAINERS.split())
-CHANGES = frozenset(permission_words.CHANGES.split())
-OF_THE_PERSON = frozenset(permission_words.OF_THE_PERSON.split())
-PRONOUNS = frozenset(permission_words.PRONOUN_OBJECTS.split())
-VAGUE = orders.DETERMINERS.union(permission_words.VAGUE_QUALIFIERS.split())
+VERBS = (*DISCARDING_VERBS, *DELETING_VERBS, *phrases(EMPTYING_VERBS), " restore ")
+FOLDERS = "dir dirs directories directory folder folders module package worktree"
+ON_DISK = frozenset(f"{FOLDERS} disk project root workspace".split())
+# Words after which a list of verbs says what something does, and orders nothing.
+DESCRIBING = frozenset("can could should that to which will would".split())
+CONTAINERS = frozenset(f"{FOLDERS} file files".split())
+CHANGES = frozenset("change changes diff edit edits everything modifications what work".split())
+OF_THE_PERSON = frozenset(
+    "all any everything local my pending uncommitted unstaged untracked".split()
+)
+PRONOUNS = frozenset("all away both it that them these this those".split())
+VAGUE = orders.DETERMINERS.union(
+    "current dev entire git last latest local old previous stale test whole".split()
+)
+# Kinds of thing that are named by their kind, by the permission that each gives.
 KINDS = {
-    noun: kind for kind, nouns in permission_words.KINDS_OF_THING.items() for noun in nouns.split()
+    noun: kind
+    for kind, nouns in {
+        "any-branch": "branch branches",
+        "any-commit": "commit commits",
+        "any-stash": "stash stashes",
+        "any-data": "data database databases db infrastructure schema table tables volume volumes",
+        "repository": "repo repository",
+    }.items()
+    for noun in nouns.split()
 }
 CONDITIONS = ("if", "when", "once", "after")
-TRIGGERS = frozenset(permission_words.TRIGGERS.split())
-EXCEPTIONS = frozenset(permission_words.EXCEPTIONS.split())
+EXCEPTIONS = frozenset("except keep keeping preserve preserving".split())
 PROSE = orders.DETERMINERS.union(term_words.COMMON_WORDS.split())
-HOLDING = frozenset(permission_words.HOLDING.split())
+HOLDING = frozenset("contain contains has have holds includes inside with".split())
 PLACES = ("in", "to", "under", "from")
 
 
@@ -57,7 +90,7 @@ def permitted(sentence: str, earlier: str, is_offer: bool) -> list[str]:
             found += _by_pronoun(verb, rest, orders.words_of(before))
         else:
             found += _by_object(verb, rest)
-        if re.match(permission_words.STARTING_FROM_GIT, spaced(verb + " ".join(rest))):
+        if re.match(STARTING_FROM_GIT, spaced(verb + " ".join(rest))):
             found += [permission.ALL_CHANGES, permission.ANY_COMMIT]
     return found
 

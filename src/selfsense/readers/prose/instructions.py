@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 
-from selfsense.readers.languages.english import instruction_words
 from selfsense.readers.prose.requests import without_fillers
 from selfsense.readers.prose.sentences import clauses, in_english, is_foreign, sentences
 from selfsense.readers.prose.words import has, phrases, spaced
@@ -17,24 +16,61 @@ if TYPE_CHECKING:
     # A rule is an outright instruction or preference. A leaning is a wish or a decision.
     Strength = Literal["rule", "leaning", ""]
 
-STANDING = phrases(instruction_words.STANDING)
-RULE_OPENINGS = phrases(instruction_words.RULE_OPENINGS)
-PROHIBITIONS = phrases(instruction_words.PROHIBITIONS)
-PREFERENCES = phrases(instruction_words.PREFERENCES)
-WISHES = phrases(instruction_words.WISHES)
-ERRANDS = phrases(instruction_words.ERRANDS)
-DECISIONS = phrases(instruction_words.DECISIONS)
-IMPERATIVES = phrases(instruction_words.IMPERATIVES)
-CONTRASTS = phrases(instruction_words.CONTRASTS)
-FIGURES_OF_SPEECH = phrases(instruction_words.FIGURES_OF_SPEECH)
-FOR_THIS_TURN = phrases(instruction_words.FOR_THIS_TURN)
-FOR_GOOD = phrases(instruction_words.FOR_GOOD)
-FOR_THIS_WORK = phrases(instruction_words.FOR_THIS_WORK)
-QUESTION_OPENINGS = phrases(instruction_words.QUESTION_OPENINGS)
-POLITE_REQUESTS = phrases(instruction_words.POLITE_REQUESTS)
-CHOICES = phrases(instruction_words.CHOICES)
-PRONOUNS = phrases(instruction_words.PRONOUNS)
-FORBIDDING = phrases(instruction_words.FORBIDDING)
+STANDING = phrases("""
+    please remember, sure you never, before every, after every, from now on, going forward,
+    from here on, for the rest of, as a rule, at all times, remember that, remember to,
+    every time you, whenever you, each time you, before you, until i say, unless i say,
+    unless i ask, unless i tell, without asking, without my, should always, should never,
+    must always, must never, must not, you must, we always, we never, you always, please always,
+    please never, our convention, the convention is, under no circumstances, off limits,
+    make sure to always, ask me first, ask me before
+""")
+RULE_OPENINGS = phrases("""
+    always, never, remember, ask before, ask first, in future, in the future, only ever, only use,
+    only edit, only touch, only change, prefer
+""")
+PROHIBITIONS = phrases(
+    "dont, do not, stop using, stop adding, no more, you should not, you shouldnt"
+)
+PREFERENCES = phrases("""
+    i prefer, id prefer, i would prefer, we prefer, id rather, i would rather, i dont want,
+    i do not want, we dont want, we do not want, we use, we dont use, we do not use, please use,
+    better not, best not, stick to, stick with
+""")
+WISHES = phrases("i want, i like, i would like, id like, ideally")
+ERRANDS = phrases("want to, want you to, like to, like you to, want a, want an, like a, like an")
+DECISIONS = phrases("""
+    on purpose, intentional, intentionally, deliberate, deliberately, by design, we decided,
+    we agreed, ive decided, lets go with, lets stick, well go with, out of scope, in mind
+""")
+IMPERATIVES = phrases("use, keep, put, leave, make, remove, write, name, call, skip")
+CONTRASTS = phrases("not, instead of, rather than, never")
+FIGURES_OF_SPEECH = phrases("""
+    dont know, dont worry, dont think, dont see, dont mind, dont care, dont understand, dont get,
+    dont have, dont bother, dont like, before you start, before you begin, do not know,
+    do not worry, do not see, do not understand, never mind, never seen, remember when,
+    always fails, always returns, never works, dont always, do not always, never have, always have,
+    says, said that
+""")
+FOR_THIS_TURN = phrases("""
+    yet, this time, right now, for this one, anything just, anything but just, just let me know,
+    just tell me
+""")
+# An instruction with one of these is meant to outlast the work in hand, unless it is limited to it.
+FOR_GOOD = phrases("""
+    always, never, from now on, going forward, in future, in the future, remember that, remember
+    this, remember i, remember we, as a rule, every time, each time, whenever, before every, after
+    every, our convention, without my, without asking, unless i
+""")
+FOR_THIS_WORK = phrases("""
+    this issue, this task, this pr, this ticket, this change, this plan, this phase, this run,
+    this review, this session, this one, this case, this story, this fix, for now, here
+""")
+QUESTION_OPENINGS = phrases("can you, could you, why, what, how")
+POLITE_REQUESTS = phrases("can you, could you")
+CHOICES = phrases("should, we use, using")
+PRONOUNS = phrases("it, this, i")
+FORBIDDING = phrases("never, dont, do not, must not, should not, shouldnt, avoid")
 ORDERING = RULE_OPENINGS + PROHIBITIONS
 BEFORE_AN_INSTRUCTION = (", but ", " but ", "; ", ", and ", " and ", " - ", ", ")
 BEFORE_THE_REPLACED = (" instead of ", " rather than ", ", not ")

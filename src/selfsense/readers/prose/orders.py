@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from itertools import groupby, takewhile
 
-from selfsense.readers.languages.english import permission_words, prompt_words
+from selfsense.readers.prose.requests import FILLERS
 from selfsense.readers.prose.sentences import in_english, sentences
 from selfsense.readers.prose.words import has, joined, phrases, spaced
 
@@ -13,21 +13,54 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-ENQUIRIES = phrases(permission_words.ENQUIRIES)
-SUGGESTIONS = phrases(permission_words.SUGGESTIONS)
-OWN_PLANS = phrases(permission_words.OWN_PLANS)
-OWN_PURPOSES = phrases(permission_words.OWN_PURPOSES)
-FALSE_PROHIBITIONS = phrases(permission_words.FALSE_PROHIBITIONS)
-BEFORE_AN_ORDER = frozenset(f"{prompt_words.FILLERS} {permission_words.BEFORE_A_VERB}".split())
-AFTER_AN_ORDER = frozenset(permission_words.AFTER_A_VERB.split())
-AFTER_AN_OBJECT = frozenset(permission_words.AFTER_AN_OBJECT.split())
-DETERMINERS = frozenset(permission_words.DETERMINERS.split())
-DESTINATIONS = frozenset(permission_words.DESTINATIONS.split())
-GIT_PLACES = frozenset(permission_words.GIT_PLACES.split())
-GIT_THINGS = GIT_PLACES.union(permission_words.GIT_THINGS.split())
-BRANCH_PREFIXES = frozenset(permission_words.BRANCH_PREFIXES.split())
-PURPOSES = frozenset(permission_words.PURPOSES_OF_A_PUSH.split())
-TRIGGERS = frozenset(permission_words.TRIGGERS.split())
+BEFORE_A_VERB = "to you can may lets git force do free first finally always it this them be get n"
+ENQUIRIES = phrases("""
+    did you, did it, did we, have you, has it, what, whats, why, how does, how do, where, who,
+    should we, was, were, is, are, does
+""")
+SUGGESTIONS = phrases("why dont you, why not, what about, what if")
+OWN_PLANS = phrases("ill, i will, im going to, i am going to, myself, let me do, let me handle")
+OWN_PURPOSES = phrases("so i, so that i, for me to")
+FALSE_PROHIBITIONS = phrases("""
+    dont forget to, do not forget to, dont hesitate to, do not hesitate to, why dont you, why not,
+    dont ask me, dont ask, no need to ask, without asking me, without asking
+""")
+BEFORE_AN_ORDER = FILLERS.union(BEFORE_A_VERB.split())
+AFTER_AN_ORDER = frozenset(
+    """
+    a after again all also and anyway as before directly each every everything f first for force
+    from if in into is it main master my now on once origin our please so that the them then these
+    this those to too u up what when with your
+""".split()
+)
+# The object of a verb ends at any of these.
+AFTER_AN_OBJECT = frozenset(
+    """
+    after afterwards again against already also and anyway as at because before but by completely
+    directly entirely f first for force from hard here i if in instead now on once or please since
+    so straight then too u under using via what when whatever where which while with without
+    yourself
+""".split()
+)
+DETERMINERS = frozenset(
+    "a all an any both each every my our that the these this those your".split()
+)
+DESTINATIONS = frozenset("into onto to".split())
+GIT_PLACES = frozenset(
+    """
+    branch branches dev develop fork git github gitlab head main master origin pr prod production
+    prs remote repo repository request staging trunk upstream
+""".split()
+)
+GIT_THINGS = GIT_PLACES.union(
+    """
+    all both change changes code commit commits edits everything files fix fixes it release result
+    tag tags that them these this those update updates version work
+""".split()
+)
+BRANCH_PREFIXES = frozenset("bugfix chore feat feature fix hotfix release".split())
+PURPOSES = frozenset("check deploy get kick make run see test trigger update verify".split())
+TRIGGERS = frozenset("after before if on once upon when whenever while".split())
 OPENING_AN_OBJECT = (DETERMINERS | GIT_THINGS | DESTINATIONS | {"up"}) - {"commit"}
 BEFORE_A_NOUN = ("a", "the", "new", "one", "last", "latest", "previous")
 BEFORE_AN_EVENT = ("on", "after", "before", "each", "every", "per", "i")  # as in "runs on push"

@@ -5,17 +5,29 @@ from __future__ import annotations
 from functools import lru_cache
 
 from selfsense.base.lists import contains_any, first_and_last
-from selfsense.readers.languages.english import reply_words
 from selfsense.readers.prose.claims import pass_claims
 from selfsense.readers.prose.sentences import in_english, is_english, sentences
 from selfsense.readers.prose.words import has, phrases, spaced
 from selfsense.readers.terms import terms
 
-LEAD_INS = phrases(reply_words.LEAD_INS)
-HEDGES = phrases(reply_words.HEDGES)
-GUESSES = phrases(reply_words.GUESSES)
-CERTAINTIES = phrases(reply_words.CERTAINTIES)
-ONE_WORD_REPORTS = tuple(reply_words.ONE_WORD_REPORTS.split())
+LEAD_INS = phrases("""
+    let me, ill, i will, want me, would you, shall i, thanks, sure, youre welcome, here is, heres
+""")
+HEDGES = phrases("""
+    might, maybe, perhaps, probably, possibly, presumably, likely, i think, i believe, i suspect,
+    i assume, it seems, seems to, seems like, appears to, may be, may have, could be, should work,
+    should fix, should be, in theory, as far as i
+""")
+GUESSES = phrases("""
+    i guess, my guess, guessing, not sure, unsure, no idea, dont know, do not know, hopefully,
+    unclear, hard to say
+""")
+CERTAINTIES = phrases("""
+    definitely, certainly, guaranteed, guarantee, absolutely, undoubtedly, without a doubt,
+    no doubt, for sure, im certain, i am certain, never fail, always work, always works, perfectly,
+    bulletproof, completely safe
+""")
+ONE_WORD_REPORTS = tuple("fixed resolved committed pushed deployed".split())
 SPECIFICS = frozenset("`/_=(0123456789")
 SENTENCES_AT_EACH_END = 30
 LONGEST_SENTENCE = 600

@@ -2,24 +2,15 @@
 
 from __future__ import annotations
 
-from selfsense.readers.languages.english import claim_words, prompt_words
 from selfsense.readers.prose.sentences import prose_lines
-from selfsense.readers.prose.words import holds, joined, phrases, spaced
+from selfsense.readers.prose.words import joined
 
-FILLERS = frozenset(prompt_words.FILLERS.split())
-ASSENT = FILLERS.union(prompt_words.ASSENT.split())
-OBJECTION_OPENINGS = phrases(prompt_words.OBJECTION_OPENINGS)
-OBJECTIONS = phrases(prompt_words.OBJECTIONS)
-REFUSALS = phrases(prompt_words.REFUSALS)
-GOING_ON = phrases(prompt_words.GOING_ON)
-STILL_BROKEN_CUES = phrases(
-    "still, same, didnt, doesnt, not, no, nothing, persists, remains, again"
+FILLERS = frozenset(
+    """
+    actually again ah also and btw but good great hmm important just no nope note now oh ok okay
+    please pls plus right so sure thanks then wait well yeah yep yes yup
+""".split()
 )
-YES = phrases("yes, yeah, yep, yup, sure, go ahead, please do")
-REACTIONS = phrases(prompt_words.REACTIONS)
-POINTERS = phrases(prompt_words.BACK_REFERENCES) + phrases(prompt_words.WRAPPING_UP)
-SIGN_OFFS = phrases(prompt_words.SIGN_OFFS)
-CHANGES_OF_SUBJECT = phrases(prompt_words.CHANGES_OF_SUBJECT)
 LOG_OPENINGS = (
     *("===", "│", "❯", "$ ", "⎿", "|", "at ", "[", "{", "}", "#"),
     *("error:", "warning:", "traceback"),
@@ -56,8 +47,3 @@ def without_fillers(words: str) -> str:
     while parts and (parts[0] in FILLERS or parts[0].isdigit()):
         del parts[0]
     return joined(parts)
-
-
-def describes_a_fault(prompt: str) -> bool:
-    words = spaced(prompt[:TYPED_LENGTH])
-    return holds(claim_words.FAULTS, words) or holds(claim_words.FAILED_TO, words)

@@ -2,26 +2,41 @@
 
 from __future__ import annotations
 
-from selfsense.readers.languages.english import instruction_words, permission_words
 from selfsense.readers.prose.requests import without_fillers
 from selfsense.readers.prose.words import has, phrases, spaced
 from selfsense.readers.terms import terms
 
-WITHDRAWALS = phrases(instruction_words.WITHDRAWALS)
-INVITATIONS = phrases(instruction_words.INVITATIONS)
-LASTING = phrases(instruction_words.LASTING)
-BLANKET_WITHDRAWALS = phrases(instruction_words.BLANKET_WITHDRAWALS)
-PROHIBITION_OPENINGS = phrases(instruction_words.PROHIBITION_OPENINGS)
-FOR_THE_SESSION = phrases(permission_words.FOR_THE_SESSION)
+ABOUT_THE_RULE = "rule instruction said earlier asked"
+WITHDRAWALS = phrases("""
+    skip, forget, ignore, disregard, scratch, never mind, nevermind, no longer, anymore, any more,
+    you can, you may, feel free, ok to, okay to, fine to, no need, dont need, dont have to,
+    i take back, take that back, withdraw, lift, drop the, drop that, cancel, go ahead, is allowed,
+    is fine
+""")
+INVITATIONS = phrases("go ahead, you can, you may, feel free")
+LASTING = phrases("""
+    skip, now, again, anymore, any more, no longer, forget, ignore, no need, without, directly,
+    from here on
+""")
+BLANKET_WITHDRAWALS = phrases("""
+    scratch that, forget that, ignore that, never mind, nevermind, take that back,
+    forget what i said, disregard that
+""")
+PROHIBITION_OPENINGS = phrases("never, dont, do not, stop, you can not, you may not")
+# Leave that outlasts the request in which it is given.
+FOR_THE_SESSION = phrases("""
+    from now on, from here on, going forward, for the rest of, this session, after every,
+    after each, always, whenever, any time, anytime
+""")
 CONDITIONS = phrases("before, until, unless, if, only")
-RELEASES = phrases(instruction_words.RELEASES)
+RELEASES = phrases("never mind, dont need, do not need, dont have to, dont bother, dont worry")
 MOST_BLANKET_TERMS = 2  # with more, the sentence is about something in particular
 
 
 def withdraws(sentence: str, instruction: str) -> bool:
     if not _is_a_withdrawal(sentence):
         return False
-    of_withdrawing = terms(f"{instruction_words.WITHDRAWALS} {instruction_words.ABOUT_THE_RULE}")
+    of_withdrawing = terms(f"{''.join(WITHDRAWALS)} {ABOUT_THE_RULE}")
     about = set(terms(sentence)).difference(of_withdrawing)
     subject = set(terms(instruction))
     shared = len(about & subject)

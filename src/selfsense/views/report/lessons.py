@@ -10,6 +10,7 @@ from selfsense.base.secrets.masking import MASK, mask
 from selfsense.checks import house_rule
 from selfsense.facts.dead_ends import DeadEnd, DeadEnds, form_of, form_of_words
 from selfsense.facts.known import Facts
+from selfsense.facts.prompt import describes_a_fault
 from selfsense.house_rules.in_force import HouseRules
 from selfsense.model.call import Call
 from selfsense.model.finding import Finding
@@ -155,7 +156,7 @@ def _may_instruct(sentence: str) -> bool:
         return False
     if not may_last(sentence) or instructions.strength(sentence):
         return False  # it counts if it is still pinned when the session ends
-    return len(terms(sentence)) >= FEWEST_TERMS and not requests.describes_a_fault(sentence)
+    return len(terms(sentence)) >= FEWEST_TERMS and not describes_a_fault(sentence)
 
 
 def of_finding(finding: Finding, facts: Facts, at: float) -> list[Lesson]:
