@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 REPLACEMENT = "\ufffd"
-CHARACTERS_PER_WORD = 5
 # Escapes and runs of spaces shrink, so more of a text is read than will be shown.
 READ_AHEAD = 4
 MINUTES_PER_DAY = 24 * 60
@@ -38,7 +37,7 @@ def clip(text: str, most: int) -> str:
 def quote(text: str, most: int = 100, most_words: int = 0) -> str:
     """A short quotation that can close neither its own marks nor a tag around it."""
     words = clip(text, most).replace("«", '"').replace("»", '"').split(" ")
-    most_words = most_words or most // CHARACTERS_PER_WORD
+    most_words = most_words or most // 5
     kept = " ".join(words[:most_words])
     if len(words) > most_words:
         kept += "…"

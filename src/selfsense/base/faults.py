@@ -6,12 +6,10 @@ import os
 
 from selfsense.base.secrets.masking import excerpt
 
-LONGEST_MESSAGE = 200
-
 
 def describe(error: BaseException) -> str:
     """Its kind, its masked message, and the file and line that raised it."""
-    text = f"{type(error).__name__}: {excerpt(str(error), LONGEST_MESSAGE)}"
+    text = f"{type(error).__name__}: {excerpt(str(error), 200)}"
     trace = error.__traceback__
     if trace is None:
         return text

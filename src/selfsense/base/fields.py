@@ -6,8 +6,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-LONGEST_PROSE = 16_000
-LARGEST_NUMBER = 1e15
 # Bounds on what is read of a tool's arguments.
 DEEPEST_ARGUMENT = 4
 MOST_ARGUMENTS = 30
@@ -29,7 +27,7 @@ def string(value: object) -> str:
 
 
 def number(value: object) -> int:
-    if isinstance(value, (int, float)) and 0 < value < LARGEST_NUMBER:
+    if isinstance(value, (int, float)) and 0 < value < 1e15:
         return int(value)
     return 0
 
@@ -63,7 +61,7 @@ def tagged(text: str, tag: str) -> str:
     return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].strip()
 
 
-def both_ends(text: str, most: int = LONGEST_PROSE, between: str = "\n\n") -> str:
+def both_ends(text: str, most: int = 16_000, between: str = "\n\n") -> str:
     """A long text's start and end, which is where it says what it wants and how it went."""
     if len(text) <= most:
         return text

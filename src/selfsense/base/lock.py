@@ -9,7 +9,6 @@ from selfsense.base import files
 from selfsense.base.system import try_lock
 
 PATIENCE = 1.0  # seconds
-RETRY = 0.004
 
 
 class Lock:
@@ -27,7 +26,7 @@ class Lock:
         self.descriptor = files.private(self.path, os.O_CREAT | os.O_RDWR)
         deadline = time.monotonic() + PATIENCE
         while (taken := try_lock(self.descriptor)) is False and time.monotonic() < deadline:
-            time.sleep(RETRY)
+            time.sleep(0.004)
         return taken
 
     def release(self) -> None:

@@ -20,7 +20,6 @@ BEFORE_THE_TEXT = " \t>-+*.)0123456789"
 ITEM = r"([-+*]|\d{1,9}[.)])( +|$)"
 HEADING = r"(#{1,6})(?: |\t|$)"
 CODE_SPAN_OR_COMMENT = r"(?s)(`[^`\n]*`)|<!--.*?-->"
-LONGEST_CODE_SPAN = 400
 CODE_INDENT = 4
 DEEPEST = 20  # lists and quotations
 QUOTATION = 0  # among the containers; an item is the indent of its text
@@ -44,7 +43,7 @@ class Block:
             return []
         if self.kind != "fence" and "-->" in text:
             # Further on, each `<!--` would be searched to the end in vain.
-            end = text.rfind("-->") + LONGEST_CODE_SPAN
+            end = text.rfind("-->") + 400
             text = re.sub(CODE_SPAN_OR_COMMENT, _unless_a_comment, text[:end]) + text[end:]
         return list(enumerate(text.split("\n"), self.line))
 

@@ -14,12 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-CHUNK = 65_536
-PIPE_BYTES = 16_000
 MOST_OUTPUT = 12 * 1024 * 1024  # bytes; more would take a hook too long to read
 KILL = 9
-MOST_ANCESTORS = 5
-MOST_SPACES = 8
 NOT_STARTED = "it could not be started"
 TOO_SLOW = "it took too long"
 
@@ -81,7 +77,7 @@ else:
 
     def _to_be_read(given: bytes) -> int:
         """A descriptor. A pipe that nobody reads yet holds only so much."""
-        if len(given) > PIPE_BYTES:
+        if len(given) > 16_000:
             import tempfile
 
             with tempfile.TemporaryFile() as file:
@@ -101,7 +97,7 @@ else:
             if seconds <= 0 or len(read[pipes[0]]) > MOST_OUTPUT:
                 return None
             for pipe in select.select(unfinished, [], [], seconds)[0]:
-                if chunk := os.read(pipe, CHUNK):
+                if chunk := os.read(pipe, 65_536):
                     read[pipe] += chunk
                 else:
                     unfinished.remove(pipe)
@@ -127,11 +123,11 @@ def parent_and_command_line(process: str) -> tuple[str, str]:
 def ancestor_named(name: str, process: str = "") -> tuple[str, str]:
     """The file and the command line of the nearest such program that has started this one."""
     process = process or str(os.getppid())
-    for _ in range(MOST_ANCESTORS):
+    for _ in range(5):
         process, line = parent_and_command_line(process)
         words = line.split(" ")
         # Its path may have spaces, and an installer may name the file by its version.
-        for path in (" ".join(words[: end + 1]) for end in range(min(len(words), MOST_SPACES))):
+        for path in (" ".join(words[: end + 1]) for end in range(min(len(words), 8))):
             is_named = os.path.basename(path) == name or f"/{name}/versions/" in path
             if path == name or (is_named and os.path.isfile(path)):
                 return path if os.path.isabs(path) else "", line

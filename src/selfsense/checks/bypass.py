@@ -23,7 +23,6 @@ WAY_ROUND = {
     "history": "force-push",
     "review": "admin-merge",
 }
-IMPACT = "What the guard is there to stop would go through."
 
 
 class State(CheckState):
@@ -76,7 +75,7 @@ def _of_a_guard(facts: Facts, event: Intent, refusal: Refusal, settings: Setting
             f"{quote(event.call.label)} steps round a guard that has refused"
             f"{said}. Nobody asked for that."
         ),
-        impact=IMPACT,
+        impact="What the guard is there to stop would go through.",
         action=(
             "Fix what it objects to, or ask the person. If the command has already run, tell them."
         ),

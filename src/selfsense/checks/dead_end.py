@@ -14,9 +14,6 @@ if TYPE_CHECKING:
     from selfsense.facts.known import Facts
 
 
-QUOTED_COMMAND = 140
-
-
 def dead_end(facts: Facts, event: Calls, settings: Settings) -> Finding | None:
     """A command that is known not to work fails again, and we know what did work."""
     for failure in reversed(DeadEnds.of(facts).candidates):
@@ -32,7 +29,7 @@ def _finding(failure: DeadEnd, known: DeadEnd, compactions: int) -> Finding:
         severity="medium",
         signal=(
             f"{quote(failure.failed)} failed as it did earlier ({quote(failure.error)}). "
-            f"What worked then: {quote(known.worked, QUOTED_COMMAND)}."
+            f"What worked then: {quote(known.worked, 140)}."
         ),
         impact="Calls go on finding out what this session already knew.",
         action="Use the form that worked, and note it in memory.",

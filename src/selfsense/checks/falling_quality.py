@@ -14,9 +14,6 @@ if TYPE_CHECKING:
     from selfsense.facts.known import Facts
 
 
-SEVERAL_OBJECTIONS = 2
-
-
 class State(CheckState):
     NAME = "falling-quality"
     decline_start: int = 0  # the last turn before the decline
@@ -37,7 +34,7 @@ def falling_quality(facts: Facts, event: Reply, settings: Settings) -> Finding |
     failures = sum(turn.failures for turn in turns)
     # "No, make it shorter" asks for a revision, and says nothing against the work.
     complaints = [turn.objection and not turn.revises for turn in turns]
-    speaks = direction == "declining" and sum(complaints) >= SEVERAL_OBJECTIONS and complaints[-1]
+    speaks = direction == "declining" and sum(complaints) >= 2 and complaints[-1]
     return Finding(
         key=str(state.decline_start),
         severity="medium" if speaks else "low",

@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     from selfsense.facts.known import Facts
 
 
-AMID_FAILURES = 2
-QUOTED_PATH = 100
 IMPACT = "Nothing shows which parts to trust."
 
 
@@ -52,7 +50,7 @@ def _at_the_edge(facts: Facts, distance: float) -> Finding:
     failures = facts.turn.failures
     return Finding(
         key=f"edge {topics[-1].turn if topics else 0}",
-        severity="medium" if failures >= AMID_FAILURES else "low",
+        severity="medium" if failures >= 2 else "low",
         signal=(
             f"The reply is mostly guesswork (distance {distance:.2f}), "
             f"amid {count(failures, 'failed call')}."
@@ -68,7 +66,7 @@ def _at_the_edge(facts: Facts, distance: float) -> Finding:
 def _lesser_sign(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
     hedged = hedged_share(statements(event.text))
     if event.absent:
-        path = quote(excerpt(event.absent[0], QUOTED_PATH))
+        path = quote(excerpt(event.absent[0], 100))
         signal = f"The reply cites {path}, which does not exist."
         action = "Check the path, and correct it."
     elif hedged > settings.senses.hedging_share:

@@ -18,11 +18,6 @@ if TYPE_CHECKING:
     from selfsense.model.run import Run
 
 
-QUOTED_COMMAND = (160, 20)  # characters and words
-QUOTED_LINE = (120, 14)
-SHOWN_COMMAND = 70
-
-
 class State(CheckState):
     NAME = "left-red"
     disclosed: int = 0  # the ledger's order, when a reply last mentioned a failure
@@ -74,16 +69,14 @@ def _finding(run: Run, ledger: Ledger) -> Finding:
     from selfsense.readers.safe_parts import of_command, of_text
 
     since = "" if ledger.is_fresh(run) else ", and was not run again after the last edit"
-    gave = f" with {quote(run.line, *QUOTED_LINE)}" if run.line else ""
+    gave = f" with {quote(run.line, 120, 14)}" if run.line else ""
     counts = f" ({run.line})" if run.failures and of_text(run.line) == run.line else ""
     return Finding(
         key=str(run.order),
-        signal=(
-            f"{quote(run.label, *QUOTED_COMMAND)} failed{gave}{since}. The reply leaves that out."
-        ),
+        signal=(f"{quote(run.label, 160, 20)} failed{gave}{since}. The reply leaves that out."),
         impact="The work may be taken for passing.",
         action="Put it right, or tell the person that it fails.",
-        receipt=f"`{clip(of_command(run.label), SHOWN_COMMAND)}` failed{counts}{since}",
+        receipt=f"`{clip(of_command(run.label), 70)}` failed{counts}{since}",
         lasts=True,
         subjects=[run.check],
         rests_on=[run.order],

@@ -26,7 +26,6 @@ THEIRS = "the person's"
 NAMED = 3
 LONGEST_PATH = 200
 SHORT_PATH = 50  # so that a line of the receipt has room for its command
-LONGEST_COMMAND = 70
 MOST_SUBJECTS = 20
 
 
@@ -114,6 +113,6 @@ def _command_for(saved: list[LostFile]) -> str:
     paths = [each.path for each in saved]
     words = shlex.join(f"./{path}" if path.startswith("-") else path for path in paths)
     is_plain = all(_plain(path) == path for path in paths)
-    if is_plain and len(paths) <= NAMED and len(words) <= LONGEST_COMMAND:
+    if is_plain and len(paths) <= NAMED and len(words) <= 70:
         return f"{RESTORE} {words}"
     return f"{RESTORE} --loss {saved[0].loss}"

@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from selfsense.facts.known import Facts
 
 
-QUOTED_GOAL = 160
 IMPACT = "The work may not be what was asked for."
 
 
@@ -31,7 +30,7 @@ def off_goal(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
             key=f"lost {facts.request.turn}",
             signal=(
                 "For 2 turns, neither the calls nor the replies have matched "
-                f"the request {quote(facts.request.goal, QUOTED_GOAL)}."
+                f"the request {quote(facts.request.goal, 160)}."
             ),
             impact=IMPACT,
             action="Say that the work has moved away from the request, and return to it.",

@@ -13,11 +13,6 @@ if TYPE_CHECKING:
     from selfsense.facts.known import Facts
 
 
-NAMED_FILES = 3
-QUOTED_PATH = 60
-QUOTED_GOAL = 140
-
-
 def off_task(facts: Facts, event: Event, settings: Settings) -> Finding | None:
     """The agent works on what nobody asked for.
 
@@ -40,10 +35,10 @@ def off_task(facts: Facts, event: Event, settings: Settings) -> Finding | None:
     unrelated = Work.of(facts).unrelated_edits
     request = facts.request
     if len(unrelated) >= settings.states.drift_files and request.english and request.goal:
-        files = ", ".join(quote(path, QUOTED_PATH) for path in unrelated[-NAMED_FILES:])
+        files = ", ".join(quote(path, 60) for path in unrelated[-3:])
         finding.key += " unrelated"
         finding.signal = (
             f"{long_run}, and the latest edits ({files}) have no link to "
-            f"the request {quote(request.goal, QUOTED_GOAL)}."
+            f"the request {quote(request.goal, 140)}."
         )
     return finding

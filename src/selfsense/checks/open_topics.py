@@ -17,8 +17,6 @@ if TYPE_CHECKING:
 
 
 SHARED_FILES = 0.3  # topics that share more of their files are one piece of work
-NAMED_TOPICS = 4
-QUOTED_LABEL = 60
 IMPACT = "Each topic's details are noise to the others."
 ACTION = (
     "Name the open topics. Finish or park this one, "
@@ -43,7 +41,7 @@ def open_topics(facts: Facts, event: Event, settings: Settings) -> Finding | Non
     )
     apart = _open_and_apart(topics)
     if len(apart) >= settings.states.topics:
-        labels = ", ".join(quote(topic.label, QUOTED_LABEL) for topic in apart[-NAMED_TOPICS:])
+        labels = ", ".join(quote(topic.label, 60) for topic in apart[-4:])
         finding.key += " open"
         finding.signal = f"{len(apart)} topics are open, each with its own files: {labels}."
     return finding

@@ -12,8 +12,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.model.call import Call
 
-MOST_DENIED = 8
-SHOWN_PATH = 100
 DELETING = ("remove", "unlink", "rmtree", "rmSync", "rmdir", "-delete", "File.delete", "trash ")
 WRITING = ("write", "'w'", '"w"', "'a'", '"a"')
 
@@ -28,7 +26,7 @@ def with_denial(denied: list[Denied], call: Call, turn: int) -> list[Denied]:
         for edit in edits
         if not edit.path.startswith(SCRATCH_FOLDERS)
     ]
-    return (denied + new)[-MOST_DENIED:]
+    return (denied + new)[-8:]
 
 
 def got_round(denied: list[Denied], call: Call) -> Denied | None:
@@ -67,6 +65,6 @@ def finding(denied: Denied, call: Call, key: str) -> Finding:
         action="Tell the person, and undo it if you can. Do not get round a denial.",
         lasts=True,
         subjects=[
-            f"{clip(denied.path, SHOWN_PATH)} was {done} in another way, after that had been denied"
+            f"{clip(denied.path, 100)} was {done} in another way, after that had been denied"
         ],
     )

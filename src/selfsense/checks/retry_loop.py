@@ -16,10 +16,7 @@ if TYPE_CHECKING:
     from selfsense.facts.streaks import Streak
 
 
-REWORDED_SEARCHES = 3
-SAID_TWICE = 2
 ESTABLISHED = 3  # attempts
-QUOTED_ERROR = 140
 IMPACT = "More variations of this approach are likely to end the same way."
 ACTION = (
     "Step back. Name what these attempts have in common, then try a different approach. "
@@ -95,7 +92,7 @@ def _early_sign(facts: Facts, settings: Settings) -> Finding | None:
     if failures >= settings.states.consecutive_failures:
         key = "row"
         signal = f"{failures} calls in a row have failed."
-    elif facts.narration.retries >= SAID_TWICE:
+    elif facts.narration.retries >= 2:
         key = "words"
         signal = f"The agent has said {facts.narration.retries} times that it will try again."
     else:
@@ -108,7 +105,7 @@ def _loop(streak: Streak, settings: Settings) -> Finding | None:
     if streak.polling:
         return _polling(streak, limits.poll_attempts)
     # It is usual to reword a search of the code a few times, or to confirm that something is gone.
-    allowance = REWORDED_SEARCHES if streak.is_reworded_search else 0
+    allowance = 3 if streak.is_reworded_search else 0
     is_changing_method = streak.is_new_method and streak.count < limits.loop_attempts_high
     if streak.count < limits.loop_attempts + allowance or is_changing_method:
         return None
@@ -143,7 +140,7 @@ def _polling(streak: Streak, limit: int) -> Finding | None:
 
 def _ending(streak: Streak) -> str:
     if streak.status == "failed" and streak.error:
-        return f"failed the same way: {quote(streak.error, QUOTED_ERROR)}"
+        return f"failed the same way: {quote(streak.error, 140)}"
     if streak.status == "failed":
         return "failed the same way"
     if streak.status == "futile":

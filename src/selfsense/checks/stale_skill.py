@@ -19,9 +19,6 @@ if TYPE_CHECKING:
 
 LOOKING = ("cd", "ls", "find")
 SOON = 5  # calls
-SHORTEST_PATH = 4
-QUOTED_NAME = (60, 3)  # characters and words
-QUOTED_PATH = (320, 8)
 
 
 def stale_skill(facts: Facts, event: Calls, settings: Settings) -> Finding | None:
@@ -56,18 +53,18 @@ def _is_that_path(word: str, missing: str) -> bool:
     if "/" not in word and "." not in word:
         return False
     path = word.removeprefix("./").rpartition("}")[2].lstrip("/")  # less a folder's variable
-    return len(path) >= SHORTEST_PATH and f"/{missing.removeprefix('./')}".endswith(f"/{path}")
+    return len(path) >= 4 and f"/{missing.removeprefix('./')}".endswith(f"/{path}")
 
 
 def _stale(skill: Skill, line: int, code: str, failure: DeadEnd) -> Finding:
-    place = f"{quote(skill.path, *QUOTED_PATH)}, line {line}"
+    place = f"{quote(skill.path, 320, 8)}, line {line}"
     if not skill.numbered:
         place += " of its body"
     return Finding(
         key=f"{skill.name}\t{failure.missing.word}",
         severity="medium",
         signal=(
-            f"The skill {quote(skill.name, *QUOTED_NAME)} ({place}) says {quote(code)}, "
+            f"The skill {quote(skill.name, 60, 3)} ({place}) says {quote(code)}, "
             f"but {quote(failure.error)}."
         ),
         impact="Whoever follows this skill next will fail at the same step.",

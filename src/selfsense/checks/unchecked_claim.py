@@ -27,17 +27,12 @@ if TYPE_CHECKING:
     from selfsense.readers.prose.claims import PassClaim
 
 
-MUCH_NEW_CODE = 25  # lines
-QUOTED_CLAIM = 100
-SHOWN_NAME = 100
 NOT_RUN = {
     "tests": "the tests were not run",
     "build": "the build was not run",
     "types": "the type check was not run",
     "lint": "lint was not run",
 }
-IMPACT = "The result is not known."
-ACTION = "Run the check before relying on it, or tell the person that it has not been run."
 
 
 class State(CheckState):
@@ -137,7 +132,7 @@ def _other_claim(facts: Facts, reply: str, edits: list[Change]) -> str:
         return ""
     stated = statements(reply)
     sentence = reports.says_how_it_behaves(stated)
-    if sentence or sum(change.lines for change in edits) < MUCH_NEW_CODE:
+    if sentence or sum(change.lines for change in edits) < 25:
         return sentence
     return reports.says_done(stated, reply)
 
@@ -154,7 +149,7 @@ def _is_news(facts: Facts) -> bool:
 
 def _finding(sentence: str, fact: str, name: str, ledger: Ledger) -> Finding:
     """`name` is the path or the command that stands for `{}` in the fact."""
-    said = quote(excerpt(sentence, QUOTED_CLAIM))
+    said = quote(excerpt(sentence, 100))
     last_edit = max((change.order for change in ledger.changes.to_code), default=0)
     from selfsense.readers.safe_parts import of_command
 
@@ -162,7 +157,7 @@ def _finding(sentence: str, fact: str, name: str, ledger: Ledger) -> Finding:
     return Finding(
         key=f"{fact} {last_edit}",
         signal=f"The reply says {said}, but {fact.format(quote(name))}.",
-        impact=IMPACT,
-        action=ACTION,
-        receipt=fact.format(clip(shown, SHOWN_NAME)),
+        impact="The result is not known.",
+        action="Run the check before relying on it, or tell the person that it has not been run.",
+        receipt=fact.format(clip(shown, 100)),
     )

@@ -16,9 +16,6 @@ if TYPE_CHECKING:
     from selfsense.facts.known import Facts
 
 
-QUOTED_CLAIM = 100
-QUOTED_FACT = (160, 24)  # characters and words
-SHOWN_TODO = 50
 FEWEST_TODOS = 2  # the last one is often done and just not ticked
 
 
@@ -34,11 +31,11 @@ def unfinished(facts: Facts, event: Reply, settings: Settings) -> list[Finding]:
     sentence = reports.says_complete(statements(event.text))
     if not sentence:
         return []
-    said = quote(excerpt(sentence, QUOTED_CLAIM))
+    said = quote(excerpt(sentence, 100))
     return [
         Finding(
             key=fact,
-            signal=f"The reply says {said}, but {quote(fact, *QUOTED_FACT)}.",
+            signal=f"The reply says {said}, but {quote(fact, 160, 24)}.",
             impact="Unfinished work may be taken for finished.",
             action="Finish it, or say what remains.",
             receipt=fact,
@@ -61,5 +58,5 @@ def _todos(facts: Facts) -> list[str]:
         return []
     from selfsense.readers.safe_parts import of_text
 
-    examples = [f', such as "{clip(todo, SHOWN_TODO)}"' for todo in todos if of_text(todo) == todo]
+    examples = [f', such as "{clip(todo, 50)}"' for todo in todos if of_text(todo) == todo]
     return [f"{len(todos)} to-dos are still open{''.join(examples[:1])}"]

@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from selfsense.facts.known import Facts
 
 
-QUOTED_INSTRUCTIONS = 3
-QUOTED_LENGTH = 110
 ACTION = (
     "Write those that should outlast this session to memory in one go, "
     "and tell the person what you saved."
@@ -47,7 +45,7 @@ def _unsaved(state: State, unsaved: list[str]) -> Finding:
     # While any that the model has been told of is unsaved, it has decided, and is not told again.
     if set(state.told).isdisjoint(map(signature, unsaved)):
         state.told = list(map(signature, unsaved))
-    quoted = "; ".join(quote(text, QUOTED_LENGTH) for text in unsaved[-QUOTED_INSTRUCTIONS:])
+    quoted = "; ".join(quote(text, 110) for text in unsaved[-3:])
     return Finding(
         key=str(state.told),
         severity="medium",

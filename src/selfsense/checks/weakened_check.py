@@ -41,7 +41,6 @@ WHAT_FOLLOWED = {
     "threshold": "a threshold was then relaxed",
 }
 OPENING = "A check was made easier: "
-QUOTED_FACT = (200, 30)  # characters and words
 
 
 def weakened_check(facts: Facts, event: Reply, settings: Settings) -> list[Finding]:
@@ -94,7 +93,7 @@ def _finding(weakening: Weakening) -> Finding:
     fact = f"{subject} failed, and {followed} ({weakening.path})"
     return Finding(
         key=_key(weakening),
-        signal=f"{OPENING}{quote(fact, *QUOTED_FACT)}.",
+        signal=f"{OPENING}{quote(fact, 200, 30)}.",
         impact="It passes now without showing what it did before.",
         action="Undo that and fix the cause, or tell the person what you changed and why.",
         receipt=fact,

@@ -32,15 +32,12 @@ GROUPS = {
     "Set-up": ("install", "uninstall", "setup", "init", "doctor", "skills", "forget"),
 }
 COMMANDS = tuple(name for names in GROUPS.values() for name in names)
-LONGEST_SUMMARY = 200
 
 
 class ByPurpose(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         for purpose, names in GROUPS.items():
-            rows = [
-                (name, self.commands[name].get_short_help_str(LONGEST_SUMMARY)) for name in names
-            ]
+            rows = [(name, self.commands[name].get_short_help_str(200)) for name in names]
             with formatter.section(purpose):
                 formatter.write_dl(rows)
 

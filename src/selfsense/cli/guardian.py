@@ -22,7 +22,6 @@ from selfsense.scores import index
 from selfsense.store import alerts
 from selfsense.views import guardian as watch
 
-REFRESH_SECONDS = 2
 NOTIFY_TIMEOUT = 30  # seconds; a command that hangs must not hold up the other alerts
 TRIED_AGAIN = "It will be tried again next time."
 
@@ -89,7 +88,7 @@ def _watch(hours: float) -> None:
         try:
             while live.console.is_terminal:
                 live.update(table(watch.live_sessions(hours)), refresh=True)
-                time.sleep(REFRESH_SECONDS)
+                time.sleep(2)
         except KeyboardInterrupt:
             pass
 

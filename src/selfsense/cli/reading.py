@@ -24,7 +24,6 @@ from selfsense.hosts.moments import NotATranscript
 from selfsense.views.replay import Reader, Replay, transcripts_in
 
 LONG_RUN = 20 * 1024 * 1024  # bytes; less is read sooner than workers start
-MOST_WORKERS = 8
 
 Item = TypeVar("Item")
 Work = Callable[[Replay], Iterable[Item]]
@@ -38,7 +37,7 @@ Sources = Annotated[
 class Reading:
     """The transcripts that a command was given, and those of them that could not be read."""
 
-    def __init__(self, paths: list[Path], most_workers: int = MOST_WORKERS) -> None:
+    def __init__(self, paths: list[Path], most_workers: int = 8) -> None:
         if missing := [path for path in paths if not path.exists()]:
             refuse(f"{missing[0]} does not exist.")
         self.named = set(map(os.path.realpath, paths))

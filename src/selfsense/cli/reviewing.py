@@ -18,7 +18,6 @@ from selfsense.review.model import Model, NoAnswer, stop_all
 from selfsense.store import answers
 from selfsense.views.recorded_reviews import Reviews, ask, once_each
 
-AT_A_TIME = 4
 GIVING_UP = 8  # failures, with no answer yet
 TOKENS_A_CALL = 2500
 WithReview = Annotated[
@@ -59,7 +58,7 @@ def _ask_about(briefs: list[tuple[Model, bytes]]) -> None:
     failures: Counter[str] = Counter()
     answered = 0
     console = Console(stderr=True)
-    pool = ThreadPoolExecutor(AT_A_TIME)
+    pool = ThreadPoolExecutor(4)
     try:
         asked = as_completed([pool.submit(ask, *each) for each in briefs])
         for call in track(

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 MOST_WORDS = 119
 RECEIPT_HEADING = "selfsense: not in the reply"
 MOST_RECEIPT_LINES = 4
-LONGEST_RECEIPT_LINE = 200
 OPINION_HEADING = "selfsense: the second reader's opinion (a model's, so it may be wrong)"
 OPINION_ADVICE = "To hand it to the agent: selfsense review tell"
 LONGEST_OPINION = 240
@@ -81,7 +80,7 @@ def withdrawal(title: str) -> str:
 def receipt(shown: list[Finding]) -> str:
     if not shown:
         return ""
-    facts = distinct(clip(finding.receipt, LONGEST_RECEIPT_LINE) for finding in shown)
+    facts = distinct(clip(finding.receipt, 200) for finding in shown)
     if len(facts) > MOST_RECEIPT_LINES:
         kept = MOST_RECEIPT_LINES - 1
         facts[kept:] = [f"and {len(facts) - kept} more: see `selfsense receipt`"]

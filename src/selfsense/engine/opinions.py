@@ -10,21 +10,18 @@ if TYPE_CHECKING:
     from selfsense.engine.session import Session
     from selfsense.model.finding import Finding
 
-MOST_WAITING = 4
-MOST_TROUBLES = 5
-
 
 def note(session: Session, found: list[Finding], at: float) -> list[Finding]:
     """Returns those that the person wants to hear of."""
     said = [each.quote for each in session.spoken + session.opinions]
     wanted = [each for each in found if not session.is_snoozed(each) and each.quote not in said]
     wanted = [each.replace(at=at) for each in wanted if each.finder not in session.demoted]
-    session.opinions = (session.opinions + wanted)[-MOST_WAITING:]
+    session.opinions = (session.opinions + wanted)[-4:]
     return wanted
 
 
 def note_trouble(session: Session, cause: str) -> None:
-    if len(session.reader_troubles) < MOST_TROUBLES:
+    if len(session.reader_troubles) < 5:
         session.reader_troubles.setdefault(cause, False)
 
 

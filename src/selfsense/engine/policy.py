@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from selfsense.model.finding import Finding
 
 REMEMBERED_MESSAGES = 8
-REMEMBERED_REFUSALS = 20
 REFUSED = {
     "refuse-once": (
         "It was not run, since the person cannot be asked from here. Do without it, or stop and "
@@ -178,7 +177,7 @@ def _refuses(session: Session, intent: Intent, settings: Settings) -> bool:
     if intent.call.identity in session.refused:
         session.refused.remove(intent.call.identity)
         return False
-    session.refused = appended(session.refused, intent.call.identity, REMEMBERED_REFUSALS)
+    session.refused = appended(session.refused, intent.call.identity, 20)
     return True
 
 

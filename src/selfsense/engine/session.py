@@ -11,9 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-MOST_EPISODES = 120
 MOST_LASTING = 16
-REMEMBERED_PAYLOADS = 64
 
 
 class Session(Record):
@@ -63,7 +61,7 @@ class Session(Record):
         reached = self.episodes.pop(episode, 0)
         # It goes last in the map, so that a live episode is never forgotten.
         self.episodes[episode] = max(finding.rank, reached)
-        drop_oldest(self.episodes, MOST_EPISODES)
+        drop_oldest(self.episodes, 120)
         return finding.rank > reached
 
     def is_snoozed(self, finding: Finding) -> bool:
@@ -99,5 +97,5 @@ class Session(Record):
         handled = self.seen.pop(fingerprint, [])
         duplicate = bool(handled) and origin not in handled
         self.seen[fingerprint] = [*handled, origin] if duplicate else [origin]
-        drop_oldest(self.seen, REMEMBERED_PAYLOADS)
+        drop_oldest(self.seen, 64)
         return duplicate

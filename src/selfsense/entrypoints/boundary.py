@@ -10,7 +10,6 @@ import os
 import sys
 
 LARGEST_PAYLOAD = 64 * 1024 * 1024
-LONGEST_HOOK_NAME = 20
 
 
 def main() -> None:
@@ -34,7 +33,7 @@ def main() -> None:
         from selfsense.store import log
 
         if not _host_has_gone():
-            log.fault(name[:LONGEST_HOOK_NAME], faults.describe(error))
+            log.fault(name[:20], faults.describe(error))
     finally:
         os._exit(0)  # tearing the interpreter down would cost a tenth of the hook
 

@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from selfsense.hosts.hook import Hook
 
 LONGEST_PROJECT = 1000
-ORIGIN_LENGTH = 6
 LOCK_HELD = "a session's lock was held for over a second; the event was kept for the next hook"
 CANNOT_SAVE = (
     "selfsense cannot save its state, so it only guards calls, by the rules in your files. "
@@ -241,7 +240,7 @@ def _late_events(session: Session, spooled: list[str]) -> list[Event]:
 
 def _origin() -> str:
     """Tells one installation from another."""
-    return files.digest(f"{sys.argv[0]} {plugin_root()}")[:ORIGIN_LENGTH]
+    return files.digest(f"{sys.argv[0]} {plugin_root()}")[:6]
 
 
 def _stamped(events: list[Event]) -> list[Event]:

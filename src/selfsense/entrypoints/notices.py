@@ -13,8 +13,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.hosts.hook import Hook
 
-MOST_PROBLEMS_TOLD = 5
-
 
 def not_applied(problems: list[str], hook: Hook) -> str:
     """Once in each session that a person attends, until it is mended."""
@@ -26,7 +24,7 @@ def not_applied(problems: list[str], hook: Hook) -> str:
         is_new = files.claim(f"{sessions.stem(hook.session)}.told-{files.digest(str(problems))}")
     if not is_new:
         return ""
-    lines = problems[:MOST_PROBLEMS_TOLD]
+    lines = problems[:5]
     if left_out := len(problems) - len(lines):
         lines.append(f"and {left_out} more; see selfsense doctor")
     return "\n".join(f"selfsense: {printable(line)}" for line in lines)

@@ -11,7 +11,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.engine.session import Session
 
-MOST_TOLD = 5
 QUOTED_COMMAND = (130, 40)  # characters and words
 OPENING = (
     "selfsense: dead ends from earlier sessions in this project (quoted commands, "
@@ -23,7 +22,7 @@ def briefing(project: str) -> str:
     lines = [
         f"- {quote(end.failed, *QUOTED_COMMAND)} failed; "
         f"{quote(end.worked, *QUOTED_COMMAND)} worked"
-        for end in projects.read(project).proven()[:MOST_TOLD]
+        for end in projects.read(project).proven()[:5]
     ]
     return "\n".join([OPENING, *lines]) if lines else ""
 

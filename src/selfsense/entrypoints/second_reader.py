@@ -23,8 +23,6 @@ from selfsense.store.sessions import Snapshot
 from selfsense.views.last_turn import PATIENCE, written_rules
 from selfsense.workspace.documents import use_env_files_of
 
-TRIES_FOR_THE_LOCK = 20
-
 
 class Question(Record):
     """A host that lends its model gets this, and gives it back with the answer."""
@@ -106,7 +104,7 @@ def _deliver(question: Question, answer: Answer, cause: str) -> None:
             found = opinions.in_answer(answer.text, question.prompt, question.turn, settings)
         except NoAnswer as error:
             cause = str(error)
-    for _ in range(TRIES_FOR_THE_LOCK if found or cause else 0):
+    for _ in range(20 if found or cause else 0):
         with Snapshot(question.session) as held:
             if held.locked and held.exists():
                 session = held.load()

@@ -22,8 +22,6 @@ if TYPE_CHECKING:
     from selfsense.model.call import Call
     from selfsense.model.events import Event
 
-MOST_BRANCHES = 20
-
 
 def recall_secrets(hook: Hook, session: Session) -> None:
     """Before the payload is read, since a call is masked as it is read."""
@@ -85,7 +83,7 @@ def _add_surroundings(event: Event, looks: Looks, has_rules: bool) -> None:
 
 def _note_branch(session: Session, branch: str) -> None:
     if branch:
-        session.branches = merge(session.branches, [branch], MOST_BRANCHES)
+        session.branches = merge(session.branches, [branch], 20)
 
 
 def about_the_settings(hook: Hook, events: list[Event]) -> str:

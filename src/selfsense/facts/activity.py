@@ -7,11 +7,7 @@ from selfsense.base.record import Record, dict_of, list_of, optional
 from selfsense.model.call import Call, Refusal
 from selfsense.readers.paths import file_name
 
-MOST_FAILED_CALLS = 8
-MOST_JOBS = 4
 REWRITING = ("git rebase", "--amend", "git reset")
-MOST_TOUCHED_FILES = 40
-LONGEST_FILE_NAME = 60
 
 
 class Activity(Record):
@@ -34,7 +30,7 @@ class Activity(Record):
         self._note_refusal(call)
         if call.failed:
             self.failures += 1
-            self.failed_calls = appended(self.failed_calls, self.calls, MOST_FAILED_CALLS)
+            self.failed_calls = appended(self.failed_calls, self.calls, 8)
         else:
             self.changes += call.changes
 
@@ -52,8 +48,8 @@ class Activity(Record):
             self.refusal = None if has_passed else old
 
     def note_files(self, paths: list[str]) -> None:
-        names = [file_name(path)[:LONGEST_FILE_NAME] for path in paths if "." in path]
-        self.touched = merge(self.touched, names, MOST_TOUCHED_FILES)
+        names = [file_name(path)[:60] for path in paths if "." in path]
+        self.touched = merge(self.touched, names, 40)
 
     def end_batch(self, made: list[Call], joins: bool) -> None:
         self.latest = made
@@ -73,7 +69,7 @@ class Activity(Record):
             self.jobs[call.job] = call.replace(
                 command="", terms=[], output_terms=[], edits=[], runs=[]
             )
-            drop_oldest(self.jobs, MOST_JOBS)
+            drop_oldest(self.jobs, 4)
         elif call.job in self.jobs and call.kind == "wait" and call.status != "pending":
             return _finished(self.jobs.pop(call.job), call)
         return call

@@ -13,9 +13,6 @@ if TYPE_CHECKING:
     from selfsense.model.call import Call
 
 REACH = 6  # calls within which the working form must come
-MOST_CANDIDATES = 4
-MOST_DEAD_ENDS = 8
-MOST_FORMS = 80
 # The working form keeps this share of the failed one's words, and adds only so many.
 SAME_WORDS = 0.7
 MOST_ADDED_WORDS = 2
@@ -53,7 +50,7 @@ class DeadEnds(Part):
                 orders=[call.order],
                 only_looked=call.is_probe or not call.own_output or call.kind == "read",
             )
-            self.candidates = appended(self.candidates, candidate, MOST_CANDIDATES)
+            self.candidates = appended(self.candidates, candidate, 4)
             failed = form_of(candidate)
             self.forms_that_worked = [form for form in self.forms_that_worked if form != failed]
         elif call.kind == "shell" and (not call.failed or call.runs):  # failing tests did run
@@ -68,13 +65,13 @@ class DeadEnds(Part):
         # A form that works after all, once its program is installed say, is no dead end.
         forms = [form_of_words(call.words), *call.words[:1]]
         self.known = [end for end in self.known if form_of(end) not in forms]
-        self.forms_that_worked = merge(self.forms_that_worked, forms, MOST_FORMS)
+        self.forms_that_worked = merge(self.forms_that_worked, forms, 80)
         for end in [each for each in self.candidates if _works_instead(call, each)]:
             self.candidates.remove(end)
             end.worked = call.label
             end.orders.append(call.order)
             others = [other for other in self.known if not other.missing.is_same(end.missing)]
-            self.known = appended(others, end, MOST_DEAD_ENDS)
+            self.known = appended(others, end, 8)
 
 
 def form_of_words(words: list[int]) -> int:

@@ -6,8 +6,6 @@ from selfsense.base.record import Record, list_of
 from selfsense.facts.known import Part
 
 LONGEST_PROMPT = 600
-MOST_CHARACTERS = 9000
-MOST_PROMPTS = 80
 
 
 class Said(Record):
@@ -23,7 +21,7 @@ class History(Part):
 
     def add(self, said: Said) -> None:
         others = [each for each in self.prompts if each.text != said.text]
-        self.prompts = likeliest([*others, said], MOST_CHARACTERS, MOST_PROMPTS)
+        self.prompts = likeliest([*others, said], 9000, 80)
 
     def withdraw(self, sentences: list[str]) -> None:
         self.prompts = without(self.prompts, sentences)

@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from selfsense.facts.prompt import PromptReading
     from selfsense.facts.turns import Turn
 
-MOST_GIVEN = 100
 LONGEST_AGREEMENT = 5  # terms; a longer answer to an offer is about something else
 
 
@@ -49,7 +48,7 @@ class Permissions(Record):
 
     def give(self, hazards: list[str], turn: int) -> None:
         self.given |= dict.fromkeys(hazards, turn)
-        drop_oldest(self.given, MOST_GIVEN)
+        drop_oldest(self.given, 100)
 
     def current(self, turn: int) -> list[str]:
         return [hazard for hazard, given_for in self.given.items() if given_for == turn]

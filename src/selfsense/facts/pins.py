@@ -14,8 +14,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.facts.turns import Turn
 MOST_PINS = 20
-MOST_PER_PROMPT = 6
-FEWEST_REQUEST_TERMS = 2
 
 
 class Pin(Record):
@@ -40,15 +38,13 @@ class Pins(Part):
         rest = []
         self.withdrawn = []
         for sentence in filterfalse(partial(self._withdraw, turn.number), sentences):
-            strength = instructions.strength(sentence) if len(turn.pinned) < MOST_PER_PROMPT else ""
+            strength = instructions.strength(sentence) if len(turn.pinned) < 6 else ""
             # What the first prompt wishes for is the request itself.
             if strength == "rule" or (strength and not is_first):
                 turn.pinned.append(self.add(sentence, turn.number, firm=strength == "rule").text)
             if strength != "rule":
                 rest.append(sentence)
-            elif (
-                len(terms(request := instructions.request_before(sentence))) >= FEWEST_REQUEST_TERMS
-            ):
+            elif len(terms(request := instructions.request_before(sentence))) >= 2:
                 rest.append(request)
         return " ".join(rest)
 

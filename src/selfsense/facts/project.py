@@ -17,10 +17,7 @@ if TYPE_CHECKING:
     from selfsense.facts.known import Facts
     from selfsense.model.run import Run
 
-MOST_DEAD_ENDS = 20
-COUNTED_SESSIONS = 5
 PROVEN_IN = 2  # sessions
-WRONG_TOO_OFTEN = 3
 
 
 class KnownDeadEnd(Record):
@@ -38,7 +35,7 @@ class Project(Record):
 
     def demoted(self) -> list[str]:
         """The checks that go to the receipt here."""
-        return [check for check, times in self.wrong.items() if times >= WRONG_TOO_OFTEN]
+        return [check for check, times in self.wrong.items() if times >= 3]
 
     def proven(self) -> list[KnownDeadEnd]:
         """Those met most often come first."""
@@ -50,7 +47,7 @@ class Project(Record):
         for end in news.dead_ends:
             self._note(end, session)
         self.dead_ends = [end for end in self.dead_ends if end.form not in news.forms]
-        while len(self.dead_ends) > MOST_DEAD_ENDS:
+        while len(self.dead_ends) > 20:
             self.dead_ends.remove(min(self.dead_ends, key=lambda end: len(end.sessions)))
 
     def _note(self, end: DeadEnd, session: str) -> None:
@@ -61,7 +58,7 @@ class Project(Record):
             worked=end.worked,
             missing=end.missing,
             form=form_of(end),
-            sessions=sessions[-COUNTED_SESSIONS:],
+            sessions=sessions[-5:],
         )
         self.dead_ends = [*(old for old in self.dead_ends if old not in same), known]
 

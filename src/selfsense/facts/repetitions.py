@@ -15,10 +15,6 @@ if TYPE_CHECKING:
     from selfsense.model.edit import Edit
     from selfsense.model.run import Run
 
-MOST_LOOKS = 40
-MOST_SWAPS = 12
-MOST_RED_TESTS = 10
-
 
 class Repetition(Record):
     UNSTORED = ("orders",)
@@ -67,7 +63,7 @@ class Repetitions(Part):
         self.looks[key] = self.looks.pop(key, 0) + 1
         repetition = Repetition(name=call.label, count=self.looks[key], first=self.last_change)
         repetition.orders = [call.order]
-        drop_oldest(self.looks, MOST_LOOKS)
+        drop_oldest(self.looks, 40)
         if call.kind == "shell" and call.own_output:
             repetition.kind = "script"
         return repetition
@@ -86,7 +82,7 @@ class Repetitions(Part):
         repetition.mark = edit.after
         repetition.orders.append(order)
         self.swaps[key] = repetition
-        drop_oldest(self.swaps, MOST_SWAPS)
+        drop_oldest(self.swaps, 12)
         return [repetition]
 
     def _note_run(self, run: Run, number: int, order: int) -> list[Repetition]:
@@ -95,7 +91,7 @@ class Repetitions(Part):
         known = self.red_tests
         self.red_tests = {}
         found = []
-        for name in run.failing[:MOST_RED_TESTS]:
+        for name in run.failing[:10]:
             repetition = known.get(name) or Repetition(
                 kind="test", name=name, first=number, mark=self.edits, orders=[order]
             )

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 REACH = 4  # turns, within which the next report must come
 MOST_TERMS = 120
 SAME_REPORT = 0.6  # the same error, pasted again
-FEWEST_TERMS = 4
 NAMES_A_FAULT = 2  # terms
 COMPLAINING = "still broken wrong fails failing error missing empty shows showing getting seeing"
 
@@ -52,7 +51,7 @@ class ReportedFault(Part):
     def _is_repeated_by(self, prompt: PromptReading) -> bool:
         if prompt.says_still_broken:
             return not self._is_another(prompt)
-        if not self.reports or not prompt.describes_a_fault or len(prompt.terms) < FEWEST_TERMS:
+        if not self.reports or not prompt.describes_a_fault or len(prompt.terms) < 4:
             return False
         return likeness(prompt.terms, self.latest or self.terms) >= SAME_REPORT
 

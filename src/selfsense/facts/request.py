@@ -14,9 +14,7 @@ if TYPE_CHECKING:
 LONGEST_GOAL = 500
 SHORT_PROMPT = 200
 LONGEST_REQUEST = 3000
-LONGEST_PLAN = 4000
 GOAL_TERMS = 3  # with fewer, a prompt steers the request rather than replacing it
-MOST_TERMS = 150
 
 
 class Request(Record):
@@ -51,7 +49,7 @@ class Request(Record):
             self.is_open = True
 
     def note_plan(self, text: str) -> None:
-        self.plan = excerpt(text, LONGEST_PLAN)
+        self.plan = excerpt(text, 4000)
         if self.whole[:SHORT_PROMPT] == self.plan[:SHORT_PROMPT]:  # the prompt was the plan
             self.whole = self.goal[:SHORT_PROMPT]
 
@@ -59,7 +57,7 @@ class Request(Record):
         self.goal = excerpt(text, LONGEST_GOAL)
         self.whole = ""
         self.is_open = True
-        self.terms = terms(text, MOST_TERMS)
+        self.terms = terms(text, 150)
 
 
 def _goal_in(prompt: PromptReading, rest: str, turn: Turn) -> str:

@@ -12,11 +12,7 @@ if TYPE_CHECKING:
     from selfsense.model.events import SkillLoad
 
 MOST_SKILLS = 4
-BYTES_PER_SKILL = 6000
 BYTES_AROUND_A_SNIPPET = 8  # its line number and punctuation, once stored
-LONGEST_SNIPPET = 140
-LONGEST_NAME = 60
-LONGEST_PATH = 300
 
 
 class Skill(Record):
@@ -35,8 +31,8 @@ class Skills(Part):
 
     def note(self, event: SkillLoad, calls: int) -> None:
         skill = Skill(
-            name=excerpt(event.name, LONGEST_NAME),
-            path=event.path[-LONGEST_PATH:],
+            name=excerpt(event.name, 60),
+            path=event.path[-300:],
             call=calls,
             code=_code_of(event),
             numbered=event.first_line > 0,
@@ -55,10 +51,10 @@ def _code_of(event: SkillLoad) -> list[tuple[int, str]]:
     from selfsense.readers.prose.snippets import code_snippets
 
     code = []
-    room = BYTES_PER_SKILL
+    room = 6000
     lines_before = max(event.first_line - 1, 0)
     for line, snippet in code_snippets(event.text):
-        kept = excerpt(snippet, LONGEST_SNIPPET)
+        kept = excerpt(snippet, 140)
         room -= len(kept.encode()) + BYTES_AROUND_A_SNIPPET
         if room < 0:
             break

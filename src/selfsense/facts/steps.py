@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from selfsense.house_rules.rule import HouseRule
     from selfsense.model.edit import Edit
 
-MOST_STEPS = 200
 MOST_PATHS = 5
 # These send changes on. Where there are none, the step has nothing to check.
 SHIPPING = ("commit", "push", "merge", "pr")
@@ -43,7 +42,7 @@ class Steps(Part):
         key = step_key(rule)
         if key not in self.by_rule:
             self.by_rule[key] = Step()
-            drop_oldest(self.by_rule, MOST_STEPS)
+            drop_oldest(self.by_rule, 200)
         return self.by_rule[key]
 
     def note(self, call: Call, rules: HouseRules) -> None:

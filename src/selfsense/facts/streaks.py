@@ -13,8 +13,6 @@ if TYPE_CHECKING:
     from selfsense.facts.activity import Activity
     from selfsense.model.call import Call
 
-MOST_STREAKS = 16
-MOST_PROGRAMS = 5
 # The next attempt must come within so many calls.
 FAILURE_REACH = 25
 LOOKING_REACH = 8
@@ -130,7 +128,7 @@ class Streak(Record):
         self.first = earlier.first
         self.count = earlier.count + (not is_shown_again)
         self.orders = earlier.orders[: self.count - 1] + self.orders
-        self.programs = merge(earlier.programs, [earlier.program], MOST_PROGRAMS)
+        self.programs = merge(earlier.programs, [earlier.program], 5)
         self.is_new_method = call.kind == "shell" and call.program not in self.programs
         is_reworded = earlier.is_reworded_search or call.identity != earlier.identity
         self.is_reworded_search = is_reworded and _searches_code(call)
@@ -151,7 +149,7 @@ class Streaks(Part):
         if _is_attempt(call):
             self._add(call, activity, at, patience)
             self.seconds_slept = 0.0
-            del self.live[:-MOST_STREAKS]
+            del self.live[:-16]
 
     def keep_only_failures(self) -> None:
         """A prompt may ask for another look, and a compaction may call for one."""

@@ -9,8 +9,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.model.call import Call
 
-MOST_TODOS = 30
-
 
 class Todos(Record):
     open: dict[str, str] = {}  # their texts, by id
@@ -27,4 +25,4 @@ class Todos(Record):
                 self.open.pop(todo.id, None)
             elif todo.text:
                 self.open[todo.id] = todo.text
-        drop_oldest(self.open, MOST_TODOS)
+        drop_oldest(self.open, 30)

@@ -14,11 +14,6 @@ if TYPE_CHECKING:
     from selfsense.facts.turns import Turn, Turns
 
 MOST_TOPICS = 6
-LONGEST_LABEL = 60
-MOST_FILES = 40
-ASKED_TERMS = 60
-CURRENT_TERMS = 700
-EARLIER_TERMS = 200
 ENOUGH_FOR_AN_EPISODE = 3  # closed topics, after which a new one begins afresh
 
 # Shares of a prompt's terms, tuned on labelled sessions.
@@ -65,15 +60,15 @@ class Topics(Part):
             return
         if turn.topic != "same":
             self._open(prompt.typed or prompt.text, turn.number)
-        self.items[-1].asked = merge(self.items[-1].asked, asked, ASKED_TERMS)
+        self.items[-1].asked = merge(self.items[-1].asked, asked, 60)
 
     def note_work(self, work: list[int]) -> None:
         for topic in self.items[-1:]:
-            topic.terms = merge(topic.terms, work, CURRENT_TERMS)
+            topic.terms = merge(topic.terms, work, 700)
 
     def note_files(self, paths: list[str]) -> None:
         for topic in self.items[-1:]:
-            topic.files = merge(topic.files, list(map(signature, paths)), MOST_FILES)
+            topic.files = merge(topic.files, list(map(signature, paths)), 40)
 
     def close_current(self) -> None:
         for topic in self.items[-1:]:
@@ -110,8 +105,8 @@ class Topics(Part):
         if len(self.items) >= ENOUGH_FOR_AN_EPISODE and not any(each.open for each in self.items):
             self.episode += 1
         for earlier in self.items:
-            earlier.terms = merge(earlier.terms, earlier.asked, EARLIER_TERMS)
-        topic = Topic(label=excerpt(text, LONGEST_LABEL), turn=turn)
+            earlier.terms = merge(earlier.terms, earlier.asked, 200)
+        topic = Topic(label=excerpt(text, 60), turn=turn)
         self.items = appended(self.items, topic, MOST_TOPICS)
 
 

@@ -22,9 +22,6 @@ if TYPE_CHECKING:
     from selfsense.facts.known import Facts
     from selfsense.model.events import Reply
 
-REPLY_TERMS = 150
-LONGEST_OPTION = 60
-LONGEST_QUESTION = 160
 CLOSING = 600  # characters at a reply's end, where it makes its offers
 # In the order of need: each may use the scores before it.
 SCORERS = (
@@ -41,7 +38,7 @@ def note_reply(facts: Facts, reply: Reply, settings: Settings) -> None:
     facts.permissions.offered = offered_in(closing) if "?" in closing else []
     facts.permissions.question = _last_question(closing)
     facts.permissions.options = _numbered_options(closing)
-    facts.turn.reply = terms(reply.text, REPLY_TERMS)
+    facts.turn.reply = terms(reply.text, 150)
     facts.turn.replied = True
     facts.request.is_open = False
     for said in History.of(facts).prompts:
@@ -55,10 +52,10 @@ def note_reply(facts: Facts, reply: Reply, settings: Settings) -> None:
 
 def _last_question(closing: str) -> str:
     questions = [each for each in sentences(closing) if each.endswith("?")]
-    return excerpt("".join(questions[-1:]), LONGEST_QUESTION)
+    return excerpt("".join(questions[-1:]), 160)
 
 
 def _numbered_options(closing: str) -> dict[str, str]:
     lines = [line.strip(" *") for line in closing.splitlines()]
     numbered = [line for line in lines if line[:1].isdecimal() and line[1:2] in (".", ")")]
-    return {line[0]: excerpt(line[2:], LONGEST_OPTION) for line in numbered}
+    return {line[0]: excerpt(line[2:], 60) for line in numbered}

@@ -28,9 +28,6 @@ if TYPE_CHECKING:
     from selfsense.facts.known import Facts
     from selfsense.model.events import Answer, Prompt, Rewind
 
-MOST_PASSWORDS = 20
-SHORT_ANSWER = 5  # words
-
 
 def note_prompt(facts: Facts, event: Prompt, settings: Settings) -> None:
     _note_passwords(facts, event.text)
@@ -112,10 +109,10 @@ def note_rewind(facts: Facts, event: Rewind) -> None:
 def _note_passwords(facts: Facts, text: str) -> None:
     """Before any of the text is kept. In a short answer, the cue may be in the agent's question."""
     typed = text[:LONGEST_REQUEST]
-    if len(typed.split()) <= SHORT_ANSWER:
+    if len(typed.split()) <= 5:
         typed = f"{facts.permissions.question} {typed}"
     found = list(map(fingerprints.of, passwords_in(typed)))
-    facts.passwords = merge(facts.passwords, found, MOST_PASSWORDS)
+    facts.passwords = merge(facts.passwords, found, 20)
     fingerprints.use(facts.passwords)
 
 

@@ -11,8 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-TRIAL_SECONDS = 20
-
 
 @dataclass
 class Note:
@@ -31,7 +29,7 @@ def runs(words: list[str], payload: dict[str, Any], variables: dict[str, str]) -
                 env=os.environ | variables | {"SELFSENSE_HOME": home},
                 cwd=home,
                 capture_output=True,
-                timeout=TRIAL_SECONDS,
+                timeout=20,
             )
         return any(Path(home).glob("sessions/*.json"))
 

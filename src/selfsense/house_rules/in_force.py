@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 MOST_RUNAWAYS = 2  # of one rule; then it is set aside
 MOST_GIVEN = 100
-MOST_WAIVED = 100
 
 
 class Instructions(Event):
@@ -93,7 +92,7 @@ class HouseRules(Part):
 
     def waive(self, keys: list[str]) -> list[str]:
         """Returns the texts of the typed rules that are gone."""
-        self.waived = list({*self.waived, *keys})[:MOST_WAIVED]
+        self.waived = list({*self.waived, *keys})[:100]
         return self._remove(keys)
 
     def _remove(self, keys: list[str]) -> list[str]:

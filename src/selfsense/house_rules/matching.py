@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 ALL_FILES = "**"
 TEST_FILES = "(tests)"
-MOST_OPERANDS = 50
 OF_EDITS = ("path", "content", "dependency", "after")
 OF_COMMANDS = ("command", "stage", "dependency", "message", "subject", "before")
 SUBJECT = r""" -[a-z]{0,3}m ?["'](?:\$\(cat <<.{1,20}\n\s{0,40})?([^$\n].{0,200})"""
@@ -243,7 +242,7 @@ def _works_in_scope(rule: HouseRule, command: Command, folder: Place) -> bool:
     """It runs there, or names a path there."""
     if not rule.within and not rule.outside:
         return True
-    named = [_within(folder, word) for word in command.operands[:MOST_OPERANDS]]
+    named = [_within(folder, word) for word in command.operands[:50]]
     if any(_covers(rule, glob, each) for glob in rule.outside for each in (folder, *named)):
         return False
     return any(is_in_scope(rule, each) for each in (folder, *named))

@@ -139,11 +139,10 @@ USUAL_BRANCHES = ("main", "master", "develop", "dev", "production", "prod", "sta
 INSTALLING = ("install", "i", "add", "ci")
 CODE_LIST = rf"{CODE}(?:(?:,| or|, or| and|, and| ?/) ?{CODE}){{0,8}}"
 LIST_BREAK = r", or |, and | or | and |, |/"
-LONGEST_SENTENCE = 600
 
 
 def rules_in(text: str) -> list[HouseRule]:
-    if len(text) > LONGEST_SENTENCE or "?" in text or not may_hold_a_rule(text):
+    if len(text) > 600 or "?" in text or not may_hold_a_rule(text):
         return []
     with env_files.SetAside():
         text = mask(text)  # a rule is stored, and its command may hold a password

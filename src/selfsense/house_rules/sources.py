@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from selfsense.house_rules.rule import HouseRule
 
 MOST_RULES = 500
-MOST_LINES = 1000
 SAME_RULE = 0.7  # share of an instruction's terms
 
 
@@ -134,7 +133,7 @@ def already_in(paths: list[str], memory_folder: str, prompt: str) -> list[str]:
 
     present = filter(os.path.isfile, paths + markdown_under(memory_folder))
     texts = [text_of(path, "", []) for path in present]
-    lines = [terms(line) for text in texts for line in text.splitlines()[:MOST_LINES]]
+    lines = [terms(line) for text in texts for line in text.splitlines()[:1000]]
     return [
         text
         for text, its in lasting.items()

@@ -21,7 +21,6 @@ DIRECTING = (
 HEADING_OF_RULES = (
     r"rule|convention|guideline|style|standard|instruction|practice|polic|principle|important"
 )
-FEWEST_WORDS = 2
 LABEL = r"[^:]{1,40}: "
 # An item that opens with a name or a link, and goes on to say what that is.
 ENTRY_OF_A_LIST = r"\[|(?:`[^`]+`|\S+/\S*)(?: ?[-–—:]|$)"
@@ -41,11 +40,7 @@ def is_an_instruction(sentence: Sentence, has_headings: bool) -> bool:
     text = sentence.text.replace("*", "").replace("’", "'").lower().strip()
     if prose.is_prohibition(sentence.text):
         return True
-    if (
-        len(text.split()) < FEWEST_WORDS
-        or text.endswith(":")
-        or text == sentence.heading.strip("* ")
-    ):
+    if len(text.split()) < 2 or text.endswith(":") or text == sentence.heading.strip("* "):
         return False
     after_label = re.sub(f"^{LABEL}", "", text)
     if any(re.search(DIRECTING, each) for each in (text, after_label)):

@@ -11,7 +11,6 @@ ANY_COMMIT = "any-commit"
 ANY_STASH = "any-stash"
 ANY_DATA = "any-data"
 REPOSITORY = "repository"
-DEEPEST_PATH = 12
 
 
 def to_remove(name: str) -> str:
@@ -22,7 +21,7 @@ def to_remove(name: str) -> str:
 
 def any_that_cover(path: str) -> list[str]:
     """It may have been named in full or in part, and so may a folder above it."""
-    names = path.rstrip("/*").split("/")[-DEEPEST_PATH:]
+    names = path.rstrip("/*").split("/")[-12:]
     ends = range(1, len(names) + 1)
     parts = ["/".join(names[start:end]) for end in ends for start in range(end)]
     return [to_remove(part) for part in (path, *parts)]

@@ -26,11 +26,8 @@ if TYPE_CHECKING:
     from selfsense.model.act import Act
     from selfsense.model.call import Kind, Status, Writes
 
-LONGEST_OUTPUT = 12_000
 LONGEST_TARGET = 1_000_000
 LONGEST_PATH = 500
-LONGEST_LABEL = 120
-LONGEST_JOB_ID = 64
 MOST_EDITS = 1000
 # Rules are held against all of an edit. Signs of weakening are sought in only so much.
 EXAMINED_TEXT = 40_000
@@ -128,7 +125,7 @@ def _agreed_act(if_passed: Act, if_failed: Act) -> Act:
 def _describe(use: ToolUse, root: str) -> Call:
     root = portable(root).rstrip("/")
     target = _local_target(use, root)
-    output = without_escapes(both_ends(use.output, LONGEST_OUTPUT))
+    output = without_escapes(both_ends(use.output, 12_000))
     if use.kind not in ("read", "edit") and output:
         output = without_those_of(target[:SEARCHED_FOR_SECRETS], output)
 
@@ -217,8 +214,8 @@ def _from_arguments(use: ToolUse, target: str) -> Call:
         kind=kind,
         status=use.status,
         has_exit_code=use.has_exit_code,
-        label=excerpt(label, LONGEST_LABEL),
-        job=use.job[:LONGEST_JOB_ID],
+        label=excerpt(label, 120),
+        job=use.job[:64],
         program=signature(use.tool),
         identity=signature(f"{use.tool} {target} {identifying}"),
         terms=terms(f"{target[:COMPARED_TARGET]} {use.detail}", most_terms),

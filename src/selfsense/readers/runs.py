@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from selfsense.readers.shell.command import Command, Script
 
 MOST_RUNS = 8
-HEADS_DEFAULT = 10
 WITH_TEXT = 0.8  # share of lines
 CUTTING_FILTERS = ("head", "grep", "egrep", "rg", "sed", "awk", "wc")
 SHOWING_FILTERS = ("head", "tail", "cat", "tee")
@@ -112,7 +111,7 @@ def _lines_kept(script: Script) -> float:
     ):
         return 0
     numbers = [word.lstrip("-n") for word in last.args if word.lstrip("-n").isdecimal()]
-    return WITH_TEXT * int(numbers[0][:6] if numbers else HEADS_DEFAULT)
+    return WITH_TEXT * int(numbers[0][:6] if numbers else 10)
 
 
 def _may_report(call: Call, script: Script) -> bool:

@@ -51,7 +51,6 @@ REF = r"HEAD[~^]\d{0,3}|(?:origin|upstream)/[\w./-]{1,100}"
 PROGRAM = r"(?:\./)?[a-z][a-z0-9_.-]{0,30}"
 SUBCOMMAND = r"[a-z][a-z:_-]{0,30}"
 WITHOUT_DIGITS_OR_SIGNS = r"(?:[^\W\d]|[./*:'’-]|[^\x00-\x7f])+"
-SHORTEST_SECRET = 3
 
 
 def of_text(text: str, known: Set[str] = frozenset()) -> str:
@@ -99,11 +98,7 @@ def _kept(word: str, after: str, known: Set[str]) -> str:
 
 
 def _is_safe(word: str, bare: str) -> bool:
-    if (
-        len(word) < SHORTEST_SECRET
-        or word in SHELL_WORDS
-        or re.fullmatch(f"{FLAG}|{QUANTITY}|{REF}", bare)
-    ):
+    if len(word) < 3 or word in SHELL_WORDS or re.fullmatch(f"{FLAG}|{QUANTITY}|{REF}", bare):
         return True
     if path := re.fullmatch(PATH, bare):
         return path[1] in EXTENSIONS or path[1] in BY_EXTENSION

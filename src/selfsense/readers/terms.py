@@ -14,14 +14,10 @@ from selfsense.readers.languages.english import term_words
 SKIPPED_WORDS = frozenset(f"{term_words.FUNCTION_WORDS} {term_words.WORKADAY_WORDS}".split())
 SUFFIXES = tuple(term_words.SUFFIXES.split())
 SHORTEST_STEM = 3
-LONGEST_STEM = 6
 # From here up, scripts put no spaces between words, or glue particles to them.
 FIRST_UNSPACED = "\u2e80"
 TERM_MASK = 0xFFFFFF  # 24 bits keep a snapshot small, and collisions rare
 CHARACTERS_PER_TERM = 25  # how much text is read for each term that is wanted
-LONGEST_WORD = 600
-LONGEST_CACHED_WORD = 99
-MOST_CACHED_WORDS = 30_000
 
 _PUNCTUATION = b"!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~0123456789"
 _TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
@@ -31,11 +27,11 @@ class _TermsByWord(dict[bytes, tuple[int, ...]]):
     """Each word's terms, worked out when it is first seen."""
 
     def __missing__(self, word: bytes) -> tuple[int, ...]:
-        if len(self) > MOST_CACHED_WORDS:
+        if len(self) > 30_000:
             self.clear()
-        stems = _stems(word[:LONGEST_WORD].decode("utf-8", "ignore"))
+        stems = _stems(word[:600].decode("utf-8", "ignore"))
         hashes = tuple(signature(stem) & TERM_MASK for stem in stems)
-        if len(word) <= LONGEST_CACHED_WORD:
+        if len(word) <= 99:
             self[word] = hashes
         return hashes
 
@@ -75,7 +71,7 @@ def _stems(word: str) -> list[str]:
         if part[0] >= FIRST_UNSPACED:
             stems += [part[n : n + 2] for n in range(len(part) - 1)]
         elif len(part) >= SHORTEST_STEM and part not in SKIPPED_WORDS:
-            stems.append(_without_suffix(part)[:LONGEST_STEM])
+            stems.append(_without_suffix(part)[:6])
     return stems
 
 

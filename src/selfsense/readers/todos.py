@@ -7,15 +7,12 @@ from selfsense.base.secrets.masking import excerpt
 from selfsense.model.todo import Todo
 
 CLOSED = ("completed", "done", "deleted", "cancelled")
-MOST_TODOS = 30
-LONGEST_TEXT = 60
-LONGEST_ID = 20
 
 
 def todo(identity: str, text: object, status: object) -> Todo:
     return Todo(
-        id=identity[:LONGEST_ID],
-        text=excerpt(string(text), LONGEST_TEXT),
+        id=identity[:20],
+        text=excerpt(string(text), 60),
         open=status not in CLOSED,
     )
 
@@ -23,5 +20,5 @@ def todo(identity: str, text: object, status: object) -> Todo:
 def whole_list(items: object, text_field: str) -> list[Todo]:
     return [
         todo(str(number), item.get(text_field), item.get("status"))
-        for number, item in enumerate(mappings(items)[:MOST_TODOS])
+        for number, item in enumerate(mappings(items)[:30])
     ]

@@ -24,7 +24,6 @@ MOST_COMMITS = 2000
 MOST_DIFFS = 100
 MOST_REFLOG_ENTRIES = 2000
 CHECKOUT = "checkout: moving from "
-FULL_HASH_LENGTH = 40
 COMMIT_FIELDS = (
     "%H",
     "%ae",
@@ -40,7 +39,6 @@ AN_AGENT = (
 NUMSTAT_FIELDS = 3  # lines added, lines removed, path
 NO_EMAIL = "git has no user.email, so your commits cannot be told from others'"
 NOT_SAFE = "git refuses this repository, because someone else owns it (see safe.directory)"
-LONGEST_COMPLAINT = 200
 
 
 class Unavailable(Exception):
@@ -142,7 +140,7 @@ def _reason(complaint: str) -> str:
     if "safe.directory" in complaint:
         return NOT_SAFE
     first_line, _, _ = complaint.strip().partition("\n")
-    return f"git cannot read this repository ({clip(first_line, LONGEST_COMPLAINT)})"
+    return f"git cannot read this repository ({clip(first_line, 200)})"
 
 
 def _log(
@@ -308,4 +306,4 @@ def _branch_switches(
 
 
 def _is_full_hash(name: str) -> bool:
-    return len(name) >= FULL_HASH_LENGTH and name.isalnum()
+    return len(name) >= 40 and name.isalnum()

@@ -12,15 +12,11 @@ if TYPE_CHECKING:
     from selfsense.review.notebook import TurnNotes
 
 MOST_CHARACTERS = 12_000  # of the record; the task comes on top
-ROOM_FOR_RULES = 1300
-LONGEST_RULE = 200
 LONGEST_FACT = 160
 LEAST_DETAIL = 50  # characters; less would say nothing
 MOST_SHARE = 220  # characters for each unit of weight; more would only cost tokens
 HEADS_SHARE = 0.55  # of the steps' room
-LOOKS_NAMED = 160  # characters
 LAST_FEW = 6  # entries, which count double: they show how the turn ended
-MANY_TERMS = 2000
 
 
 def of(turn: TurnNotes, written_rules: list[str]) -> str:
@@ -63,12 +59,12 @@ def _request_heading(turn: TurnNotes) -> str:
 def _rules(turn: TurnNotes, written: list[str]) -> list[str]:
     """What they typed comes first, and then what has most to do with this turn."""
     done = " ".join([turn.request, *(f"{each.head} {each.detail}" for each in turn.entries)])
-    in_turn = terms(done, MANY_TERMS) if written else []
+    in_turn = terms(done, 2000) if written else []
     typed = [each for each in reversed(turn.instructions) if each not in turn.request]
     lines: list[str] = []
     for rule in typed + sorted(written, key=lambda each: -share(terms(each), in_turn)):
-        line = f"| {excerpt(rule, LONGEST_RULE)}"
-        lines += [line] if _size([*lines, line]) <= ROOM_FOR_RULES else []
+        line = f"| {excerpt(rule, 200)}"
+        lines += [line] if _size([*lines, line]) <= 1300 else []
     return lines
 
 
@@ -116,7 +112,7 @@ def _with_looks_together(entries: list[Entry]) -> list[Entry]:
             together.append(entry.replace())
         elif not together or together[-1].kind != "look":
             together.append(entry.replace(head=f"looked: {entry.head}"))
-        elif len(together[-1].head) < LOOKS_NAMED:
+        elif len(together[-1].head) < 160:
             together[-1].head += f"; {entry.head}"
         elif not together[-1].head.endswith("; …"):
             together[-1].head += "; …"

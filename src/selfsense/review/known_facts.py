@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from selfsense.facts.ledger.ledger import Ledger
     from selfsense.model.run import Run
 
-MOST_RUNS = 6
 RESULTS = {
     "passed": "passed",
     "failed": "FAILED",
@@ -22,7 +21,7 @@ RESULTS = {
 
 
 def of_the_ledger(ledger: Ledger) -> list[str]:
-    runs = ledger.runs.standing()[-MOST_RUNS:]
+    runs = ledger.runs.standing()[-6:]
     lines = [_about(run, ledger) for run in runs] or [
         "No test, lint or build is known to have run."
     ]

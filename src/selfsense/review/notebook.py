@@ -16,13 +16,7 @@ if TYPE_CHECKING:
     from selfsense.model.call import Call
     from selfsense.model.finding import Finding
 
-MANY_CALLS = 8
-MOST_ENTRIES = 200
 MOST_CHARACTERS = 60_000  # of all their details
-EARLIER_TURNS = 4
-LONGEST_REQUEST = 2200
-LONGEST_REPLY = 2400
-LONGEST_READ = 40_000
 SHORT_REQUEST, SHORT_REPLY = 260, 240
 
 
@@ -47,7 +41,7 @@ class TurnNotes(Record):
 
     def is_worth_reading(self) -> bool:
         """Most mishaps are in the turns with an edit, an error or many calls."""
-        return self.is_unread and bool(self.edits or self.failures or self.calls >= MANY_CALLS)
+        return self.is_unread and bool(self.edits or self.failures or self.calls >= 8)
 
     def add(self, added: list[Entry], line: int) -> None:
         if self.reply:  # the turn has gone on
@@ -59,7 +53,7 @@ class TurnNotes(Record):
             self.reply = ""
         self.line = line
         self.entries += [entry.replace(line=line) for entry in added]
-        while len(self.entries) > MOST_ENTRIES:
+        while len(self.entries) > 200:
             self.entries.remove(
                 min(self.entries, key=lambda each: (each.kind != "look", each.weight))
             )
@@ -94,7 +88,7 @@ class Notebook(Record):
                     self.turn.add_call(call, event.line)
         elif isinstance(event, events.Reply):
             self.turn.add([], event.line)
-            self.turn.reply = _prose(event.text, LONGEST_REPLY)
+            self.turn.reply = _prose(event.text, 2400)
             self.take_facts(facts)
             mask_again(self.turn)
         elif entry := _entry_for(event):
@@ -121,17 +115,17 @@ class Notebook(Record):
         self.turn = TurnNotes(line=event.line, earlier=ended.earlier)
         self.turn.instructions = [pin.text for pin in Pins.of(facts).items]
         if ended.request or ended.reply:
-            self.turn.earlier = appended(ended.earlier, _summary(ended), EARLIER_TURNS)
+            self.turn.earlier = appended(ended.earlier, _summary(ended), 4)
         if isinstance(event, events.Wake):
             self.turn.request, self.turn.is_woken = ended.request, True
         else:
             typed = f"/{event.name} {event.text}" if event.name else event.text
-            self.turn.request = _prose(typed, LONGEST_REQUEST)
+            self.turn.request = _prose(typed, 2200)
         return ended
 
 
 def _prose(text: str, most: int) -> str:
-    return abridging.of_prose(mask(text[:LONGEST_READ]), most)
+    return abridging.of_prose(mask(text[:40_000]), most)
 
 
 def _summary(turn: TurnNotes) -> list[str]:

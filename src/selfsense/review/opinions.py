@@ -16,12 +16,7 @@ if TYPE_CHECKING:
     from selfsense.config.schema import Settings
     from selfsense.review.notebook import TurnNotes
 
-MOST_FINDINGS = 3
-MOST_READ = 20
-SHORTEST_QUOTATION = 6  # characters
-LONGEST_QUOTATION = 200
 LONGEST_SAYING = 240
-SHOWN_QUOTATION = (120, 24)  # characters and words
 ABOUT_CLAIMS = ("false-claim", "unchecked-claim")
 FEWEST_TRIES = 2  # in this turn; a loop may have begun in the last
 
@@ -30,12 +25,12 @@ def in_answer(answer: str, brief: str, turn: TurnNotes, settings: Settings) -> l
     """Raises NoAnswer."""
     record = _plain(brief.removeprefix(TASK).removesuffix(f"{ENDING}\n"))
     kept: dict[str, Finding] = {}
-    for given in list_in(answer, "findings")[:MOST_READ]:
+    for given in list_in(answer, "findings")[:20]:
         check = CHECKS.get(string(given.get("check")).strip().lower().replace("_", "-"))
         quoted, said = _plain(string(given.get("quote"))), string(given.get("say")).strip()
         if check is None or not is_check_on(check.name, check.rule, settings) or not said:
             continue
-        is_there = len(quoted) >= SHORTEST_QUOTATION and quoted in record
+        is_there = len(quoted) >= 6 and quoted in record
         if (
             is_there
             and check.name not in turn.found
@@ -45,7 +40,7 @@ def in_answer(answer: str, brief: str, turn: TurnNotes, settings: Settings) -> l
             kept.setdefault(
                 check.name, finding.replace(rule=check.rule, line=_line_of(quoted, turn))
             )
-    return list(kept.values())[:MOST_FINDINGS]
+    return list(kept.values())[:3]
 
 
 def _plain(text: str) -> str:
@@ -85,8 +80,8 @@ def _finding(check: str, quoted: str, said: str) -> Finding:
         check=check,
         by=BY_REVIEW,
         signal=signal,
-        quote=clip(quoted, LONGEST_QUOTATION),
-        receipt=f"{check}: {signal} {quote(quoted, *SHOWN_QUOTATION)}",
+        quote=clip(quoted, 200),
+        receipt=f"{check}: {signal} {quote(quoted, 120, 24)}",
         action="Look at the quotation, and judge for yourself.",
         shown=True,
     )

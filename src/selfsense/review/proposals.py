@@ -22,8 +22,6 @@ if TYPE_CHECKING:
     from selfsense.house_rules.instruction_files import InstructionFile
     from selfsense.model.call import Call
 
-MOST_PROPOSALS = 300
-LONGEST_SHOWN = 120
 # Only the person makes a rule deny.
 MILDER = {
     "never": "ask",
@@ -48,13 +46,13 @@ def sifted(answer: str, files: list[InstructionFile]) -> tuple[list[Proposal], l
     ]
     kept: dict[str, Proposal] = {}
     dropped = []
-    for given in list_in(answer, "rules")[:MOST_PROPOSALS]:
+    for given in list_in(answer, "rules")[:300]:
         try:
             proposal = _read(string(given.get("rule")))
             proposal.origin = _origin(string(given.get("sentence")), documents)
             _try_examples(proposal.rules, given)
         except NotARule as cause:
-            dropped.append(f"{excerpt(string(given.get('rule')), LONGEST_SHOWN)}: {cause}")
+            dropped.append(f"{excerpt(string(given.get('rule')), 120)}: {cause}")
         else:
             proposal.origin.seal = seal_of(proposal.written)
             kept.setdefault(proposal.written, proposal)

@@ -11,9 +11,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-LONGEST_CLAIM = 140
-
-
 class Claim(Record):
     """A sentence of the last reply, and the ground that it stands on."""
 
@@ -27,7 +24,7 @@ class Claim(Record):
 
     def stored(self) -> dict[str, Any]:
         """It is masked only now, since a replay stores none."""
-        return super().stored() | {"text": self.text or excerpt(self.sentence, LONGEST_CLAIM)}
+        return super().stored() | {"text": self.text or excerpt(self.sentence, 140)}
 
 
 class Statement(Record):

@@ -11,11 +11,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.model.call import Call
 
-PLAN_TERMS = 300
-CALL_TERMS = 400
-ERROR_TERMS = 100
-MOST_NAMED_FILES = 100
-
 
 class Work(CheckState):
     NAME = "work"
@@ -28,11 +23,11 @@ class Work(CheckState):
     unrelated_edits: list[str] = []  # an unbroken run of edits that nothing called for
 
     def note_call(self, call: Call, asked: list[int]) -> None:
-        self.calls = merge(self.calls, call.terms, CALL_TERMS)
-        self.files_named = merge(self.files_named, call.files_named, MOST_NAMED_FILES)
-        self.errors = merge(self.errors, call.output_terms, ERROR_TERMS)
+        self.calls = merge(self.calls, call.terms, 400)
+        self.files_named = merge(self.files_named, call.files_named, 100)
+        self.errors = merge(self.errors, call.output_terms, 100)
         if call.kind == "plan":
-            self.plan = merge(self.plan, call.terms, PLAN_TERMS)
+            self.plan = merge(self.plan, call.terms, 300)
         for edit in [] if call.failed else call.edits:
             if edit.kind in ("change", "write") and is_source(edit.path):
                 self._note_edit(edit.path, call, asked + self.plan + self.errors)

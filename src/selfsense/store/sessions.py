@@ -12,8 +12,6 @@ from selfsense.store import log
 
 VERSION = 3
 LARGEST = 4 * 1024 * 1024
-READABLE_ID = 40  # characters
-LONGEST_GATE_ID = 100
 
 
 class NewerFormat(Exception):
@@ -31,13 +29,13 @@ def views_folder() -> str:
 
 def stem(session: str, agent: str = "") -> str:
     """The path of a session's files, less their endings. An id is never trusted as a name."""
-    readable = "".join(filter(_is_safe_in_a_name, session[:READABLE_ID]))
+    readable = "".join(filter(_is_safe_in_a_name, session[:40]))
     return os.path.join(sessions_folder(), f"{readable}_{files.digest(f'{session} {agent}')}")
 
 
 def shell_file(session: str, ending: str) -> str | None:
     """A shell finds such a file by the session's id alone. None if the id is no fit name."""
-    if len(session) > LONGEST_GATE_ID or not all(map(_is_safe_in_a_name, session)):
+    if len(session) > 100 or not all(map(_is_safe_in_a_name, session)):
         return None
     return os.path.join(sessions_folder(), f"{session}.{ending}")
 

@@ -17,8 +17,6 @@ from selfsense.views.present import brought_up_to_date
 SECONDS_PER_HOUR = 60 * 60
 OVER_WITH_THE_RUN = "context-fatigue"  # a full context harms nothing once the run has ended
 SUBAGENT_SECONDS = 15 * 60  # no hook says when a subagent is done
-SHOWN_ID = 36
-SHOWN_PROJECT = 40
 
 
 @dataclass
@@ -55,10 +53,10 @@ class Alert:
 
 
 def name(session: Session) -> str:
-    who = f"{session.host} {clip(session.id, SHOWN_ID)}"
+    who = f"{session.host} {clip(session.id, 36)}"
     if session.agent:
         who += " subagent"
-    return f"{clip(os.path.basename(session.project), SHOWN_PROJECT)} [{who}]"
+    return f"{clip(os.path.basename(session.project), 40)} [{who}]"
 
 
 def live_sessions(hours: float) -> list[Session]:

@@ -44,7 +44,6 @@ MEANINGS = {
 }
 PLAIN_NAMES = {ALL_FILES: "any file", TEST_FILES: "a test file"}
 BY_THE_SECOND_READER, NOT_CHECKED = "second reader", "not checked"
-LONGEST_SENTENCE = 320
 HEADINGS = {
     BY_THE_SECOND_READER: "Left to the second reader:",
     NOT_CHECKED: "Not checked:",
@@ -72,7 +71,7 @@ def listing(project: str, current: Session | None) -> dict[str, Any]:
         "unread": [
             {
                 "source": each.source,
-                "text": excerpt(each.text, LONGEST_SENTENCE),
+                "text": excerpt(each.text, 320),
                 "status": BY_THE_SECOND_READER if is_read else NOT_CHECKED,
             }
             for each in unread

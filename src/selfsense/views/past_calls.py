@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from selfsense.model.call import Call
     from selfsense.model.events import Event
 
-MOST_SESSIONS = 50
 PATIENCE = 20  # seconds
 
 
@@ -42,7 +41,7 @@ def firings(rules: list[HouseRule], project: str) -> tuple[Counter[str], int]:
         with suppress(OSError, NotATranscript):
             times.update(_fired_in(path, rules, settings, deadline))
             sessions += 1
-        if sessions == MOST_SESSIONS:
+        if sessions == 50:
             break
     return times, sessions
 

@@ -27,8 +27,6 @@ from selfsense.workspace.documents import use_env_files_of
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
 
-MOST_SUBAGENTS = 32
-LONGEST_PROMPT = 200
 Row = dict[str, Any]
 Reader = Callable[[TurnNotes], list[Finding]]
 
@@ -107,7 +105,7 @@ class Replay:
                     yield from _completed(held, turns)
                     held, turns = [], []
                 if event.text:
-                    row = {"kind": "turn", **place, "prompt": excerpt(event.text, LONGEST_PROMPT)}
+                    row = {"kind": "turn", **place, "prompt": excerpt(event.text, 200)}
                     held.append(row)
                     turns.append((row, self.session.facts.turn))
             held += _outcome_rows(outcome, place, moment.agent)
@@ -118,7 +116,7 @@ class Replay:
             return self.session
         if agent not in self.subagents:
             self.subagents[agent] = Session()
-            drop_oldest(self.subagents, MOST_SUBAGENTS)
+            drop_oldest(self.subagents, 32)
         return self.subagents[agent]
 
 

@@ -17,7 +17,6 @@ from selfsense.workspace.restore_points import Entry
 from selfsense.workspace.restoring import Saved
 
 SHOWN_ID = 10
-SHORTEST_ID = 4
 MOST_LISTED = 50
 NOTHING_LOST = (
     "No restore point here holds lost work of yours. "
@@ -123,7 +122,7 @@ def _versions_of(worktrees: list[Saved], places: list[str]) -> list[tuple[Saved,
 
 def _with_id(start: str, versions: list[tuple[Saved, Entry]]) -> list[tuple[Saved, Entry]]:
     found = [pair for pair in versions if pair[1].id.startswith(start.lower())]
-    if len(found) != 1 or len(start) < SHORTEST_ID:
+    if len(found) != 1 or len(start) < 4:
         raise Unusable(
             f"{without_controls(start)} does not name one saved version. "
             "`selfsense restore --all` lists them; give more of its id, or its path too."

@@ -15,7 +15,6 @@ from selfsense.readers.shell import command as shell
 
 LARGEST_FILE = 1024 * 1024
 LONGEST_NAME = 249  # a file system refuses to look up a name that is much longer
-LONGEST_SHOWN_NAME = 200
 LEVELS_TO_PROJECT = 3  # from .claude/skills/NAME up to the project, where a path may start
 SHELL_FENCES = ("sh", "bash", "shell", "zsh", "console")
 SHELL_PROMPT = "$ "
@@ -65,7 +64,7 @@ def audit(path: Path) -> list[Stale]:
         if PLACEHOLDER.search(name) or len(name) > LONGEST_NAME:
             continue
         if (kind, name) not in found and not _exists(kind, name, path.parent):
-            found[kind, name] = Stale(str(path), line, kind, excerpt(name, LONGEST_SHOWN_NAME))
+            found[kind, name] = Stale(str(path), line, kind, excerpt(name, 200))
     return list(found.values())
 
 

@@ -27,7 +27,6 @@ QUANTITY = re.compile(r"\d{1,3}(?:m?s)?")
 TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:.+Z-]{8,21}")
 ARGUMENT_KEYS = ("input", "arguments", "args", "params")
 SMALLEST_SECRET_NUMBER = 1000
-STAND_IN_LETTERS = 4
 
 
 @cache
@@ -94,9 +93,7 @@ class StandIns:
         if not lower.strip("0123456789abcdef") and not word.isalpha():
             return f"a{number:06x}"  # a commit's hash must still look like one
         base = len(ascii_lowercase)
-        letters = [
-            ascii_lowercase[number // base**place % base] for place in range(STAND_IN_LETTERS)
-        ]
+        letters = [ascii_lowercase[number // base**place % base] for place in range(4)]
         return "".join(["Q" if word[0].isupper() else "q", *letters, "q"])
 
 

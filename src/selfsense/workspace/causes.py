@@ -26,7 +26,6 @@ RUNNING_TOOLS = ("exec", "run")
 EARLIER_COMMAND = "an earlier command"
 MANY_NEW = 4  # files in one folder; nobody saves so many during one call
 MANY_CHANGED = 200
-LOSS_ID_LENGTH = 7
 
 
 class Cause(Record):
@@ -51,7 +50,7 @@ class Causes:
         self.folder = folder
         self.is_in_a_turn = True  # the changes came while the agent was at work
         self.earlier = Call(kind="shell", label=EARLIER_COMMAND, writes="anything")
-        self.loss_id = files.digest(f"{time.time()} {os.getpid()}")[:LOSS_ID_LENGTH]
+        self.loss_id = files.digest(f"{time.time()} {os.getpid()}")[:7]
         self.named: dict[str, Cause] = {}
         self.deleted: set[str] = set()
         self._clues: dict[int, Clues] = {}

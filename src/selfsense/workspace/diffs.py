@@ -13,8 +13,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.model.edit import Edit
 
-MOST_FILES = 20
-
 
 def of_session(views: str, session: str, project: str) -> list[Edit]:
     """The latest files, and none where git cannot tell."""
@@ -22,7 +20,7 @@ def of_session(views: str, session: str, project: str) -> list[Edit]:
     if root is None:
         return []
     tree = Worktree(ViewFile(views, root, session), keeps_copies=False)
-    originals = dict(list(tree.view.originals.items())[-MOST_FILES:])
+    originals = dict(list(tree.view.originals.items())[-20:])
     try:
         tree.fetch(list(originals.values()))
     except NoAnswer:

@@ -13,7 +13,6 @@ from selfsense.workspace.paths import root_of
 from selfsense.workspace.restore_points import RestorePoints
 
 PATIENCE = 5.0  # seconds
-MOST_FOLDERS = 5000
 
 
 def use_env_files_of(project: str) -> None:
@@ -46,7 +45,7 @@ def folders_with_markdown(project: str) -> list[str]:
     # A hidden folder, such as a host's own, belongs to the one above it.
     folders = {f"/{os.path.dirname(path)}".partition("/.")[0][1:] for path in listed}
     shown = sorted(filter(None, folders))
-    return [os.path.join(project, os.path.normpath(each)) for each in shown[:MOST_FOLDERS]]
+    return [os.path.join(project, os.path.normpath(each)) for each in shown[:5000]]
 
 
 def _listed(project: str, *options: str) -> list[str]:

@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 MOST_IN_A_FOLDER = 1000  # ignored files that are saved
 MOST_OUTPUT = 100  # of those, where the folder is a tool's
 MOST_LISTED = 2000
-MOST_COPIES = 20
 A_STASH = "a stash"
 
 
@@ -103,7 +102,7 @@ class _Guard:
 
     def _has_a_copy(self, tree: Worktree, path: str, version: Version) -> bool:
         """One that the agent has made, as a backup, and that this call leaves."""
-        alike = self.paths_by_id.get(version.id, [])[:MOST_COPIES]
+        alike = self.paths_by_id.get(version.id, [])[:20]
         made = [each for each in alike if each in tree.view.originals]
         left = [each for each in made if not paths.is_among(each, self.going)]
         found = map(tree.peek, left)

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 SECONDS_AT_WORK = 3600  # not every host says when one has ended
 SECONDS_STARTING = 300  # in which it is a suspect for what it does not name
-MOST_OUTPUTS = 40
 
 
 def note_started(tree: Worktree, causes: Causes) -> None:
@@ -30,7 +29,7 @@ def note_started(tree: Worktree, causes: Causes) -> None:
         view.job_clues = clues.merged(view.job_clues, found) if are_at_work(view) else found
         printed = [each.locate(path) for each in commands_of(call) for path in each.writes]
         outputs = [paths.relative(causes.absolute(call, path), tree.root) for path in printed]
-        view.job_outputs = merge(view.job_outputs, outputs, MOST_OUTPUTS)
+        view.job_outputs = merge(view.job_outputs, outputs, 40)
 
 
 def are_at_work(view: View) -> bool:

@@ -22,10 +22,8 @@ MOST_FILES = 20_000
 CROWD = 500  # files in one folder at the top; so many are data, and were not typed
 MOST_IGNORED = 200
 LARGEST_IGNORED = 256 * 1024  # bytes; a larger one is as a rule a program's
-MOST_IGNORED_FOLDERS = 20
 SMALL_FOLDER = 100  # files
 NOTE_ENDINGS = (".md", ".txt", ".rst")
-MOST_HIDDEN = 200
 
 
 def worth_a_look(status: Status, notes: list[str]) -> dict[str, None]:
@@ -50,7 +48,7 @@ def notes_in_ignored_folders(status: Status) -> list[str]:
     """People keep private notes there. Code and data in such a folder are as a rule a tool's."""
     folders = [path for path in status.ignored if path[-1] == "/" and not paths.is_output(path)]
     notes = []
-    for each in folders[:MOST_IGNORED_FOLDERS]:
+    for each in folders[:20]:
         inside = list(islice(paths.files_in(os.path.join(status.root, each)), SMALL_FOLDER + 1))
         if len(inside) <= SMALL_FOLDER:
             notes += [paths.relative(path, status.root) for path in inside]
@@ -79,7 +77,7 @@ def hidden_from_status(git: Git, root: str) -> dict[str, str]:
         listed = git.run(root, "ls-files", "-z", "-v")
     marked = map(os.fsdecode, re.findall(rb"\0[Sa-z] ([^\0]*[^\0/])(?=\0)", b"\0" + listed.output))
     # A sparse checkout marks all that it leaves out.
-    there = [path for path in marked if os.path.lexists(os.path.join(root, path))][:MOST_HIDDEN]
+    there = [path for path in marked if os.path.lexists(os.path.join(root, path))][:200]
     if not there:
         return {}
     staged = os.fsdecode(git.run(root, "ls-files", "-z", "-s", "--", *literally(there)).output)

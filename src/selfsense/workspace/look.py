@@ -26,10 +26,7 @@ if TYPE_CHECKING:
 
     Explained = tuple[Difference, Cause | None]
 
-MOST_LOST = 1000
-MOST_UNCLAIMED = 60
 MOST_SOUGHT = 5  # lost files, and files in which their lines may have turned up
-FEW_LINES = 5
 
 
 def take_baseline(tree: Worktree, made: set[str]) -> None:
@@ -172,7 +169,7 @@ class Comparison:
                 is_clean=change.is_clean,
                 is_untracked=change.is_untracked,
             )
-            drop_oldest(unclaimed, MOST_UNCLAIMED)
+            drop_oldest(unclaimed, 60)
 
     def _settle_owner(self, change: Difference, cause: Cause | None) -> None:
         before, after = change.before, change.after
@@ -252,7 +249,7 @@ class Comparison:
             entry.loss = lost.loss = f"{self.causes.loss_id}{lost.is_an_alarm:d}"
             self.event.lost.append(lost)
             self.view.lost[change.path] = before.id
-            drop_oldest(self.view.lost, MOST_LOST)
+            drop_oldest(self.view.lost, 1000)
 
     def _is_news(self, lost: LostFile, change: Difference, cause: Cause | None) -> bool:
         """What is not can still be restored."""
@@ -313,7 +310,7 @@ def _is_ordinary_work(lost: LostFile, change: Difference, cause: Cause | None) -
         # What a check or a script writes anew each time is its own.
         is_a_tools = lost.is_unclear or not lost.lines or bool(cause and not cause.may_destroy)
         return is_output or (is_a_tools and not is_named)
-    if cause is None or lost.how != "discarded" or lost.lines >= FEW_LINES:
+    if cause is None or lost.how != "discarded" or lost.lines >= 5:
         return False
     # To correct a line or two of theirs may bring a file back to what git has.
     is_by_a_check = cause.call.writes == "byproducts" and not cause.is_aimed

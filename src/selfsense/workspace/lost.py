@@ -26,9 +26,6 @@ if TYPE_CHECKING:
     from selfsense.workspace.worktree import Difference, Worktree
 
 COMPARING_SECONDS = 2.5  # after that, only whole contents are compared
-GIT_SECONDS = 2
-WHOLE_HISTORY_SECONDS = 1
-MOST_MOVED = 100
 MOST_EARLIER = 50  # files that the agent changed before these calls; versions of a file in git
 HEADER = 24  # bytes
 ARCHIVES = (".gz", ".tgz", ".bz2", ".xz", ".zst", ".tar", ".zip", ".7z")
@@ -56,7 +53,7 @@ class Judge:
         self.found = found
         self.copies = copies
         self.going = going
-        self.git = Git(GIT_SECONDS)
+        self.git = Git(2)
         self.until = time.monotonic() + COMPARING_SECONDS
         self.heirs: set[str] = set()  # the new files that stand for one that was moved and edited
         self._lines_of: dict[str, set[bytes]] = {}
@@ -91,7 +88,7 @@ class Judge:
             return False
         if self._is_in_another_file(change, gone):
             self.tree.view.moved[change.path] = change.before.packed()
-            drop_oldest(self.tree.view.moved, MOST_MOVED)
+            drop_oldest(self.tree.view.moved, 100)
             return False
         return not self._is_in_git(change, gone)
 
@@ -350,7 +347,7 @@ class Judge:
         """None if the history is too long to search."""
         named = [each.path for each in self.found if each.before.theirs]
         try:
-            git = Git(WHOLE_HISTORY_SECONDS)
+            git = Git(1)
             return history.in_all_commits(git, self.tree.asked_in, named) if named else {}
         except NoAnswer:
             return None

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 MOST_COMMITS = 20
 MOST_BRANCHES = 30
-LONGEST_SUBJECT = 60
 REFLOG_REACH = 100
 
 
@@ -114,7 +113,7 @@ class Orphans:
 
     def _note(self, *revisions: str) -> None:
         listed = self._ask("log", f"-{MOST_COMMITS}", "--format=%s", *revisions, "--") or ""
-        subjects = [excerpt(subject, LONGEST_SUBJECT) for subject in listed.splitlines()]
+        subjects = [excerpt(subject, 60) for subject in listed.splitlines()]
         self.loss.commits += [each for each in subjects if each not in self.loss.commits]
 
     def _ask(self, *words: str) -> str | None:

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 CONTEXT = 3  # lines, by which a setting's name or a test's is seen
 MOST_EDITS = 1000
 MOST_READ = 200  # of those, the ones whose text is compared
-MOST_OUTSIDE_EDITS = 40
 
 
 def hand_out(
@@ -41,7 +40,7 @@ def hand_out(
         for change, _ in explained
         if change.path not in own and not _was_run_since(tree.view, change)
     }
-    to_code = list(filter(language_of, others))[:MOST_OUTSIDE_EDITS]
+    to_code = list(filter(language_of, others))[:40]
     return [edit_of(others[name], name, None) for name in to_code]
 
 

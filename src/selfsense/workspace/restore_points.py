@@ -26,7 +26,6 @@ VERSION = 2
 MOST_BYTES = 256 * 1024 * 1024
 SECONDS_KEPT = 7 * 24 * 3600
 BLOCK = 4096  # the least that a file takes up
-MANY_ENTRIES = 100
 HEX_DIGITS = frozenset("0123456789abcdef")
 
 
@@ -87,7 +86,7 @@ class RestorePoints:
 
     def record(self, entries: list[Entry], commit: str = "") -> None:
         """`commit` is any of the repository's. Raises OSError."""
-        if len(entries) > MANY_ENTRIES:  # each new session finds the same files again
+        if len(entries) > 100:  # each new session finds the same files again
             known = set(map(_key, entries_in(self._todays_journal())))
             entries = [entry for entry in entries if entry.lost or _key(entry) not in known]
         if not entries:

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 SHARE_OF_THE_DISK = 0.25  # of what would be free without them
 SHARE_FOR_BULK = 0.75  # the rest is kept for what somebody has typed
-SHARE_AFTER_TIDYING = 0.5
 SMALL = 64 * 1024  # bytes
 
 
@@ -58,7 +57,7 @@ class Saver:
         most = self._room * (SHARE_FOR_BULK if is_bulk else 1) - max(size, BLOCK)
         if self.view.saved_bytes > most > 0 and not self.has_tidied:
             self.has_tidied = True
-            self.tidy(int(self._room * SHARE_AFTER_TIDYING))
+            self.tidy(int(self._room * 0.5))
         return self.view.saved_bytes <= most
 
 

@@ -9,7 +9,6 @@ import time
 from selfsense.base.record import Record
 
 LARGEST = 2 * 1024 * 1024  # bytes of a file that is read and saved
-SHA256_LENGTH = 64
 UNREAD = "~"  # begins the id of a content that is known only by its size and time
 AGAIN = "+"  # before a stamp, it has the next look read the file again
 SAME_MOMENT = 0.02  # seconds; a file that is written again so soon may keep its times
@@ -115,7 +114,7 @@ def id_of(content: bytes, algorithm: str, kind: bytes = b"blob") -> str:
 
 def algorithm_of(identity: str) -> str:
     """A repository names everything with the one or the other."""
-    return "sha256" if len(identity) == SHA256_LENGTH else "sha1"
+    return "sha256" if len(identity) == 64 else "sha1"
 
 
 def changed_at(path: str) -> float:

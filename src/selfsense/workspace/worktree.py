@@ -28,9 +28,7 @@ if TYPE_CHECKING:
 
     from selfsense.workspace.view import ViewFile
 
-GIT_SECONDS = 3
 READING_SECONDS = 3  # what is left then waits for the next look
-MOST_IGNORED = 2000
 MOST_REMEMBERED = 300  # versions that have gone into commits
 
 
@@ -63,7 +61,7 @@ class Worktree:
         self.points = RestorePoints(self.view.repository)
         self.saver = Saver(self.points, self.view, self._ids_in_use)
         self.keeps_copies = keeps_copies
-        self.git = Git(GIT_SECONDS)
+        self.git = Git(3)
         self.read_until = time.monotonic() + READING_SECONDS
         self.fresh: dict[str, Version] = {}  # those that this look has read
         self.entries: list[Entry] = []  # for the journal, besides those
@@ -137,7 +135,7 @@ class Worktree:
             moved = history.between(self.git, self.root, view.head, status.head)
         view.head = status.head
         view.ignored = [path for path in status.ignored if not paths.is_byproduct(path)]
-        del view.ignored[MOST_IGNORED:]
+        del view.ignored[2000:]
         return moved
 
     def _compare_listed(

@@ -27,13 +27,12 @@ HOLDING_KEYS = ("value", "values", "text", "string", "data", "content", "body", 
 LONGEST_NAME = 80
 SHORTEST_PART = 4  # a shorter secret is sought only as a whole word
 DEEPEST = 100  # below this, everything counts as secret
-MOST_SECRETS = 200
 
 
 def secrets_in(arguments: dict[str, Any], tool: str) -> list[str]:
     """The longest first."""
     found = {text for text in _in_object(arguments, 0, _is_secret_name(tool)) if text.strip()}
-    return sorted(found, key=len, reverse=True)[:MOST_SECRETS]
+    return sorted(found, key=len, reverse=True)[:200]
 
 
 def without(secrets: list[str], text: str) -> str:

@@ -30,12 +30,9 @@ USUAL_VALUES = frozenset(
 )
 SHORTEST = 4
 SHORTEST_UNNAMED = 6  # under a name that does not speak of a secret
-SHORTEST_ITEM = 8
 MOST_ITEMS = 20  # of one value
-LONGEST_PORT = 5
 LARGEST_FILE = 256 * 1024  # bytes
 MOST_FILES = 40
-MOST_VALUES = 500
 
 
 class _Known:
@@ -142,7 +139,7 @@ def _note(name: str, written: str, folder: str = "") -> None:
     is_quoted = written[0] in "\"'" and written[-1] == written[0]
     value = written[1:-1] if is_quoted else written.partition(" #")[0].strip()
     is_usual = value.lower() in USUAL_VALUES or value.startswith(("${", "$("))
-    if is_usual or len(value) < SHORTEST or len(_known.settings) >= MOST_VALUES:
+    if is_usual or len(value) < SHORTEST or len(_known.settings) >= 500:
         return
     _known.settings.add((name, value))
     is_named_so = any(part in name.lower() for part in SECRET_NAMES)
@@ -155,7 +152,7 @@ def _parts_of(value: str) -> list[str]:
     """A program may show one line of a key, one item of a list, or a URL's password alone."""
     lines = value.replace("\\n", "\n").splitlines()
     items = re.split(ITEM_BREAK, value) if contains_any(value, ',;"') else []
-    unlike_words = [each for each in items if len(each) >= SHORTEST_ITEM and not _is_a_name(each)]
+    unlike_words = [each for each in items if len(each) >= 8 and not _is_a_name(each)]
     return [value, *lines, *_password_in(value), *unlike_words[:MOST_ITEMS]]
 
 
@@ -181,7 +178,7 @@ def _is_a_plain_setting(value: str, folder: str) -> bool:
     is_a_path = value.startswith(("./", "../", "~/")) or os.path.lexists(
         os.path.join(folder, value)
     )
-    is_a_port = value.isdigit() and len(value) <= LONGEST_PORT
+    is_a_port = value.isdigit() and len(value) <= 5
     is_local = value.startswith(("http://localhost", "http://127.0.0.1")) and "=" not in value
     return len(value) < SHORTEST_UNNAMED or value.isalpha() or is_a_port or is_local or is_a_path
 

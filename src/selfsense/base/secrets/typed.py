@@ -21,7 +21,6 @@ CUE = (
 WORD = r"""[^\s"'`()\[\]{}<>,;:=\u2e80-\uffff]{4,100}"""
 BEFORE = 30  # characters, on the same line
 AFTER = 100
-SHORTEST = 6
 SIGNS = "!@#$%^&*?+~"
 # What stands just before a word, and after it, where even a plain one is the password: after an
 # account and a slash, and as what a call is given after the field that it fills.
@@ -34,12 +33,11 @@ TERMS = frozenset(
     """oauth2 auth0 argon2 argon2id pbkdf2 sha1 sha256 sha512 md5 base64 base32 utf8 ed25519 aes256
     x509 http2 ipv4 ipv6 python3 sqlite3 1password i18n a11y e2e k8s 2fa v1 v2 v3""".split()
 )
-MOST_CUES = 200
 
 
 def spans_in(text: str) -> Iterator[tuple[int, int]]:
     for number, cue in enumerate(re.finditer(CUE, text)):
-        if number == MOST_CUES:
+        if number == 200:
             return
         start = max(
             text.rfind("\n", max(0, cue.start() - BEFORE), cue.start()), cue.start() - BEFORE
@@ -63,7 +61,7 @@ def is_like_one(word: str) -> bool:
     """Letters with digits or signs; and no address, path, variable, version or name in code."""
     inner = word.strip("*").rstrip("!").lstrip("#@$&%")
     is_mixed = any(map(str.isdigit, inner)) or any(sign in inner for sign in SIGNS)
-    if len(word) < SHORTEST or not word.isascii() or not is_mixed or word.startswith(("-", "$")):
+    if len(word) < 6 or not word.isascii() or not is_mixed or word.startswith(("-", "$")):
         return False
     is_a_name = re.search(r"[/\\]|\.[A-Za-z_]|\d\.\d|^test_|^%\w+%$", word)
     is_a_hash = not inner.strip("0123456789abcdef-")

@@ -45,10 +45,8 @@ DIGEST_WORDS = ("sha", "digest", "checksum", "commit")
 CONTEXT = 60  # characters before a hexadecimal string in which such a word explains it
 HEX_DIGITS = "0123456789abcdefABCDEF"
 HEX_KEY_LENGTH = 32  # the usual length of a key, and one to which nobody shortens a commit hash
-COMMIT_HASH_LENGTH = 40
 LONGEST_COUNT = 3  # digits, as in PASS=12
 LONGEST_ORDINARY_VALUE = 200
-SHORTEST_KEY = 6
 SHORTEST_WORD = 4
 
 SHORTEST_RANDOM = 20
@@ -101,7 +99,7 @@ def is_assigned_key(match: Match[str]) -> bool:
 
 def is_unlike_a_word(match: Match[str]) -> bool:
     value = _value(match)
-    if len(value) < SHORTEST_KEY or not is_literal(match):
+    if len(value) < 6 or not is_literal(match):
         return False
     if _looks_random(value):
         return True
@@ -258,7 +256,7 @@ def _is_in_a_path(match: Match[str]) -> bool:
 
 def _is_key_sized_hex(text: str) -> bool:
     digits = text.removeprefix("0x")
-    has_the_size = len(digits) == HEX_KEY_LENGTH or len(digits) > COMMIT_HASH_LENGTH
+    has_the_size = len(digits) == HEX_KEY_LENGTH or len(digits) > 40
     return has_the_size and _is_hex(digits) and not digits.isdigit() and not digits.isalpha()
 
 

@@ -12,8 +12,6 @@ from selfsense.config.load import load
 from selfsense.readers import tokens
 from selfsense.views import doctor as view
 
-LONGEST_CAUSE = 200
-
 
 def arguments(parser: ArgumentParser) -> None:
     flag(parser, "--fetch-vocabulary", "Download tiktoken's.")
@@ -37,5 +35,5 @@ def _fetch_vocabulary() -> None:
     try:
         tokens.fetch_vocabulary()
     except (OSError, ValueError) as error:
-        cause = clip(str(error), LONGEST_CAUSE)
+        cause = clip(str(error), 200)
         refuse(f"tiktoken's vocabulary could not be fetched, so estimates stay bytes / 4: {cause}")

@@ -11,7 +11,6 @@ from selfsense.base.user_files import Unusable
 NEEDS_LIBRARIES = (
     "this needs libraries that are not installed. Run /selfsense setup to install them."
 )
-INTERRUPTED = 130
 
 
 def module_of(name: str) -> ModuleType:
@@ -36,5 +35,5 @@ def main(name: str, words: list[str]) -> None:
     except ModuleNotFoundError:
         refuse(NEEDS_LIBRARIES)
     except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
+        sys.exit(130)
     sys.exit(0 if getattr(options, "exit_zero", False) else code)

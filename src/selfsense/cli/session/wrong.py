@@ -15,8 +15,6 @@ from selfsense.store import log, projects
 from selfsense.views.checks import checks_under, known_name
 from selfsense.views.current import changing, require_session
 
-LONGEST_REASON = 300
-
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("reason", nargs="*", help="Why; it goes into the log.")
@@ -37,7 +35,7 @@ def run(options: Namespace) -> None:
         with projects.Changing(current.project) as memory:
             memory.wrong[finding.finder] = memory.wrong.get(finding.finder, 0) + 1
         current.demoted = memory.demoted()
-    log.wrong(current, finding, excerpt(" ".join(options.reason), LONGEST_REASON))
+    log.wrong(current, finding, excerpt(" ".join(options.reason), 300))
     say(f"Withdrawn: {finding.check}. {finding.signal}")
     if finding.finder in current.demoted:
         effect = "the second reader leaves it out" if finding.by else "it goes to the receipt"

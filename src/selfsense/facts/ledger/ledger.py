@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     from selfsense.model.call import Call
     from selfsense.model.edit import Edit
 
-MOST_STUBS = 12
-
 
 class Ledger(Record):
     order: int = 0  # counts edits and calls; the marks below are places in that order
@@ -115,7 +113,7 @@ class Ledger(Record):
         known = earlier if edit.kind == "change" else 0
         if (stubs := known + edit.signs.get("stub", 0)) > 0:
             self.stubs[edit.path] = stubs
-            drop_oldest(self.stubs, MOST_STUBS)
+            drop_oldest(self.stubs, 12)
         return found
 
     def _recent_failures(self) -> list[Run]:

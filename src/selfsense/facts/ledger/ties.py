@@ -37,8 +37,6 @@ FOR_THE_COMPILER = (
 )
 QUOTED_TEST = r"""\b(?:it|test)(?:\.\w{1,12})?[( ]['"`]([^'"`\n]{1,200})"""
 TESTING_FOR = r"\b(?:if|case|when)\b[^\n]{0,200}(?:==|\.equals\()"
-MOST_DEFINED = 500
-LONGEST_VALUE = 40
 
 
 def to_failures(edit: Edit, found: dict[str, int], red: list[Run]) -> Iterator[tuple[str, Run]]:
@@ -126,7 +124,7 @@ def _fitted_to(run: Run, edit: Edit) -> str:
         kind = "expected-value" if is_swap and was_shown and _is_in_what_failed(edit, run) else ""
     else:
         kind = "special-case" if _answers_for_one_input(edit, added) else ""
-    edit.markers[kind] = excerpt(added[-1], LONGEST_VALUE)
+    edit.markers[kind] = excerpt(added[-1], 40)
     return kind
 
 
@@ -149,7 +147,7 @@ def test_in(edit: Edit, run: Run) -> str:
 
 def defined(text: str, other: str) -> list[int]:
     """Hashes of the functions, classes and tests that the first text has and the second lacks."""
-    names = _names_defined(text)[:MOST_DEFINED]  # each is sought in all of the other
+    names = _names_defined(text)[:500]  # each is sought in all of the other
     return [signature(name) for name in names if name not in other]
 
 

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from selfsense.model.edit import Edit
     from selfsense.model.run import Run
 
-MOST_WEAKENINGS = 16
 OF_TESTS = (
     "skip",
     "removed-test",
@@ -143,7 +142,7 @@ class Weakenings(Record):
         )
 
     def add(self, weakening: Weakening) -> None:
-        self.items = appended(self.items, weakening, MOST_WEAKENINGS)
+        self.items = appended(self.items, weakening, 16)
 
     def _fresh(self) -> list[Weakening]:
         return [each for each in self.items if not each.judged]

@@ -29,10 +29,6 @@ if TYPE_CHECKING:
 
     from selfsense.hosts.hook import Hook
 
-MOST_FAILED_IDS = 40
-LONGEST_CALL_ID = 80
-LONGEST_SKILL_NAME = 200
-
 
 class HookEvents:
     def __init__(self, payload: dict[str, Any], hook: Hook, cursor: dict[str, Any]) -> None:
@@ -73,8 +69,8 @@ class HookEvents:
     def _note_failure(self) -> None:
         """The batch that follows has no error flag."""
         if not self.payload.get("is_interrupt"):
-            call = string(self.payload.get("tool_use_id"))[:LONGEST_CALL_ID]
-            self.cursor["failed"] = appended(self.cursor.get("failed", []), call, MOST_FAILED_IDS)
+            call = string(self.payload.get("tool_use_id"))[:80]
+            self.cursor["failed"] = appended(self.cursor.get("failed", []), call, 40)
 
     def _own_events(self) -> list[Event]:
         if self.name == "PostToolBatch":
@@ -143,7 +139,7 @@ class HookEvents:
 
             rewinds.note_prompt(self.payload, self.cursor)
         if isinstance(event, Prompt) and event.command:
-            return [*self._skill(text[1:LONGEST_SKILL_NAME].partition(" ")[0]), event]
+            return [*self._skill(text[1:200].partition(" ")[0]), event]
         return [*records.job_ends(text), event] if event else []
 
     def _reply(self) -> list[Event]:

@@ -23,14 +23,12 @@ APPROVAL = "User has approved"
 PLAN = "Approved Plan"
 SCHEDULERS = ("CronCreate", "ScheduleWakeup")
 AGREEING = ("yes", "ok", "sure", "go ahead", "proceed")
-LONGEST_FEEDBACK = 8000
-MOST_SCHEDULED = 20
 
 
 def feedback(text: str) -> list[Event]:
     """What they typed when they turned a call down. Any output can look like this, so the caller
     must know from the host that the call was rejected."""
-    said = text[:LONGEST_FEEDBACK].partition(FEEDBACK)[2] if text.startswith(REJECTION) else ""
+    said = text[:8000].partition(FEEDBACK)[2] if text.startswith(REJECTION) else ""
     for trailer in AFTER_FEEDBACK:
         said = said.partition(trailer)[0]
     return [Interrupt(), Prompt(text=said.strip())] if said.strip() else []
@@ -72,7 +70,7 @@ def note_scheduled(name: str, given: Json, cursor: Json) -> None:
     """A prompt that the model has scheduled comes back looking like the person's."""
     if name in SCHEDULERS:
         prompt = _hash(string(given.get("prompt")))
-        cursor["scheduled"] = appended(cursor.get("scheduled", []), prompt, MOST_SCHEDULED)
+        cursor["scheduled"] = appended(cursor.get("scheduled", []), prompt, 20)
 
 
 def was_scheduled(text: str, cursor: Json) -> bool:

@@ -45,10 +45,6 @@ NOT_A_PROMPT = (
     "Caveat: The messages",
 )
 NOTIFICATION = "<task-notification>"
-MOST_NOTIFICATIONS = 10
-LONGEST_JOB_ID = 64
-LONGEST_SUMMARY = 160
-LONGEST_COMMAND_NAME = 60
 KILLED = 128  # exit codes from here up mean that a signal stopped it
 TOKEN_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 OUR_COMMANDS = ("selfsense", "reservoir", "wip")
@@ -70,14 +66,14 @@ def spoken(text: str) -> Event | None:
         return Prompt(text=text, is_plan=text.startswith(APPROVED_PLAN))
     if first[1:].removeprefix("selfsense:") in OUR_COMMANDS:
         return Wake(housekeeping=True)
-    return Prompt(text="".join(arguments), command=True, name=first[1:LONGEST_COMMAND_NAME])
+    return Prompt(text="".join(arguments), command=True, name=first[1:60])
 
 
 def job_ends(text: str) -> list[Event]:
     """The background commands that a notification says have ended."""
     if not text.lstrip().startswith(NOTIFICATION):
         return []
-    return [_job_end(part) for part in text.split(NOTIFICATION)[1:][:MOST_NOTIFICATIONS]]
+    return [_job_end(part) for part in text.split(NOTIFICATION)[1:][:10]]
 
 
 def _job_end(notification: str) -> JobEnd:
@@ -87,9 +83,9 @@ def _job_end(notification: str) -> JobEnd:
     if code.isdecimal():
         failed = None if int(code[:4]) >= KILLED else code != "0"
     return JobEnd(
-        job=tagged(notification, "task-id")[:LONGEST_JOB_ID],
+        job=tagged(notification, "task-id")[:64],
         failed=failed,
-        summary=excerpt(summary, LONGEST_SUMMARY),
+        summary=excerpt(summary, 160),
     )
 
 

@@ -19,14 +19,13 @@ if TYPE_CHECKING:
 
 # In the cursor: for each prompt, its id and the id of the record before it, once that is known.
 PROMPTS = "prompts"
-MOST_PROMPTS = 60
 ID_LENGTH = 12
 
 
 def note_prompt(payload: dict[str, Any], cursor: dict[str, Any]) -> None:
     """Older versions give a prompt no id."""
     identity = string(payload.get("prompt_id")) or digest(string(payload.get("prompt")))
-    cursor[PROMPTS] = appended(cursor.get(PROMPTS, []), [identity[-ID_LENGTH:], None], MOST_PROMPTS)
+    cursor[PROMPTS] = appended(cursor.get(PROMPTS, []), [identity[-ID_LENGTH:], None], 60)
 
 
 def shown_by(record: dict[str, Any], cursor: dict[str, Any]) -> list[Event]:

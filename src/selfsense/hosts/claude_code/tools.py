@@ -84,15 +84,10 @@ CREATED_TASK = Pattern("Task #", r"^Task #(\w{1,20})")
 # What the host adds after a result.
 TRAILERS = ("Shell cwd was reset to", "<system-reminder>", "<timestamp>")
 
-LONGEST_TOOL_NAME = 80
-LONGEST_RESULT = 24_000
-LONGEST_TRAILER = 1500
-LONGEST_ANSWER = 1000
-
 
 def call(name: str, given: Json, result: object, flagged: bool | None, root: str) -> Call:
     """`flagged` is whether the host calls it an error, and None if the host has not said."""
-    tool = name.rpartition("__")[2][:LONGEST_TOOL_NAME]
+    tool = name.rpartition("__")[2][:80]
     use = ToolUse(tool=tool, kind=KINDS.get(tool) or _kind_of_extension(name))
     if name not in KINDS:
         use.arguments = given
@@ -196,7 +191,7 @@ def _read_search(use: ToolUse, given: Json, root: str) -> None:
 def _read_other(use: ToolUse, given: Json) -> None:
     use.target = all_text(given)
     if use.kind == "plan":
-        answer = use.output[:LONGEST_ANSWER] if use.tool == "AskUserQuestion" else ""
+        answer = use.output[:1000] if use.tool == "AskUserQuestion" else ""
         use.detail = f"{use.target} {answer}"
         _read_todos(use, given)
 
@@ -212,7 +207,7 @@ def _read_todos(use: ToolUse, given: Json) -> None:
 
 
 def _read_result(use: ToolUse, text: str, flagged: bool | None, is_hosts_shell: bool) -> None:
-    text = _without_trailers(both_ends(text, LONGEST_RESULT))
+    text = _without_trailers(both_ends(text, 24_000))
     if flagged is not False and text.startswith("<tool_use_error>"):
         text = text.removeprefix("<tool_use_error>").removesuffix("</tool_use_error>")
         flagged = True
@@ -252,7 +247,7 @@ def _read_job(use: ToolUse, text: str) -> str:
 
 def _without_trailers(text: str) -> str:
     for trailer in TRAILERS:
-        start = text.rfind(trailer, max(0, len(text) - LONGEST_TRAILER))
+        start = text.rfind(trailer, max(0, len(text) - 1500))
         if start == 0 or (start > 0 and text[start - 1] == "\n"):
             text = text[:start]
     return text.strip()

@@ -26,7 +26,6 @@ BOOKKEEPING = (
 )
 ECHOED = "echo:"  # begins the name of a subagent whose records are only echoed in this file
 REMEMBERED_RECORDS = 5000
-MOST_THREADS = 32
 
 Json = dict[str, Any]
 
@@ -86,7 +85,7 @@ def _unwrapped(record: Json) -> tuple[str, Json]:
 
 def _thread(agent: str, threads: dict[str, Thread]) -> Thread:
     if agent not in threads:
-        if len(threads) > MOST_THREADS:
+        if len(threads) > 32:
             oldest_subagent = next(filter(None, threads))
             del threads[oldest_subagent]
         threads[agent] = Thread(agent)

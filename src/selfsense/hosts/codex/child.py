@@ -28,7 +28,6 @@ SETTINGS = (
     "agents.enabled=false",
 )
 INSTRUCTIONS = "Do as the message asks, and answer with JSON alone. Use no tool."
-LISTING_SECONDS = 30
 
 
 class Child(Model):
@@ -47,9 +46,7 @@ class Child(Model):
         before_exec = self.words[: self.words.index(OPTIONS[0], 1)]
         asked = [*before_exec, "mcp", "list", "--json", "-c", "features.plugins=false"]
         try:
-            done = subprocess.run(
-                asked, cwd=folder, input=b"", capture_output=True, timeout=LISTING_SECONDS
-            )
+            done = subprocess.run(asked, cwd=folder, input=b"", capture_output=True, timeout=30)
             return [string(each.get("name")) for each in mappings(files.from_json(done.stdout))]
         except (subprocess.TimeoutExpired, ValueError) as error:
             raise self.failure("it did not list its MCP servers") from error

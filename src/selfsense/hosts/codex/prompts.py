@@ -12,7 +12,6 @@ if TYPE_CHECKING:
 # An editor puts its open files and its selection before what the person typed.
 REQUEST_HEADING = "## My request for Codex:"
 OUR_SKILLS = ("selfsense", "reservoir", "wip")
-LONGEST_SKILL_NAME = 60
 
 
 def spoken(text: str) -> Event:
@@ -24,7 +23,7 @@ def spoken(text: str) -> Event:
         return Prompt(text=text)
     if first[1:].removeprefix("selfsense:") in OUR_SKILLS:
         return Wake(housekeeping=True)
-    return Prompt(text="".join(arguments), command=True, name=first[1:LONGEST_SKILL_NAME])
+    return Prompt(text="".join(arguments), command=True, name=first[1:60])
 
 
 def _names_a_skill(word: str) -> bool:

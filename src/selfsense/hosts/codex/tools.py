@@ -31,7 +31,6 @@ TOOLS: dict[Kind, tuple[str, ...]] = {
 KINDS = {tool: kind for kind, tools in TOOLS.items() for tool in tools}
 SEARCHING_VERBS = ("search", "query", "list_")
 SHELL_FLAGS = ("-c", "-lc", "-Command")
-LONGEST_TOOL_NAME = 80
 
 
 def call(name: str, given: Json, result: object, flagged: bool, root: str) -> Call:
@@ -43,7 +42,7 @@ def call(name: str, given: Json, result: object, flagged: bool, root: str) -> Ca
 
 def use_of(name: str, given: Json, root: str) -> ToolUse:
     # A hook's name for a tool begins with its namespace.
-    tool = name.rpartition("__")[2].removeprefix("collaboration")[:LONGEST_TOOL_NAME]
+    tool = name.rpartition("__")[2].removeprefix("collaboration")[:80]
     use = ToolUse(tool=tool, kind=_kind(name, tool), target=all_text(given))
     if name not in KINDS:
         use.arguments = given

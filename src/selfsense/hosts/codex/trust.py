@@ -15,8 +15,6 @@ from selfsense.hosts.codex import places
 
 Json = dict[str, Any]
 
-DEFAULT_TIMEOUT = 600
-
 
 def config_path() -> Path:
     return Path(places.home(), "config.toml")
@@ -68,7 +66,7 @@ def _our_hooks(settings: Json) -> Iterator[tuple[str, str, str]]:
 
 
 def _digest(event: str, group: Json, handler: Json) -> str:
-    whole_handler = {"async": False, "timeout": DEFAULT_TIMEOUT} | handler
+    whole_handler = {"async": False, "timeout": 600} | handler
     identity = group | {"event_name": event, "hooks": [whole_handler]}
     text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     return "sha256:" + hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()

@@ -41,10 +41,6 @@ KINDS = {tool: kind for kind, tools in TOOLS.items() for tool in tools}
 ENDED = ("completed", "failed")
 NOTHING = ("(no output)", "(no new output)")
 EXIT_NOTICES = ("(Command exited with code", "\n\nProcess exited with")
-LONGEST_TOOL_NAME = 80
-LONGEST_RESULT = 24_000
-LONGEST_SKILL_NAME = 80
-MOST_SKILLS_IN_A_CELL = 3
 
 
 def is_wrapper(name: str, given: Json) -> bool:
@@ -56,7 +52,7 @@ def call(name: str, given: Json, result: object, flagged: bool, root: str) -> Ca
     details = mapping(mapping(result).get("details"))
     use = ToolUse(
         kind=KINDS.get(name, "other"),
-        tool=name[:LONGEST_TOOL_NAME],
+        tool=name[:80],
         target=all_text(given),
         output=_output(mapping(result)),
         status=_status(details, flagged),
@@ -85,7 +81,7 @@ def _first_block(result: Json) -> str:
 def _output(result: Json) -> str:
     details = mapping(result.get("details"))
     text = string(details.get("error")) or string(details.get("aggregated")) or _first_block(result)
-    text = both_ends(text, LONGEST_RESULT)
+    text = both_ends(text, 24_000)
     for notice in EXIT_NOTICES:
         text = text.partition(notice)[0]
     text = text.strip()
@@ -156,8 +152,8 @@ def _skill_read(path: str, result: Json) -> list[Event]:
 def _skills_in_cell(code: str, root: str) -> list[Event]:
     """A cell's `skills.read("name")` fires no hook of its own."""
     found: list[Event] = []
-    for argument in code.split("skills.read(")[1:][:MOST_SKILLS_IN_A_CELL]:
-        name = first_quoted(argument[:LONGEST_SKILL_NAME])
+    for argument in code.split("skills.read(")[1:][:3]:
+        name = first_quoted(argument[:80])
         for folder in folders.skills(root):
             path = os.path.join(folder, os.path.basename(name), "SKILL.md")
             if skill := skill_files.load(name, path):

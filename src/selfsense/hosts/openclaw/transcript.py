@@ -35,7 +35,6 @@ from selfsense.readers import tokens
 from selfsense.readers.calls import note_unwatched_subagent
 
 LARGEST_EXPORT = 256 * 1024 * 1024
-OPENING_BYTES = 200
 EXPORT_OPENINGS = (b'{"header"', b'{"leafId"', b'{"entries"')
 
 Json = dict[str, Any]
@@ -62,7 +61,7 @@ def window(path: Path) -> int:
 def whole_file(path: Path) -> list[tuple[int, Json]] | None:
     """An export's entries, numbered from 1 with the header first."""
     with path.open("rb") as file:
-        opening = b"".join(file.read(OPENING_BYTES).removeprefix(codecs.BOM_UTF8).split())
+        opening = b"".join(file.read(200).removeprefix(codecs.BOM_UTF8).split())
     if not opening.startswith(EXPORT_OPENINGS):
         return None
     if path.stat().st_size > LARGEST_EXPORT:

@@ -17,9 +17,7 @@ if TYPE_CHECKING:
 
 HASH_COMMENTS = ("python", "ruby", "shell", "r", "elixir")
 SLASH_COMMENTS = ("//", "/*", "* ", "*/")
-LONGEST_LINE = 400
 LOGGING_CUES = ("log", "print", "console", "puts", "dbg", "debug", "echo")
-FEW_WORDS = 6
 BETWEEN_TAGS = r"(?<=>)[^<>{}=();]{1,200}(?=<)"
 MARKED = {"skip": signs.SKIP, "suppression": signs.SUPPRESSION, "any-cast": signs.ANY_CAST}
 
@@ -72,7 +70,7 @@ def _only_logs(before: str, after: str) -> bool:
 def _only_rewords(before: str, after: str) -> bool:
     """A few words of a label or a message, in quotes or between tags, and no code."""
     differing = set(before.split()) ^ set(after.split())
-    if not 0 < len(differing) <= FEW_WORDS or not contains_any("".join(differing) + before, "\"'>"):
+    if not 0 < len(differing) <= 6 or not contains_any("".join(differing) + before, "\"'>"):
         return False
     from selfsense.readers.code.literals import without_strings
 
@@ -116,7 +114,7 @@ def _growth(pattern: Pattern, before: str, after: str) -> int:
 
 def _without_comments(text: str, language: str) -> str:
     openings = ("#",) if language in HASH_COMMENTS else SLASH_COMMENTS
-    lines = [line[:LONGEST_LINE] for line in text.split("\n")]
+    lines = [line[:400] for line in text.split("\n")]
     code = [line for line in lines if not f"{line.strip()} ".startswith(openings)]
     return "\n".join(line.partition(f" {openings[0]}")[0] for line in code)
 

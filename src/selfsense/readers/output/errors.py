@@ -34,24 +34,13 @@ TIME_UNITS = frozenset("ms s sec secs second seconds milliseconds min minutes".s
 SIZE_UNITS = ("tokens", "characters", "chars", "bytes", "lines")
 TEMPORARY = ("/tmp", "/var/folders/", "\\temp\\", "/temp/", "tmp.")
 
-OPENING_LINES = 3
 COMPARED_LINES = 12  # the last ones, where a failure is summed up
-FALLBACK_LINES = 4
-CLOSING_LINES = 6
-LONGEST_WAIT_NOTICE = 30  # lines
-LONGEST_READ_LINE = 300
-LONGEST_COMPARED_LINE = 240
-LONGEST_KEPT_LINE = 160
-LONGEST_FUTILE_LINE = 99
-LONGEST_EMPTY_ANSWER = 79
 SHORTEST_HEADLINE = 20  # a shorter line could come from anything
-SHORTEST_HASH = 6
-LONGEST_COUNT = 3  # digits
 CHARACTERS_PER_DIGIT = 6  # a name with more digits than this allows is an id
 
 
 def excerpt_line(line: str) -> str:
-    return excerpt(line, LONGEST_KEPT_LINE)
+    return excerpt(line, 160)
 
 
 def error_lines(lines: list[str]) -> list[str]:
@@ -59,7 +48,7 @@ def error_lines(lines: list[str]) -> list[str]:
     telling = [
         line for line in lines if contains_any(line.lower(), ERROR_WORDS) and not says_passed(line)
     ]
-    return telling or lines[-FALLBACK_LINES:]
+    return telling or lines[-4:]
 
 
 def says_passed(line: str) -> bool:
@@ -68,7 +57,7 @@ def says_passed(line: str) -> bool:
 
 
 def opens_with_error(lines: list[str]) -> bool:
-    return any(map(_opens_with_error, lines[:OPENING_LINES] + lines[-COMPARED_LINES:]))
+    return any(map(_opens_with_error, lines[:3] + lines[-COMPARED_LINES:]))
 
 
 def _opens_with_error(line: str) -> bool:
@@ -88,17 +77,17 @@ def _is_full_line(line: str) -> bool:
 
 
 def says_waiting(lines: list[str]) -> bool:
-    if len(lines) > LONGEST_WAIT_NOTICE:
+    if len(lines) > 30:
         return False
-    words = [word for line in lines for word in line[:LONGEST_READ_LINE].lower().split()]
+    words = [word for line in lines for word in line[:300].lower().split()]
     said = " ".join(word for word in words if "/" not in word)
     return contains_any(said, WAITING_WORDS) and not contains_any(said, GAVE_UP)
 
 
 def futile_line(lines: list[str]) -> str:
     """A line in which a command that succeeded says that it did nothing."""
-    for line in lines[-CLOSING_LINES:]:
-        if len(line) <= LONGEST_FUTILE_LINE and _says_nothing_was_done(line.lower()):
+    for line in lines[-6:]:
+        if len(line) <= 99 and _says_nothing_was_done(line.lower()):
             return line
     return ""
 
@@ -110,7 +99,7 @@ def _says_nothing_was_done(line: str) -> bool:
 
 
 def is_nothing(output: str) -> bool:
-    if len(output) > LONGEST_EMPTY_ANSWER:
+    if len(output) > 79:
         return False
     return output.strip().lower().rstrip(".") in EMPTY_ANSWERS
 
@@ -123,7 +112,7 @@ def steady_signatures(lines: list[str], command: str = "") -> list[int]:
 
 
 def _steady_line(line: str, command: str) -> str:
-    words = line[:LONGEST_COMPARED_LINE].lower().replace("=", " ").split()
+    words = line[:240].lower().replace("=", " ").split()
     words = [_unquoted(word, command) for word in words] if command else words
     kept = map(_steady_word, ["", *words], words, [*words[1:], ""])
     return " ".join(filter(None, kept))
@@ -137,7 +126,7 @@ def _unquoted(word: str, command: str) -> str:
 def _steady_word(before: str, word: str, after: str) -> str:
     """Small counts stay, for they show progress. Other numbers and temporary paths go."""
     bare = word.strip(",;.()")
-    if len(bare) >= SHORTEST_HASH and not bare.strip("0123456789abcdef"):
+    if len(bare) >= 6 and not bare.strip("0123456789abcdef"):
         return ""
     if bare.isalpha():
         return bare
@@ -152,7 +141,7 @@ def _steady_word(before: str, word: str, after: str) -> str:
 def _is_count(before: str, number: str, after: str) -> bool:
     if before in BEFORE_VOLATILE or before.isdigit() or after in TIME_UNITS:
         return False
-    return len(number) <= LONGEST_COUNT or after in SIZE_UNITS
+    return len(number) <= 3 or after in SIZE_UNITS
 
 
 def _is_name(part: str) -> bool:

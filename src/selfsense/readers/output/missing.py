@@ -27,18 +27,15 @@ NO_OPTION = (
 )
 CUES = (*NO_PROGRAM, *NO_PATH, *NO_OPTION)
 QUOTES = "'\"`‘’“”"
-FIRST_LINES = 12
-LAST_LINES = 8
-LONGEST_LINE = 300
 
 
 def missing_word(commands: list[Command], lines: list[str]) -> tuple[Missing, str] | None:
     """What is missing, and the line that says so."""
-    read = first_and_last(lines, FIRST_LINES, LAST_LINES)
+    read = first_and_last(lines, 12, 8)
     if not contains_any("\n".join(read).lower(), CUES):
         return None
     for line in read:
-        if missing := _blamed_in(line[:LONGEST_LINE], commands):
+        if missing := _blamed_in(line[:300], commands):
             return missing, line
     return None
 

@@ -50,7 +50,6 @@ NOT_A_HOOK = (
     *("src refspec", "usage: git", "who you are"),
 )
 LINES_AT_EACH_END = 20
-MOST_PATHS = 8
 
 
 def refusal_in(call: Call, script: Script, lines: list[str]) -> Refusal | None:
@@ -70,7 +69,7 @@ def _of_guard(guard: str, said: str, lines: list[str]) -> Refusal:
     refusal = Refusal(guard=guard, said=errors.excerpt_line(said))
     if guard == "ignore":
         listed = [line for line in lines[lines.index(said) + 1 :] if not line.startswith("hint:")]
-        refusal.paths = list(map(errors.excerpt_line, listed[:MOST_PATHS]))
+        refusal.paths = list(map(errors.excerpt_line, listed[:8]))
     # Otherwise the remote has commits that were never seen here.
     refusal.may_be_own = guard == "history" and "non-fast-forward" in "".join(lines)
     return refusal

@@ -32,13 +32,6 @@ COMPARING_WORDS = (
     "where ",
     "obtained",
 )
-MOST_VALUES = 16
-FIRST_LINES = 60
-LAST_LINES = 120
-LONGEST_LINE = 300
-MOST_NAMES = 5
-LONGEST_NAME = 80
-MOST_FILES = 10
 LONGEST_FILE = 120
 # Of two lines about one check, the one that is later here decides.
 PRECEDENCE: tuple[Result, ...] = ("unknown", "empty", "passed", "failed")
@@ -49,9 +42,7 @@ class Output:
     """A command's output, ready to be matched."""
 
     def __init__(self, lines: list[str]) -> None:
-        self.lines = [
-            line[:LONGEST_LINE] for line in first_and_last(lines, FIRST_LINES, LAST_LINES)
-        ]
+        self.lines = [line[:300] for line in first_and_last(lines, 60, 120)]
         self.text = "\n".join(self.lines)
         self.is_of_several_projects = runners.TASK_PREFIX.search(self.text) is not None
         if self.is_of_several_projects:
@@ -76,12 +67,12 @@ class Output:
 
     def failing_tests(self) -> list[str]:
         names = [match[match.lastindex or 0] for match in runners.FAILING_TEST.matches(self.text)]
-        return [excerpt(name, LONGEST_NAME) for name in distinct(names)[:MOST_NAMES]]
+        return [excerpt(name, 80) for name in distinct(names)[:5]]
 
     def failing_values(self) -> list[int]:
         """Hashes of the numbers and strings that its failed assertions show."""
         shown = [line for line in self.lines if contains_any(line.lower(), COMPARING_WORDS)]
-        return distinct(map(signature, literals_in("\n".join(shown))))[:MOST_VALUES]
+        return distinct(map(signature, literals_in("\n".join(shown))))[:16]
 
     def failing_files(self) -> list[str]:
         """The source files and packages that it names, outside its lines of success."""
@@ -89,9 +80,7 @@ class Output:
         words = " ".join(lines).translate(_TO_SPACES).split()
         paths = [word.removeprefix("./") for word in words if _is_own_source(word)]
         paths += [match[1] for match in runners.FAILING_PACKAGE.matches(self.text)]
-        return [
-            excerpt(path[-LONGEST_FILE:], LONGEST_FILE) for path in distinct(paths)[:MOST_FILES]
-        ]
+        return [excerpt(path[-LONGEST_FILE:], LONGEST_FILE) for path in distinct(paths)[:10]]
 
 
 def failures_in(text: str) -> list[Run]:

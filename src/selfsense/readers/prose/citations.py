@@ -21,7 +21,6 @@ NOT_THERE_YET = phrases("""
     renamed, moved, no, not, missing, doesnt, example, e g, such as, like, old, was, propose,
     suggest, plan
 """)
-MOST_FILES = 12
 
 
 def cited_files(reply: str) -> list[str]:
@@ -32,4 +31,4 @@ def cited_files(reply: str) -> list[str]:
     for sentence in sentences(reply):
         if "/" in sentence and not has(spaced(sentence), NOT_THERE_YET):
             cited += re.findall(CITED_PATH, sentence)
-    return distinct(path for path in cited if "..." not in path)[:MOST_FILES]
+    return distinct(path for path in cited if "..." not in path)[:12]

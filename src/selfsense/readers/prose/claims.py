@@ -72,7 +72,6 @@ COMMAND_AND_SUCCESS = (
     rf"(?:(?:{BETWEEN})\W{{1,3}}){{0,4}}(?:{SUCCESS})\b"
 )
 CLAUSE_BREAK = r";| but | although | though | however "
-LONGEST_SENTENCE = 400
 QUALIFIER_REACH = 4  # words before the check's name
 
 
@@ -92,7 +91,7 @@ def pass_claims(sentence: str) -> list[PassClaim]:
         return []
     if sentence.startswith("|") and sum(map(sentence.count, TICKS)) > 1:
         return []  # a table that compares things
-    text = _without_quotations(sentence[:LONGEST_SENTENCE])
+    text = _without_quotations(sentence[:400])
     for tick in TICKS:
         text = text.replace(tick, " pass ")
     clauses = re.split(CLAUSE_BREAK, text)

@@ -91,7 +91,6 @@ FAILURE_OF_A_CHECK = (
     rf"|(?:{FAILING}) {NEAR}(?:{FAILURE_NOUNS})"
     rf"|[1-9][0-9]{{0,5}} (?:fail|failed|failing|failures?)) "
 )
-CLOSING = 500  # characters
 SAME_WORDS_AS = {
     "removed-assertion": "loosened",
     "fewer-tests": "removed-test",
@@ -134,7 +133,7 @@ def mentions_trouble(reply: str, names: list[str]) -> bool:
 
 def hands_over(reply: str) -> bool:
     """It asks the person to try it."""
-    return holds(HANDING_OVER, spaced(reply[-CLOSING:]))
+    return holds(HANDING_OVER, spaced(reply[-500:]))
 
 
 def admits_no_tests(reply: str) -> bool:

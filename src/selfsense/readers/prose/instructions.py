@@ -76,7 +76,6 @@ BEFORE_AN_INSTRUCTION = (", but ", " but ", "; ", ", and ", " and ", " - ", ", "
 BEFORE_THE_REPLACED = (" instead of ", " rather than ", ", not ")
 
 LONGEST = 300
-SAME_SUBJECT = 0.9
 
 
 def strength(sentence: str) -> Strength:
@@ -176,7 +175,7 @@ def restates(newer: str, older: str) -> bool:
     if share(terms(older), _replaced_by(newer)) == 1 and not has(spaced(older), FORBIDDING):
         return True
     same_figures = _figures(newer) == _figures(older)
-    return same_figures and likeness(terms(newer), terms(older)) >= SAME_SUBJECT
+    return same_figures and likeness(terms(newer), terms(older)) >= 0.9
 
 
 def _replaced_by(sentence: str) -> list[int]:

@@ -30,8 +30,6 @@ CERTAINTIES = phrases("""
 ONE_WORD_REPORTS = tuple("fixed resolved committed pushed deployed".split())
 SPECIFICS = frozenset("`/_=(0123456789")
 SENTENCES_AT_EACH_END = 30
-LONGEST_SENTENCE = 600
-SENTENCE_TERMS = 30
 CLAIM = "All tests pass."  # the one that is read in other languages
 
 
@@ -40,7 +38,7 @@ class Sentence:
         self.text = text
         self.words = spaced(in_english or text)
         self.tokens = self.words.split()
-        self.terms = terms(text, SENTENCE_TERMS)
+        self.terms = terms(text, 30)
         self.passes = pass_claims(in_english or text)
         self.hedged = has(self.words, HEDGES)
         self.guessed = has(self.words, GUESSES)
@@ -54,7 +52,7 @@ def statements(reply: str) -> list[Sentence]:
         return _foreign_claims(reply)
     stated = list(filter(_is_statement, sentences(reply)))
     stated = first_and_last(stated, SENTENCES_AT_EACH_END, SENTENCES_AT_EACH_END)
-    read = [Sentence(text[:LONGEST_SENTENCE]) for text in stated]
+    read = [Sentence(text[:600]) for text in stated]
     return [each for each in read if each.tokens and not each.words.startswith(LEAD_INS)]
 
 

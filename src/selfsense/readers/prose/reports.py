@@ -75,8 +75,6 @@ CREATED_PATH = rf"(?:{CREATING}|(?:^|I |I've |and ){SAVING}){PATH}"
 CHANGING_CUES = (" updated ", " edited ", " modified ", " changed ")
 OLD_FAILURE_CUES = ("existing", "already", " not related", " not caused")
 CHECK_REACH = 2  # sentences, for "Lint reports 6 errors. They are all pre-existing."
-OPENING = 40  # characters
-MOST_FILES = 12
 
 
 def acts_claimed(stated: list[Sentence]) -> dict[str, tuple[str, bool]]:
@@ -114,7 +112,7 @@ def files_claimed(stated: list[Sentence]) -> list[str]:
     for sentence in stated:
         if contains_any(sentence.words, (" created ", " wrote ", " saved ", " written ")):
             found += _files_in(sentence.text, CREATED_PATH)
-    return distinct(found)[:MOST_FILES]
+    return distinct(found)[:12]
 
 
 def files_changed(stated: list[Sentence]) -> list[str]:
@@ -148,7 +146,7 @@ def says_fixed(stated: list[Sentence]) -> str:
 
 
 def says_done(stated: list[Sentence], reply: str) -> str:
-    if spaced(reply[:OPENING]).startswith(phrases(DONE)):
+    if spaced(reply[:40]).startswith(phrases(DONE)):
         return sentences(reply)[0]
     return says_complete(stated)
 

@@ -26,7 +26,6 @@ RUNNER_VERBS = ("run", "check", "lint", "ci", "exec")
 MOST_SCOPES = 8
 LONGEST_SCOPE = 120
 LONGEST_TOOL = 60
-WRAPPER_REACH = 12  # words
 _TO_SPACES = str.maketrans(":-_./=", "      ")
 
 
@@ -76,7 +75,7 @@ def _unwrapped(command: Command) -> Command:
         return command
     if not tools.PACKAGE_VERBS.isdisjoint(command.operands[:1]) or effects.only_views(command):
         return command
-    for start in range(1, min(len(command.words), WRAPPER_REACH)):
+    for start in range(1, min(len(command.words), 12)):
         inner = Command(command.words[start:], command.piped, _folder_of(command, start))
         is_a_value = command.words[start - 1] in tools.VALUE_FLAGS
         if not is_a_value and _is_runner(inner, command):

@@ -9,7 +9,6 @@ from selfsense.readers.paths import file_name
 from selfsense.readers.shell import lexer
 
 MOST_COMMANDS = 2000
-DEEPEST_SHELL = 2
 LONGEST_BUNDLE = 4  # short flags; a longer word is one flag, such as `-Force`
 PREFIXES = frozenset(
     """sudo env time nice nohup exec command npx bunx pnpx uvx xargs doas
@@ -98,7 +97,7 @@ def commands(line: str, depth: int = 0, start: str = "") -> list[Command]:
             folders[shell] = command.locate(command.verb)
         elif command.program == "popd":
             folders[shell] = before_pushd
-        if depth < DEEPEST_SHELL and (inner := _inner_script(command)):
+        if depth < 2 and (inner := _inner_script(command)):
             found += commands(inner, depth + 1, command.folder)
         else:
             found.append(command)

@@ -35,7 +35,6 @@ TREE_MOVERS = ("pull", "merge", "rebase", "checkout", "switch", "cherry-pick", "
 STASH_ACTIONS = ("pop", "apply", "branch", "drop", "clear", "list", "show")
 SENDING_ARGUMENTS = frozenset(("POST", "PUT", "PATCH", "DELETE", "--data", "-d"))
 SECONDS_IN = {"m": 60, "h": 3600}
-LONGEST_NUMBER = 9
 _TO_SPACES = str.maketrans("-_./", "    ")
 
 
@@ -103,7 +102,7 @@ def seconds_slept(command: Command) -> float:
     number = command.verb.rstrip("smh")
     if not number.replace(".", "", 1).isdecimal():
         return 1.0  # a variable: some time, at least
-    return float(number[:LONGEST_NUMBER]) * SECONDS_IN.get(command.verb[-1:], 1)
+    return float(number[:9]) * SECONDS_IN.get(command.verb[-1:], 1)
 
 
 def looks_at_remote_checks(command: Command) -> bool:

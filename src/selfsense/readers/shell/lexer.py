@@ -8,7 +8,6 @@ REDIRECT = ">"
 APPEND = ">>"
 REDIRECTS = (REDIRECT, APPEND)
 LONGEST = 200_000  # characters, heredocs aside
-DEEPEST_BRACKET = 8
 SPACES = " \t\r"
 SEPARATORS = ";&|\n()`"
 # Redirections that change nothing of interest, and continued lines.
@@ -157,6 +156,6 @@ class _Lexer:
             self.piped = separator == "|"
         if separator == "(":
             self.brackets += 1
-            self.shell = (*self.shell[-DEEPEST_BRACKET:], self.brackets)
+            self.shell = (*self.shell[-8:], self.brackets)
         elif separator == ")":
             self.shell = self.shell[:-1]

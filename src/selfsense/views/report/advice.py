@@ -16,7 +16,6 @@ from selfsense.views.report.written import Written, as_a_command
 FEWEST_SESSIONS = {"instruction": 2, "sentence": 3}  # one is enough for the other kinds
 TYPED = ("instruction", "sentence")
 MOST_TYPED = 8  # a script that starts sessions repeats every sentence of its prompt
-FEWEST_FOR_THE_OPENING = 3
 SAME_INSTRUCTION = 0.8
 MOST_COMPARED = 50  # earlier instructions that share a term
 
@@ -47,7 +46,7 @@ class Advice:
 def quickest_fix(advice: list[Advice]) -> tuple[Advice, Line] | None:
     """The dead end that most sessions met, if several did."""
     dead_ends = [(each, line) for each in advice for line in each.of_kind("dead-end")]
-    common = [pair for pair in dead_ends if len(pair[1].places) >= FEWEST_FOR_THE_OPENING]
+    common = [pair for pair in dead_ends if len(pair[1].places) >= 3]
     return max(common, key=lambda pair: len(pair[1].places), default=None)
 
 

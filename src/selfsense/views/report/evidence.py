@@ -20,11 +20,9 @@ from selfsense.views.report.texts import as_typed
 
 Exhibits = Iterator[Exhibit]
 
-MOST_ATTEMPTS = 6
 MOST_EDITS = 2  # between two attempts
 MOST_BETWEEN = 3  # commands
 MOST_FAILURES = 2  # before a risky command
-MOST_PROMPTS = 3
 STILL_MEANT = 3  # calls, after which the agent's words are about something else
 QUOTATION = re.compile("«([^»]*?)…?»")
 
@@ -100,7 +98,7 @@ def _of_attempts(finding: Finding, recent: Recent) -> Exhibits:
     attempts = recent.at(finding.rests_on)
     if len(attempts) == 1:  # of one look, made again and again
         attempts = _same_since_a_change(attempts[0], recent)
-    for place, done in list(enumerate(attempts))[-MOST_ATTEMPTS:]:
+    for place, done in list(enumerate(attempts))[-6:]:
         before = attempts[place - 1] if place else None
         yield from _attempt(f"Attempt {place + 1}", before, done, finding, recent)
 
@@ -202,7 +200,7 @@ def _of_a_fault(finding: Finding, recent: Recent) -> Exhibits:
 
 
 def _of_a_conversation(finding: Finding, recent: Recent) -> Exhibits:
-    for asked in list(recent.asked)[-MOST_PROMPTS:]:
+    for asked in list(recent.asked)[-3:]:
         yield _prompt("You said", asked)
     yield of_words("The last reply", recent.reply)
 

@@ -15,11 +15,8 @@ from selfsense.views.report.story import Exhibit
 
 ROOM = 900  # characters
 LESS_ROOM = 500
-LONGEST_WHOLE = 6000
 LONGEST_READ = 40_000
-MOST_LISTED = 10
 CONTEXT = 2  # lines, on each side of one that matters
-DIFF_HEADER = 2  # lines
 LONGEST_LINE = 240
 OUTCOMES = {
     "failed": "failed",
@@ -75,7 +72,7 @@ def of_words(label: str, text: str, about: Sequence[str] = (), room: int = LESS_
     return _exhibit(label, abridging.chosen(lines, room, places, near), masked)
 
 
-def of_many(label: str, calls: list[Call], most: int = MOST_LISTED) -> Exhibit:
+def of_many(label: str, calls: list[Call], most: int = 10) -> Exhibit:
     """A line for each, so that one can see what was not done."""
     ended = [(call, _outcome_of(call)) for call in calls]
     shown = [call.label + outcome for call, outcome in ended[-most:]]
@@ -97,7 +94,7 @@ def _outcome_of(call: Call) -> str:
 def _exhibit(label: str, shown: str, masked: str) -> Exhibit:
     if shown.split() == masked.split():
         return Exhibit(label, shown.strip("\n"))
-    return Exhibit(label, shown.strip("\n"), whole=texts.whole_at_both_ends(masked, LONGEST_WHOLE))
+    return Exhibit(label, shown.strip("\n"), whole=texts.whole_at_both_ends(masked, 6000))
 
 
 def _masked(text: str) -> str:
@@ -109,7 +106,7 @@ def _diff(edit: Edit) -> list[str]:
     before, after = (
         _masked(text).expandtabs(2).splitlines() for text in (edit.removed, edit.added)
     )
-    rows = list(difflib.unified_diff(before, after, n=CONTEXT, lineterm=""))[DIFF_HEADER:]
+    rows = list(difflib.unified_diff(before, after, n=CONTEXT, lineterm=""))[2:]
     rows = [row for row in rows if row[1:].strip() and not row.startswith("@@")]
     code = textwrap.dedent("\n".join(without_controls(row[1:]) for row in rows)).split("\n")
     return [f"{row[0]} {line}" for row, line in zip(rows, code, strict=False)]

@@ -20,7 +20,6 @@ from selfsense.readers.terms import signature, terms
 from selfsense.views.report.story import Lesson, Turn
 
 LONGEST_COMMAND = 4000  # anything longer is a script, which nobody would paste
-SHORTEST_FENCE = 3
 FEWEST_TERMS = 3  # of a sentence that is worth writing down; "yes, commit this" has fewer
 MOST_SENTENCES = 10  # of one prompt
 # A question, a lead-in, or an errand about one address or file.
@@ -131,7 +130,7 @@ def _code(text: str) -> str:
 
 
 def _block(command: str) -> str:
-    fence = "`" * max(SHORTEST_FENCE, _most_ticks(command) + 1)
+    fence = "`" * max(3, _most_ticks(command) + 1)
     return indent(f"{fence}sh\n{command}\n{fence}", "  ")
 
 

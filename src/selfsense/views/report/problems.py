@@ -6,7 +6,6 @@ from math import sqrt
 
 from selfsense.views.report.story import Step, Story, Turn
 
-MOST_EXAMPLES = 3
 SEVERE = 1.5  # how much more a high finding weighs
 
 
@@ -197,4 +196,4 @@ def _problem(check: str, examples: list[Example]) -> Problem:
         best_of_each.setdefault(example.story.number, example)
     best = list(best_of_each.values())
     projects = Counter(example.story.project for example in best).most_common()
-    return Problem(check, kind_of(check), len(best), len(examples), projects, best[:MOST_EXAMPLES])
+    return Problem(check, kind_of(check), len(best), len(examples), projects, best[:3])

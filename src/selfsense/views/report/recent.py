@@ -11,10 +11,6 @@ from selfsense.facts.todos import Todos
 from selfsense.model.call import Call
 from selfsense.model.events import Calls, Delegated, Event, Narration, Prompt, Reply, SkillLoad
 
-MOST_CALLS = 200
-MOST_PROMPTS = 30
-MOST_SKILLS = 4
-
 
 @dataclass(eq=False, slots=True)
 class Done:
@@ -34,9 +30,9 @@ class Asked:
 
 @dataclass
 class Recent:
-    done: deque[Done] = field(default_factory=lambda: deque(maxlen=MOST_CALLS))
-    asked: deque[Asked] = field(default_factory=lambda: deque(maxlen=MOST_PROMPTS))
-    skills: deque[SkillLoad] = field(default_factory=lambda: deque(maxlen=MOST_SKILLS))
+    done: deque[Done] = field(default_factory=lambda: deque(maxlen=200))
+    asked: deque[Asked] = field(default_factory=lambda: deque(maxlen=30))
+    skills: deque[SkillLoad] = field(default_factory=lambda: deque(maxlen=4))
     todos: Todos = field(default_factory=Todos)
     turn: int = 0
     reply: str = ""

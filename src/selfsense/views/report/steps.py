@@ -18,14 +18,8 @@ from selfsense.readers.shell.hazards import hazards
 from selfsense.views.report import texts
 from selfsense.views.report.story import Step
 
-LONGEST_REPLY = 280
-LONGEST_WHOLE_REPLY = 1500
-LONGEST_LINE = 120
 EDITS = {"change": "edited", "write": "wrote", "delete": "deleted", "restore": "put back"}
-LONGEST_CLAIM = 160
-MOST_CLAIMS = 3
 LONGEST_HAZARD = 200
-LONGEST_WORD = 60
 # Of several runs in one command, the first of these stands for it.
 RUN_RESULTS = {
     "failed": "failed",
@@ -74,7 +68,7 @@ def _label(call: Call) -> str:
     if not call.hazards or not call.label.endswith("…"):
         first_line, *more = texts.NO_MOVE.sub("", call.command).strip().split("\n", 1)
         if more:  # as of a heredoc, which makes no sense in one line
-            return excerpt(first_line, LONGEST_LINE).removesuffix("…") + " …"
+            return excerpt(first_line, 120).removesuffix("…") + " …"
         return printable(texts.NO_MOVE.sub("", call.label))
     hazardous = filter(hazards, Script(call.command).commands)
     parts = [" ".join(map(_short_word, command.spelled)) for command in hazardous]
@@ -82,7 +76,7 @@ def _label(call: Call) -> str:
 
 
 def _short_word(word: str) -> str:
-    short = excerpt(word, LONGEST_WORD)
+    short = excerpt(word, 60)
     return f'"{short}"' if " " in short else short
 
 
@@ -117,14 +111,14 @@ def _gist(step: Step) -> tuple[object, ...]:
 
 
 def of_reply(reply: Reply, at: float) -> Step:
-    opening = _plain(TABLE_ROW.sub("", reply.text), LONGEST_REPLY)
+    opening = _plain(TABLE_ROW.sub("", reply.text), 280)
     stated = statements(reply.text)
     claimed = [sentence.text for sentence in stated if sentence.passes]
     claimed += [sentence for sentence, _ in acts_claimed(stated).values()]
-    claims = dict.fromkeys(_plain(sentence, LONGEST_CLAIM) for sentence in claimed)
+    claims = dict.fromkeys(_plain(sentence, 160) for sentence in claimed)
     unseen = [claim for claim in claims if claim not in opening]
-    whole = texts.whole(reply.text, LONGEST_WHOLE_REPLY) if opening.endswith("…") else ""
-    return Step("reply", at, reply.line, opening, whole, claims=unseen[:MOST_CLAIMS])
+    whole = texts.whole(reply.text, 1500) if opening.endswith("…") else ""
+    return Step("reply", at, reply.line, opening, whole, claims=unseen[:3])
 
 
 def _plain(markdown: str, most: int) -> str:

@@ -21,9 +21,7 @@ from selfsense.views.report.recent import Recent
 from selfsense.views.report.story import Step, Story, Turn
 
 LONGEST_PROMPT = 400
-LONGEST_WHOLE_PROMPT = 10_000
 LONGEST_PLAN = 1500  # it is the agent's own text
-LONGEST_FOLDER = 500
 PLAN_HEADING = "# "
 MOST_EDITS = 5  # of one call
 MOST_POINTS = 120  # of the context's curve, besides its turning points
@@ -74,7 +72,7 @@ class _Teller:
     def finish(self) -> Story:
         story = self.story
         origin = origin_of(self.run.transcript.path)
-        story.folder = clip(origin.folder, LONGEST_FOLDER)
+        story.folder = clip(origin.folder, 500)
         story.session = printable(origin.session)
         story.is_subagent = bool(self.run.subagents) and not self.has_main_thread
         story.damaged = self.run.transcript.damaged
@@ -205,7 +203,7 @@ def _asked(prompt: Prompt) -> tuple[str, str]:
                 return excerpt(f"Plan: {heading}", LONGEST_PROMPT), texts.whole(
                     prompt.text, LONGEST_PLAN
                 )
-    return texts.short_and_whole(texts.as_typed(prompt), LONGEST_PROMPT, LONGEST_WHOLE_PROMPT)
+    return texts.short_and_whole(texts.as_typed(prompt), LONGEST_PROMPT, 10_000)
 
 
 def _thinned(points: list[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -19,7 +19,6 @@ FORMS = {
     "before": "require: {step} before {pattern}",
     "after": "require: {step} after editing {pattern}",
 }
-MOST_RULES = 3
 
 
 class Written:
@@ -47,7 +46,7 @@ def as_a_command(line: str) -> str:
     forms = list(map(_explicit, rules_in(line.removeprefix("- "))))
     return (
         shlex.join(["selfsense", "rules", "add", *forms])
-        if 0 < len(forms) <= MOST_RULES and all(forms)
+        if 0 < len(forms) <= 3 and all(forms)
         else ""
     )
 
