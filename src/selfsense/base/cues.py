@@ -9,6 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+MOST_WORDS = 10_000
 LONGEST_WORD = 40  # a longer one is seldom met again
 _SMALL_LETTERS = bytes(
     byte if bytes([byte]).isalpha() else ord(" ") for byte in bytes(range(256)).lower()
@@ -37,7 +38,7 @@ class Cues:
 
     def _learn(self, words: list[str]) -> list[str]:
         """Returns the cues that they may hold."""
-        if len(self.plain) + len(self.telling) > 10_000:
+        if len(self.plain) + len(self.telling) > MOST_WORDS:
             self.plain, self.telling = set(), {}
         cores = list(filter(_spaced(" ".join(words)).__contains__, self.by_core))
         for word in words:

@@ -102,8 +102,8 @@ def _apply_entry(key: str, written: str, block: str, changes: Changes, personal:
 
 def _about_an_unknown_key(key: str, written: str, block: str) -> str:
     """Prose has colons too, so only what looks meant as a setting is reported."""
-    for name, keys in sections.keys().items():
-        if key in keys and (block in locate.BLOCKS or "_" in key):
+    for name, known in sections.keys().items():
+        if key in known and (block in locate.BLOCKS or "_" in key):
             return f"{key} is ignored: it belongs under the heading {locate.BLOCKS[name]}"
     if block not in locate.BLOCKS:
         return ""

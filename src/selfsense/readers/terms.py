@@ -12,7 +12,7 @@ from zlib import crc32
 from selfsense.readers.languages.english import term_words
 
 SKIPPED_WORDS = frozenset(f"{term_words.FUNCTION_WORDS} {term_words.WORKADAY_WORDS}".split())
-SUFFIXES = tuple(term_words.SUFFIXES.split())
+SUFFIXES = tuple("ations ation ings ing ies ied ed es er s e y".split())
 SHORTEST_STEM = 3
 # From here up, scripts put no spaces between words, or glue particles to them.
 FIRST_UNSPACED = "\u2e80"

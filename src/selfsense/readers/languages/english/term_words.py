@@ -23,7 +23,6 @@ WORKADAY_WORDS = """
     runs see seems self set show src string take tell tmp true try update updated use used user
     users uses using usr var work working works www
 """
-SUFFIXES = "ations ation ings ing ies ied ed es er s e y"
 
 # Telling English from other languages in Latin letters.
 
