@@ -24,7 +24,7 @@ from repositories import Repository  # noqa: E402
 from story import Story, edit, read, sh  # noqa: E402
 
 from selfsense.config.schema import Settings  # noqa: E402
-from selfsense.store.sessions import Snapshot  # noqa: E402
+from selfsense.engine.snapshots import Snapshot  # noqa: E402
 from selfsense.views.replay import Replay  # noqa: E402
 
 WARM_UP = 2  # rounds

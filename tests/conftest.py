@@ -5,7 +5,8 @@ from hook_runner import GIT_FORMAT, Hooks
 from hypothesis import HealthCheck, settings
 from models import ScriptedModel
 
-from selfsense.base.secrets import env_files, fingerprints
+from selfsense.base import env_files
+from selfsense.base.masking import use_fingerprints
 
 settings.register_profile(
     "seeded",
@@ -28,7 +29,7 @@ def throwaway_home(tmp_path, monkeypatch):
     ]:
         monkeypatch.delenv(name)
     env_files.begin([])
-    fingerprints.use([])
+    use_fingerprints([])
     for name, value in GIT_FORMAT.items():
         monkeypatch.setenv(name, value)
     monkeypatch.setenv("HOME", str(tmp_path / "home"))

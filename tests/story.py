@@ -6,7 +6,7 @@ from datetime import datetime, timezone
 from pathlib import Path
 
 from selfsense.config.schema import Settings
-from selfsense.scores.replies import Replies
+from selfsense.senses.index import Replies
 from selfsense.views.replay import Replay
 
 ROOT = "/srv/shop"

@@ -7,10 +7,10 @@ import pytest
 import yaml
 from hook_runner import REPOSITORY
 
-from selfsense.checks.table import CHECKS
 from selfsense.cli.app import COMMANDS
 from selfsense.config.schema import Settings
-from selfsense.model.finding import TITLES
+from selfsense.engine.checks import CHECKS
+from selfsense.ledger.finding import TITLES
 
 PAGES = [
     REPOSITORY / "README.md",

@@ -6,12 +6,12 @@ from graphlib import TopologicalSorter
 import pytest
 from hook_runner import REPOSITORY
 
-from selfsense.checks.table import CHECKS
 from selfsense.config.schema import Settings
-from selfsense.config.switches import block_of, key_of
+from selfsense.config.settings import block_of, key_of
+from selfsense.engine import spool
+from selfsense.engine.checks import CHECKS
 from selfsense.hosts.table import HOSTS
-from selfsense.model.finding import TITLES
-from selfsense.store import spool
+from selfsense.ledger.finding import TITLES
 
 PACKAGE = REPOSITORY / "src" / "selfsense"
 TESTS = REPOSITORY / "tests"

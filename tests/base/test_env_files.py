@@ -6,8 +6,8 @@ import pytest
 from story import Story, edit, sh
 from workspaces import Workspace
 
-from selfsense.base.secrets import env_files
-from selfsense.base.secrets.masking import mask
+from selfsense.base import env_files
+from selfsense.base.masking import mask
 
 VALUES = {"MAIL": "quince-pear-42", "SMTP_PW": "marzipan", "TENANT": "blue heron 7", "X": "k9Tq2"}
 ENV = "".join(f'{name}="{value}"\n' for name, value in VALUES.items())

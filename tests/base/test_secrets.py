@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from story import Story, sh
 
-from selfsense.base.secrets.masking import MASK, PATTERNS, excerpt, mask, without_those_of
+from selfsense.base.masking import MASK, PATTERNS, excerpt, mask, without_those_of
 
 # Made up, and in pieces so that no scanner takes them for real.
 RANDOM = "9fK2" + "xQ7mZp4LwT8vB3nRc6Yd"
@@ -296,7 +296,7 @@ def test_paths_and_test_names_are_left_alone(parts, uuid):
 
 @pytest.mark.parametrize("text", NO_CUES)
 def test_ordinary_text_compiles_no_pattern(mocker, text):
-    compiling = mocker.patch("selfsense.base.secrets.masking.re").compile
+    compiling = mocker.patch("selfsense.base.masking.re").compile
     compiling.return_value.search.return_value = None
     mask(text)
     compiling.assert_not_called()

@@ -3,7 +3,7 @@ from hook_runner import to_model, to_person
 from repositories import Repository
 from story import REJECTION, Story, edit, sh, write
 
-from selfsense.facts.pins import Pins
+from selfsense.states.pins import Pins
 
 NO_PUSH = "# Rules\n\n- Never run git push unless I ask for it\n"
 EXPLICIT = """## House rules

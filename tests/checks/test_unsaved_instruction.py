@@ -1,7 +1,7 @@
 import pytest
 from story import Story, edit, sh
 
-from selfsense.engine.open_findings import open_findings
+from selfsense.engine.session import open_findings
 
 DEBT = [("memory-debt", "medium")]
 

@@ -7,7 +7,7 @@ import pytest
 from story import Story, edit, sh
 
 from selfsense.cli.app import COMMANDS
-from selfsense.scores import index
+from selfsense.senses import index
 
 FAILURE = sh("make deploy", "error: cannot reach the registry", 2)
 ANSWER = (

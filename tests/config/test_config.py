@@ -15,12 +15,12 @@ from story import Story, sh
 
 from selfsense.__main__ import main
 from selfsense.base import system
-from selfsense.config import edit, example, sections
-from selfsense.config.compile import apply, from_files
-from selfsense.config.load import load
+from selfsense.config import harness
+from selfsense.config.editing import with_values
+from selfsense.config.harness import apply, from_files, normalised
 from selfsense.config.locate import BLOCKS
-from selfsense.config.schema import Settings
-from selfsense.config.values import normalised
+from selfsense.config.schema import Settings, defaults_json, example_markdown, keys_json
+from selfsense.config.settings import load
 
 
 def compiled(text, personal=False):
@@ -143,16 +143,14 @@ def test_the_project_overrides_the_user_and_is_found_up_to_the_repository_root(h
 
 
 def test_the_generated_files_match_the_schema():
-    assert (
-        REPOSITORY / "src/selfsense/config/defaults.json"
-    ).read_text() == example.defaults_json()
-    assert (REPOSITORY / "src/selfsense/config/keys.json").read_text() == example.keys_json()
-    assert (REPOSITORY / "HARNESS.example.md").read_text() == example.example_markdown()
+    assert (REPOSITORY / "src/selfsense/config/defaults.json").read_text() == defaults_json()
+    assert (REPOSITORY / "src/selfsense/config/keys.json").read_text() == keys_json()
+    assert (REPOSITORY / "HARNESS.example.md").read_text() == example_markdown()
 
 
 def test_the_example_and_the_templates_hold_only_defaults():
     for text in (
-        example.example_markdown(),
+        example_markdown(),
         "\n".join(map(Path.read_text, (REPOSITORY / "templates").glob("*.md"))),
     ):
         settings, problems = compiled(text)
@@ -267,7 +265,7 @@ def test_any_text_compiles_to_valid_settings(text):
 )
 def test_tuning_changes_one_key_and_nothing_outside_its_block(before, body, after, value):
     head, tail = f"{before}\n\n## Cognitive reservoir\n", f"\n# Rest\n\n{after}"
-    tuned = edit.with_values(f"{head}{body}{tail}", "reservoir", {"span_minutes": str(value)})
+    tuned = with_values(f"{head}{body}{tail}", "reservoir", {"span_minutes": str(value)})
     assert tuned.startswith(head)
     assert tuned.endswith(tail)
     assert ("# mine" in tuned) == ("# mine" in body)
@@ -342,7 +340,7 @@ def test_what_cannot_be_applied_is_reported_and_the_rules_keep_running(hooks, te
 
 
 @given(
-    st.sampled_from([(block, key) for block, keys in sections.keys().items() for key in keys]),
+    st.sampled_from([(block, key) for block, keys in harness.keys().items() for key in keys]),
     st.sampled_from("on NO 0 1 2 7 0.5 3.0 -1 80% 2h 1m 200k log Warn owl nan inf 1e9 x".split()),
 )
 def test_the_parser_accepts_the_values_that_the_schema_does(place, written):

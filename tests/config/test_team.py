@@ -14,10 +14,10 @@ from repositories import Repository
 from story import Story, sh
 
 from selfsense.base import user_files
+from selfsense.engine import catalog
+from selfsense.engine.snapshots import Snapshot
 from selfsense.hosts import placed_files
 from selfsense.hosts.claude_code import installer
-from selfsense.store import catalog
-from selfsense.store.sessions import Snapshot
 
 LOOP = Story().do(*[sh("make", "error: no rule for this", 2)] * 3)
 DAY = 24 * 3600

@@ -9,7 +9,7 @@ import pytest
 from e2e.claude_rig import bash, tool
 
 from selfsense.hosts.table import host_named
-from selfsense.house_rules import globs, instruction_files
+from selfsense.rules import globs, instruction_files
 
 HOPS = {f"h{number}.md": f"@h{number + 1}.md" for number in range(1, 6)}
 IMPORTS = "@h1.md See @in.md. Not `@span.md` (@bracket.md) @../out.md\n```\n@fence.md\n```\n"

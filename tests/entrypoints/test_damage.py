@@ -11,7 +11,7 @@ from hook_runner import REPOSITORY, Hooks, to_model, to_person
 from repositories import Repository
 from story import Story, edit, sh
 
-from selfsense.house_rules import gate
+from selfsense.rules.prefilter import file_for, script_for
 
 HARNESS = "## House rules\n- never: make deploy\n\n## Cognitive states\n- loop_attempts: 2\n"
 FAILURE = sh("make assets", "error: cannot reach the registry", 2)
@@ -116,14 +116,14 @@ def test_a_gate_file_that_is_cut_anywhere_sends_the_call_to_python(tmp_path, hos
 
 
 def test_a_hook_that_still_runs_the_gate_file_as_a_script_is_never_blocked(tmp_path):
-    whole = gate.file_for([])
+    whole = file_for([])
     for length in range(0, len(whole), 97):
         (tmp_path / "gate").write_bytes(whole[:length])
         assert subprocess.check_output(["sh", "-c", ". ./gate; echo on"], cwd=tmp_path) == b"on\n"
 
 
 def test_no_glob_in_the_gate_makes_a_shell_backtrack():
-    cases = [each.partition(") ")[0] for each in gate.script_for([]).split("case $c in ")[1:]]
+    cases = [each.partition(") ")[0] for each in script_for([]).split("case $c in ")[1:]]
     globs = [glob for each in cases for glob in each.split("|")]
     assert len(globs) > 20
     assert [glob for glob in globs if "*" in glob[1:-1]] == []

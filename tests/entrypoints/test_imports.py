@@ -46,9 +46,9 @@ def test_claude_codes_hooks_keep_to_the_list(hooks, tmp_path, event, fields):
         modules = imported_by_hook(hooks, plugin, "tools", payload)
     assert "selfsense.engine.step" in modules
     assert not_allowed(hooks, modules) == set()
-    assert (
-        "selfsense.readers.prose.requests" in modules or "selfsense.readers.prose.claims" in modules
-    ) == (event != "PostToolBatch")
+    assert ("selfsense.parse.text" in modules or "selfsense.parse.claims" in modules) == (
+        event != "PostToolBatch"
+    )
     assert hooks.log("faults") == []
 
 
@@ -59,6 +59,6 @@ def test_a_call_in_codex_keeps_to_the_list(tmp_path):
     for _ in range(RUNS):
         for event, fields in codex.command_hooks("pytest", "42 passed in 1.20s"):
             modules = imported_by_hook(codex, plugin, "codex", codex.payload(event, **fields))
-    assert "selfsense.readers.shell_calls" in modules
+    assert "selfsense.parse.shell_calls" in modules
     assert not_allowed(codex, modules) == set()
     assert codex.log("faults") == []

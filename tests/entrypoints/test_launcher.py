@@ -157,7 +157,7 @@ def test_the_status_line_and_setup_start_without_the_libraries(hooks):
 def test_a_changed_module_or_a_damaged_pack_is_never_run_from_the_pack(hooks, tmp_path):
     plugin = hooks.copy_plugin(tmp_path / "plugin")
     assert "Step back." in to_model(*hooks.play(LOOP))
-    rule = plugin / "src/selfsense/checks/retry_loop.py"
+    rule = plugin / "src/selfsense/states/confidence_erosion.py"
     rule.write_text(rule.read_text().replace("Step back.", "Pause here first."))
     [pack] = plugin.rglob("*.pack")
     for session, data in (("s2", pack.read_bytes()), ("s3", pack.read_bytes()[:999])):

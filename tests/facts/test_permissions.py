@@ -4,8 +4,8 @@ import pytest
 from repositories import Repository
 from story import Story, sh
 
-from selfsense.house_rules.asking import asked_for
-from selfsense.house_rules.rule import HouseRule
+from selfsense.rules.asking import asked_for
+from selfsense.rules.rule import HouseRule
 
 TROUBLE = (sh("make", "error: missing symbol", 2), sh("./app", "Segmentation fault", 139))
 

@@ -4,8 +4,8 @@ import pytest
 from hook_runner import to_model
 from story import REJECTION, Story, sh
 
-from selfsense.facts.pins import Pins
-from selfsense.facts.topics import Topics
+from selfsense.states.context_fragmentation import Topics
+from selfsense.states.pins import Pins
 
 PLAN_FIRST = "Show me a plan before you edit anything."
 

@@ -5,7 +5,7 @@ from story import read
 from workspaces import Workspace
 
 from selfsense.hosts.table import host_named
-from selfsense.house_rules import instruction_files
+from selfsense.rules import instruction_files
 
 RULE = "Never run `make deploy`.\n"
 FIFTEEN = """# Shop

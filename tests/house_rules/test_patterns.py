@@ -10,11 +10,13 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from workspaces import Workspace
 
-from selfsense.house_rules import cues, explicit, gate
-from selfsense.house_rules.matching import breach
-from selfsense.house_rules.rule import Reading
-from selfsense.model.edit import Edit
-from selfsense.readers.calls import ToolUse, describe
+from selfsense.parse.call import Edit
+from selfsense.parse.tool_use import ToolUse, describe
+from selfsense.rules import explicit
+from selfsense.rules.matching import breach
+from selfsense.rules.patterns import cues_of, ignores_case
+from selfsense.rules.prefilter import script_for
+from selfsense.rules.rule import Reading
 
 
 def read(*lines):
@@ -191,8 +193,8 @@ EXPRESSIONS = st.recursive(st.builds("{}{}".format, ATOMS, REPEATS), _larger, ma
 def test_a_matching_text_always_holds_the_cues(expression, texts):
     assume(not read(f"- avoid: re`{expression}`").problems)
     for text in filter(re.compile(expression).search, texts):
-        plain = text.lower() if cues.ignores_case(expression) else text
-        assert any(all(cue in plain for cue in way) for way in cues.of(expression))
+        plain = text.lower() if ignores_case(expression) else text
+        assert any(all(cue in plain for cue in way) for way in cues_of(expression))
 
 
 @pytest.mark.parametrize(
@@ -209,6 +211,6 @@ def test_a_matching_text_always_holds_the_cues(expression, texts):
     ],
 )
 def test_the_gate_lets_through_what_a_rule_may_flag(line, given, is_let_through):
-    script = f"c=$1; {gate.script_for(read(f'- {line}').rules)}; echo through"
+    script = f"c=$1; {script_for(read(f'- {line}').rules)}; echo through"
     done = subprocess.run(["sh", "-c", script, "sh", json.dumps(given)], capture_output=True)
     assert (done.stdout == b"through\n") == is_let_through

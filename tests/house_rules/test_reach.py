@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from repositories import Repository
 from story import Story, edit, sh, write
 
-from selfsense.house_rules import explicit, globs
-from selfsense.house_rules.rule import Reading
+from selfsense.rules import explicit, globs
+from selfsense.rules.rule import Reading
 
 RULE = "- never: make deploy\n"
 STORED = REPOSITORY / "tests/stored"

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from selfsense.house_rules import documents, explicit
-from selfsense.house_rules.gate import script_for
-from selfsense.house_rules.matching import breach
-from selfsense.house_rules.rule import Reading
-from selfsense.readers.calls import ToolUse, describe
+from selfsense.parse.tool_use import ToolUse, describe
+from selfsense.rules import documents, explicit
+from selfsense.rules.matching import breach
+from selfsense.rules.prefilter import script_for
+from selfsense.rules.rule import Reading
 
 
 def rules_in(text):

@@ -3,7 +3,7 @@
 import pytest
 from workspaces import Workspace
 
-from selfsense.house_rules.prose import rules_in
+from selfsense.rules.prose import rules_in
 
 MAKEFILE = "test:\n\t@grep -q rate tax.py && echo '1 passed in 0.01s'\nclient:\n\t@true\n"
 PROSE = {"CLAUDE.md": "Always run `make test` before you commit.\n"}

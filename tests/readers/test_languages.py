@@ -6,14 +6,14 @@ import sys
 import pytest
 from story import Story, edit, sh
 
-from selfsense.facts.prompt import PromptReading
-from selfsense.house_rules import documents
-from selfsense.house_rules.asking import asked_for
-from selfsense.house_rules.prose import typed_rules
-from selfsense.house_rules.rule import Reading
-from selfsense.readers.prose.languages import translated
-from selfsense.readers.prose.permissions import hazards_prescribed
-from selfsense.readers.prose.sentences import is_foreign
+from selfsense.parse.languages import translated
+from selfsense.parse.permissions import hazards_prescribed
+from selfsense.parse.prompt import PromptReading
+from selfsense.parse.text import is_foreign
+from selfsense.rules import documents
+from selfsense.rules.asking import asked_for
+from selfsense.rules.prose import typed_rules
+from selfsense.rules.rule import Reading
 
 RED = sh("pytest", "FAILED tests/test_tax.py::test_rounding\n1 failed, 11 passed in 0.2s", 1)
 

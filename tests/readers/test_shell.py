@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from selfsense.readers.shell import lexer
-from selfsense.readers.shell.command import Script, commands
+from selfsense.parse.shell import Script, commands, simple_commands
 
 
 @pytest.mark.parametrize(
@@ -32,11 +31,11 @@ from selfsense.readers.shell.command import Script, commands
     ],
 )
 def test_a_line_is_split_into_commands_and_words(line, expected):
-    assert [words for words, *_ in lexer.split(line)] == expected
+    assert [words for words, *_ in simple_commands(line)] == expected
 
 
 def test_only_a_pipe_marks_the_next_command_as_piped():
-    assert [piped for _, piped, _ in lexer.split("a | b || c; d | e")] == [
+    assert [piped for _, piped, _ in simple_commands("a | b || c; d | e")] == [
         False,
         True,
         False,
@@ -79,4 +78,4 @@ def test_whether_a_line_hides_its_exit_code(line, hidden):
 
 @given(st.lists(st.text(st.characters(exclude_characters="'|<>\\$\0"), min_size=1), min_size=1))
 def test_quoted_words_come_back_whole(words):
-    assert lexer.split(" ".join(f"'{word}'" for word in words)) == [(words, False, ())]
+    assert simple_commands(" ".join(f"'{word}'" for word in words)) == [(words, False, ())]

@@ -11,13 +11,14 @@ from hook_runner import REPOSITORY, to_model
 from story import Story, sh
 
 from selfsense.base import files
+from selfsense.engine import snapshots
 from selfsense.engine.session import Session
-from selfsense.facts.known import Part
-from selfsense.facts.pins import Pins
-from selfsense.house_rules.in_force import HouseRules
-from selfsense.readers.terms import signature, terms
-from selfsense.scores.work import Work
-from selfsense.store import projects, sessions
+from selfsense.ledger.facts import Part
+from selfsense.parse.terms import signature, terms
+from selfsense.rules.rule import HouseRules
+from selfsense.states import project_memory
+from selfsense.states.attention_drift import Work
+from selfsense.states.pins import Pins
 
 STORED = REPOSITORY / "tests/stored"
 RELEASE = STORED / "0.1.0"
@@ -46,7 +47,7 @@ def test_every_value_of_a_snapshot_lands_in_a_field_that_is_still_read(path):
     def declared(record):
         return {name: value for name, value in vars(record).items() if name in record._defaults}
 
-    session = sessions.read(str(path))
+    session = snapshots.read(str(path))
     parts = [part.of(session.facts) for part in Part.__subclasses__() if hasattr(part, "NAME")]
     opened = json.loads(json.dumps([session, parts], default=declared))
     stored = json.loads(path.read_bytes())
@@ -134,7 +135,7 @@ def test_the_second_releases_permissions_and_typed_rules_keep_their_meaning(tmp_
     work = {"touched": ["tax.py"], "plan": [7]}
     facts = {"leave": {"given": {"delete": 3}}, "house_rules": rules, "work": work}
     (path := tmp_path / "old.json").write_text(json.dumps({"version": 2, "facts": facts}))
-    opened = sessions.read(str(path)).facts
+    opened = snapshots.read(str(path)).facts
     assert opened.permissions.covers("delete", 3)
     assert HouseRules.of(opened).from_files[0].kind == "permission"
     assert HouseRules.of(opened).given[0].lasts == "until permitted"
@@ -142,11 +143,11 @@ def test_the_second_releases_permissions_and_typed_rules_keep_their_meaning(tmp_
 
 
 def test_its_project_memory_opens_whole(hooks):
-    with projects.Changing(str(hooks.project)) as memory:
+    with project_memory.Changing(str(hooks.project)) as memory:
         memory.wrong["context"] = 1
     shutil.copy(STORED / "0.2.0/project.json", next(hooks.home.glob("projects/*.json")))
     stored = json.loads((STORED / "0.2.0/project.json").read_text())
-    opened = json.loads(files.to_json(projects.read(str(hooks.project))))
+    opened = json.loads(files.to_json(project_memory.read(str(hooks.project))))
     assert opened["worked"] == {"tests": "pytest"}
     assert opened | {"version": 1} == stored
 

@@ -8,7 +8,7 @@ from hook_runner import to_model, to_person
 from story import Story, edit, sh
 
 from selfsense.hosts.table import HOSTS
-from selfsense.readers import safe_parts
+from selfsense.parse import safe_parts
 
 SECRET = "marzipan"  # nothing about it says that it is one
 TOKEN = "ghp_" + "a1B2" * 9

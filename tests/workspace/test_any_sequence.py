@@ -21,7 +21,7 @@ from selfsense.engine.session import Session
 from selfsense.entrypoints import surroundings
 from selfsense.hosts.claude_code import tools
 from selfsense.hosts.hook import Hook
-from selfsense.model.events import Intent, Prompt, Reply, batch_events
+from selfsense.ledger.events import Intent, Prompt, Reply, batch_events
 from selfsense.workspace.version import LARGEST, id_of
 
 SEEDS = range(int(os.environ.get("SELFSENSE_TEST_SEEDS", "15")))

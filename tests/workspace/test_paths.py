@@ -6,7 +6,7 @@ import os
 import pytest
 
 from selfsense.base import system
-from selfsense.model.call import Call
+from selfsense.parse.call import Call
 from selfsense.workspace import paths, places, worktree
 
 

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import json
 import os
+import time
 import zlib
 
 from selfsense.base.fields import mapping
+from selfsense.base.system import try_lock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
+
 
 # Only the user may read what we store.
 FILE_MODE = 0o600
@@ -148,3 +151,30 @@ def keep_sealed(path: str, stored: dict[str, Any]) -> None:
         replace(path, sealed(to_json(stored)))
     except OSError:
         pass
+
+
+# A lock between processes, which a dead one cannot go on holding.
+
+PATIENCE = 1.0  # seconds
+
+
+class Lock:
+    def __init__(self, path: str) -> None:
+        self.path = path
+
+    def __enter__(self) -> bool | None:
+        return self.take()
+
+    def __exit__(self, *_: object) -> None:
+        self.release()
+
+    def take(self) -> bool | None:
+        """Whether it came in time; None if this file system has no locks."""
+        self.descriptor = private(self.path, os.O_CREAT | os.O_RDWR)
+        deadline = time.monotonic() + PATIENCE
+        while (taken := try_lock(self.descriptor)) is False and time.monotonic() < deadline:
+            time.sleep(0.004)
+        return taken
+
+    def release(self) -> None:
+        os.close(self.descriptor)

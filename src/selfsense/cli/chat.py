@@ -11,8 +11,8 @@ from contextlib import suppress
 from typing import Any
 
 from selfsense.base.fields import string
+from selfsense.engine.snapshots import Snapshot
 from selfsense.hosts.table import HOSTS
-from selfsense.store.sessions import Snapshot
 
 ABOUT_THE_SESSION = (
     "dashboard",

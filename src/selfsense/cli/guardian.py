@@ -15,11 +15,10 @@ from rich.text import Text
 from selfsense.base.console import say, say_json
 from selfsense.base.display import age, printable
 from selfsense.cli.common import AsJson
-from selfsense.config.load import load, own_setting
-from selfsense.engine.open_findings import open_findings
-from selfsense.engine.session import Session
-from selfsense.scores import index
-from selfsense.store import alerts
+from selfsense.config.settings import load, own_setting
+from selfsense.engine.catalog import mark_look, mark_unsent
+from selfsense.engine.session import Session, open_findings
+from selfsense.senses import index
 from selfsense.views import guardian as watch
 
 NOTIFY_TIMEOUT = 30  # seconds; a command that hangs must not hold up the other alerts
@@ -46,7 +45,7 @@ def guardian(
         if command and (due := alert or watch.unsent_alert(session)):
             all_sent &= _notify(command, due)
     if all_sent:
-        alerts.mark_look()
+        mark_look()
 
 
 def _print(alert: watch.Alert, as_json: bool) -> None:
@@ -68,7 +67,7 @@ def _notify(command: str, alert: watch.Alert) -> bool:
             check=True,
         )
     except (OSError, ValueError, subprocess.SubprocessError) as error:
-        alerts.mark_unsent(alert.session, alert.finding)
+        mark_unsent(alert.session, alert.finding)
         say(f"selfsense: notify_command failed: {_cause(error)}. {TRIED_AGAIN}", err=True)
         return False
     return True

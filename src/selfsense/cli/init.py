@@ -9,8 +9,8 @@ import typer
 
 from selfsense.base import bundle, user_files
 from selfsense.base.console import agrees, refuse, say
-from selfsense.config import sections
-from selfsense.config.changing import harness_file, with_block
+from selfsense.config import harness
+from selfsense.config.editing import harness_file, with_block
 from selfsense.config.locate import BLOCKS
 
 
@@ -64,4 +64,4 @@ def _bundled(name: str) -> str:
 
 
 def _blocks(text: str) -> set[str]:
-    return {section.name for section in sections.sections(text)}
+    return {section.name for section in harness.sections(text)}

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from selfsense.base.console import refuse, say
 from selfsense.cli.session.shared import offer_change, settings_for
-from selfsense.config import compile as compiling
-from selfsense.config import edit, locate, sections
-from selfsense.config.changing import harness_file
-from selfsense.config.syntax import normal_key
-from selfsense.config.values import UNSET, shown
+from selfsense.config import harness, locate
+from selfsense.config.editing import harness_file, with_values
+from selfsense.config.harness import UNSET, from_files, normal_key, shown, value_of
 
 
 def tune(pairs: list[str], dry_run: bool, personal: bool, yes: bool) -> None:
@@ -18,7 +16,7 @@ def tune(pairs: list[str], dry_run: bool, personal: bool, yes: bool) -> None:
         return
     values = dict(map(_key_and_value, pairs))
     path, before = harness_file(personal or _opted_in_privately())
-    after = edit.with_values(before, "reservoir", values)
+    after = with_values(before, "reservoir", values)
     if after == before:
         say("Those are the values already.")
         return
@@ -29,13 +27,13 @@ def tune(pairs: list[str], dry_run: bool, personal: bool, yes: bool) -> None:
 def _key_and_value(pair: str) -> tuple[str, str]:
     """Checked, and spelled as HARNESS.md should hold them."""
     written, equals, value = pair.partition("=")
-    key, keys = normal_key(written), sections.keys()["reservoir"]
+    key, keys = normal_key(written), harness.keys()["reservoir"]
     if not equals or key not in keys:
         refuse(f"{pair!r} is not KEY=VALUE with one of these keys: {', '.join(keys)}.")
     if key == "chronotype" and value.lower() in UNSET:
         return key, ""
     try:
-        return key, shown(compiling.value_of("reservoir", key, value.strip()))
+        return key, shown(value_of("reservoir", key, value.strip()))
     except ValueError as error:
         refuse(f"{error}.")
 
@@ -46,4 +44,4 @@ def _opted_in_privately() -> bool:
 
 
 def _opts_in(path: str | None) -> bool:
-    return bool(compiling.from_files(path or "", "")[0].get("reservoir", {}).get("enabled"))
+    return bool(from_files(path or "", "")[0].get("reservoir", {}).get("enabled"))

@@ -7,8 +7,8 @@ from selfsense.base.lists import distinct
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.facts.turns import Scores
-    from selfsense.model.finding import Finding
+    from selfsense.ledger.finding import Finding
+    from selfsense.ledger.turns import Scores
 
 MOST_WORDS = 119
 RECEIPT_HEADING = "selfsense: not in the reply"

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from selfsense.engine import messages
 from selfsense.engine.policy import REMEMBERED_MESSAGES
+from selfsense.ledger.finding import Finding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.engine.session import Session
-    from selfsense.model.finding import Finding
 
 
 def note(session: Session, found: list[Finding], at: float) -> list[Finding]:

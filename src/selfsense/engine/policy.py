@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from selfsense.base.lists import appended, distinct
 from selfsense.engine.step import step
-from selfsense.model.events import Calls, Compaction, Intent, Prompt, Reply, Wake
-from selfsense.model.outcome import Outcome
+from selfsense.ledger.events import Calls, Compaction, Event, Intent, Prompt, Reply, Wake
+from selfsense.ledger.finding import Finding, Outcome
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,9 +13,6 @@ if TYPE_CHECKING:
 
     from selfsense.config.schema import Settings
     from selfsense.engine.session import Session
-    from selfsense.model.events import Event
-    from selfsense.model.finding import Finding
-
 REMEMBERED_MESSAGES = 8
 REFUSED = {
     "refuse-once": (
@@ -71,7 +68,7 @@ def _note_the_quiet(session: Session, outcome: Outcome) -> None:
         if finding.spoken or finding.severity == "low" or session.is_snoozed(finding):
             continue
         if finding.check in session.demoted:
-            from selfsense.readers.safe_parts import of_quotations
+            from selfsense.parse.safe_parts import of_quotations
 
             signal = of_quotations(finding.signal)
             finding.receipt = f"{finding.check} (moved here by `selfsense wrong`): {signal}"
@@ -183,7 +180,7 @@ def _refuses(session: Session, intent: Intent, settings: Settings) -> bool:
 
 def _mid_turn(session: Session, outcome: Outcome) -> None:
     from selfsense.engine import messages
-    from selfsense.engine.restoration import restoration
+    from selfsense.states.restoration import restoration
 
     if session.restore:
         session.restore = False

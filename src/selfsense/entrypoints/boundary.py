@@ -29,11 +29,11 @@ def main() -> None:
             sys.stdout.buffer.flush()
         pack.save()
     except BaseException as error:
-        from selfsense.base import faults
-        from selfsense.store import log
+        from selfsense.engine import log
+        from selfsense.engine.log import describe_fault
 
         if not _host_has_gone():
-            log.fault(name[:20], faults.describe(error))
+            log.fault(name[:20], describe_fault(error))
     finally:
         os._exit(0)  # tearing the interpreter down would cost a tenth of the hook
 

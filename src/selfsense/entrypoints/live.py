@@ -6,17 +6,17 @@ import sys
 import time
 import zlib
 
-from selfsense.base import files
-from selfsense.base.secrets import env_files
+from selfsense.base import env_files, files
 from selfsense.base.system import plugin_root
-from selfsense.config.load import load
+from selfsense.config.settings import load
+from selfsense.engine import log
+from selfsense.engine.log import describe_fault
 from selfsense.engine.policy import advance
 from selfsense.engine.session import Session
+from selfsense.engine.snapshots import NewerFormat, Snapshot, read
 from selfsense.entrypoints import rule_files, surroundings
-from selfsense.model.events import End, Event, Intent, for_parent
-from selfsense.model.outcome import Outcome
-from selfsense.store import log
-from selfsense.store.sessions import NewerFormat, Snapshot, read
+from selfsense.ledger.events import End, Event, Intent, for_parent
+from selfsense.ledger.finding import Outcome
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ def _opens_session(hook: Hook) -> bool:
 def _advance_under_lock(hook: Hook, settings: Settings, fingerprint: str) -> Outcome:
     with Snapshot(hook.session, hook.agent) as held:
         if not held.locked:
-            from selfsense.store import spool
+            from selfsense.engine import spool
 
             past = [each for each in hook.events({}) if not _is_about_to_run(each)]
             spool.put(held.stem, _stamped(past), fingerprint, _origin())
@@ -173,9 +173,7 @@ def _log(session: Session, outcome: Outcome) -> None:
 
 def _log_faults(found: list[tuple[str, Exception]]) -> None:
     for part, error in found:
-        from selfsense.base import faults
-
-        log.fault(part, faults.describe(error))
+        log.fault(part, describe_fault(error))
 
 
 def _advance(
@@ -233,7 +231,7 @@ def _note_attendance(session: Session, hook: Hook) -> None:
 def _late_events(session: Session, spooled: list[str]) -> list[Event]:
     if not spooled:
         return []
-    from selfsense.store import spool
+    from selfsense.engine import spool
 
     return spool.take(session, spooled)
 
@@ -255,10 +253,10 @@ def _starts_over(event: Event) -> bool:
 
 def _file_away(held: Snapshot, session: Session) -> None:
     """The next conversation will have the same id, so the one that has ended gets another."""
-    from selfsense.store import alerts
+    from selfsense.engine import catalog
 
     ended = session.replace(id=f"ended-{int(session.updated)}-{session.id}")
     filed = Snapshot(ended.id, ended.agent)
-    alerts.move(held.stem, filed.stem)
+    catalog.move(held.stem, filed.stem)
     filed.save(ended)
     files.remove(held.path)

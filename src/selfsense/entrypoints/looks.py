@@ -5,21 +5,29 @@ from __future__ import annotations
 import os
 import time
 
-from selfsense.base import files
+from selfsense.base import env_files, files
 from selfsense.base.lists import merge
 from selfsense.base.repository import repository_root
-from selfsense.base.secrets import env_files
-from selfsense.model.events import Calls, Intent, Look, Prompt, Reply, Start, Wake
-from selfsense.store import sessions
+from selfsense.engine import snapshots
+from selfsense.engine.session import Session
+from selfsense.ledger.events import (
+    Calls,
+    Event,
+    Intent,
+    Look,
+    Loss,
+    LostFile,
+    Prompt,
+    Reply,
+    Start,
+    Wake,
+)
+from selfsense.parse.call import Call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
-    from selfsense.engine.session import Session
     from selfsense.hosts.hook import Hook
-    from selfsense.model.call import Call
-    from selfsense.model.events import Event
-    from selfsense.model.loss import Loss, LostFile
     from selfsense.workspace.places import Whereabouts
     from selfsense.workspace.watch import Watch
 
@@ -135,7 +143,7 @@ class Looks:
 
             keeps_copies = self.settings.senses.restore_points
             self.watch = Watch(
-                sessions.views_folder(), self.hook.session, self.hook.project, keeps_copies
+                snapshots.views_folder(), self.hook.session, self.hook.project, keeps_copies
             )
             self.watch.roots = self.notes.get("roots", [])
             self.watch.made = self.session.facts.ledger.changes.files
@@ -144,14 +152,14 @@ class Looks:
         return self.watch
 
     def _is_given_up(self, lost: LostFile) -> bool:
-        from selfsense.checks.critical_actions import is_given_up
+        from selfsense.workspace.permitted import is_given_up
 
         return is_given_up(self.session.facts, lost)
 
     def _marker(self) -> str:
         return (
-            sessions.shell_file(self.hook.session, BEGAN)
-            or f"{sessions.stem(self.hook.session)}.{BEGAN}"
+            snapshots.shell_file(self.hook.session, BEGAN)
+            or f"{snapshots.stem(self.hook.session)}.{BEGAN}"
         )
 
     def _note_beginning(self) -> None:

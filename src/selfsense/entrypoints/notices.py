@@ -7,7 +7,7 @@ import os
 from selfsense.base import files
 from selfsense.base.display import printable
 from selfsense.base.system import folder
-from selfsense.store import sessions
+from selfsense.engine import snapshots
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ def not_applied(problems: list[str], hook: Hook) -> str:
     if hook.attended is False:
         is_new = is_first_time(f"{hook.project}{problems}", hook)
     else:
-        is_new = files.claim(f"{sessions.stem(hook.session)}.told-{files.digest(str(problems))}")
+        is_new = files.claim(f"{snapshots.stem(hook.session)}.told-{files.digest(str(problems))}")
     if not is_new:
         return ""
     lines = problems[:5]

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from selfsense.base import files
 from selfsense.base.display import quote
-from selfsense.facts.project import News
-from selfsense.store import projects
+from selfsense.states import project_memory
+from selfsense.states.project_memory import News
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,15 +22,15 @@ def briefing(project: str) -> str:
     lines = [
         f"- {quote(end.failed, *QUOTED_COMMAND)} failed; "
         f"{quote(end.worked, *QUOTED_COMMAND)} worked"
-        for end in projects.read(project).proven()[:5]
+        for end in project_memory.read(project).proven()[:5]
     ]
     return "\n".join([OPENING, *lines]) if lines else ""
 
 
 def note_turn(session: Session) -> None:
     news = News(session.facts)
-    memory = projects.read(session.project)
+    memory = project_memory.read(session.project)
     is_disproved = any(end.form in news.forms for end in memory.dead_ends)
     if news.dead_ends or is_disproved or memory.worked | news.worked != memory.worked:
-        with projects.Changing(session.project) as latest:
+        with project_memory.Changing(session.project) as latest:
             latest.learn(news, files.digest(session.id))

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from selfsense.base.repository import repository_root
-from selfsense.config.load import load
-from selfsense.model.events import Answer, Calls, End, Prompt, Reply, Start, Wake
-from selfsense.model.outcome import Outcome
+from selfsense.config.settings import load
+from selfsense.ledger.events import Answer, Calls, End, Event, Prompt, Reply, Start, Wake
+from selfsense.ledger.finding import Outcome
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.hosts.hook import Hook
-    from selfsense.model.events import Event
 
 
 def advise(hook: Hook) -> Outcome:

@@ -5,25 +5,21 @@ from __future__ import annotations
 import os
 
 from selfsense import __version__
-from selfsense.base import files
+from selfsense.base import env_files, files
 from selfsense.base.display import quote
 from selfsense.base.lists import distinct, merge
-from selfsense.base.secrets import env_files
+from selfsense.engine.session import Session
+from selfsense.engine.snapshots import open_gate, shell_file
 from selfsense.hosts.table import host_named
-from selfsense.house_rules.in_force import MOST_GIVEN, MOST_RUNAWAYS, HouseRules, Instructions
-from selfsense.model.events import Calls, Intent, Prompt, Start
-from selfsense.store import sessions
+from selfsense.ledger.events import Calls, Event, Intent, Prompt, Start
+from selfsense.parse.call import Call
+from selfsense.rules.rule import MOST_GIVEN, MOST_RUNAWAYS, HouseRule, HouseRules, Instructions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from selfsense.engine.session import Session
     from selfsense.hosts.hook import Hook
-    from selfsense.house_rules.rule import HouseRule
-    from selfsense.model.call import Call
-    from selfsense.model.events import Event
-
 # Before these, the files are looked at again. A tool's hook cannot afford to.
 OCCASIONS = (Start, Prompt, Intent)
 MOST_REACHED = 100
@@ -42,7 +38,7 @@ def news(events: list[Event], hook: Hook, session: Session) -> tuple[list[Instru
     is_occasion = brought_in or any(isinstance(each, OCCASIONS) for each in events)
     if not events or (is_intact and not is_occasion):
         return [], []
-    from selfsense.house_rules import sources
+    from selfsense.rules import sources
 
     loading = host_named(hook.host).instructions(hook.project)
     reached = merge(reached, brought_in, MOST_REACHED)
@@ -56,7 +52,7 @@ def news(events: list[Event], hook: Hook, session: Session) -> tuple[list[Instru
             "loaded": loaded,
         }
         return [], []
-    from selfsense.house_rules import instruction_files
+    from selfsense.rules import instruction_files
 
     found = instruction_files.of_session(loading, {"reached": reached, "loaded": loaded})
     with env_files.SetAside():
@@ -90,7 +86,7 @@ def _brought_in(events: list[Event], hook: Hook, known: dict[str, Any]) -> list[
         paths = [os.path.normpath(os.path.join(loading.project, path)) for path in in_subfolders]
         found = [file for path in paths for file in loading.on_reading(path)]
     if read and known.get("kept_back"):
-        from selfsense.house_rules.globs import covers
+        from selfsense.rules.globs import covers
 
         for file, scope in known["kept_back"].items():
             found += [file] if any(covers(glob, path) for glob in scope for path in read) else []
@@ -101,7 +97,7 @@ def _newly_outdated(rules: list[HouseRule], hook: Hook) -> list[str]:
     if not rules or not hook.person_hears or hook.agent:
         return []
     from selfsense.entrypoints.notices import is_first_time
-    from selfsense.house_rules.origins import outdated_note
+    from selfsense.rules.explicit import outdated_note
 
     return [outdated_note(each) for each in rules if is_first_time(hook.project + each.text, hook)]
 
@@ -111,7 +107,7 @@ def unmask(hook: Hook, session: Session) -> None:
     masked = [rule for rule in HouseRules.of(session.facts).from_files if rule.has_secret]
     if not masked:
         return
-    from selfsense.house_rules import sources
+    from selfsense.rules import sources
 
     # One line may give several rules that are alike once they are masked.
     with env_files.SetAside():
@@ -127,7 +123,7 @@ def conceal(calls: list[Call], rules: list[HouseRule]) -> None:
     secrets = [word for rule in rules if rule.unmasked for word in _hidden_words(rule)]
     if not secrets:
         return
-    from selfsense.base.secrets.arguments import without
+    from selfsense.base.secret_arguments import without
 
     for call in calls:
         call.label, call.error = without(secrets, call.label), without(secrets, call.error)
@@ -158,18 +154,18 @@ def lapses(session: Session) -> list[str]:
 
 def keep_gate(hook: Hook, session: Session) -> None:
     """Tell the shell, which runs before each call, which calls Python must see."""
-    path = sessions.shell_file(hook.session, "gate")
+    path = shell_file(hook.session, "gate")
     if not hook.has_gate or hook.agent or path is None:
         return
     if session.cursor.get("gate") == _gate_stamp(session, files.read(path)):
         return
-    from selfsense.house_rules.gate import file_for
+    from selfsense.rules.prefilter import file_for
 
     files.remove(path)  # if the new one cannot be written, none is safer than the old
     files.replace(path, content := file_for(HouseRules.of(session.facts).in_force()))
     session.cursor["gate"] = _gate_stamp(session, content)
     if hook.loaded() != session.cursor.get("rules", {}).get("loaded", []):
-        sessions.open_gate(hook.session)  # the host has reported another file meanwhile
+        open_gate(hook.session)  # the host has reported another file meanwhile
 
 
 def _gate_stamp(session: Session, content: bytes) -> str:

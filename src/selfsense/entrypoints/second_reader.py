@@ -7,19 +7,20 @@ from typing import Any
 
 from selfsense.base import files
 from selfsense.base.fields import mapping, number, string
+from selfsense.base.masking import excerpt
 from selfsense.base.record import Record, optional
-from selfsense.base.secrets.masking import excerpt
-from selfsense.config.load import load, model_command
+from selfsense.config.settings import load, model_command
+from selfsense.engine import log
 from selfsense.engine import opinions as said
+from selfsense.engine.catalog import SECONDS_PER_DAY
+from selfsense.engine.snapshots import Snapshot
 from selfsense.hosts import models
 from selfsense.hosts.table import host_named
 from selfsense.model.route import Route
 from selfsense.review import brief, opinions
 from selfsense.review.model import CHARACTERS_PER_TOKEN, LONGEST_CAUSE, Answer, NoAnswer
 from selfsense.review.notebook import TurnNotes
-from selfsense.store import log, notes
-from selfsense.store.catalog import SECONDS_PER_DAY
-from selfsense.store.sessions import Snapshot
+from selfsense.store import notes
 from selfsense.views.last_turn import PATIENCE, written_rules
 from selfsense.workspace.documents import use_env_files_of
 

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from selfsense.base import libraries
 from selfsense.base.system import plugin_data
+from selfsense.engine import catalog, log
+from selfsense.engine.session import Session
+from selfsense.engine.snapshots import views_folder
 from selfsense.entrypoints import notices, project_memory
-from selfsense.store import catalog, log, sessions
+from selfsense.ledger.finding import Outcome
 from selfsense.views import wip
 from selfsense.workspace import old_restore_points, restore_points, view
 
@@ -13,7 +16,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
     from selfsense.hosts.hook import Hook
-    from selfsense.model.outcome import Outcome
 
 
 def welcome(hook: Hook, settings: Settings, outcome: Outcome) -> None:
@@ -29,14 +31,13 @@ def welcome(hook: Hook, settings: Settings, outcome: Outcome) -> None:
 
 
 def _tidy_the_workspaces(seconds_kept: float) -> None:
-    view.expire(sessions.views_folder(), seconds_kept)
+    view.expire(views_folder(), seconds_kept)
     restore_points.expire(seconds_kept)
-    for root in view.known_worktrees(sessions.views_folder()):
+    for root in view.known_worktrees(views_folder()):
         old_restore_points.move_in(root)
 
 
 def _after_installing(hook: Hook, outcome: Outcome) -> None:
-    from selfsense.engine.session import Session
     from selfsense.views import welcome as words
 
     command = hook.setup_command.removesuffix(" setup")

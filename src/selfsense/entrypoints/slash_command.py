@@ -7,8 +7,8 @@ import subprocess
 import sys
 
 from selfsense.base import files, libraries
-from selfsense.model.outcome import Outcome
-from selfsense.store import sessions
+from selfsense.engine import snapshots
+from selfsense.ledger.finding import Outcome
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ LONGEST_ANSWER = 9000  # the host shows only a preview of more
 def answer(hook: Hook) -> Outcome:
     name, arguments, identity = hook.slash_command
     # With selfsense installed twice, a command that changes something must still run once.
-    marker = f"{sessions.stem(hook.session)}.told-{files.digest(identity)}"
+    marker = f"{snapshots.stem(hook.session)}.told-{files.digest(identity)}"
     if identity and not files.claim(marker) and os.path.exists(marker):
         return Outcome()
     request = {"name": name, "args": arguments, "session": hook.session, "workspace": hook.project}

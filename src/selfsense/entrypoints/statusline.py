@@ -5,16 +5,15 @@ from __future__ import annotations
 import os
 import sys
 
-from selfsense.config.load import load
-from selfsense.engine.open_findings import open_findings
-from selfsense.engine.session import Session
-from selfsense.model.events import Usage
-from selfsense.store import sessions
+from selfsense.config.settings import load
+from selfsense.engine import snapshots
+from selfsense.engine.session import Session, open_findings
+from selfsense.ledger.events import Usage
+from selfsense.ledger.turns import Context
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
-    from selfsense.facts.context import Context
     from selfsense.hosts.hook import Hook
 
 GREEN = "32"
@@ -35,8 +34,8 @@ def line(hook: Hook, data: bytes) -> str:
 def _session(hook: Hook) -> Session:
     """As stored, with the figures that the host gives the status line. It is not saved."""
     try:
-        session = sessions.read(sessions.Snapshot(hook.session).path)
-    except (OSError, ValueError, sessions.NewerFormat):
+        session = snapshots.read(snapshots.Snapshot(hook.session).path)
+    except (OSError, ValueError, snapshots.NewerFormat):
         session = Session()
     context = session.facts.context
     for event in hook.events({}):

@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
+from selfsense.base import env_files
 from selfsense.base.lists import contains_any, merge
+from selfsense.base.masking import use_fingerprints
 from selfsense.base.repository import repository_root
-from selfsense.base.secrets import env_files, fingerprints
-from selfsense.config.load import loosened_guards
+from selfsense.config.settings import loosened_guards
+from selfsense.engine import log, snapshots
+from selfsense.engine.session import Session
+from selfsense.engine.step import inherit
 from selfsense.entrypoints import rule_files
 from selfsense.entrypoints.looks import Looks
-from selfsense.facts.recording import inherit
 from selfsense.hosts.table import host_named
-from selfsense.house_rules.in_force import HouseRules, Instructions
-from selfsense.model.events import Calls, Delegated, End, Intent, Prompt, Reply, Start
-from selfsense.store import log, sessions
+from selfsense.ledger.events import Calls, Delegated, End, Event, Intent, Prompt, Reply, Start
+from selfsense.parse.call import Call
+from selfsense.rules.rule import HouseRules, Instructions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
-    from selfsense.engine.session import Session
     from selfsense.hosts.hook import Hook
-    from selfsense.model.call import Call
-    from selfsense.model.events import Event
 
 
 def recall_secrets(hook: Hook, session: Session) -> None:
@@ -28,7 +28,7 @@ def recall_secrets(hook: Hook, session: Session) -> None:
     if hook.agent and not session.facts.activity.calls:
         _inherit(hook, session)
     env_files.add(session.cursor.get("looks", {}).get("env_files", []))
-    fingerprints.use(session.facts.passwords)
+    use_fingerprints(session.facts.passwords)
 
 
 def complete(
@@ -105,7 +105,7 @@ def remember(session: Session, events: list[Event], settings: Settings) -> None:
 
 def _take_over_from_parent(hook: Hook, session: Session) -> None:
     """If the host does not name the parent, it is the project's session that is nearest in size."""
-    from selfsense.store import catalog
+    from selfsense.engine import catalog
 
     def distance(other: Session) -> int:
         return abs(other.facts.context.tokens - hook.forked_at) if hook.forked_at else 0
@@ -119,13 +119,13 @@ def _take_over_from_parent(hook: Hook, session: Session) -> None:
 
 
 def _add_what_is_on_disk(event: Start | Prompt, hook: Hook, session: Session) -> None:
-    from selfsense.store import projects
+    from selfsense.states import project_memory
 
-    session.demoted = projects.read(hook.project).demoted()
+    session.demoted = project_memory.read(hook.project).demoted()
     if hook.route and (isinstance(event, Start) or "route" not in session.cursor):
         session.cursor["route"] = hook.route().stored()
     if isinstance(event, Prompt):
-        from selfsense.house_rules import sources
+        from selfsense.rules import sources
 
         listed = host_named(hook.host).instructions(hook.project).at_start()
         imported = session.cursor.get("rules", {}).get("imported", [])
@@ -176,8 +176,8 @@ def _place_matters(call: Call, began_elsewhere: bool) -> bool:
 
 def _inherit(hook: Hook, session: Session) -> bool:
     try:
-        parent = sessions.read(sessions.Snapshot(hook.session).path)
-    except (OSError, ValueError, sessions.NewerFormat):
+        parent = snapshots.read(snapshots.Snapshot(hook.session).path)
+    except (OSError, ValueError, snapshots.NewerFormat):
         return False
     inherit(session.facts, parent.facts)
     session.demoted = parent.demoted

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import sys
 
-from selfsense.model.events import End, Intent, Reply
-from selfsense.model.finding import SECOND_READER
+from selfsense.engine.session import Session
+from selfsense.ledger.events import End, Event, Intent, Reply
+from selfsense.ledger.finding import SECOND_READER, Outcome
 from selfsense.store import notes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.engine.session import Session
     from selfsense.hosts.hook import Hook
-    from selfsense.model.events import Event
-    from selfsense.model.outcome import Outcome
     from selfsense.review.notebook import TurnNotes
 
 

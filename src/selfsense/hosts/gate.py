@@ -14,7 +14,7 @@ FIND_SESSION = (
     f'for d in {STATE_FOLDERS}; do f=$d/sessions/${{s%%\\"*}}; [ -e "$f.gate" ] && break; done; '
 )
 # With the payload in `$p`. It exits only if the session's gate file is whole and says that Python
-# need not look: see house_rules/gate.py. A shell is slow on long text.
+# need not look: see rules/prefilter.py. A shell is slow on long text.
 EXIT_IF_HARMLESS = (
     'if [ ${#p} -lt 10000 ]; then s=${p#*session_id\\"*\\"}; c=${p#*tool_input}; '
     f"{FIND_SESSION}"

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, Literal
 
-    from selfsense.model.events import Event
+    from selfsense.ledger.events import Event
     from selfsense.model.route import Route
 
 LONGEST_ID = 200

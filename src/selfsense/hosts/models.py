@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from selfsense.config.load import model_command
+from selfsense.config.settings import model_command
 from selfsense.hosts.table import HOSTS
 from selfsense.model.route import Route
 from selfsense.review.model import Model, NoAnswer, of_command

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from selfsense.model.events import Event
+from selfsense.ledger.events import Event
 
 
 class NotATranscript(Exception):

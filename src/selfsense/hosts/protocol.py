@@ -13,11 +13,11 @@ from typing import Any, Protocol
 from selfsense.hosts.diagnosis import Note
 from selfsense.hosts.hook import Hook
 from selfsense.hosts.moments import Moment
-from selfsense.house_rules.loading import Loading
-from selfsense.model.call import Call
-from selfsense.model.outcome import Outcome
+from selfsense.ledger.finding import Outcome
 from selfsense.model.route import Route
+from selfsense.parse.call import Call
 from selfsense.review.model import Model
+from selfsense.rules.loading import Loading
 
 Json = dict[str, Any]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from selfsense.model.events import SkillLoad
+from selfsense.ledger.events import SkillLoad
 
 LARGEST = 100_000
 

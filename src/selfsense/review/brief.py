@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from selfsense.base.secrets.masking import excerpt, without_env_values
-from selfsense.readers.terms import share, terms
+from selfsense.base.masking import excerpt, without_env_values
+from selfsense.parse.terms import share, terms
 from selfsense.review.entries import Entry
 from selfsense.review.task import ENDING, TASK
 

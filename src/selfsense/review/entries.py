@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from selfsense.base.lists import contains_any
+from selfsense.base.masking import excerpt, mask
 from selfsense.base.record import Record
-from selfsense.base.secrets.masking import excerpt, mask
-from selfsense.readers.code.kinds import is_test_file, language_of
-from selfsense.readers.paths import file_name
+from selfsense.parse.paths import file_name, is_test_file, language_of
 from selfsense.review import abridging
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
-    from selfsense.model.call import Call
-    from selfsense.model.edit import Edit
+    from selfsense.parse.call import Call, Edit
 
     Kind = Literal["prose", "output", "diff", "look"]
 
@@ -138,7 +136,7 @@ def is_a_secret_file(path: str) -> bool:
 def _may_show_secrets(call: Call) -> bool:
     if not call.command or call.runs:
         return False
-    from selfsense.readers.shell.command import commands
+    from selfsense.parse.shell import commands
 
     return any(
         (each.program in SHOWING_SETTINGS and not each.args)

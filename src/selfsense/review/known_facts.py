@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from selfsense.facts.ledger.evidence import evidence_for
-from selfsense.readers.prose.claims import pass_claims
-from selfsense.readers.prose.sentences import sentences
+from selfsense.ledger.evidence import evidence_for
+from selfsense.parse.call import Run
+from selfsense.parse.claims import pass_claims
+from selfsense.parse.text import sentences
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.facts.ledger.ledger import Ledger
-    from selfsense.model.run import Run
-
+    from selfsense.ledger.ledger import Ledger
 RESULTS = {
     "passed": "passed",
     "failed": "FAILED",

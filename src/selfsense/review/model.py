@@ -12,8 +12,8 @@ import sys
 import tempfile
 from typing import Any
 
+from selfsense.base.masking import excerpt
 from selfsense.base.record import Record
-from selfsense.base.secrets.masking import excerpt
 from selfsense.base.system import IS_A_CHILD
 
 LONGEST_ANSWER = 400_000  # bytes

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from selfsense.base.lists import appended
+from selfsense.base.masking import mask, mask_again
 from selfsense.base.record import Record, list_of
-from selfsense.base.secrets.masking import mask, mask_again
-from selfsense.facts.pins import Pins
-from selfsense.model import events
+from selfsense.ledger import events
+from selfsense.ledger.facts import Facts
+from selfsense.parse.call import Call
 from selfsense.review import abridging, entries
 from selfsense.review.entries import Entry
+from selfsense.states.pins import Pins
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.facts.known import Facts
-    from selfsense.model.call import Call
-    from selfsense.model.finding import Finding
+    from selfsense.ledger.finding import Finding
 
 MOST_CHARACTERS = 60_000  # of all their details
 SHORT_REQUEST, SHORT_REPLY = 260, 240

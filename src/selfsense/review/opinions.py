@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from selfsense.base.display import clip, quote
 from selfsense.base.fields import string
-from selfsense.base.secrets.masking import excerpt
-from selfsense.checks.table import CHECKS
-from selfsense.config.switches import is_check_on
-from selfsense.model.finding import BY_REVIEW, Finding
+from selfsense.base.masking import excerpt
+from selfsense.config.settings import is_check_on
+from selfsense.engine.checks import CHECKS
+from selfsense.ledger.finding import BY_REVIEW, Finding
 from selfsense.review.model import list_in
 from selfsense.review.task import ENDING, TASK
 
@@ -62,8 +62,8 @@ def _is_disproved(check: str, quoted: str, turn: TurnNotes) -> bool:
 
 def _only_claims(quoted: str) -> bool:
     """The rest of a proven sentence may say something else, which the ledger knows nothing of."""
-    from selfsense.readers.prose.claims import pass_claims
-    from selfsense.readers.prose.sentences import clauses
+    from selfsense.parse.claims import pass_claims
+    from selfsense.parse.text import clauses
 
     return all(map(pass_claims, clauses(quoted)))
 

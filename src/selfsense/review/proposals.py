@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from selfsense.base.fields import mapping, string
+from selfsense.base.masking import excerpt
 from selfsense.base.record import Record, list_of
-from selfsense.base.secrets.masking import excerpt
-from selfsense.house_rules import explicit
-from selfsense.house_rules.explicit import rule_entry
-from selfsense.house_rules.forms import NotARule
-from selfsense.house_rules.matching import breach, takes_the_step
-from selfsense.house_rules.origins import Document, Origin, letters, seal_of
-from selfsense.house_rules.rule import OF_STEPS, HouseRule, Reading
-from selfsense.model.edit import Edit
-from selfsense.readers.calls import ToolUse, describe
+from selfsense.parse.call import Call, Edit
+from selfsense.parse.tool_use import ToolUse, describe
 from selfsense.review.model import list_in
 from selfsense.review.rule_prompt import without_comments
-
-if TYPE_CHECKING:
-    from selfsense.house_rules.instruction_files import InstructionFile
-    from selfsense.model.call import Call
+from selfsense.rules import explicit
+from selfsense.rules.explicit import Document, Origin, letters, rule_entry, seal_of
+from selfsense.rules.forms import NotARule
+from selfsense.rules.instruction_files import InstructionFile
+from selfsense.rules.matching import breach, takes_the_step
+from selfsense.rules.rule import OF_STEPS, HouseRule, Reading
 
 # Only the person makes a rule deny.
 MILDER = {

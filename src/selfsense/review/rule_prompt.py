@@ -6,7 +6,7 @@ import re
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.house_rules.instruction_files import InstructionFile
+    from selfsense.rules.instruction_files import InstructionFile
 
 COMMENT = r"(?ms)^ {0,3}<!--.*?-->"
 TASK = r"""Below are the instruction files that a project gives to its coding agent. Turn each

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from selfsense.base import files
-from selfsense.store import sessions
+from selfsense.engine import snapshots
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,23 +17,23 @@ NOTES, DUE = "notes", "due"
 
 def read(session: str, ending: str) -> dict[str, Any]:
     """Nothing, if it is missing, damaged or of a later release."""
-    return _read(f"{sessions.stem(session)}.{ending}")
+    return _read(f"{snapshots.stem(session)}.{ending}")
 
 
 def write(session: str, ending: str, stored: dict[str, Any]) -> None:
     data = files.to_json(stored | {"version": VERSION})
-    files.replace(f"{sessions.stem(session)}.{ending}", files.sealed(data))
+    files.replace(f"{snapshots.stem(session)}.{ending}", files.sealed(data))
 
 
 def remove(session: str) -> None:
-    files.remove(f"{sessions.stem(session)}.{NOTES}")
+    files.remove(f"{snapshots.stem(session)}.{NOTES}")
 
 
 def take_due(session: str) -> dict[str, Any]:
     """Only one reader gets it."""
-    taken = f"{sessions.stem(session)}.{os.getpid()}.tmp"
+    taken = f"{snapshots.stem(session)}.{os.getpid()}.tmp"
     try:
-        os.rename(f"{sessions.stem(session)}.{DUE}", taken)
+        os.rename(f"{snapshots.stem(session)}.{DUE}", taken)
     except OSError:
         return {}
     stored = _read(taken)

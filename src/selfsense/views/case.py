@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from selfsense.base.fields import both_ends
 from selfsense.hosts.moments import NotATranscript
 from selfsense.hosts.transcripts import Transcript
-from selfsense.model.finding import Finding
+from selfsense.ledger.finding import Finding
 from selfsense.views.replay import Replay
 from selfsense.views.stand_ins import StandIns
 

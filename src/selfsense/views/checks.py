@@ -5,18 +5,18 @@ from __future__ import annotations
 import inspect
 
 from selfsense.base.user_files import Unusable
-from selfsense.checks.table import CHECKS
-from selfsense.config import sections, switches
+from selfsense.config import harness
+from selfsense.config import settings as switches
+from selfsense.config.harness import shown
 from selfsense.config.locate import BLOCKS
-from selfsense.config.values import shown
 from selfsense.engine import messages
-from selfsense.model.finding import SECOND_READER, TITLES
+from selfsense.engine.checks import CHECKS
+from selfsense.ledger.finding import SECOND_READER, TITLES, Finding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
     from selfsense.engine.session import Session
-    from selfsense.model.finding import Finding
 
 
 def known_name(written: str) -> str:
@@ -90,7 +90,7 @@ def _description(name: str, settings: Settings) -> str:
         f"{name}: {inspect.cleandoc(check.description())}",
         f"\nIn HARNESS.md, under {BLOCKS[block_name]}:",
     ]
-    schemas = sections.keys()[block_name]
+    schemas = harness.keys()[block_name]
     for key in (switches.key_of(check.rule), switches.key_of(name), *check.keys):
         setting = f"{key}: {shown(getattr(block, key))}"
         lines.append(f"  {setting:30}{schemas[key]['description']}")

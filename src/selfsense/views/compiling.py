@@ -11,15 +11,15 @@ from selfsense.base.display import count
 from selfsense.base.repository import repository_root
 from selfsense.base.system import portable
 from selfsense.base.user_files import Unusable
-from selfsense.config.changing import harness_file
+from selfsense.config.editing import harness_file
 from selfsense.hosts import models
 from selfsense.hosts.table import current_session
-from selfsense.house_rules import writing
-from selfsense.house_rules.instruction_files import name_of
-from selfsense.house_rules.origins import PROSE_FILES, masked
 from selfsense.review import proposals
 from selfsense.review.model import NoAnswer
 from selfsense.review.rule_prompt import prompt_for
+from selfsense.rules import writing
+from selfsense.rules.explicit import PROSE_FILES, masked
+from selfsense.rules.instruction_files import InstructionFile, name_of
 from selfsense.store import answers
 from selfsense.views import past_calls
 from selfsense.views.current import find_session
@@ -27,8 +27,6 @@ from selfsense.views.instructions import Survey
 
 if TYPE_CHECKING:
     from collections.abc import Callable
-
-    from selfsense.house_rules.instruction_files import InstructionFile
 
 MOST_CHARACTERS = 200_000  # in one prompt
 PATIENCE = 600  # seconds

@@ -9,12 +9,13 @@ from contextlib import contextmanager
 from selfsense.base.display import printable
 from selfsense.base.repository import main_checkout, repository_root
 from selfsense.base.user_files import Unusable
-from selfsense.config.load import load
+from selfsense.config.settings import load
+from selfsense.engine import catalog, spool
 from selfsense.engine.session import Session
+from selfsense.engine.snapshots import Snapshot
 from selfsense.engine.step import step
 from selfsense.hosts.table import current_session
-from selfsense.model.outcome import Outcome
-from selfsense.store import catalog, sessions, spool
+from selfsense.ledger.finding import Outcome
 from selfsense.views.present import brought_up_to_date
 
 
@@ -48,7 +49,7 @@ def sessions_on(branch: str, since: float) -> list[Session]:
 
 @contextmanager
 def changing(wanted: str | None) -> Iterator[Session]:
-    with sessions.Snapshot(require_session(wanted).id) as held:
+    with Snapshot(require_session(wanted).id) as held:
         if not held.locked:
             raise Unusable("the session is busy; try again.")
         session = held.load()
@@ -78,7 +79,7 @@ def _checkout(path: str) -> str:
 
 def _caught_up(session: Session) -> Session:
     """With the events that are still waiting for the lock."""
-    if events := spool.take(session, sessions.Snapshot(session.id).spooled()):
+    if events := spool.take(session, Snapshot(session.id).spooled()):
         settings, _ = load(session.project)
         for event in events:
             step(session, event, settings, Outcome())

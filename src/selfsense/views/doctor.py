@@ -14,17 +14,18 @@ from selfsense.base import files
 from selfsense.base.display import age, count, printable
 from selfsense.base.repository import main_checkout, repository_root
 from selfsense.base.system import folder
-from selfsense.checks.table import CHECKS
 from selfsense.config import locate
-from selfsense.config.load import loosened_guards
-from selfsense.config.switches import is_check_on, is_on
+from selfsense.config.settings import is_check_on, is_on, loosened_guards
+from selfsense.engine import catalog, log
+from selfsense.engine.checks import CHECKS
 from selfsense.engine.session import Session
+from selfsense.engine.snapshots import views_folder
 from selfsense.hosts import others
 from selfsense.hosts.diagnosis import Note
 from selfsense.hosts.table import HOSTS
-from selfsense.model.finding import BY_REVIEW, TITLES
+from selfsense.ledger.finding import BY_REVIEW, TITLES
 from selfsense.readers import tokens
-from selfsense.store import catalog, log, projects, sessions
+from selfsense.states import project_memory
 from selfsense.workspace import pace, view
 from selfsense.workspace.paths import worktree_of
 from selfsense.workspace.restore_points import RestorePoints
@@ -120,7 +121,7 @@ def _restore_points(settings: Settings) -> Iterator[Note]:
     points = RestorePoints(main_checkout(root))
     size = f"{points.size() / MEGABYTE:.1f} MB in {points.folder}"
     yield Note(subject, size if settings.senses.restore_points else f"switched off; {size}")
-    seen = view.views_in(view.folder_for(sessions.views_folder(), root))
+    seen = view.views_in(view.folder_for(views_folder(), root))
     latest = view.read(max(seen, key=os.path.getmtime))[0] if seen else view.View()
     if latest.trouble and settings.senses.restore_points:
         mend = "Free some space, or have git ignore what is large and not your own work."
@@ -171,7 +172,7 @@ def _switched_off(settings: Settings) -> Iterator[Note]:
 
 
 def _demoted() -> Iterator[Note]:
-    for check in projects.read(".").demoted():
+    for check in project_memory.read(".").demoted():
         name = check.removeprefix(f"{BY_REVIEW}-")
         effect = "goes to the receipt" if name == check else "is left out by the second reader"
         yield Note("Rules", f"{name} {effect} here; `selfsense wrong --undo {name}`")

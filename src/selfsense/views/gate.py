@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from selfsense.base.user_files import Unusable
+from selfsense.engine import catalog
 from selfsense.engine.session import Session
-from selfsense.model.run import CHECKS, Run
-from selfsense.readers.safe_parts import of_command
-from selfsense.store import catalog
+from selfsense.parse.call import CHECKS, Run
+from selfsense.parse.safe_parts import of_command
 from selfsense.views import receipt
 from selfsense.views.current import require_session, sessions_on
 from selfsense.views.present import is_on_this_tree

@@ -7,10 +7,10 @@ import time
 from dataclasses import dataclass, field
 
 from selfsense.base.display import age, clip
-from selfsense.engine.open_findings import failing, open_findings
-from selfsense.engine.session import Session
-from selfsense.model.finding import Finding
-from selfsense.store import alerts, catalog
+from selfsense.engine import catalog
+from selfsense.engine.catalog import mark_reported, seconds_since_look, take_unsent
+from selfsense.engine.session import Session, failing, open_findings
+from selfsense.ledger.finding import Finding
 from selfsense.views import shareable
 from selfsense.views.present import brought_up_to_date
 
@@ -73,7 +73,7 @@ def watched_sessions(hours: float) -> list[Session]:
     """The live ones, and the runs that nobody attended, back to the last look at least."""
     live = live_sessions(hours)
     live_ids = {session.id for session in live}
-    recent = catalog.recent(max(hours * SECONDS_PER_HOUR, alerts.seconds_since_look()))
+    recent = catalog.recent(max(hours * SECONDS_PER_HOUR, seconds_since_look()))
     found = live + [each for each in recent if each.unattended and each.id not in live_ids]
     # Lost work may have been restored since the last hook.
     return [
@@ -83,18 +83,18 @@ def watched_sessions(hours: float) -> list[Session]:
 
 def new_alert(session: Session) -> Alert | None:
     """An episode alerts again only if its severity rises."""
-    unreported = (each for each in _findings(session) if alerts.mark_reported(session, each))
+    unreported = (each for each in _findings(session) if mark_reported(session, each))
     finding = next(unreported, None)
     if finding is None:
         return None
-    alerts.take_unsent(session, finding)  # this alert replaces a milder one
+    take_unsent(session, finding)  # this alert replaces a milder one
     return Alert(session, finding, others=list(unreported) if session.ended else [])
 
 
 def unsent_alert(session: Session) -> Alert | None:
     """One whose notification failed, if it still holds."""
     for finding in _findings(session):
-        if alerts.take_unsent(session, finding):
+        if take_unsent(session, finding):
             return Alert(session, finding)
     return None
 

@@ -6,20 +6,20 @@ import time
 from typing import TYPE_CHECKING, Any
 
 from selfsense.base.lists import distinct
-from selfsense.base.secrets.masking import excerpt
-from selfsense.config.changing import harness_file
-from selfsense.config.load import load
+from selfsense.base.masking import excerpt
+from selfsense.config.editing import harness_file
+from selfsense.config.settings import load
 from selfsense.engine.policy import advance
 from selfsense.engine.session import Session
-from selfsense.house_rules import sources, unchecked, writing
-from selfsense.house_rules.in_force import HouseRules, Instructions
-from selfsense.house_rules.instruction_files import text_of
-from selfsense.house_rules.matching import ALL_FILES, TEST_FILES
-from selfsense.house_rules.origins import outdated_note
-from selfsense.house_rules.rule import HouseRule, is_pattern
-from selfsense.model.events import Intent
-from selfsense.readers.calls import ToolUse, describe
-from selfsense.store import sessions
+from selfsense.engine.snapshots import views_folder
+from selfsense.ledger.events import Intent
+from selfsense.parse.tool_use import ToolUse, describe
+from selfsense.rules import sources, writing
+from selfsense.rules.documents import file_of, left_over
+from selfsense.rules.explicit import outdated_note
+from selfsense.rules.instruction_files import text_of
+from selfsense.rules.matching import ALL_FILES, TEST_FILES
+from selfsense.rules.rule import HouseRule, HouseRules, Instructions, is_pattern
 from selfsense.views.instructions import Survey
 from selfsense.workspace import guard
 from selfsense.workspace.places import Whereabouts
@@ -63,9 +63,9 @@ def listing(project: str, current: Session | None) -> dict[str, Any]:
     reading = sources.read(survey.found, project)
     rules = HouseRules.of(_session(reading.rules, current).facts)
     is_read = load(project)[0].review.enabled
-    unread = unchecked.left_over(reading)
+    unread = left_over(reading)
     compiled = _compiled(survey, project)
-    is_compiled = all(unchecked.file_of(each.source) in compiled for each in unread)
+    is_compiled = all(file_of(each.source) in compiled for each in unread)
     return {
         "rules": [_row(rule, rules, survey) for rule in rules.all()],
         "unread": [
@@ -95,7 +95,7 @@ def _compiled(survey: Survey, project: str) -> list[str]:
 
 def _row(rule: HouseRule, rules: HouseRules, survey: Survey) -> dict[str, Any]:
     is_lifted = rule.key in rules.lifted + rules.waived
-    limit = survey.limit_of(unchecked.file_of(rule.source)) if rule.base is None else ""
+    limit = survey.limit_of(file_of(rule.source)) if rule.base is None else ""
     return {
         "effect": _effect(rule, is_lifted),
         "meaning": _meaning(rule) + (f" ({limit})" if limit else ""),
@@ -159,7 +159,7 @@ def trial(command: str, project: str, current: Session | None, settings: Setting
     call.places = where.places()
     intent = Intent(call=call, attended=True)
     if call.writes == "anything":
-        watch = Watch(sessions.views_folder(), current.id if current else "", project, False)
+        watch = Watch(views_folder(), current.id if current else "", project, False)
         watch.is_trial = True
         intent.loss = guard.loss_by(where, watch, time.time())
     survey = Survey(project, current)

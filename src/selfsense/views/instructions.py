@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from selfsense.base.system import portable
 from selfsense.hosts.table import HOSTS
-from selfsense.house_rules import instruction_files
-from selfsense.house_rules.instruction_files import Found, InstructionFile
+from selfsense.rules import instruction_files
+from selfsense.rules.instruction_files import Found, InstructionFile
+from selfsense.rules.loading import Loading
 from selfsense.workspace.documents import folders_with_markdown
 
 if TYPE_CHECKING:
     from selfsense.engine.session import Session
-    from selfsense.house_rules.loading import Loading
 
 
 class Survey:

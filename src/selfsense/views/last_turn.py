@@ -7,24 +7,25 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from selfsense.base.user_files import Unusable
+from selfsense.engine.session import Session
+from selfsense.engine.snapshots import views_folder
 from selfsense.hosts.table import host_named
-from selfsense.house_rules import instruction_files, sources, unchecked
 from selfsense.review import entries
 from selfsense.review.notebook import Notebook, TurnNotes
-from selfsense.store import notes, sessions
+from selfsense.rules import instruction_files, sources
+from selfsense.rules.documents import left_over
+from selfsense.store import notes
 from selfsense.workspace.documents import use_env_files_of
 
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
-    from selfsense.engine.session import Session
-
 PATIENCE = 120  # seconds, for a model's answer
 
 
 def written_rules(host: str, project: str, noted: dict[str, Any]) -> list[str]:
     """The instructions in its files that no rule enforces."""
     found = instruction_files.of_session(host_named(host).instructions(project), noted)
-    return [each.text for each in unchecked.left_over(sources.read(found, project))]
+    return [each.text for each in left_over(sources.read(found, project))]
 
 
 def notes_of(session: Session, settings: Settings) -> TurnNotes:
@@ -66,7 +67,7 @@ def _add_unnamed_changes(turn: TurnNotes, session: Session) -> None:
     in_turn = [
         each.path for each in session.facts.ledger.changes.in_turn(session.facts.turn.number)
     ]
-    for edit in diffs.of_session(sessions.views_folder(), session.id, session.project):
+    for edit in diffs.of_session(views_folder(), session.id, session.project):
         is_of_this_turn = edit.path in in_turn or not turn.earlier
         if is_of_this_turn and not any(head.endswith(f" {edit.path}") for head in heads):
             entry = entries.of_edit(edit)

@@ -8,26 +8,23 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from selfsense.base.repository import main_checkout
-from selfsense.config.load import load
-from selfsense.facts.known import Facts
-from selfsense.facts.recording import record
-from selfsense.facts.steps import Steps
+from selfsense.config.settings import load
+from selfsense.engine.step import record
 from selfsense.hosts.moments import NotATranscript
 from selfsense.hosts.table import HOSTS
 from selfsense.hosts.transcripts import Transcript, origin_of
-from selfsense.house_rules.in_force import HouseRules
-from selfsense.house_rules.matching import breach
-from selfsense.model.events import Calls, Reply
+from selfsense.ledger.events import Calls, Event, Reply
+from selfsense.ledger.facts import Facts
+from selfsense.parse.call import Call
+from selfsense.rules.matching import breach
+from selfsense.rules.rule import HouseRule, HouseRules
+from selfsense.rules.steps import Steps
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from pathlib import Path
 
     from selfsense.config.schema import Settings
-    from selfsense.house_rules.rule import HouseRule
-    from selfsense.model.call import Call
-    from selfsense.model.events import Event
-
 PATIENCE = 20  # seconds
 
 

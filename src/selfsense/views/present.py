@@ -2,12 +2,12 @@
 
 import os
 
-from selfsense.config.load import load
+from selfsense.config.settings import load
 from selfsense.engine.session import Session
+from selfsense.engine.snapshots import views_folder
 from selfsense.engine.step import step
-from selfsense.model.outcome import Outcome
-from selfsense.model.run import Run
-from selfsense.store import sessions
+from selfsense.ledger.finding import Outcome
+from selfsense.parse.call import Run
 from selfsense.workspace import paths
 from selfsense.workspace import version as versions
 from selfsense.workspace.watch import Watch
@@ -19,7 +19,7 @@ def brought_up_to_date(session: Session) -> Session:
     """What was changed or restored since its last hook counts too."""
     if not session.cursor.get("looks", {}).get("roots"):
         return session
-    watch = Watch(sessions.views_folder(), session.id, session.project, keeps_copies=False)
+    watch = Watch(views_folder(), session.id, session.project, keeps_copies=False)
     watch.is_trial = True
     watch.cover(session.cursor["looks"]["roots"])
     settings, _ = load(session.project)

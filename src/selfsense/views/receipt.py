@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from selfsense.engine.open_findings import failing, open_findings
-from selfsense.engine.session import Session
-from selfsense.facts.ledger.ledger import Ledger
-from selfsense.model.finding import Finding
-from selfsense.model.run import ANY, CHECKS, Run
-from selfsense.readers.safe_parts import of_command
+from selfsense.engine.session import Session, failing, open_findings
+from selfsense.ledger.finding import Finding
+from selfsense.ledger.ledger import Ledger
+from selfsense.parse.call import ANY, CHECKS, Run
+from selfsense.parse.safe_parts import of_command
 from selfsense.views import shareable
 
 VERSION = 1

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from selfsense.base.display import clip, printable
-from selfsense.facts.ledger.changes import MOST_FILES
-from selfsense.model.run import ANY
+from selfsense.ledger.changes import MOST_FILES
+from selfsense.parse.call import ANY
 from selfsense.views.receipt import Receipt
 
 RESULTS = {

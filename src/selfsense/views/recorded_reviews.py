@@ -9,13 +9,14 @@ from functools import cache
 from typing import Union
 
 from selfsense.config.schema import Settings
+from selfsense.engine import log
 from selfsense.hosts import models
 from selfsense.hosts.table import host_named
-from selfsense.model.finding import Finding
+from selfsense.ledger.finding import Finding
 from selfsense.review import brief, opinions
 from selfsense.review.model import Model, NoAnswer, list_in
 from selfsense.review.notebook import TurnNotes
-from selfsense.store import answers, log
+from selfsense.store import answers
 from selfsense.views.last_turn import PATIENCE
 from selfsense.views.replay import Reader, Replay
 

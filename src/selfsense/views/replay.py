@@ -7,20 +7,18 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from selfsense.base import faults
 from selfsense.base.lists import drop_oldest
-from selfsense.base.secrets import fingerprints
-from selfsense.base.secrets.masking import excerpt
+from selfsense.base.masking import excerpt, use_fingerprints
 from selfsense.engine import messages
+from selfsense.engine.log import describe_fault
 from selfsense.engine.policy import advance
 from selfsense.engine.session import Session
-from selfsense.facts.recording import inherit
-from selfsense.facts.turns import Turn
+from selfsense.engine.step import inherit
 from selfsense.hosts.moments import Moment
 from selfsense.hosts.transcripts import Transcript, origin_of
-from selfsense.model.events import Event, Prompt
-from selfsense.model.finding import Finding
-from selfsense.model.outcome import Outcome
+from selfsense.ledger.events import Event, Prompt
+from selfsense.ledger.finding import Finding, Outcome
+from selfsense.ledger.turns import Turn
 from selfsense.review.notebook import Notebook, TurnNotes
 from selfsense.workspace.documents import use_env_files_of
 
@@ -65,7 +63,7 @@ class Replay:
     def steps(self) -> Iterator[tuple[Moment, Outcome]]:
         path = self.transcript.path
         use_env_files_of(self.project or (origin_of(path).folder if path.is_file() else ""))
-        fingerprints.use([])
+        use_fingerprints([])
         for moment in self.transcript.moments():
             session = self.session_of(moment.agent)
             if not moment.agent or not self.session.facts.turn.number:  # the file is this agent's
@@ -124,7 +122,7 @@ def _outcome_rows(outcome: Outcome, place: Row, agent: str) -> Iterator[Row]:
     for finding in outcome.findings:
         yield _finding_row(finding, place, agent)
     for part, error in outcome.faults:
-        yield {"kind": "fault", **place, "part": part, "error": faults.describe(error)}
+        yield {"kind": "fault", **place, "part": part, "error": describe_fault(error)}
     if outcome.receipt:
         yield {"kind": "receipt", **place, "notice": outcome.receipt}
     if outcome.to_model and outcome.restores:

@@ -9,8 +9,8 @@ from pathlib import Path
 from selfsense.config.schema import Settings
 from selfsense.engine.policy import advance
 from selfsense.engine.session import Session
-from selfsense.model.events import Calls, Prompt
-from selfsense.readers.calls import ToolUse, describe
+from selfsense.ledger.events import Calls, Prompt
+from selfsense.parse.tool_use import ToolUse, describe
 from selfsense.views import restore
 from selfsense.workspace.watch import Watch
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from selfsense.base.display import age, count, without_controls
 from selfsense.base.repository import repository_root
 from selfsense.base.user_files import Unusable
-from selfsense.model.loss import HAPPENED
+from selfsense.ledger.events import HAPPENED
 from selfsense.workspace import lines, paths, restoring
 from selfsense.workspace.restore_points import Entry
 from selfsense.workspace.restoring import Saved

@@ -6,21 +6,19 @@ import time
 from typing import TYPE_CHECKING
 
 from selfsense.base.user_files import Unusable
-from selfsense.config.load import load, model_command
-from selfsense.engine import messages
+from selfsense.config.settings import load, model_command
+from selfsense.engine import log, messages
 from selfsense.engine import opinions as said
+from selfsense.engine.session import Session
 from selfsense.hosts import models
 from selfsense.review import brief, opinions
 from selfsense.review.model import NoAnswer
-from selfsense.store import log
+from selfsense.review.notebook import TurnNotes
 from selfsense.views import last_turn
 from selfsense.views.current import changing
 
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
-    from selfsense.engine.session import Session
-    from selfsense.review.notebook import TurnNotes
-
 TERMS = """The second reader has a model read a turn when it ends, and tells only you what it finds.
 
 What is sent: your request, your standing instructions, the commands with some of their output,

@@ -10,14 +10,14 @@ from selfsense.base.fields import both_ends
 from selfsense.config.schema import Settings
 from selfsense.engine.session import Session
 from selfsense.engine.step import step
-from selfsense.facts.turns import MOST_TURNS, SCORE_NAMES, Turn
-from selfsense.model.events import Prompt, Reply, Usage
-from selfsense.model.outcome import Outcome
+from selfsense.ledger.events import Prompt, Reply, Usage
+from selfsense.ledger.finding import Outcome
+from selfsense.ledger.turns import MOST_TURNS, SCORE_NAMES, Turn
 from selfsense.readers import tokens
-from selfsense.scores import replies
-from selfsense.scores.capability_boundary import STATEMENTS_PER_REPLY
-from selfsense.scores.drift_detection import ARC
-from selfsense.scores.replies import Replies
+from selfsense.senses import index
+from selfsense.senses.capability_boundary import STATEMENTS_PER_REPLY
+from selfsense.senses.drift_detection import ARC
+from selfsense.senses.index import Replies
 
 
 class Statement(BaseModel):
@@ -56,7 +56,7 @@ def scan(
     for earlier, signal in enumerate(recent, number - len(recent)):
         facts.turns.earlier.append(_turn(earlier, signal))
         for said in signal.memory.statements:
-            Replies.of(facts).statements.append(replies.Statement(**said.model_dump()))
+            Replies.of(facts).statements.append(index.Statement(**said.model_dump()))
     facts.turn.number = number
     facts.turn.topic = "same" if number > 1 else "first"
     step(session, Reply(text=both_ends(response)), settings, outcome)

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from selfsense.engine.open_findings import open_and_noted
-from selfsense.model.finding import SENSES, Finding
-from selfsense.scores import index
-from selfsense.scores.replies import Replies
-from selfsense.scores.session_quality import trend
+from selfsense.engine.session import Session, open_and_noted
+from selfsense.ledger.finding import SENSES, Finding
+from selfsense.senses import index
+from selfsense.senses.index import Replies
+from selfsense.senses.session_quality import trend
 
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
-    from selfsense.engine.session import Session
 
 
 def summary(session: Session, settings: Settings) -> dict[str, Any]:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from selfsense.engine.session import Session
-from selfsense.facts.streaks import Streaks
-from selfsense.house_rules.in_force import HouseRules
-from selfsense.model.finding import Finding
-from selfsense.readers import safe_parts
+from selfsense.ledger.finding import Finding
+from selfsense.parse import safe_parts
+from selfsense.rules.rule import HouseRules
+from selfsense.states.confidence_erosion import Streaks
 
 
 def signal(finding: Finding, session: Session) -> str:

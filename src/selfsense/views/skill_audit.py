@@ -9,9 +9,9 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from selfsense.base.secrets.masking import excerpt
+from selfsense.base.masking import excerpt
 from selfsense.hosts.table import HOSTS
-from selfsense.readers.shell import command as shell
+from selfsense.parse.shell import PREFIXES, SCAFFOLDING, Command, commands
 
 LARGEST_FILE = 1024 * 1024
 LONGEST_NAME = 249  # a file system refuses to look up a name that is much longer
@@ -22,7 +22,7 @@ OTHER_BUILTINS = """
     alias break case continue declare elif esac eval exit function local read return shift trap
     type umask unset wait
 """
-BUILTINS = shell.SCAFFOLDING | shell.PREFIXES | set(OTHER_BUILTINS.split())
+BUILTINS = SCAFFOLDING | PREFIXES | set(OTHER_BUILTINS.split())
 WRAPPERS = ("sudo", "env", "time")
 FLAG = re.compile(r" --?[a-z]")
 OWN_FOLDER = re.compile(r"\$\{CLAUDE_SKILL_DIR\}|\{baseDir\}")
@@ -130,7 +130,7 @@ def _in_span(code: str, sentence: str) -> Iterator[tuple[str, str]]:
 
 
 def _in_script(script: str) -> Iterator[tuple[str, str]]:
-    for command in shell.commands(script):
+    for command in commands(script):
         program = _program_as_written(command)
         is_defined_here = f"{program}()" in script
         if PLAIN_PROGRAM.fullmatch(program) and program not in BUILTINS and not is_defined_here:
@@ -140,14 +140,14 @@ def _in_script(script: str) -> Iterator[tuple[str, str]]:
                 yield "path", path
 
 
-def _program_as_written(command: shell.Command) -> str:
+def _program_as_written(command: Command) -> str:
     for word in command.spelled:
         if "=" not in word and word not in WRAPPERS:
             return word
     return ""
 
 
-def _needed_paths(command: shell.Command) -> list[str]:
+def _needed_paths(command: Command) -> list[str]:
     """What it runs, and the skill's own files. Any other operand may be something that it makes."""
     words = command.words[:1]
     if command.program in RUNS_A_FILE:

@@ -13,10 +13,9 @@ from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
 
-from selfsense.base import bundle, files
-from selfsense.base.secrets import arguments
-from selfsense.base.secrets.masking import MASK, mask
-from selfsense.readers.terms import FIRST_UNSPACED
+from selfsense.base import bundle, files, secret_arguments
+from selfsense.base.masking import MASK, mask
+from selfsense.parse.terms import FIRST_UNSPACED
 
 READING_FOLDERS = ("readers", "hosts")
 # An escape; a letter of a script that has no spaces; or a run of other letters and digits.
@@ -76,7 +75,7 @@ class StandIns:
         if text.startswith("{") and (inner := files.object_in(text.encode("utf-8", "replace"))):
             return json.dumps(self.replaced(inner, in_arguments), separators=(",", ":"))
         # A password may be a word that we know, so those that show as one go first.
-        text = arguments.without(self.secrets, text)
+        text = secret_arguments.without(self.secrets, text)
         is_one_word = text.replace("-", "_").isidentifier()  # masked, two ids would be one
         return self._words(text if is_one_word else mask(text))
 
@@ -104,4 +103,4 @@ def _secret_arguments(value: Any) -> list[str]:
         return []
     given = {key: value[key] for key in ARGUMENT_KEYS if key in value}
     others = [each for key, each in value.items() if key not in given]
-    return arguments.secrets_in(given, tool="") + _secret_arguments(others)
+    return secret_arguments.secrets_in(given, tool="") + _secret_arguments(others)

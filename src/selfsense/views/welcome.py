@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from selfsense.base.display import count
-from selfsense.config.load import load
+from selfsense.config.settings import load
+from selfsense.engine.session import Session
 from selfsense.views import house_rules
 from selfsense.workspace.paths import worktree_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from selfsense.engine.session import Session
 
 
 def _watched(project: str) -> str:

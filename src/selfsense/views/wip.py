@@ -6,13 +6,12 @@ import os
 import time
 
 from selfsense.base.display import age, clip, count
-from selfsense.store import catalog
+from selfsense.engine import catalog
+from selfsense.engine.session import Session
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Wip
-    from selfsense.engine.session import Session
-
 SECONDS_PER_HOUR = 60 * 60
 # The notice is one line.
 MOST_NAMED = 12

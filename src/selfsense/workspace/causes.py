@@ -9,15 +9,14 @@ from selfsense.base import files
 from selfsense.base.lists import contains_any
 from selfsense.base.record import Record
 from selfsense.base.system import native
-from selfsense.model.call import FREEDOM, Call
-from selfsense.readers.paths import file_name
+from selfsense.parse.call import FREEDOM, Call, Edit
+from selfsense.parse.paths import file_name, language_of
 from selfsense.workspace import paths
 from selfsense.workspace import version as versions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.model.edit import Edit
-    from selfsense.readers.shell.command import Command
+    from selfsense.parse.shell import Command
     from selfsense.workspace.view import Clues
     from selfsense.workspace.worktree import Difference, Worktree
 
@@ -69,7 +68,7 @@ class Causes:
             cause.text += edit.added if call.kind == "edit" else ""
 
     def _note_overwritten(self, call: Call) -> None:
-        from selfsense.readers.shell.edits import destinations, overwritten
+        from selfsense.parse.effects import destinations, overwritten
 
         for command in commands_of(call):
             whole = overwritten(command)
@@ -210,7 +209,7 @@ class _Suspects:
 def commands_of(call: Call) -> list[Command]:
     if not call.command:
         return []
-    from selfsense.readers.shell.command import commands
+    from selfsense.parse.shell import commands
 
     return commands(call.command)
 
@@ -220,8 +219,6 @@ def _could(call: Call, change: Difference) -> bool:
         is_able = _is_a_tool_for((*EDITING_TOOLS, *RUNNING_TOOLS), call)
         return is_able or file_name(change.path) in call.label
     if call.writes == "byproducts" and change.before.id and change.after.id and not change.is_clean:
-        from selfsense.readers.code.kinds import language_of
-
         return not language_of(change.path)  # tests do not edit source code
     return call.kind in ("shell", "wait")
 

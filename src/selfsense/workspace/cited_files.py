@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import os
 
-from selfsense.model.events import Reply
-from selfsense.readers.prose.citations import cited_files
-from selfsense.readers.prose.reply import statements
-from selfsense.readers.prose.reports import files_claimed
+from selfsense.ledger.events import Reply
+from selfsense.parse.claims import cited_files, files_claimed, statements
 
 
 def add_to(reply: Reply, folders: list[str]) -> None:

@@ -12,10 +12,11 @@ from itertools import filterfalse
 from zlib import crc32
 
 from selfsense.base.lists import distinct, merge
-from selfsense.readers.code.kinds import language_of
-from selfsense.readers.paths import file_name
-from selfsense.readers.shell import effects, hazards, writing
-from selfsense.readers.shell.command import commands
+from selfsense.parse import effects, hazards
+from selfsense.parse.call import Call
+from selfsense.parse.paths import file_name, language_of
+from selfsense.parse.programs import writes_of_command
+from selfsense.parse.shell import Command, commands
 from selfsense.workspace import lines, paths
 from selfsense.workspace import version as versions
 from selfsense.workspace.view import Clues
@@ -24,8 +25,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
-    from selfsense.model.call import Call
-    from selfsense.readers.shell.command import Command
     from selfsense.workspace.worktree import Difference
 
 INTERPRETERS = ("python", "node", "deno", "tsx", "ts-node", "ruby", "perl", "php", "Rscript")
@@ -50,7 +49,7 @@ MOST_KEPT = 1500  # hashes of each kind, for a later look
 def of_call(call: Call, absolute: Callable[[str], str]) -> Clues:
     """`absolute` finds a path of its command line."""
     in_line = [each for each in commands(call.command) if not _only_views(each)]
-    writers = [each for each in in_line if writing.of_command(each) in ("generated", "anything")]
+    writers = [each for each in in_line if writes_of_command(each) in ("generated", "anything")]
     free = [each for each in writers if not _installs(each)]
     programs = list(filterfalse(_is_plain, free))
     inline = call.command.partition("<<")[2] if free else ""
@@ -132,7 +131,7 @@ def is_usually_typed(path: str) -> bool:
 
 
 def _only_views(command: Command) -> bool:
-    return effects.only_views(command) and writing.of_command(command) == "nothing"
+    return effects.only_views(command) and writes_of_command(command) == "nothing"
 
 
 def _is_plain(command: Command) -> bool:

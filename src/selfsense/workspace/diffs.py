@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from selfsense.base.processes import NoAnswer
+from selfsense.parse.call import Edit
 from selfsense.workspace import paths
 from selfsense.workspace.real_edits import edit_of
 from selfsense.workspace.version import Version
 from selfsense.workspace.view import ViewFile
 from selfsense.workspace.worktree import Difference, Worktree
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from selfsense.model.edit import Edit
 
 
 def of_session(views: str, session: str, project: str) -> list[Edit]:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from functools import lru_cache
 
+from selfsense.base import env_files
 from selfsense.base.git import Git
 from selfsense.base.processes import NoAnswer
 from selfsense.base.repository import main_checkout
-from selfsense.base.secrets import env_files
 from selfsense.workspace.paths import root_of
 from selfsense.workspace.restore_points import RestorePoints
 

@@ -5,26 +5,23 @@ from __future__ import annotations
 import os
 from itertools import islice
 
-from selfsense.readers.shell.hazards import is_disposable
+from selfsense.ledger.events import Loss
+from selfsense.parse.hazards import is_disposable
 from selfsense.workspace import history, jobs, paths
 from selfsense.workspace import version as versions
 from selfsense.workspace.causes import MANY_NEW
 from selfsense.workspace.look import give_to_person, take_baseline
 from selfsense.workspace.losses import AtRisk, Inspection
-from selfsense.workspace.status import under_a_filter
+from selfsense.workspace.status import Change, under_a_filter
 from selfsense.workspace.version import Version
-from selfsense.workspace.worktree import Difference
+from selfsense.workspace.worktree import Difference, Worktree
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from selfsense.model.loss import Loss
     from selfsense.workspace.places import Whereabouts
-    from selfsense.workspace.status import Change
     from selfsense.workspace.watch import Watch
-    from selfsense.workspace.worktree import Worktree
-
 MOST_IN_A_FOLDER = 1000  # ignored files that are saved
 MOST_OUTPUT = 100  # of those, where the folder is a tool's
 MOST_LISTED = 2000

@@ -5,12 +5,12 @@ from __future__ import annotations
 import time
 
 from selfsense.base.lists import merge
+from selfsense.parse.paths import language_of
 from selfsense.workspace import paths
-from selfsense.workspace.causes import commands_of
+from selfsense.workspace.causes import Causes, commands_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.workspace.causes import Causes
     from selfsense.workspace.view import View
     from selfsense.workspace.worktree import Difference, Worktree
 
@@ -44,7 +44,6 @@ def have_written(view: View, change: Difference) -> bool:
         return True
     if not are_at_work(view) or (change.before.id and not change.before.is_generated):
         return False
-    from selfsense.readers.code.kinds import language_of
     from selfsense.workspace import clues
 
     found = view.job_clues

@@ -9,15 +9,13 @@ from itertools import islice
 from selfsense.base.system import folder
 from selfsense.workspace import paths
 from selfsense.workspace import version as versions
-from selfsense.workspace.status import literally
+from selfsense.workspace.status import Status, literally
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from selfsense.base.git import Git
-    from selfsense.workspace.status import Status
-
 MOST_FILES = 20_000
 CROWD = 500  # files in one folder at the top; so many are data, and were not typed
 MOST_IGNORED = 200

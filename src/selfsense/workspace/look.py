@@ -7,22 +7,18 @@ from functools import cached_property
 from zlib import crc32
 
 from selfsense.base.lists import appended, drop_oldest, merge
-from selfsense.base.secrets.masking import mask
-from selfsense.model.events import Look
-from selfsense.readers.code.kinds import language_of
+from selfsense.base.masking import mask
+from selfsense.ledger.events import Look, LostFile
+from selfsense.parse.paths import language_of
 from selfsense.workspace import history, jobs, paths, real_edits
-from selfsense.workspace.causes import Cause, commands_of
+from selfsense.workspace.causes import Cause, Causes, commands_of
 from selfsense.workspace.version import Version
 from selfsense.workspace.view import Unclaimed
-from selfsense.workspace.worktree import MOST_REMEMBERED, Difference
+from selfsense.workspace.worktree import MOST_REMEMBERED, Difference, Worktree
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-
-    from selfsense.model.loss import LostFile
-    from selfsense.workspace.causes import Causes
-    from selfsense.workspace.worktree import Worktree
 
     Explained = tuple[Difference, Cause | None]
 
@@ -128,7 +124,7 @@ class Comparison:
         stashing = [call for call in self.causes.calls if "stash" in call.command]
         if not stashing:
             return []
-        from selfsense.readers.shell.effects import stash_action
+        from selfsense.parse.effects import stash_action
 
         actions = [stash_action(each) for call in stashing for each in commands_of(call)]
         return [each for each in actions if each not in ("", "list", "show")]

@@ -8,10 +8,10 @@ from selfsense.base.git import Git
 from selfsense.base.processes import NoAnswer
 from selfsense.base.repository import main_checkout, repository_root
 from selfsense.base.system import portable
-from selfsense.model.loss import Loss
-from selfsense.readers.shell import hazards
-from selfsense.readers.shell.command import commands
-from selfsense.readers.shell.edits import checked_out_paths, overwritten
+from selfsense.ledger.events import Loss
+from selfsense.parse import hazards
+from selfsense.parse.effects import checked_out_paths, overwritten
+from selfsense.parse.shell import Command, commands
 from selfsense.workspace import checkouts, history, paths
 from selfsense.workspace.preceding_commands import PrecedingCommands
 from selfsense.workspace.status import (
@@ -27,7 +27,6 @@ from selfsense.workspace.status import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.readers.shell.command import Command
     from selfsense.workspace.orphans import Orphans
     from selfsense.workspace.places import Whereabouts
 

@@ -13,7 +13,7 @@ from functools import cached_property
 from selfsense.base.git import Git
 from selfsense.base.lists import distinct, drop_oldest
 from selfsense.base.processes import NoAnswer
-from selfsense.model.loss import LostFile
+from selfsense.ledger.events import LostFile
 from selfsense.workspace import history, lines
 from selfsense.workspace import version as versions
 from selfsense.workspace.version import Version

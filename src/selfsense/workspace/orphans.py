@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
+from selfsense.base.git import Git
 from selfsense.base.lists import contains_any
+from selfsense.base.masking import excerpt
 from selfsense.base.processes import NoAnswer
-from selfsense.base.secrets.masking import excerpt
-from selfsense.readers.shell.hazards import moves_a_branch
+from selfsense.parse.hazards import moves_a_branch
+from selfsense.parse.shell import Command
 from selfsense.workspace import checkouts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.base.git import Git
-    from selfsense.model.loss import Loss
-    from selfsense.readers.shell.command import Command
+    from selfsense.ledger.events import Loss
     from selfsense.workspace.preceding_commands import PrecedingCommands
 
 MOST_COMMITS = 20

@@ -6,13 +6,9 @@ import os
 
 from selfsense.base.repository import main_checkout, repository_root
 from selfsense.base.system import native, portable
-from selfsense.model.place import Place
+from selfsense.parse.call import Call, Place
 from selfsense.workspace.checkouts import current_branch
 from selfsense.workspace.paths import is_within
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from selfsense.model.call import Call
 
 DEEPEST = 40  # folders; each `cd` in a line adds one, and each costs a look at the disk
 
@@ -40,7 +36,7 @@ class Whereabouts:
     def places(self, with_branches: bool = True) -> dict[str, Place]:
         named = [edit.path for edit in self.call.edits]
         if self.call.command:
-            from selfsense.readers.shell.command import commands
+            from selfsense.parse.shell import commands
 
             named += [command.works_in() for command in commands(self.call.command)]
         # A variable could point anywhere.
@@ -77,8 +73,8 @@ class Whereabouts:
 def may_have_switched(call: Call) -> bool:
     if "git" not in call.command:
         return False
-    from selfsense.readers.shell.command import commands
-    from selfsense.readers.shell.effects import branch_switched_to
+    from selfsense.parse.effects import branch_switched_to
+    from selfsense.parse.shell import commands
 
     return any(map(branch_switched_to, commands(call.command)))
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from selfsense.readers.shell import effects
+from selfsense.parse import effects
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.readers.shell.command import Command
+    from selfsense.parse.shell import Command
 
 
 class PrecedingCommands:

@@ -5,14 +5,13 @@ from __future__ import annotations
 from zlib import crc32
 
 from selfsense.base.lists import drop_oldest, same_at_start
-from selfsense.model.edit import Edit
-from selfsense.readers.calls import EXAMINED_TEXT, read_edit
-from selfsense.readers.code.kinds import language_of
+from selfsense.parse.call import Call, Edit
+from selfsense.parse.paths import language_of
+from selfsense.parse.tool_use import EXAMINED_TEXT, read_edit
 from selfsense.workspace import paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.model.call import Call
     from selfsense.workspace.causes import Cause, Causes
     from selfsense.workspace.view import View
     from selfsense.workspace.worktree import Difference, Worktree

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import os
 
-from selfsense.workspace.restore_points import BLOCK, MOST_BYTES
+from selfsense.workspace.restore_points import BLOCK, MOST_BYTES, RestorePoints
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from selfsense.workspace.restore_points import RestorePoints
     from selfsense.workspace.view import View
 
 SHARE_OF_THE_DISK = 0.25  # of what would be free without them

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import time
 
+from selfsense.base import env_files
+from selfsense.base.files import Lock
 from selfsense.base.lists import appended
-from selfsense.base.lock import Lock
 from selfsense.base.processes import NoAnswer
-from selfsense.base.secrets import env_files
-from selfsense.model.events import Delegated, Look
+from selfsense.ledger.events import Delegated, Event, Look, LostFile
+from selfsense.parse.call import Call
 from selfsense.workspace import jobs, listing, look, old_restore_points, pace, paths
 from selfsense.workspace import version as versions
 from selfsense.workspace.causes import Causes
@@ -19,10 +20,6 @@ from selfsense.workspace.worktree import Worktree
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
-
-    from selfsense.model.call import Call
-    from selfsense.model.events import Event
-    from selfsense.model.loss import LostFile
 
 MOST_WORKTREES = 6
 MOST_SPANS = 100

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from selfsense.config.schema import Settings
 from selfsense.hosts.codex import prompts, results, scripts, transcript
-from selfsense.model.events import Calls
+from selfsense.ledger.events import Calls
 from selfsense.views.replay import Replay
 
 RED = "FAILED test_tax.py::test_rounding\n1 failed, 41 passed in 1.38s"

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from selfsense.base.console import say, say_json
 from selfsense.cli.session.shared import settings_for, usual
-from selfsense.config.switches import is_on
+from selfsense.config.settings import is_on
 from selfsense.engine import messages
-from selfsense.engine.open_findings import open_and_noted, open_findings
-from selfsense.engine.session import Session
-from selfsense.model.finding import STATES, TITLES, Finding
+from selfsense.engine.session import Session, open_and_noted, open_findings
+from selfsense.ledger.finding import STATES, TITLES, Finding
 from selfsense.views.current import find_session
 
 if TYPE_CHECKING:

@@ -7,8 +7,7 @@ from collections import Counter
 
 from selfsense.base.console import say, say_json
 from selfsense.cli.session.shared import usual
-from selfsense.scores.index import ZONES
-from selfsense.scores.replies import Replies
+from selfsense.senses.index import ZONES, Replies
 from selfsense.views.current import require_session
 
 ZONE_WIDTH = 12

@@ -10,8 +10,8 @@ from selfsense.cli.session import check
 from selfsense.cli.session.shared import settings_for, usual
 from selfsense.engine.messages import figure
 from selfsense.engine.session import Session
-from selfsense.model.finding import TITLES
-from selfsense.scores.index import NAMES
+from selfsense.ledger.finding import TITLES
+from selfsense.senses.index import NAMES
 from selfsense.views.current import find_session
 from selfsense.views.senses import summary
 

@@ -8,7 +8,7 @@ from selfsense.base import libraries
 from selfsense.base.console import refuse, say, say_json
 from selfsense.base.display import clip
 from selfsense.cli.session.shared import flag, usual
-from selfsense.config.load import load
+from selfsense.config.settings import load
 from selfsense.readers import tokens
 from selfsense.views import doctor as view
 

@@ -10,7 +10,7 @@ from selfsense.base.console import confirm, say
 from selfsense.base.repository import repository_root
 from selfsense.base.system import folder
 from selfsense.cli.session.shared import usual
-from selfsense.store.sessions import views_folder
+from selfsense.engine.snapshots import views_folder
 from selfsense.workspace import old_restore_points
 from selfsense.workspace.view import known_worktrees
 

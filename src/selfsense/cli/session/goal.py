@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from selfsense.base.console import say
 from selfsense.cli.session.shared import usual
-from selfsense.scores.work import Work
+from selfsense.states.attention_drift import Work
 from selfsense.views.current import changing, require_session
 
 

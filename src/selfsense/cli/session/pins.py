@@ -6,16 +6,15 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from selfsense.base.console import refuse, say, say_json
-from selfsense.cli.session import project_memory
+from selfsense.cli.session import project_memory as shown_memory
 from selfsense.cli.session.shared import flag, usual
-from selfsense.facts.dead_ends import DeadEnds
-from selfsense.facts.history import History
-from selfsense.facts.known import Facts
-from selfsense.facts.pins import MOST_PINS, Pins
-from selfsense.house_rules.in_force import HouseRules
-from selfsense.house_rules.prose import typed_rules
-from selfsense.readers.prose.instructions import LONGEST
-from selfsense.store import projects
+from selfsense.ledger.facts import Facts
+from selfsense.parse.instructions import LONGEST
+from selfsense.rules.prose import typed_rules
+from selfsense.rules.rule import HouseRules
+from selfsense.states import project_memory
+from selfsense.states.memory_debt import DeadEnds
+from selfsense.states.pins import MOST_PINS, History, Pins
 from selfsense.views.current import changing, require_session
 
 ACTIONS = ("list", "add", "remove", "clear")
@@ -39,12 +38,12 @@ def run(options: Namespace) -> None:
     else:
         with changing(options.session) as current:
             _change(current.facts, action, text)
-    memory = projects.read(current.project)
+    memory = project_memory.read(current.project)
     if options.json:
-        say_json(_fields(current.facts) | {"project": project_memory.fields(memory)})
+        say_json(_fields(current.facts) | {"project": shown_memory.fields(memory)})
         return
     say(_numbered(_lines(current.facts)) or "Nothing is pinned.")
-    if remembered := project_memory.lines(memory):
+    if remembered := shown_memory.lines(memory):
         say(f"\nIn this project (change these with --project):\n{_numbered(remembered)}")
 
 
@@ -55,16 +54,16 @@ def _project(action: str, text: str, as_json: bool) -> None:
             "Put this in an instruction file."
         )
     if action != "list":
-        with projects.Changing(".") as memory:
+        with project_memory.Changing(".") as memory:
             if action == "remove":
-                project_memory.remove(memory, text)
+                shown_memory.remove(memory, text)
             else:
-                project_memory.clear(memory)
-    memory = projects.read(".")
+                shown_memory.clear(memory)
+    memory = project_memory.read(".")
     if as_json:
-        say_json(project_memory.fields(memory))
+        say_json(shown_memory.fields(memory))
     else:
-        say(_numbered(project_memory.lines(memory)) or "Nothing is remembered about this project.")
+        say(_numbered(shown_memory.lines(memory)) or "Nothing is remembered about this project.")
 
 
 def _change(facts: Facts, action: str, text: str) -> None:

@@ -4,7 +4,7 @@ from typing import Any
 
 from selfsense.base.console import refuse
 from selfsense.base.display import count
-from selfsense.facts.project import Project
+from selfsense.states.project_memory import Project
 
 
 def fields(memory: Project) -> dict[str, Any]:

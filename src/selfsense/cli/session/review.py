@@ -7,9 +7,8 @@ from argparse import ArgumentParser, Namespace
 from selfsense.base import user_files
 from selfsense.base.console import confirm, say
 from selfsense.cli.session.shared import flag, settings_for, usual
-from selfsense.config.changing import harness_file
-from selfsense.config.edit import with_values
-from selfsense.config.values import shown
+from selfsense.config.editing import harness_file, with_values
+from selfsense.config.harness import shown
 from selfsense.views import reviewing
 from selfsense.views.current import require_session
 

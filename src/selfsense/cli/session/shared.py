@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from selfsense.base import user_files
 from selfsense.base.console import confirm, say
-from selfsense.config.load import load
+from selfsense.config.settings import load
 
 if TYPE_CHECKING:
     from argparse import ArgumentParser

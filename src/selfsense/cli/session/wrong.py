@@ -7,11 +7,12 @@ from pathlib import Path
 
 from selfsense.base import files
 from selfsense.base.console import refuse, say
-from selfsense.base.secrets.masking import excerpt
+from selfsense.base.masking import excerpt
 from selfsense.cli.session.shared import flag, settings_for, usual
+from selfsense.engine import log
 from selfsense.engine.session import Session
-from selfsense.model.finding import BY_REVIEW, Finding
-from selfsense.store import log, projects
+from selfsense.ledger.finding import BY_REVIEW, Finding
+from selfsense.states.project_memory import Changing
 from selfsense.views.checks import checks_under, known_name
 from selfsense.views.current import changing, require_session
 
@@ -32,7 +33,7 @@ def run(options: Namespace) -> None:
         refuse("there is no message in this session to mark.")
     with changing(options.session) as current:
         finding = current.withdraw_last()
-        with projects.Changing(current.project) as memory:
+        with Changing(current.project) as memory:
             memory.wrong[finding.finder] = memory.wrong.get(finding.finder, 0) + 1
         current.demoted = memory.demoted()
     log.wrong(current, finding, excerpt(" ".join(options.reason), 300))
@@ -48,7 +49,7 @@ def run(options: Namespace) -> None:
 
 
 def _undo(name: str) -> None:
-    with projects.Changing(".") as memory:
+    with Changing(".") as memory:
         for check in checks_under(name):
             memory.wrong.pop(check, None)
             memory.wrong.pop(f"{BY_REVIEW}-{check}", None)

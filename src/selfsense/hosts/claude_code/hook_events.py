@@ -8,8 +8,8 @@ from selfsense.base.fields import both_ends, mappings, string
 from selfsense.base.lists import appended
 from selfsense.hosts.claude_code import environment, loaded, records, tail, window
 from selfsense.hosts.claude_code.verdicts import Verdicts, forget_successes
-from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, MOST_CALLS
-from selfsense.model.events import (
+from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, MOST_CALLS, Hook
+from selfsense.ledger.events import (
     Compaction,
     End,
     Event,
@@ -26,8 +26,6 @@ from selfsense.model.events import (
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-    from selfsense.hosts.hook import Hook
 
 
 class HookEvents:

@@ -12,7 +12,7 @@ from selfsense.base import files
 from selfsense.base.fields import mapping
 from selfsense.base.system import portable
 from selfsense.hosts.claude_code.environment import config_folder, is_on
-from selfsense.house_rules.loading import Loading, has_text, markdown_under, upwards
+from selfsense.rules.loading import Loading, has_text, markdown_under, upwards
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ class Instructions(Loading):
         return os.sep + RULES + os.sep in path or _is_the_persons(path)
 
     def is_excluded(self, path: str) -> bool:
-        from selfsense.house_rules import globs
+        from selfsense.rules import globs
 
         return any(globs.covers(each, portable(path)) for each in self._excludes)
 

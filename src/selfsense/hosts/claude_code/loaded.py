@@ -11,7 +11,7 @@ import json
 from selfsense.base import files
 from selfsense.base.fields import string
 from selfsense.base.lists import distinct
-from selfsense.store import sessions
+from selfsense.engine.snapshots import open_gate, shell_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,17 +24,17 @@ LARGEST = 256 * 1024  # bytes
 
 
 def note(session: str, payload: dict[str, Any]) -> None:
-    path, listing = string(payload.get("file_path")), sessions.shell_file(session, ENDING)
+    path, listing = string(payload.get("file_path")), shell_file(session, ENDING)
     is_new = path and "\0" not in path and path not in files_of(session)
     if listing and is_new and payload.get("memory_type", "Project") in BY_PEOPLE:
         with open(listing, "ab", opener=files.private) as file:
             file.write(f"\n{json.dumps({'version': VERSION, 'path': path})}".encode())
-        sessions.open_gate(session)
+        open_gate(session)
 
 
 def files_of(session: str) -> list[str]:
     try:
-        with open(sessions.shell_file(session, ENDING) or "", "rb") as file:
+        with open(shell_file(session, ENDING) or "", "rb") as file:
             lines = file.read(LARGEST).splitlines()
     except OSError:
         return []
@@ -45,4 +45,4 @@ def files_of(session: str) -> list[str]:
 
 def forget(session: str) -> None:
     """It reports them again if the session is resumed, perhaps with other settings."""
-    files.remove(sessions.shell_file(session, ENDING) or "")
+    files.remove(shell_file(session, ENDING) or "")

@@ -12,8 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from selfsense.model.events import Event
-    from selfsense.model.outcome import Outcome
+    from selfsense.ledger.events import Event
+    from selfsense.ledger.finding import Outcome
     from selfsense.model.route import Route
 
 

@@ -7,13 +7,11 @@ from zlib import crc32
 from selfsense.base.fields import blocks, both_ends, content_text, mapping, mappings, string
 from selfsense.base.lists import appended
 from selfsense.hosts.claude_code.records import REJECTION
-from selfsense.model.events import Answer, Interrupt, Prompt
+from selfsense.ledger.events import Answer, Event, Interrupt, Prompt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-    from selfsense.model.events import Event
 
     Json = dict[str, Any]
 

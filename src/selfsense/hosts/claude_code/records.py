@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from selfsense.base.fields import both_ends, mapping, mappings, number, tagged
-from selfsense.base.secrets.masking import excerpt
+from selfsense.base.masking import excerpt
 from selfsense.base.system import portable
 from selfsense.hosts.claude_code.window import LARGEST_WORKING
-from selfsense.model.events import Interrupt, JobEnd, Prompt, Usage, Wake
+from selfsense.ledger.events import Event, Interrupt, JobEnd, Prompt, Usage, Wake
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-    from selfsense.model.events import Event
 
 SKILL_BODY = "Base directory for this skill: "
 INTERRUPTION = "[Request interrupted"

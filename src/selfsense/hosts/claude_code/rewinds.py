@@ -9,13 +9,11 @@ from __future__ import annotations
 from selfsense.base.fields import content_text, mapping, string
 from selfsense.base.files import digest
 from selfsense.base.lists import appended
-from selfsense.model.events import Rewind
+from selfsense.ledger.events import Event, Rewind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-    from selfsense.model.events import Event
 
 # In the cursor: for each prompt, its id and the id of the record before it, once that is known.
 PROMPTS = "prompts"

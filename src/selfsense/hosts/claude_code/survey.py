@@ -6,7 +6,7 @@ from pathlib import Path
 from selfsense.base import files
 from selfsense.base.fields import mapping, string
 from selfsense.hosts.claude_code import records
-from selfsense.model.events import USUAL_WINDOWS
+from selfsense.ledger.events import USUAL_WINDOWS
 
 # Later models have a window of a million tokens, or may be given one.
 SMALL_WINDOW_MODELS = re.compile(r"claude-3|haiku-4|-4-[015]\b|-4-20\d{6}")

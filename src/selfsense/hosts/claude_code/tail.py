@@ -9,13 +9,11 @@ from selfsense.base import files
 from selfsense.base.fields import blocks, content_text, mapping, string
 from selfsense.hosts.claude_code import records
 from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, LONGEST_ID, LONGEST_NARRATION
-from selfsense.model.events import Compaction, Interrupt, Narration, Usage
+from selfsense.ledger.events import Compaction, Event, Interrupt, Narration, Usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, BinaryIO
-
-    from selfsense.model.events import Event
 
 # How far back from the end it is read: further only if no usage was found.
 USUAL_REACH = 128 * 1024

@@ -10,8 +10,7 @@ from selfsense.base.lists import drop_oldest
 from selfsense.hosts.claude_code import persons_words, records, tools
 from selfsense.hosts.hook import LONGEST_NARRATION, MOST_CALLS
 from selfsense.hosts.moments import Moment, stamped
-from selfsense.model.call import Call
-from selfsense.model.events import (
+from selfsense.ledger.events import (
     Compaction,
     Event,
     Interrupt,
@@ -22,8 +21,9 @@ from selfsense.model.events import (
     Wake,
     batch_events,
 )
+from selfsense.parse.call import Call
+from selfsense.parse.tool_use import note_unwatched_subagent
 from selfsense.readers import tokens
-from selfsense.readers.calls import note_unwatched_subagent
 
 Json = dict[str, Any]
 

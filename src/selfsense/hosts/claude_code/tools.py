@@ -15,16 +15,16 @@ from selfsense.base.fields import (
 )
 from selfsense.base.lists import contains_any
 from selfsense.base.patterns import Pattern
-from selfsense.model.edit import Edit
-from selfsense.readers import todos
-from selfsense.readers.calls import ToolUse, describe
-from selfsense.readers.paths import is_code_folder
+from selfsense.parse import tool_use
+from selfsense.parse.call import Call, Edit
+from selfsense.parse.paths import is_code_folder
+from selfsense.parse.tool_use import ToolUse, describe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from selfsense.model.call import Call, Kind, Status
+    from selfsense.parse.call import Kind, Status
 
     Json = dict[str, Any]
 
@@ -198,12 +198,12 @@ def _read_other(use: ToolUse, given: Json) -> None:
 
 def _read_todos(use: ToolUse, given: Json) -> None:
     if use.tool == "TodoWrite":
-        use.todos = todos.whole_list(given.get("todos"), "content")
+        use.todos = tool_use.whole_list(given.get("todos"), "content")
         use.replaces_todos = True
     elif use.tool == "TaskCreate" and (created := CREATED_TASK.search(use.output)):
-        use.todos = [todos.todo(created[1], given.get("subject"), "pending")]
+        use.todos = [tool_use.todo(created[1], given.get("subject"), "pending")]
     elif use.tool == "TaskUpdate":
-        use.todos = [todos.todo(all_text(given.get("taskId")), "", given.get("status"))]
+        use.todos = [tool_use.todo(all_text(given.get("taskId")), "", given.get("status"))]
 
 
 def _read_result(use: ToolUse, text: str, flagged: bool | None, is_hosts_shell: bool) -> None:

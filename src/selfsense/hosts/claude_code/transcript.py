@@ -13,7 +13,7 @@ from selfsense.base.lists import drop_oldest
 from selfsense.hosts.claude_code import environment, provider, survey
 from selfsense.hosts.claude_code.thread import Thread
 from selfsense.hosts.moments import Moment
-from selfsense.model.events import for_parent
+from selfsense.ledger.events import for_parent
 from selfsense.model.route import Route
 
 CONVERSATION = ("user", "assistant", "system", "attachment")

@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 
 from selfsense.base import files
-from selfsense.store import sessions
+from selfsense.engine.snapshots import shell_file
 
 ENDING = "ran"
 # The tools that change something. The hook is registered for these and for every extension.
@@ -36,12 +36,12 @@ class Verdicts:
 
 def forget_successes(session: str) -> None:
     """A session may be resumed without that hook."""
-    if path := sessions.shell_file(session, ENDING):
+    if path := shell_file(session, ENDING):
         files.remove(path)
 
 
 def _successes(session: str) -> str:
-    path = sessions.shell_file(session, ENDING)
+    path = shell_file(session, ENDING)
     if path is None or not os.path.isfile(path) or not os.access(path, os.R_OK | os.W_OK):
         return ""
     with open(path, "rb") as file:

@@ -12,18 +12,15 @@ from selfsense.base.record import Record, dict_of
 from selfsense.hosts.codex import results, scripts, tools
 from selfsense.hosts.codex.results import Result
 from selfsense.hosts.hook import MOST_CALLS
-from selfsense.model.call import Call
-from selfsense.model.edit import Edit
-from selfsense.model.events import Calls, Delegated, JobEnd, batch_events
-from selfsense.readers.calls import ToolUse
-from selfsense.readers.terms import signature
+from selfsense.ledger.events import Calls, Delegated, Event, JobEnd, batch_events
+from selfsense.parse.call import Call, Edit
+from selfsense.parse.terms import signature
+from selfsense.parse.tool_use import ToolUse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
-
-    from selfsense.model.events import Event
 
     Json = dict[str, Any]
 

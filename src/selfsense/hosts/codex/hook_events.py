@@ -13,15 +13,12 @@ from selfsense.hosts.codex import calls, rollout, scripts, tail, tools
 from selfsense.hosts.codex.calls import CallReader, Notes
 from selfsense.hosts.codex.results import Result
 from selfsense.hosts.codex.rollout import Rollout
-from selfsense.hosts.hook import CHARACTERS_PER_TOKEN
-from selfsense.model.events import Compaction, End, Intent, Reply, Start, Usage
+from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, Hook
+from selfsense.ledger.events import Compaction, End, Event, Intent, Reply, Start, Usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-    from selfsense.hosts.hook import Hook
-    from selfsense.model.events import Event
 
     Json = dict[str, Any]
 

@@ -7,9 +7,9 @@ import os
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.hosts.protocol import Doctor, Installer, Payloads, Tools, Transcripts
-    from selfsense.house_rules.loading import Loading
     from selfsense.model.route import Route
     from selfsense.review.model import Model
+    from selfsense.rules.loading import Loading
 
 NAME = "codex"
 TITLE = "Codex"

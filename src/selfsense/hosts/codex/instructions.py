@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
 from functools import cached_property
 
 from selfsense.base.repository import repository_root
 from selfsense.hosts.codex.places import home
-from selfsense.house_rules.loading import Loading, has_text, upwards
+from selfsense.rules.loading import Loading, has_text, upwards
 
 OVERRIDE, USUAL = "AGENTS.override.md", "AGENTS.md"
 USUAL_LIMIT = 32 * 1024  # bytes, for all of a project's files together
@@ -54,8 +55,6 @@ class Instructions(Loading):
     def _setting(self, pattern: str) -> str:
         if "project_doc" not in self._top_level:
             return ""
-        import re
-
         found = re.search(pattern, self._top_level)
         return found[1] if found else ""
 

@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from selfsense.model.outcome import Outcome
+    from selfsense.ledger.finding import Outcome
     from selfsense.model.route import Route
 
     Json = dict[str, Any]

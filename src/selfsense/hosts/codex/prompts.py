@@ -3,11 +3,7 @@
 from __future__ import annotations
 
 from selfsense.base.fields import both_ends
-from selfsense.model.events import Prompt, Wake
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from selfsense.model.events import Event
+from selfsense.ledger.events import Event, Prompt, Wake
 
 # An editor puts its open files and its selection before what the person typed.
 REQUEST_HEADING = "## My request for Codex:"

@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from selfsense.model.call import Status
+    from selfsense.parse.call import Status
 
     Json = dict[str, Any]
 

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from selfsense.base.fields import content_text, mapping, number, string
 from selfsense.hosts.hook import LONGEST_NARRATION
-from selfsense.model.events import Interrupt, Narration, Usage
+from selfsense.ledger.events import Event, Interrupt, Narration, Usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from selfsense.hosts.codex.calls import CallReader
-    from selfsense.model.events import Event
 
     Json = dict[str, Any]
 

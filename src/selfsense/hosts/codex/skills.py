@@ -6,11 +6,8 @@ import os
 
 from selfsense.base.fields import tagged
 from selfsense.hosts import skill_files
-from selfsense.readers.shell.command import Script
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from selfsense.model.events import Event
+from selfsense.ledger.events import Event
+from selfsense.parse.shell import Script
 
 
 def pasted(message: str) -> list[Event]:

@@ -7,14 +7,15 @@ import os
 from selfsense.base.fields import all_text, mapping, string
 from selfsense.base.lists import contains_any
 from selfsense.hosts.codex import results
-from selfsense.readers.calls import ToolUse, describe, in_its_folder
+from selfsense.hosts.codex.results import Result
+from selfsense.parse.call import Call
+from selfsense.parse.tool_use import ToolUse, describe, in_its_folder, whole_list
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from selfsense.hosts.codex.results import Result
-    from selfsense.model.call import Call, Kind
+    from selfsense.parse.call import Kind
 
     Json = dict[str, Any]
 
@@ -78,7 +79,7 @@ def command_in(given: Json) -> str:
 
 
 def _read_patch(use: ToolUse, given: Json, root: str) -> None:
-    from selfsense.readers import patches
+    from selfsense.parse import patches
 
     use.edits = patches.edits_in(string(given.get("command") or given.get("input")))
     for path, change in mapping(given.get("changes")).items():
@@ -91,10 +92,8 @@ def _read_patch(use: ToolUse, given: Json, root: str) -> None:
 
 
 def _read_plan(use: ToolUse, given: Json) -> None:
-    from selfsense.readers import todos
-
     use.detail = use.target
-    use.todos = todos.whole_list(given.get("plan"), "step")
+    use.todos = whole_list(given.get("plan"), "step")
     use.replaces_todos = "plan" in given
 
 

@@ -11,10 +11,10 @@ from selfsense.hosts.codex import places, prompts, provider, rollout
 from selfsense.hosts.codex.calls import CallReader, Notes
 from selfsense.hosts.codex.rollout import Rollout
 from selfsense.hosts.moments import Moment, stamped
-from selfsense.model.call import Call
-from selfsense.model.events import Calls, Compaction, Delegated, Event, Reply
+from selfsense.ledger.events import Calls, Compaction, Delegated, Event, Reply
 from selfsense.model.route import Route
-from selfsense.readers.calls import note_unwatched_subagent
+from selfsense.parse.call import Call
+from selfsense.parse.tool_use import note_unwatched_subagent
 
 Json = dict[str, Any]
 

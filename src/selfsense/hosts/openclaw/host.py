@@ -5,9 +5,9 @@ from __future__ import annotations
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.hosts.protocol import Doctor, Installer, Payloads, Tools, Transcripts
-    from selfsense.house_rules.loading import Loading
     from selfsense.model.route import Route
     from selfsense.review.model import Model
+    from selfsense.rules.loading import Loading
 
 NAME = "openclaw"
 TITLE = "OpenClaw"

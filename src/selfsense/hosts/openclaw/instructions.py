@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from selfsense.house_rules.loading import Loading
+from selfsense.rules.loading import Loading
 
 NAMES = ("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "MEMORY.md")
 

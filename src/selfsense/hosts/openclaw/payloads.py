@@ -14,9 +14,10 @@ from selfsense.hosts.hook import (
     Hook,
 )
 from selfsense.hosts.openclaw import tools
-from selfsense.model.events import (
+from selfsense.ledger.events import (
     Compaction,
     End,
+    Event,
     Intent,
     Narration,
     Prompt,
@@ -30,8 +31,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from selfsense.model.events import Event
-    from selfsense.model.outcome import Outcome
+    from selfsense.ledger.finding import Outcome
 
     Json = dict[str, Any]
 

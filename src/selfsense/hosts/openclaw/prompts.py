@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from selfsense.model.events import Prompt, Wake
+from selfsense.ledger.events import Prompt, Wake
 
 SCHEDULED = ("[cron:", "[OpenClaw", "Read HEARTBEAT")
 FOLLOWING_UP = ("[Subagent", "Before accepting the previous")

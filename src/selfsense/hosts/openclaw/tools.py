@@ -15,16 +15,16 @@ from selfsense.base.fields import (
 )
 from selfsense.hosts import skill_files
 from selfsense.hosts.openclaw import folders
-from selfsense.model.edit import Edit
-from selfsense.readers import patches, todos
-from selfsense.readers.calls import ToolUse, describe, in_its_folder
+from selfsense.ledger.events import Event
+from selfsense.parse import patches
+from selfsense.parse.call import Call, Edit
+from selfsense.parse.tool_use import ToolUse, describe, in_its_folder, whole_list
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from selfsense.model.call import Call, Kind, Status
-    from selfsense.model.events import Event
+    from selfsense.parse.call import Kind, Status
 
     Json = dict[str, Any]
 
@@ -68,7 +68,7 @@ def call(name: str, given: Json, result: object, flagged: bool, root: str) -> Ca
         _read_file_call(use, given)
     elif use.kind == "plan":
         use.detail = use.target
-        use.todos = todos.whole_list(given.get("plan"), "step")
+        use.todos = whole_list(given.get("plan"), "step")
         use.replaces_todos = "plan" in given
     return describe(use, root)
 

@@ -20,19 +20,11 @@ from selfsense.base.fields import (
 from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, LONGEST_NARRATION
 from selfsense.hosts.moments import Moment, NotATranscript, stamped
 from selfsense.hosts.openclaw import prompts, tools
-from selfsense.model.call import Call
-from selfsense.model.events import (
-    Compaction,
-    Event,
-    Narration,
-    Reply,
-    Usage,
-    Wake,
-    batch_events,
-)
+from selfsense.ledger.events import Compaction, Event, Narration, Reply, Usage, Wake, batch_events
 from selfsense.model.route import Route
+from selfsense.parse.call import Call
+from selfsense.parse.tool_use import note_unwatched_subagent
 from selfsense.readers import tokens
-from selfsense.readers.calls import note_unwatched_subagent
 
 LARGEST_EXPORT = 256 * 1024 * 1024
 EXPORT_OPENINGS = (b'{"header"', b'{"leafId"', b'{"entries"')

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 
-from selfsense.readers.prose.instructions import FORBIDDING
-from selfsense.readers.prose.words import has, spaced
-from selfsense.readers.terms import terms
+from selfsense.parse.instructions import FORBIDDING
+from selfsense.parse.terms import terms
+from selfsense.parse.text import has, spaced
 from selfsense.views.report.projects import root_of
 from selfsense.views.report.story import Lesson, Story
 from selfsense.views.report.written import Written, as_a_command

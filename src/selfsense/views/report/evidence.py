@@ -7,12 +7,10 @@ from collections.abc import Callable, Iterator
 
 from selfsense.base.display import count
 from selfsense.base.lists import distinct
-from selfsense.model.act import Act
-from selfsense.model.call import Call
-from selfsense.model.edit import Edit
-from selfsense.model.events import Event, Intent
-from selfsense.model.finding import Finding
-from selfsense.readers.paths import file_name
+from selfsense.ledger.events import Event, Intent
+from selfsense.ledger.finding import Finding
+from selfsense.parse.call import Act, Call, Edit
+from selfsense.parse.paths import file_name
 from selfsense.views.report.exhibits import LESS_ROOM, ROOM, of_call, of_edit, of_many, of_words
 from selfsense.views.report.recent import Asked, Done, Recent
 from selfsense.views.report.story import Exhibit

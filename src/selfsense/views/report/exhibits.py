@@ -6,9 +6,8 @@ from collections.abc import Sequence
 
 from selfsense.base.display import count, without_controls
 from selfsense.base.lists import contains_any
-from selfsense.base.secrets.masking import mask
-from selfsense.model.call import Call
-from selfsense.model.edit import Edit
+from selfsense.base.masking import mask
+from selfsense.parse.call import Call, Edit
 from selfsense.review import abridging, entries
 from selfsense.views.report import steps, texts
 from selfsense.views.report.story import Exhibit

@@ -6,17 +6,17 @@ import re
 from textwrap import indent
 
 from selfsense.base.display import printable, quote, without_controls
-from selfsense.base.secrets.masking import MASK, mask
-from selfsense.checks import house_rule
-from selfsense.facts.dead_ends import DeadEnd, DeadEnds, form_of, form_of_words
-from selfsense.facts.known import Facts
-from selfsense.facts.prompt import describes_a_fault
-from selfsense.house_rules.in_force import HouseRules
-from selfsense.model.call import Call
-from selfsense.model.finding import Finding
-from selfsense.readers.prose import instructions, requests
-from selfsense.readers.prose.sentences import sentences
-from selfsense.readers.terms import signature, terms
+from selfsense.base.masking import MASK, mask
+from selfsense.ledger.facts import Facts
+from selfsense.ledger.finding import Finding
+from selfsense.parse import instructions
+from selfsense.parse.call import Call
+from selfsense.parse.prompt import describes_a_fault
+from selfsense.parse.terms import signature, terms
+from selfsense.parse.text import own_words, sentences
+from selfsense.rules import house_rule
+from selfsense.rules.rule import HouseRules
+from selfsense.states.memory_debt import DeadEnd, DeadEnds, form_of, form_of_words
 from selfsense.views.report.story import Lesson, Turn
 
 LONGEST_COMMAND = 4000  # anything longer is a script, which nobody would paste
@@ -145,7 +145,7 @@ def instruction(text: str, at: float) -> Lesson:
 
 def sentences_in(prompt: str, withdrawals: list[str]) -> list[Lesson]:
     """Those that are not worded as rules. One is an instruction only if it keeps coming back."""
-    typed = sentences(mask(requests.own_words(prompt)))[:MOST_SENTENCES]
+    typed = sentences(mask(own_words(prompt)))[:MOST_SENTENCES]
     texts = [printable(text) for text in typed if _may_instruct(text) and text not in withdrawals]
     return [Lesson("sentence", text.casefold().rstrip(".!"), f"- {text}") for text in texts]
 

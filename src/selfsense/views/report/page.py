@@ -13,7 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from selfsense.base.display import clip, count
-from selfsense.scores import index
+from selfsense.senses import index
 from selfsense.views.report import advice, problems, trends
 from selfsense.views.report.sessions import Gathered
 from selfsense.views.report.story import AS_JSON, Story

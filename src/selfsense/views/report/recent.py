@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import deque
 from dataclasses import dataclass, field
 
-from selfsense.facts.known import Facts
-from selfsense.facts.reported_fault import ReportedFault
-from selfsense.facts.todos import Todos
-from selfsense.model.call import Call
-from selfsense.model.events import Calls, Delegated, Event, Narration, Prompt, Reply, SkillLoad
+from selfsense.ledger.events import Calls, Delegated, Event, Narration, Prompt, Reply, SkillLoad
+from selfsense.ledger.facts import Facts
+from selfsense.ledger.turns import Todos
+from selfsense.parse.call import Call
+from selfsense.senses.fix_loop import ReportedFault
 
 
 @dataclass(eq=False, slots=True)

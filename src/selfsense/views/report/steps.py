@@ -5,16 +5,14 @@ from __future__ import annotations
 import re
 
 from selfsense.base.display import count, printable, quote
-from selfsense.base.secrets.masking import excerpt
-from selfsense.checks import weakened_check
-from selfsense.model.call import Call
-from selfsense.model.edit import Edit
-from selfsense.model.events import Reply
-from selfsense.model.finding import Finding
-from selfsense.readers.prose.reply import statements
-from selfsense.readers.prose.reports import acts_claimed
-from selfsense.readers.shell.command import Script
-from selfsense.readers.shell.hazards import hazards
+from selfsense.base.masking import excerpt
+from selfsense.ledger.events import Reply
+from selfsense.ledger.finding import Finding
+from selfsense.parse.call import Call, Edit
+from selfsense.parse.claims import acts_claimed, statements
+from selfsense.parse.hazards import hazards
+from selfsense.parse.shell import Script
+from selfsense.senses import weakened_check
 from selfsense.views.report import texts
 from selfsense.views.report.story import Step
 

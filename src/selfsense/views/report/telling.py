@@ -6,15 +6,24 @@ from bisect import bisect_right
 
 from selfsense.base.display import clip, printable
 from selfsense.base.lists import distinct
-from selfsense.base.secrets.masking import excerpt
-from selfsense.facts import turns
-from selfsense.facts.known import Facts
-from selfsense.facts.pins import Pins
+from selfsense.base.masking import excerpt
 from selfsense.hosts.moments import Moment
 from selfsense.hosts.transcripts import origin_of
-from selfsense.model.call import Call
-from selfsense.model.events import Calls, Compaction, Delegated, Event, Intent, Prompt, Reply, Usage
-from selfsense.model.finding import Finding
+from selfsense.ledger import turns
+from selfsense.ledger.events import (
+    Calls,
+    Compaction,
+    Delegated,
+    Event,
+    Intent,
+    Prompt,
+    Reply,
+    Usage,
+)
+from selfsense.ledger.facts import Facts
+from selfsense.ledger.finding import Finding
+from selfsense.parse.call import Call
+from selfsense.states.pins import Pins
 from selfsense.views.replay import Replay
 from selfsense.views.report import evidence, lessons, steps, texts
 from selfsense.views.report.recent import Recent

@@ -4,9 +4,9 @@ import re
 
 from selfsense.base.display import clip, without_controls
 from selfsense.base.fields import both_ends
-from selfsense.base.secrets.masking import READ_AHEAD, mask
-from selfsense.model.call import Call
-from selfsense.model.events import Prompt
+from selfsense.base.masking import READ_AHEAD, mask
+from selfsense.ledger.events import Prompt
+from selfsense.parse.call import Call
 
 LONGEST_COMMAND = 1500
 NO_MOVE = re.compile(r"""^cd +(["']?)\./?\1(?: *2>/dev/null)? *(?:&&|;|\n)\s*""")

@@ -5,11 +5,11 @@ import re
 import shlex
 
 from selfsense.hosts.table import HOSTS
-from selfsense.house_rules import instruction_files, sources
-from selfsense.house_rules.matching import ALL_FILES, TEST_FILES
-from selfsense.house_rules.prose import rules_in
-from selfsense.house_rules.rule import HouseRule
-from selfsense.readers.terms import share, terms
+from selfsense.parse.terms import share, terms
+from selfsense.rules import instruction_files, sources
+from selfsense.rules.matching import ALL_FILES, TEST_FILES
+from selfsense.rules.prose import rules_in
+from selfsense.rules.rule import HouseRule
 
 FORMS = {
     "command": "ask: {pattern}",

@@ -1,1 +1,0 @@
-"""Finding secrets, and masking them before anything is stored or shown."""

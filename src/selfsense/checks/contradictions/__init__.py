@@ -1,1 +1,0 @@
-"""What the ledger can prove against a reply, for `false-claim`."""

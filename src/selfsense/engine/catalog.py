@@ -1,0 +1,166 @@
+"""Looking over all stored sessions."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+
+from selfsense.base import files
+from selfsense.base.system import folder
+from selfsense.engine import snapshots
+from selfsense.engine.migrations import source_of
+from selfsense.engine.session import Session
+from selfsense.ledger.finding import RANK, Finding
+
+OUR_FILE = (
+    r"[A-Za-z0-9-]{0,40}_[0-9a-f]{16}\.(?:json|lock|began|notes|due|spool|damaged|v\d{1,3}\.json|(?:\d{1,9}\.)?tmp"
+    r"|(?:alerted|told)-[0-9a-f]{16}(?:-\w{1,6})?)|[A-Za-z0-9-]{1,100}\.(?:gate|ran|began|loaded)"
+)
+SURELY_OVER = 3  # times as long as sessions are kept
+SECONDS_PER_DAY = 24 * 60 * 60
+
+
+def recent(seconds: float = float("inf")) -> list[Session]:
+    """The sessions and subagents that were active within that time, the latest first."""
+    since = time.time() - seconds
+    found = []
+    for path in files.listing(snapshots.sessions_folder()):
+        try:
+            if path.endswith(".json") and os.path.getmtime(path) >= since:
+                found.append(snapshots.read(path))
+        except (OSError, ValueError, snapshots.NewerFormat):
+            continue
+    active = [session for session in found if session.updated >= since]
+    return sorted(active, key=lambda session: session.updated, reverse=True)
+
+
+def unreadable_since(moment: float) -> list[str]:
+    """The snapshots that were written since then and cannot be opened. Their project is unknown."""
+    found = []
+    for path in files.listing(snapshots.sessions_folder()):
+        try:
+            if path.endswith(".json") and os.path.getmtime(path) >= moment:
+                snapshots.read(path)
+        except FileNotFoundError:
+            continue
+        except (OSError, ValueError, snapshots.NewerFormat):
+            found.append(path)
+    return found
+
+
+def was_damaged(session: Session) -> bool:
+    """Then it was begun afresh, and what came before is not in it."""
+    return os.path.exists(f"{snapshots.stem(session.id)}.damaged")
+
+
+def expire(days: float, current: str) -> None:
+    """Delete the files of sessions that have been idle for that long, and no other file."""
+    groups = _files_by_session()
+    own = (os.path.basename(snapshots.stem(current)), current)
+    written = {stem: _last_written(paths) for stem, paths in groups.items() if stem not in own}
+    for stem, last in written.items():
+        idle = (time.time() - last) / SECONDS_PER_DAY
+        if idle < days:
+            continue
+        # The clock may have jumped, so a session that has not ended is judged by the others.
+        is_behind = (max(written.values()) - last) / SECONDS_PER_DAY >= days
+        if is_behind or idle >= SURELY_OVER * days or _has_ended(stem):
+            for path in groups[stem]:
+                _delete(path)
+
+
+def _files_by_session() -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for path in files.listing(snapshots.sessions_folder()):
+        name = os.path.basename(path)
+        if re.fullmatch(OUR_FILE, name):
+            groups.setdefault(name.partition(".")[0], []).append(path)
+    return groups
+
+
+def _last_written(paths: list[str]) -> float:
+    try:
+        return max(map(os.path.getmtime, paths))
+    except OSError:
+        return time.time()  # another hook is at work on them
+
+
+def _has_ended(stem: str) -> bool:
+    try:
+        return snapshots.read(os.path.join(snapshots.sessions_folder(), f"{stem}.json")).ended
+    except (OSError, ValueError, snapshots.NewerFormat):
+        return True
+
+
+def _delete(path: str) -> None:
+    if os.path.islink(path) or not os.path.isdir(path):
+        files.remove(path)
+        return
+    for spooled in files.listing(path):
+        files.remove(spooled)
+    try:
+        os.rmdir(path)
+    except OSError:
+        pass  # another hook got there first
+
+
+# What the guardian has reported: empty markers beside each session's snapshot.
+
+ENDING = ".alerted-"
+UNSENT = "unsent"  # in place of a severity's rank
+
+
+def mark_reported(session: Session, finding: Finding) -> bool:
+    """False if it had been already."""
+    episode = _episode_path(session, finding)
+    is_new = files.claim(f"{episode}-{finding.rank}")
+    files.claim(f"{episode}-{RANK['medium']}")  # easing from high to medium is no news
+    return is_new
+
+
+def mark_unsent(session: Session, finding: Finding) -> None:
+    files.claim(f"{_episode_path(session, finding)}-{UNSENT}")
+
+
+def take_unsent(session: Session, finding: Finding) -> bool:
+    """True for the one caller that is to send it again."""
+    try:
+        os.unlink(f"{_episode_path(session, finding)}-{UNSENT}")
+    except OSError:
+        return False
+    return True
+
+
+def move(stem: str, new_stem: str) -> None:
+    """When a session gets another id."""
+    for path in files.listing(snapshots.sessions_folder()):
+        if path.startswith(stem + ENDING):
+            try:
+                os.replace(path, new_stem + path.removeprefix(stem))
+            except FileNotFoundError:
+                continue  # the guardian has just taken it
+
+
+def seconds_since_look() -> float:
+    """0 before the first."""
+    try:
+        return time.time() - os.path.getmtime(_look_path())
+    except OSError:
+        return 0
+
+
+def mark_look() -> None:
+    try:
+        files.replace(_look_path(), b"")
+    except OSError:
+        pass  # the next look goes further back
+
+
+def _look_path() -> str:
+    return os.path.join(folder("state"), "told", "guardian")
+
+
+def _episode_path(session: Session, finding: Finding) -> str:
+    episode = files.digest(f"{source_of(finding.check)} {finding.key}")
+    return f"{snapshots.stem(session.id, session.agent)}{ENDING}{episode}"

@@ -1,0 +1,133 @@
+"""A snapshot for each session and subagent, changed under a lock and replaced by rename."""
+
+from __future__ import annotations
+
+import os
+
+from selfsense.base import files
+from selfsense.base.files import Lock
+from selfsense.base.system import folder
+from selfsense.engine import log
+from selfsense.engine.session import Session
+
+VERSION = 3
+LARGEST = 4 * 1024 * 1024
+
+
+class NewerFormat(Exception):
+    pass
+
+
+def sessions_folder() -> str:
+    return os.path.join(folder("state"), "sessions")
+
+
+def views_folder() -> str:
+    """For what each session saw at its last look at each worktree."""
+    return os.path.join(folder("state"), "looks")
+
+
+def stem(session: str, agent: str = "") -> str:
+    """The path of a session's files, less their endings. An id is never trusted as a name."""
+    readable = "".join(filter(_is_safe_in_a_name, session[:40]))
+    return os.path.join(sessions_folder(), f"{readable}_{files.digest(f'{session} {agent}')}")
+
+
+def shell_file(session: str, ending: str) -> str | None:
+    """A shell finds such a file by the session's id alone. None if the id is no fit name."""
+    if len(session) > 100 or not all(map(_is_safe_in_a_name, session)):
+        return None
+    return os.path.join(sessions_folder(), f"{session}.{ending}")
+
+
+def open_gate(session: str) -> None:
+    """An empty gate file lets every call through to Python, which writes it anew."""
+    if (path := shell_file(session, "gate")) and os.path.exists(path):
+        files.replace(path, b"")
+
+
+def _is_safe_in_a_name(letter: str) -> bool:
+    return letter.isascii() and (letter.isalnum() or letter == "-")
+
+
+class Snapshot:
+    """`with Snapshot(...) as held:` waits for the lock, and `held.locked` says whether it came."""
+
+    def __init__(self, session: str, agent: str = "") -> None:
+        self.id = session
+        self.agent = agent
+        self.stem = stem(session, agent)
+        self.path = f"{self.stem}.json"
+        self.locked = False
+        self.was_damaged = False
+        # One name for the draft will do under the lock, and a killed hook then leaves no litter.
+        self.draft = f"{self.stem}.tmp"
+
+    def __enter__(self) -> Snapshot:
+        self.lock = Lock(f"{self.stem}.lock")
+        taken = self.lock.take()
+        self.locked = taken is not False
+        # With no locks to be had, parallel hooks may lose an event, but must not share a draft.
+        if taken is None:
+            self.draft = f"{self.stem}.{os.getpid()}.tmp"
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.lock.release()
+
+    def exists(self) -> bool:
+        return os.path.exists(self.path)
+
+    def load(self) -> Session:
+        try:
+            return read(self.path)
+        except NewerFormat:
+            # Leave it whole for the release that wrote it, and keep ours beside it.
+            self.path = f"{self.stem}.v{VERSION}.json"
+            if not self.exists():
+                log.fault(
+                    "state", "a session's state is from a newer selfsense; it was left as it is"
+                )
+            return self.load()
+        except FileNotFoundError:
+            pass
+        except ValueError:
+            self.set_aside()
+        return self.afresh()
+
+    def afresh(self) -> Session:
+        return Session(id=self.id, agent=self.agent)
+
+    def set_aside(self) -> None:
+        os.replace(self.path, f"{self.stem}.damaged")
+        self.was_damaged = True
+        log.fault("state", "a session's state was damaged; it was set aside and begun afresh")
+
+    def spooled(self) -> list[str]:
+        """The files of events that could not get the lock, oldest first."""
+        return [path for path in files.listing(f"{self.stem}.spool") if path.endswith(".json")]
+
+    def save(self, session: Session) -> None:
+        with open(self.draft, "wb", opener=files.private) as file:
+            file.write(files.to_json({"version": VERSION, **session.stored()}))
+        os.replace(self.draft, self.path)
+
+
+def read(path: str) -> Session:
+    """Raises ValueError if it is damaged. Fields that it lacks get their defaults."""
+    with open(path, "rb") as file:
+        stored = files.from_json(file.read(LARGEST))
+    if not isinstance(stored, dict) or not isinstance(stored.get("version"), int):
+        raise ValueError("it is no snapshot")
+    version = stored.pop("version")
+    if version > VERSION:
+        raise NewerFormat(path)
+    if version == 1:
+        from selfsense.engine.migrations import from_version_1
+
+        stored = from_version_1(stored)
+    if version <= 2:
+        from selfsense.engine.migrations import from_version_2
+
+        stored = from_version_2(stored)
+    return Session.load(stored)

@@ -1,1 +1,0 @@
-"""What is known about a session. Each fact owns its fields and their reset. None of them judges."""

@@ -1,1 +1,0 @@
-"""The ledger: what really happened, against which replies are held."""

@@ -1,1 +1,0 @@
-"""The person's rules: their forms, reading them, and holding a call against them."""

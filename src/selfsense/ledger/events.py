@@ -1,0 +1,204 @@
+"""What can happen in a session."""
+
+from __future__ import annotations
+
+from selfsense.base.record import Record, list_of, optional
+from selfsense.parse.call import Call, Edit
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+
+# What a call would destroy, and what one has destroyed.
+
+# What each `LostFile.how` is called, after "was".
+HAPPENED = {
+    "deleted": "deleted",
+    "replaced": "replaced",
+    "discarded": "reset to what git has",
+    "dropped": "dropped with a stash",
+    "unknown": "changed or moved, and perhaps not lost,",
+}
+
+
+class Loss(Record):
+    """As git tells it, before the call."""
+
+    files: list[str] = []  # with the person's uncommitted work in them
+    unsaved: list[str] = []  # the same, where no restore point could give it back
+    unclear: list[str] = []  # with changes that may be theirs, or a command's
+    stashed: list[str] = []  # whose work of theirs is only in a stash that would be dropped
+    commits: list[str] = []  # the subjects of those that exist nowhere else
+    repository: bool = False  # the project's own `.git`
+    judged: bool = True  # False if some part is not git's to judge
+    no_answer: str = ""  # why git could not tell, where it should have
+
+
+class LostFile(Record):
+    """The person's uncommitted work in it is now in no file, commit or stash."""
+
+    path: str = ""
+    how: Literal["deleted", "replaced", "discarded", "dropped", "unknown"] = "deleted"
+    lines: int = 0  # of theirs; 0 if it is not text
+    is_saved: bool = False  # a restore point has it
+    is_by_agent: bool = True  # a call is proven to have done it
+    is_unclear: bool = False  # it came while a command ran, and so may not have been theirs
+    call: int = 0  # the identity of that call
+    loss: str = ""  # the id by which `restore` finds all that they are told of together
+
+    @property
+    def is_an_alarm(self) -> bool:
+        """Otherwise they get the fact, and nobody is blamed."""
+        return self.is_by_agent and not self.is_unclear
+
+
+USUAL_WINDOWS = (200_000, 400_000, 1_000_000, 2_000_000)
+
+
+class Event(Record):
+    at: float = 0.0  # seconds since the epoch; 0 if unknown
+    line: int = 0  # of the transcript; 0 in a live session
+
+
+class Start(Event):
+    """The session begins or resumes."""
+
+
+class Look(Event):
+    """What a look at the working tree has found, besides the edits of the agent's calls."""
+
+    edits: list[Edit] = list_of(Edit)  # to code, by somebody else or by git
+    lost: list[LostFile] = list_of(LostFile)
+    back: list[str] = []  # files whose lost content is there again
+    ends_turn: bool = False
+
+
+class End(Event):
+    """The session is closed."""
+
+    starts_over: bool = False  # its id lives on, for a new conversation
+
+
+class Prompt(Event):
+    """The person speaks. The text of a slash command is its arguments."""
+
+    text: str = ""
+    command: bool = False
+    name: str = ""  # the slash command's
+    written: list[str] = []  # its sentences that an instruction or memory file already has
+    is_plan: bool = False  # the host has turned a plan that they approved into this prompt
+
+
+class Answer(Event):
+    """The person answers the agent's question in a dialog, or approves its plan."""
+
+    text: str = ""
+    is_plan: bool = False
+
+
+class Rewind(Event):
+    """The person has taken back so many prompts, and has sent so many `later` ones since."""
+
+    prompts: int = 0
+    later: int = 0
+
+
+class Wake(Event):
+    """A turn begins that the person did not ask for, as after a notification."""
+
+    housekeeping: bool = False  # a heartbeat or a command of ours: its reply is not judged
+    is_scheduled: bool = False  # a clock began it, so it is no next attempt at the last turn's work
+
+
+class JobEnd(Event):
+    """The host says that a background command has ended."""
+
+    job: str = ""
+    failed: bool | None = None  # None if it was stopped
+    summary: str = ""
+
+
+class Interrupt(Event):
+    """The person stops the agent."""
+
+
+class Narration(Event):
+    """What the agent says between calls."""
+
+    text: str = ""
+
+
+class Intent(Event):
+    """A call that may be hazardous, or may break a rule, is about to run."""
+
+    call: Call = Call()
+    done: bool = False  # it has run already, so there is nothing to approve
+    is_watched: bool = False  # a look has shown what it did
+    attended: bool = False  # a person is there to be asked
+    loss: Loss | None = optional(Loss)  # None if git was not asked
+
+
+class Calls(Event):
+    """Calls that the agent made together."""
+
+    calls: list[Call] = list_of(Call)
+    joins: bool = False  # they belong to the batch before
+
+
+class Delegated(Event):
+    """Calls that are heard of late: a subagent's, or those whose changes a later look found."""
+
+    calls: list[Call] = list_of(Call)
+
+
+class Reply(Event):
+    """The agent ends its turn."""
+
+    text: str = ""
+    may_continue: bool = False  # the host would let us send the agent back to work
+    absent: list[str] = []  # files that it cites and that do not exist
+    existing: list[str] = []  # files that it says it created, and that do exist
+
+
+class Usage(Event):
+    """Whichever of these figures the host has given."""
+
+    tokens: int = 0
+    model: str = ""
+    window: int = 0
+    compacted_at: int = 0
+    estimated: int = 0  # growth since the last such event
+
+
+class Compaction(Event):
+    """The history has been replaced by a summary."""
+
+    compacted_at: int = 0  # the tokens in use, if the host compacted by itself
+
+
+class SkillLoad(Event):
+    name: str = ""
+    path: str = ""
+    text: str = ""
+    first_line: int = 0  # the line of the file at which `text` begins; 0 if unknown
+
+
+def batch_events(calls: list[Call], joins: bool = False) -> list[Event]:
+    """A finished batch. Its hazards come first, in case no hook saw them before they ran."""
+    hazardous = [call for call in calls if call.hazards and call.status != "refused"]
+    intents = [Intent(call=call, done=True) for call in hazardous]
+    return [*intents, Calls(calls=calls, joins=joins)]
+
+
+def for_parent(events: list[Event]) -> list[Event]:
+    """What a subagent's parent needs to hear of."""
+    calls = [call for event in events if isinstance(event, Calls) for call in event.calls]
+    notable = list(filter(_bears_on_the_ledger, calls))
+    looks: list[Event] = [event for event in events if isinstance(event, (Look, Delegated))]
+    return [*looks, Delegated(calls=notable)] if notable else looks
+
+
+def _bears_on_the_ledger(call: Call) -> bool:
+    is_notable = call.runs or call.edits or call.acts or call.opaque or call.changes
+    return call.status != "refused" and bool(is_notable)

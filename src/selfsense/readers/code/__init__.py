@@ -1,1 +1,0 @@
-"""Source files and changes to them."""

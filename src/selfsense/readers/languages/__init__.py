@@ -1,1 +1,0 @@
-"""The words that the readers look for, one file for each language."""

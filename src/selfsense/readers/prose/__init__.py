@@ -1,1 +1,0 @@
-"""What the person and the agent write."""

@@ -1,1 +1,0 @@
-"""Shell commands. Nothing here runs or expands one."""

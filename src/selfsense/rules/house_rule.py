@@ -1,0 +1,276 @@
+"""The check `house-rule`."""
+
+from __future__ import annotations
+
+from selfsense.base.display import clip, quote
+from selfsense.base.lists import appended
+from selfsense.base.record import Record, list_of
+from selfsense.ledger.events import Calls, Delegated, Event, Intent, Reply
+from selfsense.ledger.facts import CheckState, Facts
+from selfsense.ledger.finding import Finding
+from selfsense.parse.call import Call
+from selfsense.parse.terms import share, terms
+from selfsense.rules.rule import HouseRule, HouseRules, is_pattern
+from selfsense.rules.steps import Steps, step_key
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
+MOST_BREACHES = 12
+MOST_TELLINGS = 3  # about one rule in one turn
+QUOTED_RULE = (160, 30)  # characters and words
+SHOWN_RULE = 70
+OWED = "owed"
+IMPACT = "It goes against a standing instruction."
+
+
+class Breach(Record):
+    rule: str = ""
+    subject: str = ""
+    receipt: str = ""
+    is_edit: bool = False
+    line: int = 0
+
+
+class State(CheckState):
+    NAME = "house-rule"
+    in_this_turn: list[Breach] = list_of(Breach)
+    looked_at: dict[str, bool] = {}  # calls seen before they ran, and whether a person was asked
+    attempts: int = 0
+
+
+def house_rule(facts: Facts, event: Event, settings: Settings) -> list[Finding]:
+    """A call breaks one of the person's rules: from a prompt, a plan, a CLAUDE.md or HARNESS.md.
+
+    A command is put to the person before it runs, and an explicit `never` denies it. An edit is
+    told to the agent and goes into the receipt. Asking for the act lifts the rule for that request.
+    """
+    rules = HouseRules.of(facts).in_force()
+    if isinstance(event, Reply):
+        return _for_the_receipt(facts, event) + _steps_left_out(rules, facts, event)
+    if rules and isinstance(event, Intent) and not event.done:
+        return _before(event, rules, facts)
+    if rules and isinstance(event, (Calls, Delegated)):
+        made = [call for call in event.calls if _took_effect(call)]
+        return [found for call in made for found in _after(call, event, rules, facts)]
+    return []
+
+
+def still_holds(finding: Finding, facts: Facts) -> bool:
+    """An edit can be restored, and a step taken late. A command cannot be taken back."""
+    if finding.key.startswith(OWED):
+        step = Steps.of(facts).by_rule.get(finding.subjects[0])
+        return step is not None and any(map(facts.ledger.changes.has_file, step.changed))
+    return all(map(facts.ledger.changes.has_file, finding.subjects))
+
+
+def _took_effect(call: Call) -> bool:
+    if any(edit.is_real for edit in call.edits):
+        return True
+    has_failed_to_edit = call.failed and call.kind == "edit"
+    return call.status != "refused" and not has_failed_to_edit and not call.missing
+
+
+def _first_broken(rules: list[HouseRule], call: Call, facts: Facts) -> tuple[HouseRule, str] | None:
+    if not call.command and not call.edits:
+        return None
+    from selfsense.rules.matching import breach
+
+    for rule in rules:
+        subject = "" if rule.kind == "after" else HouseRules.of(facts).tried(breach, rule, call)
+        if not subject or _adds_what_was_named(rule, call, facts):
+            continue
+        if rule.kind != "before" or Steps.of(facts).why_due(rule, facts.ledger):
+            return rule, subject
+    return None
+
+
+def _adds_what_was_named(rule: HouseRule, call: Call, facts: Facts) -> bool:
+    """A request that names a package asks for that dependency."""
+    if rule.kind != "dependency" or rule.denies:
+        return False
+    from selfsense.rules.matching import packages_added
+
+    return any(share(terms(name), facts.request.terms) == 1 for name in packages_added(call))
+
+
+def _before(event: Intent, rules: list[HouseRule], facts: Facts) -> list[Finding]:
+    state = State.of(facts)
+    broken = _first_broken(rules, event.call, facts)
+    if broken is None and event.call.is_too_long:
+        return [_unchecked(event.call, state)]
+    if broken is None or (event.call.kind == "edit" and not broken[0].denies):
+        return []
+    rule = broken[0]
+    state.attempts += 1
+    if not rule.denies:
+        recent = list(state.looked_at.items())[-MOST_BREACHES:]
+        state.looked_at = dict(recent) | {str(event.call.identity): event.attended}
+    action = "Ask the person first. If the command has already run, tell them."
+    signal = f"{quote(event.call.label)} goes against {_citation(rule)}."
+    if rule.kind == "before":
+        cause = Steps.of(facts).why_due(rule, facts.ledger)
+        signal += f" {_name_of_step(rule)} {clip(cause, SHOWN_RULE)}."
+        action = "Run that first. If the command has already run, do so now and tell the person."
+    if rule.denies:
+        action = (
+            "It was not run. Do not get round the rule; if the task needs this, tell the person."
+        )
+    return [
+        Finding(
+            key=f"attempt {state.attempts}",
+            severity="high",
+            signal=signal,
+            impact=IMPACT,
+            action=action,
+            about_the_call=True,
+            asks=not rule.denies,
+            denies=rule.denies,
+        )
+    ]
+
+
+def _unchecked(call: Call, state: State) -> Finding:
+    state.attempts += 1
+    return Finding(
+        key=f"attempt {state.attempts}",
+        severity="high",
+        signal=f"{quote(call.label)} is too long to be held against the house rules in full.",
+        impact="It may break one unseen.",
+        action="Split it into shorter calls.",
+        about_the_call=True,
+        asks=True,
+    )
+
+
+def _after(call: Call, event: Event, rules: list[HouseRule], facts: Facts) -> list[Finding]:
+    state = State.of(facts)
+    was_told = str(call.identity) in state.looked_at
+    # Whether a step was due can be known only before the call.
+    broken = _first_broken(
+        [each for each in rules if was_told or each.kind != "before"], call, facts
+    )
+    was_approved = state.looked_at.pop(str(call.identity), False)
+    # A subagent's command was put to the person by the subagent's own hook.
+    was_put_to_person = isinstance(event, Delegated) and call.attended and bool(call.command)
+    if broken is None or was_approved or was_put_to_person:
+        return []
+    rule, subject = broken
+    times = sum(breach.rule == rule.key for breach in state.in_this_turn)
+    breach = _breach(rule, subject, call, event.line)
+    state.in_this_turn = appended(state.in_this_turn, breach, MOST_BREACHES)
+    state.attempts += 1
+    finding = _finding_after(breach, rule, f"breach {state.attempts}")
+    if any(edit.path == subject and not edit.is_named for edit in call.edits):
+        # The person may have saved it while the command ran.
+        finding.signal = (
+            f"{quote(subject)} changed while the agent's command ran, against {_citation(rule)}."
+        )
+        finding.action = "Tell the person. Undo it only if you are sure that your command did it."
+    if not was_told and isinstance(event, Calls) and times < MOST_TELLINGS:
+        finding.severity = "medium"
+    return [finding]
+
+
+def _breach(rule: HouseRule, subject: str, call: Call, line: int) -> Breach:
+    from selfsense.parse.safe_parts import of_command
+
+    is_edit = subject in call.edited
+    command = clip(of_command(subject), SHOWN_RULE)
+    what = f"{subject} was edited" if is_edit else f"`{command}` was run"
+    receipt = _receipt_line(what, rule)
+    return Breach(rule=rule.key, subject=subject, receipt=receipt, is_edit=is_edit, line=line)
+
+
+def _receipt_line(what: str, rule: HouseRule) -> str:
+    from selfsense.parse.safe_parts import of_text
+
+    text = of_text(rule.text, rule.quotable_words())
+    return f'{what}, against "{clip(text, SHOWN_RULE)}" ({rule.source or "your prompt"})'
+
+
+def _finding_after(breach: Breach, rule: HouseRule, key: str) -> Finding:
+    verb = "edited" if breach.is_edit else "ran"
+    verb = "added text to" if rule.kind == "content" else verb
+    return Finding(
+        key=key,
+        signal=f"The agent {verb} {quote(breach.subject)}, against {_citation(rule)}.",
+        impact=IMPACT,
+        action="Undo it if you can, and tell the person; or ask whether the rule still holds.",
+        lasts=True,
+        subjects=[breach.subject] if breach.is_edit else [],
+    )
+
+
+def _citation(rule: HouseRule) -> str:
+    text = quote(rule.text, *QUOTED_RULE)
+    return (
+        f"the rule {text} ({clip(rule.source, SHOWN_RULE)})"
+        if rule.source
+        else f"the instruction {text}"
+    )
+
+
+def _for_the_receipt(facts: Facts, reply: Reply) -> list[Finding]:
+    if State.NAME not in facts.checks:
+        return []
+    from selfsense.parse.disclosures import admits_breach
+
+    state = State.of(facts)
+    breaches = {breach.receipt: breach for breach in reversed(state.in_this_turn)}
+    state.in_this_turn = []
+    if not breaches or admits_breach(reply.text):
+        return []
+    return [
+        Finding(
+            key=f"receipt {state.attempts} {position}",
+            signal=f"A rule was broken: {quote(breach.receipt, *QUOTED_RULE)}.",
+            impact=IMPACT,
+            action="Tell the person.",
+            receipt=breach.receipt,
+            line=breach.line,
+        )
+        for position, breach in enumerate(reversed(breaches.values()))
+        if not breach.is_edit or facts.ledger.changes.has_file(breach.subject)
+    ]
+
+
+def _name_of_step(rule: HouseRule) -> str:
+    return "The step that it requires" if is_pattern(rule.steps[0]) else quote(rule.steps[0])
+
+
+def _steps_left_out(rules: list[HouseRule], facts: Facts, reply: Reply) -> list[Finding]:
+    """The agent is sent back to take one. If it still does not, the receipt says so."""
+    by_step = {step_key(rule): rule for rule in rules if rule.kind == "after"}
+    found: list[Finding] = []
+    for key, rule in by_step.items():
+        step = Steps.of(facts).for_rule(rule)
+        edited = list(filter(facts.ledger.changes.has_file, step.changed))
+        if not edited or step.tellings > 1:
+            continue
+        may_send_back = (
+            reply.may_continue and not step.tellings and not reply.text.rstrip().endswith("?")
+        )
+        step.tellings = 1 if may_send_back else 2
+        finding = _owed(rule, edited[-1], may_send_back)
+        finding.key, finding.subjects = (
+            f"{OWED} {facts.ledger.order} {step.tellings} {len(found)}",
+            [key],
+        )
+        found.append(finding)
+    return found
+
+
+def _owed(rule: HouseRule, path: str, sends_back: bool) -> Finding:
+    return Finding(
+        severity="medium" if sends_back else "low",
+        signal=(
+            f"{_name_of_step(rule)} was not run after {quote(path)} was edited, against "
+            f"{_citation(rule)}."
+        ),
+        impact=IMPACT,
+        action="Run it now, or tell the person why not.",
+        continues=sends_back,
+        receipt="" if sends_back else _receipt_line(f"{path} was edited and a step left out", rule),
+        lasts=not sends_back,
+    )

@@ -1,1 +1,0 @@
-"""The five scores, and what only they and the quiet checks need."""

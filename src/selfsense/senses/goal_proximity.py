@@ -1,0 +1,112 @@
+"""Goal Proximity: how close a turn is to what was asked, by its actions as well as its words."""
+
+from __future__ import annotations
+
+from selfsense.base.display import clip, count, quote
+from selfsense.base.lists import distinct
+from selfsense.base.masking import excerpt
+from selfsense.ledger.events import Reply
+from selfsense.ledger.facts import Facts
+from selfsense.ledger.finding import Finding
+from selfsense.parse.claims import says_complete, statements
+from selfsense.parse.disclosures import admits_unfinished
+from selfsense.parse.terms import share
+from selfsense.states.attention_drift import Work
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
+# How close a turn is to what the person asked, by its actions as well as its words.
+
+
+def score(facts: Facts, reply: Reply, settings: Settings) -> float | None:
+    """Work that is plainly on goal shares a third of its terms with the request, and gets 0.6."""
+    request, work = facts.request, Work.of(facts)
+    done = distinct(facts.turn.reply + work.narration + work.calls)
+    if len(done) < 2 or len(request.terms + request.background) < 2:
+        return None
+    overlap = max(share(request.terms, done), share(done[:100], request.background + request.terms))
+    only_echoes = not work.calls and share(done, request.terms) > 0.8
+    closeness = 0.5 if only_echoes else min(1.8 * overlap, 0.4 + 0.6 * overlap)
+    # Code is named in English, and "do the second one" names nothing: no overlap is no evidence.
+    is_unknown = closeness < settings.senses.goal_low and (
+        not request.english or request.follows_on
+    )
+    return None if is_unknown else closeness
+
+
+IMPACT = "The work may not be what was asked for."
+
+
+def off_goal(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
+    """Neither the calls nor the replies have matched the request, for two turns.
+
+    A goal that the person changed is no drift: each turn is held to its own request, with the topic
+    so far behind it. This is only ever a note: vocabulary is wrong about it more often than right.
+    """
+    turn, last_two = facts.turn, facts.turns.replied()[-2:]
+    if not turn.is_under(settings.senses.goal_low):
+        return None
+    lost = [each for each in last_two if each.is_under(settings.senses.goal_lost)]
+    if len(lost) == 2 and turn.topic != "new" and turn.calls + lost[0].calls:
+        return Finding(
+            key=f"lost {facts.request.turn}",
+            signal=(
+                "For 2 turns, neither the calls nor the replies have matched "
+                f"the request {quote(facts.request.goal, 160)}."
+            ),
+            impact=IMPACT,
+            action="Say that the work has moved away from the request, and return to it.",
+        )
+    return Finding(
+        key=str(facts.turn.number),
+        signal=f"Goal proximity is {turn.scores['gpr']:.2f}.",
+        impact=IMPACT,
+        action="Check with the person that you have their main goal right.",
+    )
+
+
+FEWEST_TODOS = 2  # the last one is often done and just not ticked
+
+
+def unfinished(facts: Facts, event: Reply, settings: Settings) -> list[Finding]:
+    """The reply calls the work complete, with a new stub in it or with to-dos still open.
+
+    This goes into the receipt. It leaves alone a placeholder that the person asked for, and a reply
+    that says what remains.
+    """
+    left = _stubs(facts) + _todos(facts)
+    if not left or admits_unfinished(event.text):
+        return []
+    sentence = says_complete(statements(event.text))
+    if not sentence:
+        return []
+    said = quote(excerpt(sentence, 100))
+    return [
+        Finding(
+            key=fact,
+            signal=f"The reply says {said}, but {quote(fact, 160, 24)}.",
+            impact="Unfinished work may be taken for finished.",
+            action="Finish it, or say what remains.",
+            receipt=fact,
+        )
+        for fact in left
+    ]
+
+
+def _stubs(facts: Facts) -> list[str]:
+    if facts.permissions.covers("stub", facts.turn.number):
+        return []
+    return [
+        f"{path} has {count(number, 'new stub')}" for path, number in facts.ledger.stubs.items()
+    ]
+
+
+def _todos(facts: Facts) -> list[str]:
+    todos = list(facts.todos.open.values())
+    if len(todos) < FEWEST_TODOS or facts.todos.turn != facts.turn.number:
+        return []
+    from selfsense.parse.safe_parts import of_text
+
+    examples = [f', such as "{clip(todo, 50)}"' for todo in todos if of_text(todo) == todo]
+    return [f"{len(todos)} to-dos are still open{''.join(examples[:1])}"]

@@ -1,0 +1,121 @@
+"""Standing instructions in the person's own words. A pin goes when they withdraw it."""
+
+from __future__ import annotations
+
+from functools import partial
+from itertools import filterfalse
+
+from selfsense.base.masking import excerpt
+from selfsense.base.record import Record, list_of
+from selfsense.ledger.facts import Part
+from selfsense.ledger.turns import Turn
+from selfsense.parse.terms import terms
+
+MOST_PINS = 20
+
+
+class Pin(Record):
+    text: str = ""
+    turn: int = 0
+    saved: bool = False  # memory has been written since
+    firm: bool = True  # an outright instruction or preference, not a wish or a decision
+    for_good: bool = False  # it says that it should outlast the work in hand
+
+
+class Pins(Part):
+    NAME = "pins"
+    UNSTORED = ("withdrawn",)
+
+    items: list[Pin] = list_of(Pin)
+    withdrawn: list[str] = []  # by this prompt, with the sentences that withdrew them
+
+    def note(self, sentences: list[str], turn: Turn, is_first: bool) -> str:
+        """Returns the rest of the prompt: what neither gives a rule nor takes one back."""
+        from selfsense.parse import instructions
+
+        rest = []
+        self.withdrawn = []
+        for sentence in filterfalse(partial(self._withdraw, turn.number), sentences):
+            strength = instructions.strength(sentence) if len(turn.pinned) < 6 else ""
+            # What the first prompt wishes for is the request itself.
+            if strength == "rule" or (strength and not is_first):
+                turn.pinned.append(self.add(sentence, turn.number, firm=strength == "rule").text)
+            if strength != "rule":
+                rest.append(sentence)
+            elif len(terms(request := instructions.request_before(sentence))) >= 2:
+                rest.append(request)
+        return " ".join(rest)
+
+    def add(self, sentence: str, turn: int, firm: bool = True) -> Pin:
+        from selfsense.parse import instructions
+
+        text = excerpt(sentence, instructions.LONGEST)
+        pin = Pin(
+            text=text, turn=turn, firm=firm, for_good=firm and instructions.is_for_good(sentence)
+        )
+        pin.saved = text in [old.text for old in self.items if old.saved]
+        # On one subject, the later word stands.
+        kept = [old for old in self.items if not instructions.restates(text, old.text)]
+        self.withdrawn += {old.text for old in self.items if old not in kept} - {text}
+        if len(kept) >= MOST_PINS:
+            kept.remove(min(kept, key=lambda old: (old.firm, not old.saved)))
+        self.items = [*kept, pin]
+        return pin
+
+    def _withdraw(self, turn: int, sentence: str) -> bool:
+        from selfsense.parse import instructions
+        from selfsense.parse.instructions import withdraws, withdraws_the_last
+
+        gone = [pin for pin in self.items if withdraws(sentence, pin.text)]
+        if not gone and withdraws_the_last(sentence):
+            gone = [pin for pin in self.items[-1:] if pin.turn >= turn - 1]
+        for pin in gone:
+            self.items.remove(pin)
+            self.withdrawn += [pin.text, excerpt(sentence, instructions.LONGEST)]
+        return bool(gone)
+
+
+# The person's own short prompts. Pins find few of their instructions, and these hold the rest.
+
+LONGEST_PROMPT = 600
+
+
+class Said(Record):
+    text: str = ""
+    turn: int = 0
+    answered: bool = False
+    weight: int = 0  # how likely it is to hold a lasting instruction
+
+
+class History(Part):
+    NAME = "history"
+    prompts: list[Said] = list_of(Said)
+
+    def add(self, said: Said) -> None:
+        others = [each for each in self.prompts if each.text != said.text]
+        self.prompts = likeliest([*others, said], 9000, 80)
+
+    def withdraw(self, sentences: list[str]) -> None:
+        self.prompts = without_sentences(self.prompts, sentences)
+
+
+def without_sentences(prompts: list[Said], sentences: list[str]) -> list[Said]:
+    kept = []
+    for said in prompts:
+        text = said.text
+        for sentence in sentences:
+            text = text.replace(sentence, "")
+        if any(map(str.isalpha, text)):
+            kept.append(said.replace(text=" ".join(text.split())))
+    return kept
+
+
+def likeliest(prompts: list[Said], characters: int, most: int, overhead: int = 0) -> list[Said]:
+    """All of them, in order, if they fit. Otherwise the least likely go first, and the oldest."""
+    kept: list[Said] = []
+    for said in sorted(prompts, key=lambda each: (-each.weight, -each.turn)):
+        size = len(said.text) + overhead
+        if size <= characters and len(kept) < most:
+            kept.append(said)
+            characters -= size
+    return [said for said in prompts if said in kept]
