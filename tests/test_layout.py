@@ -84,22 +84,16 @@ def test_the_tests_mirror_the_sources_folders():
     assert [str(folder) for folder in folders if not (PACKAGE / folder).is_dir()] == ["e2e"]
 
 
-@pytest.mark.parametrize("host", HOSTS, ids=lambda host: host.NAME)
+@pytest.mark.parametrize("host", HOSTS, ids=lambda host: host.name)
 def test_only_the_table_imports_from_a_hosts_folder(host):
-    folder = host.__package__.removeprefix("selfsense.") + "."
+    folder = f"hosts.{host.name.replace('-', '_')}."
     outsiders = {a for a, b in EDGES if b.startswith(folder) and not a.startswith(folder)}
-    assert outsiders == {"hosts.table"}
+    assert outsiders == set()
 
 
 def test_no_two_hosts_share_a_hook_name():
-    names = [name for host in HOSTS for name in host.HOOK_NAMES]
+    names = [name for host in HOSTS for name in host.hook_names]
     assert len(names) == len(set(names))
-
-
-@pytest.mark.parametrize("host", HOSTS, ids=lambda host: host.NAME)
-def test_a_host_reads_a_tool_that_it_does_not_know(host):
-    call = host.tools().call("new_tool", {"target": "orders"}, None, True, "/srv/shop")
-    assert (call.kind, call.status, call.label) == ("other", "failed", "new_tool orders")
 
 
 def test_every_rule_has_a_check_and_every_checks_keys_are_settings():
@@ -116,15 +110,6 @@ def test_every_event_can_be_spooled():
         == """Answer Calls Compaction Delegated End Instructions Intent
         Interrupt JobEnd Look Narration Prompt Reply Rewind SkillLoad Start Usage Wake""".split()
     )
-
-
-@pytest.mark.parametrize("host", ["claude_code", "codex"])
-def test_the_doctor_of_a_host_with_a_plugin_needs_no_library_of_the_installers(host):
-    reached, waiting = set(), [f"hosts.{host}.doctor"]
-    while waiting:
-        reached.add(module := waiting.pop())
-        waiting += IMPORTS[module] - reached
-    assert "base.options" not in reached
 
 
 def test_every_check_in_the_table_has_its_function_and_says_what_it_catches():

@@ -16,7 +16,6 @@ from story import Story, sh
 from selfsense.base import user_files
 from selfsense.engine import catalog
 from selfsense.engine.snapshots import Snapshot
-from selfsense.hosts import placed_files
 from selfsense.hosts.claude_code import installer
 
 LOOP = Story().do(*[sh("make", "error: no rule for this", 2)] * 3)
@@ -154,7 +153,7 @@ def test_an_interrupted_installation_can_be_uninstalled(hooks, tmp_path, mocker,
             raise KeyboardInterrupt
         write(path, text)
 
-    mocker.patch.object(placed_files.user_files, "write", interrupted)
+    mocker.patch.object(user_files, "write", interrupted)
     with pytest.raises(KeyboardInterrupt):
         installer.install(yes=True)
     assert hooks.cli("uninstall", "claude-code", "--yes").returncode == 0

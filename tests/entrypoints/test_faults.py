@@ -163,7 +163,7 @@ def test_a_fault_in_one_check_costs_only_its_finding(hooks):
     assert hooks.json("pins")["pins"] == [{"text": "Never push to main.", "saved": False}]
     doctor = hooks.cli("doctor").stdout
     assert "faults in `check stale-skill`" in doctor
-    assert "(stale_skill.py:" in doctor
+    assert "(skill_staleness.py:" in doctor
 
 
 def test_state_from_a_newer_version_is_left_whole(hooks):

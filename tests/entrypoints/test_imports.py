@@ -46,9 +46,8 @@ def test_claude_codes_hooks_keep_to_the_list(hooks, tmp_path, event, fields):
         modules = imported_by_hook(hooks, plugin, "tools", payload)
     assert "selfsense.engine.step" in modules
     assert not_allowed(hooks, modules) == set()
-    assert ("selfsense.parse.text" in modules or "selfsense.parse.claims" in modules) == (
-        event != "PostToolBatch"
-    )
+    prose = {"selfsense.parse.prompt", "selfsense.parse.claims"}
+    assert prose.isdisjoint(modules) == (event == "PostToolBatch")
     assert hooks.log("faults") == []
 
 

@@ -170,7 +170,7 @@ def test_bytecode_is_cached_though_the_plugin_cannot_hold_it(hooks, tmp_path):
     plugin = hooks.copy_plugin(tmp_path / "plugin")
     (plugin / "src/selfsense/__pycache__").touch()  # unlike a mode, this stops root too
     hooks.batch(sh("ls"))
-    assert list((hooks.home / "cache/bytecode").rglob("streaks.*.pyc"))
+    assert list((hooks.home / "cache/bytecode").rglob("confidence_erosion.*.pyc"))
 
 
 def test_the_manifests_carry_the_packages_version():

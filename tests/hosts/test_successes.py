@@ -114,7 +114,7 @@ def test_in_openclaw_the_word_is_an_exit_code(details, flagged, expected):
 @pytest.mark.parametrize("command", [LINE, "tsc | head"])
 @pytest.mark.parametrize("text", ["aborted by user", "Exit code: -1\nOutput:\n", ""])
 def test_in_codex_too(command, text):
-    use = codex_tools.use_of("Bash", {"command": command}, "/srv")
+    use = codex_tools.named_use("Bash", {"command": command}, "/srv")
     call = codex_tools.finished(use, results.of_text(text), "/srv")
     assert set(outcomes_of(call)) <= {"unknown", None}
 

@@ -37,7 +37,7 @@ def export(hooks, story):
     return path
 
 
-@pytest.mark.parametrize("host", HOSTS, ids=lambda host: host.NAME)
+@pytest.mark.parametrize("host", HOSTS, ids=lambda host: host.name)
 @pytest.mark.parametrize("given", STRUCTURES, ids=range(len(STRUCTURES)))
 def test_an_argument_is_masked_by_its_key_at_any_depth(host, given):
     result = {"content": [{"type": "text", "text": f"error: no login with {SECRET} here"}]}

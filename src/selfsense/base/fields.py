@@ -6,6 +6,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    Json = dict[str, Any]
+else:
+    Json = dict  # so that it needs no import of its own for types
+
 # Bounds on what is read of a tool's arguments.
 DEEPEST_ARGUMENT = 4
 MOST_ARGUMENTS = 30

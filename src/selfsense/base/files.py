@@ -131,13 +131,18 @@ def digest(text: str) -> str:
     return f"{zlib.crc32(data):08x}{zlib.crc32(data[::-1]):08x}"
 
 
-def read(path: str) -> bytes:
+def read(path: str, most: int = -1) -> bytes:
     """Nothing, if it cannot be read."""
     try:
         with open(path, "rb") as file:
-            return file.read()
+            return file.read(most)
     except OSError:
         return b""
+
+
+def read_object(path: str) -> dict[str, Any]:
+    """Empty if it is missing or damaged."""
+    return object_in(read(path))
 
 
 def read_sealed(path: str) -> dict[str, Any]:

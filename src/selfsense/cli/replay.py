@@ -7,8 +7,7 @@ import typer
 
 from selfsense.base.console import REFUSED, say, say_json
 from selfsense.base.display import count
-from selfsense.base.options import Yes
-from selfsense.cli.common import AsJson
+from selfsense.cli.common import AsJson, Yes
 from selfsense.cli.reading import Reading, Sources
 from selfsense.cli.reviewing import WithReview, prepare
 from selfsense.views.replay import Replay, Row

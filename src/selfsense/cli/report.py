@@ -19,7 +19,7 @@ from rich.console import Console
 from selfsense.base import files
 from selfsense.base.console import REFUSED, refuse, say
 from selfsense.base.display import count
-from selfsense.base.options import Yes
+from selfsense.cli.common import Yes
 from selfsense.cli.reading import OnBytes, Reading, progress_lines, size_of
 from selfsense.cli.reviewing import WithReview, prepare
 from selfsense.hosts.table import HOSTS

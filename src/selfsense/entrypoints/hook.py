@@ -25,7 +25,7 @@ def answer(name: str, data: bytes) -> bytes:
         return files.to_json(second_reader.serve(payload))
     host = host_of_hook(name)
     hook = host.payloads().read(name, payload)
-    hook.host = host.NAME
+    hook.host = host.name
     if hook.job == "status":
         from selfsense.entrypoints import statusline
 

@@ -67,8 +67,7 @@ def news(events: list[Event], hook: Hook, session: Session) -> tuple[list[Instru
         "kept_back": {file.path: file.scope for file in found.kept_back},
         "digest": _digest(reading.rules),
     }
-    blind_spots = hook.blind_spots() if reading.rules or HouseRules.of(session.facts).given else []
-    problems = reading.problems + _newly_outdated(reading.outdated, hook) + blind_spots
+    problems = reading.problems + _newly_outdated(reading.outdated, hook)
     return [Instructions(rules=reading.rules)], problems
 
 

@@ -80,7 +80,7 @@ def _question(session: str) -> Question | None:
         _deliver(question, Answer(), f"it has made its {settings.calls_per_day} `calls_per_day`")
         return None
     log.review(calls=1, tokens=0)
-    question.model = settings.model or host_named(question.host).SMALL_MODEL
+    question.model = settings.model or host_named(question.host).small_model
     use_env_files_of(question.project)
     question.prompt = brief.of(question.turn, written_rules(question.host, question.project, noted))
     return question

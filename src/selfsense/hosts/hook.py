@@ -44,8 +44,6 @@ class Hook(Record):
 
     # The instruction files that the host says it has loaded. None, if it has named none.
     loaded: Callable[[], list[str]] = list
-    # Why the host may not show us a call before it runs, if there is a reason.
-    blind_spots: Callable[[], list[str]] = list
     # Called when a turn is due to be read. True if the host will fetch it, and ask its own model.
     lends_its_model: Callable[[], bool] = bool
     # Called when a session starts. None if only the host itself can ask its model.

@@ -41,11 +41,11 @@ def chosen(
     if command:
         return of_command(command)
     route = route or Route(project=os.getcwd())
-    allowed = [each for each in HOSTS if host == each.NAME] or HOSTS
+    allowed = [each for each in HOSTS if host == each.name] or HOSTS
     for each in allowed:
-        found = each.child(model or (each.SMALL_MODEL if is_cheap else ""), route)
+        found = each.child(model or (each.small_model if is_cheap else ""), route)
         if found and (obstacle := route.obstacle or found.obstacle):
             raise NoAnswer(NOT_SENT.format(obstacle))
         if found:
             return found
-    raise NoAnswer(NO_MODEL.format(" or ".join(each.TITLE for each in allowed)))
+    raise NoAnswer(NO_MODEL.format(" or ".join(each.title for each in allowed)))

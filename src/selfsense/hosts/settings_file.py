@@ -7,7 +7,6 @@ import re
 import shlex
 import sys
 from collections import Counter
-from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,10 @@ from selfsense.base.libraries import RUN
 from selfsense.base.system import portable
 from selfsense.base.user_files import Unusable, back_up
 
-Json = dict[str, Any]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.base.fields import Json
+
 
 MARK = "# selfsense"  # ends each of our commands
 # A hook that starts always exits 0, so the shell says this only if none could. It is part of a
@@ -29,6 +31,7 @@ CANNOT_START = (
 OR_SAY_IT_IS_OFF = f" || echo {shlex.quote(json.dumps({'systemMessage': CANNOT_START}))}"
 FIRST_INDENT = re.compile(r"\n([ \t]+)\S")
 USUAL_INDENT = "  "
+VACANT: Json = {"hooks": []}
 
 
 def read(path: Path) -> tuple[str, Json]:
@@ -124,40 +127,51 @@ def our_hooks(settings: Json) -> dict[str, list[str]]:
     return found
 
 
-def with_hooks(settings: Json, ours: dict[str, list[Json]]) -> Json:
-    if our_hooks(settings) == our_hooks({"hooks": ours}):
-        return deepcopy(settings)
-    hooks = without_hooks(settings).get("hooks", {})
-    for event, groups in ours.items():
-        hooks[event] = hooks.get(event, []) + groups
-    return {**settings, "hooks": hooks}
-
-
-def without_hooks(settings: Json) -> Json:
-    """A group, an event or `hooks` itself goes only if ours was all that it held."""
-    result = deepcopy(settings)
-    for event in our_hooks(result):
-        hooks = result["hooks"]
-        hooks[event] = without_our_handlers(hooks[event])
-        if not hooks[event]:
-            del hooks[event]
-        if not hooks:
-            del result["hooks"]
-    return result
-
-
-def without_our_handlers(groups: list[Any]) -> list[Any]:
-    kept = []
-    for group in groups:
-        handlers = _handlers(group)
-        theirs = [handler for handler in handlers if not is_ours(handler)]
-        if len(theirs) == len(handlers):
-            kept.append(group)
-        elif theirs:
-            kept.append({**group, "hooks": theirs})
-    return kept
-
-
 def _handlers(group: object) -> list[Any]:
     handlers = mapping(group).get("hooks")
     return handlers if isinstance(handlers, list) else []
+
+
+def groups_of(rows: list[tuple[str, str, str, int]]) -> dict[str, list[Json]]:
+    """One group for each event, from each handler's event, matcher, command and timeout."""
+    groups: dict[str, Json] = {}
+    for event, matcher, command, timeout in rows:
+        group = groups.setdefault(event, {"matcher": matcher} if matcher else {})
+        handler = {"type": "command", "command": f"{command}; exit 0 {MARK}", "timeout": timeout}
+        group.setdefault("hooks", []).append(handler)
+    return {event: [group] for event, group in groups.items()}
+
+
+def rewired(settings: Json, ours: dict[str, list[Json]], keeps_places: bool = False) -> Json:
+    """With these in place of whatever hooks of ours it had. Only what held nothing else goes.
+
+    Codex knows a trusted hook by the position of its group, so there none of theirs may move up.
+    """
+    hooks = dict(settings.get("hooks", {}))
+    for event in our_hooks(settings) | ours:
+        hooks[event] = _groups(hooks.get(event, []), ours.get(event, []), keeps_places)
+        if not hooks[event]:
+            del hooks[event]
+    changed = settings | {"hooks": hooks}
+    if not hooks and not (keeps_places and "hooks" in settings) and settings.get("hooks") != {}:
+        del changed["hooks"]
+    return changed
+
+
+def _groups(present: list[Any], ours: list[Json], keeps_places: bool) -> list[Any]:
+    groups = list(map(_without_ours, present))
+    for group in ours:
+        if VACANT in groups:
+            groups[groups.index(VACANT)] = group
+        else:
+            groups.append(group)
+    while groups[-1:] == [VACANT]:
+        groups.pop()
+    return [group for group in groups if keeps_places or group is not VACANT]
+
+
+def _without_ours(group: Any) -> Any:
+    theirs = [handler for handler in _handlers(group) if not is_ours(handler)]
+    if theirs == _handlers(group):
+        return group
+    return group | {"hooks": theirs} if theirs else VACANT

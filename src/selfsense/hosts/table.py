@@ -2,32 +2,88 @@
 
 from __future__ import annotations
 
-from selfsense.hosts.claude_code import host as claude_code
-from selfsense.hosts.codex import host as codex
-from selfsense.hosts.openclaw import host as openclaw
+import os
+
+from selfsense.base.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.hosts.protocol import Host
+    from typing import Any
 
-HOSTS: tuple[Host, ...] = (claude_code, codex, openclaw)
+    from selfsense.hosts.protocol import Installer, Payloads, Transcripts
+    from selfsense.model.route import Route
+    from selfsense.review.model import Model
+    from selfsense.rules.loading import Loading
+
+
+class Host(Record):
+    """Each part of it is a module in its folder, imported only when it is asked for."""
+
+    name: str = ""  # stored in snapshots and logs, and typed after `selfsense install`
+    title: str = ""
+    hook_names: list[str] = []  # what its installed commands give to `run.py hook`; these must stay
+    session_variable: str = ""  # by which a command knows the session in which it runs
+    small_model: str = ""  # for the second reader; empty if only the person's usual one is known
+    can_be_asked: bool = True  # it can be run as a bare model
+
+    def payloads(self) -> Payloads:
+        module: Payloads = self._part("payloads")
+        return module
+
+    def transcripts(self) -> Transcripts:
+        module: Transcripts = self._part("transcript")
+        return module
+
+    def installer(self) -> Installer:
+        module: Installer = self._part("installer")
+        return module
+
+    def instructions(self, project: str) -> Loading:
+        """The files that it would load for the model there."""
+        loading: Loading = self._part("instructions").Instructions(project)
+        return loading
+
+    def child(self, model: str, route: Route) -> Model | None:
+        """Itself as a bare model, on that route. None if it is not installed here."""
+        return self._part("child").find(model, route) if self.can_be_asked else None
+
+    def _part(self, name: str) -> Any:
+        return __import__(f"selfsense.hosts.{self.name.replace('-', '_')}.{name}", fromlist=[name])
+
+
+HOSTS = (
+    Host(
+        name="claude-code",
+        title="Claude Code",
+        hook_names="start loaded prompt guard tools turn reservoir end statusline command".split(),
+        session_variable="CLAUDE_CODE_SESSION_ID",
+        small_model="haiku",
+    ),
+    Host(
+        name="codex",
+        title="Codex",
+        hook_names=["codex", "codex-reservoir"],
+        session_variable="CODEX_SESSION_ID",
+    ),
+    Host(name="openclaw", title="OpenClaw", hook_names=["openclaw"], can_be_asked=False),
+)
 
 
 def host_of_hook(name: str) -> Host:
     for host in HOSTS:
-        if name in host.HOOK_NAMES:
+        if name in host.hook_names:
             return host
     raise ValueError("no host has a hook of that name")
 
 
 def host_named(name: str) -> Host:
-    return next(host for host in HOSTS if name == host.NAME)
+    return next(host for host in HOSTS if name == host.name)
 
 
 def current_session() -> str:
-    return next(filter(None, (host.current_session() for host in HOSTS)), "")
+    return next(filter(None, (os.environ.get(host.session_variable) for host in HOSTS)), "")
 
 
 def any_of_them() -> str:
-    *others, last = (host.TITLE for host in HOSTS)
+    *others, last = (host.title for host in HOSTS)
     return f"{', '.join(others)} or {last}"

@@ -1,15 +1,21 @@
 """Opening a recorded session of any host, as a stream of moments."""
 
+from __future__ import annotations
+
 import codecs
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from selfsense.base.fields import mapping, string
+from selfsense.base.fields import mapping, mappings, string
 from selfsense.hosts import table
 from selfsense.hosts.moments import Moment, NotATranscript
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.base.fields import Json
 
 LONGEST_LINE = 64 * 1024 * 1024
 BUFFER = 128 * 1024
@@ -22,6 +28,7 @@ SESSION_FIELDS = (
     "id",
 )
 _DECODER = json.JSONDecoder(strict=False)
+EXPORT_OPENINGS = (b'{"header"', b'{"leafId"', b'{"entries"')
 
 
 class Origin(NamedTuple):
@@ -32,7 +39,7 @@ class Origin(NamedTuple):
 def origin_of(path: Path) -> Origin:
     """From the first record that names a folder, at its top or in its payload."""
     try:
-        for _, record in islice(_numbered(path), OPENING_LINES):
+        for _, record in islice(_exported(path) or Transcript(path).records(), OPENING_LINES):
             for fields in (record, mapping(record.get("payload"))):
                 if folder := string(fields.get("cwd")):
                     return Origin(folder, _session_in(fields))
@@ -51,13 +58,6 @@ def _session_in(fields: dict[str, Any]) -> str:
     return ""
 
 
-def _numbered(path: Path) -> Iterable[tuple[int, dict[str, Any]]]:
-    for host in table.HOSTS:
-        if (records := host.transcripts().whole_file(path)) is not None:
-            return records
-    return Transcript(path).records()
-
-
 class Transcript:
     def __init__(self, path: Path, on_bytes: Callable[[int], None] = lambda _: None) -> None:
         self.path = path
@@ -70,20 +70,15 @@ class Transcript:
         self.host = ""  # the same
 
     def moments(self) -> Iterator[Moment]:
-        readers = {host.NAME: host.transcripts() for host in table.HOSTS}
-        for host, reader in readers.items():
-            if (records := reader.whole_file(self.path)) is not None:
-                self.host = host
-                return reader.moments(records)
-        stream = self.records()
+        stream = iter(_exported(self.path) or self.records())
         opening = []
         for line, record in islice(stream, OPENING_LINES):
             opening.append((line, record))
-            for host, reader in readers.items():
-                if reader.recognises(record):
-                    self.host = host
-                    self.window = reader.window(self.path) if self.path.is_file() else 0
-                    return reader.moments(chain(opening, stream))
+            for host in table.HOSTS:
+                if host.transcripts().recognises(record):
+                    self.host = host.name
+                    self.window = host.transcripts().window_of(self.path)
+                    return host.transcripts().moments(chain(opening, stream))
         raise NotATranscript(f"it holds no {table.any_of_them()} records")
 
     def records(self) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -123,3 +118,18 @@ class Transcript:
                 return
             yield record
             text = text[end:]
+
+
+def _exported(path: Path) -> list[tuple[int, Json]] | None:
+    """The entries of OpenClaw's export, numbered from 1 with the header first."""
+    with path.open("rb") as file:
+        opening = b"".join(file.read(200).removeprefix(codecs.BOM_UTF8).split())
+    if not opening.startswith(EXPORT_OPENINGS):
+        return None
+    if path.stat().st_size > 256 * 1024**2:
+        raise NotATranscript("an export is read whole, and this one is over 256 MB")
+    try:
+        export = json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise NotATranscript(f"it is not valid JSON ({error})") from error
+    return list(enumerate([mapping(export.get("header")), *mappings(export.get("entries"))], 1))

@@ -32,7 +32,7 @@ from selfsense.workspace.restore_points import RestorePoints
 
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
-    from selfsense.hosts.protocol import Host
+    from selfsense.hosts.table import Host
 
 VERDICT_WIDTH = 8
 MEGABYTE = 1024 * 1024
@@ -89,13 +89,13 @@ def as_text(notes: list[Note]) -> str:
 
 def _wiring(host: Host) -> list[Note]:
     try:
-        return list(host.doctor().notes())
+        return list(host.installer().notes())
     except ImportError:
         return []  # a host that needs the libraries cannot have been installed without them
 
 
 def _no_host() -> Note:
-    commands = " or ".join(f"`selfsense install {host.NAME}`" for host in HOSTS)
+    commands = " or ".join(f"`selfsense install {host.name}`" for host in HOSTS)
     return Note("Hosts", "no host is wired (a --plugin-dir does not show here)", f"Run {commands}.")
 
 

@@ -24,13 +24,13 @@ class Survey:
         self.hosts: dict[str, list[str]] = {}  # by a file's name, those that load it
         self.waiting: list[str] = []  # the names of those that the agent has not been given
         loadings = {host: host.instructions(project) for host in HOSTS}
-        own = [host for host in HOSTS if session and session.host == host.NAME]
+        own = [host for host in HOSTS if session and session.host == host.name]
         self.asked = own or [host for host in HOSTS if loadings[host].is_likely()]
         noted = session.cursor.get("rules", {}) if session else {}
         reached = noted.get("reached", [])
         folders = folders_with_markdown(project)
         for host in self.asked:
-            self._add(instruction_files.of_session(host.instructions(project), noted), host.TITLE)
+            self._add(instruction_files.of_session(host.instructions(project), noted), host.title)
             now = instruction_files.find(host.instructions(project), reached)
             later = {file.path: file.scope for file in now.kept_back}
             later |= _below(loadings[host], folders)
@@ -38,7 +38,7 @@ class Survey:
                 found = instruction_files.find(loadings[host], [*reached, *later])
                 at_once = {file.path for file in now.loaded}
                 found.loaded = [file for file in found.loaded if file.path not in at_once]
-                self._add(found, host.TITLE, later)
+                self._add(found, host.title, later)
 
     def _add(self, found: Found, host: str, scopes: dict[str, list[str]] | None = None) -> None:
         self.found.problems += [each for each in found.problems if each not in self.found.problems]
@@ -63,7 +63,7 @@ class Survey:
             scope = next(file.scope for file in self.found.loaded if file.name == name)
             return f"once the agent has read {' or '.join(scope) or 'a file that brings it in'}"
         hosts = self.hosts.get(name, [])
-        is_for_others = hosts and self.asked[0].TITLE not in hosts
+        is_for_others = hosts and self.asked[0].title not in hosts
         return f"in {' and '.join(hosts)} only" if is_for_others else ""
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import posixpath
 import re
-import shlex
 
 from selfsense.base.display import clip, count, quote
 from selfsense.base.lists import appended, contains_any, drop_oldest, merge
@@ -15,7 +14,6 @@ from selfsense.ledger.facts import CheckState, Facts
 from selfsense.ledger.finding import Finding
 from selfsense.parse import permission
 from selfsense.parse.paths import file_name
-from selfsense.parse.permissions import asking_clauses
 from selfsense.parse.text import spaced
 from selfsense.workspace.permitted import RECENT_CALLS, episode, may_go, unasked_hazards
 
@@ -317,6 +315,8 @@ def _way_back(lost: list[LostFile]) -> str:
 
 def _is_to_be_remade(lost: LostFile, facts: Facts) -> bool:
     """The request asks for that very file in another form. They are still shown the way back."""
+    from selfsense.parse.permissions import asking_clauses
+
     clauses = asking_clauses(facts.request.goal)
     named = re.escape(spaced(posixpath.basename(lost.path)))
     return any(re.search(rf" (?:{REMAKING})(?: \S+){{0,5}}{named}", each) for each in clauses)
@@ -342,6 +342,8 @@ def _quoted(path: str) -> str:
 
 def _command_for(saved: list[LostFile]) -> str:
     """It is pasted into a shell, and touches these files and no other."""
+    import shlex
+
     paths = [each.path for each in saved]
     words = shlex.join(f"./{path}" if path.startswith("-") else path for path in paths)
     is_plain = all(_plain(path) == path for path in paths)

@@ -147,14 +147,14 @@ EVENTS = st.dictionaries(
 )
 def test_merging_is_idempotent_and_undone_exactly(theirs):
     ours = wiring.hooks("new")
-    merged = settings_file.with_hooks(settings_file.with_hooks(theirs, wiring.hooks("old")), ours)
+    merged = settings_file.rewired(settings_file.rewired(theirs, wiring.hooks("old")), ours)
     assert settings_file.our_hooks(merged) == settings_file.our_hooks({"hooks": ours})
     assert (
-        settings_file.with_hooks(merged, ours)
+        settings_file.rewired(merged, ours)
         == json.loads(settings_file.render(merged, ""))
         == merged
     )
-    assert settings_file.without_hooks(merged) == theirs
+    assert settings_file.rewired(merged, {}) == theirs
 
 
 def test_doctor_runs_the_registered_command(hooks, settings):

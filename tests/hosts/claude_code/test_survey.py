@@ -33,4 +33,4 @@ def test_the_window_is_the_same_wherever_a_block_ends(
     monkeypatch.setattr(survey, "BLOCK", block)
     path = tmp_path / "session.jsonl"
     path.write_text("\n".join(map(json.dumps, records)))
-    assert survey.window(path) == window
+    assert survey.whole_window(path) == window

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from selfsense.config.schema import Settings
-from selfsense.hosts.codex import prompts, results, scripts, transcript
+from selfsense.hosts.codex import results, scripts, transcript
+from selfsense.hosts.codex.rollout import spoken
 from selfsense.ledger.events import Calls
 from selfsense.views.replay import Replay
 
@@ -204,7 +205,7 @@ def test_output_cannot_pose_as_the_header():
     ],
 )
 def test_a_prompt_is_what_the_person_typed(typed, text):
-    assert prompts.spoken(typed).text == text
+    assert spoken(typed).text == text
 
 
 JUNK = st.sampled_from([None, 7, "", "text", ["a", 1], {"a": None}, {"a": {"type": []}}])

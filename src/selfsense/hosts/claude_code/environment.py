@@ -11,6 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from selfsense.base.fields import Json
+
 MODULE_SIGNAL = "SELFSENSE_TURN_IS_DUE"
 
 
@@ -43,9 +45,19 @@ def is_on(variable: str) -> bool:
     return os.environ.get(variable, "").strip().lower() in ("1", "true", "yes", "on")
 
 
-def is_plugin() -> bool:
-    return "CLAUDE_PLUGIN_ROOT" in os.environ
-
-
 def config_folder() -> str:
     return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
+
+
+def settings_paths(project: str) -> dict[str, str]:
+    """By scope, the narrowest first."""
+    return {
+        "local": os.path.join(project, ".claude", "settings.local.json"),
+        "project": os.path.join(project, ".claude", "settings.json"),
+        "user": os.path.join(os.path.expanduser(config_folder()), "settings.json"),
+    }
+
+
+def by_scope(project: str) -> dict[str, Json]:
+    """The host too passes over a file that it cannot read."""
+    return {scope: files.read_object(path) for scope, path in settings_paths(project).items()}

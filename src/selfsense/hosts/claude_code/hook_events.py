@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import os
 
-from selfsense.base.fields import both_ends, mappings, string
+from selfsense.base import files
+from selfsense.base.fields import mappings, string
 from selfsense.base.lists import appended
-from selfsense.hosts.claude_code import environment, loaded, records, tail, window
-from selfsense.hosts.claude_code.verdicts import Verdicts, forget_successes
+from selfsense.engine.snapshots import shell_file
+from selfsense.hosts.claude_code import environment, loaded, records, tail, verdicts, window
+from selfsense.hosts.claude_code.verdicts import Verdicts
 from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, MOST_CALLS, Hook
+from selfsense.hosts.json_hooks import plain_events
 from selfsense.ledger.events import (
     Compaction,
     End,
     Event,
     Intent,
     Prompt,
-    Reply,
     Rewind,
     Start,
     Usage,
@@ -36,63 +38,50 @@ class HookEvents:
         self.cursor = cursor
 
     def events(self) -> list[Event]:
-        if self.name == "PostToolUseFailure":
-            self._note_failure()
-            return []
-        if self.name == "SessionEnd":
-            loaded.forget(self.hook.session)
-            return [End()]
+        if self.name == "PostToolUseFailure" and not self.payload.get("is_interrupt"):
+            call = string(self.payload.get("tool_use_id"))[:80]  # the batch will have no error flag
+            self.cursor["failed"] = appended(self.cursor.get("failed", []), call, 40)
         own = self._own_events()
-        if not own:
-            return []
+        if not own or isinstance(own[-1], End):
+            return own
         heard = self._from_transcript()
         if isinstance(own[-1], Compaction):
             heard, own = self._around_compaction(heard, own)
         self._add_window(heard)
         if self.name in ("Stop", "UserPromptSubmit"):
             self.cursor["at_rest"] = self.name == "Stop"
-        if isinstance(own[-1], Compaction) and self._may_follow_a_rewind():
-            own.append(Event())  # with that last, the model's reminder waits for the next prompt
         if isinstance(own[-1], Prompt):
-            self.cursor[tail.AWAITS_PROMPT] = True
-            for rewind in [each for each in heard if isinstance(each, Rewind)]:
-                rewind.later -= 1  # this very prompt is yet to be recorded
+            self._await_its_record(heard)
         return heard + own
+
+    def _await_its_record(self, heard: list[Event]) -> None:
+        self.cursor[tail.AWAITS_PROMPT] = True
+        for rewind in heard:
+            if isinstance(rewind, Rewind):
+                rewind.later -= 1
 
     def _may_follow_a_rewind(self) -> bool:
         """Only the compaction's own record shows that, and it is written after this hook."""
         is_typed = self.hook.attended and self.cursor.get("at_rest")
         return bool(is_typed and self.cursor["announced"] and os.path.isfile(self.hook.transcript))
 
-    def _note_failure(self) -> None:
-        """The batch that follows has no error flag."""
-        if not self.payload.get("is_interrupt"):
-            call = string(self.payload.get("tool_use_id"))[:80]
-            self.cursor["failed"] = appended(self.cursor.get("failed", []), call, 40)
-
     def _own_events(self) -> list[Event]:
-        if self.name == "PostToolBatch":
-            return self._batch()
-        if self.name == "PreToolUse":
-            return self._intent()
-        if self.name == "UserPromptSubmit":
-            return self._prompt()
-        if self.name == "Stop":
-            return self._reply()
-        if self.name == "SessionStart":
-            return [self._start()]
-        return []
-
-    def _start(self) -> Event:
-        if self.payload.get("source") == "compact":
-            return Compaction()
-        forget_successes(self.hook.session)
-        return Start()
+        readers = {
+            "PostToolBatch": self._batch,
+            "PreToolUse": self._intent,
+            "UserPromptSubmit": self._prompt,
+        }
+        own = readers[self.name]() if self.name in readers else plain_events(self.payload)
+        # A session may be resumed with other settings, or without the hook that notes successes.
+        if own and isinstance(own[0], (Start, End)):
+            ending = verdicts.ENDING if isinstance(own[0], Start) else loaded.ENDING
+            files.remove(shell_file(self.hook.session, ending) or "")
+        return own
 
     def _batch(self) -> list[Event]:
         from selfsense.hosts.claude_code import tools
 
-        verdicts = Verdicts(self.hook.session, self.cursor.get("failed", []))
+        said = Verdicts(self.hook.session, self.cursor.get("failed", []))
         self.cursor["heard"] = 0
         calls = []
         before: list[Event] = []
@@ -100,7 +89,7 @@ class HookEvents:
             name = string(made.get("tool_name"))
             given = tools.arguments(made)
             result = made.get("tool_response")
-            flagged = verdicts.is_error(name, string(made.get("tool_use_id")))
+            flagged = said.is_error(name, string(made.get("tool_use_id")))
             call = tools.call(name, given, result, flagged, self.hook.project)
             calls.append(call)
             self.cursor["heard"] += len(tools.result_text(result))
@@ -140,12 +129,6 @@ class HookEvents:
             return [*self._skill(text[1:200].partition(" ")[0]), event]
         return [*records.job_ends(text), event] if event else []
 
-    def _reply(self) -> list[Event]:
-        text = both_ends(string(self.payload.get("last_assistant_message")))
-        reply = Reply(text=text)
-        reply.may_continue = not self.payload.get("stop_hook_active")
-        return [reply]
-
     def _skill(self, name: str) -> list[Event]:
         """A project's or user's skill. A plugin's is found when its text reaches the transcript."""
         from selfsense.hosts import skill_files
@@ -157,7 +140,7 @@ class HookEvents:
         return []
 
     def _from_transcript(self) -> list[Event]:
-        path = string(self.payload.get("transcript_path")).replace("\0", "")
+        path = self.hook.transcript
         if self.hook.agent:
             self.cursor["subagent"] = True
             name = f"agent-{os.path.basename(self.hook.agent)}.jsonl"
@@ -175,7 +158,8 @@ class HookEvents:
         recorded: list[Event] = [event for event in heard if isinstance(event, Compaction)]
         self.cursor["announced"] = not recorded
         others = [event for event in heard if event not in recorded and not tail.has_tokens(event)]
-        return others, recorded[-1:] or own
+        # With another event last, the model's reminder waits for the next prompt.
+        return others, (recorded[-1:] or own) + [Event()] * self._may_follow_a_rewind()
 
     def _add_window(self, heard: list[Event]) -> None:
         """With the tokens, for a window alone would be judged against an older count."""

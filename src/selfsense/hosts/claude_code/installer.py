@@ -1,82 +1,88 @@
-"""`selfsense install claude-code` and `selfsense uninstall claude-code`."""
+"""Installing in Claude Code, and uninstalling."""
 
 from __future__ import annotations
 
+import os
 import shlex
 import sys
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from selfsense.base.console import agrees, say
-from selfsense.base.options import Yes
-from selfsense.hosts import settings_file
+from selfsense.base.fields import mapping
+from selfsense.hosts import placed_files, settings_file
 from selfsense.hosts.claude_code import environment, wiring
-from selfsense.hosts.claude_code.installation import Installation
-from selfsense.hosts.claude_code.scopes import Scope, settings_files
-from selfsense.hosts.settings_change import REMOVED
+from selfsense.hosts.settings_change import REMOVED, SettingsChange
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.base.fields import Json
 
 
-def install(
-    scope: Annotated[Scope, typer.Option(help="Whose settings to change.")] = Scope.user,
-    only_print: Annotated[
-        bool, typer.Option("--print", help="Print the merged settings, and change nothing.")
-    ] = False,
-    statusline: Annotated[
-        bool | None, typer.Option(help="Add the status line, unless you have one.")
-    ] = None,
-    yes: Yes = False,
-) -> None:
+def install(scope: str, only_print: bool, statusline: bool | None, yes: bool) -> None:
     """Merge the hooks into settings.json, and place the skills and agents."""
-    plan = Installation(scope)
-    plan.add_hooks()
-    may_ask = not yes and not only_print and sys.stdin.isatty()
-    if _wants_status_line(plan, statusline, may_ask):
-        plan.add_status_line()
+    change = SettingsChange(Path(environment.settings_paths(os.getcwd())[scope]), scope)
+    # A project's files are shared, so they hold no path of one machine.
+    launcher = wiring.SHARED_LAUNCHER if scope == "project" else settings_file.installed_launcher()
+    is_shared = "project" in (scope, *change.placed.scopes)
+    change.after = settings_file.rewired(change.before, wiring.hooks(launcher))
+    theirs = _their_status_line()
+    if not theirs and _wants_status_line(change.before, statusline, not yes and not only_print):
+        command = f"{launcher} statusline {settings_file.MARK}"
+        change.after["statusLine"] = {"type": "command", "command": command}
     if only_print:
-        plan.print()
+        change.print()
         return
-    plan.install(plan.files, yes, "New sessions have the hooks; `selfsense doctor` checks them.")
-    _offer_status_line(plan)
+    texts = placed_files.texts("selfsense" if is_shared else placed_files.direct_command())
+    change.install(texts, yes, "New sessions have the hooks; `selfsense doctor` checks them.")
+    _offer_status_line(change.after.get("statusLine"), theirs, launcher)
 
 
-def _wants_status_line(plan: Installation, asked_for: bool | None, may_ask: bool) -> bool:
-    if plan.their_status_line():
-        return False
-    if asked_for or "statusLine" in plan.before:
+def _their_status_line() -> str:
+    """From any scope: ours, in a narrower one, would hide it."""
+    lines = [each.get("statusLine") for each in environment.by_scope(os.getcwd()).values()]
+    theirs = [line for line in lines if line and not settings_file.is_ours(line)]
+    return str(mapping(theirs[-1]).get("command", theirs[-1])) if theirs else ""
+
+
+def _wants_status_line(settings: Json, asked_for: bool | None, may_ask: bool) -> bool:
+    if asked_for or "statusLine" in settings:
         return True
-    return asked_for is None and may_ask and agrees("Show selfsense in the status line too?")
+    may_ask = may_ask and asked_for is None and sys.stdin.isatty()
+    return may_ask and agrees("Show selfsense in the status line too?")
 
 
-def _offer_status_line(plan: Installation) -> None:
-    line = plan.after.get("statusLine")
+def _offer_status_line(line: object, theirs: str, launcher: str) -> None:
     if settings_file.is_ours(line) or wiring.wrapped_status_line(line):
         return
-    if theirs := plan.their_status_line():
+    if theirs:
         say("Your status line is kept. To append ours, set its command to:")
-        say(f"  {plan.launcher} statusline --after {shlex.quote(theirs)}")
+        say(f"  {launcher} statusline --after {shlex.quote(theirs)}")
     else:
         say("For a status line too, run this again with --statusline.")
 
 
-def uninstall(
-    scope: Annotated[Scope | None, typer.Option(help="Default: all three.")] = None,
-    yes: Yes = False,
-) -> None:
+def uninstall(scope: str | None, yes: bool) -> None:
     """Remove our hooks, skills and agents, and nothing else."""
-    scopes = [scope] if scope else settings_files().values()
-    removed = [each for each in scopes if _remove_from(each, yes)]
-    if removed:
-        say(REMOVED)
-    else:
-        say("selfsense is not in these settings.")
+    found = (
+        {Path(environment.settings_paths(os.getcwd())[scope]): scope} if scope else settings_files()
+    )
+    removed = [_remove_from(SettingsChange(path, each), yes) for path, each in found.items()]
+    say(REMOVED if any(removed) else "selfsense is not in these settings.")
 
 
-def _remove_from(scope: Scope, yes: bool) -> bool:
-    plan = Installation(scope)
-    plan.remove_ours()
-    return plan.uninstall(yes)
+def _remove_from(change: SettingsChange, yes: bool) -> bool:
+    change.after = settings_file.rewired(change.before, {})
+    line = change.after.get("statusLine")
+    if theirs := wiring.wrapped_status_line(line):
+        change.after["statusLine"] = mapping(line) | {"command": theirs}
+    elif settings_file.is_ours(line):
+        del change.after["statusLine"]
+    return change.uninstall(yes)
+
+
+def settings_files() -> dict[Path, str]:
+    """Each file once: in the home folder, the project's settings are the user's."""
+    return {Path(path): scope for scope, path in environment.settings_paths(os.getcwd()).items()}
 
 
 def skill_folders() -> list[Path]:

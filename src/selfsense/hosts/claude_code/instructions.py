@@ -11,12 +11,8 @@ from functools import cached_property
 from selfsense.base import files
 from selfsense.base.fields import mapping
 from selfsense.base.system import portable
-from selfsense.hosts.claude_code.environment import config_folder, is_on
+from selfsense.hosts.claude_code.environment import config_folder, is_on, settings_paths
 from selfsense.rules.loading import Loading, has_text, markdown_under, upwards
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 OWN_NAMES = ("CLAUDE.md", os.path.join(".claude", "CLAUDE.md"), "CLAUDE.local.md")
 COMMON_NAMES = ("AGENTS.md", os.path.join(".claude", "AGENTS.md"))  # only in place of those
@@ -46,11 +42,7 @@ class Instructions(Loading):
         return own if any(map(has_text, own[: len(OWN_NAMES)])) else own + common
 
     def settings(self) -> list[str]:
-        return [
-            os.path.join(config_folder(), "settings.json"),
-            os.path.join(self.project, ".claude", "settings.json"),
-            os.path.join(self.project, ".claude", "settings.local.json"),
-        ]
+        return list(settings_paths(self.project).values())
 
     def may_be_scoped(self, path: str) -> bool:
         return os.sep + RULES + os.sep in path or _is_the_persons(path)
@@ -65,7 +57,7 @@ class Instructions(Loading):
         if path.startswith(self.project + os.sep) or _is_the_persons(importer):
             return True
         folder = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~")
-        projects = mapping(_object_in(os.path.join(folder, ".claude.json")).get("projects"))
+        projects = mapping(files.read_object(os.path.join(folder, ".claude.json")).get("projects"))
         known = [mapping(projects.get(portable(each))) for each in self._folders]
         return any(each.get("hasClaudeMdExternalIncludesApproved") for each in known)
 
@@ -80,7 +72,7 @@ class Instructions(Loading):
 
     @cached_property
     def _excludes(self) -> list[str]:
-        lists = [_object_in(path).get("claudeMdExcludes") for path in self.settings()]
+        lists = [files.read_object(path).get("claudeMdExcludes") for path in self.settings()]
         listed = [each for found in lists if isinstance(found, list) for each in found]
         return [each for each in listed if isinstance(each, str) and "/" in each]
 
@@ -92,10 +84,3 @@ def _in(folder: str, names: tuple[str, ...]) -> list[str]:
 
 def _is_the_persons(path: str) -> bool:
     return path.startswith(os.path.join(config_folder(), ""))
-
-
-def _object_in(path: str) -> dict[str, Any]:
-    try:
-        return mapping(files.read_json(path))
-    except (OSError, ValueError):
-        return {}  # the host passes over it too

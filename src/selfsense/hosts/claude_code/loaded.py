@@ -10,7 +10,6 @@ import json
 
 from selfsense.base import files
 from selfsense.base.fields import string
-from selfsense.base.lists import distinct
 from selfsense.engine.snapshots import open_gate, shell_file
 
 TYPE_CHECKING = False
@@ -33,16 +32,5 @@ def note(session: str, payload: dict[str, Any]) -> None:
 
 
 def files_of(session: str) -> list[str]:
-    try:
-        with open(shell_file(session, ENDING) or "", "rb") as file:
-            lines = file.read(LARGEST).splitlines()
-    except OSError:
-        return []
-    return sorted(
-        distinct(filter(None, (string(files.object_in(each).get("path")) for each in lines)))
-    )
-
-
-def forget(session: str) -> None:
-    """It reports them again if the session is resumed, perhaps with other settings."""
-    files.remove(shell_file(session, ENDING) or "")
+    lines = files.read(shell_file(session, ENDING) or "", LARGEST).splitlines()
+    return sorted({string(files.object_in(each).get("path")) for each in lines} - {""})

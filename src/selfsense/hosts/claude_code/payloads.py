@@ -4,78 +4,73 @@ from __future__ import annotations
 
 import os
 
+from selfsense.base import files
 from selfsense.base.fields import number, string
-from selfsense.hosts.claude_code import environment, own_transcript
-from selfsense.hosts.hook import AN_ANSWER, LONGEST_ID, Hook
+from selfsense.hosts import json_hooks
+from selfsense.hosts.claude_code import environment, loaded, records
+from selfsense.hosts.claude_code.hook_events import HookEvents
+from selfsense.hosts.hook import LONGEST_ID, Hook
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
-    from selfsense.ledger.events import Event
+    from selfsense.base.fields import Json
     from selfsense.ledger.finding import Outcome
     from selfsense.model.route import Route
+# These are work for the model, or for a warden agent.
+FOR_THE_MODEL = ("selfsense rules compile ", "reservoir tune ", "reservoir warden ", "wip warden ")
 
 
-def read(name: str, payload: dict[str, Any]) -> Hook:
-    hook = Hook(
-        session=string(payload.get("session_id"))[:LONGEST_ID],
-        agent=string(payload.get("agent_id"))[:LONGEST_ID],
-        project=environment.project(payload),
-        folder=string(payload.get("cwd")).replace("\0", ""),
-        keeps_folder=True,
-        has_gate=True,
-        attended=environment.attended(),
-    )
+def read(name: str, payload: Json) -> Hook:
+    if name == "statusline":  # it must show something, even before a session has an id
+        hook = Hook(job="status", session=string(payload.get("session_id"))[:LONGEST_ID])
+        hook.events = lambda _: [records.status_usage(payload)]
+    else:
+        hook = json_hooks.hook_in(payload, "/selfsense setup")
+    hook.project, hook.attended = environment.project(payload), environment.attended()
     if name == "reservoir":
         hook.job = "reservoir"
     elif name == "command":
-        from selfsense.hosts.claude_code import slash_commands
-
-        command = slash_commands.to_answer(payload, hook.project)
-        hook.job = "command" if command else "nothing"
-        hook.slash_command = command or hook.slash_command
+        _note_command(hook, payload)
     elif name == "loaded":
-        from selfsense.hosts.claude_code import loaded
-
         hook.job = "nothing"
         loaded.note(hook.session, payload)
-    elif name == "statusline":
-        hook.job = "status"
-        hook.events = lambda _: _status_events(payload)
-    else:
+    elif name != "statusline":
         _watch(hook, payload)
     return hook
 
 
-def _watch(hook: Hook, payload: dict[str, Any]) -> None:
-    from selfsense.hosts.claude_code import loaded
-    from selfsense.hosts.claude_code.hook_events import HookEvents
+def _note_command(hook: Hook, payload: Json) -> None:
+    folders = [environment.config_folder(), os.path.join(hook.project, ".claude")]
+    name = json_hooks.our_command(string(payload.get("command_name")), folders)
+    arguments = string(payload.get("command_args"))
+    is_for_the_model = " ".join([name, *arguments.lower().split(), ""]).startswith(FOR_THE_MODEL)
+    hook.job = "command" if name and not is_for_the_model else "nothing"
+    hook.slash_command = (name, arguments, string(payload.get("prompt_id")))
 
-    if not hook.session:
-        raise ValueError("the payload has no session_id")
-    hook.events = lambda cursor: HookEvents(payload, hook, cursor).events()
+
+def _watch(hook: Hook, payload: Json) -> None:
     event = payload.get("hook_event_name")
-    hook.is_before_call = event == "PreToolUse"
-    hook.blind_spots = lambda: _blind_spots(hook.project)
+    hook.events = lambda cursor: HookEvents(payload, hook, cursor).events()
+    hook.keeps_folder = True
     hook.lends_its_model = lambda: event == "Stop" and environment.signal_the_module()
     hook.route = lambda: _route(hook.project)
     hook.loaded = lambda: loaded.files_of(hook.session)
-    hook.person_hears = event != "SessionEnd"
-    hook.opens_session = event == "SessionStart" and payload.get("source") in ("startup", "clear")
-    hook.transcript = string(payload.get("transcript_path")).replace("\0", "")
-    hook.sees_tools = event == "PostToolBatch" or own_transcript.is_claude_codes(hook.transcript)
+    hook.sees_tools = event == "PostToolBatch" or _is_claude_codes(hook.transcript)
     hook.memory_folder = os.path.join(os.path.dirname(hook.transcript), "memory")
     if event == "SessionStart" and payload.get("source") == "fork":
         hook.forked_at = number(payload.get("context_tokens"))
-    if environment.is_plugin():
-        hook.setup_command = "/selfsense setup"
 
 
-def _blind_spots(project: str) -> list[str]:
-    from selfsense.hosts.claude_code import settings
+def _is_claude_codes(path: str) -> bool:
+    """Other hosts load these hooks too, but never fire the one that reports tool calls.
 
-    return [] if environment.is_plugin() else settings.blind_spots(project)
+    Claude Code always names a transcript, though it may not have written it yet.
+    """
+    if not os.path.isfile(path):
+        return bool(path)
+    opening = files.read(path, 16 * 1024).replace(b" ", b"")
+    signs = (b'"sessionId"', b'"type":"user"', b'"type":"assistant"')
+    return not opening or any(map(opening.__contains__, signs))
 
 
 def _route(project: str) -> Route:
@@ -84,34 +79,15 @@ def _route(project: str) -> Route:
     return provider.route_of_this_session(project)
 
 
-def _status_events(payload: dict[str, Any]) -> list[Event]:
-    from selfsense.hosts.claude_code import records
-
-    return [records.status_usage(payload)]
-
-
-def reply(payload: dict[str, Any], outcome: Outcome) -> dict[str, Any]:
-    if outcome.answer:
-        quietly = {"hookEventName": payload.get("hook_event_name"), "suppressOriginalPrompt": True}
-        reason = outcome.answer if payload.get("by_module") else f"{AN_ANSWER}\n{outcome.answer}"
-        return {"decision": "block", "reason": reason, "hookSpecificOutput": quietly}
-    answer: dict[str, Any] = {}
-    if outcome.to_person:
-        answer["systemMessage"] = outcome.to_person
+def reply(payload: Json, outcome: Outcome) -> Json:
     # Context at a Stop continues the turn without looking like a failed hook, but older
     # versions ignore it. They are those that do not report the window.
-    if outcome.continues and "context_window" not in payload:
-        return answer | {"decision": "block", "reason": outcome.to_model}
-    if not outcome.to_model:
-        return answer
-    specific = {
-        "hookEventName": payload.get("hook_event_name"),
-        "additionalContext": outcome.to_model,
-    }
-    if outcome.denies:
-        specific["permissionDecision"] = "deny"
-        specific["permissionDecisionReason"] = specific.pop("additionalContext")
-    elif outcome.asks and environment.attended():
-        specific["permissionDecision"] = "ask"
-        specific["permissionDecisionReason"] = answer.pop("systemMessage", "")
-    return answer | {"hookSpecificOutput": specific}
+    blocks = outcome.continues and "context_window" not in payload
+    answer = json_hooks.reply_to(
+        payload, outcome.replace(continues=blocks), bool(environment.attended())
+    )
+    if outcome.answer:
+        answer["reason"] = outcome.answer if payload.get("by_module") else answer["reason"]
+        event = payload.get("hook_event_name")
+        answer["hookSpecificOutput"] = {"hookEventName": event, "suppressOriginalPrompt": True}
+    return answer

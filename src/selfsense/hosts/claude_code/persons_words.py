@@ -11,9 +11,7 @@ from selfsense.ledger.events import Answer, Event, Interrupt, Prompt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
-    Json = dict[str, Any]
+    from selfsense.base.fields import Json
 
 FEEDBACK = "the user said:\n"
 AFTER_FEEDBACK = ("\n\nNote: The user's next message", "\n<system-reminder>")

@@ -7,7 +7,7 @@ import re
 
 from selfsense.base import files, processes
 from selfsense.base.fields import mapping
-from selfsense.hosts.claude_code.settings import by_scope
+from selfsense.hosts.claude_code.environment import by_scope
 from selfsense.model.route import Route
 
 TYPE_CHECKING = False
@@ -27,7 +27,9 @@ def route_of_this_session(project: str) -> Route:
     program, command_line = processes.ancestor_named("claude", os.environ.get("CLAUDE_PID", ""))
     route = Route(project=project, program=program, environment=digest_of(os.environ))
     named = re.findall(r"--settings[ =](\S+)", command_line)
-    given = command_line + "".join(_text_of(os.path.join(project, path)) for path in named)
+    given = command_line + str(
+        [files.read_object(os.path.join(project, os.path.expanduser(path))) for path in named]
+    )
     if named and any(helper in given for helper in HELPERS):
         route.obstacle = OF_THE_COMMAND_LINE
     return route
@@ -44,7 +46,7 @@ def ways_to_sign_in(project: str) -> tuple[list[dict[str, str]], dict[str, Any],
     The first is what Claude Code would gather now. The others are for one that was given more,
     or fewer, settings than that.
     """
-    settings = dict(by_scope(project))
+    settings = by_scope(project)
     own = settings.pop("user", {})
     gathered = dict(os.environ) | _variables_in(own)
     for each in reversed(settings.values()):
@@ -70,10 +72,3 @@ def _routing(variables: Mapping[str, str]) -> dict[str, str]:
 
 def _variables_in(settings: dict[str, Any]) -> dict[str, str]:
     return {name: str(value) for name, value in mapping(settings.get("env")).items()}
-
-
-def _text_of(path: str) -> str:
-    try:
-        return str(files.read_json(os.path.expanduser(path)))
-    except (OSError, ValueError):
-        return ""

@@ -6,6 +6,7 @@ from selfsense.base.fields import both_ends, mapping, mappings, number, tagged
 from selfsense.base.masking import excerpt
 from selfsense.base.system import portable
 from selfsense.hosts.claude_code.window import LARGEST_WORKING
+from selfsense.hosts.json_hooks import typed_command
 from selfsense.ledger.events import Event, Interrupt, JobEnd, Prompt, Usage, Wake
 
 TYPE_CHECKING = False
@@ -45,7 +46,6 @@ NOT_A_PROMPT = (
 NOTIFICATION = "<task-notification>"
 KILLED = 128  # exit codes from here up mean that a signal stopped it
 TOKEN_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
-OUR_COMMANDS = ("selfsense", "reservoir", "wip")
 
 
 def spoken(text: str) -> Event | None:
@@ -59,12 +59,10 @@ def spoken(text: str) -> Event | None:
         return None
     if text.startswith("<command-message>"):
         text = f"/{tagged(text, 'command-name').lstrip('/')} {tagged(text, 'command-args')}"
-    first, *arguments = text.split(None, 1)
-    if not _is_slash_command(first):
-        return Prompt(text=text, is_plan=text.startswith(APPROVED_PLAN))
-    if first[1:].removeprefix("selfsense:") in OUR_COMMANDS:
-        return Wake(housekeeping=True)
-    return Prompt(text="".join(arguments), command=True, name=first[1:60])
+    first = text.split(None, 1)[0]
+    if first.startswith("/") and "/" not in first[1:] and "." not in first:  # and so is no path
+        return typed_command(text)
+    return Prompt(text=text, is_plan=text.startswith(APPROVED_PLAN))
 
 
 def job_ends(text: str) -> list[Event]:
@@ -87,11 +85,6 @@ def _job_end(notification: str) -> JobEnd:
     )
 
 
-def _is_slash_command(word: str) -> bool:
-    """As against a path."""
-    return word.startswith("/") and "/" not in word[1:] and "." not in word
-
-
 def _without_wrappers(text: str) -> str:
     for tag in WRAPPERS:
         first, *rest = text.split(f"<{tag}>")
@@ -110,14 +103,12 @@ def tokens_in_context(message: dict[str, Any]) -> int:
     return sum(number(usage.get(name)) for name in TOKEN_COUNTS)
 
 
-def reported_window(payload: dict[str, Any]) -> int:
-    return number(mapping(payload.get("context_window")).get("context_window_size"))
-
-
 def status_usage(payload: dict[str, Any]) -> Usage:
     """From the status line's input."""
     usage = mapping(payload.get("context_window")).get("current_usage")
-    window = min(reported_window(payload), LARGEST_WORKING)
+    window = min(
+        number(mapping(payload.get("context_window")).get("context_window_size")), LARGEST_WORKING
+    )
     return Usage(tokens=tokens_in_context({"usage": usage}), window=window)
 
 

@@ -17,7 +17,7 @@ BOUNDARY = b'"compact_boundary"'
 USAGE = b'"usage"'
 
 
-def window(path: Path) -> int:
+def whole_window(path: Path) -> int:
     """Where it compacted by itself; or else the smallest usual window that it never outgrew."""
     peak = 0
     compacted_at = 0

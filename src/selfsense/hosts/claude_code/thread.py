@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
 from selfsense.base.fields import all_text, blocks, both_ends, content_text, mapping, string
 from selfsense.base.lists import drop_oldest
@@ -25,7 +24,9 @@ from selfsense.parse.call import Call
 from selfsense.parse.tool_use import note_unwatched_subagent
 from selfsense.readers import tokens
 
-Json = dict[str, Any]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.base.fields import Json
 
 
 class Thread:

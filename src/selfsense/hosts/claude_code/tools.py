@@ -9,45 +9,32 @@ from selfsense.base.fields import (
     both_ends,
     content_text,
     mapping,
-    mappings,
     string,
     tagged,
 )
 from selfsense.base.lists import contains_any
 from selfsense.base.patterns import Pattern
+from selfsense.base.system import portable
+from selfsense.hosts.tools import use_of
 from selfsense.parse import tool_use
-from selfsense.parse.call import Call, Edit
-from selfsense.parse.paths import is_code_folder
+from selfsense.parse.call import Call
 from selfsense.parse.tool_use import ToolUse, describe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
+    from selfsense.base.fields import Json
     from selfsense.parse.call import Kind, Status
 
-    Json = dict[str, Any]
-
-TOOLS: dict[Kind, tuple[str, ...]] = {
-    "shell": ("Bash", "PowerShell"),
-    "read": ("Read", "NotebookRead"),
-    "search": ("Grep", "Glob", "LS", "WebSearch", "WebFetch"),
-    "edit": ("Edit", "MultiEdit", "Write", "NotebookEdit"),
-    "plan": (
-        "TodoWrite",
-        "TaskCreate",
-        "TaskUpdate",
-        "TaskList",
-        "ExitPlanMode",
-        "AskUserQuestion",
-    ),
-    "delegate": ("Task", "Agent", "SendMessage", "Workflow"),
-    "wait": ("TaskOutput", "BashOutput"),
-    "skill": ("Skill", "ToolSearch", "EnterPlanMode", "EnterWorktree", "ExitWorktree"),
+TOOLS: dict[Kind, str] = {
+    "shell": "Bash PowerShell",
+    "read": "Read NotebookRead",
+    "search": "Grep Glob LS WebSearch WebFetch",
+    "edit": "Edit MultiEdit Write NotebookEdit",
+    "plan": "TodoWrite TaskCreate TaskUpdate TaskList ExitPlanMode AskUserQuestion",
+    "delegate": "Task Agent SendMessage Workflow",
+    "wait": "TaskOutput BashOutput",
+    "skill": "Skill ToolSearch EnterPlanMode EnterWorktree ExitWorktree",
 }
-KINDS = {tool: kind for kind, tools in TOOLS.items() for tool in tools}
-SAVING_VERBS = ("add", "create", "save", "store", "write", "update")
-SEARCHING_VERBS = ("search", "query", "list_")
 
 # How results begin. Refusals have more wordings than these, so none of them proves a success.
 REFUSALS = (
@@ -87,26 +74,29 @@ TRAILERS = ("Shell cwd was reset to", "<system-reminder>", "<timestamp>")
 
 def call(name: str, given: Json, result: object, flagged: bool | None, root: str) -> Call:
     """`flagged` is whether the host calls it an error, and None if the host has not said."""
-    tool = name.rpartition("__")[2][:80]
-    use = ToolUse(tool=tool, kind=KINDS.get(tool) or _kind_of_extension(name))
-    if name not in KINDS:
-        use.arguments = given
-    if use.kind == "other" and isinstance(given.get("command"), str):
-        use.kind = "shell"  # an extension's shell
-    _read_result(use, result_text(result), flagged, is_hosts_shell=name in TOOLS["shell"])
-    if use.kind == "shell":
-        _read_command(use, given)
-    elif use.kind == "read":
-        _read_file(use, given)
-    elif use.kind == "edit":
-        _read_edit(use, given)
-    elif use.kind == "search":
-        _read_search(use, given, root)
-    elif use.kind == "wait":
-        use.target = use.job = string(given.get("task_id") or given.get("bash_id"))
-    else:
-        _read_other(use, given)
+    use = use_of(name, given, TOOLS, root)
+    _read_result(use, result_text(result), flagged, is_hosts_shell=name in TOOLS["shell"].split())
+    if name == "PowerShell":
+        use.target = portable(
+            use.target
+        )  # there a backslash separates folders, and escapes nothing
+    if use.kind in ("shell", "read"):
+        _note_job(use)
+    elif use.kind == "edit" and "/.claude/plans/" in use.target:
+        use.kind, use.edits = "plan", []
+    elif name == "TaskCreate" and (created := CREATED_TASK.search(use.output)):
+        use.todos = [tool_use.todo(created[1], given.get("subject"), "pending")]
+    elif name == "TaskUpdate":
+        use.todos = [tool_use.todo(all_text(given.get("taskId")), "", given.get("status"))]
     return describe(use, root)
+
+
+def _note_job(use: ToolUse) -> None:
+    """The background command that it starts, or whose output it looks at."""
+    if use.kind == "shell" and (started := BACKGROUND.search(use.output)):
+        use.job, use.status = started[1], "pending"
+    elif looked_at := JOB_FILE.search(use.target):
+        use.job, use.output = looked_at[1], re.sub(LINE_NUMBER, "", use.output)
 
 
 def arguments(block: Json) -> Json:
@@ -119,91 +109,6 @@ def result_text(result: object) -> str:
         return content_text(result.get("content")) or streams
     text = content_text(result)
     return "(not text)" if result and not text else text
-
-
-def _kind_of_extension(name: str) -> Kind:
-    lower = name.lower()
-    if "memor" in lower and contains_any(lower, SAVING_VERBS):
-        return "remember"
-    if contains_any(lower.rpartition("__")[2], SEARCHING_VERBS):
-        return "search"
-    return "other"
-
-
-def _path(given: Json) -> str:
-    return string(given.get("file_path") or given.get("notebook_path"))
-
-
-def _read_command(use: ToolUse, given: Json) -> None:
-    use.target = string(given.get("command"))
-    if use.tool == "PowerShell":
-        use.target = use.target.replace(
-            "\\", "/"
-        )  # there it separates folders, and escapes nothing
-    use.detail = string(given.get("description"))
-    if started := BACKGROUND.search(use.output):
-        use.job = started[1]
-        use.status = "pending"
-    else:
-        use.job = _job_of_file(use.target)
-
-
-def _read_file(use: ToolUse, given: Json) -> None:
-    use.target = _path(given)
-    use.detail = f"{all_text(given.get('offset'))} {all_text(given.get('limit'))}"
-    use.job = _job_of_file(use.target)
-    if use.job:
-        use.output = re.sub(LINE_NUMBER, "", use.output)
-
-
-def _job_of_file(text: str) -> str:
-    match = JOB_FILE.search(text)
-    return match[1] if match else ""
-
-
-def _read_edit(use: ToolUse, given: Json) -> None:
-    use.target = _path(given)
-    use.detail = all_text(
-        [given.get(key) for key in ("new_string", "content", "edits", "new_source")]
-    )
-    if "/.claude/plans/" in use.target:
-        use.kind = "plan"
-        return
-    changes = mappings(given.get("edits")) or [given]
-    removed = "\n".join(string(change.get("old_string")) for change in changes)
-    added = "\n".join(string(change.get("new_string")) for change in changes)
-    edit = Edit(path=use.target, removed=removed, added=string(given.get("new_source")) or added)
-    if "content" in given:
-        edit.kind = "write"
-        edit.added = string(given["content"])
-    use.edits = [edit]
-
-
-def _read_search(use: ToolUse, given: Json, root: str) -> None:
-    sought = [string(given.get(key)) for key in ("pattern", "query", "url", "glob")]
-    place = string(given.get("path"))
-    if not is_code_folder(place):
-        sought.append(place)
-    use.target = " ".join(filter(None, sought)) or all_text(given)
-    use.detail = f"{place.removeprefix(root)} {all_text(given.get('offset'))}"
-
-
-def _read_other(use: ToolUse, given: Json) -> None:
-    use.target = all_text(given)
-    if use.kind == "plan":
-        answer = use.output[:1000] if use.tool == "AskUserQuestion" else ""
-        use.detail = f"{use.target} {answer}"
-        _read_todos(use, given)
-
-
-def _read_todos(use: ToolUse, given: Json) -> None:
-    if use.tool == "TodoWrite":
-        use.todos = tool_use.whole_list(given.get("todos"), "content")
-        use.replaces_todos = True
-    elif use.tool == "TaskCreate" and (created := CREATED_TASK.search(use.output)):
-        use.todos = [tool_use.todo(created[1], given.get("subject"), "pending")]
-    elif use.tool == "TaskUpdate":
-        use.todos = [tool_use.todo(all_text(given.get("taskId")), "", given.get("status"))]
 
 
 def _read_result(use: ToolUse, text: str, flagged: bool | None, is_hosts_shell: bool) -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from selfsense.base import files
 from selfsense.base.fields import blocks, mapping, string
@@ -15,6 +14,10 @@ from selfsense.hosts.claude_code.thread import Thread
 from selfsense.hosts.moments import Moment
 from selfsense.ledger.events import for_parent
 from selfsense.model.route import Route
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.base.fields import Json
 
 CONVERSATION = ("user", "assistant", "system", "attachment")
 BOOKKEEPING = (
@@ -27,19 +30,9 @@ BOOKKEEPING = (
 ECHOED = "echo:"  # begins the name of a subagent whose records are only echoed in this file
 REMEMBERED_RECORDS = 5000
 
-Json = dict[str, Any]
-
 
 def folders() -> list[Path]:
     return [Path(environment.config_folder(), "projects")]
-
-
-def whole_file(path: Path) -> list[tuple[int, Json]] | None:
-    return None  # it is always JSON Lines
-
-
-def window(path: Path) -> int:
-    return survey.window(path)
 
 
 def route(path: Path) -> Route:
@@ -115,3 +108,7 @@ def _is_repeat(record: Json, agent: str, seen: dict[str, None]) -> bool:
     seen[key] = None
     drop_oldest(seen, REMEMBERED_RECORDS)
     return False
+
+
+def window_of(path: Path) -> int:
+    return survey.whole_window(path) if path.is_file() else 0

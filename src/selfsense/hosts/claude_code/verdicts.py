@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import os
 
-from selfsense.base import files
 from selfsense.engine.snapshots import shell_file
 
 ENDING = "ran"
@@ -32,12 +31,6 @@ class Verdicts:
         if not self.succeeded or not is_listed or not identity:
             return None
         return f'"{identity}"' not in self.succeeded
-
-
-def forget_successes(session: str) -> None:
-    """A session may be resumed without that hook."""
-    if path := shell_file(session, ENDING):
-        files.remove(path)
 
 
 def _successes(session: str) -> str:

@@ -6,7 +6,6 @@ import os
 
 from selfsense.base.fields import mapping, number, string
 from selfsense.hosts.claude_code import environment
-from selfsense.hosts.claude_code.settings import by_scope
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,7 +42,7 @@ def _chosen_limit(project: str) -> int:
         return size
     if environment.is_on("DISABLE_AUTO_COMPACT"):
         return UNLIMITED
-    for _, settings in by_scope(project):
+    for settings in environment.by_scope(project).values():
         if settings.get("autoCompactEnabled") is False:
             return UNLIMITED
         if size := _tokens(settings.get("autoCompactWindow")):

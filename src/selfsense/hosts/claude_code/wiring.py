@@ -3,35 +3,23 @@
 `python -m selfsense.hosts.claude_code.wiring` prints hooks/hooks.json.
 """
 
+from __future__ import annotations
+
 import json
 import shlex
-from typing import Any
 
 from selfsense.base.fields import mapping, string
 from selfsense.hosts import gate
 from selfsense.hosts.claude_code import verdicts
-from selfsense.hosts.settings_file import MARK, OR_SAY_IT_IS_OFF, installed_launcher
+from selfsense.hosts.settings_file import MARK, OR_SAY_IT_IS_OFF, groups_of, installed_launcher
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.base.fields import Json
 
 PLUGIN_LAUNCHER = '/bin/sh "${CLAUDE_PLUGIN_ROOT}/hooks/selfsense" hook'
 SHARED_LAUNCHER = "selfsense-hook"
-TIMEOUT = 20  # seconds
-COMMAND_TIMEOUT = 300  # `/selfsense setup` downloads the libraries
 
-# (event, entrypoint, matcher). Only events that Claude Code 2.1.150 knows:
-# there, one unknown name disables them all.
-HOOKS = (
-    ("SessionStart", "start", None),
-    ("InstructionsLoaded", "loaded", None),
-    ("UserPromptExpansion", "command", None),
-    ("UserPromptSubmit", "prompt", None),
-    ("PreToolUse", "guard", "|".join(verdicts.CHANGING_TOOLS)),
-    ("PostToolUse", "success", "|".join([*verdicts.CHANGING_TOOLS, f"{verdicts.EXTENSION}.*"])),
-    ("PostToolUseFailure", "tools", None),
-    ("PostToolBatch", "tools", None),
-    ("Stop", "turn", None),
-    ("Stop", "reservoir", None),
-    ("SessionEnd", "end", None),
-)
 # Quotes inside a JSON string are escaped, so grep finds only real keys. The session's comes first.
 NOTE_SUCCESS = (
     """exec 2>/dev/null; p=$(LC_ALL=C grep -oE '"(session|tool_use)_id": ?"[^"]+"'); """
@@ -41,33 +29,30 @@ NOTE_SUCCESS = (
 )
 
 
-def hooks(launcher: str) -> dict[str, list[dict[str, Any]]]:
-    """One group of handlers for each event."""
-    groups: dict[str, dict[str, Any]] = {}
-    for event, entrypoint, matcher in HOOKS:
-        group = groups.setdefault(event, {})
-        if matcher:
-            group["matcher"] = matcher
-        handler = {
-            "type": "command",
-            "command": _command(launcher, entrypoint),
-            "timeout": COMMAND_TIMEOUT if entrypoint == "command" else TIMEOUT,
-        }
-        group.setdefault("hooks", []).append(handler)
-    return {event: [group] for event, group in groups.items()}
+def hooks(launcher: str) -> dict[str, list[Json]]:
+    """Only events that Claude Code 2.1.150 knows: there, one unknown name disables them all."""
 
+    def run(name: str) -> str:
+        return f"{launcher} {name} 2>/dev/null"
 
-def _command(launcher: str, entrypoint: str) -> str:
-    if entrypoint == "success":
-        return f"{NOTE_SUCCESS}; exit 0 {MARK}"
-    command = f"{launcher} {entrypoint} 2>/dev/null"
-    if entrypoint == "start":
-        command += OR_SAY_IT_IS_OFF
-    elif entrypoint == "guard":
-        # The host's own `if` would need a handler for each pattern, and starts them all for any
-        # command with a heredoc or a `$(...)`.
-        command = gate.in_front_of(command)
-    return f"{command}; exit 0 {MARK}"
+    changing = "|".join(verdicts.CHANGING_TOOLS)
+    return groups_of(
+        [
+            ("SessionStart", "", run("start") + OR_SAY_IT_IS_OFF, 20),
+            ("InstructionsLoaded", "", run("loaded"), 20),
+            ("UserPromptExpansion", "", run("command"), 300),  # `setup` downloads the libraries
+            ("UserPromptSubmit", "", run("prompt"), 20),
+            # The host's own `if` would need a handler for each pattern, and starts them all for any
+            # command with a heredoc or a `$(...)`.
+            ("PreToolUse", changing, gate.in_front_of(run("guard")), 20),
+            ("PostToolUse", f"{changing}|{verdicts.EXTENSION}.*", NOTE_SUCCESS, 20),
+            ("PostToolUseFailure", "", run("tools"), 20),
+            ("PostToolBatch", "", run("tools"), 20),
+            ("Stop", "", run("turn"), 20),
+            ("Stop", "", run("reservoir"), 20),
+            ("SessionEnd", "", run("end"), 20),
+        ]
+    )
 
 
 def wrapped_status_line(line: object) -> str:

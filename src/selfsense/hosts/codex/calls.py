@@ -12,6 +12,7 @@ from selfsense.base.record import Record, dict_of
 from selfsense.hosts.codex import results, scripts, tools
 from selfsense.hosts.codex.results import Result
 from selfsense.hosts.hook import MOST_CALLS
+from selfsense.hosts.tools import command_in
 from selfsense.ledger.events import Calls, Delegated, Event, JobEnd, batch_events
 from selfsense.parse.call import Call, Edit
 from selfsense.parse.terms import signature
@@ -20,9 +21,8 @@ from selfsense.parse.tool_use import ToolUse
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
 
-    Json = dict[str, Any]
+    from selfsense.base.fields import Json
 
 SCRIPT = "exec"
 POLL = "write_stdin"
@@ -89,11 +89,11 @@ class CallReader:
         ):
             return []
         if item["type"] == "FileChange":
-            use = tools.use_of("apply_patch", {"changes": item.get("changes")}, self.root)
+            use = tools.named_use("apply_patch", {"changes": item.get("changes")}, self.root)
             result = Result()
         else:
             name = f"mcp__{item.get('server')}__{item.get('tool')}"
-            use = tools.use_of(name, mapping(item.get("arguments")), self.root)
+            use = tools.named_use(name, mapping(item.get("arguments")), self.root)
             result = results.of_response(item.get("result") or all_text(item.get("error")))
         if item.get("status") == "failed":
             result.status = "failed"
@@ -122,18 +122,18 @@ class CallReader:
             return []
         if string(request.get("namespace")).startswith("mcp__"):
             name = f"{request['namespace']}__{name}"
-        use = tools.use_of(name, arguments(request), self.root)
+        use = tools.named_use(name, arguments(request), self.root)
         if use.kind == "edit" and not results.was_tried(result):
             result.status = "refused"
         return self._ended(use, result)
 
     def hooked(self, identity: object, name: str, given: Json, response: object) -> list[Event]:
         """A call from a hook's payload, unless the rollout has told of it, or will tell more."""
-        use = tools.use_of(name, given, self.root)
+        use = tools.named_use(name, given, self.root)
         gets_exit_code = use.kind == "shell" and _short(identity) in self.notes.requests
         if gets_exit_code or not self._is_new(identity):
             return []
-        return self._ended(use, results.of_response(response), tools.command_in(given))
+        return self._ended(use, results.of_response(response), command_in(given))
 
     def end_turn(self) -> list[Event]:
         self.notes.requests = {}
@@ -161,7 +161,7 @@ class CallReader:
             return self._job_ended(job, given, result)
         if not is_new:
             return []
-        return self._ended(tools.use_of("Bash", given, self.root), result, tools.command_in(given))
+        return self._ended(tools.named_use("Bash", given, self.root), result, command_in(given))
 
     def _script_result(self, place: int, script: str, text: str) -> list[Event]:
         if failure := scripts.failed_patch(script, text):
@@ -212,7 +212,7 @@ class CallReader:
 
     def _job_ended(self, identity: str, given: Json, result: Result) -> list[Event]:
         if not self.notes.jobs.pop(identity).is_entered:
-            return self._in_batch(tools.use_of("Bash", given, self.root), result)
+            return self._in_batch(tools.named_use("Bash", given, self.root), result)
         if not result.has_exit_code:
             return [JobEnd(job=identity)]
         return self._in_batch(
@@ -232,9 +232,9 @@ class CallReader:
             if job.is_entered:
                 continue
             given = self._given_to(job)
-            if tools.command_in(given):
+            if command_in(given):
                 job.is_entered = True
-                use = tools.use_of("Bash", given, self.root)
+                use = tools.named_use("Bash", given, self.root)
                 call = tools.finished(use, Result(status="pending", job=identity), self.root)
                 events += batch_events([call])
             else:

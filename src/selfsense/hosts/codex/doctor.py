@@ -1,8 +1,9 @@
 """Is Codex wired, does the command that it was given run, and will Codex run it?"""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from selfsense.base.fields import mapping
 from selfsense.base.lists import distinct
@@ -11,14 +12,16 @@ from selfsense.hosts import diagnosis, settings_file
 from selfsense.hosts.codex import hooks_file, places, trust, wiring
 from selfsense.hosts.diagnosis import Note
 
-Json = dict[str, Any]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.base.fields import Json
 
-TRIED_EVENT = "PostToolUse"
-TRIAL = {"session_id": "doctor", "hook_event_name": TRIED_EVENT}
+
 PLUGIN_HOOKS = f"{wiring.FOLDER}/hooks.json"
 HOOK_SWITCHES = ("hooks", "codex_hooks")  # under [features]; the second is the older name
 INSTALL = "Run `selfsense install codex`."
 REVIEW = "Start `codex`, type /hooks, and trust and enable those of selfsense."
+EVENTS = ["PostToolUse", *wiring.for_plugin()]
 
 
 def notes() -> Iterator[Note]:
@@ -53,7 +56,7 @@ def _installed(config: Json) -> Iterator[Note]:
     if cause := hooks_file.why_ignored(settings):
         yield Note("Codex", cause, "Remove that from the file.")
         return
-    yield _wiring("Codex", settings, {}, INSTALL)
+    yield diagnosis.of_wiring("Codex", settings, EVENTS, "", INSTALL)
     yield from _trust("Codex", str(path), settings, config)
 
 
@@ -74,27 +77,18 @@ def _plugin(name: str, config: Json) -> Iterator[Note]:
         yield Note(subject, f"{name} has only Claude Code's hooks, so it sees no tool call", mend)
     else:
         _, settings = settings_file.read(root / PLUGIN_HOOKS)
-        variables = dict.fromkeys(("PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"), str(root))
-        yield _wiring(subject, settings, variables, f"Install Python 3.9 or later. {mend}")
+        mend = f"Install Python 3.9 or later. {mend}"
+        yield diagnosis.of_wiring(subject, settings, EVENTS, str(root), mend)
         yield from _trust(subject, f"{name}:{PLUGIN_HOOKS}", settings, config)
 
 
-def _wiring(subject: str, settings: Json, variables: dict[str, str], mend: str) -> Note:
-    ours = settings_file.our_hooks(settings)
-    if lacking := [event for event in wiring.for_plugin() if event not in ours]:
-        return Note(subject, f"it lacks our hooks for {', '.join(lacking)}", mend)
-    command = ours[TRIED_EVENT][0]
-    ran = diagnosis.runs(["/bin/sh", "-c", command], TRIAL, variables)
-    return diagnosis.trial_note(subject, ran, command, mend)
-
-
 def _trust(subject: str, source: str, settings: Json, config: Json) -> Iterator[Note]:
-    obstacles = trust.obstacles(source, settings, config)
-    for obstacle, events in obstacles.items():
+    found = trust.obstacles(source, settings, config)
+    for obstacle, events in found.items():
         text = (
             f"our hooks for {', '.join(distinct(events))} are {obstacle}. "
             "Codex skips such hooks, and `codex exec` does not say so"
         )
         yield Note(subject, text, REVIEW)
-    if not obstacles:
+    if not found:
         yield Note(subject, "you have trusted its hooks")

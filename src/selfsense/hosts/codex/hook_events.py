@@ -8,19 +8,19 @@ from __future__ import annotations
 
 import os
 
-from selfsense.base.fields import both_ends, mapping, string
+from selfsense.base.fields import mapping, string
 from selfsense.hosts.codex import calls, rollout, scripts, tail, tools
 from selfsense.hosts.codex.calls import CallReader, Notes
 from selfsense.hosts.codex.results import Result
 from selfsense.hosts.codex.rollout import Rollout
 from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, Hook
-from selfsense.ledger.events import Compaction, End, Event, Intent, Reply, Start, Usage
+from selfsense.hosts.json_hooks import plain_events
+from selfsense.hosts.tools import command_in
+from selfsense.ledger.events import End, Event, Intent, Usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
-    Json = dict[str, Any]
+    from selfsense.base.fields import Json
 
 # Our keys in the session's cursor.
 PLACE = "rollout_place"
@@ -83,16 +83,10 @@ def _own_events(payload: Json, hook: Hook, reader: CallReader) -> list[Event]:
         given = _arguments(payload, hook)
         return reader.hooked(identity, name, given, payload.get("tool_response"))
     if event == "UserPromptSubmit":
-        from selfsense.hosts.codex import prompts
-
-        return [prompts.spoken(string(payload.get("prompt")))]
-    if event == "Stop":
-        return [*reader.end_turn(), _reply(payload)]
+        return [rollout.spoken(string(payload.get("prompt")))]
     if event == "SubagentStop":  # with another event last, nothing is said to a model that has left
         return [*reader.end_turn(), Usage()]
-    if event == "SessionStart":
-        return [Compaction() if payload.get("source") == "compact" else Start()]
-    return []
+    return (reader.end_turn() if event == "Stop" else []) + plain_events(payload)
 
 
 def _arguments(payload: Json, hook: Hook) -> Json:
@@ -106,8 +100,8 @@ def _intent(payload: Json, hook: Hook) -> Intent:
     name = string(payload.get("tool_name"))
     given = _arguments(payload, hook)
     if name == "Bash" and os.path.isfile(hook.transcript):
-        given = given | {"workdir": _workdir(tools.command_in(given), hook.transcript)}
-    use = tools.use_of(name, given, hook.project)
+        given = given | {"workdir": _workdir(command_in(given), hook.transcript)}
+    use = tools.named_use(name, given, hook.project)
     return Intent(call=tools.finished(use, Result(has_exit_code=True), hook.project))
 
 
@@ -120,15 +114,8 @@ def _workdir(command: str, path: str) -> str:
         is_script = request.get("name") == calls.SCRIPT
         script = string(request.get("input"))
         for given in scripts.commands(script) if is_script else [calls.arguments(request)]:
-            if tools.command_in(given) == command:
+            if command_in(given) == command:
                 return string(given.get("workdir"))
         if is_script:
             break
     return ""
-
-
-def _reply(payload: Json) -> Event:
-    text = both_ends(string(payload.get("last_assistant_message")))
-    reply = Reply(text=text)
-    reply.may_continue = not payload.get("stop_hook_active")  # Codex sets no limit of its own
-    return reply

@@ -1,19 +1,17 @@
-"""Changing Codex's hooks.json so that the person's own hooks stay trusted.
+"""Where Codex's hooks.json is, and what would make Codex ignore it."""
 
-Codex knows a trusted hook by the position of its group, so none of theirs may move up.
-"""
+from __future__ import annotations
 
 import codecs
 from pathlib import Path
-from typing import Any
 
-from selfsense.hosts import settings_file
 from selfsense.hosts.codex import places
-from selfsense.hosts.codex.wiring import Groups
 
-Json = dict[str, Any]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.base.fields import Json
 
-VACANT: Json = {"hooks": []}
+
 KNOWN_KEYS = ("hooks", "description")
 
 
@@ -29,32 +27,3 @@ def why_ignored(settings: Json) -> str:
         if key not in KNOWN_KEYS:
             return f"Codex ignores {path()}, because it does not know the key {key!r}"
     return ""
-
-
-def rewired(settings: Json, ours: Groups) -> Json:
-    """With these in place of whatever hooks of ours it had."""
-    events = dict.fromkeys([*settings_file.our_hooks(settings), *ours])
-    if not events:
-        return settings
-    hooks = dict(settings.get("hooks", {}))
-    for event in events:
-        hooks[event] = _groups(hooks.get(event, []), ours.get(event, []))
-        if not hooks[event]:
-            del hooks[event]
-    return settings | {"hooks": hooks}
-
-
-def _groups(present: list[Any], ours: list[Json]) -> list[Any]:
-    groups = list(map(_without_ours, present))
-    for group in ours:
-        if VACANT in groups:
-            groups[groups.index(VACANT)] = group
-        else:
-            groups.append(group)
-    while groups[-1:] == [VACANT]:
-        groups.pop()
-    return groups
-
-
-def _without_ours(group: object) -> Any:
-    return next(iter(settings_file.without_our_handlers([group])), VACANT)

@@ -1,15 +1,13 @@
 """`selfsense install codex` and `selfsense uninstall codex`."""
 
-from pathlib import Path
-from typing import Annotated
+from __future__ import annotations
 
-import typer
+from pathlib import Path
 
 from selfsense.base import bundle
 from selfsense.base.console import say
-from selfsense.base.options import Yes
 from selfsense.base.user_files import Unusable
-from selfsense.hosts import placed_files
+from selfsense.hosts import placed_files, settings_file
 from selfsense.hosts.codex import hooks_file, places, wiring
 from selfsense.hosts.settings_change import REMOVED, SettingsChange
 
@@ -23,16 +21,11 @@ TRUST = (
 
 def _change(ours: wiring.Groups) -> SettingsChange:
     change = SettingsChange(hooks_file.path(), "user")
-    change.after = hooks_file.rewired(change.before, ours)
+    change.after = settings_file.rewired(change.before, ours, keeps_places=True)
     return change
 
 
-def install(
-    only_print: Annotated[
-        bool, typer.Option("--print", help="Print the merged hooks, and change nothing.")
-    ] = False,
-    yes: Yes = False,
-) -> None:
+def install(only_print: bool, yes: bool) -> None:
     """Merge the hooks into Codex's hooks.json, and place the skills."""
     change = _change(wiring.for_this_installation())
     if cause := hooks_file.why_ignored(change.after):
@@ -56,7 +49,7 @@ def _skills() -> dict[str, str]:
     }
 
 
-def uninstall(yes: Yes = False) -> None:
+def uninstall(yes: bool) -> None:
     """Remove our hooks and skills, and nothing else."""
     change = _change({})
     if change.uninstall(yes):

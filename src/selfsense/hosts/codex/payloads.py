@@ -6,76 +6,54 @@ import os
 
 from selfsense.base.fields import string
 from selfsense.base.system import plugin_root
-from selfsense.hosts.codex import tail
-from selfsense.hosts.hook import AN_ANSWER, LONGEST_ID, Hook
+from selfsense.hosts import json_hooks
+from selfsense.hosts.codex import hook_events, places, tail
+from selfsense.hosts.hook import LONGEST_ID, Hook
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
+    from selfsense.base.fields import Json
     from selfsense.ledger.finding import Outcome
     from selfsense.model.route import Route
-
-    Json = dict[str, Any]
 
 PLUGIN_SKILL = "$selfsense:selfsense"
 ATTENDED = {"codex-tui": True, "codex_exec": False}  # by the program that began the session
 
 
 def read(name: str, payload: Json) -> Hook:
-    folder = _path(payload.get("cwd")) or os.getcwd()
-    hook = Hook(
-        session=string(payload.get("session_id"))[:LONGEST_ID],
-        agent=string(payload.get("agent_id"))[:LONGEST_ID],
-        # For a patch that is sent through the shell, `cwd` follows the line's `cd`.
-        project=_path(payload.get("workspace_cwd")) or folder,
-        folder=folder,
-        transcript=_path(payload.get("agent_transcript_path") or payload.get("transcript_path")),
-        has_gate=True,
-        can_ask=False,
-    )
-    if not hook.session:
-        raise ValueError("the payload has no session_id")
+    hook = json_hooks.hook_in(payload, f"{PLUGIN_SKILL} setup")
+    hook.folder = hook.folder or os.getcwd()
+    # For a patch that is sent through the shell, `cwd` follows the line's `cd`.
+    hook.project = json_hooks.path_in(payload, "workspace_cwd") or hook.folder
+    hook.transcript = json_hooks.path_in(payload, "agent_transcript_path") or hook.transcript
     hook.attended = ATTENDED.get(tail.opening_field(hook.transcript, "originator"))
+    hook.can_ask = False
+    hook.events = lambda cursor: hook_events.events(payload, hook, cursor)
+    hook.route = lambda: _route(hook, string(payload.get("model")))
+    # The person trusts each hook by itself. A rollout shows the calls even if their hook is off.
+    hook.sees_tools = os.path.isfile(hook.transcript)
+    if payload.get("hook_event_name") == "SessionStart":
+        hook.forked_from = tail.opening_field(hook.transcript, "forked_from_id")
     if name == "codex-reservoir":
         hook.job = "reservoir"
-    elif command := _our_command(payload, hook):
-        hook.job = "command"
-        hook.slash_command = (*command, string(payload.get("turn_id")))
-    else:
-        _watch(hook, payload)
+    # Only the terminal is known to show a hook's answer. Elsewhere the model runs the skill.
+    elif hook.attended and string(payload.get("prompt")).strip().startswith("$"):
+        _note_command(hook, payload)
     return hook
 
 
-def _path(value: object) -> str:
-    return string(value).replace("\0", "")
-
-
-def _our_command(payload: Json, hook: Hook) -> tuple[str, str] | None:
-    """Only the terminal is known to show a hook's answer. Elsewhere the model runs the skill."""
-    prompt = string(payload.get("prompt")).strip()
-    if not prompt.startswith("$") or not hook.attended:
-        return None
-    from selfsense.hosts.codex import commands
-
-    return commands.to_answer(prompt, hook.project)
-
-
-def _watch(hook: Hook, payload: Json) -> None:
-    from selfsense.hosts.codex import hook_events
-
-    event = payload.get("hook_event_name")
-    hook.events = lambda cursor: hook_events.events(payload, hook, cursor)
-    hook.is_before_call = event == "PreToolUse"
-    hook.route = lambda: _route(hook, string(payload.get("model")))
-    hook.person_hears = event != "SessionEnd"
-    # The person trusts each hook by itself. A rollout shows the calls even if their hook is off.
-    hook.sees_tools = os.path.isfile(hook.transcript)
-    if event == "SessionStart":
-        hook.opens_session = payload.get("source") in ("startup", "clear")
-        hook.forked_from = tail.opening_field(hook.transcript, "forked_from_id")
-    if plugin_root():
-        hook.setup_command = f"{PLUGIN_SKILL} setup"
+def _note_command(hook: Hook, payload: Json) -> None:
+    """One of ours that needs no model is answered by its hook, which runs outside the sandbox."""
+    first, *arguments = payload["prompt"].strip().split(None, 1)
+    folders = [
+        os.path.join(hook.project, ".agents"),
+        os.path.expanduser("~/.agents"),
+        places.home(),
+    ]
+    name = json_hooks.our_command(first[1:], folders)
+    if name and payload["prompt"].lower().split()[1:3] != ["rules", "compile"]:
+        hook.job = "command"
+        hook.slash_command = (name, "".join(arguments), string(payload.get("turn_id")))
 
 
 def _route(hook: Hook, model: str) -> Route:
@@ -85,23 +63,11 @@ def _route(hook: Hook, model: str) -> Route:
 
 
 def reply(payload: Json, outcome: Outcome) -> Json:
-    """Codex drops the whole reply for one key that the event does not take."""
-    if outcome.answer:
-        return {"decision": "block", "reason": _with_our_skill(f"{AN_ANSWER}\n{outcome.answer}")}
-    answer: Json = {}
-    if outcome.to_person:
-        answer["systemMessage"] = _with_our_skill(outcome.to_person)
-    if outcome.continues:
-        return answer | {"decision": "block", "reason": outcome.to_model}
-    if not outcome.to_model:
-        return answer
-    specific = {"hookEventName": payload.get("hook_event_name")}
-    if outcome.denies:
-        specific["permissionDecision"] = "deny"
-        specific["permissionDecisionReason"] = outcome.to_model
-    else:  # never `ask`: Codex counts that as a failed hook, and runs the command
-        specific["additionalContext"] = outcome.to_model
-    return answer | {"hookSpecificOutput": specific}
+    """It never asks: Codex counts that as a failed hook, and runs the command."""
+    named = outcome.replace(
+        answer=_with_our_skill(outcome.answer), to_person=_with_our_skill(outcome.to_person)
+    )
+    return json_hooks.reply_to(payload, named, may_ask=False)
 
 
 def _with_our_skill(text: str) -> str:

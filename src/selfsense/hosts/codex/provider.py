@@ -60,8 +60,4 @@ def digest_of_variables() -> str:
 
 
 def _text_of_profile(name: str) -> str:
-    try:
-        with open(os.path.join(home(), f"{name}.config.toml"), "rb") as file:
-            return file.read().decode("utf-8", "replace")
-    except OSError:
-        return ""
+    return files.read(os.path.join(home(), f"{name}.config.toml")).decode("utf-8", "replace")

@@ -8,11 +8,8 @@ from selfsense.base.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
+    from selfsense.base.fields import Json
     from selfsense.parse.call import Status
-
-    Json = dict[str, Any]
 
 LONGEST_RESULT = 24_000
 LONGEST_JOB_ID = 20

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from selfsense.base.fields import content_text, mapping, number, string
+from selfsense.base.fields import both_ends, content_text, mapping, number, string
 from selfsense.hosts.hook import LONGEST_NARRATION
-from selfsense.ledger.events import Event, Interrupt, Narration, Usage
+from selfsense.hosts.json_hooks import typed_command
+from selfsense.ledger.events import Event, Interrupt, Narration, Prompt, Usage, Wake
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
+    from selfsense.base.fields import Json
     from selfsense.hosts.codex.calls import CallReader
-
-    Json = dict[str, Any]
 
 REQUESTS = ("function_call", "custom_tool_call")
 RESULTS = ("function_call_output", "custom_tool_call_output")
@@ -81,3 +79,12 @@ def _pasted_skill(message: str) -> list[Event]:
     from selfsense.hosts.codex import skills
 
     return skills.pasted(message)
+
+
+def spoken(text: str) -> Event:
+    """An editor puts its open files and its selection before what the person typed."""
+    text = both_ends(text.rpartition("## My request for Codex:")[2].strip())
+    first = "".join(text.split(None, 1)[:1])
+    if first.startswith("$") and first.islower() and first[1].isalpha():  # and so is no variable
+        return typed_command(text)
+    return Prompt(text=text) if text else Wake()  # an image alone

@@ -9,9 +9,8 @@ from selfsense.base import files
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from typing import Any
 
-    Json = dict[str, Any]
+    from selfsense.base.fields import Json
 
 LONGEST_LINE = 1024 * 1024  # a longer one is an image, or the history at a compaction
 LONGEST_REACH = 8 * 1024 * 1024

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
 from selfsense.base.fields import all_text, both_ends, mapping, string
-from selfsense.hosts.codex import places, prompts, provider, rollout
+from selfsense.hosts.codex import places, provider, rollout
 from selfsense.hosts.codex.calls import CallReader, Notes
 from selfsense.hosts.codex.rollout import Rollout
 from selfsense.hosts.moments import Moment, stamped
@@ -16,7 +15,10 @@ from selfsense.model.route import Route
 from selfsense.parse.call import Call
 from selfsense.parse.tool_use import note_unwatched_subagent
 
-Json = dict[str, Any]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.base.fields import Json
+
 
 RECORD_TYPES = ("session_meta", "turn_context", "response_item", "event_msg")
 SUBAGENT_REPORT = "<subagent_notification>"
@@ -26,20 +28,12 @@ def folders() -> list[Path]:
     return [Path(places.home(), name) for name in ("sessions", "archived_sessions")]
 
 
-def whole_file(path: Path) -> list[tuple[int, Json]] | None:
-    return None  # it is always JSON Lines
-
-
 def route(path: Path) -> Route:
     return provider.route_of_rollout(str(path))
 
 
 def recognises(record: Json) -> bool:
     return record.get("type") in RECORD_TYPES and isinstance(record.get("payload"), dict)
-
-
-def window(path: Path) -> int:
-    return 0  # every turn states its own, and a change of model changes it
 
 
 def moments(numbered: Iterable[tuple[int, Json]]) -> Iterator[Moment]:
@@ -69,7 +63,7 @@ class Thread:
             yield from self._reply(record)
             self.continuing = kind == "HookPrompt"
         elif kind in ("UserMessage", "user_message") and not self.agent:
-            yield self._moment(line, record, [prompts.spoken(rollout.text_of(body))])
+            yield self._moment(line, record, [rollout.spoken(rollout.text_of(body))])
         elif events := self._events(line, kind, body):
             if isinstance(events[-1], (Calls, Compaction)):
                 yield self._moment(line, record, events)
@@ -134,3 +128,7 @@ def _note_delegation(events: list[Event], report: str) -> None:
     for call in (call for event in events if isinstance(event, Calls) for call in event.calls):
         if call.kind == "delegate":
             note_unwatched_subagent(call, f"{call.label} {report}")
+
+
+def window_of(path: Path) -> int:
+    return 0  # every turn states its own, and a change of model changes it

@@ -1,19 +1,22 @@
 """Which of our hooks the person has trusted, from Codex's config.toml."""
 
+from __future__ import annotations
+
 import hashlib
 import json
 import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from selfsense.base.fields import mapping, mappings
 from selfsense.base.user_files import Unusable
 from selfsense.hosts import settings_file
 from selfsense.hosts.codex import places
 
-Json = dict[str, Any]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.base.fields import Json
 
 
 def config_path() -> Path:

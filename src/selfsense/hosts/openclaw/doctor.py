@@ -79,4 +79,4 @@ def _trial(engine: Path | None) -> Note:
         words = [python, "-I", "-S", bridge["script"], "hook", "openclaw"]
     except (ValueError, LookupError):
         return Note(SUBJECT, "the plugin's files were not found", INSTALL)
-    return diagnosis.trial_note(SUBJECT, diagnosis.runs(words, TRIAL, {}), python, INSTALL)
+    return diagnosis.trial(SUBJECT, words, TRIAL, {}, INSTALL)

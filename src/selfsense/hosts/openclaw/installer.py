@@ -3,22 +3,17 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from selfsense.base.console import agrees, confirm, say
-from selfsense.base.options import Yes
 from selfsense.base.system import folder
 from selfsense.hosts.openclaw import folders, plugin, program, settings
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.base.fields import Json
 
-def install(
-    directory: Annotated[
-        Path | None, typer.Option("--dir", help="Only assemble the plugin, in this folder.")
-    ] = None,
-    yes: Yes = False,
-) -> None:
+
+def install(directory: Path | None, yes: bool) -> None:
     """Assemble the native plugin and install it."""
     if directory:
         plugin.assemble(directory)
@@ -35,7 +30,7 @@ def install(
     say("Installed. Restart the gateway to load it; `selfsense doctor` checks it.")
 
 
-def _settle_access(plugins: settings.Json | None, yes: bool) -> None:
+def _settle_access(plugins: Json | None, yes: bool) -> None:
     why = f"Without allowConversationAccess these are blind: {settings.BLIND_WITHOUT_ACCESS}."
     if plugins is None:  # it may be false, so it must not be overwritten
         say(f"OpenClaw did not give its settings, so they stay as they are. {why}")
@@ -50,7 +45,7 @@ def _settle_access(plugins: settings.Json | None, yes: bool) -> None:
             program.run("config", "set", settings.ACCESS_KEY, "true")
 
 
-def uninstall(yes: Yes = False) -> None:
+def uninstall(yes: bool) -> None:
     """Remove the OpenClaw plugin."""
     confirm("Remove the selfsense plugin from OpenClaw?", yes)
     program.run("plugins", "uninstall", "selfsense", "--force")

@@ -29,11 +29,8 @@ from selfsense.ledger.events import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
+    from selfsense.base.fields import Json
     from selfsense.ledger.finding import Outcome
-
-    Json = dict[str, Any]
 
 NESTED_CALL = "tool_search_code:"
 MACHINE_KEYS = (":subagent:", ":cron:")

@@ -8,7 +8,6 @@ from __future__ import annotations
 import json
 import subprocess
 from pathlib import Path
-from typing import Any
 
 import json5
 
@@ -16,7 +15,10 @@ from selfsense.base.fields import mapping
 from selfsense.base.user_files import Unusable
 from selfsense.hosts.openclaw import folders, program
 
-Json = dict[str, Any]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.base.fields import Json
+
 
 ACCESS_KEY = "plugins.entries.selfsense.hooks.allowConversationAccess"
 GRANT = f"openclaw config set {ACCESS_KEY} true"

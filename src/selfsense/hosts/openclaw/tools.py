@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from selfsense.base.fields import (
-    all_text,
     both_ends,
     content_text,
     mapping,
@@ -15,29 +14,25 @@ from selfsense.base.fields import (
 )
 from selfsense.hosts import skill_files
 from selfsense.hosts.openclaw import folders
+from selfsense.hosts.tools import use_of
 from selfsense.ledger.events import Event
-from selfsense.parse import patches
-from selfsense.parse.call import Call, Edit
-from selfsense.parse.tool_use import ToolUse, describe, in_its_folder, whole_list
+from selfsense.parse.call import Call
+from selfsense.parse.tool_use import describe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
+    from selfsense.base.fields import Json
     from selfsense.parse.call import Kind, Status
 
-    Json = dict[str, Any]
-
-TOOLS: dict[Kind, tuple[str, ...]] = {
-    "shell": ("exec",),
-    "read": ("read",),
-    "search": ("ls", "web_search", "web_fetch", "memory_search", "memory_get"),
-    "edit": ("write", "edit", "apply_patch"),
-    "plan": ("progress_card", "update_plan"),
-    "wait": ("process", "wait"),
-    "delegate": ("sessions_spawn", "spawn_agent"),
+TOOLS: dict[Kind, str] = {
+    "shell": "exec",
+    "read": "read",
+    "search": "ls web_search web_fetch memory_search memory_get",
+    "edit": "write edit apply_patch",
+    "plan": "progress_card update_plan",
+    "wait": "process wait",
+    "delegate": "sessions_spawn spawn_agent",
 }
-KINDS = {tool: kind for kind, tools in TOOLS.items() for tool in tools}
 ENDED = ("completed", "failed")
 NOTHING = ("(no output)", "(no new output)")
 EXIT_NOTICES = ("(Command exited with code", "\n\nProcess exited with")
@@ -50,26 +45,16 @@ def is_wrapper(name: str, given: Json) -> bool:
 
 def call(name: str, given: Json, result: object, flagged: bool, root: str) -> Call:
     details = mapping(mapping(result).get("details"))
-    use = ToolUse(
-        kind=KINDS.get(name, "other"),
-        tool=name[:80],
-        target=all_text(given),
-        output=_output(mapping(result)),
-        status=_status(details, flagged),
-        has_exit_code=isinstance(details.get("exitCode"), int),
-    )
-    if use.kind not in ("read", "edit", "plan"):
-        use.arguments = given
-    if use.kind == "shell":
-        _read_command(use, given, details, root)
-    elif use.kind == "wait":
-        use.target = use.job = string(given.get("sessionId"))
-    elif use.kind in ("read", "edit"):
-        _read_file_call(use, given)
-    elif use.kind == "plan":
-        use.detail = use.target
-        use.todos = whole_list(given.get("plan"), "step")
-        use.replaces_todos = "plan" in given
+    use = use_of(name, given, TOOLS, root)
+    use.output, use.status = _output(mapping(result)), _status(details, flagged)
+    use.has_exit_code = isinstance(details.get("exitCode"), int)
+    # A command may wait for an approval, or be turned down in words that we do not know. A relayed
+    # result has no details, and is read by its output.
+    has_started = details["status"] in ENDED if "status" in details else use.status == "ok"
+    if name == "exec" and use.status == "pending":
+        use.job = string(details.get("sessionId"))
+    elif name == "exec" and not use.has_exit_code and not has_started:
+        use.status = "refused"
     return describe(use, root)
 
 
@@ -97,41 +82,6 @@ def _status(details: Json, flagged: bool) -> Status:
     if flagged or state in ("failed", "error") or details.get("exitCode") not in (0, None):
         return "failed"
     return "ok"
-
-
-def _read_command(use: ToolUse, given: Json, details: Json, root: str) -> None:
-    use.target = in_its_folder(string(given.get("command")), string(given.get("workdir")), root)
-    if use.status == "pending":
-        use.job = string(details.get("sessionId"))
-    elif not use.has_exit_code and not _has_started(details, use.status):
-        use.status = "refused"
-
-
-def _has_started(details: Json, status: Status) -> bool:
-    """A command may also wait for an approval, or be turned down in words that we do not know."""
-    if "status" in details:
-        return details["status"] in ENDED
-    return status == "ok"  # a relayed result has no details, and is read by its output
-
-
-def _read_file_call(use: ToolUse, given: Json) -> None:
-    use.target = string(given.get("path"))
-    use.detail = all_text(
-        [given.get(key) for key in ("content", "edits", "input", "command", "offset", "limit")]
-    )
-    if use.kind == "edit":
-        patch = string(given.get("input") or given.get("command"))  # Codex names it `command`
-        use.edits = patches.edits_in(patch) or [_edit(use.target, given)]
-        use.target = use.edits[0].path
-
-
-def _edit(path: str, given: Json) -> Edit:
-    changes = mappings(given.get("edits")) or [given]
-    removed = "\n".join(string(change.get("oldText")) for change in changes)
-    added = "\n".join(string(change.get("newText")) for change in changes)
-    if "content" in given:
-        return Edit(path=path, kind="write", added=string(given["content"]))
-    return Edit(path=path, removed=removed, added=added)
 
 
 def skills_loaded(name: str, given: Json, result: Json, root: str) -> list[Event]:

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import codecs
-import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
 from selfsense.base.fields import (
     all_text,
@@ -14,11 +11,10 @@ from selfsense.base.fields import (
     both_ends,
     content_text,
     mapping,
-    mappings,
     string,
 )
 from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, LONGEST_NARRATION
-from selfsense.hosts.moments import Moment, NotATranscript, stamped
+from selfsense.hosts.moments import Moment, stamped
 from selfsense.hosts.openclaw import prompts, tools
 from selfsense.ledger.events import Compaction, Event, Narration, Reply, Usage, Wake, batch_events
 from selfsense.model.route import Route
@@ -26,10 +22,9 @@ from selfsense.parse.call import Call
 from selfsense.parse.tool_use import note_unwatched_subagent
 from selfsense.readers import tokens
 
-LARGEST_EXPORT = 256 * 1024 * 1024
-EXPORT_OPENINGS = (b'{"header"', b'{"leafId"', b'{"entries"')
-
-Json = dict[str, Any]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.base.fields import Json
 
 
 def route(path: Path) -> Route:
@@ -44,25 +39,6 @@ def recognises(record: Json) -> bool:
 
 def folders() -> list[Path]:
     return []  # its sessions are in a database, from which each must be exported
-
-
-def window(path: Path) -> int:
-    return 0
-
-
-def whole_file(path: Path) -> list[tuple[int, Json]] | None:
-    """An export's entries, numbered from 1 with the header first."""
-    with path.open("rb") as file:
-        opening = b"".join(file.read(200).removeprefix(codecs.BOM_UTF8).split())
-    if not opening.startswith(EXPORT_OPENINGS):
-        return None
-    if path.stat().st_size > LARGEST_EXPORT:
-        raise NotATranscript("an export is read whole, and this one is over 256 MB")
-    try:
-        export = json.loads(path.read_bytes())
-    except (ValueError, RecursionError) as error:
-        raise NotATranscript(f"it is not valid JSON ({error})") from error
-    return list(enumerate([mapping(export.get("header")), *mappings(export.get("entries"))], 1))
 
 
 def moments(numbered: Iterable[tuple[int, Json]]) -> Iterator[Moment]:
@@ -147,3 +123,7 @@ def _call(name: str, given: Json, result: Json, root: str) -> Call:
     if call.kind == "delegate":
         note_unwatched_subagent(call, all_text(given))
     return call
+
+
+def window_of(path: Path) -> int:
+    return 0

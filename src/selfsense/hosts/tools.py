@@ -1,0 +1,128 @@
+"""A tool's arguments, however a host spells them. Each host adds its tools' names and results."""
+
+from __future__ import annotations
+
+import os
+
+from selfsense.base.fields import all_text, mapping, mappings, string
+from selfsense.base.lists import contains_any
+from selfsense.parse.call import Edit
+from selfsense.parse.paths import is_code_folder
+from selfsense.parse.tool_use import ToolUse, in_its_folder, whole_list
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.base.fields import Json
+    from selfsense.parse.call import Kind
+
+COMMAND = ("cmd", "command")
+FOLDER = ("workdir",)
+PATH = ("file_path", "notebook_path", "path")
+REMOVED = ("old_string", "oldText")
+ADDED = ("new_source", "new_string", "newText")
+PATCH = ("input", "command")
+SOUGHT = ("pattern", "query", "url", "glob")
+JOB = ("task_id", "bash_id", "sessionId")
+TODOS = {"todos": "content", "plan": "step"}  # a whole list, and the text of each item in it
+
+
+def use_of(name: str, given: Json, kinds: dict[Kind, str], root: str) -> ToolUse:
+    """`kinds` has the names of the host's own tools. Those of an extension begin with `mcp__`."""
+    tool = name.rpartition("__")[2][:80]
+    known = next((kind for kind, names in kinds.items() if name in names.split()), None)
+    use = ToolUse(
+        tool=tool, kind=known or _kind_of_extension(name.lower(), given), target=all_text(given)
+    )
+    # Where there is room for a secret under a name of its own.
+    if not known or (known != "edit" and any(isinstance(each, dict) for each in given.values())):
+        use.arguments = given
+    if use.kind in READERS:
+        READERS[use.kind](use, given, root)
+    return use
+
+
+def command_in(given: Json) -> str:
+    """A line, or the words of one."""
+    words = given.get("command")
+    if not isinstance(words, list):
+        return _first(given, COMMAND)
+    import shlex
+
+    is_a_line = words[-2:-1] in (["-c"], ["-lc"], ["-Command"])
+    return string(words[-1]) if is_a_line else shlex.join(map(string, words))
+
+
+def _first(given: Json, spellings: tuple[str, ...]) -> str:
+    return next(filter(None, map(string, map(given.get, spellings))), "")
+
+
+def _kind_of_extension(name: str, given: Json) -> Kind:
+    if "memor" in name and contains_any(
+        name, ("add", "create", "save", "store", "write", "update")
+    ):
+        return "remember"
+    if contains_any(name.rpartition("__")[2], ("search", "query", "list_")):
+        return "search"
+    return "shell" if isinstance(given.get("command"), str) else "other"
+
+
+def _command(use: ToolUse, given: Json, root: str) -> None:
+    use.target = in_its_folder(command_in(given), _first(given, FOLDER), root)
+    use.detail = string(given.get("description"))
+
+
+def _read(use: ToolUse, given: Json, root: str) -> None:
+    use.target = _first(given, PATH)
+    use.detail = all_text([given.get("offset"), given.get("limit")])
+
+
+def _edit(use: ToolUse, given: Json, root: str) -> None:
+    changes = mappings(given.get("edits")) or [given]
+    removed, added = (
+        "\n".join(_first(each, side) for each in changes) for side in (REMOVED, ADDED)
+    )
+    if "content" in given:
+        use.edits = [Edit(path=_first(given, PATH), kind="write", added=string(given["content"]))]
+    elif path := _first(given, PATH):
+        use.edits = [Edit(path=path, removed=removed, added=added)]
+    else:
+        use.edits = _patched(given, _first(given, FOLDER) or root)
+    use.target = use.edits[0].path if use.edits else ""
+    use.detail = all_text([edit.added for edit in use.edits])
+
+
+def _patched(given: Json, folder: str) -> list[Edit]:
+    from selfsense.parse import patches
+
+    edits = patches.edits_in(_first(given, PATCH))
+    for path, change in mapping(given.get("changes")).items():
+        edits += patches.edits_by_change(path, mapping(change))
+    return [edit.replace(path=os.path.normpath(os.path.join(folder, edit.path))) for edit in edits]
+
+
+def _search(use: ToolUse, given: Json, root: str) -> None:
+    place = string(given.get("path"))
+    sought = [*map(given.get, SOUGHT), "" if is_code_folder(place) else place]
+    use.target = " ".join(filter(None, map(string, sought))) or use.target
+    use.detail = f"{place.removeprefix(root)} {all_text(given.get('offset'))}"
+
+
+def _wait(use: ToolUse, given: Json, root: str) -> None:
+    use.target = use.job = _first(given, JOB)
+
+
+def _plan(use: ToolUse, given: Json, root: str) -> None:
+    use.detail = use.target
+    for name, text in TODOS.items():
+        if isinstance(given.get(name), list):
+            use.todos, use.replaces_todos = whole_list(given[name], text), True
+
+
+READERS = {
+    "shell": _command,
+    "read": _read,
+    "edit": _edit,
+    "search": _search,
+    "wait": _wait,
+    "plan": _plan,
+}
