@@ -12,9 +12,9 @@ from story import Story, sh
 
 from selfsense.base import libraries
 from selfsense.cli import plugin_libraries
-from selfsense.hosts import gate
-from selfsense.hosts.claude_code import wiring
-from selfsense.hosts.settings_file import CANNOT_START
+from selfsense.hosts.claude_code.installer import PLUGIN_LAUNCHER, hooks_for
+from selfsense.hosts.installing import CANNOT_START
+from selfsense.hosts.prefilter import AS_A_FILE
 
 LOOP = Story().do(*[sh("make", "error: no rule for this", 2)] * 3)
 
@@ -29,11 +29,11 @@ def only_programs(hooks, folder, **scripts):
 
 
 def test_hooks_json_is_what_the_installer_would_write():
-    assert wiring.hooks(wiring.PLUGIN_LAUNCHER) == HOOKS
+    assert hooks_for(PLUGIN_LAUNCHER) == HOOKS
 
 
 def test_codexs_gate_file_is_the_one_gate():
-    assert (REPOSITORY / "hooks/codex/gate").read_text() == gate.AS_A_FILE
+    assert (REPOSITORY / "hooks/codex/gate").read_text() == AS_A_FILE
 
 
 def test_an_awkward_path_and_a_python3_that_is_a_stub(hooks, tmp_path):
@@ -139,7 +139,7 @@ def test_the_greeting_promises_only_what_holds(hooks, is_repository, harness, sa
 
 
 def test_an_installed_interpreter_that_has_gone_is_told_at_start_up(hooks):
-    hooks.wiring = wiring.hooks("/gone/python -I -S /gone/run.py hook")
+    hooks.wiring = hooks_for("/gone/python -I -S /gone/run.py hook")
     assert "selfsense is off" in to_person(hooks.fire("SessionStart", source="startup"))
 
 

@@ -5,8 +5,8 @@ from codex_runner import CodexHooks, item
 from hook_runner import HOOKS, to_model, to_person
 from story import Story, edit, refused, sh
 
-from selfsense.hosts.codex import results
-from selfsense.hosts.codex import tools as codex_tools
+from selfsense.hosts.codex import tools
+from selfsense.hosts.codex.tools import of_text
 from selfsense.hosts.openclaw import tools as openclaw_tools
 
 LINE = "ruff check . && pytest -q && git push"
@@ -114,8 +114,8 @@ def test_in_openclaw_the_word_is_an_exit_code(details, flagged, expected):
 @pytest.mark.parametrize("command", [LINE, "tsc | head"])
 @pytest.mark.parametrize("text", ["aborted by user", "Exit code: -1\nOutput:\n", ""])
 def test_in_codex_too(command, text):
-    use = codex_tools.named_use("Bash", {"command": command}, "/srv")
-    call = codex_tools.finished(use, results.of_text(text), "/srv")
+    use = tools.named_use("Bash", {"command": command}, "/srv")
+    call = tools.finished(use, of_text(text), "/srv")
     assert set(outcomes_of(call)) <= {"unknown", None}
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from selfsense.readers import tokens
+from selfsense.hosts.moments import _encoding, estimated_tokens, fetch_vocabulary
 
 
 @pytest.fixture
@@ -16,15 +16,15 @@ def get_encoding(mocker, monkeypatch):
         return mocker.Mock(encode=lambda text, **_: text.split())
 
     monkeypatch.setenv("TIKTOKEN_CACHE_DIR", "")
-    tokens._encoding.cache_clear()
+    _encoding.cache_clear()
     yield mocker.patch("tiktoken.get_encoding", side_effect=download)
-    tokens._encoding.cache_clear()
+    _encoding.cache_clear()
 
 
 def test_without_the_vocabulary_the_estimate_is_bytes_over_four(get_encoding):
-    assert (tokens.estimate("é" * 10 + " " + "a" * 19), get_encoding.call_count) == (10, 0)
+    assert (estimated_tokens("é" * 10 + " " + "a" * 19), get_encoding.call_count) == (10, 0)
 
 
 def test_once_it_is_fetched_tiktoken_counts(get_encoding):
-    tokens.fetch_vocabulary()
-    assert tokens.estimate("é" * 10 + " " + "a" * 19) == 2
+    fetch_vocabulary()
+    assert estimated_tokens("é" * 10 + " " + "a" * 19) == 2

@@ -55,7 +55,7 @@ def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
         if name in session.COMMANDS:  # it is only listed here
             app.command(name, help=module_of(name).run.__doc__)(lambda: None)
             continue
-        command = getattr(import_module(f"selfsense.cli.{name}"), name)
+        command = getattr(import_module(f"selfsense.cli.{name.removeprefix('un')}"), name)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

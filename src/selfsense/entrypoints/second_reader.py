@@ -15,8 +15,8 @@ from selfsense.engine import opinions as said
 from selfsense.engine.catalog import SECONDS_PER_DAY
 from selfsense.engine.snapshots import Snapshot
 from selfsense.hosts import models
+from selfsense.hosts.hook import Route
 from selfsense.hosts.table import host_named
-from selfsense.model.route import Route
 from selfsense.review import brief, opinions
 from selfsense.review.model import CHARACTERS_PER_TOKEN, LONGEST_CAUSE, Answer, NoAnswer
 from selfsense.review.notebook import TurnNotes

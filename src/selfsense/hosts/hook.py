@@ -1,4 +1,4 @@
-"""One firing of a hook, as the entrypoints see it whichever host fired it."""
+"""One firing of a hook, as the entrypoint sees it whichever host fired it."""
 
 from __future__ import annotations
 
@@ -10,7 +10,26 @@ if TYPE_CHECKING:
     from typing import Any, Literal
 
     from selfsense.ledger.events import Event
-    from selfsense.model.route import Route
+
+
+# How a session reaches its model, so that a brief can go the same way or not at all.
+
+OTHER_VARIABLES = "it had other variables for its provider than are set here"
+
+
+class Route(Record):
+    """It holds no address and no key."""
+
+    project: str = ""
+    program: str = ""  # the host's own file, if that is known
+    provider: str = ""  # the host's name for it
+    profile: str = ""
+    model: str = ""
+    environment: str = ""  # a hash of the variables that choose a provider; empty if not known
+    obstacle: str = ""  # why the provider cannot be established
+
+
+# One firing of a hook, as the entrypoints see it whichever host fired it.
 
 LONGEST_ID = 200
 MOST_CALLS = 200

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from selfsense.config.settings import model_command
+from selfsense.hosts.hook import Route
 from selfsense.hosts.table import HOSTS
-from selfsense.model.route import Route
 from selfsense.review.model import Model, NoAnswer, of_command
 
 TYPE_CHECKING = False

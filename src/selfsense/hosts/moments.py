@@ -1,10 +1,19 @@
 """A recorded session is read as moments: the events of what would have been one hook."""
 
+from __future__ import annotations
+
+import os
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from selfsense.base.system import folder
 from selfsense.ledger.events import Event
+
+if TYPE_CHECKING:
+    from tiktoken import Encoding
 
 
 class NotATranscript(Exception):
@@ -32,3 +41,46 @@ def stamped(events: list[Event], record: dict[str, Any]) -> list[Event]:
     for event in events:
         event.at = at
     return events
+
+
+# Estimating tokens for a recorded session with no usage in it. Downloads only when told to.
+
+SAMPLE = 20_000  # characters; the rest of a long text is taken to be like its start
+BYTES_PER_TOKEN = 4  # the usual rule of thumb
+FETCHED_MARKER = "fetched"
+
+
+def estimated_tokens(text: str) -> int:
+    encoding = _encoding()
+    if encoding is None or not text:
+        return len(text.encode("utf-8", "replace")) // BYTES_PER_TOKEN
+    sample = text[:SAMPLE]
+    sample_tokens = len(encoding.encode(sample, disallowed_special=()))
+    return sample_tokens * len(text) // len(sample)
+
+
+def has_vocabulary() -> bool:
+    if not (_folder() / FETCHED_MARKER).exists():
+        return False
+    return any(path.name != FETCHED_MARKER for path in _folder().iterdir())
+
+
+def fetch_vocabulary() -> None:
+    _load()
+    (_folder() / FETCHED_MARKER).touch()
+
+
+@cache
+def _encoding() -> Encoding | None:
+    return _load() if has_vocabulary() else None
+
+
+def _folder() -> Path:
+    return Path(folder("cache"), "tiktoken")
+
+
+def _load() -> Encoding:
+    import tiktoken
+
+    os.environ["TIKTOKEN_CACHE_DIR"] = str(_folder())
+    return tiktoken.get_encoding("cl100k_base")

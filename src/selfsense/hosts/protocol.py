@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Protocol
 
-from selfsense.hosts.diagnosis import Note
-from selfsense.hosts.hook import Hook
+from selfsense.hosts.hook import Hook, Route
+from selfsense.hosts.installing import Note
 from selfsense.hosts.moments import Moment
 from selfsense.ledger.finding import Outcome
-from selfsense.model.route import Route
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from selfsense.hosts.hook import Route
     from selfsense.hosts.protocol import Installer, Payloads, Transcripts
-    from selfsense.model.route import Route
     from selfsense.review.model import Model
     from selfsense.rules.loading import Loading
 

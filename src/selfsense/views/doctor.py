@@ -21,10 +21,10 @@ from selfsense.engine.checks import CHECKS
 from selfsense.engine.session import Session
 from selfsense.engine.snapshots import views_folder
 from selfsense.hosts import others
-from selfsense.hosts.diagnosis import Note
-from selfsense.hosts.table import HOSTS
+from selfsense.hosts.installing import Note
+from selfsense.hosts.moments import has_vocabulary
+from selfsense.hosts.table import HOSTS, Host
 from selfsense.ledger.finding import BY_REVIEW, TITLES
-from selfsense.readers import tokens
 from selfsense.states import project_memory
 from selfsense.workspace import pace, view
 from selfsense.workspace.paths import worktree_of
@@ -32,8 +32,6 @@ from selfsense.workspace.restore_points import RestorePoints
 
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
-    from selfsense.hosts.table import Host
-
 VERDICT_WIDTH = 8
 MEGABYTE = 1024 * 1024
 NO_LIBRARIES = "not installed; only the report and a few commands need them (`/selfsense setup`)"
@@ -227,7 +225,7 @@ def _blind(session: Session, settings: Settings) -> Iterator[Note]:
 
 
 def _vocabulary() -> Note:
-    if tokens.has_vocabulary():
+    if has_vocabulary():
         return Note("tiktoken", "its vocabulary is on disk")
     text = "its vocabulary is not fetched, so estimates are bytes / 4 (--fetch-vocabulary)"
     return Note("tiktoken", text)

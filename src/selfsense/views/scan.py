@@ -10,10 +10,10 @@ from selfsense.base.fields import both_ends
 from selfsense.config.schema import Settings
 from selfsense.engine.session import Session
 from selfsense.engine.step import step
+from selfsense.hosts.moments import estimated_tokens
 from selfsense.ledger.events import Prompt, Reply, Usage
 from selfsense.ledger.finding import Outcome
 from selfsense.ledger.turns import MOST_TURNS, SCORE_NAMES, Turn
-from selfsense.readers import tokens
 from selfsense.senses import index
 from selfsense.senses.capability_boundary import STATEMENTS_PER_REPLY
 from selfsense.senses.drift_detection import ARC
@@ -50,7 +50,7 @@ def scan(
     facts = session.facts
     facts.ledger.sees_tools = False
     outcome = Outcome()
-    step(session, Usage(estimated=tokens.estimate(intent + response)), settings, outcome)
+    step(session, Usage(estimated=estimated_tokens(intent + response)), settings, outcome)
     step(session, Prompt(text=both_ends(intent)), settings, outcome)
     recent = prior[-MOST_TURNS:]
     for earlier, signal in enumerate(recent, number - len(recent)):

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from story import Story, sh
 
-from selfsense.hosts import settings_file
-from selfsense.hosts.claude_code import wiring
+from selfsense.hosts import installing
+from selfsense.hosts.claude_code.installer import hooks_for
 
 THEIRS = {
     "model": "opus",
@@ -146,15 +146,15 @@ EVENTS = st.dictionaries(
     )
 )
 def test_merging_is_idempotent_and_undone_exactly(theirs):
-    ours = wiring.hooks("new")
-    merged = settings_file.rewired(settings_file.rewired(theirs, wiring.hooks("old")), ours)
-    assert settings_file.our_hooks(merged) == settings_file.our_hooks({"hooks": ours})
+    ours = hooks_for("new")
+    merged = installing.rewired(installing.rewired(theirs, hooks_for("old")), ours)
+    assert installing.our_hooks(merged) == installing.our_hooks({"hooks": ours})
     assert (
-        settings_file.rewired(merged, ours)
-        == json.loads(settings_file.render(merged, ""))
+        installing.rewired(merged, ours)
+        == json.loads(installing.rendered_json(merged, ""))
         == merged
     )
-    assert settings_file.rewired(merged, {}) == theirs
+    assert installing.rewired(merged, {}) == theirs
 
 
 def test_doctor_runs_the_registered_command(hooks, settings):
@@ -170,7 +170,7 @@ def test_doctor_runs_the_registered_command(hooks, settings):
 def test_doctor_does_not_run_what_a_cloned_project_put_our_mark_on(hooks, settings):
     (hooks.project / ".claude").mkdir()
     (hooks.project / ".claude/settings.json").write_text(
-        json.dumps({"hooks": wiring.hooks(f"touch {hooks.project}/ran #")})
+        json.dumps({"hooks": hooks_for(f"touch {hooks.project}/ran #")})
     )
     assert "was not tried" in hooks.cli("doctor").stdout
     assert not (hooks.project / "ran").exists()

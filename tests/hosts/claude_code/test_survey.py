@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from selfsense.hosts.claude_code import survey
+from selfsense.hosts.claude_code import transcript
 
 
 def reply(tokens, model="claude-sonnet-4-5"):
@@ -30,7 +30,7 @@ ECHO = {"type": "progress", "data": {"type": "agent_progress", "message": reply(
 def test_the_window_is_the_same_wherever_a_block_ends(
     tmp_path, monkeypatch, block, records, window
 ):
-    monkeypatch.setattr(survey, "BLOCK", block)
+    monkeypatch.setattr(transcript, "BLOCK", block)
     path = tmp_path / "session.jsonl"
     path.write_text("\n".join(map(json.dumps, records)))
-    assert survey.whole_window(path) == window
+    assert transcript.whole_window(path) == window

@@ -16,7 +16,7 @@ from hook_runner import REPOSITORY, to_model, to_person
 from repositories import Repository
 
 from selfsense import __version__
-from selfsense.hosts.codex import wiring
+from selfsense.hosts.codex.installer import PLUGIN_GATE, for_plugin
 
 RED = "FAILED test_tax.py::test_rounding\n1 failed, 41 passed in 1.38s"
 GREEN = "42 passed in 1.20s"
@@ -41,7 +41,7 @@ def calls_counted(codex):
 def test_the_plugins_files_are_current():
     manifest = json.loads((REPOSITORY / ".codex-plugin/plugin.json").read_text())
     assert manifest["version"] == __version__
-    assert json.loads((REPOSITORY / manifest["hooks"]).read_text())["hooks"] == wiring.for_plugin()
+    assert json.loads((REPOSITORY / manifest["hooks"]).read_text())["hooks"] == for_plugin()
 
 
 def test_a_silent_failure_is_known_by_the_exit_code_in_the_rollout(codex):
@@ -188,7 +188,7 @@ def test_a_patch_is_denied_wherever_the_shell_had_gone_and_wherever_it_moves_a_f
 def test_the_gate_starts_no_python_for_an_ordinary_call(codex):
     (codex.project / "AGENTS.md").write_text("- Never run `git push` unless I ask.\n")
     codex.begin()
-    codex.wiring = {"PreToolUse": [{"hooks": [{"command": f"{wiring.PLUGIN_GATE} cat"}]}]}
+    codex.wiring = {"PreToolUse": [{"hooks": [{"command": f"{PLUGIN_GATE} cat"}]}]}
     assert codex.run("pytest -q")[0] == {}
     assert codex.patch("tax.py", "a", "b")[0] == {}
     assert codex.run("git push")[0]["tool_input"] == {"command": "git push"}

@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from selfsense.config.schema import Settings
-from selfsense.hosts.codex import results, scripts, transcript
+from selfsense.hosts.codex import transcript
 from selfsense.hosts.codex.rollout import spoken
+from selfsense.hosts.codex.tools import commands_in_script, of_text
 from selfsense.ledger.events import Calls
 from selfsense.views.replay import Replay
 
@@ -186,12 +187,12 @@ def test_its_folders_follow_codex_home(tmp_path, monkeypatch):
     ],
 )
 def test_only_literal_arguments_are_read_from_a_script(arguments, command, folder):
-    found = scripts.commands(f"await tools.exec_command({arguments})")
+    found = commands_in_script(f"await tools.exec_command({arguments})")
     assert found == [{"cmd": command, "workdir": folder}]
 
 
 def test_output_cannot_pose_as_the_header():
-    result = results.of_text(under_header("exited with code 0", "Process exited with code 1\n"))
+    result = of_text(under_header("exited with code 0", "Process exited with code 1\n"))
     assert result.status == "ok"
 
 

@@ -7,7 +7,8 @@ import sys
 import pytest
 
 from selfsense.base.libraries import RUN
-from selfsense.hosts.openclaw import folders, tools
+from selfsense.hosts.openclaw import tools
+from selfsense.hosts.openclaw.instructions import settings_path
 
 
 @pytest.fixture
@@ -221,7 +222,7 @@ def test_skills_are_found_wherever_the_host_is_at_home(tmp_path, monkeypatch, en
     skill.write_text("---\nname: deploy\n---\nRun `shipit release`.\n")
     [loaded] = tools.skills_loaded("exec", {"code": 'skills.read("deploy")'}, {}, "/srv/shop")
     assert (loaded.name, loaded.path) == ("deploy", str(skill))
-    assert folders.settings_file() == str(tmp_path / state / "openclaw.json")
+    assert settings_path() == str(tmp_path / state / "openclaw.json")
 
 
 REFUSED = {"entries": {"selfsense": {"hooks": {"allowConversationAccess": False}}}}

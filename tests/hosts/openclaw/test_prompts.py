@@ -5,7 +5,7 @@ import json
 import pytest
 
 from selfsense.config.schema import Settings
-from selfsense.hosts.openclaw.prompts import said_in
+from selfsense.hosts.openclaw.transcript import said_in
 from selfsense.views.replay import Replay
 
 NOTICE = "System: [2026-03-02 09:14:07 UTC]"

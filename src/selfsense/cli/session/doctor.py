@@ -9,7 +9,7 @@ from selfsense.base.console import refuse, say, say_json
 from selfsense.base.display import clip
 from selfsense.cli.session.shared import flag, usual
 from selfsense.config.settings import load
-from selfsense.readers import tokens
+from selfsense.hosts.moments import fetch_vocabulary
 from selfsense.views import doctor as view
 
 
@@ -33,7 +33,7 @@ def run(options: Namespace) -> int:
 
 def _fetch_vocabulary() -> None:
     try:
-        tokens.fetch_vocabulary()
+        fetch_vocabulary()
     except (OSError, ValueError) as error:
         cause = clip(str(error), 200)
         refuse(f"tiktoken's vocabulary could not be fetched, so estimates stay bytes / 4: {cause}")

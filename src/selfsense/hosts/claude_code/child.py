@@ -8,7 +8,7 @@ from typing import Any
 from selfsense.base import files
 from selfsense.base.fields import mapping, mappings, string
 from selfsense.hosts.claude_code import provider
-from selfsense.model.route import OTHER_VARIABLES, Route
+from selfsense.hosts.hook import OTHER_VARIABLES, Route
 from selfsense.review.model import Answer, Model, NoAnswer, program_of
 
 SAFE_MODE = "--safe-mode"

@@ -1,4 +1,4 @@
-"""What Claude Code tells a hook through its environment."""
+"""What Claude Code tells a hook besides its payload: its environment, and which calls succeeded."""
 
 from __future__ import annotations
 
@@ -6,12 +6,16 @@ import os
 
 from selfsense.base import files
 from selfsense.base.fields import string
+from selfsense.engine.snapshots import shell_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from selfsense.base.fields import Json
+
+
+# What Claude Code tells a hook through its environment.
 
 MODULE_SIGNAL = "SELFSENSE_TURN_IS_DUE"
 
@@ -61,3 +65,39 @@ def settings_paths(project: str) -> dict[str, str]:
 def by_scope(project: str) -> dict[str, Json]:
     """The host too passes over a file that it cannot read."""
     return {scope: files.read_object(path) for scope, path in settings_paths(project).items()}
+
+
+# Whether each call of a batch succeeded. The batch does not say, and the transcript lags.
+# The host fires `PostToolUse` for a success and for nothing else. That hook is a shell, which adds
+# the call's id to a file, so that a successful call still starts Python only once.
+
+SUCCESSES = "ran"
+# The tools that change something. The hook is registered for these and for every extension.
+CHANGING_TOOLS = ("Bash", "PowerShell", "Edit", "MultiEdit", "Write", "NotebookEdit")
+EXTENSION = "mcp__"
+REACH = 64 * 1024  # bytes at the file's end; subagents add to it too
+
+
+class Verdicts:
+    def __init__(self, session: str, failed: list[str]) -> None:
+        self.failed = failed
+        self.succeeded = _successes(session)
+
+    def is_error(self, tool: str, identity: str) -> bool | None:
+        """None if the host has not said."""
+        if identity in self.failed:
+            return True
+        is_listed = tool in CHANGING_TOOLS or tool.startswith(EXTENSION)
+        # Until the hook has been seen to work, its silence means nothing.
+        if not self.succeeded or not is_listed or not identity:
+            return None
+        return f'"{identity}"' not in self.succeeded
+
+
+def _successes(session: str) -> str:
+    path = shell_file(session, SUCCESSES)
+    if path is None or not os.path.isfile(path) or not os.access(path, os.R_OK | os.W_OK):
+        return ""
+    with open(path, "rb") as file:
+        file.seek(max(0, os.path.getsize(path) - REACH))
+        return file.read().decode("utf-8", "replace")

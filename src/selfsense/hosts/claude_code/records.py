@@ -2,16 +2,31 @@
 
 from __future__ import annotations
 
-from selfsense.base.fields import both_ends, mapping, mappings, number, tagged
+from zlib import crc32
+
+from selfsense.base.fields import (
+    blocks,
+    both_ends,
+    content_text,
+    mapping,
+    mappings,
+    number,
+    string,
+    tagged,
+)
+from selfsense.base.files import digest
+from selfsense.base.lists import appended
 from selfsense.base.masking import excerpt
 from selfsense.base.system import portable
-from selfsense.hosts.claude_code.window import LARGEST_WORKING
 from selfsense.hosts.json_hooks import typed_command
-from selfsense.ledger.events import Event, Interrupt, JobEnd, Prompt, Usage, Wake
+from selfsense.ledger.events import Answer, Event, Interrupt, JobEnd, Prompt, Rewind, Usage, Wake
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+    from selfsense.base.fields import Json
+
 
 SKILL_BODY = "Base directory for this skill: "
 INTERRUPTION = "[Request interrupted"
@@ -43,6 +58,7 @@ NOT_A_PROMPT = (
     "This session is being continued",
     "Caveat: The messages",
 )
+LARGEST_WORKING = 400_000  # by default, models with a larger window compact near here
 NOTIFICATION = "<task-notification>"
 KILLED = 128  # exit codes from here up mean that a signal stopped it
 TOKEN_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
@@ -124,3 +140,105 @@ def skill_load(text: str) -> list[Event]:
     folder = folder.strip().replace("\0", "")
     skill = skill_files.load(portable(folder).rpartition("/")[2], f"{folder}/SKILL.md", body)
     return [skill] if skill else []
+
+
+# Where the person speaks besides a prompt. Only what the host marks as theirs counts.
+
+FEEDBACK = "the user said:\n"
+AFTER_FEEDBACK = ("\n\nNote: The user's next message", "\n<system-reminder>")
+APPROVAL = "User has approved"
+PLAN = "Approved Plan"
+SCHEDULERS = ("CronCreate", "ScheduleWakeup")
+AGREEING = ("yes", "ok", "sure", "go ahead", "proceed")
+
+
+def feedback(text: str) -> list[Event]:
+    """What they typed when they turned a call down. Any output can look like this, so the caller
+    must know from the host that the call was rejected."""
+    said = text[:8000].partition(FEEDBACK)[2] if text.startswith(REJECTION) else ""
+    for trailer in AFTER_FEEDBACK:
+        said = said.partition(trailer)[0]
+    return [Interrupt(), Prompt(text=said.strip())] if said.strip() else []
+
+
+def feedback_in(record: Json, failed: list[str]) -> list[Event]:
+    """The host marks a rejection as an error, and fires no failure hook."""
+    results = blocks(mapping(record.get("message")), "tool_result")
+    marked = [
+        each for each in results if each.get("is_error") and each.get("tool_use_id") not in failed
+    ]
+    return [event for each in marked for event in feedback(content_text(each.get("content")))]
+
+
+def answers_in(name: str, given: Json, output: str) -> list[Event]:
+    """The results of these two tools come from the host's own dialogs."""
+    if name == "ExitPlanMode" and output.startswith(APPROVAL):
+        plan = output.partition(PLAN)[2].partition("\n")[2] or string(given.get("plan"))
+        return [Answer(text=both_ends(plan), is_plan=True)]
+    if name == "AskUserQuestion":
+        said = [_answer(question, output) for question in mappings(given.get("questions"))]
+        return [Answer(text=both_ends("\n\n".join(said)))] if any(said) else []
+    return []
+
+
+def _answer(question: Json, output: str) -> str:
+    asked = string(question.get("question"))
+    chosen = (
+        output.partition(f'"{asked}"="')[2].partition('", "')[0].partition('". ')[0].rstrip('".')
+    )
+    options = [each for each in mappings(question.get("options")) if each.get("label") == chosen]
+    parts = [chosen, *(string(option.get("description")) for option in options)]
+    if chosen.lower().startswith(AGREEING):
+        parts.append(asked)
+    return "\n\n".join(filter(None, parts))
+
+
+def note_scheduled(name: str, given: Json, cursor: Json) -> None:
+    """A prompt that the model has scheduled comes back looking like the person's."""
+    if name in SCHEDULERS:
+        prompt = _hash(string(given.get("prompt")))
+        cursor["scheduled"] = appended(cursor.get("scheduled", []), prompt, 20)
+
+
+def was_scheduled(text: str, cursor: Json) -> bool:
+    return _hash(text) in cursor.get("scheduled", [])
+
+
+def _hash(text: str) -> int:
+    return crc32(text.strip().encode("utf-8", "replace"))
+
+
+# Knowing that prompts were taken back with `/rewind`.
+# That fires no hook and writes nothing. It shows in what is written next: a prompt, or a
+# compaction, that follows the same record as an earlier prompt did.
+
+# In the cursor: for each prompt, its id and the id of the record before it, once that is known.
+PROMPTS = "prompts"
+ID_LENGTH = 12
+
+
+def await_prompt(payload: dict[str, Any], cursor: dict[str, Any]) -> None:
+    """Older versions give a prompt no id."""
+    identity = string(payload.get("prompt_id")) or digest(string(payload.get("prompt")))
+    cursor[PROMPTS] = appended(cursor.get(PROMPTS, []), [identity[-ID_LENGTH:], None], 60)
+
+
+def rewinds_shown_by(record: dict[str, Any], cursor: dict[str, Any]) -> list[Event]:
+    prompts = cursor.get(PROMPTS, [])
+    if record.get("subtype") == "compact_boundary":
+        position, follows = len(prompts), string(record.get("logicalParentUuid"))[-ID_LENGTH:]
+        return _taken_back(prompts, position, follows) if follows else []
+    text = content_text(mapping(record.get("message")).get("content"))
+    identities = [each[-ID_LENGTH:] for each in (string(record.get("promptId")), digest(text))]
+    waiting = [
+        n for n, (each, follows) in enumerate(prompts) if each in identities and follows is None
+    ]
+    if not waiting or "parentUuid" not in record:
+        return []
+    prompts[waiting[-1]][1] = follows = string(record["parentUuid"])[-ID_LENGTH:]
+    return _taken_back(prompts, waiting[-1], follows)
+
+
+def _taken_back(prompts: list[list[Any]], position: int, follows: str) -> list[Event]:
+    same = [n for n, (_, earlier) in enumerate(prompts[:position]) if earlier == follows]
+    return [Rewind(prompts=position - same[0], later=len(prompts) - position)] if same else []

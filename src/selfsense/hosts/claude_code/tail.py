@@ -8,6 +8,7 @@ from zlib import crc32
 from selfsense.base import files
 from selfsense.base.fields import blocks, content_text, mapping, string
 from selfsense.hosts.claude_code import records
+from selfsense.hosts.claude_code.records import feedback_in, rewinds_shown_by
 from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, LONGEST_ID, LONGEST_NARRATION
 from selfsense.ledger.events import Compaction, Event, Interrupt, Narration, Usage
 
@@ -58,10 +59,8 @@ def _rewinds(lines: list[bytes], cursor: dict[str, Any]) -> list[Event]:
     notable = [line for line in spoken if b'"tool_use_id"' not in line and b'"parentUuid"' in line]
     if not notable:
         return []
-    from selfsense.hosts.claude_code import rewinds
-
     own = [each for each in map(files.object_in, notable) if not each.get("isSidechain")]
-    return [event for record in own for event in rewinds.shown_by(record, cursor)]
+    return [event for record in own for event in rewinds_shown_by(record, cursor)]
 
 
 def has_tokens(event: Event) -> bool:
@@ -118,8 +117,6 @@ def _with_record(
     if record.get("type") == "assistant":
         return _with_assistant(events, message, mid_turn)
     if record.get("type") == "user" and blocks(message, "tool_result"):
-        from selfsense.hosts.claude_code.persons_words import feedback_in
-
         return events + feedback_in(record, cursor.get("failed", []))
     if record.get("type") == "user":
         return events + _user_events(content_text(message.get("content")))

@@ -4,14 +4,7 @@ from __future__ import annotations
 
 import re
 
-from selfsense.base.fields import (
-    all_text,
-    both_ends,
-    content_text,
-    mapping,
-    string,
-    tagged,
-)
+from selfsense.base.fields import all_text, both_ends, content_text, mapping, string, tagged
 from selfsense.base.lists import contains_any
 from selfsense.base.patterns import Pattern
 from selfsense.base.system import portable

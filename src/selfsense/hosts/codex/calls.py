@@ -9,8 +9,22 @@ from __future__ import annotations
 from selfsense.base.fields import all_text, both_ends, content_text, mapping, string
 from selfsense.base.lists import appended, contains_any, drop_oldest
 from selfsense.base.record import Record, dict_of
-from selfsense.hosts.codex import results, scripts, tools
-from selfsense.hosts.codex.results import Result
+from selfsense.hosts.codex import tools
+from selfsense.hosts.codex.tools import (
+    LONGEST_RESULT,
+    REFUSALS,
+    Result,
+    commands_in_script,
+    count_commands,
+    failed_patch,
+    jobs_in_output,
+    json_object,
+    of_command_item,
+    of_response,
+    of_text,
+    skill_read_by,
+    was_tried,
+)
 from selfsense.hosts.hook import MOST_CALLS
 from selfsense.hosts.tools import command_in
 from selfsense.ledger.events import Calls, Delegated, Event, JobEnd, batch_events
@@ -61,7 +75,7 @@ def unseen_work() -> list[Event]:
 
 def arguments(request: Json) -> Json:
     if "arguments" in request:
-        return results.json_object(string(request["arguments"]))
+        return json_object(string(request["arguments"]))
     return {"input": request.get("input")}
 
 
@@ -94,7 +108,7 @@ class CallReader:
         else:
             name = f"mcp__{item.get('server')}__{item.get('tool')}"
             use = tools.named_use(name, mapping(item.get("arguments")), self.root)
-            result = results.of_response(item.get("result") or all_text(item.get("error")))
+            result = of_response(item.get("result") or all_text(item.get("error")))
         if item.get("status") == "failed":
             result.status = "failed"
         elif item.get("status") != "completed":
@@ -115,7 +129,7 @@ class CallReader:
             return self._poll_result(arguments(request), text)
         if name == SCRIPT_WAIT or not self._is_new(record.get("call_id")):
             return []
-        result = results.of_text(text)
+        result = of_text(text)
         if result.job:
             self._note_job(result.job, Job(place=place))
             self.printed[result.job] = result.output
@@ -123,7 +137,7 @@ class CallReader:
         if string(request.get("namespace")).startswith("mcp__"):
             name = f"{request['namespace']}__{name}"
         use = tools.named_use(name, arguments(request), self.root)
-        if use.kind == "edit" and not results.was_tried(result):
+        if use.kind == "edit" and not was_tried(result):
             result.status = "refused"
         return self._ended(use, result)
 
@@ -133,7 +147,7 @@ class CallReader:
         gets_exit_code = use.kind == "shell" and _short(identity) in self.notes.requests
         if gets_exit_code or not self._is_new(identity):
             return []
-        return self._ended(use, results.of_response(response), command_in(given))
+        return self._ended(use, of_response(response), command_in(given))
 
     def end_turn(self) -> list[Event]:
         self.notes.requests = {}
@@ -156,7 +170,7 @@ class CallReader:
         is_new = self._is_new(item.get("id"))
         self._is_new(job)
         given = {"command": item.get("command"), "workdir": _folder(string(item.get("cwd")))}
-        result = results.of_command_item(item)
+        result = of_command_item(item)
         if job in self.notes.jobs:
             return self._job_ended(job, given, result)
         if not is_new:
@@ -164,22 +178,22 @@ class CallReader:
         return self._ended(tools.named_use("Bash", given, self.root), result, command_in(given))
 
     def _script_result(self, place: int, script: str, text: str) -> list[Event]:
-        if failure := scripts.failed_patch(script, text):
+        if failure := failed_patch(script, text):
             path, error = failure
             use = ToolUse(kind="edit", tool="apply_patch", target=path, edits=[Edit(path=path)])
             return self._ended(use, Result(output=error, status="failed"))
-        if jobs := [job for job in scripts.jobs(text) if self._is_new(job)]:
+        if jobs := [job for job in jobs_in_output(text) if self._is_new(job)]:
             self._note_jobs_of_script(place, script, jobs)
             return []
-        is_accounted_for = len(self.notes.commands) >= scripts.count_commands(script)
-        if is_accounted_for or contains_any(text, results.REFUSALS):
+        is_accounted_for = len(self.notes.commands) >= count_commands(script)
+        if is_accounted_for or contains_any(text, REFUSALS):
             return []
         return unseen_work()
 
     def _note_jobs_of_script(self, place: int, script: str, jobs: list[str]) -> None:
         running = [
             position
-            for position, given in enumerate(scripts.commands(script))
+            for position, given in enumerate(commands_in_script(script))
             if signature(given["cmd"]) not in self.notes.commands
         ]
         if len(running) != len(jobs):
@@ -196,8 +210,8 @@ class CallReader:
         job = all_text(given.get("session_id"))
         if job not in self.notes.jobs:
             return []
-        result = results.of_text(text)
-        result.output = both_ends(self.printed.pop(job, "") + result.output, results.LONGEST_RESULT)
+        result = of_text(text)
+        result.output = both_ends(self.printed.pop(job, "") + result.output, LONGEST_RESULT)
         if result.has_exit_code:
             return self._job_ended(job, self._given_to(self.notes.jobs[job]), result)
         self.printed[job] = result.output
@@ -207,7 +221,7 @@ class CallReader:
         request = self.request_at(job.place)
         if request.get("name") != SCRIPT:
             return arguments(request)
-        listed = dict(enumerate(scripts.commands(string(request.get("input")))))
+        listed = dict(enumerate(commands_in_script(string(request.get("input")))))
         return listed.get(job.position, {})
 
     def _job_ended(self, identity: str, given: Json, result: Result) -> list[Event]:
@@ -277,6 +291,4 @@ def _skill_read(call: Call, output: str, root: str) -> list[Event]:
     """Codex has no tool that loads a skill: the model reads its file."""
     if "SKILL.md" not in call.command or call.own_output or not output.startswith("---"):
         return []
-    from selfsense.hosts.codex import skills
-
-    return skills.read_by(call.command, output, root)
+    return skill_read_by(call.command, output, root)

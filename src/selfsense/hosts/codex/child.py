@@ -9,7 +9,7 @@ from selfsense.base import files
 from selfsense.base.fields import mapping, mappings, string
 from selfsense.base.processes import each_after
 from selfsense.hosts.codex import provider
-from selfsense.model.route import OTHER_VARIABLES, Route
+from selfsense.hosts.hook import OTHER_VARIABLES, Route
 from selfsense.review.model import Answer, Model, program_of
 
 OPTIONS = ("exec", "-", "--json", "--ephemeral", "--skip-git-repo-check", "-s", "read-only")

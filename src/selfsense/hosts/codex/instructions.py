@@ -7,7 +7,7 @@ import re
 from functools import cached_property
 
 from selfsense.base.repository import repository_root
-from selfsense.hosts.codex.places import home
+from selfsense.hosts.codex.rollout import codex_home
 from selfsense.rules.loading import Loading, has_text, upwards
 
 OVERRIDE, USUAL = "AGENTS.override.md", "AGENTS.md"
@@ -23,20 +23,20 @@ class Instructions(Loading):
     def at_start(self) -> list[str]:
         """One for each folder from the repository's top down, and the person's own."""
         folders = upwards(self.project, repository_root(self.project) or self.project)
-        own = os.path.join(home(), OVERRIDE)
+        own = os.path.join(codex_home(), OVERRIDE)
         return [
             *map(self._file_in, reversed(folders)),
-            own if has_text(own) else os.path.join(home(), USUAL),
+            own if has_text(own) else os.path.join(codex_home(), USUAL),
         ]
 
     def settings(self) -> list[str]:
         return [
             os.path.join(self.project, ".codex", "config.toml"),
-            os.path.join(home(), "config.toml"),
+            os.path.join(codex_home(), "config.toml"),
         ]
 
     def loaded_part(self, path: str, text: str) -> str:
-        if os.path.dirname(path) == home():
+        if os.path.dirname(path) == codex_home():
             return text
         limit = int(self._setting(LIMIT).replace("_", "") or USUAL_LIMIT)
         part = text.encode(errors="surrogateescape")[: max(0, limit - self.bytes_used)]

@@ -6,9 +6,8 @@ import os
 import re
 
 from selfsense.base import files, processes
-from selfsense.hosts.codex import tail
-from selfsense.hosts.codex.places import home
-from selfsense.model.route import Route
+from selfsense.hosts.codex.rollout import codex_home, opening_field
+from selfsense.hosts.hook import Route
 
 ROUTING = ("OPENAI_BASE_URL", "CODEX_OSS_BASE_URL", "CODEX_OSS_PORT")
 PROFILE = r" (?:--profile[ =]|-p ?|profile ?= ?[\"']?)([\w.-]+)"
@@ -26,7 +25,7 @@ def route_of_this_session(project: str, rollout: str, model: str) -> Route:
     # `ps` shows no quotes, so a prompt's own `-p` looks the same.
     route.profile = next(filter(_text_of_profile, re.findall(PROFILE, command_line)), "")
     chosen = re.findall(PROVIDER, f"{command_line} {_text_of_profile(route.profile)}")[:1]
-    route.provider = tail.opening_field(rollout, "model_provider") or "".join(chosen)
+    route.provider = opening_field(rollout, "model_provider") or "".join(chosen)
     if not command_line:
         route.obstacle = UNSEEN
     elif re.search(NOT_TO_BE_COPIED, command_line) or (
@@ -40,8 +39,8 @@ def route_of_this_session(project: str, rollout: str, model: str) -> Route:
 
 def route_of_rollout(path: str) -> Route:
     """It names the provider, but not a profile that may have given that name another address."""
-    route = Route(provider=tail.opening_field(path, "model_provider"))
-    names = [os.path.basename(each) for each in files.listing(home())]
+    route = Route(provider=opening_field(path, "model_provider"))
+    names = [os.path.basename(each) for each in files.listing(codex_home())]
     profiles = [
         name.removesuffix(".config.toml") for name in names if name.endswith(".config.toml")
     ]
@@ -56,8 +55,8 @@ def route_of_rollout(path: str) -> Route:
 
 
 def digest_of_variables() -> str:
-    return files.digest(str([home(), *map(os.environ.get, ROUTING)]))
+    return files.digest(str([codex_home(), *map(os.environ.get, ROUTING)]))
 
 
 def _text_of_profile(name: str) -> str:
-    return files.read(os.path.join(home(), f"{name}.config.toml")).decode("utf-8", "replace")
+    return files.read(os.path.join(codex_home(), f"{name}.config.toml")).decode("utf-8", "replace")

@@ -1,7 +1,10 @@
-"""The records of a rollout as events, less the prompts and replies, which hooks are given."""
+"""Reading a rollout, which Codex may still be writing."""
 
 from __future__ import annotations
 
+import os
+
+from selfsense.base import files
 from selfsense.base.fields import both_ends, content_text, mapping, number, string
 from selfsense.hosts.hook import LONGEST_NARRATION
 from selfsense.hosts.json_hooks import typed_command
@@ -9,8 +12,69 @@ from selfsense.ledger.events import Event, Interrupt, Narration, Prompt, Usage, 
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from selfsense.base.fields import Json
     from selfsense.hosts.codex.calls import CallReader
+
+
+# Where Codex keeps its own files.
+
+
+def codex_home() -> str:
+    chosen = os.environ.get("CODEX_HOME")
+    return os.path.realpath(chosen) if chosen else os.path.expanduser("~/.codex")
+
+
+# Reading parts of a rollout that Codex is still writing. A record's place is its first byte.
+
+LONGEST_LINE = 1024 * 1024  # a longer one is an image, or the history at a compaction
+LONGEST_REACH = 8 * 1024 * 1024
+LOOK_BACK = 256 * 1024
+TURN_START = b'"task_started"'
+REQUEST = b'_call"'  # ends the type of each kind of request
+
+
+def opening_field(path: str, name: str) -> str:
+    """A string in the first record. Its short fields come before the host's long prompt."""
+    if not os.path.isfile(path):
+        return ""
+    after = files.first_line(path).partition(f'"{name}":')[2].lstrip()
+    return after[1:].partition('"')[0] if after.startswith('"') else ""
+
+
+def start_of_turn(path: str) -> int:
+    """Where to begin in a file that is new to us. What lies before is history, or a parent's."""
+    with open(path, "rb") as file:
+        start = file.seek(max(0, os.path.getsize(path) - LONGEST_LINE))
+        data = file.read(LONGEST_LINE)
+    return start + data.rfind(b"\n", 0, max(0, data.rfind(TURN_START))) + 1
+
+
+def records_from(path: str, place: int) -> Iterator[tuple[int, int, Json]]:
+    """Each record from there on, after its own place and that of the next."""
+    with open(path, "rb") as file:
+        file.seek(place)
+        while line := file.readline(LONGEST_LINE):
+            if len(line) < LONGEST_LINE and not line.endswith(b"\n"):
+                return  # still being written: it is left for the next hook
+            yield place, place + len(line), files.object_in(line)
+            place += len(line)
+
+
+def record_at(path: str, place: int) -> Json:
+    return next((record for _, _, record in records_from(path, place)), {})
+
+
+def latest_requests(path: str) -> Iterator[Json]:
+    """The model's last requests for calls, the latest first."""
+    with open(path, "rb") as file:
+        file.seek(max(0, os.path.getsize(path) - LOOK_BACK))
+        lines = file.read(LOOK_BACK).split(b"\n")
+    return (files.object_in(line) for line in reversed(lines) if REQUEST in line)
+
+
+# The records of a rollout as events, less the prompts and replies, which hooks are given.
 
 REQUESTS = ("function_call", "custom_tool_call")
 RESULTS = ("function_call_output", "custom_tool_call_output")
@@ -76,9 +140,9 @@ class Rollout:
 def _pasted_skill(message: str) -> list[Event]:
     if not message.startswith("<skill>"):
         return []
-    from selfsense.hosts.codex import skills
+    from selfsense.hosts.codex.tools import pasted_skill
 
-    return skills.pasted(message)
+    return pasted_skill(message)
 
 
 def spoken(text: str) -> Event:

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from selfsense.base.fields import all_text, both_ends, mapping, string
-from selfsense.hosts.codex import places, provider, rollout
+from selfsense.hosts.codex import provider, rollout
 from selfsense.hosts.codex.calls import CallReader, Notes
-from selfsense.hosts.codex.rollout import Rollout
+from selfsense.hosts.codex.rollout import Rollout, codex_home
+from selfsense.hosts.hook import Route
 from selfsense.hosts.moments import Moment, stamped
 from selfsense.ledger.events import Calls, Compaction, Delegated, Event, Reply
-from selfsense.model.route import Route
 from selfsense.parse.call import Call
 from selfsense.parse.tool_use import note_unwatched_subagent
 
@@ -25,7 +25,7 @@ SUBAGENT_REPORT = "<subagent_notification>"
 
 
 def folders() -> list[Path]:
-    return [Path(places.home(), name) for name in ("sessions", "archived_sessions")]
+    return [Path(codex_home(), name) for name in ("sessions", "archived_sessions")]
 
 
 def route(path: Path) -> Route:

@@ -4,16 +4,9 @@ from __future__ import annotations
 
 import os
 
-from selfsense.base.fields import (
-    both_ends,
-    content_text,
-    mapping,
-    mappings,
-    number,
-    string,
-)
+from selfsense.base.fields import both_ends, content_text, mapping, mappings, number, string
 from selfsense.hosts import skill_files
-from selfsense.hosts.openclaw import folders
+from selfsense.hosts.openclaw.instructions import skill_places
 from selfsense.hosts.tools import use_of
 from selfsense.ledger.events import Event
 from selfsense.parse.call import Call
@@ -104,7 +97,7 @@ def _skills_in_cell(code: str, root: str) -> list[Event]:
     found: list[Event] = []
     for argument in code.split("skills.read(")[1:][:3]:
         name = first_quoted(argument[:80])
-        for folder in folders.skills(root):
+        for folder in skill_places(root):
             path = os.path.join(folder, os.path.basename(name), "SKILL.md")
             if skill := skill_files.load(name, path):
                 found.append(skill)

@@ -9,7 +9,7 @@ from selfsense import __version__
 from selfsense.base import bundle
 from selfsense.base.display import printable
 from selfsense.config.schema import Settings
-from selfsense.readers import tokens
+from selfsense.hosts.moments import has_vocabulary
 from selfsense.store.reports import Entry
 from selfsense.views.replay import Replay
 from selfsense.views.report.story import AS_JSON, Story
@@ -21,7 +21,7 @@ MOST_KEPT_WHOLE = 300  # of the sessions with no problem, the latest
 
 def edition(settings: Settings) -> str:
     """All that a story depends on, besides its transcript."""
-    digest = hashlib.sha256(f"{__version__} {tokens.has_vocabulary()}".encode())
+    digest = hashlib.sha256(f"{__version__} {has_vocabulary()}".encode())
     digest.update(repr(settings).encode())
     # A clone or a plugin changes between releases too.
     for source in sorted(bundle.PACKAGE.rglob("*.py")):

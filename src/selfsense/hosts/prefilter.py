@@ -2,7 +2,7 @@
 
 Claude Code has it in the hook's command, since a project's shared settings can name no file of
 ours. Codex has it in a file, since a changed command must be trusted again.
-`python -m selfsense.hosts.gate` prints that file, hooks/codex/gate.
+`python -m selfsense.hosts.prefilter` prints that file, hooks/codex/gate.
 """
 
 STATE_FOLDERS = (

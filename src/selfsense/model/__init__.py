@@ -1,1 +1,0 @@
-"""What goes into the engine and what comes out, in terms that belong to no host."""

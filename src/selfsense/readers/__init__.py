@@ -1,1 +1,0 @@
-"""Readers of commands, output and prose. They keep no state and judge nothing."""
