@@ -7,7 +7,9 @@ import pytest
 from hook_runner import to_model, to_person
 from story import Story, edit, sh
 
-from selfsense.hosts.table import HOSTS
+from selfsense.hosts.claude_code import tools as claude_code
+from selfsense.hosts.codex import tools as codex
+from selfsense.hosts.openclaw import tools as openclaw
 from selfsense.parse import safe_parts
 
 SECRET = "marzipan"  # nothing about it says that it is one
@@ -37,18 +39,23 @@ def export(hooks, story):
     return path
 
 
-@pytest.mark.parametrize("host", HOSTS, ids=lambda host: host.name)
+def codex_call(name, given, result, failed, root):
+    ended = codex.of_response(result).replace(status="failed" if failed else "ok")
+    return codex.finished(codex.named_use(name, given, root), ended, root)
+
+
+@pytest.mark.parametrize("call_of", [claude_code.call, codex_call, openclaw.call])
 @pytest.mark.parametrize("given", STRUCTURES, ids=range(len(STRUCTURES)))
-def test_an_argument_is_masked_by_its_key_at_any_depth(host, given):
+def test_an_argument_is_masked_by_its_key_at_any_depth(call_of, given):
     result = {"content": [{"type": "text", "text": f"error: no login with {SECRET} here"}]}
-    call = host.tools().call("mcp__db__connect", given, result, True, "/srv/shop")
+    call = call_of("mcp__db__connect", given, result, True, "/srv/shop")
     assert call.error == "error: no login with [masked] here"
     assert SECRET not in repr(call)
 
 
 def test_arguments_that_only_speak_of_a_secret_stay():
     given = {"key": "orders", "max_tokens": 4000, "password_file": "db.txt", "author": "ann"}
-    call = HOSTS[0].tools().call("mcp__db__connect", given, "", False, "/srv/shop")
+    call = claude_code.call("mcp__db__connect", given, "", False, "/srv/shop")
     assert call.label == "connect orders 4000 db.txt ann"
 
 

@@ -5,7 +5,6 @@ the same as another, or different, and its stand-in keeps that. So a finding sur
 password or a line of somebody's code does not, however it was written.
 """
 
-import ast
 import json
 import re
 from functools import cache
@@ -13,14 +12,13 @@ from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
 
-from selfsense.base import bundle, files, secret_arguments
+from selfsense.base import files, secret_arguments
 from selfsense.base.masking import MASK, mask
 from selfsense.parse.terms import FIRST_UNSPACED
 
-READING_FOLDERS = ("readers", "hosts")
+KNOWN_WORDS = Path(__file__).with_name("known_words.txt")
 # An escape; a letter of a script that has no spaces; or a run of other letters and digits.
 WORD = re.compile(rf"\\[nrt]|(?=\w)[{FIRST_UNSPACED}-\uffff]|[^\W_{FIRST_UNSPACED}-\uffff]+")
-ESCAPE = re.compile(r"\\[a-zA-Z]")
 ENDINGS = ("", "s", "es", "d", "ed", "ing", "ly")  # the readers' patterns add these to a stem
 QUANTITY = re.compile(r"\d{1,3}(?:m?s)?")
 TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:.+Z-]{8,21}")
@@ -30,24 +28,8 @@ SMALLEST_SECRET_NUMBER = 1000
 
 @cache
 def _known_words() -> frozenset[str]:
-    words = set(WORD.findall(MASK))
-    for folder in READING_FOLDERS:
-        for source in (bundle.PACKAGE / folder).rglob("*.py"):
-            for text in _literals(source):
-                words.update(WORD.findall(ESCAPE.sub(" ", text).lower()))
+    words = KNOWN_WORDS.read_text(encoding="utf-8").split() + WORD.findall(MASK)
     return frozenset(word + ending for word in words for ending in ENDINGS)
-
-
-def _literals(source: Path) -> list[str]:
-    """Docstrings aside."""
-    nodes = list(ast.walk(ast.parse(source.read_bytes())))
-    docstrings = {id(node.value) for node in nodes if isinstance(node, ast.Expr)}
-    constants = [each for each in nodes if isinstance(each, ast.Constant)]
-    return [
-        each.value
-        for each in constants
-        if isinstance(each.value, str) and id(each) not in docstrings
-    ]
 
 
 class StandIns:
