@@ -73,7 +73,7 @@ def assemble(target: Path) -> None:
     (target / "engine.json").write_text(json.dumps(engine, indent=2) + "\n", encoding="utf-8")
     for name, text in skill_texts(direct_command()).items():
         # The bridge answers the commands. A skill of the same name would send them to the model.
-        if name.startswith("skills/") and "disable-model-invocation" not in text:
+        if name.startswith("skills/") and _is_for_the_model(name, text):
             (target / name).parent.mkdir(parents=True, exist_ok=True)
             (target / name).write_text(text, encoding="utf-8")
 
@@ -248,3 +248,11 @@ def _trial(engine: Path | None) -> Note:
     except (ValueError, LookupError):
         return Note(SUBJECT, "the plugin's files were not found", INSTALL)
     return tried_hook(SUBJECT, words, TRIAL, {}, INSTALL)
+
+
+def _is_for_the_model(name: str, text: str) -> bool:
+    """A skill that only you may start is a command, which the bridge answers by itself."""
+    import yaml
+
+    front_matter = yaml.safe_load(text.split("---")[1]) if name.endswith("SKILL.md") else {}
+    return not front_matter.get("disable-model-invocation")

@@ -5,9 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
+from pathlib import Path
 
 from selfsense.base.display import printable
-from selfsense.base.repository import main_checkout
 from selfsense.base.system import portable
 from selfsense.views.report.story import Story
 
@@ -33,7 +33,7 @@ def roots_of(folders: Iterable[str]) -> dict[str, str]:
 
 def root_of(folder: str) -> str:
     if os.path.isabs(folder) and os.path.isdir(folder):
-        folder = main_checkout(folder)
+        folder = _main_checkout(folder)
     folder = portable(folder).rstrip("/") or folder
     above = WORKTREES.split(folder)[0]
     return folder if HOME.fullmatch(above) else above
@@ -71,3 +71,16 @@ def matches(root: str, wanted: str) -> bool:
         return True
     ending = portable(wanted).strip("/").casefold()
     return f"/{root}".casefold().endswith(f"/{ending}")
+
+
+def _main_checkout(folder: str) -> str:
+    """The same for all the worktrees of a repository."""
+    os.environ["GIT_PYTHON_REFRESH"] = "quiet"  # or importing it fails where there is no git
+    import git
+
+    try:
+        repository = git.Repo(folder, search_parent_directories=True, expand_vars=False)
+    except (git.GitError, OSError, ValueError):
+        return os.path.realpath(folder)
+    shared = Path(repository.common_dir).resolve()
+    return str(shared.parent) if shared.name == ".git" else os.path.realpath(repository.working_dir)
