@@ -9,7 +9,7 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-from selfsense.cli import session
+from selfsense.cli.session.main import COMMANDS, WITH_LIBRARIES
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 HOOKS = json.loads((REPOSITORY / "hooks" / "hooks.json").read_text())["hooks"]
@@ -99,7 +99,8 @@ class Hooks:
 
     def cli(self, *words, input=""):
         env = {key: value for key, value in self.env.items() if key != "CLAUDE_PLUGIN_ROOT"}
-        python = PYTHON if words and words[0] in session.COMMANDS else sys.executable
+        in_a_session = set(COMMANDS) - {*WITH_LIBRARIES, "setup", "statusline"}
+        python = PYTHON if in_a_session.intersection(words[:1]) else sys.executable
         command = [python, "-E", REPOSITORY / "src/selfsense/run.py", *map(str, words)]
         return subprocess.run(
             command,

@@ -10,15 +10,10 @@ from selfsense.base.system import use_platformdirs
 def main() -> None:
     command = "".join(sys.argv[1:2])
     arguments = sys.argv[2:]
-    wants_help = "--help" in arguments
-    if command == "statusline" and not wants_help:
+    if command == "statusline" and not {"--help", "-h"}.intersection(arguments):
         from selfsense.entrypoints import boundary
 
         boundary.main()
-    elif command == "setup" and not wants_help:
-        from selfsense.cli import plugin_libraries
-
-        sys.exit(plugin_libraries.main(arguments))
     elif command == "remember":
         _remember(*arguments)
     elif command == "read-turn":
@@ -38,33 +33,20 @@ def main() -> None:
 def _run_command() -> None:
     """In this interpreter if it has the libraries, or else in one that has, if there is one."""
     import io
+    import subprocess
 
     from selfsense.base import libraries
-    from selfsense.cli import session
+    from selfsense.cli.session import main as command_line
 
-    if not libraries.here() and (python := libraries.interpreter()):
-        import subprocess
-
-        sys.exit(subprocess.call([python, "-E", libraries.RUN, *sys.argv[1:]]))
+    words = sys.argv[1:]
+    has_libraries = libraries.here()
+    if not has_libraries and words[:1] != ["setup"] and (python := libraries.interpreter()):
+        sys.exit(subprocess.call([python, "-E", libraries.RUN, *words]))
     use_platformdirs()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    name = "".join(sys.argv[1:2])
-    if name in session.COMMANDS:
-        from selfsense.cli.session import main as in_session
-
-        in_session.main(name, sys.argv[2:])
-    elif libraries.here():
-        from selfsense.cli import app
-
-        app.run()
-    else:
-        from selfsense.base.console import REFUSED
-        from selfsense.cli.session.main import NEEDS_LIBRARIES
-
-        print(f"selfsense: {NEEDS_LIBRARIES} These work without: {', '.join(session.COMMANDS)}.")
-        sys.exit(0 if "--exit-zero" in sys.argv else REFUSED)
+    sys.exit(command_line.main(words, has_libraries))
 
 
 def _remember(memo: str) -> None:
@@ -79,10 +61,6 @@ def _remember(memo: str) -> None:
         pass  # it will ask again
 
 
-if __name__ == "__main__":
-    main()
-
-
 def _run_from_chat() -> None:
     from selfsense.cli import chat
 
@@ -92,4 +70,8 @@ def _run_from_chat() -> None:
         print(words)
         return
     sys.argv[1:] = words
+    main()
+
+
+if __name__ == "__main__":
     main()

@@ -198,7 +198,8 @@ def test_commands_and_tasks_ask_platformdirs(usual_folders, mocker, tmp_path, wo
     mocker.patch("platformdirs.PlatformDirs").return_value.user_state_dir = str(tmp_path)
     mocker.patch("selfsense.cli.session.main.main")
     mocker.patch("sys.argv", ["selfsense", *words])
-    main()
+    with pytest.raises(SystemExit):
+        main()
     assert system.folder("state") == str(tmp_path)
 
 

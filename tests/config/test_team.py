@@ -155,7 +155,7 @@ def test_an_interrupted_installation_can_be_uninstalled(hooks, tmp_path, mocker,
 
     mocker.patch.object(user_files, "write", interrupted)
     with pytest.raises(KeyboardInterrupt):
-        installer.install(yes=True)
+        installer.install("user", only_print=False, statusline=None, yes=True)
     assert hooks.cli("uninstall", "claude-code", "--yes").returncode == 0
     left = [
         path.name for path in (tmp_path / "home/.claude").iterdir() if "backup" not in path.name

@@ -11,7 +11,7 @@ from repositories import Repository
 from story import Story, sh
 
 from selfsense.base import libraries
-from selfsense.cli import plugin_libraries
+from selfsense.cli.session.main import main
 from selfsense.hosts.claude_code.installer import PLUGIN_LAUNCHER, hooks_for
 from selfsense.hosts.installing import CANNOT_START
 from selfsense.hosts.prefilter import AS_A_FILE
@@ -116,7 +116,7 @@ def test_every_module_of_a_session_can_be_imported_with_no_libraries():
 def test_setup_on_a_python_that_is_too_old_says_so(mocker, capsys):
     mocker.patch.object(libraries, "OLDEST_PYTHON", (4, 0))
     mocker.patch("shutil.which", return_value=None)
-    assert plugin_libraries.main([]) == 3
+    assert main(["setup"]) == 3
     assert "need Python 3.10 or later" in capsys.readouterr().out
 
 

@@ -165,9 +165,7 @@ class Trial:
         return in_tree or any(each in in_git for each in ids)
 
     def restore(self, *words):
-        with pytest.raises(SystemExit) as ended:
-            main("restore", list(words))
-        assert ended.value.code in (0, None)
+        assert main(["restore", *words]) == 0
 
     def content(self, name):
         path = self.space.path / name

@@ -1,25 +1,30 @@
 """`selfsense demo`."""
 
 import shutil
+from argparse import Namespace
 from textwrap import indent
 
 from selfsense.base import bundle
 from selfsense.base.console import say
 from selfsense.cli.replay import Summary, rows_and_totals, what_was_said
+from selfsense.cli.session.shared import (
+    command,
+)
 from selfsense.config.schema import Settings
 from selfsense.engine.messages import QUOTATION_NOTE
 from selfsense.views import rescue
 from selfsense.views.replay import Replay
 
-SESSION = bundle.PACKAGE / "views" / "demo.jsonl"
+STORY = bundle.PACKAGE / "views" / "demo.jsonl"
 NEXT_STEP = "Next, try your own sessions: selfsense report"
 
 
-def demo() -> None:
+@command("demo")
+def run(options: Namespace) -> None:
     """Replay a made-up session in which things go wrong."""
     summary = Summary()
     say("A made-up Claude Code session, and what selfsense says during it.\n")
-    for row in rows_and_totals(Replay(SESSION, Settings())):
+    for row in rows_and_totals(Replay(STORY, Settings())):
         summary.add(row)
         if row["kind"] == "turn":
             say(f"> {row['prompt']}\n")

@@ -5,16 +5,19 @@ from __future__ import annotations
 import shlex
 import subprocess
 import time
-from typing import Annotated
+from argparse import Namespace
 
-import typer
 from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
 from selfsense.base.console import say, say_json
 from selfsense.base.display import age, printable
-from selfsense.cli.common import AsJson
+from selfsense.cli.session.shared import (
+    JSON,
+    command,
+    flag,
+)
 from selfsense.config.settings import load, own_setting
 from selfsense.engine.catalog import mark_look, mark_unsent
 from selfsense.engine.session import Session, open_findings
@@ -25,25 +28,21 @@ NOTIFY_TIMEOUT = 30  # seconds; a command that hangs must not hold up the other 
 TRIED_AGAIN = "It will be tried again next time."
 
 
-def guardian(
-    as_json: AsJson = False,
-    live_table: Annotated[
-        bool, typer.Option("--watch", help="Show a live table of all sessions.")
-    ] = False,
-) -> None:
+@command("guardian", flag("--watch", "Show a live table of all sessions."), JSON)
+def run(options: Namespace) -> None:
     """Print one alert for each live session or headless run with a new, unresolved state."""
     hours = own_setting("wip", "stale_after_hours")
-    if live_table:
+    if options.watch:
         _watch(hours)
         return
-    command = own_setting("states", "notify_command")
+    notifier = own_setting("states", "notify_command")
     all_sent = True
     for session in watch.watched_sessions(hours):
         alert = watch.new_alert(session)
         if alert:
-            _print(alert, as_json)
-        if command and (due := alert or watch.unsent_alert(session)):
-            all_sent &= _notify(command, due)
+            _print(alert, options.json)
+        if notifier and (due := alert or watch.unsent_alert(session)):
+            all_sent &= _notify(notifier, due)
     if all_sent:
         mark_look()
 
@@ -55,12 +54,12 @@ def _print(alert: watch.Alert, as_json: bool) -> None:
         say(printable(alert.text()))
 
 
-def _notify(command: str, alert: watch.Alert) -> bool:
+def _notify(notifier: str, alert: watch.Alert) -> bool:
     """Returns whether it worked. The text is one more argument, and no shell sees it."""
     text = printable(alert.text())
     try:
         subprocess.run(
-            [*shlex.split(command), text],
+            [*shlex.split(notifier), text],
             input=text.encode(),
             stdout=subprocess.DEVNULL,
             timeout=NOTIFY_TIMEOUT,

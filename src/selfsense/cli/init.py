@@ -3,41 +3,33 @@
 from __future__ import annotations
 
 import sys
-from typing import Annotated
-
-import typer
+from argparse import Namespace
 
 from selfsense.base import bundle, user_files
 from selfsense.base.console import agrees, refuse, say
+from selfsense.cli.session.shared import (
+    command,
+    flag,
+)
 from selfsense.config import harness
 from selfsense.config.editing import harness_file, with_block
 from selfsense.config.locate import BLOCKS
 
 
-def init(
-    reservoir: Annotated[
-        bool, typer.Option("--reservoir", help="Opt in to the cognitive reservoir.")
-    ] = False,
-    wip: Annotated[bool, typer.Option("--wip", help="Opt in to the WIP warden.")] = False,
-    personal: Annotated[
-        bool, typer.Option("--user", help="Write your own HARNESS.md, not the project's.")
-    ] = False,
-    example: Annotated[
-        bool, typer.Option("--example", help="Only print every key, with its default.")
-    ] = False,
-) -> None:
+@command(
+    "init",
+    flag("--reservoir", "Opt in to the cognitive reservoir."),
+    flag("--wip", "Opt in to the WIP warden."),
+    flag("--user", "Write your own HARNESS.md, not the project's."),
+    flag("--example", "Only print every key, with its default."),
+)
+def run(options: Namespace) -> None:
     """Add the blocks that HARNESS.md lacks. Nothing in it is overwritten."""
-    if example:
+    if options.example:
         say(_bundled("HARNESS.example.md"))
         return
-    wanted = ["states", "senses"]
-    if reservoir:
-        wanted.append("reservoir")
-    if wip:
-        wanted.append("wip")
-    if reservoir and not personal:
-        personal = _prefers_own_file()
-    path, text = harness_file(personal)
+    wanted = ["states", "senses", *(name for name in ("reservoir", "wip") if vars(options)[name])]
+    path, text = harness_file(options.user or (options.reservoir and _prefers_own_file()))
     present = _blocks(text)
     lacking = [name for name in wanted if name not in present]
     if not lacking:

@@ -5,15 +5,19 @@ It can use only the standard library.
 
 from __future__ import annotations
 
-import argparse
 import os
 import shutil
 import subprocess
 import sys
+from argparse import Namespace
 
 from selfsense.base import bundle, libraries
 from selfsense.base.console import REFUSED
 from selfsense.base.system import folder, plugin_data, venv_python
+from selfsense.cli.session.shared import (
+    command,
+    option,
+)
 
 TOO_OLD = (
     "selfsense: the libraries need Python 3.10 or later, and none was found on PATH. Install one, "
@@ -21,10 +25,9 @@ TOO_OLD = (
 )
 
 
-def main(arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="selfsense setup")
-    parser.add_argument("--data", default=plugin_data())
-    options = parser.parse_args(arguments)
+@command("setup", option("--data", "The plugin's data folder.", default=plugin_data()))
+def run(options: Namespace) -> int:
+    """Download the libraries for a plugin that was installed without pip."""
     if libraries.here():
         libraries.record(sys.executable)
         print("selfsense: the libraries are already installed.")

@@ -6,32 +6,34 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import TypeVar
 
 import typer
 from pydantic_core import from_json
 
 from selfsense.base.console import refuse, say
-from selfsense.cli.session.shared import settings_for
+from selfsense.cli.session.shared import (
+    settings_for,
+)
 from selfsense.config.schema import Settings
 from selfsense.hosts.moments import NotATranscript
 from selfsense.views.replay import Reader, Replay, transcripts_in
 
 LONG_RUN = 20 * 1024 * 1024  # bytes; less is read sooner than workers start
 
+SHOW_CURSOR = "\x1b[?25h"
 Item = TypeVar("Item")
 Work = Callable[[Replay], Iterable[Item]]
 ReaderFor = Callable[[Replay], Reader]
 OnBytes = Callable[[int], None]
-Sources = Annotated[
-    list[Path], typer.Argument(metavar="FILE|DIR...", help="Transcripts, or folders of them.")
-]
 
 
 class Reading:
@@ -163,3 +165,14 @@ def _items(
 
 def _all_items(work: Work[Item], settings: Settings, path: Path) -> list[Item | Exception]:
     return list(_items(work, settings, path, lambda _: None))
+
+
+@contextmanager
+def progress(label: str, total: int) -> Iterator[OnBytes]:
+    """A bar on a terminal, and elsewhere a line now and then."""
+    if not total or not sys.stderr.isatty():
+        yield progress_lines(total)
+        return
+    with typer.progressbar(length=total, label=label, file=sys.stderr) as bar:
+        sys.stderr.write(SHOW_CURSOR)  # a signal would leave it hidden
+        yield bar.update

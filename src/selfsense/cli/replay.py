@@ -1,35 +1,47 @@
 """`selfsense replay`."""
 
+from __future__ import annotations
+
+from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
-
-import typer
+from pathlib import Path
 
 from selfsense.base.console import REFUSED, say, say_json
 from selfsense.base.display import count
-from selfsense.cli.common import AsJson, Yes
-from selfsense.cli.reading import Reading, Sources
-from selfsense.cli.reviewing import WithReview, prepare
+from selfsense.cli.reading import Reading
+from selfsense.cli.reviewing import REVIEW, prepare
+from selfsense.cli.session.shared import (
+    JSON,
+    YES,
+    command,
+    option,
+)
 from selfsense.views.replay import Replay, Row
 
 JSON_ROWS = ("turn", "finding")
 TOTALS = ("session", "prompt", "tool call")
 
 
-def replay(
-    paths: Sources, as_json: AsJson = False, review: WithReview = False, yes: Yes = False
-) -> None:
+@command(
+    "replay",
+    option("paths", "Transcripts, or folders of them.", nargs="+", type=Path, metavar="FILE|DIR"),
+    JSON,
+    REVIEW,
+    YES,
+)
+def run(options: Namespace) -> int:
     """Show what would have been said in recorded sessions."""
-    reading = Reading(paths)
-    if review:
-        prepare(reading, reading.files, yes)
+    reading = Reading(options.paths)
+    if options.review:
+        prepare(reading, reading.files, options.yes)
     summary = Summary()
     for row in reading.read_all(rows_and_totals):
         summary.add(row)
-        _show(row, as_json)
+        _show(row, options.json)
     if summary.totals:
-        say(summary.text(), err=as_json)
-    raise typer.Exit(0 if reading.complete else REFUSED)
+        say(summary.text(), err=options.json)
+    return 0 if reading.complete else REFUSED
 
 
 def _show(row: Row, as_json: bool) -> None:

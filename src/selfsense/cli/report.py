@@ -3,25 +3,21 @@
 from __future__ import annotations
 
 import re
-import sys
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from argparse import ArgumentTypeError, Namespace
 from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
-from typing import Annotated
-
-import typer
-from rich import progress
-from rich.console import Console
 
 from selfsense.base import files
 from selfsense.base.console import REFUSED, refuse, say
 from selfsense.base.display import count
-from selfsense.cli.common import Yes
-from selfsense.cli.reading import OnBytes, Reading, progress_lines, size_of
-from selfsense.cli.reviewing import WithReview, prepare
+from selfsense.cli.reading import Reading, progress, size_of
+from selfsense.cli.reviewing import REVIEW, prepare
+from selfsense.cli.session.shared import (
+    YES,
+    command,
+    option,
+)
 from selfsense.hosts.table import HOSTS
 from selfsense.hosts.transcripts import origin_of
 from selfsense.store import reports
@@ -29,12 +25,10 @@ from selfsense.views.report import cache, page, projects
 from selfsense.views.report.sessions import Gathered, gather
 from selfsense.views.report.story import Story
 
-DEFAULT_OUTPUT = Path("report.html")
 TRANSCRIPT_SUFFIXES = (".jsonl", ".json")
 AGE = re.compile(r"(\d{1,4})([hdw])")
 AGE_UNITS = {"h": "hours", "d": "days", "w": "weeks"}
 MOST_WORKERS = 4  # more would take a large report over 200 MB
-REDRAW = 0.1  # seconds
 MOST_COMPLAINTS = 3  # about files that were only found in a folder
 
 
@@ -44,44 +38,41 @@ def _moment_named(text: str) -> datetime:
     try:
         return datetime.fromtimestamp(datetime.fromisoformat(text).timestamp())
     except (ValueError, OverflowError, OSError):
-        raise typer.BadParameter("give a date, as in 2026-03-01, or 12h, 7d or 4w.") from None
+        raise ArgumentTypeError("give a date, as in 2026-03-01, or 12h, 7d or 4w.") from None
 
 
-def report(
-    paths: Annotated[
-        list[Path] | None,
-        typer.Argument(
-            metavar="FILE|DIR",
-            help="Transcripts, or folders of them. Default: the hosts' own folders.",
-            show_default=False,
-        ),
-    ] = None,
-    output: Annotated[
-        Path, typer.Option("--output", "-o", dir_okay=False, help="The page to write.")
-    ] = DEFAULT_OUTPUT,
-    since: Annotated[
-        datetime | None,
-        typer.Option(
-            parser=_moment_named,
-            metavar="WHEN",
-            help="Only sessions active since a date (2026-03-01) or within an age (12h, 7d, 4w).",
-        ),
-    ] = None,
-    project: Annotated[
-        str | None,
-        typer.Option(metavar="NAME|DIR", help="Only one project's sessions; . is this one."),
-    ] = None,
-    review: WithReview = False,
-    yes: Yes = False,
-) -> None:
+@command(
+    "report",
+    option(
+        "paths",
+        "Transcripts, or folders of them. Default: the hosts' own folders.",
+        nargs="*",
+        type=Path,
+        metavar="FILE|DIR",
+    ),
+    option("--output -o", "The page to write.", type=Path, default="report.html"),
+    option(
+        "--since",
+        "Only sessions active since a date (2026-03-01) or within an age (12h, 7d, 4w).",
+        type=_moment_named,
+        metavar="WHEN",
+    ),
+    option("--project", "Only one project's sessions; . is this one.", metavar="NAME|DIR"),
+    REVIEW,
+    YES,
+)
+def run(options: Namespace) -> int:
     """Make one self-contained HTML page: what goes wrong in your sessions, and what to change."""
-    paths = paths or _folders_of_hosts()
+    output, since, project = options.output, options.since, options.project
+    paths = options.paths or _folders_of_hosts()
+    if output.is_dir():
+        refuse(f"{output} is a directory; give --output a file's name.")
     if _may_be_a_transcript(output, paths):
         refuse(f"{output} looks like a transcript; give --output an .html name.")
     reading = Reading(paths, MOST_WORKERS)
     wanted = _wanted(reading.files, since, project)
-    if review:
-        prepare(reading, wanted, yes)
+    if options.review:
+        prepare(reading, wanted, options.yes)
     stories = _stories(reading, wanted)
     _complain(reading)
     named = {story.file for path, story in stories.items() if reading.is_named(path)}
@@ -92,10 +83,9 @@ def report(
     if scope and not gathered.sessions:
         refuse(f"no session was found {scope}.")
     if stories:
-        files.replace(str(output.resolve()), page.render(gathered, scope, review))
+        files.replace(str(output.resolve()), page.render(gathered, scope, options.review))
         say(f"Wrote {output}: {_summary(gathered)}. It quotes prompts, so read it before sharing.")
-    if not reading.complete:
-        raise typer.Exit(REFUSED)
+    return 0 if reading.complete else REFUSED
 
 
 def _folders_of_hosts() -> list[Path]:
@@ -124,7 +114,7 @@ def _stories(reading: Reading, wanted: list[Path]) -> dict[Path, Story]:
     edition = "" if reading.reader_for else cache.edition(reading.settings)
     known = {path: data for path in wanted if edition and (data := cache.recall(path, edition))}
     unknown = [path for path in wanted if path not in known]
-    with _progress(sum(map(size_of, unknown))) as on_bytes:
+    with progress("Reading sessions", sum(map(size_of, unknown))) as on_bytes:
         known.update(reading.read(unknown, partial(cache.tell_and_keep, edition), on_bytes))
     reports.expire(reading.settings.states.keep_days)
     # Packed, they take far less memory, so they stay so until the workers have gone.
@@ -145,28 +135,6 @@ def _of_project(paths: list[Path], project: str) -> list[Path]:
     roots = projects.roots_of(folders.values())
     matching = {root for root in set(roots.values()) if projects.matches(root, project)}
     return [path for path in paths if roots[folders[path]] in matching]
-
-
-@contextmanager
-def _progress(total: int) -> Iterator[OnBytes]:
-    if not total or not sys.stderr.isatty():
-        yield progress_lines(total)
-        return
-    console = Console(stderr=True)
-    # No thread redraws it, since the workers may be forked.
-    with progress.Progress(console=console, auto_refresh=False, transient=True) as bar:
-        console.show_cursor()  # a signal would leave it hidden
-        task = bar.add_task("Reading sessions", total=total)
-        drawn = 0.0
-
-        def advance(size: int) -> None:
-            nonlocal drawn
-            bar.advance(task, size)
-            if time.monotonic() - drawn > REDRAW:
-                drawn = time.monotonic()
-                bar.refresh()
-
-        yield advance
 
 
 def _complain(reading: Reading) -> None:

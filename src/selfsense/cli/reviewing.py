@@ -4,15 +4,13 @@ import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
-from typing import Annotated
-
-import typer
-from rich.console import Console
-from rich.progress import track
 
 from selfsense.base.console import confirm, refuse, say
 from selfsense.base.display import count
-from selfsense.cli.reading import Reading, progress_lines, size_of
+from selfsense.cli.reading import Reading, progress, progress_lines, size_of
+from selfsense.cli.session.shared import (
+    flag,
+)
 from selfsense.hosts import models
 from selfsense.review.model import Model, NoAnswer, stop_all
 from selfsense.store import answers
@@ -20,9 +18,7 @@ from selfsense.views.recorded_reviews import Reviews, ask, once_each
 
 GIVING_UP = 8  # failures, with no answer yet
 TOKENS_A_CALL = 2500
-WithReview = Annotated[
-    bool, typer.Option("--review", help="Also have your model read each turn that did some work.")
-]
+REVIEW = flag("--review", "Also have your model read each turn that did some work.")
 
 
 def prepare(reading: Reading, files: list[Path], yes: bool) -> None:
@@ -57,25 +53,19 @@ def _has_a_model(reviews: Reviews) -> bool:
 def _ask_about(briefs: list[tuple[Model, bytes]]) -> None:
     failures: Counter[str] = Counter()
     answered = 0
-    console = Console(stderr=True)
     pool = ThreadPoolExecutor(4)
     try:
         asked = as_completed([pool.submit(ask, *each) for each in briefs])
-        for call in track(
-            asked,
-            "Reading turns",
-            len(briefs),
-            console=console,
-            transient=True,
-            disable=not console.is_terminal,
-        ):
-            try:
-                call.result()
-                answered += 1
-            except NoAnswer as cause:
-                failures[str(cause)] += 1
-            if not answered and failures.total() >= GIVING_UP:
-                break
+        with progress("Reading turns", len(briefs)) as advance:
+            for call in asked:
+                try:
+                    call.result()
+                    answered += 1
+                except NoAnswer as cause:
+                    failures[str(cause)] += 1
+                if not answered and failures.total() >= GIVING_UP:
+                    break
+                advance(1)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
         stop_all()

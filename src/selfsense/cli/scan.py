@@ -3,51 +3,53 @@
 from __future__ import annotations
 
 import sys
+from argparse import Namespace
 from pathlib import Path
-from typing import Annotated
 
-import typer
 from pydantic import TypeAdapter, ValidationError
 
 from selfsense.base.console import refuse, say, say_json
 from selfsense.cli.session.dashboard import box
-from selfsense.cli.session.shared import settings_for
+from selfsense.cli.session.shared import (
+    command,
+    flag,
+    option,
+    settings_for,
+)
 from selfsense.views import scan as stateless
 from selfsense.views import senses
 
 STANDARD_INPUT = "-"
 
 
-def scan(
-    root_intent: Annotated[str | None, typer.Option(help="What the person asked for.")] = None,
-    current_response: Annotated[str | None, typer.Option(help="The reply to score.")] = None,
-    turn_number: Annotated[int, typer.Option(min=0)] = 1,
-    prior_signals: Annotated[
-        str | None, typer.Option(help="A JSON list of this command's earlier outputs.")
-    ] = None,
-    root_intent_file: Annotated[
-        Path | None, typer.Option(help="Read it from a file; - is standard input.")
-    ] = None,
-    current_response_file: Annotated[Path | None, typer.Option(help="Likewise.")] = None,
-    prior_signals_file: Annotated[Path | None, typer.Option(help="Likewise.")] = None,
-    dashboard: Annotated[
-        bool, typer.Option("--dashboard", help="Print the dashboard, not JSON.")
-    ] = False,
-) -> None:
+@command(
+    "scan",
+    option("--root-intent", "What you asked for."),
+    option("--current-response", "The reply to score."),
+    option("--turn-number", type=int, default=1),
+    option("--prior-signals", "A JSON list of this command's earlier outputs."),
+    option("--root-intent-file", "Read it from a file; - is standard input.", type=Path),
+    option("--current-response-file", "Likewise.", type=Path),
+    option("--prior-signals-file", "Likewise.", type=Path),
+    flag("--dashboard", "Print the dashboard, not JSON."),
+)
+def run(options: Namespace) -> None:
     """Score one reply on the five senses, with no stored state. For any harness."""
-    intent = _text(root_intent, root_intent_file)
-    response = _text(current_response, current_response_file)
+    intent = _text(options.root_intent, options.root_intent_file)
+    response = _text(options.current_response, options.current_response_file)
     if intent is None or response is None:
         refuse("give --root-intent and --current-response, or their -file forms.")
-    prior = _signals(_text(prior_signals, prior_signals_file))
+    if options.turn_number < 0:
+        refuse("--turn-number cannot be negative.")
+    prior = _signals(_text(options.prior_signals, options.prior_signals_file))
     settings = settings_for(".")
-    session = stateless.scan(intent, response, max(turn_number, 1), prior, settings)
+    session = stateless.scan(intent, response, max(options.turn_number, 1), prior, settings)
     summary = senses.summary(session, settings)
-    if dashboard:
+    if options.dashboard:
         say(box(summary))
         return
     fields = {
-        "turn": turn_number,
+        "turn": options.turn_number,
         **summary,
         "tokens": session.facts.context.tokens,
         "memory": stateless.memory(session, prior),

@@ -2,25 +2,35 @@
 
 from __future__ import annotations
 
+from argparse import Namespace
+
 from selfsense.base.console import refuse, say
-from selfsense.cli.session.shared import offer_change, settings_for
+from selfsense.cli.session.shared import (
+    OF_A_CHANGE,
+    command,
+    offer_change,
+    option,
+    settings_for,
+)
 from selfsense.config import harness, locate
 from selfsense.config.editing import harness_file, with_values
 from selfsense.config.harness import UNSET, from_files, normal_key, shown, value_of
 
 
-def tune(pairs: list[str], dry_run: bool, personal: bool, yes: bool) -> None:
-    if not pairs:
+@command("reservoir tune", option("pairs", nargs="*", metavar="KEY=VALUE"), *OF_A_CHANGE)
+def run_tune(options: Namespace) -> None:
+    """Change the reservoir's block in HARNESS.md."""
+    if not options.pairs:
         for key, value in vars(settings_for(".").reservoir).items():
             say(f"{key}={shown(value)}")
         return
-    values = dict(map(_key_and_value, pairs))
-    path, before = harness_file(personal or _opted_in_privately())
+    values = dict(map(_key_and_value, options.pairs))
+    path, before = harness_file(options.user or _opted_in_privately())
     after = with_values(before, "reservoir", values)
     if after == before:
         say("Those are the values already.")
         return
-    if not offer_change(path, before, after, dry_run, yes):
+    if not offer_change(path, before, after, options.dry_run, options.yes):
         say("Nothing was changed. Add --yes to apply this.")
 
 

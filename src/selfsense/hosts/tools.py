@@ -46,10 +46,11 @@ def command_in(given: Json) -> str:
     words = given.get("command")
     if not isinstance(words, list):
         return _first(given, COMMAND)
+    if words[-2:-1] in (["-c"], ["-lc"], ["-Command"]):
+        return string(words[-1])
     import shlex
 
-    is_a_line = words[-2:-1] in (["-c"], ["-lc"], ["-Command"])
-    return string(words[-1]) if is_a_line else shlex.join(map(string, words))
+    return shlex.join(map(string, words))
 
 
 def _first(given: Json, spellings: tuple[str, ...]) -> str:

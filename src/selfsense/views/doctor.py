@@ -210,8 +210,8 @@ def _blind(session: Session, settings: Settings) -> Iterator[Note]:
     if not facts.request.english:
         text = (
             "the latest request is not in English, so hedges, wishes and changes of topic are not "
-            'read; claims, rules and "still broken" are read only in Chinese, Japanese, Korean, '
-            "Spanish, Portuguese, German, French and Russian"
+            "read; prohibitions, requests, yes and no, and claims that tests pass are read in the "
+            "languages of docs/languages.md"
         )
         yield Note("Rules", text)
     if facts.activity.calls < ENOUGH_CALLS:

@@ -25,6 +25,17 @@ def current_branch(folder: str) -> str:
         return ""
 
 
+def created_at(folder: str, name: str) -> float:
+    """An earlier branch may have had that name. 0 if its reflog does not go back so far."""
+    words = ("log", "--walk-reflogs", "--date=unix", "--format=%gd %gs", BRANCH_PREFIX + name, "--")
+    try:
+        first = (Git(seconds=5).ask(folder, *words) or "").strip().rpartition("\n")[2]
+    except NoAnswer:
+        return 0.0
+    when, is_its_start, _ = first.partition("} branch: Created")
+    return float(when.rpartition("@{")[2]) if is_its_start else 0.0
+
+
 def worktrees(git: Git, root: str) -> list[str]:
     """The main one too."""
     listed = os.fsdecode(git.run(root, "worktree", "list", "--porcelain").output).splitlines()

@@ -6,7 +6,7 @@ import time
 import pytest
 from reports import BYPASS, DEAD_END, session
 
-from selfsense.cli.report import report
+from selfsense.cli.session.main import main
 from selfsense.store import reports
 from selfsense.views.report import cache
 
@@ -21,7 +21,7 @@ def replayed(hooks, mocker, monkeypatch):
 
     def make():
         tell.reset_mock()
-        report([hooks.project])
+        assert main(["report", str(hooks.project)]) == 0
         return "".join(call.args[0].transcript.path.stem for call in tell.call_args_list)
 
     assert make() == "ab"

@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 from reports import BYPASS, DEAD_END, FAILURE, START, in_folder, session, write
 from story import Story, edit, sh
 
-from selfsense.cli.demo import SESSION
+from selfsense.cli.demo import STORY as SESSION
 from selfsense.engine.checks import CHECKS
 from selfsense.hosts.transcripts import origin_of
 from selfsense.views.report import problems, projects

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from selfsense.base.console import say
-from selfsense.cli.session.shared import usual
+from selfsense.cli.session.shared import (
+    SESSION,
+    command,
+    option,
+)
 from selfsense.views.current import changing
 
 
-def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("switch", nargs="?", choices=("on", "off"), default="on")
-    usual(parser, "--session")
-
-
+@command("annotate", option("switch", nargs="?", choices=("on", "off"), default="on"), SESSION)
 def run(options: Namespace) -> None:
     """Show the five scores after each reply in this session, or stop."""
     with changing(options.session) as current:

@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from typing import TYPE_CHECKING, Any
 
 from selfsense.base.console import say, say_json
-from selfsense.cli.session.shared import settings_for, usual
+from selfsense.cli.session.shared import (
+    EXIT_ZERO,
+    JSON,
+    SESSION,
+    command,
+    settings_for,
+)
 from selfsense.config.settings import is_on
 from selfsense.engine import messages
 from selfsense.engine.session import Session, open_and_noted, open_findings
@@ -21,10 +27,7 @@ EXIT_CODES = {"medium": 1, "high": 2}
 DETAILS = ("check", "severity", "signal", "impact", "action")
 
 
-def arguments(parser: ArgumentParser) -> None:
-    usual(parser, "--json", "--session", "--exit-zero")
-
-
+@command("check", JSON, SESSION, EXIT_ZERO)
 def run(options: Namespace) -> int:
     """Show the six states, and all that is open. Exits 1 for a medium finding, 2 for a high one."""
     found = find_session(options.session)

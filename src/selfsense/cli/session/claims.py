@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections import Counter
 
 from selfsense.base.console import say, say_json
-from selfsense.cli.session.shared import usual
+from selfsense.cli.session.shared import (
+    JSON,
+    SESSION,
+    command,
+)
 from selfsense.senses.index import ZONES, Replies
 from selfsense.views.current import require_session
 
@@ -14,10 +18,7 @@ ZONE_WIDTH = 12
 TEXT_COLUMN = ZONE_WIDTH + len("0.00  ")
 
 
-def arguments(parser: ArgumentParser) -> None:
-    usual(parser, "--json", "--session")
-
-
+@command("claims", JSON, SESSION)
 def run(options: Namespace) -> None:
     """Check the last reply, claim by claim."""
     made = [claim.stored() for claim in Replies.of(require_session(options.session).facts).claims]

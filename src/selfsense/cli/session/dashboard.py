@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from typing import Any
 
 from selfsense.base.console import say, say_json
 from selfsense.cli.session import check
-from selfsense.cli.session.shared import settings_for, usual
+from selfsense.cli.session.shared import (
+    JSON,
+    SESSION,
+    command,
+    settings_for,
+)
 from selfsense.engine.messages import figure
 from selfsense.engine.session import Session
 from selfsense.ledger.finding import TITLES
@@ -22,10 +27,7 @@ BAR_WIDTH = 10
 TITLE = "        PROPRIOCEPTION DASHBOARD"
 
 
-def arguments(parser: ArgumentParser) -> None:
-    usual(parser, "--json", "--session")
-
-
+@command("dashboard", JSON, SESSION)
 def run(options: Namespace) -> None:
     """Show the five senses and the six states of the current session."""
     found = find_session(options.session)

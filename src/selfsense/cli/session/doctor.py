@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from selfsense.base import libraries
 from selfsense.base.console import refuse, say, say_json
 from selfsense.base.display import clip
-from selfsense.cli.session.shared import flag, usual
+from selfsense.cli.session.shared import (
+    EXIT_ZERO,
+    JSON,
+    command,
+    flag,
+)
 from selfsense.config.settings import load
 from selfsense.hosts.moments import fetch_vocabulary
 from selfsense.views import doctor as view
 
 
-def arguments(parser: ArgumentParser) -> None:
-    flag(parser, "--fetch-vocabulary", "Download tiktoken's.")
-    usual(parser, "--json", "--exit-zero")
-
-
+@command("doctor", flag("--fetch-vocabulary", "Download tiktoken's."), JSON, EXIT_ZERO)
 def run(options: Namespace) -> int:
     """Check the wiring, the settings and the senses. Exits 1 if there is a problem."""
     if options.fetch_vocabulary:

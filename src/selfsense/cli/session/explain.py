@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from selfsense.base.console import say
-from selfsense.cli.session.shared import settings_for, usual
+from selfsense.cli.session.shared import (
+    SESSION,
+    command,
+    option,
+    settings_for,
+)
 from selfsense.engine.session import Session
 from selfsense.views import checks
 from selfsense.views.current import find_session
 
 
-def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "name", nargs="*", metavar="CHECK|RULE", help="A check's name or a rule's id."
-    )
-    usual(parser, "--session")
-
-
+@command(
+    "explain",
+    option("name", "A check's name or a rule's id.", nargs="*", metavar="CHECK|RULE"),
+    SESSION,
+)
 def run(options: Namespace) -> None:
     """Say why the last message was said, and which keys tune it."""
     found = find_session(options.session) or Session(project=".")

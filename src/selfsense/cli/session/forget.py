@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import shutil
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from pathlib import Path
 
 from selfsense.base.console import confirm, say
 from selfsense.base.repository import repository_root
 from selfsense.base.system import folder
-from selfsense.cli.session.shared import usual
+from selfsense.cli.session.shared import (
+    YES,
+    command,
+)
 from selfsense.engine.snapshots import views_folder
 from selfsense.workspace import old_restore_points
 from selfsense.workspace.view import known_worktrees
@@ -36,10 +39,7 @@ STORED = {
 }
 
 
-def arguments(parser: ArgumentParser) -> None:
-    usual(parser, "--yes")
-
-
+@command("forget", YES)
 def run(options: Namespace) -> None:
     """Delete everything that selfsense has stored, restore points too. Your HARNESS.md stays."""
     paths = _stored_paths()

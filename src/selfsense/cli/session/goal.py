@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from selfsense.base.console import say
-from selfsense.cli.session.shared import usual
+from selfsense.cli.session.shared import (
+    SESSION,
+    command,
+    option,
+)
 from selfsense.states.attention_drift import Work
 from selfsense.views.current import changing, require_session
 
 
-def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("text", nargs="*", help="A new goal.")
-    usual(parser, "--session")
-
-
+@command("goal", option("text", "A new goal.", nargs="*"), SESSION)
 def run(options: Namespace) -> None:
     """Show the request that selfsense takes for the goal, or set it."""
     if not options.text:

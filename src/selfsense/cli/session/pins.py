@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from typing import Any
 
 from selfsense.base.console import refuse, say, say_json
 from selfsense.cli.session import project_memory as shown_memory
-from selfsense.cli.session.shared import flag, usual
+from selfsense.cli.session.shared import (
+    JSON,
+    SESSION,
+    command,
+    flag,
+    option,
+)
 from selfsense.ledger.facts import Facts
 from selfsense.parse.instructions import LONGEST
 from selfsense.rules.prose import typed_rules
@@ -17,16 +23,15 @@ from selfsense.states.memory_debt import DeadEnds
 from selfsense.states.pins import MOST_PINS, History, Pins
 from selfsense.views.current import changing, require_session
 
-ACTIONS = ("list", "add", "remove", "clear")
 
-
-def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("action", nargs="?", choices=ACTIONS, default="list")
-    parser.add_argument("words", nargs="*", help="The text to add, or the number to remove.")
-    flag(parser, "--project", "What is remembered between sessions, instead.")
-    usual(parser, "--json", "--session")
-
-
+@command(
+    "pins",
+    option("action", nargs="?", choices=("list", "add", "remove", "clear"), default="list"),
+    option("words", "The text to add, or the number to remove.", nargs="*"),
+    flag("--project", "What is remembered between sessions, instead."),
+    JSON,
+    SESSION,
+)
 def run(options: Namespace) -> None:
     """Show or change what comes back after a compaction, and the project's memory."""
     action, text = options.action, " ".join(options.words).strip()

@@ -2,34 +2,40 @@
 
 from __future__ import annotations
 
-import os
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
-from selfsense.base import libraries
 from selfsense.base.console import refuse, say, say_json
-from selfsense.cli.session.shared import flag, usual
+from selfsense.cli.session.shared import (
+    EXIT_ZERO,
+    JSON,
+    SESSION,
+    command,
+    flag,
+    option,
+)
 from selfsense.views import gate, receipt_text
-from selfsense.workspace.checkouts import current_branch
+from selfsense.workspace.checkouts import created_at, current_branch
 
 
-def arguments(parser: ArgumentParser) -> None:
-    usual(parser, "--json", "--session", "--exit-zero")
-    flag(parser, "--markdown", "Print Markdown, for a pull request.")
-    flag(parser, "--all", "Cover every session of this project on this branch.")
-    parser.add_argument(
-        "--require",
-        metavar="tests,lint",
-        help="Fail unless these passed on the files as they are now.",
-    )
-
-
+@command(
+    "receipt",
+    flag("--markdown", "Print Markdown, for a pull request."),
+    flag("--all", "Cover every session of this project on this branch."),
+    option(
+        "--require", "Fail unless these passed on the files as they are now.", metavar="tests,lint"
+    ),
+    JSON,
+    SESSION,
+    EXIT_ZERO,
+)
 def run(options: Namespace) -> int:
     """Show what the session changed and ran. Exits 1 if a serious finding is open."""
     if options.json and options.markdown:
         refuse("give --json or --markdown, not both.")
     required = gate.required_in(options.require)
     if options.all:
-        data = gate.of_branch(current_branch("."), _branch_created(), required)
+        branch = current_branch(".")
+        data = gate.of_branch(branch, created_at(".", branch), required)
     else:
         data = gate.of_session(options.session, required)
     if options.json:
@@ -37,17 +43,3 @@ def run(options: Namespace) -> int:
     else:
         say(receipt_text.as_markdown(data) if options.markdown else receipt_text.as_text(data))
     return int(not data["ok"])
-
-
-def _branch_created() -> float:
-    """An earlier branch may have had the same name. 0 if its reflog does not go back so far."""
-    if not libraries.here():
-        return 0.0
-    os.environ["GIT_PYTHON_REFRESH"] = "quiet"  # or importing it fails where there is no git
-    import git
-
-    try:
-        first = git.Repo(".", search_parent_directories=True).active_branch.log()[0]
-    except (git.GitError, TypeError, ValueError, IndexError, OSError):
-        return 0.0
-    return float(first.time[0]) if first.message.startswith("branch: Created") else 0.0

@@ -1,12 +1,13 @@
 """`selfsense reservoir` and `selfsense reservoir tune`."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from dataclasses import asdict
 from typing import Any
 
 from selfsense.base.console import say, say_json
 from selfsense.base.repository import repository_root
-from selfsense.cli.session.shared import flag, settings_for, usual
+from selfsense.cli import tuning  # noqa: F401
+from selfsense.cli.session.shared import EXIT_ZERO, JSON, command, flag, settings_for
 from selfsense.reservoir import reading, wording
 
 NOT_OPTED_IN = (
@@ -15,23 +16,9 @@ NOT_OPTED_IN = (
 )
 
 
-def arguments(parser: ArgumentParser) -> None:
-    usual(parser, "--json", "--exit-zero")
-    flag(parser, "--plain", "Print plain text, and not Markdown.")
-    parser.set_defaults(has_subcommands=True)
-    commands = parser.add_subparsers(dest="command")
-    tune = commands.add_parser("tune", help="Change the reservoir's block in HARNESS.md.")
-    tune.add_argument("pairs", nargs="*", metavar="KEY=VALUE")
-    usual(tune, "--dry-run", "--user", "--yes")
-
-
+@command("reservoir", flag("--plain", "Print plain text, and not Markdown."), JSON, EXIT_ZERO)
 def run(options: Namespace) -> None:
     """Read the cognitive reservoir: your own git activity against your own thresholds."""
-    if options.command:
-        from selfsense.cli import tuning
-
-        tuning.tune(options.pairs, options.dry_run, options.user, options.yes)
-        return
     limits = settings_for(".").reservoir
     taken = reading.take(repository_root("."), limits) if limits.enabled else None
     if options.json:

@@ -2,24 +2,36 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from selfsense.base import user_files
 from selfsense.base.console import confirm, say
-from selfsense.cli.session.shared import flag, settings_for, usual
+from selfsense.cli.session.shared import (
+    SESSION,
+    YES,
+    command,
+    flag,
+    option,
+    settings_for,
+)
 from selfsense.config.editing import harness_file, with_values
 from selfsense.config.harness import shown
 from selfsense.views import reviewing
 from selfsense.views.current import require_session
 
 
-def arguments(parser: ArgumentParser) -> None:
-    meaning = "Turn it on or off for every turn, or hand its last finding to the agent."
-    parser.add_argument("action", nargs="?", choices=("on", "off", "tell"), help=meaning)
-    flag(parser, "--brief", "Only print what would be sent.")
-    usual(parser, "--session", "--yes")
-
-
+@command(
+    "review",
+    option(
+        "action",
+        "Turn it on or off for every turn, or hand its last finding to the agent.",
+        nargs="?",
+        choices=("on", "off", "tell"),
+    ),
+    flag("--brief", "Only print what would be sent."),
+    SESSION,
+    YES,
+)
 def run(options: Namespace) -> None:
     """Have your own model read the last turn, as a second reader."""
     if options.action == "tell":

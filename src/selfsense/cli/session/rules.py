@@ -1,47 +1,28 @@
 """`selfsense rules`, with `try`, `compile` and `add`."""
 
 import os
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from pathlib import Path
 
 from selfsense.base.console import confirm, say, say_json
-from selfsense.cli.session.shared import flag, offer_change, settings_for, usual
+from selfsense.cli.session.shared import (
+    JSON,
+    OF_A_CHANGE,
+    SESSION,
+    command,
+    flag,
+    offer_change,
+    option,
+    settings_for,
+)
 from selfsense.views import house_rules as view
 from selfsense.views.compiling import Compilation
 from selfsense.views.current import find_session
 
 
-def arguments(parser: ArgumentParser) -> None:
-    usual(parser, "--json", "--session")
-    parser.set_defaults(has_subcommands=True, act=_show)
-    commands = parser.add_subparsers()
-
-    trial = commands.add_parser("try", help="Say what would happen if the agent ran a command.")
-    trial.add_argument("command", metavar="COMMAND", help="It is not run.")
-    trial.set_defaults(act=_try)
-
-    compiling = commands.add_parser(
-        "compile", help="Have your model turn your instruction files into rules."
-    )
-    flag(compiling, "--brief", "Only print the task for a model.")
-    compiling.add_argument(
-        "--answer", type=Path, metavar="FILE", help="A model's answer to that task."
-    )
-    usual(compiling, "--dry-run", "--user", "--yes")
-    compiling.set_defaults(act=_compile)
-
-    adding = commands.add_parser("add", help="Add explicit rules to HARNESS.md.")
-    adding.add_argument("lines", nargs="+", metavar="RULE", help="Such as 'ask: git push'.")
-    usual(adding, "--dry-run", "--user", "--yes")
-    adding.set_defaults(act=_add)
-
-
+@command("rules", JSON, SESSION)
 def run(options: Namespace) -> None:
     """List every instruction as enforced, left to the second reader, or not checked."""
-    options.act(options)
-
-
-def _show(options: Namespace) -> None:
     listing = view.listing(os.getcwd(), find_session(options.session))
     if options.json:
         say_json(listing)
@@ -49,7 +30,9 @@ def _show(options: Namespace) -> None:
         say(view.as_text(listing))
 
 
-def _try(options: Namespace) -> None:
+@command("rules try", option("command", "It is not run.", metavar="COMMAND"))
+def run_try(options: Namespace) -> None:
+    """Say what would happen if the agent ran a command."""
     say(
         view.trial(
             options.command.strip().removeprefix("-- "),
@@ -60,7 +43,14 @@ def _try(options: Namespace) -> None:
     )
 
 
-def _compile(options: Namespace) -> None:
+@command(
+    "rules compile",
+    flag("--brief", "Only print the task for a model."),
+    option("--answer", "A model's answer to that task.", type=Path, metavar="FILE"),
+    *OF_A_CHANGE,
+)
+def run_compile(options: Namespace) -> None:
+    """Have your model turn your instruction files into rules."""
     compilation = Compilation(options.user)
     if options.brief:
         say(compilation.brief())
@@ -73,6 +63,12 @@ def _compile(options: Namespace) -> None:
         say(compilation.apply())
 
 
-def _add(options: Namespace) -> None:
+@command(
+    "rules add",
+    option("lines", "Such as 'ask: git push'.", nargs="+", metavar="RULE"),
+    *OF_A_CHANGE,
+)
+def run_add(options: Namespace) -> None:
+    """Add explicit rules to HARNESS.md."""
     if not offer_change(*view.adding(options.lines, options.user), options.dry_run, options.yes):
         say("Nothing was changed.")

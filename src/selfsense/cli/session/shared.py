@@ -2,40 +2,51 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from argparse import ArgumentTypeError, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Callable, Optional
 
 from selfsense.base import user_files
 from selfsense.base.console import confirm, say
 from selfsense.config.settings import load
 
 if TYPE_CHECKING:
-    from argparse import ArgumentParser
-    from pathlib import Path
-
     from selfsense.config.schema import Settings
 
-USUAL = {
-    "--json": "Print JSON.",
-    "--exit-zero": "Exit 0 whatever is found; for skills.",
-    "--dry-run": "Only show the change.",
-    "--user": "Change your own HARNESS.md, not the project's.",
-}
+
+Option = tuple[list[str], dict[str, Any]]
+Run = Callable[[Namespace], Optional[int]]
+DECLARED: dict[str, tuple[Run, tuple[Option, ...]]] = {}
 
 
-def usual(parser: ArgumentParser, *names: str) -> None:
-    for name in names:
-        if name == "--session":
-            parser.add_argument(
-                name, help="A session's id, or its start. Default: the current one."
-            )
-        elif name == "--yes":
-            parser.add_argument(name, "-y", action="store_true", help="Do not ask.")
-        else:
-            flag(parser, name, USUAL[name])
+def command(name: str, *options: Option) -> Callable[[Run], Run]:
+    """Declares `selfsense NAME`. The function's docstring is its help, and it returns the code."""
+    return lambda run: DECLARED.setdefault(name, (run, options))[0]
 
 
-def flag(parser: ArgumentParser, name: str, meaning: str) -> None:
-    parser.add_argument(name, action="store_true", help=meaning)
+def option(names: str, meaning: str = "", **how: Any) -> Option:
+    return names.split(), {"help": meaning, **how}
+
+
+def flag(names: str, meaning: str, **how: Any) -> Option:
+    return option(names, meaning, action="store_true", **how)
+
+
+JSON = flag("--json", "Print JSON.")
+YES = flag("--yes -y", "Do not ask.")
+EXIT_ZERO = flag("--exit-zero", "Exit 0 whatever is found; for skills.")
+SESSION = option("--session", "A session's id, or its start. Default: the current one.")
+OF_A_CHANGE = (
+    flag("--dry-run", "Only show the change."),
+    flag("--user", "Change your own HARNESS.md, not the project's."),
+    YES,
+)
+
+
+def existing(written: str) -> Path:
+    if not Path(written).exists():
+        raise ArgumentTypeError(f"{written} does not exist.")
+    return Path(written)
 
 
 def settings_for(project: str) -> Settings:

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import time
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from typing import Any
 
 from selfsense.base.console import say, say_json
 from selfsense.base.display import age, printable
-from selfsense.cli.session.shared import settings_for, usual
+from selfsense.cli.session.shared import (
+    EXIT_ZERO,
+    JSON,
+    command,
+    settings_for,
+)
 from selfsense.engine.session import Session
 from selfsense.views import wip as warden
 
 
-def arguments(parser: ArgumentParser) -> None:
-    usual(parser, "--json", "--exit-zero")
-
-
+@command("wip", JSON, EXIT_ZERO)
 def run(options: Namespace) -> None:
     """Count the live sessions against your limit."""
     limits = settings_for(".").wip

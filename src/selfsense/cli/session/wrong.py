@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from pathlib import Path
 
 from selfsense.base import files
 from selfsense.base.console import refuse, say
 from selfsense.base.masking import excerpt
-from selfsense.cli.session.shared import flag, settings_for, usual
+from selfsense.cli.session.shared import (
+    SESSION,
+    command,
+    flag,
+    option,
+    settings_for,
+)
 from selfsense.engine import log
 from selfsense.engine.session import Session
 from selfsense.ledger.finding import BY_REVIEW, Finding
@@ -17,13 +23,13 @@ from selfsense.views.checks import checks_under, known_name
 from selfsense.views.current import changing, require_session
 
 
-def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("reason", nargs="*", help="Why; it goes into the log.")
-    flag(parser, "--export", "Also write a small case for a bug report.")
-    parser.add_argument("--undo", metavar="CHECK", help="Let that check interrupt here again.")
-    usual(parser, "--session")
-
-
+@command(
+    "wrong",
+    option("reason", "Why; it goes into the log.", nargs="*"),
+    flag("--export", "Also write a small case for a bug report."),
+    option("--undo", "Let that check interrupt here again.", metavar="CHECK"),
+    SESSION,
+)
 def run(options: Namespace) -> None:
     """Mark the last message as wrong, and withdraw it."""
     if options.undo:
