@@ -207,10 +207,8 @@ def _advance(
 def _with_the_second_reader(
     events: list[Event], outcome: Outcome, hook: Hook, session: Session, settings: Settings
 ) -> None:
-    if settings.review.enabled:
-        from selfsense.entrypoints import turn_notes
-
-        turn_notes.take(events, outcome, hook, session)
+    if settings.review.enabled and hook.take_notes:
+        hook.take_notes(events, outcome, hook, session)
     has_news = session.opinions or not all(session.reader_troubles.values())
     is_heard = (
         hook.person_hears and not hook.is_before_call and not session.facts.turns.housekeeping

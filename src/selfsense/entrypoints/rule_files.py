@@ -10,7 +10,6 @@ from selfsense.base.display import quote
 from selfsense.base.lists import distinct, merge
 from selfsense.engine.session import Session
 from selfsense.engine.snapshots import open_gate, shell_file
-from selfsense.hosts.table import host_named
 from selfsense.ledger.events import Calls, Event, Intent, Prompt, Start
 from selfsense.parse.call import Call
 from selfsense.rules.rule import MOST_GIVEN, MOST_RUNAWAYS, HouseRule, HouseRules, Instructions
@@ -40,7 +39,7 @@ def news(events: list[Event], hook: Hook, session: Session) -> tuple[list[Instru
         return [], []
     from selfsense.rules import sources
 
-    loading = host_named(hook.host).instructions(hook.project)
+    loading = hook.instructions(hook.project)
     reached = merge(reached, brought_in, MOST_REACHED)
     paths = sources.harness_files(hook.project) + (loaded or loading.at_start() + reached)
     if is_intact and sources.stamp(paths + known.get("watched", [])) == known.get("stamp"):
@@ -81,7 +80,7 @@ def _brought_in(events: list[Event], hook: Hook, known: dict[str, Any]) -> list[
     ]
     found = []
     if in_subfolders := [path for path in read if "/" in path]:
-        loading = host_named(hook.host).instructions(hook.project)
+        loading = hook.instructions(hook.project)
         paths = [os.path.normpath(os.path.join(loading.project, path)) for path in in_subfolders]
         found = [file for path in paths for file in loading.on_reading(path)]
     if read and known.get("kept_back"):

@@ -18,10 +18,10 @@ from selfsense.hosts import models
 from selfsense.hosts.hook import Route
 from selfsense.hosts.table import host_named
 from selfsense.review import brief, opinions
-from selfsense.review.model import CHARACTERS_PER_TOKEN, LONGEST_CAUSE, Answer, NoAnswer
+from selfsense.review.brief import written_rules
+from selfsense.review.model import CHARACTERS_PER_TOKEN, LONGEST_CAUSE, PATIENCE, Answer, NoAnswer
 from selfsense.review.notebook import TurnNotes
 from selfsense.store import notes
-from selfsense.views.last_turn import PATIENCE, written_rules
 from selfsense.workspace.documents import use_env_files_of
 
 

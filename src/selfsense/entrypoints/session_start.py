@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from selfsense.base import libraries
 from selfsense.base.system import plugin_data
 from selfsense.engine import catalog, log
-from selfsense.engine.session import Session
 from selfsense.engine.snapshots import views_folder
 from selfsense.entrypoints import notices, project_memory
 from selfsense.ledger.finding import Outcome
@@ -26,8 +24,8 @@ def welcome(hook: Hook, settings: Settings, outcome: Outcome) -> None:
         outcome.to_model = f"{outcome.to_model}\n{project_memory.briefing(hook.project)}".strip()
     outcome.tell_person(wip.notice(settings.wip))
     # Only a host gives a plugin a data folder. `selfsense install` says this by itself.
-    if hook.setup_command and plugin_data() and notices.is_first_time("setup", hook):
-        _after_installing(hook, outcome)
+    is_a_plugin = bool(hook.setup_command and plugin_data())
+    outcome.is_first_ever = is_a_plugin and notices.is_first_time("setup", hook)
 
 
 def _tidy_the_workspaces(seconds_kept: float) -> None:
@@ -35,12 +33,3 @@ def _tidy_the_workspaces(seconds_kept: float) -> None:
     restore_points.expire(seconds_kept)
     for root in view.known_worktrees(views_folder()):
         old_restore_points.move_in(root)
-
-
-def _after_installing(hook: Hook, outcome: Outcome) -> None:
-    from selfsense.views import welcome as words
-
-    command = hook.setup_command.removesuffix(" setup")
-    outcome.tell_person(words.text(hook.project, Session(host=hook.host), command))
-    if not libraries.interpreter():
-        outcome.tell_person(f"Only the report needs more: {hook.setup_command}.")

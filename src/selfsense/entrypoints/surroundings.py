@@ -12,7 +12,6 @@ from selfsense.engine.session import Session
 from selfsense.engine.step import inherit
 from selfsense.entrypoints import rule_files
 from selfsense.entrypoints.looks import Looks
-from selfsense.hosts.table import host_named
 from selfsense.ledger.events import Calls, Delegated, End, Event, Intent, Prompt, Reply, Start
 from selfsense.parse.call import Call
 from selfsense.rules.rule import HouseRules, Instructions
@@ -127,7 +126,7 @@ def _add_what_is_on_disk(event: Start | Prompt, hook: Hook, session: Session) ->
     if isinstance(event, Prompt):
         from selfsense.rules import sources
 
-        listed = host_named(hook.host).instructions(hook.project).at_start()
+        listed = hook.instructions(hook.project).at_start()
         imported = session.cursor.get("rules", {}).get("imported", [])
         event.written = sources.already_in(listed + imported, hook.memory_folder, event.text)
 

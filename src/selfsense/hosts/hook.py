@@ -9,7 +9,10 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, Literal
 
+    from selfsense.engine.session import Session
     from selfsense.ledger.events import Event
+    from selfsense.ledger.finding import Outcome
+    from selfsense.rules.loading import Loading
 
 
 # How a session reaches its model, so that a brief can go the same way or not at all.
@@ -29,8 +32,6 @@ class Route(Record):
     obstacle: str = ""  # why the provider cannot be established
 
 
-# One firing of a hook, as the entrypoints see it whichever host fired it.
-
 LONGEST_ID = 200
 MOST_CALLS = 200
 LONGEST_NARRATION = 4000
@@ -41,6 +42,10 @@ AN_ANSWER = "Nothing went wrong. This is selfsense's answer, which the agent doe
 
 def _no_events(cursor: dict[str, Any]) -> list[Event]:
     return []
+
+
+def _no_instructions(project: str) -> Loading:
+    raise LookupError("the hook has no host")
 
 
 class Hook(Record):
@@ -61,6 +66,9 @@ class Hook(Record):
     # Called under the session's lock, with the adapter's own notes there, which it may change.
     events: Callable[[dict[str, Any]], list[Event]] = _no_events
 
+    # The entrypoint fills these in: how the host finds instruction files, and the second reader.
+    instructions: Callable[[str], Loading] = _no_instructions
+    take_notes: Callable[[list[Event], Outcome, Hook, Session], None] | None = None
     # The instruction files that the host says it has loaded. None, if it has named none.
     loaded: Callable[[], list[str]] = list
     # Called when a turn is due to be read. True if the host will fetch it, and ask its own model.

@@ -96,6 +96,7 @@ class Outcome(Record):
     restores: bool = False  # `to_model` is what was kept through a compaction
     continues: bool = False  # the turn goes on, with `to_model` as the reason
     wants_reading: bool = False  # a turn waits for the model that the host lends
+    is_first_ever: bool = False  # this session is the first since the plugin was installed
     is_duplicate: bool = False  # another installation has handled this payload
 
     def tell_person(self, note: str) -> None:

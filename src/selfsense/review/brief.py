@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from selfsense.base.masking import excerpt, without_env_values
+from selfsense.hosts.table import host_named
 from selfsense.parse.terms import share, terms
 from selfsense.review.entries import Entry
 from selfsense.review.task import ENDING, TASK
+from selfsense.rules import instruction_files, sources
+from selfsense.rules.documents import left_over
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from selfsense.review.notebook import TurnNotes
 
 MOST_CHARACTERS = 12_000  # of the record; the task comes on top
@@ -128,3 +133,9 @@ def _fewer(entries: list[Entry], room: int) -> list[Entry]:
             size -= len(entry.head) + 1
             gone.add(entry)
     return [entry for entry in entries if entry not in gone]
+
+
+def written_rules(host: str, project: str, noted: dict[str, Any]) -> list[str]:
+    """The instructions in its files that no rule enforces."""
+    found = instruction_files.of_session(host_named(host).instructions(project), noted)
+    return [each.text for each in left_over(sources.read(found, project))]

@@ -20,6 +20,7 @@ LONGEST_ANSWER = 400_000  # bytes
 LONGEST_CAUSE = 160
 MOST_OPENINGS = 50  # of a JSON object, that are tried
 CHARACTERS_PER_TOKEN = 4
+PATIENCE = 120  # seconds, for an answer about one turn
 
 
 class NoAnswer(Exception):

@@ -12,8 +12,8 @@ from selfsense.base.repository import repository_root
 from selfsense.base.system import portable
 from selfsense.base.user_files import Unusable
 from selfsense.config.editing import harness_file
+from selfsense.engine.session import Session
 from selfsense.hosts import models
-from selfsense.hosts.table import current_session
 from selfsense.review import proposals
 from selfsense.review.model import NoAnswer
 from selfsense.review.rule_prompt import prompt_for
@@ -22,7 +22,6 @@ from selfsense.rules.explicit import PROSE_FILES, masked
 from selfsense.rules.instruction_files import InstructionFile, name_of
 from selfsense.store import answers
 from selfsense.views import past_calls
-from selfsense.views.current import find_session
 from selfsense.views.instructions import Survey
 
 if TYPE_CHECKING:
@@ -39,7 +38,9 @@ prints. 3. Only if they approve, run it again with --yes in place of --dry-run.
 
 
 class Compilation:
-    def __init__(self, personal: bool) -> None:
+    def __init__(self, personal: bool, session: Session | None) -> None:
+        """The model that is asked is that of the session, if this runs in one."""
+        self.session = session
         self.personal = personal
         self.path, self.before = harness_file(personal)
         self.after = self.before
@@ -108,7 +109,7 @@ class Compilation:
         return f"Changed {self.path}. To make a rule deny, change its `ask` to `never`."
 
     def _ask(self, tell: Callable[[str], None]) -> str:
-        session = find_session(None) if current_session() else None
+        session = self.session
         model = (
             models.chosen(session.host, models.route_in(session.cursor))
             if session

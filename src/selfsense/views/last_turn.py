@@ -4,28 +4,18 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from selfsense.base.user_files import Unusable
 from selfsense.engine.session import Session
 from selfsense.engine.snapshots import views_folder
-from selfsense.hosts.table import host_named
 from selfsense.review import entries
 from selfsense.review.notebook import Notebook, TurnNotes
-from selfsense.rules import instruction_files, sources
-from selfsense.rules.documents import left_over
 from selfsense.store import notes
 from selfsense.workspace.documents import use_env_files_of
 
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
-PATIENCE = 120  # seconds, for a model's answer
-
-
-def written_rules(host: str, project: str, noted: dict[str, Any]) -> list[str]:
-    """The instructions in its files that no rule enforces."""
-    found = instruction_files.of_session(host_named(host).instructions(project), noted)
-    return [each.text for each in left_over(sources.read(found, project))]
 
 
 def notes_of(session: Session, settings: Settings) -> TurnNotes:

@@ -14,10 +14,9 @@ from selfsense.hosts import models
 from selfsense.hosts.table import host_named
 from selfsense.ledger.finding import Finding
 from selfsense.review import brief, opinions
-from selfsense.review.model import Model, NoAnswer, list_in
+from selfsense.review.model import PATIENCE, Model, NoAnswer, list_in
 from selfsense.review.notebook import TurnNotes
 from selfsense.store import answers
-from selfsense.views.last_turn import PATIENCE
 from selfsense.views.replay import Reader, Replay
 
 # A brief, packed since there may be very many; and the model for it, or why there is none.

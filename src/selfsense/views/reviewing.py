@@ -12,7 +12,7 @@ from selfsense.engine import opinions as said
 from selfsense.engine.session import Session
 from selfsense.hosts import models
 from selfsense.review import brief, opinions
-from selfsense.review.model import NoAnswer
+from selfsense.review.model import PATIENCE, NoAnswer
 from selfsense.review.notebook import TurnNotes
 from selfsense.views import last_turn
 from selfsense.views.current import changing
@@ -38,7 +38,7 @@ def terms(settings: Settings) -> str:
 def brief_of(session: Session) -> tuple[TurnNotes, str]:
     turn = last_turn.notes_of(session, load(session.project)[0])
     noted = session.cursor.get("rules", {})
-    return turn, brief.of(turn, last_turn.written_rules(session.host, session.project, noted))
+    return turn, brief.of(turn, brief.written_rules(session.host, session.project, noted))
 
 
 def read_now(session: Session) -> str:
@@ -47,7 +47,7 @@ def read_now(session: Session) -> str:
     try:
         route = models.route_in(session.cursor)
         model = models.chosen(session.host, route, settings.review.model or "", is_cheap=True)
-        answer = model.ask(prompt, last_turn.PATIENCE)
+        answer = model.ask(prompt, PATIENCE)
         log.review(calls=1, tokens=answer.tokens, is_live=False)
         found = opinions.in_answer(answer.text, prompt, turn, settings)
     except NoAnswer as cause:

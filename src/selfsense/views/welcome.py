@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from selfsense.base import libraries
 from selfsense.base.display import count
 from selfsense.config.settings import load
 from selfsense.engine.session import Session
+from selfsense.hosts.hook import Hook
 from selfsense.views import house_rules
 from selfsense.workspace.paths import worktree_of
 
@@ -37,3 +39,11 @@ def text(project: str, session: Session | None, command: str) -> str:
         f"{watched}\nIt enforces {enforced} of {count(enforced + others, 'instruction')} here. "
         f"Next: `{command} {step}."
     )
+
+
+def after_installing(hook: Hook) -> str:
+    command = hook.setup_command.removesuffix(" setup")
+    said = text(hook.project, Session(host=hook.host), command)
+    if libraries.interpreter():
+        return said
+    return f"{said}\nOnly the report needs more: {hook.setup_command}."

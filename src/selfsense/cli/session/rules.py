@@ -15,6 +15,7 @@ from selfsense.cli.session.shared import (
     option,
     settings_for,
 )
+from selfsense.hosts.table import current_session
 from selfsense.views import house_rules as view
 from selfsense.views.compiling import Compilation
 from selfsense.views.current import find_session
@@ -51,7 +52,7 @@ def run_try(options: Namespace) -> None:
 )
 def run_compile(options: Namespace) -> None:
     """Have your model turn your instruction files into rules."""
-    compilation = Compilation(options.user)
+    compilation = Compilation(options.user, find_session(None) if current_session() else None)
     if options.brief:
         say(compilation.brief())
         return
