@@ -9,7 +9,7 @@ from selfsense.states.project_memory import News
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.engine.session import Session
+    from selfsense.ledger.facts import Facts
 
 QUOTED_COMMAND = (130, 40)  # characters and words
 OPENING = (
@@ -27,10 +27,10 @@ def briefing(project: str) -> str:
     return "\n".join([OPENING, *lines]) if lines else ""
 
 
-def note_turn(session: Session) -> None:
-    news = News(session.facts)
-    memory = project_memory.read(session.project)
+def note_turn(facts: Facts, project: str, session: str) -> None:
+    news = News(facts)
+    memory = project_memory.read(project)
     is_disproved = any(end.form in news.forms for end in memory.dead_ends)
     if news.dead_ends or is_disproved or memory.worked | news.worked != memory.worked:
-        with project_memory.Changing(session.project) as latest:
-            latest.learn(news, files.digest(session.id))
+        with project_memory.Changing(project) as latest:
+            latest.learn(news, files.digest(session))

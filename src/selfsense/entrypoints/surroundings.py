@@ -99,7 +99,7 @@ def remember(session: Session, events: list[Event], settings: Settings) -> None:
     if is_on and any(isinstance(event, (Reply, End)) for event in events):
         from selfsense.entrypoints import project_memory
 
-        project_memory.note_turn(session)
+        project_memory.note_turn(session.facts, session.project, session.id)
 
 
 def _take_over_from_parent(hook: Hook, session: Session) -> None:
