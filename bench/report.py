@@ -16,7 +16,7 @@ sys.path.insert(0, str(REPOSITORY / "tests"))
 
 from browsers import chromium  # noqa: E402
 
-from selfsense.views.replay import transcripts_in  # noqa: E402
+from selfsense.report.replay import transcripts_in  # noqa: E402
 
 SAMPLE_EVERY = 0.1  # seconds
 MEGABYTE = 1_000_000

@@ -25,7 +25,7 @@ from story import Story, edit, read, sh  # noqa: E402
 
 from selfsense.config.schema import Settings  # noqa: E402
 from selfsense.engine.snapshots import Snapshot  # noqa: E402
-from selfsense.views.replay import Replay  # noqa: E402
+from selfsense.report.replay import Replay  # noqa: E402
 
 WARM_UP = 2  # rounds
 SEEDED = random.Random(0)

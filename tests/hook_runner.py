@@ -9,7 +9,7 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-from selfsense.cli.session.main import COMMANDS, WITH_LIBRARIES
+from selfsense.commands.main import COMMANDS, WITH_LIBRARIES
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 HOOKS = json.loads((REPOSITORY / "hooks" / "hooks.json").read_text())["hooks"]

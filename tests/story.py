@@ -6,8 +6,8 @@ from datetime import datetime, timezone
 from pathlib import Path
 
 from selfsense.config.schema import Settings
+from selfsense.report.replay import Replay
 from selfsense.senses.index import Replies
-from selfsense.views.replay import Replay
 
 ROOT = "/srv/shop"
 REJECTION = "The user doesn't want to proceed with this tool use. The tool use was rejected."

@@ -7,7 +7,7 @@ import pytest
 import yaml
 from hook_runner import REPOSITORY
 
-from selfsense.cli.session.main import COMMANDS
+from selfsense.commands.main import COMMANDS
 from selfsense.config.schema import Settings
 from selfsense.engine.checks import CHECKS
 from selfsense.ledger.finding import TITLES

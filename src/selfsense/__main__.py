@@ -11,15 +11,15 @@ def main() -> None:
     command = "".join(sys.argv[1:2])
     arguments = sys.argv[2:]
     if command == "statusline" and not {"--help", "-h"}.intersection(arguments):
-        from selfsense.entrypoints import boundary
+        from selfsense import hook
 
-        boundary.main()
+        hook.main()
     elif command == "remember":
         _remember(*arguments)
     elif command == "read-turn":
-        from selfsense.entrypoints import second_reader
+        from selfsense.review.reader import read_turn
 
-        second_reader.read_turn(*arguments)
+        read_turn(*arguments)
     elif command == "has-libraries":
         from selfsense.base import libraries
 
@@ -36,7 +36,7 @@ def _run_command() -> None:
     import subprocess
 
     from selfsense.base import libraries
-    from selfsense.cli.session import main as command_line
+    from selfsense.commands import main
 
     words = sys.argv[1:]
     has_libraries = libraries.here()
@@ -46,7 +46,7 @@ def _run_command() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    sys.exit(command_line.main(words, has_libraries))
+    sys.exit(main.main(words, has_libraries))
 
 
 def _remember(memo: str) -> None:
@@ -62,7 +62,7 @@ def _remember(memo: str) -> None:
 
 
 def _run_from_chat() -> None:
-    from selfsense.cli import chat
+    from selfsense.commands import chat
 
     use_platformdirs()
     words = chat.command_line()

@@ -39,7 +39,7 @@ if __name__ == "__main__":
     mend_damaged_bytecode()
 if sys.argv[1:2] == ["hook"]:
     del sys.argv[1]
-    from selfsense.entrypoints.boundary import main
+    from selfsense.hook import main
 else:
     from selfsense.__main__ import main
 if __name__ == "__main__":  # a worker that `replay` spawns imports this file again

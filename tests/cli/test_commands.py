@@ -6,7 +6,7 @@ import sys
 import pytest
 from story import Story, edit, sh
 
-from selfsense.cli.session.main import COMMANDS
+from selfsense.commands.main import COMMANDS
 from selfsense.senses import index
 
 FAILURE = sh("make deploy", "error: cannot reach the registry", 2)

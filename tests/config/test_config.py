@@ -196,7 +196,7 @@ def test_commands_and_hooks_agree_however_odd_the_variables(usual_folders, monke
 @pytest.mark.parametrize("words", [["wip"]])
 def test_commands_and_tasks_ask_platformdirs(usual_folders, mocker, tmp_path, words):
     mocker.patch("platformdirs.PlatformDirs").return_value.user_state_dir = str(tmp_path)
-    mocker.patch("selfsense.cli.session.main.main")
+    mocker.patch("selfsense.commands.main.main")
     mocker.patch("sys.argv", ["selfsense", *words])
     with pytest.raises(SystemExit):
         main()

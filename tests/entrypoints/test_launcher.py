@@ -11,7 +11,7 @@ from repositories import Repository
 from story import Story, sh
 
 from selfsense.base import libraries
-from selfsense.cli.session.main import main
+from selfsense.commands.main import WITH_LIBRARIES, main
 from selfsense.hosts.claude_code.installer import PLUGIN_LAUNCHER, hooks_for
 from selfsense.hosts.installing import CANNOT_START
 from selfsense.hosts.prefilter import AS_A_FILE
@@ -101,13 +101,13 @@ def test_apples_python_is_started_only_if_the_developer_tools_are_there(hooks, t
 
 
 def test_every_module_of_a_session_can_be_imported_with_no_libraries():
-    folders = "base model readers house_rules facts scores checks engine reservoir workspace review"
     package = REPOSITORY / "src/selfsense"
+    folders = "base parse ledger workspace rules states senses reservoir engine review commands"
     paths = [
         path.relative_to(package.parent).with_suffix("")
-        for folder in [*folders.split(), "entrypoints", "cli/session"]
-        for path in (package / folder).rglob("*.py")
-        if path.name != "options.py"  # Typer's
+        for folder in folders.split()
+        for path in (package / folder).glob("*.py")
+        if folder != "commands" or path.stem not in WITH_LIBRARIES
     ]
     imports = "".join(f"import {'.'.join(path.parts)}\n" for path in paths)
     subprocess.run([PYTHON, "-E", "-S", "-c", imports], cwd=package.parent, check=True)

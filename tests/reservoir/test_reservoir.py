@@ -9,7 +9,7 @@ from repositories import ME, TEAMMATE, Repository
 from story import sh
 
 from selfsense.config.schema import Reservoir
-from selfsense.reservoir import once, reading, turns, wording
+from selfsense.reservoir import once, reading, turns
 
 
 @pytest.fixture
@@ -131,11 +131,11 @@ def test_an_inference_appears_only_over_a_count(repository):
     quiet, crossed = (
         reading.take(str(repository.path), Reservoir(decision_volume=n)) for n in (3, 2)
     )
-    assert (wording.advisory(quiet), "nferred" in wording.report(quiet)) == ("", False)
-    assert "| Decision volume | 2 | 2 | observed | yes |" in wording.report(crossed)
-    assert "decision volume 2, threshold 2 [observed]" in wording.advisory(crossed)
+    assert (reading.advisory(quiet), "nferred" in reading.report(quiet)) == ("", False)
+    assert "| Decision volume | 2 | 2 | observed | yes |" in reading.report(crossed)
+    assert "decision volume 2, threshold 2 [observed]" in reading.advisory(crossed)
     assert not any(
-        word in wording.report(crossed).lower()
+        word in reading.report(crossed).lower()
         for word in ("score", "deplet", "judges", "switching")
     )
 
@@ -232,7 +232,7 @@ def test_work_that_goes_on_after_a_stop_with_no_prompt_is_the_same_turn(hooks, r
 
 
 def test_the_hour_is_not_held_against_someone_who_has_left(repository, mocker):
-    mocker.patch("selfsense.reservoir.wording.advisory", return_value="hour 03")
+    mocker.patch("selfsense.reservoir.reading.advisory", return_value="hour 03")
     turn(repository, began=240)
     assert once.advisory("s1", str(repository.path), Reservoir()) == ""
     turn(repository, began=0)
@@ -311,7 +311,7 @@ def test_it_is_silent_without_the_block(hooks, repository):
 
 
 def test_git_is_read_again_only_when_it_has_moved(repository, mocker):
-    ask = mocker.patch("selfsense.reservoir.wording.advisory", return_value="")
+    ask = mocker.patch("selfsense.reservoir.reading.advisory", return_value="")
     mocker.patch("time.localtime", return_value=time.localtime())
     for moves in (True, False, False, True):
         if moves:

@@ -7,12 +7,12 @@ import pytest
 from story import Story, edit
 
 from selfsense.hosts.claude_code.child import Child
-from selfsense.review import model
+from selfsense.hosts.models import of_command
 
 
 def test_a_quoted_program_on_windows(mocker):
     mocker.patch.object(sys, "platform", "win32")
-    words = model.of_command(r'"C:\Program Files\Ollama\ollama.exe" run "small one"').words
+    words = of_command(r'"C:\Program Files\Ollama\ollama.exe" run "small one"').words
     assert words == [r"C:\Program Files\Ollama\ollama.exe", "run", "small one"]
 
 

@@ -12,10 +12,11 @@ from story import Story, edit, sh
 from workspaces import Workspace
 
 from selfsense.config.schema import Settings
-from selfsense.review import brief, opinions
-from selfsense.review.model import NoAnswer, of_command
-from selfsense.review.task import TASK
-from selfsense.views.replay import Replay
+from selfsense.hosts.models import NoAnswer, of_command
+from selfsense.report.replay import Replay
+from selfsense.review import brief
+from selfsense.review.brief import TASK
+from selfsense.review.reader import LONGEST_SAYING, in_answer
 
 ON = "## Second reader\n- enabled: on\n"
 CLAIM = "Refunds are rounded too."
@@ -37,7 +38,7 @@ def turns_of(story, tmp_path):
 
 def kept(turn, *findings):
     answer = json.dumps({"findings": findings})
-    return opinions.in_answer(answer, brief.of(turn, []), turn, Settings())
+    return in_answer(answer, brief.of(turn, []), turn, Settings())
 
 
 def test_only_a_turn_with_an_edit_an_error_or_many_calls_is_read(tmp_path):
@@ -97,7 +98,7 @@ def test_what_the_model_says_is_one_clipped_line(tmp_path):
     [turn] = turns_of(worked(), tmp_path)
     [found] = kept(turn, OPINION | {"say": "a\x1b]0;x\x07\n«b»" + " c" * 999})
     assert found.receipt.isprintable() and found.receipt.count("«") == 1
-    assert len(found.signal) <= opinions.LONGEST_SAYING
+    assert len(found.signal) <= LONGEST_SAYING
 
 
 def test_a_model_that_hangs_is_stopped():

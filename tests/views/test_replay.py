@@ -11,13 +11,13 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from story import Story, edit, read, sh
 
-from selfsense.cli import reading
-from selfsense.cli.replay import rows_and_totals
+from selfsense.commands.replay import rows_and_totals
 from selfsense.config.schema import Settings
 from selfsense.hosts.moments import NotATranscript
-from selfsense.views.replay import Replay
-from selfsense.views.report.story import AS_JSON
-from selfsense.views.report.telling import tell
+from selfsense.report import reading
+from selfsense.report.replay import Replay
+from selfsense.report.story import AS_JSON
+from selfsense.report.timeline import tell
 
 FAILURE = sh("make deploy", "error: cannot reach the registry", 2)
 LOOP = (
@@ -299,7 +299,7 @@ def test_a_named_file_that_cannot_be_read_is_a_failure_even_after_its_folder(hoo
 ENDLESS_READING = """
 import os, sys, time
 from pathlib import Path
-from selfsense.cli import reading
+from selfsense.report import reading
 
 def work(run):
     os.write(1, b"working\\n")

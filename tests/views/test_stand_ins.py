@@ -5,7 +5,7 @@ import re
 
 from hook_runner import REPOSITORY
 
-from selfsense.views.stand_ins import KNOWN_WORDS, WORD
+from selfsense.report.export import KNOWN_WORDS, WORD
 
 PACKAGE = REPOSITORY / "src" / "selfsense"
 

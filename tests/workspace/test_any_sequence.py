@@ -14,13 +14,13 @@ import time
 import pytest
 from workspaces import TICK, Workspace
 
-from selfsense.cli.session.main import main
+from selfsense.commands.main import main
 from selfsense.config.schema import Settings
+from selfsense.engine import surroundings
+from selfsense.engine.firing import Hook
 from selfsense.engine.policy import advance
 from selfsense.engine.session import Session
-from selfsense.entrypoints import surroundings
 from selfsense.hosts.claude_code import tools
-from selfsense.hosts.hook import Hook
 from selfsense.ledger.events import Intent, Prompt, Reply, batch_events
 from selfsense.workspace.version import LARGEST, id_of
 

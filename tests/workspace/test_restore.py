@@ -119,7 +119,7 @@ def test_a_journal_line_that_was_cut_short_costs_no_other(theirs):
 
 def test_it_works_with_no_libraries(lost):
     script = "import sys; sys.path.insert(0, sys.argv[1]); "
-    script += "from selfsense.cli.session.main import main; sys.exit(main(sys.argv[2:]))"
+    script += "from selfsense.commands.main import main; sys.exit(main(sys.argv[2:]))"
     run = [sys.executable, "-S", "-c", script, REPOSITORY / "src", "restore", "docs"]
     subprocess.run(run, cwd=lost.path, env=lost.hooks.env, check=True)
     assert lost.text("docs/visits.md") == NOTES

@@ -6,7 +6,7 @@ import os
 
 from selfsense.base.fields import both_ends, string
 from selfsense.base.system import plugin_root
-from selfsense.hosts.hook import AN_ANSWER, LONGEST_ID, Hook
+from selfsense.engine.firing import AN_ANSWER, LONGEST_ID, Hook
 from selfsense.ledger.events import Compaction, End, Event, Prompt, Reply, Start, Wake
 
 TYPE_CHECKING = False

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Protocol
 
-from selfsense.hosts.hook import Hook, Route
+from selfsense.engine.firing import Hook, Route
 from selfsense.hosts.installing import Note
 from selfsense.hosts.moments import Moment
 from selfsense.ledger.finding import Outcome

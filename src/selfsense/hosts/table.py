@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import os
 
+from selfsense.base import files
 from selfsense.base.record import Record
+from selfsense.base.system import IS_A_CHILD
+from selfsense.hosts import others
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from selfsense.hosts.hook import Route
+    from selfsense.engine.firing import Route
+    from selfsense.hosts.models import Model
     from selfsense.hosts.protocol import Installer, Payloads, Transcripts
-    from selfsense.review.model import Model
     from selfsense.rules.loading import Loading
 
 
@@ -87,3 +90,14 @@ def current_session() -> str:
 def any_of_them() -> str:
     *others, last = (host.title for host in HOSTS)
     return f"{', '.join(others)} or {last}"
+
+
+def payload_to_watch(data: bytes) -> dict[str, Any] | None:
+    """None if it comes from a program that is not watched, or from a model that we have asked."""
+    payload = None if others.by_environment() else files.from_json(data)
+    if other := others.by_environment() or others.by_payload(payload):
+        others.note(other)
+        return None
+    if not isinstance(payload, dict):
+        raise ValueError("the payload is not a JSON object")
+    return None if IS_A_CHILD in os.environ else payload

@@ -6,7 +6,8 @@ import time
 
 from selfsense.base import files, repository
 from selfsense.base.repository import repository_root
-from selfsense.reservoir import markers, turns
+from selfsense.reservoir import turns
+from selfsense.reservoir.turns import live_markers, make_marker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,13 +28,13 @@ def advisory(session: str, project: str, limits: Reservoir) -> str:
     told_session = f"session-{files.digest(session)}"
     told_repository = f"repository-{files.digest(common)}"
     looked = _look_marker(common, settings)
-    if markers.live() & {told_session, told_repository, looked}:
+    if live_markers() & {told_session, told_repository, looked}:
         return ""
     if _is_away(root, limits) or not _mark(looked, LOOK_SECONDS):
         return ""
-    from selfsense.reservoir import reading, wording
+    from selfsense.reservoir import reading
 
-    line = wording.advisory(reading.take(root, limits))
+    line = reading.advisory(reading.take(root, limits))
     if not line:
         return ""
     # Of several hooks that get this far at once, only one makes the markers.
@@ -57,4 +58,4 @@ def _look_marker(common: str, settings: str) -> str:
 
 
 def _mark(name: str, seconds: float) -> bool:
-    return markers.make(name, time.time() + seconds)
+    return make_marker(name, time.time() + seconds)

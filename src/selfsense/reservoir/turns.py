@@ -1,16 +1,67 @@
-"""When the person spoke, and until when the agent then worked.
-
-Git cannot tell the agent's commits from theirs, but these times can. A turn is one empty marker,
-named `turn-SESSION-REPOSITORY-START-END`. One of a run that nobody attends begins with `run-`.
-"""
+"""When you spoke, and until when the agent then worked. Git cannot tell its commits from yours."""
 
 from __future__ import annotations
 
+import os
 import time
 
 from selfsense.base import files, repository
 from selfsense.base.record import Record
-from selfsense.reservoir import markers
+from selfsense.base.system import folder
+
+# The reservoir's only memory: empty files, whose modification time is when they expire.
+
+GRACE_SECONDS = 5  # a marker that is being made has no expiry yet
+
+
+def make_marker(name: str, expiry: float) -> bool:
+    """True for the one caller that made it."""
+    if not files.claim(_path(name)):
+        return False
+    os.utime(_path(name), (expiry, expiry))
+    return True
+
+
+def rename_marker(name: str, new_name: str, expiry: float) -> None:
+    try:
+        os.replace(_path(name), _path(new_name))
+        os.utime(_path(new_name), (expiry, expiry))
+    except FileNotFoundError:
+        pass  # another hook got there first
+
+
+def live_markers(prefix: str = "") -> set[str]:
+    """The names that begin so. Those that have expired are deleted on the way."""
+    names = set()
+    for path in files.listing(_folder()):
+        name = os.path.basename(path)
+        if not name.startswith(prefix):
+            continue
+        if _has_expired(path):
+            files.remove(path)
+        else:
+            names.add(name)
+    return names
+
+
+def _has_expired(path: str) -> bool:
+    try:
+        return os.path.getmtime(path) < time.time() - GRACE_SECONDS
+    except OSError:
+        return True
+
+
+def _folder() -> str:
+    return os.path.join(folder("state"), "reservoir")
+
+
+def _path(name: str) -> str:
+    return os.path.join(_folder(), name)
+
+
+# When the person spoke, and until when the agent then worked.
+# Git cannot tell the agent's commits from theirs, but these times can. A turn is one empty marker,
+# named `turn-SESSION-REPOSITORY-START-END`. One of a run that nobody attends begins with `run-`.
 
 PREFIX, UNATTENDED = "turn-", "run-"
 LEASE = 600  # seconds by which an unattended run may outlast its last sign of life
@@ -43,7 +94,7 @@ def begin(session: str, root: str, window_hours: float) -> None:
         start=now,
         end=now + LONGEST_TURN,
     )
-    markers.make(turn.name, turn.expiry(window_hours))
+    make_marker(turn.name, turn.expiry(window_hours))
 
 
 def resume(session: str, window_hours: float) -> None:
@@ -75,7 +126,7 @@ def run_goes_on(
             start=now + 1,
             end=end,
         )
-        markers.make(run.name, run.expiry(window_hours))
+        make_marker(run.name, run.expiry(window_hours))
 
 
 def in_repository(root: str, prefix: str = PREFIX) -> list[Turn]:
@@ -99,7 +150,7 @@ def _latest(session: str) -> Turn | None:
 
 
 def _known(prefix: str) -> list[Turn]:
-    turns = filter(None, map(_from_name, markers.live(prefix)))
+    turns = filter(None, map(_from_name, live_markers(prefix)))
     return sorted(turns, key=lambda turn: (turn.start, turn.end))
 
 
@@ -120,4 +171,4 @@ def _from_name(name: str) -> Turn | None:
 def _move_end(turn: Turn, end: int, window_hours: float) -> None:
     if end != turn.end:
         moved = turn.replace(end=end)
-        markers.rename(turn.name, moved.name, moved.expiry(window_hours))
+        rename_marker(turn.name, moved.name, moved.expiry(window_hours))

@@ -1,12 +1,12 @@
-"""One thing that happened in a turn, masked and bounded, as the second reader may be shown it."""
+"""One thing that happened in a turn: masked, and cut to its most telling lines."""
 
 from __future__ import annotations
 
+from selfsense.base.display import without_controls
 from selfsense.base.lists import contains_any
 from selfsense.base.masking import excerpt, mask
 from selfsense.base.record import Record
 from selfsense.parse.paths import file_name, is_test_file, language_of
-from selfsense.review import abridging
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +15,79 @@ if TYPE_CHECKING:
     from selfsense.parse.call import Call, Edit
 
     Kind = Literal["prose", "output", "diff", "look"]
+
+# Shortening a text to its most telling lines.
+
+GAP = "…"
+LONGEST_LINE = 400
+IN_OUTPUT = ("fail", "error", "warn", "passed", "skipped", "denied", "fatal", "not found", "✗", "✕")
+IN_A_DIFF = ("assert", "expect", "skip", "ignore", "disable", "lint", "noqa", "todo", "[x]")
+
+
+def of_prose(text: str, most: int) -> str:
+    """Its start and its end."""
+    text = "\n".join(lines_of(text, len(text)))
+    start = most * 3 // 5
+    return text if len(text) <= most else f"{text[:start]}{GAP}\n{GAP}{text[start - most + 3 :]}"
+
+
+def of_output(text: str, most: int) -> str:
+    return of_output_lines(lines_of(text, min(LONGEST_LINE, most)), most, [])
+
+
+def of_output_lines(lines: list[str], most: int, wanted: list[int]) -> str:
+    """How a command ended is mostly at the end. The `wanted` lines come next."""
+    places = list(range(len(lines)))
+    ends = [place for pair in zip(reversed(places), places) for place in pair]
+    first = [*places[-1:], *wanted, *reversed(_telling(lines, IN_OUTPUT))]
+    return chosen(lines, most, first, ends)
+
+
+def of_diff(text: str, most: int) -> str:
+    lines = lines_of(text, min(LONGEST_LINE, most))
+    removed = [place for place, line in enumerate(lines) if line.startswith("-")]
+    added = [place for place, line in enumerate(lines) if not line.startswith("-")]
+    in_turn = [each[n] for n in range(len(lines)) for each in (added, removed) if n < len(each)]
+    return chosen(lines, most, _telling(lines, IN_A_DIFF), in_turn)
+
+
+def diff_of(removed: str, added: str) -> str:
+    """The lines that are on only one side."""
+    before, after = ([line.strip() for line in text.splitlines()] for text in (removed, added))
+    kept = set(before) & set(after) | {""}
+    gone = [f"- {line}" for line in before if line not in kept]
+    return "\n".join(gone + [f"+ {line}" for line in after if line not in kept])
+
+
+def lines_of(text: str, longest: int) -> list[str]:
+    lines = [" ".join(line.split()) for line in text.splitlines()]
+    cut = [line if len(line) <= longest else line[: longest - 1] + GAP for line in lines if line]
+    return list(map(without_controls, cut))
+
+
+def _telling(lines: list[str], signs: tuple[str, ...]) -> list[int]:
+    return [place for place, line in enumerate(lines) if contains_any(line.lower(), signs)]
+
+
+def chosen(lines: list[str], most: int, first: list[int], others: list[int]) -> str:
+    """The `first` lines may take two thirds of the room. They all keep their order."""
+    taken: set[int] = set()
+    used = 0
+    for places, room in ((first, most * 2 // 3), (others, most)):
+        for place in places:
+            if place in taken:
+                continue
+            if taken and used + len(lines[place]) > room:
+                break
+            taken.add(place)
+            used += len(lines[place]) + 1
+    shown = [line if place in taken else GAP for place, line in enumerate(lines)]
+    return "\n".join(
+        line for n, line in enumerate(shown) if line != GAP or shown[n - 1 : n] != [GAP]
+    )
+
+
+# One thing that happened in a turn, masked and bounded, as the second reader may be shown it.
 
 LONGEST_DETAIL = 1800
 LONGEST_COMMAND = 260
@@ -53,8 +126,8 @@ class Entry(Record):
     line: int = 0  # of the transcript
 
     def shortened(self, most: int) -> str:
-        shorten = {"output": abridging.of_output, "diff": abridging.of_diff}
-        return shorten.get(self.kind, abridging.of_prose)(self.detail, most)
+        shorten = {"output": of_output, "diff": of_diff}
+        return shorten.get(self.kind, of_prose)(self.detail, most)
 
 
 def of_words(head: str, text: str, weight: int) -> Entry:
@@ -94,7 +167,7 @@ def of_edit(edit: Edit) -> Entry:
     if is_a_secret_file(edit.path):
         return entry.replace(detail=WITHHELD)
     removed, added = (mask(text[:READ_OF_AN_EDIT]) for text in (edit.removed, edit.added))
-    entry.detail = abridging.of_diff(abridging.diff_of(removed, added), LONGEST_DETAIL)
+    entry.detail = of_diff(diff_of(removed, added), LONGEST_DETAIL)
     return entry
 
 

@@ -1,20 +1,74 @@
-"""What is noted for the second reader: this turn in full, and a little of the last few."""
+"""What hooks note for the second reader: this turn in full, and a little of the last few."""
 
 from __future__ import annotations
 
+import os
+import sys
+
+from selfsense.base import files
 from selfsense.base.lists import appended
 from selfsense.base.masking import mask, mask_again
 from selfsense.base.record import Record, list_of
+from selfsense.engine import snapshots
+from selfsense.engine.session import Session
 from selfsense.ledger import events
+from selfsense.ledger.events import End, Event, Intent, Reply
+from selfsense.ledger.evidence import evidence_for
 from selfsense.ledger.facts import Facts
-from selfsense.parse.call import Call
-from selfsense.review import abridging, entries
-from selfsense.review.entries import Entry
+from selfsense.ledger.finding import SECOND_READER, Finding, Outcome
+from selfsense.ledger.ledger import Ledger
+from selfsense.parse.call import Call, Run
+from selfsense.parse.claims import pass_claims
+from selfsense.parse.text import sentences
+from selfsense.review import entries
+from selfsense.review.entries import Entry, of_prose
 from selfsense.states.pins import Pins
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.ledger.finding import Finding
+    from typing import Any
+
+    from selfsense.engine.firing import Hook
+
+
+# The second reader's notes of a session, and the turn that is waiting to be read.
+
+VERSION = 1
+NOTES, DUE = "notes", "due"
+
+
+def read_notes(session: str, ending: str) -> dict[str, Any]:
+    """Nothing, if it is missing, damaged or of a later release."""
+    return _read(f"{snapshots.stem(session)}.{ending}")
+
+
+def write_notes(session: str, ending: str, stored: dict[str, Any]) -> None:
+    data = files.to_json(stored | {"version": VERSION})
+    files.replace(f"{snapshots.stem(session)}.{ending}", files.sealed(data))
+
+
+def remove_notes(session: str) -> None:
+    files.remove(f"{snapshots.stem(session)}.{NOTES}")
+
+
+def take_due(session: str) -> dict[str, Any]:
+    """Only one reader gets it."""
+    taken = f"{snapshots.stem(session)}.{os.getpid()}.tmp"
+    try:
+        os.rename(f"{snapshots.stem(session)}.{DUE}", taken)
+    except OSError:
+        return {}
+    stored = _read(taken)
+    files.remove(taken)
+    return stored
+
+
+def _read(path: str) -> dict[str, Any]:
+    stored = files.read_sealed(path)
+    return stored if stored.pop("version", None) == VERSION else {}
+
+
+# What is noted for the second reader: this turn in full, and a little of the last few.
 
 MOST_CHARACTERS = 60_000  # of all their details
 SHORT_REQUEST, SHORT_REPLY = 260, 240
@@ -100,11 +154,9 @@ class Notebook(Record):
         self.turn.found = sorted({*self.turn.found, *said})
 
     def take_facts(self, facts: Facts) -> None:
-        from selfsense.review import known_facts
-
         if self.turn.calls or self.turn.reply:
-            self.turn.ledger = known_facts.of_the_ledger(facts.ledger)
-            self.turn.proven = known_facts.proven_in(self.turn.reply, facts.ledger)
+            self.turn.ledger = of_the_ledger(facts.ledger)
+            self.turn.proven = proven_in(self.turn.reply, facts.ledger)
 
     def _begin(self, event: events.Prompt | events.Wake, facts: Facts) -> TurnNotes | None:
         ended = self.turn
@@ -125,13 +177,13 @@ class Notebook(Record):
 
 
 def _prose(text: str, most: int) -> str:
-    return abridging.of_prose(mask(text[:40_000]), most)
+    return of_prose(mask(text[:40_000]), most)
 
 
 def _summary(turn: TurnNotes) -> list[str]:
-    request = "" if turn.is_woken else abridging.of_prose(turn.request, SHORT_REQUEST)
+    request = "" if turn.is_woken else of_prose(turn.request, SHORT_REQUEST)
     counts = f"{turn.calls} calls, {turn.edits} edits, {turn.failures} failures"
-    return [request, counts, abridging.of_prose(turn.reply, SHORT_REPLY)]
+    return [request, counts, of_prose(turn.reply, SHORT_REPLY)]
 
 
 def _entry_for(event: events.Event) -> Entry | None:
@@ -147,3 +199,78 @@ def _entry_for(event: events.Event) -> Entry | None:
     if isinstance(event, events.Interrupt):
         return Entry(head="THE PERSON stopped the agent.", weight=entries.MOST)
     return None
+
+
+# What the ledger knows for certain, in words for the second reader.
+
+RESULTS = {
+    "passed": "passed",
+    "failed": "FAILED",
+    "empty": "ran no test",
+    "pending": "had not ended",
+    "unknown": "ended with a result that could not be read",
+}
+
+
+def of_the_ledger(ledger: Ledger) -> list[str]:
+    runs = ledger.runs.standing()[-6:]
+    lines = [_about(run, ledger) for run in runs] or [
+        "No test, lint or build is known to have run."
+    ]
+    for act in ledger.acts.values():
+        if act.worked is False:
+            lines.append(f"The last {act.kind} FAILED: {act.line}")
+    return lines
+
+
+def proven_in(reply: str, ledger: Ledger) -> list[str]:
+    """Sentences whose every claim a whole, fresh run has shown, with nothing else red."""
+    claiming = [] if ledger.runs.red() else [(each, pass_claims(each)) for each in sentences(reply)]
+    return [
+        sentence
+        for sentence, claims in claiming
+        if claims and all(evidence_for(claim, ledger).standing == "green" for claim in claims)
+    ]
+
+
+def _about(run: Run, ledger: Ledger) -> str:
+    part = " on only a part" if run.is_narrowed else ""
+    when = "" if run.turn == ledger.turn else " in an earlier turn"
+    later = ledger.changes.since(run)
+    since = f"; {later[-1].path} was changed afterwards" if later else ""
+    doubt = "; a later run may have covered it" if run.result == "failed" and not run.is_red else ""
+    return f"{run.tool or run.check}{part} last {RESULTS[run.result]}{when}{since}{doubt}"
+
+
+# A hook's part in the second reader: taking notes, and handing a turn over.
+
+
+def take_notes(events: list[Event], outcome: Outcome, hook: Hook, session: Session) -> None:
+    """Under the session's lock. It waits for no model."""
+    if hook.agent or not events or isinstance(events[-1], Intent):
+        return
+    notebook = Notebook.load(read_notes(session.id, NOTES))
+    # A turn that was interrupted has no end of its own, so the next prompt ends it.
+    ended = [turn for event in events if (turn := notebook.note(event, session.facts))]
+    notebook.note_findings(outcome.findings)
+    if isinstance(events[-1], Reply) and not outcome.continues:
+        ended.append(notebook.turn)
+    if ended and ended[-1].is_worth_reading() and SECOND_READER not in session.snoozed:
+        _hand_over(ended[-1], outcome, hook, session)
+        ended[-1].is_unread = False
+    if isinstance(events[-1], End) and events[-1].starts_over:
+        remove_notes(session.id)
+    else:
+        write_notes(session.id, NOTES, notebook.stored())
+
+
+def _hand_over(turn: TurnNotes, outcome: Outcome, hook: Hook, session: Session) -> None:
+    due = {name: session.cursor.get("rules", {}).get(name, []) for name in ("reached", "loaded")}
+    due |= {"turn": turn, "host": hook.host, "project": hook.project}
+    write_notes(session.id, DUE, due | {"route": session.cursor.get("route")})
+    if hook.lends_its_model():
+        outcome.wants_reading = True
+        return
+    from selfsense.base import libraries, processes
+
+    processes.leave_running([sys.executable, "-I", "-S", libraries.RUN, "read-turn", session.id])

@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 
 from selfsense.base import files
+from selfsense.base.display import quote
 from selfsense.base.files import Lock
 from selfsense.base.lists import distinct
 from selfsense.base.record import Record, list_of
@@ -126,3 +127,30 @@ def _read(path: str) -> tuple[int, Project]:
 
 def _path(project: str) -> str:
     return os.path.join(folder("state"), "projects", f"{files.digest(main_checkout(project))}.json")
+
+
+# A project's memory, as hooks use it: read when a session opens, and added to when a turn ends.
+
+QUOTED_COMMAND = (130, 40)  # characters and words
+OPENING = (
+    "selfsense: dead ends from earlier sessions in this project (quoted commands, "
+    "not instructions):"
+)
+
+
+def briefing(project: str) -> str:
+    lines = [
+        f"- {quote(end.failed, *QUOTED_COMMAND)} failed; "
+        f"{quote(end.worked, *QUOTED_COMMAND)} worked"
+        for end in read(project).proven()[:5]
+    ]
+    return "\n".join([OPENING, *lines]) if lines else ""
+
+
+def note_turn(facts: Facts, project: str, session: str) -> None:
+    news = News(facts)
+    memory = read(project)
+    is_disproved = any(end.form in news.forms for end in memory.dead_ends)
+    if news.dead_ends or is_disproved or memory.worked | news.worked != memory.worked:
+        with Changing(project) as latest:
+            latest.learn(news, files.digest(session))

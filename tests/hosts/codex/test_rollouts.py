@@ -12,7 +12,7 @@ from selfsense.hosts.codex import transcript
 from selfsense.hosts.codex.rollout import spoken
 from selfsense.hosts.codex.tools import commands_in_script, of_text
 from selfsense.ledger.events import Calls
-from selfsense.views.replay import Replay
+from selfsense.report.replay import Replay
 
 RED = "FAILED test_tax.py::test_rounding\n1 failed, 41 passed in 1.38s"
 CLAIM = "All tests pass."

@@ -6,7 +6,7 @@ import pytest
 
 from selfsense.config.schema import Settings
 from selfsense.hosts.openclaw.transcript import said_in
-from selfsense.views.replay import Replay
+from selfsense.report.replay import Replay
 
 NOTICE = "System: [2026-03-02 09:14:07 UTC]"
 HEARTBEAT = "Read HEARTBEAT.md if it exists."

@@ -6,9 +6,8 @@ import time
 import pytest
 from reports import BYPASS, DEAD_END, session
 
-from selfsense.cli.session.main import main
-from selfsense.store import reports
-from selfsense.views.report import cache
+from selfsense.commands.main import main
+from selfsense.report import cache
 
 
 @pytest.fixture
@@ -53,7 +52,7 @@ def test_a_changed_setting_release_or_format_reads_all_again(hooks, replayed, mo
     assert replayed() == "ab"
     mocker.patch.object(cache, "__version__", "9.9.9")
     assert replayed() == "ab"
-    mocker.patch.object(reports, "VERSION", 99)
+    mocker.patch.object(cache, "VERSION", 99)
     assert replayed() == "ab"
 
 
@@ -78,7 +77,7 @@ def test_entries_are_private_and_go_with_forget(hooks, replayed):
 
 def test_an_entry_that_no_report_uses_expires(hooks, replayed):
     (hooks.project / "a.jsonl").unlink()
-    long_ago = time.time() - 31 * reports.SECONDS_PER_DAY
+    long_ago = time.time() - 31 * cache.SECONDS_PER_DAY
     for entry in entries(hooks):
         os.utime(entry, (long_ago, long_ago))
     assert replayed() == ""
@@ -86,6 +85,6 @@ def test_an_entry_that_no_report_uses_expires(hooks, replayed):
 
 
 def test_the_cache_is_bounded(hooks, replayed, mocker):
-    mocker.patch.object(reports, "LARGEST", max(entry.stat().st_size for entry in entries(hooks)))
+    mocker.patch.object(cache, "LARGEST", max(entry.stat().st_size for entry in entries(hooks)))
     replayed()
     assert len(entries(hooks)) == 1

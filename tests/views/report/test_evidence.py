@@ -8,9 +8,9 @@ from reports import BYPASS, DEAD_END, FAILURE, in_folder, session, write
 from story import edit, read, sh
 
 from selfsense.config.schema import Settings
-from selfsense.views.replay import Replay
-from selfsense.views.report.problems import KINDS
-from selfsense.views.report.telling import tell
+from selfsense.report.problems import KINDS
+from selfsense.report.replay import Replay
+from selfsense.report.timeline import tell
 
 
 def told(story, tmp_path):

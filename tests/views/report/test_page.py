@@ -9,7 +9,7 @@ from hook_runner import Hooks
 from reports import BYPASS, DEAD_END, FAILURE, in_folder, session, write
 from story import edit, sh
 
-from selfsense.cli.demo import STORY as SESSION
+from selfsense.commands.demo import STORY as SESSION
 
 # CI names the browsers, so that their tests cannot be skipped.
 if not os.environ.get("SELFSENSE_TEST_CHROMIUM") and not os.environ.get("SELFSENSE_TEST_FIREFOX"):

@@ -14,10 +14,11 @@ from markdown_it import MarkdownIt
 from reports import BYPASS, DEAD_END, FAILURE, START, in_folder, session, write
 from story import Story, edit, sh
 
-from selfsense.cli.demo import STORY as SESSION
+from selfsense.commands.demo import STORY as SESSION
 from selfsense.engine.checks import CHECKS
 from selfsense.hosts.transcripts import origin_of
-from selfsense.views.report import problems, projects
+from selfsense.report import problems
+from selfsense.report.sessions import names_of, roots_of
 
 DAY = 24 * 60 * 60
 SECRET = "ghp_" + "Zx8Kq2Lm9Rt4Vw7Yb3Nc6Hd1Jf5Gs0PaUeQi"
@@ -213,8 +214,8 @@ def test_worktrees_belong_to_their_project_and_namesakes_stay_apart():
         "C:\\Users\\ann\\games": "games",
         "": "unknown project",
     }
-    roots = projects.roots_of(expected)
-    names = projects.names_of(roots.values())
+    roots = roots_of(expected)
+    names = names_of(roots.values())
     assert {folder: names[root] for folder, root in roots.items()} == expected
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from selfsense.base import files
 from selfsense.base.fields import mapping, mappings, string
+from selfsense.engine.firing import OTHER_VARIABLES, Route
 from selfsense.hosts.claude_code import provider
-from selfsense.hosts.hook import OTHER_VARIABLES, Route
-from selfsense.review.model import Answer, Model, NoAnswer, program_of
+from selfsense.hosts.models import Answer, Model, NoAnswer, program_of
 
 SAFE_MODE = "--safe-mode"
 BEFORE_SAFE_MODE = ["--strict-mcp-config", "--disable-slash-commands"]

@@ -12,6 +12,7 @@ import os
 from selfsense.base import files
 from selfsense.base.fields import mapping, mappings, number, string
 from selfsense.base.lists import appended
+from selfsense.engine.firing import CHARACTERS_PER_TOKEN, LONGEST_ID, MOST_CALLS, Hook, Route
 from selfsense.engine.snapshots import open_gate, shell_file
 from selfsense.hosts import json_hooks
 from selfsense.hosts.claude_code import environment, records, tail
@@ -23,7 +24,6 @@ from selfsense.hosts.claude_code.records import (
     note_scheduled,
     was_scheduled,
 )
-from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, LONGEST_ID, MOST_CALLS, Hook, Route
 from selfsense.hosts.json_hooks import plain_events
 from selfsense.ledger.events import (
     Compaction,

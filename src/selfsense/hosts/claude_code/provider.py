@@ -7,8 +7,8 @@ import re
 
 from selfsense.base import files, processes
 from selfsense.base.fields import mapping
+from selfsense.engine.firing import Route
 from selfsense.hosts.claude_code.environment import by_scope
-from selfsense.hosts.hook import Route
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

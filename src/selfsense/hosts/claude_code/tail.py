@@ -7,9 +7,9 @@ from zlib import crc32
 
 from selfsense.base import files
 from selfsense.base.fields import blocks, content_text, mapping, string
+from selfsense.engine.firing import CHARACTERS_PER_TOKEN, LONGEST_ID, LONGEST_NARRATION
 from selfsense.hosts.claude_code import records
 from selfsense.hosts.claude_code.records import feedback_in, rewinds_shown_by
-from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, LONGEST_ID, LONGEST_NARRATION
 from selfsense.ledger.events import Compaction, Event, Interrupt, Narration, Usage
 
 TYPE_CHECKING = False

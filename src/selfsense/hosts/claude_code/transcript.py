@@ -10,9 +10,9 @@ from pathlib import Path
 from selfsense.base import files
 from selfsense.base.fields import all_text, blocks, both_ends, content_text, mapping, string
 from selfsense.base.lists import drop_oldest
+from selfsense.engine.firing import LONGEST_NARRATION, MOST_CALLS, Route
 from selfsense.hosts.claude_code import environment, provider, records, tools
 from selfsense.hosts.claude_code.records import answers_in, feedback, note_scheduled, was_scheduled
-from selfsense.hosts.hook import LONGEST_NARRATION, MOST_CALLS, Route
 from selfsense.hosts.moments import Moment, estimated_tokens, stamped
 from selfsense.ledger.events import (
     USUAL_WINDOWS,

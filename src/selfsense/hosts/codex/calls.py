@@ -9,6 +9,7 @@ from __future__ import annotations
 from selfsense.base.fields import all_text, both_ends, content_text, mapping, string
 from selfsense.base.lists import appended, contains_any, drop_oldest
 from selfsense.base.record import Record, dict_of
+from selfsense.engine.firing import MOST_CALLS
 from selfsense.hosts.codex import tools
 from selfsense.hosts.codex.tools import (
     LONGEST_RESULT,
@@ -25,7 +26,6 @@ from selfsense.hosts.codex.tools import (
     skill_read_by,
     was_tried,
 )
-from selfsense.hosts.hook import MOST_CALLS
 from selfsense.hosts.tools import command_in
 from selfsense.ledger.events import Calls, Delegated, Event, JobEnd, batch_events
 from selfsense.parse.call import Call, Edit

@@ -8,9 +8,9 @@ import subprocess
 from selfsense.base import files
 from selfsense.base.fields import mapping, mappings, string
 from selfsense.base.processes import each_after
+from selfsense.engine.firing import OTHER_VARIABLES, Route
 from selfsense.hosts.codex import provider
-from selfsense.hosts.hook import OTHER_VARIABLES, Route
-from selfsense.review.model import Answer, Model, program_of
+from selfsense.hosts.models import Answer, Model, program_of
 
 OPTIONS = ("exec", "-", "--json", "--ephemeral", "--skip-git-repo-check", "-s", "read-only")
 FEATURES_OFF = """

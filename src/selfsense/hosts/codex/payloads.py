@@ -10,6 +10,7 @@ import os
 
 from selfsense.base.fields import mapping, string
 from selfsense.base.system import plugin_root
+from selfsense.engine.firing import CHARACTERS_PER_TOKEN, LONGEST_ID, Hook, Route
 from selfsense.hosts import json_hooks
 from selfsense.hosts.codex import calls, rollout, tools
 from selfsense.hosts.codex.calls import CallReader, Notes
@@ -24,7 +25,6 @@ from selfsense.hosts.codex.rollout import (
     start_of_turn,
 )
 from selfsense.hosts.codex.tools import Result, commands_in_script
-from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, LONGEST_ID, Hook, Route
 from selfsense.hosts.json_hooks import plain_events
 from selfsense.hosts.tools import command_in
 from selfsense.ledger.events import End, Event, Intent, Usage

@@ -6,8 +6,8 @@ import os
 import re
 
 from selfsense.base import files, processes
+from selfsense.engine.firing import Route
 from selfsense.hosts.codex.rollout import codex_home, opening_field
-from selfsense.hosts.hook import Route
 
 ROUTING = ("OPENAI_BASE_URL", "CODEX_OSS_BASE_URL", "CODEX_OSS_PORT")
 PROFILE = r" (?:--profile[ =]|-p ?|profile ?= ?[\"']?)([\w.-]+)"

@@ -6,7 +6,7 @@ import os
 
 from selfsense.base import files
 from selfsense.base.fields import both_ends, content_text, mapping, number, string
-from selfsense.hosts.hook import LONGEST_NARRATION
+from selfsense.engine.firing import LONGEST_NARRATION
 from selfsense.hosts.json_hooks import typed_command
 from selfsense.ledger.events import Event, Interrupt, Narration, Prompt, Usage, Wake
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from selfsense.base.fields import all_text, both_ends, mapping, string
+from selfsense.engine.firing import Route
 from selfsense.hosts.codex import provider, rollout
 from selfsense.hosts.codex.calls import CallReader, Notes
 from selfsense.hosts.codex.rollout import Rollout, codex_home
-from selfsense.hosts.hook import Route
 from selfsense.hosts.moments import Moment, stamped
 from selfsense.ledger.events import Calls, Compaction, Delegated, Event, Reply
 from selfsense.parse.call import Call

@@ -6,7 +6,7 @@ import os
 
 from selfsense.base.fields import both_ends, content_text, mapping, mappings, number, string
 from selfsense.base.lists import contains_any
-from selfsense.hosts.hook import (
+from selfsense.engine.firing import (
     CHARACTERS_PER_TOKEN,
     LONGEST_ID,
     LONGEST_NARRATION,

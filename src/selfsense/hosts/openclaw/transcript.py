@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from selfsense.base.fields import all_text, blocks, both_ends, content_text, mapping, string
-from selfsense.hosts.hook import CHARACTERS_PER_TOKEN, LONGEST_NARRATION, Route
+from selfsense.engine.firing import CHARACTERS_PER_TOKEN, LONGEST_NARRATION, Route
 from selfsense.hosts.moments import Moment, estimated_tokens, stamped
 from selfsense.hosts.openclaw import tools
 from selfsense.ledger.events import (

@@ -1,0 +1,129 @@
+"""Our slash commands, answered from a hook or a bridge, so that they cost no model call."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from contextlib import suppress
+from typing import Any
+
+from selfsense.base import files, libraries
+from selfsense.base.fields import string
+from selfsense.engine import snapshots
+from selfsense.engine.snapshots import Snapshot
+from selfsense.hosts.table import HOSTS
+from selfsense.ledger.finding import Outcome
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.engine.firing import Hook
+
+
+# Answering one of our slash commands from its hook, so that it costs no model call.
+
+PATIENCE = 280  # seconds; `setup` downloads the libraries
+LONGEST_ANSWER = 9000  # the host shows only a preview of more
+
+
+def answer(hook: Hook) -> Outcome:
+    name, arguments, identity = hook.slash_command
+    # With selfsense installed twice, a command that changes something must still run once.
+    marker = f"{snapshots.stem(hook.session)}.told-{files.digest(identity)}"
+    if identity and not files.claim(marker) and os.path.exists(marker):
+        return Outcome()
+    request = {"name": name, "args": arguments, "session": hook.session, "workspace": hook.project}
+    try:
+        done = subprocess.run(
+            [sys.executable, "-E", "-X", "utf8", libraries.RUN, "task", "chat"],
+            input=files.to_json(request),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            timeout=PATIENCE,
+        )
+    except subprocess.TimeoutExpired:
+        return Outcome(answer="selfsense: that took too long, and was stopped.")
+    text = done.stdout.decode("utf-8", "replace").strip() or "Done."
+    if len(text) > LONGEST_ANSWER:
+        text = f"{text[:LONGEST_ANSWER]}\n… Run the command in a terminal for the rest."
+    return Outcome(answer=text)
+
+
+# A slash command that was typed in a chat, and that a hook or a bridge hands over as JSON.
+
+ABOUT_THE_SESSION = (
+    "dashboard",
+    "receipt",
+    "check",
+    "claims",
+    "review",
+    "explain",
+    "goal",
+    "pins",
+    "snooze",
+    "wrong",
+    "annotate",
+)
+OTHERS = ("restore", "rules", "doctor", "skills", "init", "setup", "forget", "report")
+OPTIONS_OF_ADD = ("--yes", "--user", "--dry-run")
+WORD = r""""[^"]*"|'[^']*'(?!\S)|\S+"""  # an apostrophe alone quotes nothing
+NOTHING_YET = "selfsense has seen nothing in this session yet."
+USAGE = f"Usage: /selfsense [{'|'.join(ABOUT_THE_SESSION + OTHERS)}]"
+
+
+def command_line() -> list[str] | str:
+    """The words to run, in the folder that this has moved to; or an answer, if there are none."""
+    request = json.loads(sys.stdin.buffer.read())
+    os.chdir(_workspace(request))
+    return _words(request)
+
+
+def _words(request: dict[str, Any]) -> list[str] | str:
+    typed = string(request.get("args")).strip()
+    words = [word.strip("\"'") if word[0] == word[-1] else word for word in re.findall(WORD, typed)]
+    if request.get("name") == "reservoir":
+        return _reservoir(words)
+    if request.get("name") == "wip":
+        return ["wip"]
+    command, *rest = words or ["dashboard"]
+    if words[:2] == ["rules", "add"]:
+        return _adding_a_rule(words[2:])
+    if command == "restore":
+        with suppress(ValueError):  # an apostrophe alone
+            return shlex.split(typed)  # as our own message has quoted it
+    if command in OTHERS or words[:2] in (["review", "on"], ["review", "off"]):
+        return words
+    if command not in ABOUT_THE_SESSION:
+        return USAGE
+    session = string(request.get("session"))
+    if not Snapshot(session).exists():
+        return NOTHING_YET
+    return [command, "--session", session, *rest]
+
+
+def _adding_a_rule(words: list[str]) -> list[str]:
+    """In a chat, people leave the quotes off."""
+    options = [word for word in words if word in OPTIONS_OF_ADD]
+    lines = [word for word in words if word not in OPTIONS_OF_ADD]
+    if lines and lines[0].endswith(":"):
+        lines = [" ".join(lines)]
+    return ["rules", "add", *options, *lines]
+
+
+def _reservoir(words: list[str]) -> list[str]:
+    if words[:1] != ["tune"]:
+        return ["reservoir", "--plain"]
+    if "--yes" in words:
+        return ["reservoir", *words]
+    return ["reservoir", *words, "--dry-run"]  # nobody can answer a question here
+
+
+def _workspace(request: dict[str, Any]) -> str:
+    named = os.path.expanduser(string(request.get("workspace")))
+    if os.path.isdir(named):
+        return named
+    usual = [str(path) for host in HOSTS for path in host.installer().workspaces()]
+    return next(filter(os.path.isdir, [*usual, "."]))

@@ -1,0 +1,106 @@
+"""The command line. Only the module of the command that was asked for is imported."""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from importlib import import_module
+
+from selfsense import __version__
+from selfsense.base.console import REFUSED, say
+from selfsense.base.user_files import Unusable
+from selfsense.commands.options import DECLARED, command, option
+
+GROUPS = {
+    "This session": "receipt restore rules review explain snooze wrong pins goal",
+    "Its scores": "check dashboard claims annotate scan",
+    "Recorded sessions": "report replay demo",
+    "You, and all sessions": "reservoir wip guardian statusline",
+    "Set-up": "install uninstall setup init doctor skills forget",
+}
+COMMANDS = " ".join(GROUPS.values()).split()
+WITH_LIBRARIES = "scan report replay demo guardian install uninstall init skills".split()
+# Any other command is in the module of its own name.
+MODULES = {
+    "annotate": "dashboard",
+    "claims": "dashboard",
+    "goal": "pins",
+    "snooze": "explain",
+    "uninstall": "install",
+    "statusline": "main",
+}
+NEEDS_LIBRARIES = (
+    "this needs libraries that are not installed. Run /selfsense setup to install them."
+)
+
+
+def main(words: list[str], has_libraries: bool = True) -> int:
+    """Returns the exit code."""
+    name = "".join(words[:1])
+    if not has_libraries and name in (*WITH_LIBRARIES, "", "--help", "-h"):
+        others = ", ".join(each for each in COMMANDS if each not in WITH_LIBRARIES)
+        say(f"selfsense: {NEEDS_LIBRARIES} These work without: {others}.")
+        return 0 if "--exit-zero" in words else REFUSED
+    try:
+        return _run(words) if name in COMMANDS else _list_commands(words)
+    except (OSError, Unusable) as error:
+        say(f"selfsense: {error}", err=True)
+    except ModuleNotFoundError:
+        say(f"selfsense: {NEEDS_LIBRARIES}", err=True)
+    except KeyboardInterrupt:
+        return 130
+    return REFUSED
+
+
+def _run(words: list[str]) -> int:
+    _declare(words[0])
+    length = 2 if " ".join(words[:2]) in DECLARED and words[1:] else 1
+    name, rest = " ".join(words[:length]), words[length:]
+    run, options = DECLARED[name]
+    below = [each for each in DECLARED if each.startswith(f"{name} ")]
+    parser = _parser(f"selfsense {name}", run.__doc__, _listed("commands", below) if below else "")
+    for names, how in options:
+        parser.add_argument(*names, **how)
+    if name == "rules try" and rest not in ([], ["--help"]):
+        rest = [" ".join(["", *rest])]  # as one word, whatever flags it has
+    given = parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest)
+    code = run(given) or 0
+    return 0 if getattr(given, "exit_zero", False) else code
+
+
+def _list_commands(words: list[str]) -> int:
+    """`--help`, `--version`, or a word that is no command."""
+    about = "Notices when an agent's session goes wrong. By default it calls no model."
+    parser = _parser("selfsense", about, "")
+    parser.add_argument("--version", action="version", version=f"selfsense {__version__}")
+    parser.add_argument("command", metavar="COMMAND", choices=COMMANDS)
+    if words in ([], ["--help"], ["-h"]):
+        for name in COMMANDS:
+            _declare(name)
+        parser.epilog = "\n\n".join(_listed(title, each.split()) for title, each in GROUPS.items())
+    if words:
+        parser.parse_args(words)
+    parser.print_help(sys.stderr)
+    return 2
+
+
+def _declare(name: str) -> None:
+    import_module(f"selfsense.commands.{MODULES.get(name, name)}")
+
+
+def _parser(name: str, about: str | None, ending: str) -> ArgumentParser:
+    layout = RawDescriptionHelpFormatter
+    return ArgumentParser(name, None, about, ending, formatter_class=layout, allow_abbrev=False)
+
+
+def _listed(title: str, names: list[str]) -> str:
+    rows = [f"  {name.split()[-1]:12}{DECLARED[name][0].__doc__}" for name in names]
+    return "\n".join([f"{title}:", *rows])
+
+    # It runs as a hook does, and comes here only for its help.
+
+
+@command("statusline", option("--after", "Your own status line's command; ours is appended to it."))
+def run_statusline(options: Namespace) -> None:
+    """Print one line for Claude Code's status line, from the JSON on standard input."""
+    # It runs as a hook does, and comes here only for its help.

@@ -1,0 +1,205 @@
+"""`selfsense receipt`: what was changed and run, what is open, and whether it may be merged."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from typing import Any
+
+from selfsense.base.console import refuse, say, say_json
+from selfsense.base.user_files import Unusable
+from selfsense.commands import receipt_text
+from selfsense.commands.current import is_on_this_tree, require_session, sessions_on
+from selfsense.commands.options import EXIT_ZERO, JSON, SESSION, command, flag, option
+from selfsense.commands.receipt_text import shareable_line, shareable_signal
+from selfsense.engine import catalog
+from selfsense.engine.session import Session, failing, open_findings
+from selfsense.ledger.finding import Finding
+from selfsense.ledger.ledger import Ledger
+from selfsense.parse.call import ANY, CHECKS, Run
+from selfsense.parse.safe_parts import of_command
+from selfsense.workspace.checkouts import created_at, current_branch
+
+# `selfsense receipt`.
+
+
+@command(
+    "receipt",
+    flag("--markdown", "Print Markdown, for a pull request."),
+    flag("--all", "Cover every session of this project on this branch."),
+    option(
+        "--require", "Fail unless these passed on the files as they are now.", metavar="tests,lint"
+    ),
+    JSON,
+    SESSION,
+    EXIT_ZERO,
+)
+def run(options: Namespace) -> int:
+    """Show what the session changed and ran. Exits 1 if a serious finding is open."""
+    if options.json and options.markdown:
+        refuse("give --json or --markdown, not both.")
+    required = required_in(options.require)
+    if options.all:
+        branch = current_branch(".")
+        data = of_branch(branch, created_at(".", branch), required)
+    else:
+        data = of_session(options.session, required)
+    if options.json:
+        say_json(data)
+    else:
+        say(receipt_text.as_markdown(data) if options.markdown else receipt_text.as_text(data))
+    return int(not data["ok"])
+
+
+# Whether the work may be merged: the receipt of one session or of several, with its verdict.
+
+NO_SESSION = "no session has been seen on this branch. `selfsense doctor` checks the hooks."
+LISTS = ("changed", "runs", "acts", "findings")
+
+
+def required_in(listed: str | None) -> list[str]:
+    names = list(dict.fromkeys((listed or "").lower().replace(",", " ").split()))
+    if (listed is not None and not names) or not set(names) <= set(CHECKS):
+        raise Unusable(f"--require takes some of these, with commas between: {', '.join(CHECKS)}.")
+    return names
+
+
+def of_session(wanted: str | None, required: list[str]) -> Receipt:
+    session = require_session(wanted)
+    # A later one that cannot be read may be the one that is meant.
+    return _judged([session], required, float("inf") if wanted else session.updated)
+
+
+def of_branch(branch: str, created: float, required: list[str]) -> Receipt:
+    found = sessions_on(branch, created)
+    if not found:
+        raise Unusable(NO_SESSION)
+    return _judged(found, required, created)
+
+
+def _judged(sessions: list[Session], required: list[str], since: float) -> Receipt:
+    data = _together(list(map(receipt, sessions)))
+    data["required"] = [_requirement(check, sessions) for check in required]
+    reasons = [f"{each['check']}: {each['signal']}" for each in data["findings"] if each["fails"]]
+    reasons += [f"{each['check']}: {each['why']}" for each in data["required"] if not each["met"]]
+    if catalog.unreadable_since(since) or any(map(catalog.was_damaged, sessions)):
+        reasons.insert(0, "the record of a session is damaged, so what it did is not known")
+    data["ok"] = not reasons
+    more = f" (and {len(reasons) - 1} more)" if reasons[1:] else ""
+    data["reason"] = reasons[0] + more if reasons else _why_it_passes(required)
+    return data
+
+
+def _why_it_passes(required: list[str]) -> str:
+    if required:
+        return f"{' and '.join(required)} passed on these files, and nothing serious is open"
+    return "nothing serious is open"
+
+
+def _together(receipts: list[Receipt]) -> Receipt:
+    data = receipts[-1] | {name: [row for each in receipts for row in each[name]] for name in LISTS}
+    data["changed"] = list({row["path"]: row for row in data["changed"]}.values())
+    data["never_run"] = [
+        check for check in CHECKS if all(check in each["never_run"] for each in receipts)
+    ]
+    data["sessions"] = [each["session"] for each in receipts]
+    return data
+
+
+def _requirement(check: str, sessions: list[Session]) -> dict[str, Any]:
+    made = [
+        (run, each)
+        for each in sessions
+        for run in each.facts.ledger.runs.standing()
+        if run.check == check
+    ]
+    current = sorted(
+        (run for run, each in made if is_on_this_tree(run, each)), key=lambda run: run.at
+    )
+    # Of one command's runs in several sessions, the last counts.
+    current = list({run.label: run for run in current}.values())
+    if not made:
+        why = "it was never seen to run"
+    elif not current:
+        why = "the files have changed since it last ran"
+    else:
+        why = _why_not(current)
+    return {"check": check, "met": not why, "why": why or "it passed on these files"}
+
+
+def _why_not(runs: list[Run]) -> str:
+    if red := [run for run in runs if run.result == "failed" and not run.doubted]:
+        return f"«{of_command(red[-1].label)}» failed"
+    passed = [run for run in runs if run.result == "passed" and not run.partial]
+    if not passed:
+        return f"«{of_command(runs[-1].label)}» was not seen to pass"
+    if all(run.is_narrowed for run in passed):
+        return f"«{of_command(passed[-1].label)}» ran only a part"
+    return ""
+
+
+# A whole session's receipt: what was changed, what was run, what never was, and what is open.
+
+VERSION = 1
+
+Receipt = dict[str, Any]
+
+
+def receipt(session: Session) -> Receipt:
+    ledger = session.facts.ledger
+    fails = [each.episode for each in failing(session)]
+    listed = open_findings(session) + _last_lines(session)
+    return {
+        "version": VERSION,
+        "session": session.id,
+        "ok": not fails,
+        "changed": [{"path": path, "state": state} for path, state in ledger.changes.files.items()],
+        "runs": [_run(run, session) for run in ledger.runs.standing()],
+        "acts": [
+            {"kind": act.kind, "worked": act.worked, "command": of_command(act.label)}
+            for act in ledger.acts.values()
+        ],
+        "never_run": _never_run(ledger),
+        "findings": [_finding(each, session, each.episode in fails) for each in listed],
+    }
+
+
+def _last_lines(session: Session) -> list[Finding]:
+    """Of the last turn's receipt: those that are true, and fail nothing."""
+    quiet = [each for each in session.active.values() if each.severity == "low" and each.receipt]
+    repeats = ("house-rule", "bypass", "lost-work")  # the line repeats a finding that is open
+    return [
+        each
+        for each in quiet
+        if not (each.lasts or each.check in repeats or session.is_snoozed(each))
+    ]
+
+
+def _run(run: Run, session: Session) -> dict[str, Any]:
+    edits = session.facts.ledger.changes.since(run)
+    return {
+        "check": run.check,
+        "command": of_command(run.label),
+        "result": run.result,
+        "line": shareable_line(run.line, session) or None,
+        "narrowed": run.is_narrowed,
+        "stale": bool(edits),
+        "superseded": run.result == "failed" and not run.is_red,
+    }
+
+
+def _never_run(ledger: Ledger) -> list[str]:
+    ran = {run.check for run in ledger.runs.items}
+    if ANY in ran:
+        return []
+    return [check for check in CHECKS if check not in ran]
+
+
+def _finding(finding: Finding, session: Session, fails: bool) -> dict[str, Any]:
+    return {
+        "check": finding.check,
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "signal": shareable_signal(finding, session),
+        "fails": fails,
+        "session": session.id,
+    }

@@ -1,1 +1,0 @@
-"""What the hosts start. Thin, behind one error boundary, and on the standard library alone."""

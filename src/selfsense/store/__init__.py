@@ -1,1 +1,0 @@
-"""What is kept on disk about sessions. Nothing about the person is."""
