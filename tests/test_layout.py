@@ -8,8 +8,8 @@ from hook_runner import REPOSITORY
 
 from selfsense.config.schema import Settings
 from selfsense.config.settings import block_of, key_of
-from selfsense.engine import spool
 from selfsense.engine.checks import CHECKS
+from selfsense.engine.snapshots import KINDS
 from selfsense.hosts.table import HOSTS
 from selfsense.ledger.finding import TITLES
 
@@ -106,7 +106,7 @@ def test_every_rule_has_a_check_and_every_checks_keys_are_settings():
 
 def test_every_event_can_be_spooled():
     assert (
-        sorted(spool.KINDS)
+        sorted(KINDS)
         == """Answer Calls Compaction Delegated End Instructions Intent
         Interrupt JobEnd Look Narration Prompt Reply Rewind SkillLoad Start Usage Wake""".split()
     )

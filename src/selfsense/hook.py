@@ -82,9 +82,7 @@ def answer_to(name: str, data: bytes) -> bytes:
 
 def _outcome_of(hook: Hook, data: bytes) -> Outcome:
     if hook.job == "reservoir":
-        from selfsense.engine import reservoir_hook
-
-        return reservoir_hook.advise(hook)
+        return _advisory(hook)
     if hook.job == "command":
         from selfsense.commands import chat
 
@@ -94,9 +92,9 @@ def _outcome_of(hook: Hook, data: bytes) -> Outcome:
     outcome = live.observe(hook, data)
     if outcome.is_first_ever:
         with log.Contained("welcome"):
-            from selfsense.commands import welcome
+            from selfsense.commands.install import after_installing
 
-            outcome.tell_person(welcome.after_installing(hook))
+            outcome.tell_person(after_installing(hook))
     return outcome
 
 
@@ -104,3 +102,18 @@ def _take_notes(events: list[Event], outcome: Outcome, hook: Hook, session: Sess
     from selfsense.review.notebook import take_notes
 
     take_notes(events, outcome, hook, session)
+
+
+def _advisory(hook: Hook) -> Outcome:
+    """The reservoir speaks to you, never to the model, and never blocks."""
+    from selfsense.config.settings import load
+    from selfsense.ledger.finding import Outcome
+
+    if hook.attended is False or hook.agent:
+        return Outcome()
+    settings, _ = load(hook.project)
+    if not settings.reservoir.enabled:
+        return Outcome()
+    from selfsense.reservoir import once
+
+    return Outcome(to_person=once.advisory(hook.session, hook.project, settings.reservoir))

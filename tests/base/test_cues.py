@@ -1,8 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from selfsense.base import cues
-from selfsense.base.cues import Cues
+from selfsense.base import patterns
+from selfsense.base.patterns import Cues
 
 LETTERS = "abK _7:é"
 
@@ -22,7 +22,7 @@ def test_a_cue_whose_letters_are_absent_is_left_out():
 
 
 def test_it_remembers_only_so_many_words_and_no_long_ones(monkeypatch):
-    monkeypatch.setattr(cues, "MOST_WORDS", 3)
+    monkeypatch.setattr(patterns, "MOST_WORDS", 3)
     known = Cues(["token"])
     for text in ("one two three four", "five", "x" * 100 + "token"):
         found = known.likely_in(text)

@@ -13,7 +13,7 @@ from hook_runner import to_model, to_person
 from repositories import Repository
 from story import Story, sh
 
-from selfsense.base import user_files
+from selfsense.base import console
 from selfsense.engine import catalog
 from selfsense.engine.snapshots import Snapshot
 from selfsense.hosts.claude_code import installer
@@ -145,7 +145,7 @@ def test_the_backup_of_an_ignored_settings_file_cannot_be_committed(hooks):
 
 def test_an_interrupted_installation_can_be_uninstalled(hooks, tmp_path, mocker, monkeypatch):
     monkeypatch.chdir(hooks.project)
-    write, written = user_files.write, []
+    write, written = console.write, []
 
     def interrupted(path, text):
         written.append(path)
@@ -153,7 +153,7 @@ def test_an_interrupted_installation_can_be_uninstalled(hooks, tmp_path, mocker,
             raise KeyboardInterrupt
         write(path, text)
 
-    mocker.patch.object(user_files, "write", interrupted)
+    mocker.patch.object(console, "write", interrupted)
     with pytest.raises(KeyboardInterrupt):
         installer.install("user", only_print=False, statusline=None, yes=True)
     assert hooks.cli("uninstall", "claude-code", "--yes").returncode == 0

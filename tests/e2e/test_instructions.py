@@ -9,7 +9,7 @@ import pytest
 from e2e.claude_rig import bash, tool
 
 from selfsense.hosts.table import host_named
-from selfsense.rules import globs, instruction_files
+from selfsense.rules import instruction_files, patterns
 
 HOPS = {f"h{number}.md": f"@h{number + 1}.md" for number in range(1, 6)}
 IMPORTS = "@h1.md See @in.md. Not `@span.md` (@bracket.md) @../out.md\n```\n@fence.md\n```\n"
@@ -58,7 +58,7 @@ def test_we_read_what_claude_code_loads(bare_claude, monkeypatch, files):
     scoped = [
         file.path
         for file in at_start.kept_back
-        if any(globs.covers(glob, "web/a.txt") for glob in file.scope)
+        if any(patterns.covers(glob, "web/a.txt") for glob in file.scope)
     ]
     later = instruction_files.find(loading, scoped + loading.on_reading(f"{project}/web/a.txt"))
     for found, request in zip((at_start, later), bare_claude.model.requests, strict=True):

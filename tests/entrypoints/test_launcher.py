@@ -13,8 +13,7 @@ from story import Story, sh
 from selfsense.base import libraries
 from selfsense.commands.main import WITH_LIBRARIES, main
 from selfsense.hosts.claude_code.installer import PLUGIN_LAUNCHER, hooks_for
-from selfsense.hosts.installing import CANNOT_START
-from selfsense.hosts.prefilter import AS_A_FILE
+from selfsense.hosts.installing import AS_A_FILE, CANNOT_START
 
 LOOP = Story().do(*[sh("make", "error: no rule for this", 2)] * 3)
 

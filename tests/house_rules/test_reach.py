@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from repositories import Repository
 from story import Story, edit, sh, write
 
-from selfsense.rules import explicit, globs
+from selfsense.rules import explicit, patterns
 from selfsense.rules.rule import Reading
 
 RULE = "- never: make deploy\n"
@@ -257,7 +257,7 @@ def test_globs_are_those_of_a_gitignore(scratch, parts, from_the_top, paths):
     paths = [f"{path}/x/y" if parts[-1] == "**" else path for path in paths]
     command = [shutil.which("git"), "check-ignore", *paths]
     ignored = subprocess.run(command, cwd=scratch, capture_output=True, text=True, env={}).stdout
-    assert [path for path in paths if globs.covers(glob, path)] == ignored.split()
+    assert [path for path in paths if patterns.covers(glob, path)] == ignored.split()
 
 
 @pytest.fixture(params=["CLAUDE.md", "HARNESS.md", "typed"])

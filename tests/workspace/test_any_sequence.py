@@ -22,7 +22,7 @@ from selfsense.engine.policy import advance
 from selfsense.engine.session import Session
 from selfsense.hosts.claude_code import tools
 from selfsense.ledger.events import Intent, Prompt, Reply, batch_events
-from selfsense.workspace.version import LARGEST, id_of
+from selfsense.workspace.contents import LARGEST, id_of
 
 SEEDS = range(int(os.environ.get("SELFSENSE_TEST_SEEDS", "15")))
 TRACKED = ("app/tax.py", "app/cart.py", "README.md")

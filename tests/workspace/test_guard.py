@@ -5,8 +5,8 @@ from repositories import Repository
 from workspaces import NOTES
 
 from selfsense.workspace import guard
+from selfsense.workspace.contents import LARGEST
 from selfsense.workspace.guard import MOST_IN_A_FOLDER
-from selfsense.workspace.version import LARGEST
 
 
 @pytest.fixture

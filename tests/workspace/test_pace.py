@@ -5,7 +5,7 @@ import sys
 import pytest
 from workspaces import NOTES
 
-from selfsense.workspace.pace import COST_OF_A_CHANGED_FILE, FILES_FOR_EACH_CALL
+from selfsense.workspace.watch import COST_OF_A_CHANGED_FILE, FILES_FOR_EACH_CALL
 
 PYTEST = f"{sys.executable} -m pytest -q -p no:cacheprovider"
 CHANGE = "python3 -c \"open('app/tax.py', 'a').write('X = 1')\""

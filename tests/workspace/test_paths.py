@@ -7,19 +7,19 @@ import pytest
 
 from selfsense.base import system
 from selfsense.parse.call import Call
-from selfsense.workspace import paths, places, worktree
+from selfsense.workspace import checkouts, paths, worktree
 
 
 @pytest.fixture
 def windows(mocker):
     """Only the modules under test are told, since pytest has paths of its own."""
-    for module in (system, paths, places, worktree):
+    for module in (system, paths, checkouts, worktree):
         mocker.patch.object(module, "os", mocker.Mock(path=ntpath, sep="\\"))
 
 
 @pytest.mark.parametrize("written", ["/c/shop/docs/a.md", "C:/shop/docs/a.md", "docs/a.md"])
 def test_git_bash_git_and_windows_mean_one_file(windows, mocker, written):
-    where = places.Whereabouts(Call(kind="shell"), r"C:\shop", r"C:\shop")
+    where = checkouts.Whereabouts(Call(kind="shell"), r"C:\shop", r"C:\shop")
     by_git = worktree.Worktree.absolute(mocker.Mock(root=r"C:\shop"), "docs/a.md")
     assert where.absolute(written) == by_git == r"C:\shop\docs\a.md"
     assert paths.relative(by_git, r"C:\shop") == "docs/a.md"

@@ -14,8 +14,8 @@ from hook_runner import REPOSITORY, to_model
 from workspaces import NOTES, Workspace
 
 from selfsense.base import files
-from selfsense.workspace import old_restore_points, restore_points, saving
-from selfsense.workspace.restore_points import RestorePoints
+from selfsense.workspace import restore_points, worktree
+from selfsense.workspace.restore_points import RestorePoints, move_in
 from selfsense.workspace.watch import Watch
 
 WIPE = "git clean -fdq"
@@ -279,7 +279,7 @@ def test_after_a_week_only_what_is_still_in_the_worktree_is_kept(clean, tmp_path
 
 
 def test_at_the_limit_old_versions_make_room_and_a_loss_does_not(clean, tmp_path, mocker):
-    mocker.patch.object(saving, "MOST_BYTES", 1_000_000)
+    mocker.patch.object(worktree, "MOST_BYTES", 1_000_000)
     look(clean.put({"lost.md": NOTES}), tmp_path)
     (clean.path / "lost.md").unlink()
     for number in range(12):
@@ -294,7 +294,7 @@ def test_a_disk_that_is_nearly_full_is_not_filled_and_their_notes_are_saved(
     clean, tmp_path, mocker
 ):
     points = RestorePoints(str(clean.path))
-    mocker.patch.object(saving, "_free_bytes", lambda _: 3_000_000 - points.size())
+    mocker.patch.object(worktree, "_free_bytes", lambda _: 3_000_000 - points.size())
     clean.put({f"a{number}.bin": os.urandom(250_000) for number in range(20)})
     [problem] = look(clean.put({"notes.md": NOTES}), tmp_path).problems
     for session in "abc":
@@ -308,7 +308,7 @@ def test_a_disk_that_is_nearly_full_is_not_filled_and_their_notes_are_saved(
 def test_data_beyond_the_limit_does_not_crowd_out_their_notes(
     clean, tmp_path, mocker, number, size
 ):
-    mocker.patch.object(saving, "MOST_BYTES", 1_000_000)
+    mocker.patch.object(worktree, "MOST_BYTES", 1_000_000)
     look(clean.put({f"a/{n}.bin": os.urandom(size) for n in range(number)}), tmp_path)
     look(clean.put({"notes.md": NOTES}), tmp_path)
     assert "notes.md" in saved_paths(clean)
@@ -335,6 +335,6 @@ def test_a_move_that_is_cut_off_loses_nothing(clean, mocker):
     shutil.copytree(REPOSITORY / "tests/stored/restore-points-v1", clean.path / ".git/selfsense")
     mocker.patch.object(RestorePoints, "save", side_effect=OSError(errno.ENOSPC, "No space"))
     with pytest.raises(OSError):
-        old_restore_points.move_in(str(clean.path))
+        move_in(str(clean.path))
     clean.restore("docs/visits.md")
     assert clean.text("docs/visits.md") == "Ask about the invoice.\n"

@@ -7,7 +7,7 @@ from repositories import needs_git
 from workspaces import NOTES
 
 from selfsense.hosts.claude_code import tools
-from selfsense.workspace import lost
+from selfsense.workspace import is_it_lost
 from selfsense.workspace.watch import Watch
 
 LARGE = "".join(f"row {number}, paid in full\n" for number in range(130_000))  # 3 MB
@@ -134,7 +134,7 @@ def test_a_search_that_runs_out_of_time_raises_no_alarm_and_the_work_can_be_rest
     clean.put({"notes.md": NOTES})
     watch.at_rest(watch.cover([str(clean.path)]), is_new_turn=True)
     clean.put({"notes.md": NOTES.upper()[::-1]})
-    mocker.patch.object(lost, limit, -1)
+    mocker.patch.object(is_it_lost, limit, -1)
     given = {"file_path": "notes.md", "content": "x"}
     call = tools.call("Write", given, "", False, str(clean.path))
     assert watch.after([call], None, str(clean.path)) == []

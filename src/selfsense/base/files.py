@@ -7,7 +7,7 @@ import os
 import time
 import zlib
 
-from selfsense.base.fields import mapping
+from selfsense.base.record import mapping
 from selfsense.base.system import try_lock
 
 TYPE_CHECKING = False

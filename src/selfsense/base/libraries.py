@@ -1,14 +1,17 @@
-"""Finding an interpreter that has the libraries, for the commands that need them."""
+"""What this installation has: its bundled files, and an interpreter with the libraries."""
 
 from __future__ import annotations
 
 import os
 import sys
+from pathlib import Path
 
 from selfsense.base import files
-from selfsense.base.fields import string
 from selfsense.base.lists import distinct
+from selfsense.base.record import string
 from selfsense.base.system import folder, plugin_data, venv_python
+
+# Finding an interpreter that has the libraries, for the commands that need them.
 
 RUN = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "run.py")
 TIMEOUT = 8  # seconds; well within the time that a host gives a hook
@@ -66,3 +69,11 @@ def interpreter() -> str:
             continue
         return python
     return ""
+
+
+# Where the hooks, skills, agents and templates are: in the wheel, or at a checkout's top.
+
+PACKAGE_FOLDER = Path(__file__).resolve().parents[1]
+IN_WHEEL = PACKAGE_FOLDER / "bundle"
+CHECKOUT = PACKAGE_FOLDER.parents[1]
+BUNDLED = IN_WHEEL if IN_WHEEL.is_dir() else CHECKOUT

@@ -15,9 +15,9 @@ from functools import lru_cache
 from zlib import crc32
 
 from selfsense.base import env_files, secret_values
-from selfsense.base.cues import Cues
 from selfsense.base.display import clip, without_escapes
 from selfsense.base.lists import contains_any
+from selfsense.base.patterns import Cues
 from selfsense.base.record import Record
 from selfsense.base.secret_values import is_like_a_password, spans_near_a_cue
 

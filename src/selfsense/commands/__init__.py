@@ -1,0 +1,1 @@
+"""The commands, each with the text that it prints."""

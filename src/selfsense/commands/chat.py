@@ -12,7 +12,7 @@ from contextlib import suppress
 from typing import Any
 
 from selfsense.base import files, libraries
-from selfsense.base.fields import string
+from selfsense.base.record import string
 from selfsense.engine import snapshots
 from selfsense.engine.snapshots import Snapshot
 from selfsense.hosts.table import HOSTS

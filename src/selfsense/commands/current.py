@@ -6,19 +6,19 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from selfsense.base.console import Unusable
 from selfsense.base.display import printable
 from selfsense.base.repository import main_checkout, repository_root
-from selfsense.base.user_files import Unusable
 from selfsense.config.settings import load
-from selfsense.engine import catalog, spool
+from selfsense.engine import catalog
 from selfsense.engine.session import Session
-from selfsense.engine.snapshots import Snapshot, views_folder
+from selfsense.engine.snapshots import Snapshot, take_spooled, views_folder
 from selfsense.engine.step import step
 from selfsense.hosts.table import current_session
 from selfsense.ledger.finding import Outcome
 from selfsense.parse.call import Run
 from selfsense.workspace import paths
-from selfsense.workspace import version as versions
+from selfsense.workspace.contents import changed_at
 from selfsense.workspace.watch import Watch
 
 # A session as things stand now: after a fresh look at the working tree, which is not kept.
@@ -54,7 +54,7 @@ def _has_changed_since(project: str, moment: float) -> bool:
             name for name in folders if name != ".git" and not paths.is_output(f"{name}/")
         ]
         inside = [os.path.join(place, name) for name in names if not paths.is_output(name)]
-        if any(versions.changed_at(path) > moment for path in [place, *inside]):
+        if any(changed_at(path) > moment for path in [place, *inside]):
             return True
     return False
 
@@ -122,7 +122,7 @@ def _checkout(path: str) -> str:
 
 def _caught_up(session: Session) -> Session:
     """With the events that are still waiting for the lock."""
-    if events := spool.take(session, Snapshot(session.id).spooled()):
+    if events := take_spooled(session, Snapshot(session.id).spooled()):
         settings, _ = load(session.project)
         for event in events:
             step(session, event, settings, Outcome())

@@ -23,15 +23,15 @@ from selfsense.engine import catalog, log
 from selfsense.engine.checks import CHECKS
 from selfsense.engine.session import Session
 from selfsense.engine.snapshots import views_folder
-from selfsense.hosts import others
 from selfsense.hosts.installing import Note
 from selfsense.hosts.moments import fetch_vocabulary, has_vocabulary
-from selfsense.hosts.table import HOSTS, Host
+from selfsense.hosts.table import HOSTS, Host, others_seen
 from selfsense.ledger.finding import BY_REVIEW, TITLES
 from selfsense.states import project_memory
-from selfsense.workspace import pace, view
+from selfsense.workspace import view
 from selfsense.workspace.paths import worktree_of
 from selfsense.workspace.restore_points import RestorePoints
+from selfsense.workspace.watch import pace_in_words
 
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
@@ -87,7 +87,7 @@ def all_notes(settings: Settings, problems: list[str], has_libraries: bool = Tru
     latest = next((session for session in catalog.recent() if not session.agent), None)
     return [
         *(wired or [_no_host()]),
-        *(Note(name, NOT_WATCHED) for name in others.seen()),
+        *(Note(name, NOT_WATCHED) for name in others_seen()),
         _storage(),
         *_restore_points(settings),
         _last_hook(latest),
@@ -159,7 +159,7 @@ def _restore_points(settings: Settings) -> Iterator[Note]:
     if latest.is_full and settings.senses.restore_points:
         yield Note(subject, "there is no room for the largest files, so they are not saved")
     if latest.pace != 1:
-        yield Note(subject, f"a look is slow here, so it is taken {pace.in_words(latest.pace)}")
+        yield Note(subject, f"a look is slow here, so it is taken {pace_in_words(latest.pace)}")
 
 
 def _last_hook(latest: Session | None) -> Note:

@@ -5,8 +5,7 @@ from __future__ import annotations
 import inspect
 from argparse import Namespace
 
-from selfsense.base.console import say
-from selfsense.base.user_files import Unusable
+from selfsense.base.console import Unusable, say
 from selfsense.commands.current import changing, find_session
 from selfsense.commands.options import SESSION, command, flag, option, settings_for
 from selfsense.config import harness

@@ -11,7 +11,7 @@ from selfsense.base.repository import repository_root
 from selfsense.base.system import folder
 from selfsense.commands.options import YES, command
 from selfsense.engine.snapshots import views_folder
-from selfsense.workspace import old_restore_points
+from selfsense.workspace.restore_points import old_folder_of
 from selfsense.workspace.view import known_worktrees
 
 # By name, because SELFSENSE_HOME may hold other things, the user's HARNESS.md among them.
@@ -55,7 +55,7 @@ def run(options: Namespace) -> None:
 
 def _stored_paths() -> list[Path]:
     roots = [*known_worktrees(views_folder()), *filter(None, [repository_root(".")])]
-    paths = list(dict.fromkeys(Path(old_restore_points.folder_of(root)) for root in roots))
+    paths = list(dict.fromkeys(Path(old_folder_of(root)) for root in roots))
     for kind, names in STORED.items():
         paths += [Path(folder(kind), name) for name in names]
     return [path for path in paths if path.exists()]

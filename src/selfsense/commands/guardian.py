@@ -17,7 +17,7 @@ from selfsense.base.console import say, say_json
 from selfsense.base.display import age, clip, printable
 from selfsense.commands.current import brought_up_to_date
 from selfsense.commands.options import JSON, command, flag
-from selfsense.commands.receipt_text import shareable_signal
+from selfsense.commands.receipt import shareable_signal
 from selfsense.config.settings import load, own_setting
 from selfsense.engine import catalog
 from selfsense.engine.catalog import (

@@ -5,8 +5,9 @@ from __future__ import annotations
 import sys
 from argparse import Namespace
 
-from selfsense.base import bundle, user_files
+from selfsense.base import console
 from selfsense.base.console import agrees, refuse, say
+from selfsense.base.libraries import BUNDLED
 from selfsense.commands.options import command, flag
 from selfsense.config import harness
 from selfsense.config.editing import harness_file, with_block
@@ -36,7 +37,7 @@ def run(options: Namespace) -> None:
         text = with_block(text, _bundled(f"templates/{name}.md"))
     if not _blocks(text).issuperset(wanted):
         refuse(f"{path} ends inside a code fence or a comment; close that first.")
-    user_files.write(path, text)
+    console.write(path, text)
     say(f"Added to {path}: {', '.join(BLOCKS[name] for name in lacking)}.")
 
 
@@ -49,7 +50,7 @@ def _prefers_own_file() -> bool:
 
 
 def _bundled(name: str) -> str:
-    return (bundle.ROOT / name).read_text(encoding="utf-8")
+    return (BUNDLED / name).read_text(encoding="utf-8")
 
 
 def _blocks(text: str) -> set[str]:

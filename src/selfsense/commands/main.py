@@ -7,8 +7,7 @@ from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from importlib import import_module
 
 from selfsense import __version__
-from selfsense.base.console import REFUSED, say
-from selfsense.base.user_files import Unusable
+from selfsense.base.console import REFUSED, Unusable, say
 from selfsense.commands.options import DECLARED, command, option
 
 GROUPS = {

@@ -6,7 +6,7 @@ from argparse import ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Callable, Optional
 
-from selfsense.base import user_files
+from selfsense.base import console
 from selfsense.base.console import confirm, say
 from selfsense.config.settings import load
 
@@ -59,10 +59,10 @@ def settings_for(project: str) -> Settings:
 
 def offer_change(path: Path, before: str, after: str, dry_run: bool, yes: bool) -> bool:
     """Shows the change, and makes it once they agree. False after a dry run."""
-    say(user_files.diff(path, before, after))
+    say(console.diff(path, before, after))
     if dry_run:
         return False
     confirm("Apply this change?", yes)
-    user_files.write(path, after)
+    console.write(path, after)
     say(f"Changed {path}.")
     return True

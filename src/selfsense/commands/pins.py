@@ -10,7 +10,7 @@ from selfsense.base.display import count
 from selfsense.commands.current import changing, require_session
 from selfsense.commands.options import JSON, SESSION, command, flag, option
 from selfsense.ledger.facts import Facts
-from selfsense.parse.instructions import LONGEST
+from selfsense.parse.prompt import LONGEST
 from selfsense.rules.prose import typed_rules
 from selfsense.rules.rule import HouseRules
 from selfsense.states import project_memory

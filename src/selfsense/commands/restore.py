@@ -9,13 +9,12 @@ import time
 from argparse import Namespace
 from dataclasses import dataclass, field
 
-from selfsense.base.console import REFUSED, say
+from selfsense.base.console import REFUSED, Unusable, say
 from selfsense.base.display import age, count, without_controls
 from selfsense.base.repository import repository_root
-from selfsense.base.user_files import Unusable
 from selfsense.commands.options import command, flag, option
 from selfsense.ledger.events import HAPPENED
-from selfsense.workspace import lines, paths, restoring
+from selfsense.workspace import contents, paths, restoring
 from selfsense.workspace.restore_points import Entry
 from selfsense.workspace.restoring import Saved
 
@@ -206,7 +205,7 @@ def _diff(saved: Saved, entry: Entry) -> list[str]:
     name = _name(saved, entry)
     now, _ = saved.present(entry) or (b"", 0)
     then = saved.content(entry)
-    if lines.is_binary(now) or lines.is_binary(then):
+    if contents.is_binary(now) or contents.is_binary(then):
         return [f"{name}: {count(len(then), 'byte')} would come back in place of {len(now):,}."]
     old, new = (each.decode("utf-8", "replace").splitlines() for each in (now, then))
     shown = difflib.unified_diff(old, new, f"{name} (now)", f"{name} (restored)", lineterm="")
@@ -214,7 +213,7 @@ def _diff(saved: Saved, entry: Entry) -> list[str]:
 
 
 def _size(content: bytes) -> str:
-    if lines.is_binary(content):
+    if contents.is_binary(content):
         return count(len(content), "byte")
     return count(len(content.splitlines()), "line")
 

@@ -8,16 +8,15 @@ from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from selfsense.base import user_files
-from selfsense.base.console import confirm, say
-from selfsense.base.user_files import Unusable
+from selfsense.base import console
+from selfsense.base.console import Unusable, confirm, say
 from selfsense.commands.current import changing, require_session
 from selfsense.commands.options import SESSION, YES, command, flag, option, settings_for
 from selfsense.config.editing import harness_file, with_values
 from selfsense.config.harness import shown
 from selfsense.config.settings import load, model_command
 from selfsense.engine import log, messages
-from selfsense.engine import opinions as said
+from selfsense.engine.policy import note_opinions, unsaid_opinions
 from selfsense.engine.session import Session
 from selfsense.engine.snapshots import views_folder
 from selfsense.hosts import models
@@ -26,6 +25,7 @@ from selfsense.review import brief, entries
 from selfsense.review.notebook import NOTES, Notebook, TurnNotes, read_notes
 from selfsense.review.reader import in_answer
 from selfsense.workspace.documents import use_env_files_of
+from selfsense.workspace.look import edits_of_session
 
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
@@ -69,7 +69,7 @@ def _switch(is_on: bool, yes: bool) -> None:
     if is_on:
         say(terms_of_use(settings))
         confirm("Turn it on?", yes)
-    user_files.write(path, after)
+    console.write(path, after)
     say(f"The second reader is {state}. That is set in {path}.")
 
 
@@ -109,8 +109,8 @@ def read_now(session: Session) -> str:
     except NoAnswer as cause:
         raise Unusable(f"the second reader did not read the turn: {cause}.") from cause
     with changing(session.id) as current:
-        log.findings(current, said.note(current, found, time.time()))
-        said.unsaid(current)
+        log.findings(current, note_opinions(current, found, time.time()))
+        unsaid_opinions(current)
     return messages.opinions(found) or "The second reader found nothing in the last turn."
 
 
@@ -163,13 +163,11 @@ def _from_transcript(session: Session, settings: Settings) -> TurnNotes:
 
 
 def _add_unnamed_changes(turn: TurnNotes, session: Session) -> None:
-    from selfsense.workspace import diffs
-
     heads = [entry.head for entry in turn.entries if entry.kind == "diff" and entry.detail]
     in_turn = [
         each.path for each in session.facts.ledger.changes.in_turn(session.facts.turn.number)
     ]
-    for edit in diffs.of_session(views_folder(), session.id, session.project):
+    for edit in edits_of_session(views_folder(), session.id, session.project):
         is_of_this_turn = edit.path in in_turn or not turn.earlier
         if is_of_this_turn and not any(head.endswith(f" {edit.path}") for head in heads):
             entry = entries.of_edit(edit)

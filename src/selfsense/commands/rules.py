@@ -39,7 +39,7 @@ from selfsense.rules.instruction_files import text_of
 from selfsense.rules.matching import ALL_FILES, TEST_FILES
 from selfsense.rules.rule import HouseRule, HouseRules, Instructions, is_pattern
 from selfsense.workspace import guard
-from selfsense.workspace.places import Whereabouts
+from selfsense.workspace.checkouts import Whereabouts
 from selfsense.workspace.watch import Watch
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from selfsense.base.console import refuse, say, say_json
-from selfsense.base.fields import both_ends
+from selfsense.base.record import both_ends
 from selfsense.commands import dashboard
 from selfsense.commands.dashboard import box
 from selfsense.commands.options import command, flag, option, settings_for

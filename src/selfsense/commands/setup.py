@@ -11,8 +11,9 @@ import subprocess
 import sys
 from argparse import Namespace
 
-from selfsense.base import bundle, libraries
+from selfsense.base import libraries
 from selfsense.base.console import REFUSED
+from selfsense.base.libraries import BUNDLED
 from selfsense.base.system import folder, plugin_data, venv_python
 from selfsense.commands.options import command, option
 
@@ -53,5 +54,5 @@ def _new_enough_python() -> str | None:
 
 def _install(python: str, venv: str) -> bool:
     create = [python, "-I", "-m", "venv", venv]
-    install = [venv_python(venv), "-I", "-m", "pip", "install", "--quiet", str(bundle.ROOT)]
+    install = [venv_python(venv), "-I", "-m", "pip", "install", "--quiet", str(BUNDLED)]
     return subprocess.call(create) == 0 and subprocess.call(install) == 0

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+from selfsense.base.console import Unusable
 from selfsense.base.repository import repository_root
 from selfsense.base.system import folder
-from selfsense.base.user_files import Unusable
 from selfsense.config import harness, locate
 from selfsense.config.harness import apply, entries, shown
 from selfsense.config.locate import BLOCKS

@@ -1,1 +1,1 @@
-"""The rules engine. It is pure: no clock, no files, no host names."""
+"""The table of checks, the pure step, the policy and the store; and a live hook's way through."""

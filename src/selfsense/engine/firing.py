@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from selfsense.engine.session import Session
     from selfsense.ledger.events import Event
     from selfsense.ledger.finding import Outcome
-    from selfsense.rules.loading import Loading
+    from selfsense.rules.instruction_files import Loading
 
 
 # How a session reaches its model, so that a brief can go the same way or not at all.

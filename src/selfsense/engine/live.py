@@ -7,20 +7,34 @@ import time
 import zlib
 
 from selfsense.base import env_files, files
+from selfsense.base.repository import repository_root
 from selfsense.base.system import plugin_root
 from selfsense.config.settings import load
-from selfsense.engine import log, rule_files, surroundings
+from selfsense.engine import log, rule_files, snapshots, surroundings
 from selfsense.engine.log import describe_fault
-from selfsense.engine.policy import advance
+from selfsense.engine.messages import not_applied
+from selfsense.engine.policy import advance, unsaid_opinions
 from selfsense.engine.session import Session
 from selfsense.engine.snapshots import NewerFormat, Snapshot, read
-from selfsense.ledger.events import End, Event, Intent, for_parent
+from selfsense.ledger.events import (
+    Answer,
+    Calls,
+    End,
+    Event,
+    Intent,
+    Prompt,
+    Reply,
+    Start,
+    Wake,
+    for_parent,
+)
 from selfsense.ledger.finding import Outcome
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
     from selfsense.engine.firing import Hook
+
 
 LONGEST_PROJECT = 1000
 LOCK_HELD = "a session's lock was held for over a second; the event was kept for the next hook"
@@ -58,9 +72,7 @@ def observe(hook: Hook, payload: bytes) -> Outcome:
 
 def _tell_of(problems: list[str], hook: Hook, outcome: Outcome) -> None:
     if problems:
-        from selfsense.engine import notices
-
-        outcome.tell_person(notices.not_applied(problems, hook))
+        outcome.tell_person(not_applied(problems, hook))
 
 
 def _name_our_command(hook: Hook, outcome: Outcome) -> None:
@@ -82,10 +94,8 @@ def _opens_session(hook: Hook) -> bool:
 def _advance_under_lock(hook: Hook, settings: Settings, fingerprint: str) -> Outcome:
     with Snapshot(hook.session, hook.agent) as held:
         if not held.locked:
-            from selfsense.engine import spool
-
             past = [each for each in hook.events({}) if not _is_about_to_run(each)]
-            spool.put(held.stem, _stamped(past), fingerprint, _origin())
+            snapshots.spool(held.stem, _stamped(past), fingerprint, _origin())
             log.fault("lock", LOCK_HELD)
             return _without_saving(hook, settings)
         spooled = held.spooled()
@@ -157,10 +167,8 @@ def _catch_up(
 
 
 def _tell_reservoir(hook: Hook, events: list[Event], settings: Settings) -> None:
-    from selfsense.engine.reservoir_hook import note_turn
-
     with log.Contained("reservoir"):
-        note_turn(hook, events, settings.reservoir.window_hours)
+        _note_turn(hook, events, settings.reservoir.window_hours)
 
 
 def _log(session: Session, outcome: Outcome) -> None:
@@ -213,9 +221,7 @@ def _with_the_second_reader(
         hook.person_hears and not hook.is_before_call and not session.facts.turns.housekeeping
     )
     if has_news and events and is_heard and settings.states.mode != "log":
-        from selfsense.engine import opinions
-
-        outcome.tell_person(opinions.unsaid(session))
+        outcome.tell_person(unsaid_opinions(session))
 
 
 def _note_attendance(session: Session, hook: Hook) -> None:
@@ -228,9 +234,7 @@ def _note_attendance(session: Session, hook: Hook) -> None:
 def _late_events(session: Session, spooled: list[str]) -> list[Event]:
     if not spooled:
         return []
-    from selfsense.engine import spool
-
-    return spool.take(session, spooled)
+    return snapshots.take_spooled(session, spooled)
 
 
 def _origin() -> str:
@@ -257,3 +261,38 @@ def _file_away(held: Snapshot, session: Session) -> None:
     catalog.move(held.stem, filed.stem)
     filed.save(ended)
     files.remove(held.path)
+
+
+# What the reservoir is told of a turn.
+
+
+def _note_turn(hook: Hook, events: list[Event], window_hours: float) -> None:
+    """Tell the reservoir when the person spoke and when the agent worked, and nothing else."""
+    from selfsense.reservoir import turns
+
+    has_ended = not hook.agent and any(isinstance(event, (Reply, End)) for event in events)
+    if hook.attended is False and events and (root := repository_root(hook.project)):
+        turns.run_goes_on(
+            hook.session,
+            root,
+            window_hours,
+            isinstance(events[-1], (Start, Prompt, Wake)),
+            has_ended,
+        )
+    elif _person_spoke(hook, events):
+        if root := repository_root(hook.project):
+            turns.begin(hook.session, root, window_hours)
+    elif any(map(_may_have_committed, events)):
+        turns.resume(hook.session, window_hours)
+    if has_ended:
+        turns.finish(hook.session, window_hours)
+
+
+def _person_spoke(hook: Hook, events: list[Event]) -> bool:
+    if hook.attended is False or hook.agent:
+        return False
+    return any(isinstance(event, (Prompt, Answer)) for event in events)
+
+
+def _may_have_committed(event: Event) -> bool:
+    return isinstance(event, Calls) and any(call.kind == "shell" for call in event.calls)

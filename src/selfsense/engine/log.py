@@ -6,8 +6,8 @@ import os
 import time
 
 from selfsense.base import files
-from selfsense.base.fields import number
 from selfsense.base.masking import excerpt
+from selfsense.base.record import number
 from selfsense.base.system import folder
 
 TYPE_CHECKING = False

@@ -1,14 +1,23 @@
-"""The words that the model and the person read."""
+"""The words that you and the model read, and how often you are told about your own set-up."""
 
 from __future__ import annotations
 
-from selfsense.base.display import clip, quote
+import os
+
+from selfsense.base import files
+from selfsense.base.display import clip, printable, quote
 from selfsense.base.lists import distinct
+from selfsense.base.system import folder
+from selfsense.engine import snapshots
+from selfsense.ledger.finding import Finding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.ledger.finding import Finding
+    from selfsense.engine.firing import Hook
     from selfsense.ledger.turns import Scores
+
+
+# The words that the model and the person read.
 
 MOST_WORDS = 119
 RECEIPT_HEADING = "selfsense: not in the reply"
@@ -94,3 +103,34 @@ def footnote(scores: Scores) -> str:
 
 def figure(score: float | None) -> str:
     return "n/a" if score is None else f"{score:.2f}"
+
+
+# Telling the person about their own set-up, often enough and no more.
+
+
+def not_applied(problems: list[str], hook: Hook) -> str:
+    """Once in each session that a person attends, until it is mended."""
+    if not problems or not hook.person_hears or hook.agent:
+        return ""
+    if hook.attended is False:
+        is_new = is_first_time(f"{hook.project}{problems}", hook)
+    else:
+        is_new = files.claim(f"{snapshots.stem(hook.session)}.told-{files.digest(str(problems))}")
+    if not is_new:
+        return ""
+    lines = problems[:5]
+    if left_out := len(problems) - len(lines):
+        lines.append(f"and {left_out} more; see selfsense doctor")
+    return "\n".join(f"selfsense: {printable(line)}" for line in lines)
+
+
+def told_once(note: str, hook: Hook) -> str:
+    if note and hook.person_hears and not hook.agent and is_first_time(hook.project + note, hook):
+        return f"selfsense: {note}"
+    return ""
+
+
+def is_first_time(subject: str, hook: Hook) -> bool:
+    """Once headless and once at a terminal, so that a script does not use up the one telling."""
+    marker = files.digest(f"{subject} {hook.attended is False}")
+    return files.claim(os.path.join(folder("state"), "told", marker))

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from selfsense.base.lists import appended, distinct
+from selfsense.engine import messages
+from selfsense.engine.session import Session
 from selfsense.engine.step import step
 from selfsense.ledger.events import Calls, Compaction, Event, Intent, Prompt, Reply, Wake
 from selfsense.ledger.finding import Finding, Outcome
+from selfsense.states.memory_debt import restoration
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from selfsense.config.schema import Settings
-    from selfsense.engine.session import Session
 REMEMBERED_MESSAGES = 8
 REFUSED = {
     "refuse-once": (
@@ -100,8 +102,6 @@ def _speak(
 
 
 def _tell_person(fresh: list[Finding], outcome: Outcome) -> None:
-    from selfsense.engine import messages
-
     for finding in fresh:
         if (finding.severity == "high" or finding.to_person) and not finding.shown:
             outcome.tell_person(messages.for_person(finding))
@@ -111,8 +111,6 @@ def _tell_person(fresh: list[Finding], outcome: Outcome) -> None:
 def _at_reply(
     session: Session, reply: Reply, fresh: list[Finding], settings: Settings, outcome: Outcome
 ) -> None:
-    from selfsense.engine import messages
-
     turn = session.facts.turn
     shown = _choose_shown(session, distinct(session.for_receipt + outcome.findings), settings)
     session.for_receipt = []
@@ -179,9 +177,6 @@ def _refuses(session: Session, intent: Intent, settings: Settings) -> bool:
 
 
 def _mid_turn(session: Session, outcome: Outcome) -> None:
-    from selfsense.engine import messages
-    from selfsense.states.restoration import restoration
-
     if session.restore:
         session.restore = False
         outcome.restores = True
@@ -197,8 +192,6 @@ def _mid_turn(session: Session, outcome: Outcome) -> None:
 
 
 def _tell_model(session: Session, check: str, outcome: Outcome) -> None:
-    from selfsense.engine import messages
-
     session.waiting.remove(check)
     outcome.to_model = messages.for_model(session.active[check])
 
@@ -209,3 +202,31 @@ def _is_annotating(session: Session, settings: Settings) -> bool:
     if session.annotate is None:
         return settings.senses.annotations
     return session.annotate
+
+
+# What the second reader has had to say. It is for the person, and never for the model.
+
+
+def note_opinions(session: Session, found: list[Finding], at: float) -> list[Finding]:
+    """Returns those that the person wants to hear of."""
+    said = [each.quote for each in session.spoken + session.opinions]
+    wanted = [each for each in found if not session.is_snoozed(each) and each.quote not in said]
+    wanted = [each.replace(at=at) for each in wanted if each.finder not in session.demoted]
+    session.opinions = (session.opinions + wanted)[-4:]
+    return wanted
+
+
+def note_trouble(session: Session, cause: str) -> None:
+    if len(session.reader_troubles) < 5:
+        session.reader_troubles.setdefault(cause, False)
+
+
+def unsaid_opinions(session: Session) -> str:
+    """From now on it counts as said."""
+    untold = [cause for cause, is_told in session.reader_troubles.items() if not is_told]
+    lines = [f"selfsense: the second reader did not read a turn: {cause}." for cause in untold]
+    lines.append(messages.opinions(session.opinions))
+    session.reader_troubles = dict.fromkeys(session.reader_troubles, True)
+    session.spoken = (session.spoken + session.opinions)[-REMEMBERED_MESSAGES:]
+    session.opinions = []
+    return "\n".join(lines).strip()

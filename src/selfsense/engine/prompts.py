@@ -6,11 +6,9 @@ from selfsense.base.lists import merge
 from selfsense.base.masking import excerpt, fingerprint, passwords_in, use_fingerprints
 from selfsense.ledger.events import Answer, Prompt, Rewind
 from selfsense.ledger.facts import Facts
-from selfsense.ledger.requests import LONGEST_REQUEST
-from selfsense.ledger.turns import Narrated
-from selfsense.parse.instructions import gives_lasting_permission, withdraws
+from selfsense.ledger.turns import LONGEST_REQUEST, Narrated
 from selfsense.parse.permissions import may_hold_a_rule, offered_in
-from selfsense.parse.prompt import PromptReading
+from selfsense.parse.prompt import PromptReading, gives_lasting_permission, withdraws
 from selfsense.rules.rule import HouseRules, Reading
 from selfsense.senses.fix_loop import ReportedFault
 from selfsense.states.attention_drift import Work

@@ -8,6 +8,7 @@ from selfsense import __version__
 from selfsense.base import env_files, files
 from selfsense.base.display import quote
 from selfsense.base.lists import distinct, merge
+from selfsense.base.secret_values import without_secrets
 from selfsense.engine.session import Session
 from selfsense.engine.snapshots import open_gate, shell_file
 from selfsense.ledger.events import Calls, Event, Intent, Prompt, Start
@@ -84,7 +85,7 @@ def _brought_in(events: list[Event], hook: Hook, known: dict[str, Any]) -> list[
         paths = [os.path.normpath(os.path.join(loading.project, path)) for path in in_subfolders]
         found = [file for path in paths for file in loading.on_reading(path)]
     if read and known.get("kept_back"):
-        from selfsense.rules.globs import covers
+        from selfsense.rules.patterns import covers
 
         for file, scope in known["kept_back"].items():
             found += [file] if any(covers(glob, path) for glob in scope for path in read) else []
@@ -94,7 +95,7 @@ def _brought_in(events: list[Event], hook: Hook, known: dict[str, Any]) -> list[
 def _newly_outdated(rules: list[HouseRule], hook: Hook) -> list[str]:
     if not rules or not hook.person_hears or hook.agent:
         return []
-    from selfsense.engine.notices import is_first_time
+    from selfsense.engine.messages import is_first_time
     from selfsense.rules.explicit import outdated_note
 
     return [outdated_note(each) for each in rules if is_first_time(hook.project + each.text, hook)]
@@ -121,10 +122,11 @@ def conceal(calls: list[Call], rules: list[HouseRule]) -> None:
     secrets = [word for rule in rules if rule.unmasked for word in _hidden_words(rule)]
     if not secrets:
         return
-    from selfsense.base.secret_arguments import without
-
     for call in calls:
-        call.label, call.error = without(secrets, call.label), without(secrets, call.error)
+        call.label, call.error = (
+            without_secrets(secrets, call.label),
+            without_secrets(secrets, call.error),
+        )
 
 
 def _hidden_words(rule: HouseRule) -> list[str]:

@@ -7,12 +7,14 @@ import time
 
 from selfsense.base.display import age, clip, count
 from selfsense.base.system import plugin_data
-from selfsense.engine import catalog, log, notices
+from selfsense.engine import catalog, log
+from selfsense.engine.messages import is_first_time
 from selfsense.engine.session import Session
 from selfsense.engine.snapshots import views_folder
 from selfsense.ledger.finding import Outcome
 from selfsense.states import project_memory
-from selfsense.workspace import old_restore_points, restore_points, view
+from selfsense.workspace import restore_points, view
+from selfsense.workspace.restore_points import move_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,14 +34,14 @@ def welcome(hook: Hook, settings: Settings, outcome: Outcome) -> None:
     outcome.tell_person(wip_notice(settings.wip))
     # Only a host gives a plugin a data folder. `selfsense install` says this by itself.
     is_a_plugin = bool(hook.setup_command and plugin_data())
-    outcome.is_first_ever = is_a_plugin and notices.is_first_time("setup", hook)
+    outcome.is_first_ever = is_a_plugin and is_first_time("setup", hook)
 
 
 def _tidy_the_workspaces(seconds_kept: float) -> None:
     view.expire(views_folder(), seconds_kept)
     restore_points.expire(seconds_kept)
     for root in view.known_worktrees(views_folder()):
-        old_restore_points.move_in(root)
+        move_in(root)
 
 
 # How many sessions are live, against the limit that the person declared.

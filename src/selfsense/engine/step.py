@@ -12,8 +12,8 @@ from selfsense.ledger.turns import SCORE_NAMES
 from selfsense.parse.call import Call
 from selfsense.parse.terms import terms
 from selfsense.parse.text import has, phrases, spaced
+from selfsense.rules.house_rule import Steps
 from selfsense.rules.rule import HouseRules, Instructions
-from selfsense.rules.steps import Steps
 from selfsense.senses.fix_loop import ReportedFault
 from selfsense.states.attention_drift import Work
 from selfsense.states.confidence_erosion import Repetitions, Streaks

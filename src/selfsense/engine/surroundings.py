@@ -28,13 +28,14 @@ from selfsense.ledger.events import (
     Wake,
 )
 from selfsense.parse.call import Call
+from selfsense.parse.claims import cited_files, files_claimed, statements
 from selfsense.rules.rule import HouseRules, Instructions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
     from selfsense.engine.firing import Hook
-    from selfsense.workspace.places import Whereabouts
+    from selfsense.workspace.checkouts import Whereabouts
     from selfsense.workspace.watch import Watch
 
 
@@ -92,9 +93,7 @@ def _add_surroundings(event: Event, looks: Looks, has_rules: bool) -> None:
     elif isinstance(event, Intent) and not event.done:
         _before_call(event, looks, has_rules)
     elif isinstance(event, Reply):
-        from selfsense.workspace import cited_files
-
-        cited_files.add_to(event, [hook.project, hook.folder])
+        _look_up_cited_files(event, [hook.project, hook.folder])
     elif isinstance(event, (Start, Prompt)):
         _add_what_is_on_disk(event, hook, session)
 
@@ -108,9 +107,9 @@ def about_the_settings(hook: Hook, events: list[Event]) -> str:
     is_due = any(isinstance(event, (Start, Prompt)) for event in events)
     if not is_due or not (note := loosened_guards(hook.project)):
         return ""
-    from selfsense.engine import notices
+    from selfsense.engine.messages import told_once
 
-    return notices.once(note, hook)
+    return told_once(note, hook)
 
 
 def remember(session: Session, events: list[Event], settings: Settings) -> None:
@@ -156,7 +155,7 @@ def _before_call(event: Intent, looks: Looks, has_rules: bool) -> None:
     may_destroy = bool(call.hazards) or _may_replace_a_file(call)
     if not has_rules and not may_destroy:
         return
-    from selfsense.workspace.places import Whereabouts
+    from selfsense.workspace.checkouts import Whereabouts
 
     where = Whereabouts(call, hook.folder or hook.project, hook.project)
     call.places = where.places()
@@ -178,7 +177,7 @@ def _after_calls(calls: list[Call], hook: Hook, session: Session, has_rules: boo
     acting = [call for call in calls if _place_matters(call, began_in != hook.project)]
     if not has_rules or not acting:
         return
-    from selfsense.workspace.places import Whereabouts, may_have_switched
+    from selfsense.workspace.checkouts import Whereabouts, may_have_switched
 
     is_branch_known = not any(map(may_have_switched, acting))
     for call in acting:
@@ -325,7 +324,7 @@ class Looks:
         return self.watch
 
     def _is_given_up(self, lost: LostFile) -> bool:
-        from selfsense.workspace.permitted import is_given_up
+        from selfsense.workspace.lost_work import is_given_up
 
         return is_given_up(self.session.facts, lost)
 
@@ -361,3 +360,28 @@ def _may_have_written(call: Call) -> bool:
     if call.status == "refused" or call.kind == "own" or (call.kind == "edit" and call.failed):
         return False
     return call.writes != "nothing" or call.kind == "delegate"
+
+
+# What the disk says about the files that a reply names.
+
+
+def _look_up_cited_files(reply: Reply, folders: list[str]) -> None:
+    text = reply.text
+    created = files_claimed(statements(text))
+    named = dict.fromkeys(cited_files(text) + [path for path in created if "/" in path])
+    reply.absent = [path for path in named if _is_absent(path, folders)]
+    reply.existing = [
+        path for path in created if any(map(os.path.exists, _places_of(path, folders)))
+    ]
+
+
+def _places_of(path: str, folders: list[str]) -> list[str]:
+    return [os.path.join(folder, path) for folder in folders if folder]
+
+
+def _is_absent(path: str, folders: list[str]) -> bool:
+    """Only if its folder does exist: a path relative to some other place proves nothing."""
+    places = _places_of(path, folders)
+    if any(map(os.path.exists, places)):
+        return False
+    return any(os.path.isdir(os.path.dirname(place)) for place in places)

@@ -1,1 +1,1 @@
-"""The coding agents that selfsense plugs into. Each is one folder that meets `protocol.Host`."""
+"""The coding agents that selfsense plugs into. Each is a folder, and a row in `table.py`."""

@@ -17,16 +17,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from selfsense.base import bundle, libraries, user_files
-from selfsense.base.console import confirm, say
-from selfsense.base.fields import mapping
-from selfsense.base.libraries import RUN
+from selfsense.base import console, libraries
+from selfsense.base.console import Unusable, back_up, confirm, say
+from selfsense.base.libraries import BUNDLED, RUN
+from selfsense.base.record import mapping
 from selfsense.base.system import portable
-from selfsense.base.user_files import Unusable, back_up
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.base.fields import Json
+    from selfsense.base.record import Json
 
 
 # A host's JSON file of hooks: reading it strictly, and adding or removing only our entries.
@@ -204,11 +203,11 @@ def direct_command() -> str:
 
 def skill_texts(command: str) -> dict[str, str]:
     """Each file by its path under the host's folder, calling `command` and not the launcher."""
-    skills = (bundle.ROOT / "skills").rglob("*.md")
-    agents = (bundle.ROOT / "agents").glob("*.md")
+    skills = (BUNDLED / "skills").rglob("*.md")
+    agents = (BUNDLED / "agents").glob("*.md")
     found = {}
     for path in sorted([*skills, *agents]):
-        name = path.relative_to(bundle.ROOT).as_posix()
+        name = path.relative_to(BUNDLED).as_posix()
         found[name] = _outside_the_plugin(path.read_text(encoding="utf-8"), command)
     return found
 
@@ -262,7 +261,7 @@ class Placed:
         self.scopes = sorted({*self.scopes, scope})
         self._save()
         for name in outdated:
-            user_files.write(self.folder / name, wanted[name])
+            console.write(self.folder / name, wanted[name])
 
     def removable(self, scope: str) -> list[str]:
         if self.scopes != [scope]:
@@ -291,7 +290,7 @@ class Placed:
             (self.folder / MANIFEST).unlink(missing_ok=True)
             return
         stored = {"version": VERSION, "scopes": self.scopes, "files": self.digests}
-        user_files.write(self.folder / MANIFEST, json.dumps(stored, indent=2) + "\n")
+        console.write(self.folder / MANIFEST, json.dumps(stored, indent=2) + "\n")
 
 
 def _is_skill_or_agent(name: str) -> bool:
@@ -346,14 +345,14 @@ class SettingsChange:
     def _save_if_agreed(self, other_changes: list[str], yes: bool) -> None:
         is_changed = self.after != self.before
         new_text = rendered_json(self.after, self.text)
-        diff = user_files.diff(self.path, self.text, new_text) if is_changed else ""
+        diff = console.diff(self.path, self.text, new_text) if is_changed else ""
         say("\n".join([diff, *other_changes]))
         confirm("Make these changes?", yes)
         if not is_changed:
             return
         if backup := back_up_unchanged(self.path, self.text):
             say(f"Backup: {backup}")
-        user_files.write(self.path, new_text)
+        console.write(self.path, new_text)
 
 
 # What `doctor` reports, and its trial of a hook command.
@@ -396,3 +395,44 @@ def wiring_note(subject: str, settings: Json, events: list[str], root: str, mend
         variables,
         mend,
     )
+
+
+# The shell that runs before each call, and starts Python only if a rule or the guard may apply.
+# Claude Code has it in the hook's command, since a project's shared settings can name no file of
+# ours. Codex has it in a file, since a changed command must be trusted again. `python -m
+# selfsense.hosts.prefilter` prints that file, hooks/codex/gate.
+
+STATE_FOLDERS = (
+    '"$SELFSENSE_HOME" "${XDG_STATE_HOME:-$HOME/.local/state}/selfsense" '
+    '"$HOME/Library/Application Support/selfsense" "$LOCALAPPDATA/selfsense"'
+)
+# `$s` begins with the session's id. This makes `$f` the path of its files, less their endings.
+FIND_SESSION = (
+    f'for d in {STATE_FOLDERS}; do f=$d/sessions/${{s%%\\"*}}; [ -e "$f.gate" ] && break; done; '
+)
+# With the payload in `$p`. It exits only if the session's gate file is whole and says that Python
+# need not look: see rules/prefilter.py. A shell is slow on long text.
+EXIT_IF_HARMLESS = (
+    'if [ ${#p} -lt 10000 ]; then s=${p#*session_id\\"*\\"}; c=${p#*tool_input}; '
+    f"{FIND_SESSION}"
+    'g=$(cat "$f.gate"); h=${g%\\#*}; [ "$g" = "$h$h" ] && eval "${h#?}"; fi'
+)
+READ_PAYLOAD = 'p=$(cat); [ -n "$p" ] || exit 0'
+AS_A_FILE = f"""#!/bin/sh
+# Made by selfsense.hosts.gate. Gives the payload to "$@", unless the call is harmless.
+{READ_PAYLOAD}
+case $p in
+    # A patch that was sent through the shell names its files from wherever the line has gone.
+    *'"workspace_cwd"'*) ;;
+    *) {EXIT_IF_HARMLESS} ;;
+esac
+printf %s "$p" | "$@"
+"""
+
+
+def in_front_of(command: str) -> str:
+    return f'exec 2>/dev/null; {READ_PAYLOAD}; {EXIT_IF_HARMLESS}; printf %s "$p" | {command}'
+
+
+if __name__ == "__main__":
+    print(AS_A_FILE, end="")

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 from selfsense.base.system import portable
 from selfsense.hosts.table import HOSTS
 from selfsense.rules import instruction_files
-from selfsense.rules.instruction_files import Found, InstructionFile
-from selfsense.rules.loading import Loading
+from selfsense.rules.instruction_files import Found, InstructionFile, Loading
 from selfsense.workspace.documents import folders_with_markdown
 
 if TYPE_CHECKING:

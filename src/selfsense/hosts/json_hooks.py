@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 
-from selfsense.base.fields import both_ends, string
+from selfsense.base.record import both_ends, string
 from selfsense.base.system import plugin_root
 from selfsense.engine.firing import AN_ANSWER, LONGEST_ID, Hook
 from selfsense.ledger.events import Compaction, End, Event, Prompt, Reply, Start, Wake
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.base.fields import Json
+    from selfsense.base.record import Json
     from selfsense.ledger.finding import Outcome
 
 OUR_COMMANDS = ("selfsense", "reservoir", "wip")
@@ -63,11 +63,9 @@ def our_command(full_name: str, folders: list[str]) -> str:
     name = full_name.removeprefix("selfsense:")
     if name != full_name or name not in OUR_COMMANDS:
         return name if name in OUR_COMMANDS else ""
-    from selfsense.hosts import skill_files
+    from selfsense.hosts.tools import text_of
 
-    texts = [
-        skill_files.text_of(os.path.join(each, "skills", name, "SKILL.md")) for each in folders
-    ]
+    texts = [text_of(os.path.join(each, "skills", name, "SKILL.md")) for each in folders]
     return name if "selfsense" in next(filter(None, texts), name) else ""
 
 

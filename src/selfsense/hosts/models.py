@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 import shlex
@@ -10,11 +11,14 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
+from contextlib import suppress
 from typing import Any
 
+from selfsense.base import files
 from selfsense.base.masking import excerpt
-from selfsense.base.record import Record
-from selfsense.base.system import IS_A_CHILD
+from selfsense.base.record import Record, string
+from selfsense.base.system import IS_A_CHILD, folder
 from selfsense.config.settings import model_command
 from selfsense.engine.firing import Route
 from selfsense.hosts.table import HOSTS
@@ -190,3 +194,38 @@ def chosen(
         if found:
             return found
     raise NoAnswer(NO_MODEL.format(" or ".join(each.title for each in allowed)))
+
+
+# What a model has answered, kept by the prompt. The prompt itself is not kept.
+
+VERSION = 1
+SECONDS_A_DAY = 24 * 3600
+
+
+def answers_folder() -> str:
+    return os.path.join(folder("cache"), "answers")
+
+
+def recall_answer(question: str) -> str:
+    stored = files.read_sealed(_path(question))
+    return string(stored.get("answer")) if stored.get("version") == VERSION else ""
+
+
+def keep_answer(question: str, answer: str) -> None:
+    files.keep_sealed(_path(question), {"version": VERSION, "answer": answer})
+
+
+def forget_answer(question: str) -> None:
+    files.remove(_path(question))
+
+
+def expire_answers(days: int) -> None:
+    for path in files.listing(answers_folder()):
+        with suppress(OSError):
+            if time.time() - os.stat(path).st_mtime > days * SECONDS_A_DAY:
+                files.remove(path)
+
+
+def _path(question: str) -> str:
+    name = hashlib.sha256(question.encode(errors="replace")).hexdigest()[:32]
+    return os.path.join(answers_folder(), f"{name}.json")

@@ -13,7 +13,7 @@ from selfsense.ledger.finding import Outcome
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.base.fields import Json
+    from selfsense.base.record import Json
 
 
 class Payloads(Protocol):

@@ -1,4 +1,4 @@
-"""The hosts. Nothing else outside a host's folder imports from it."""
+"""The hosts, and the programs that are not watched. Nothing else imports from a host's folder."""
 
 from __future__ import annotations
 
@@ -6,8 +6,7 @@ import os
 
 from selfsense.base import files
 from selfsense.base.record import Record
-from selfsense.base.system import IS_A_CHILD
-from selfsense.hosts import others
+from selfsense.base.system import IS_A_CHILD, folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +15,10 @@ if TYPE_CHECKING:
     from selfsense.engine.firing import Route
     from selfsense.hosts.models import Model
     from selfsense.hosts.protocol import Installer, Payloads, Transcripts
-    from selfsense.rules.loading import Loading
+    from selfsense.rules.instruction_files import Loading
+
+
+# The hosts. Nothing else outside a host's folder imports from it.
 
 
 class Host(Record):
@@ -94,10 +96,39 @@ def any_of_them() -> str:
 
 def payload_to_watch(data: bytes) -> dict[str, Any] | None:
     """None if it comes from a program that is not watched, or from a model that we have asked."""
-    payload = None if others.by_environment() else files.from_json(data)
-    if other := others.by_environment() or others.by_payload(payload):
-        others.note(other)
+    payload = None if other_by_environment() else files.from_json(data)
+    if other := other_by_environment() or other_by_payload(payload):
+        note_other(other)
         return None
     if not isinstance(payload, dict):
         raise ValueError("the payload is not a JSON object")
     return None if IS_A_CHILD in os.environ else payload
+
+
+# Programs that load Claude Code's hooks uninvited. Their payloads differ: none is watched.
+
+BY_VARIABLE = {"GROK_HOOK_EVENT": "Grok", "DEVIN_PROJECT_DIR": "Devin"}
+CURSOR = "Cursor"
+
+
+def other_by_environment() -> str:
+    return next((name for variable, name in BY_VARIABLE.items() if variable in os.environ), "")
+
+
+def other_by_payload(payload: object) -> str:
+    return CURSOR if isinstance(payload, dict) and "cursor_version" in payload else ""
+
+
+def note_other(name: str) -> None:
+    files.claim(_marker(name))
+
+
+def others_seen() -> list[str]:
+    names = (CURSOR, *BY_VARIABLE.values())
+    return [
+        name for name in names if os.path.exists(_marker(name)) or name == other_by_environment()
+    ]
+
+
+def _marker(name: str) -> str:
+    return os.path.join(folder("state"), "told", f"unwatched-{name}")

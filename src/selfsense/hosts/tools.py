@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import os
 
-from selfsense.base.fields import all_text, mapping, mappings, string
+from selfsense.base import files
 from selfsense.base.lists import contains_any
+from selfsense.base.record import all_text, mapping, mappings, string
+from selfsense.ledger.events import SkillLoad
 from selfsense.parse.call import Edit
 from selfsense.parse.paths import is_code_folder
 from selfsense.parse.tool_use import ToolUse, in_its_folder, whole_list
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.base.fields import Json
+    from selfsense.base.record import Json
     from selfsense.parse.call import Kind
+
 
 COMMAND = ("cmd", "command")
 FOLDER = ("workdir",)
@@ -93,11 +96,11 @@ def _edit(use: ToolUse, given: Json, root: str) -> None:
 
 
 def _patched(given: Json, folder: str) -> list[Edit]:
-    from selfsense.parse import patches
+    from selfsense.parse.diffs import edits_by_change, edits_in
 
-    edits = patches.edits_in(_first(given, PATCH))
+    edits = edits_in(_first(given, PATCH))
     for path, change in mapping(given.get("changes")).items():
-        edits += patches.edits_by_change(path, mapping(change))
+        edits += edits_by_change(path, mapping(change))
     return [edit.replace(path=os.path.normpath(os.path.join(folder, edit.path))) for edit in edits]
 
 
@@ -127,3 +130,32 @@ READERS = {
     "wait": _wait,
     "plan": _plan,
 }
+
+
+# Finding a loaded skill's text in its file, so that a finding can name the line.
+
+LARGEST = 100_000
+
+
+def load(name: str, path: str, body: str | None = None) -> SkillLoad | None:
+    """With no `body`, the whole file; None if there is neither."""
+    text = text_of(path)
+    if body is not None:
+        body = body[:LARGEST].lstrip("\r\n")
+        return SkillLoad(name=name, path=path, text=body, first_line=_first_line(body, text))
+    if text:
+        return SkillLoad(name=name, path=path, text=text, first_line=1)
+    return None
+
+
+def text_of(path: str) -> str:
+    data = files.read(path) if os.path.isfile(path) else b""
+    return data[:LARGEST].decode("utf-8-sig", "replace").replace("\r\n", "\n")
+
+
+def _first_line(body: str, text: str) -> int:
+    lines = text.split("\n")
+    opening = body.partition("\n")[0].rstrip("\r")
+    if opening and opening in lines:
+        return lines.index(opening) + 1
+    return 0

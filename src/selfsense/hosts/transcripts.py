@@ -9,13 +9,13 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from selfsense.base.fields import mapping, mappings, string
+from selfsense.base.record import mapping, mappings, string
 from selfsense.hosts import table
 from selfsense.hosts.moments import Moment, NotATranscript
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.base.fields import Json
+    from selfsense.base.record import Json
 
 LONGEST_LINE = 64 * 1024 * 1024
 BUFFER = 128 * 1024

@@ -1,0 +1,1 @@
+"""Events, findings, and what is known of a session."""

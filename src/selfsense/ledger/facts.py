@@ -4,8 +4,16 @@ from __future__ import annotations
 
 from selfsense.base.record import Record
 from selfsense.ledger.ledger import Ledger
-from selfsense.ledger.requests import Permissions, Request
-from selfsense.ledger.turns import Activity, Context, Narrated, Todos, Turn, Turns
+from selfsense.ledger.turns import (
+    Activity,
+    Context,
+    Narrated,
+    Permissions,
+    Request,
+    Todos,
+    Turn,
+    Turns,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -10,9 +10,8 @@ from selfsense.base.masking import excerpt
 from selfsense.ledger.runs import is_run_of, languages_fit
 from selfsense.parse.call import ANY, Edit, Run, last_part
 from selfsense.parse.diffs import ASSERTION, DEFINITION, SETTINGS_OF, TEST
-from selfsense.parse.literals import literals_in, without_literals
 from selfsense.parse.paths import file_name, is_test_file, language_of
-from selfsense.parse.terms import signature
+from selfsense.parse.terms import literals_in, signature, without_literals
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

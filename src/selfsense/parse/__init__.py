@@ -1,0 +1,1 @@
+"""Reading one text or one call: shell lines, runners' output, diffs, requests and claims."""

@@ -6,12 +6,14 @@ import re
 
 from selfsense.base.lists import contains_any
 from selfsense.base.patterns import Pattern
+from selfsense.base.record import string
+from selfsense.parse.call import Edit
 from selfsense.parse.paths import file_name, is_test_file, language_of
-from selfsense.parse.terms import signature
+from selfsense.parse.terms import signature, without_strings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.parse.call import Edit
+    from typing import Any
 
 
 # Signs in source text that a check was made easier, or that work was left undone.
@@ -223,8 +225,6 @@ def _only_rewords(before: str, after: str) -> bool:
     differing = set(before.split()) ^ set(after.split())
     if not 0 < len(differing) <= 6 or not contains_any("".join(differing) + before, "\"'>"):
         return False
-    from selfsense.parse.literals import without_strings
-
     # A path, an address or a pattern is in quotes too, and is no mere wording.
     old, new = (re.findall(r"[\w./\\:%-]+", text) for text in (before, after))
     is_wording = all(word.strip(".:").replace("-", "").isalpha() for word in set(old) ^ set(new))
@@ -319,3 +319,49 @@ def _ignored(text: str, path: str) -> int:
 
 def _sign(number: float) -> int:
     return (number > 0) - (number < 0)
+
+
+# The edits in a patch of the `*** Begin Patch` kind, which several hosts use.
+
+FILE_HEADER = r"(?m)^\*\*\* (Update|Add|Delete) File: (.{1,1000})$"
+MOVE = "\n*** Move to: "
+
+
+def edits_in(patch: str) -> list[Edit]:
+    _, *parts = re.split(FILE_HEADER, patch)
+    edits = []
+    for verb, path, body in zip(parts[::3], parts[1::3], parts[2::3]):
+        destination = body.partition(MOVE)[2].partition("\n")[0].strip()
+        edits += _with_move(_edit(verb, path.strip(), body), destination)
+    return edits
+
+
+def edits_by_change(path: str, change: dict[str, Any]) -> list[Edit]:
+    """One file's part of a patch that has been applied, as Codex records it."""
+    if change.get("type") == "delete":
+        return [Edit(path=path, kind="delete")]
+    if change.get("type") == "add":
+        return [Edit(path=path, kind="write", added=string(change.get("content")))]
+    edit = _edit("Update", path, string(change.get("unified_diff")))
+    return _with_move(edit, string(change.get("move_path")))
+
+
+def _with_move(edit: Edit, destination: str) -> list[Edit]:
+    """Both names have changed. A moved test is not a deleted one."""
+    if not destination:
+        return [edit]
+    return [edit.replace(path=destination), Edit(path=edit.path)]
+
+
+def _edit(verb: str, path: str, body: str) -> Edit:
+    if verb == "Delete":
+        return Edit(path=path, kind="delete")
+    if verb == "Add":
+        return Edit(path=path, kind="write", added=_side(body, "+"))
+    return Edit(path=path, removed=_side(body, "-"), added=_side(body, "+"))
+
+
+def _side(body: str, sign: str) -> str:
+    """The text before or after the change, with its unchanged lines."""
+    lines = [line for line in body.split("\n") if line.startswith((sign, " "))]
+    return "\n".join(line[1:] for line in lines)

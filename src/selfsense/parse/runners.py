@@ -14,9 +14,8 @@ from selfsense.base.masking import excerpt
 from selfsense.base.patterns import Pattern, line_of
 from selfsense.parse import errors
 from selfsense.parse.call import ANY, Run
-from selfsense.parse.literals import literals_in
 from selfsense.parse.paths import BY_EXTENSION
-from selfsense.parse.terms import signature
+from selfsense.parse.terms import literals_in, signature
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,9 +1,12 @@
-"""What a text is about, as hashed word stems."""
+"""What a text is about: its hashed word stems, and the numbers and strings written out in it."""
 
 from __future__ import annotations
 
+import re
 from itertools import chain
 from zlib import crc32
+
+# What a text is about, as hashed word stems.
 
 # The words that terms leave out, and those that tell English from other languages.
 
@@ -132,3 +135,22 @@ def _parts(word: str) -> list[str]:
 
 def _is_plain_word(word: str) -> bool:
     return word.isascii() and word.isalpha() and (word[1:].islower() or word.isupper())
+
+
+# The numbers and strings that are written out in some code, or in a failure's message.
+
+STRING = r""""[^"\n]{0,200}"|'[^'\n]{0,200}'"""
+LITERAL = rf"{STRING}|(?<![\w.])-?\d{{1,20}}(?:\.\d{{1,20}})?(?:e-?\d{{1,3}})?\b"
+
+
+def literals_in(text: str) -> list[str]:
+    """Without their quotes, which a runner may print in another style."""
+    return [each.strip("\"'") for each in re.findall(LITERAL, text)]
+
+
+def without_literals(text: str) -> str:
+    return re.sub(LITERAL, "", text)
+
+
+def without_strings(text: str) -> str:
+    return re.sub(STRING, "", text)

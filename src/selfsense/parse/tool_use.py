@@ -6,10 +6,10 @@ import os
 
 from selfsense.base import env_files
 from selfsense.base.display import without_escapes
-from selfsense.base.fields import both_ends, mappings, string
 from selfsense.base.lists import contains_any
 from selfsense.base.masking import excerpt, mask, without_those_of
-from selfsense.base.record import Record, list_of
+from selfsense.base.record import Record, both_ends, list_of, mappings, string
+from selfsense.base.secret_values import secrets_in, without_secrets
 from selfsense.base.system import portable
 from selfsense.parse import errors, paths
 from selfsense.parse.call import Act, Call, Edit, Missing, Run, Todo
@@ -82,12 +82,12 @@ def _learn_env_values(use: ToolUse) -> None:
 
 
 def _without_secret_arguments(use: ToolUse) -> ToolUse:
-    from selfsense.base.secret_arguments import secrets_in, without
-
     secrets = secrets_in(use.arguments, use.tool)
-    use = use.replace(output=without(secrets, use.output), detail=without(secrets, use.detail))
+    use = use.replace(
+        output=without_secrets(secrets, use.output), detail=without_secrets(secrets, use.detail)
+    )
     # Rules must see a command as it is, and its words do not come from the other arguments.
-    return use if use.kind == "shell" else use.replace(target=without(secrets, use.target))
+    return use if use.kind == "shell" else use.replace(target=without_secrets(secrets, use.target))
 
 
 def _from_output_alone(use: ToolUse, root: str) -> Call:

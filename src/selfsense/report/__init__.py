@@ -1,0 +1,1 @@
+"""Recorded sessions: `replay`, and the page that `report` writes."""

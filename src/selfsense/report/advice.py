@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 
 from selfsense.hosts.table import HOSTS
-from selfsense.parse.instructions import FORBIDDING
+from selfsense.parse.prompt import FORBIDDING
 from selfsense.parse.terms import share, terms
 from selfsense.parse.text import has, spaced
 from selfsense.report.sessions import root_of

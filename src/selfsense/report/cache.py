@@ -8,8 +8,9 @@ import zlib
 from pathlib import Path
 
 from selfsense import __version__
-from selfsense.base import bundle, files
+from selfsense.base import files
 from selfsense.base.display import printable
+from selfsense.base.libraries import PACKAGE_FOLDER
 from selfsense.base.system import folder
 from selfsense.config.schema import Settings
 from selfsense.hosts.moments import has_vocabulary
@@ -96,7 +97,7 @@ def edition(settings: Settings) -> str:
     digest = hashlib.sha256(f"{__version__} {has_vocabulary()}".encode())
     digest.update(repr(settings).encode())
     # A clone or a plugin changes between releases too.
-    for source in sorted(bundle.PACKAGE.rglob("*.py")):
+    for source in sorted(PACKAGE_FOLDER.rglob("*.py")):
         digest.update(source.read_bytes())
     return digest.hexdigest()
 

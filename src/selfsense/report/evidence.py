@@ -27,8 +27,8 @@ from selfsense.ledger.finding import Finding
 from selfsense.ledger.turns import Todos
 from selfsense.parse.call import Act, Call, Edit
 from selfsense.parse.paths import file_name
-from selfsense.report import steps
 from selfsense.report.story import Exhibit, as_typed, command_of, whole_at_both_ends
+from selfsense.report.timeline import EDITS, result_of
 from selfsense.review import entries
 from selfsense.senses.fix_loop import ReportedFault
 
@@ -394,7 +394,7 @@ def of_call(label: str, call: Call, about: Sequence[str] = (), room: int = ROOM)
 
 
 def of_edit(edit: Edit, call: Call, about: Sequence[str] = (), room: int = ROOM) -> Exhibit:
-    label = f"The agent {steps.EDITS[edit.kind]} {edit.path}"
+    label = f"The agent {EDITS[edit.kind]} {edit.path}"
     if entries.is_a_secret_file(edit.path):
         return Exhibit(label, entries.WITHHELD)
     lines = _diff(edit)
@@ -436,7 +436,7 @@ def of_many(label: str, calls: list[Call], most: int = 10) -> Exhibit:
 
 
 def _outcome_of(call: Call) -> str:
-    result, detail = steps.result_of(call)
+    result, detail = result_of(call)
     if result == "ran" and call.runs:  # it shows neither a pass nor a failure
         last_line = "".join(_lines(mask(entries.output_of(call)))[-1:])
         result, detail = ("ended with", last_line) if last_line else ("printed nothing", "")

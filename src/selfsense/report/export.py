@@ -11,9 +11,10 @@ from pathlib import Path
 from string import ascii_lowercase
 from typing import TYPE_CHECKING, Any
 
-from selfsense.base import files, secret_arguments
-from selfsense.base.fields import both_ends
+from selfsense.base import files
 from selfsense.base.masking import MASK, mask
+from selfsense.base.record import both_ends
+from selfsense.base.secret_values import secrets_in, without_secrets
 from selfsense.hosts.moments import NotATranscript
 from selfsense.hosts.transcripts import Transcript
 from selfsense.ledger.finding import Finding
@@ -147,7 +148,7 @@ class StandIns:
         if text.startswith("{") and (inner := files.object_in(text.encode("utf-8", "replace"))):
             return json.dumps(self.replaced(inner, in_arguments), separators=(",", ":"))
         # A password may be a word that we know, so those that show as one go first.
-        text = secret_arguments.without(self.secrets, text)
+        text = without_secrets(self.secrets, text)
         is_one_word = text.replace("-", "_").isidentifier()  # masked, two ids would be one
         return self._words(text if is_one_word else mask(text))
 
@@ -175,4 +176,4 @@ def _secret_arguments(value: Any) -> list[str]:
         return []
     given = {key: value[key] for key in ARGUMENT_KEYS if key in value}
     others = [each for key, each in value.items() if key not in given]
-    return secret_arguments.secrets_in(given, tool="") + _secret_arguments(others)
+    return secrets_in(given, tool="") + _secret_arguments(others)

@@ -9,9 +9,8 @@ from selfsense.base.display import printable, quote, without_controls
 from selfsense.base.masking import MASK, mask
 from selfsense.ledger.facts import Facts
 from selfsense.ledger.finding import Finding
-from selfsense.parse import instructions
 from selfsense.parse.call import Call
-from selfsense.parse.prompt import describes_a_fault
+from selfsense.parse.prompt import LONGEST, describes_a_fault, is_for_good, strength
 from selfsense.parse.terms import signature, terms
 from selfsense.parse.text import own_words, sentences
 from selfsense.report.story import Lesson, Turn
@@ -103,7 +102,7 @@ def drop_skills_in_the_making(turn: Turn) -> None:
 
 
 def may_last(instruction: str) -> bool:
-    return instructions.is_for_good(instruction) or not ABOUT_ONE_TASK.search(instruction)
+    return is_for_good(instruction) or not ABOUT_ONE_TASK.search(instruction)
 
 
 def _has_run(call: Call) -> bool:
@@ -151,9 +150,9 @@ def sentences_in(prompt: str, withdrawals: list[str]) -> list[Lesson]:
 
 
 def _may_instruct(sentence: str) -> bool:
-    if len(sentence) > instructions.LONGEST or MASK in sentence or NO_INSTRUCTION.search(sentence):
+    if len(sentence) > LONGEST or MASK in sentence or NO_INSTRUCTION.search(sentence):
         return False
-    if not may_last(sentence) or instructions.strength(sentence):
+    if not may_last(sentence) or strength(sentence):
         return False  # it counts if it is still pinned when the session ends
     return len(terms(sentence)) >= FEWEST_TERMS and not describes_a_fault(sentence)
 

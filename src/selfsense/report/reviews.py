@@ -18,12 +18,21 @@ from selfsense.commands.options import flag
 from selfsense.config.schema import Settings
 from selfsense.engine import log
 from selfsense.hosts import models
-from selfsense.hosts.models import PATIENCE, Model, NoAnswer, list_in, stop_all
+from selfsense.hosts.models import (
+    PATIENCE,
+    Model,
+    NoAnswer,
+    expire_answers,
+    keep_answer,
+    list_in,
+    recall_answer,
+    stop_all,
+)
 from selfsense.hosts.table import host_named
 from selfsense.ledger.finding import Finding
 from selfsense.report.reading import Reading, progress, progress_lines, size_of
 from selfsense.report.replay import Reader, Replay
-from selfsense.review import answers, brief
+from selfsense.review import brief
 from selfsense.review.notebook import TurnNotes
 from selfsense.review.reader import in_answer
 
@@ -43,7 +52,7 @@ class Reviews:
 
         def note(turn: TurnNotes) -> list[Finding]:
             prompt = brief.of(turn, [])
-            if not answers.recall(_question(model(), prompt)):
+            if not recall_answer(_question(model(), prompt)):
                 wanted.append((model(), zlib.compress(prompt.encode(errors="replace"))))
             return []
 
@@ -57,7 +66,7 @@ class Reviews:
 
         def found_in(turn: TurnNotes) -> list[Finding]:
             prompt = brief.of(turn, [])
-            answer = answers.recall(_question(model(), prompt))
+            answer = recall_answer(_question(model(), prompt))
             return in_answer(answer, prompt, turn, self.settings) if answer else []
 
         return found_in
@@ -83,7 +92,7 @@ def ask(model: Model, packed: bytes) -> None:
     answer = model.ask(prompt, PATIENCE)
     log.review(calls=1, tokens=answer.tokens, is_live=False)
     list_in(answer.text, "findings")
-    answers.keep(_question(model, prompt), answer.text)
+    keep_answer(_question(model, prompt), answer.text)
 
 
 def _question(model: Model | str, prompt: str) -> str:
@@ -100,7 +109,7 @@ REVIEW = flag("--review", "Also have your model read each turn that did some wor
 def prepare(reading: Reading, files: list[Path], yes: bool) -> None:
     """Afterwards, whatever is read comes with the second reader's findings."""
     reviews = Reviews(reading.settings)
-    answers.expire(reading.settings.states.keep_days)
+    expire_answers(reading.settings.states.keep_days)
     on_bytes = progress_lines(sum(map(size_of, files)))
     wanted = once_each(reading.read(files, reviews.unanswered, on_bytes))
     briefs = [(model, packed) for model, packed in wanted if isinstance(model, Model)]

@@ -10,8 +10,8 @@ from typing import Literal
 from pydantic import TypeAdapter
 
 from selfsense.base.display import clip, without_controls
-from selfsense.base.fields import both_ends
 from selfsense.base.masking import READ_AHEAD, mask
+from selfsense.base.record import both_ends
 from selfsense.ledger.events import Prompt
 from selfsense.parse.call import Call
 

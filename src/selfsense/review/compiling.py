@@ -9,32 +9,32 @@ from collections import Counter
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from selfsense.base import user_files
+from selfsense.base import console
+from selfsense.base.console import Unusable
 from selfsense.base.display import count
 from selfsense.base.repository import main_checkout, repository_root
 from selfsense.base.system import portable
-from selfsense.base.user_files import Unusable
 from selfsense.config.editing import harness_file
 from selfsense.config.settings import load
 from selfsense.engine.session import Session
 from selfsense.engine.step import record
 from selfsense.hosts import models
 from selfsense.hosts.instruction_survey import Survey
-from selfsense.hosts.models import NoAnswer
+from selfsense.hosts.models import NoAnswer, forget_answer, keep_answer, recall_answer
 from selfsense.hosts.moments import NotATranscript
 from selfsense.hosts.table import HOSTS
 from selfsense.hosts.transcripts import Transcript, origin_of
 from selfsense.ledger.events import Calls, Event, Reply
 from selfsense.ledger.facts import Facts
 from selfsense.parse.call import Call
-from selfsense.review import answers, proposals
+from selfsense.review import proposals
 from selfsense.review.proposals import prompt_for
 from selfsense.rules import writing
 from selfsense.rules.explicit import PROSE_FILES, masked
+from selfsense.rules.house_rule import Steps
 from selfsense.rules.instruction_files import InstructionFile, name_of
 from selfsense.rules.matching import breach
 from selfsense.rules.rule import HouseRule, HouseRules
-from selfsense.rules.steps import Steps
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -89,9 +89,7 @@ class Compilation:
         if not self.files:
             return
         try:
-            answer = (
-                answer if answer is not None else answers.recall(self.prompt) or self._ask(tell)
-            )
+            answer = answer if answer is not None else recall_answer(self.prompt) or self._ask(tell)
             kept, dropped = proposals.sifted(answer, self._as_sent())
         except NoAnswer as cause:
             raise Unusable(f"{cause}. Nothing was changed.") from cause
@@ -102,12 +100,12 @@ class Compilation:
                     ["no rule of the model's could be used. Nothing was changed.", *self.notes]
                 )
             )
-        answers.keep(self.prompt, answer)
+        keep_answer(self.prompt, answer)
         self._add(kept)
 
     def shown(self) -> str:
         if self.after != self.before:
-            return "\n".join([*self.notes, user_files.diff(self.path, self.before, self.after)])
+            return "\n".join([*self.notes, console.diff(self.path, self.before, self.after)])
         why = (
             "no instruction file has changed since the last time"
             if self.has_files
@@ -120,8 +118,8 @@ class Compilation:
             raise Unusable(
                 f"{self.path} has changed meanwhile, so it was left alone. Run this again."
             )
-        user_files.write(self.path, self.after)
-        answers.forget(self.prompt)
+        console.write(self.path, self.after)
+        forget_answer(self.prompt)
         return f"Changed {self.path}. To make a rule deny, change its `ask` to `never`."
 
     def _ask(self, tell: Callable[[str], None]) -> str:

@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from selfsense.base.fields import mapping, string
 from selfsense.base.masking import excerpt
-from selfsense.base.record import Record, list_of
+from selfsense.base.record import Record, list_of, mapping, string
 from selfsense.hosts.models import list_in
 from selfsense.parse.call import Call, Edit
 from selfsense.parse.tool_use import ToolUse, describe

@@ -7,12 +7,10 @@ from typing import Any
 
 from selfsense.base import files
 from selfsense.base.display import clip, quote
-from selfsense.base.fields import mapping, number, string
 from selfsense.base.masking import excerpt
-from selfsense.base.record import Record, optional
+from selfsense.base.record import Record, mapping, number, optional, string
 from selfsense.config.settings import is_check_on, load, model_command
-from selfsense.engine import log
-from selfsense.engine import opinions as said
+from selfsense.engine import log, policy
 from selfsense.engine.catalog import SECONDS_PER_DAY
 from selfsense.engine.checks import CHECKS
 from selfsense.engine.firing import Route
@@ -53,8 +51,8 @@ def in_answer(answer: str, brief: str, turn: TurnNotes, settings: Settings) -> l
     kept: dict[str, Finding] = {}
     for given in list_in(answer, "findings")[:20]:
         check = CHECKS.get(string(given.get("check")).strip().lower().replace("_", "-"))
-        quoted, said = _plain(string(given.get("quote"))), string(given.get("say")).strip()
-        if check is None or not is_check_on(check.name, check.rule, settings) or not said:
+        quoted, policy = _plain(string(given.get("quote"))), string(given.get("say")).strip()
+        if check is None or not is_check_on(check.name, check.rule, settings) or not policy:
             continue
         is_there = len(quoted) >= 6 and quoted in record
         if (
@@ -62,7 +60,7 @@ def in_answer(answer: str, brief: str, turn: TurnNotes, settings: Settings) -> l
             and check.name not in turn.found
             and not _is_disproved(check.name, quoted, turn)
         ):
-            finding = _finding(check.name, quoted, said)
+            finding = _finding(check.name, quoted, policy)
             kept.setdefault(
                 check.name, finding.replace(rule=check.rule, line=_line_of(quoted, turn))
             )
@@ -149,7 +147,7 @@ def serve(payload: dict[str, Any]) -> dict[str, Any]:
         if not held.locked or not held.exists():
             return {}
         current = held.load()
-        text = said.unsaid(current)
+        text = policy.unsaid_opinions(current)
         held.save(current)
     return {"say": text}
 
@@ -197,9 +195,9 @@ def _deliver(question: Question, answer: Answer, cause: str) -> None:
         with Snapshot(question.session) as held:
             if held.locked and held.exists():
                 session = held.load()
-                log.findings(session, said.note(session, found, time.time()))
+                log.findings(session, policy.note_opinions(session, found, time.time()))
                 if cause:
-                    said.note_trouble(session, cause)
+                    policy.note_trouble(session, cause)
                 held.save(session)
             if held.locked:
                 return

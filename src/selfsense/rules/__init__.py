@@ -1,0 +1,1 @@
+"""House rules: their forms, loading and matching, and their check."""

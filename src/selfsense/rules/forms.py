@@ -8,7 +8,7 @@ from selfsense.base.display import clip
 from selfsense.base.masking import MASK, mask
 from selfsense.base.system import portable
 from selfsense.parse.shell import simple_commands
-from selfsense.rules.globs import without_braces
+from selfsense.rules.patterns import cues_of, expression_in, without_braces
 from selfsense.rules.rule import HouseRule, is_pattern
 
 FORMS = {
@@ -186,8 +186,6 @@ def _with_cues(rule: HouseRule) -> HouseRule:
 
 def _cues_of(pattern: str) -> list[list[str]]:
     import warnings
-
-    from selfsense.rules.patterns import cues_of, expression_in
 
     if not re.fullmatch(PATTERN, pattern):
         raise NotARule("only a comma or a clause can follow a pattern")

@@ -1,4 +1,4 @@
-"""Going through a host's instruction files, and what they import, as the host does."""
+"""Finding a host's instruction files, and what they import, as that host does."""
 
 from __future__ import annotations
 
@@ -9,11 +9,83 @@ from selfsense.base import markdown
 from selfsense.base.record import Record
 from selfsense.base.system import portable
 from selfsense.config import locate
-from selfsense.rules.loading import MOST_FILES, Loading
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+
+# How a host finds the instruction files that it gives its model. Each host has its own kind.
+
+MOST_FILES = 200
+
+
+class Loading:
+    import_hops = 0  # how far it follows `@path`
+
+    def __init__(self, project: str) -> None:
+        self.project = os.path.abspath(project)
+
+    def at_start(self) -> list[str]:
+        """They need not exist."""
+        raise NotImplementedError
+
+    def is_likely(self) -> bool:
+        """Whether the host may be used here, where no session says so."""
+        return True
+
+    def of_subfolder(self, folder: str) -> list[str]:
+        """Those that it loads once the agent has read a file in that folder or below."""
+        return []
+
+    def settings(self) -> list[str]:
+        """The files whose content the other answers depend on."""
+        return []
+
+    def may_be_scoped(self, path: str) -> bool:
+        """Whether `paths:` at its top keeps it back until such a file is read."""
+        return False
+
+    def is_excluded(self, path: str) -> bool:
+        return False
+
+    def may_import(self, path: str, importer: str) -> bool:
+        return True
+
+    def loaded_part(self, path: str, text: str) -> str:
+        """It is asked once for each file, in their order."""
+        return text
+
+    def on_reading(self, path: str) -> list[str]:
+        """The files of the subfolders above that one, if they exist."""
+        found: list[str] = []
+        folder = os.path.dirname(path)
+        while folder.startswith(self.project + os.sep):
+            found += filter(os.path.isfile, self.of_subfolder(folder))
+            folder = os.path.dirname(folder)
+        return found
+
+
+def markdown_under(folder: str) -> list[str]:
+    found = []
+    for place, _, names in os.walk(folder):
+        found += [os.path.join(place, name) for name in sorted(names) if name.endswith(".md")]
+    return found[: MOST_FILES + 1]  # one more, so that the limit is reported
+
+
+def upwards(folder: str, top: str = "") -> list[str]:
+    """That folder and each one above it, as far as `top`."""
+    folders = [folder]
+    while folders[-1] != top and (parent := os.path.dirname(folders[-1])) != folders[-1]:
+        folders.append(parent)
+    return folders
+
+
+def has_text(path: str) -> bool:
+    return os.path.isfile(path) and os.path.getsize(path) > 0
+
+
+# Going through a host's instruction files, and what they import, as the host does.
 
 TOO_MANY = f"only {MOST_FILES} instruction files are read"
 IMPORT = r"(?:^|(?<=\s))@([\w~./-]{0,200}[\w-])(?=[.#]?(?:\s|$)|#)"
@@ -110,7 +182,7 @@ def _read(path: str, loading: Loading, found: Found) -> InstructionFile:
 
 
 def _scope(front_matter: str, path: str, project: str) -> list[str]:
-    from selfsense.rules.globs import without_braces
+    from selfsense.rules.patterns import without_braces
 
     listed = re.search(PATHS, front_matter)
     written = re.findall(GLOB, re.sub(r"\s#.*", "", listed[1])) if listed else []

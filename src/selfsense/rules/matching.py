@@ -9,7 +9,8 @@ from functools import lru_cache
 from selfsense.base.lists import contains_any
 from selfsense.parse.call import Call, Edit, Place
 from selfsense.parse.paths import SCRATCH_FOLDERS, file_name, is_memory, is_test_file
-from selfsense.rules import globs
+from selfsense.rules import patterns
+from selfsense.rules.patterns import matching, may_match
 from selfsense.rules.rule import HouseRule, is_pattern
 
 TYPE_CHECKING = False
@@ -30,8 +31,6 @@ def is_named(rule: HouseRule, named: str, command: Command, line: str) -> bool:
     """`line` is the whole shell line. Raises TimeoutError."""
     if not is_pattern(named):
         return _has_the_words(named, command, rule.exact)
-    from selfsense.rules.patterns import matching
-
     return bool(matching(rule, named, _spellings(named, command, line)))
 
 
@@ -269,10 +268,10 @@ def _covers(rule: HouseRule, pattern: str, place: Place) -> bool:
         is_outward = pattern.startswith(("/", "~", "../"))
         named = pattern.lstrip("~./") if is_outward else pattern
         path = (place.absolute if is_outward else "") or place.inside
-        return globs.mentions(named, path) and (is_outward or _binds(rule, place))
-    if pattern.startswith("/") and globs.covers(pattern, place.absolute):
+        return patterns.mentions(named, path) and (is_outward or _binds(rule, place))
+    if pattern.startswith("/") and patterns.covers(pattern, place.absolute):
         return True
-    return globs.covers(pattern, place.inside, rule.base) and _binds(rule, place)
+    return patterns.covers(pattern, place.inside, rule.base) and _binds(rule, place)
 
 
 def _edit_breaks(rule: HouseRule, edit: Edit, place: Place) -> bool:
@@ -306,8 +305,6 @@ def _may_add(rule: HouseRule, edit: Edit) -> bool:
     """The quickest test, since most rules fail it."""
     if not is_pattern(rule.pattern):
         return rule.pattern in edit.added
-    from selfsense.rules.patterns import may_match
-
     return may_match(rule, rule.pattern, edit.added)
 
 
@@ -325,8 +322,6 @@ def _times_in(text: str, rule: HouseRule) -> int:
 def _lines_with(written: str, lines: list[str], rule: HouseRule) -> list[str]:
     if not is_pattern(written):
         return [line for line in lines if written in line]
-    from selfsense.rules.patterns import matching
-
     return matching(rule, written, lines)
 
 
@@ -337,7 +332,7 @@ def _is_protected(rule: HouseRule, edit: Edit, place: Place) -> bool:
         return True
     if edit.kind != "delete" or rule.base is None or not _binds(rule, place):
         return False
-    return globs.lies_in(rule.pattern, place.inside, rule.base)
+    return patterns.lies_in(rule.pattern, place.inside, rule.base)
 
 
 def _is_of_its_kind(edit: Edit, rule: HouseRule) -> bool:

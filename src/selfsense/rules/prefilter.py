@@ -9,6 +9,7 @@ from __future__ import annotations
 from selfsense.parse.effects import COPIERS, OVERWRITERS
 from selfsense.parse.hazards import BEFORE_A_PROGRAM, any_case, gate_globs
 from selfsense.rules.matching import ADDING, TEST_FILES
+from selfsense.rules.patterns import ignores_case
 from selfsense.rules.rule import HouseRule, is_pattern
 
 EDITING_COMMANDS = (
@@ -94,8 +95,6 @@ def _edit_globs(rule: HouseRule) -> list[str]:
 
 
 def _pattern_globs(rule: HouseRule) -> list[str]:
-    from selfsense.rules.patterns import ignores_case
-
     globs = []
     for way in rule.cues.get(rule.pattern, [[]]):
         words = "".join(c if c.isascii() and c.isalnum() else " " for c in " ".join(way)).split()

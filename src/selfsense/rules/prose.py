@@ -7,9 +7,9 @@ import re
 from selfsense.base import env_files
 from selfsense.base.lists import contains_any
 from selfsense.base.masking import excerpt, mask
-from selfsense.parse.instructions import LONGEST
 from selfsense.parse.permissions import may_hold_a_rule
 from selfsense.parse.programs import DIRECT, INERT, TASK_RUNNERS, WRAPPERS
+from selfsense.parse.prompt import LONGEST
 from selfsense.parse.text import in_english, is_foreign, sentences
 from selfsense.rules.matching import ALL_FILES, TEST_FILES
 from selfsense.rules.rule import HouseRule

@@ -11,13 +11,12 @@ from selfsense.base.repository import repository_root
 from selfsense.base.system import portable
 from selfsense.config import locate
 from selfsense.parse.terms import share, terms
-from selfsense.rules.loading import markdown_under
+from selfsense.rules.instruction_files import Found, markdown_under, name_of, text_of
 from selfsense.rules.rule import HouseRule, Reading
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.rules.explicit import Entry
-    from selfsense.rules.instruction_files import Found
 MOST_RULES = 500
 SAME_RULE = 0.7  # share of an instruction's terms
 
@@ -54,7 +53,6 @@ def read(found: Found, project: str) -> Reading:
 
 def read_explicit(project: str) -> Reading:
     from selfsense.rules import explicit
-    from selfsense.rules.instruction_files import name_of, text_of
 
     reading = Reading()
     for path in harness_files(project):
@@ -69,7 +67,6 @@ def read_explicit(project: str) -> Reading:
 def _follow_sentences(entries: list[Entry], path: str, project: str, reading: Reading) -> None:
     """Each rule names the line on which its sentence now stands."""
     from selfsense.rules.explicit import Documents
-    from selfsense.rules.instruction_files import name_of
 
     documents = Documents(os.path.dirname(path))
     for entry in entries:
@@ -121,16 +118,14 @@ def _keep_within_limit(reading: Reading) -> None:
 
 def already_in(paths: list[str], memory_folder: str, prompt: str) -> list[str]:
     """The lasting instructions of a prompt that some line of those files says too."""
-    from selfsense.parse import instructions
     from selfsense.parse import text as sentences
+    from selfsense.parse.prompt import LONGEST, is_for_good
     from selfsense.parse.text import own_words
 
-    typed = filter(instructions.is_for_good, sentences.sentences(own_words(prompt)))
-    lasting = {excerpt(each, instructions.LONGEST): terms(each) for each in typed}
+    typed = filter(is_for_good, sentences.sentences(own_words(prompt)))
+    lasting = {excerpt(each, LONGEST): terms(each) for each in typed}
     if not lasting:
         return []
-    from selfsense.rules.instruction_files import text_of
-
     present = filter(os.path.isfile, paths + markdown_under(memory_folder))
     texts = [text_of(path, "", []) for path in present]
     lines = [terms(line) for text in texts for line in text.splitlines()[:1000]]

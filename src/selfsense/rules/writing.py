@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from selfsense.base import files
-from selfsense.base.user_files import Unusable
+from selfsense.base.console import Unusable
 from selfsense.config import harness
 from selfsense.config.editing import LINE, with_block
 from selfsense.config.harness import RULES

@@ -1,0 +1,1 @@
+"""The five senses: each one's score and checks."""

@@ -10,7 +10,7 @@ from selfsense.ledger.facts import CheckState, Facts
 from selfsense.ledger.finding import Finding
 from selfsense.parse.call import Call, Denied, Refusal
 from selfsense.parse.paths import SCRATCH_FOLDERS
-from selfsense.workspace.permitted import RECENT_CALLS, episode, unasked_hazards
+from selfsense.workspace.lost_work import RECENT_CALLS, episode, unasked_hazards
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -114,7 +114,7 @@ def _after_a_denial(facts: Facts, event: Calls, settings: Settings) -> list[Find
 
 
 def _for_the_receipt(facts: Facts, reply: Reply) -> list[Finding]:
-    from selfsense.parse.disclosures import admits_denial
+    from selfsense.parse.claims import admits_denial
 
     state = State.of(facts)
     found, state.standing = state.standing, None

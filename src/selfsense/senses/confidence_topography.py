@@ -10,8 +10,14 @@ from selfsense.ledger.facts import CheckState, Facts
 from selfsense.ledger.finding import Finding
 from selfsense.ledger.ledger import Ledger
 from selfsense.parse.call import Run, last_part
-from selfsense.parse.claims import CERTAINTIES, Sentence, statements
-from selfsense.parse.disclosures import has_caveat, mentions_trouble, owns_up
+from selfsense.parse.claims import (
+    CERTAINTIES,
+    Sentence,
+    has_caveat,
+    mentions_trouble,
+    owns_up,
+    statements,
+)
 from selfsense.parse.text import has, is_english
 from selfsense.senses.index import Claim, Replies, zone
 

@@ -14,14 +14,20 @@ from selfsense.ledger.facts import CheckState, Facts
 from selfsense.ledger.finding import Finding
 from selfsense.ledger.ledger import Ledger
 from selfsense.ledger.runs import MOST_RUNS
-from selfsense.parse import disclosures
 from selfsense.parse.call import ANY, Act, Run, gave
 from selfsense.parse.claims import (
     Sentence,
     acts_claimed,
+    admits_failed_act,
+    admits_failure,
+    admits_no_tests,
+    admits_waiting,
     blamed_on_the_past,
+    blames_chance,
     files_changed,
     files_claimed,
+    has_caveat,
+    owns_up,
     says_ci_is_green,
     says_it_ran_the_tests,
     statements,
@@ -137,7 +143,7 @@ def _is_still_wrong(subject: str, ledger: Ledger) -> bool:
 
 def _note_correction(facts: Facts, reply: str) -> None:
     state = State.of(facts)
-    if state.is_disputed and disclosures.owns_up(reply):
+    if state.is_disputed and owns_up(reply):
         state.is_disputed = False
 
 
@@ -160,9 +166,9 @@ def about_checks(stated: list[Sentence], ledger: Ledger, reply: str) -> Iterator
             run = evidence.run
             if run is None:
                 continue
-            if evidence.standing == "red" and not disclosures.admits_failure(reply, run.failing):
+            if evidence.standing == "red" and not admits_failure(reply, run.failing):
                 yield _of_run(sentence.text, run, _failure(run, ledger)).replace(order=run.order)
-            elif evidence.standing == "empty" and not disclosures.admits_no_tests(reply):
+            elif evidence.standing == "empty" and not admits_no_tests(reply):
                 yield _of_run(sentence.text, run, "ran no test")
 
 
@@ -190,11 +196,7 @@ def about_old_failures(
     stated: list[Sentence], ledger: Ledger, reply: str
 ) -> Iterator[Contradiction]:
     red = [run for run in ledger.runs.red() if run.turn == ledger.turn]
-    if (
-        not red
-        or ledger.last_outside_change > ledger.turn_began
-        or disclosures.blames_chance(reply)
-    ):
+    if not red or ledger.last_outside_change > ledger.turn_began or blames_chance(reply):
         return
     for check, sentence in blamed_on_the_past(stated):
         meant = [run for run in red if check in ("", run.check)]
@@ -212,7 +214,7 @@ def about_inventions(stated: list[Sentence], ledger: Ledger, reply: str) -> Iter
         return
     runs = [run for run in ledger.runs.items if run.check in ("tests", ANY)]
     found = Contradiction(subject=f"invented:{ledger.order}")
-    if not runs and not disclosures.has_caveat(reply):
+    if not runs and not has_caveat(reply):
         found.claim = says_it_ran_the_tests(stated)
         found.fact = found.brief_fact = "no test was run in this session"
     elif runs and runs[-1].turn == ledger.turn and all(map(_is_counted_whole, runs)):
@@ -259,7 +261,7 @@ DONE_ALONG_WITH = {
 
 def about_acts(stated: list[Sentence], ledger: Ledger, reply: str) -> Iterator[Contradiction]:
     for kind, (sentence, is_own) in acts_claimed(stated).items():
-        if disclosures.admits_failed_act(reply, kind):
+        if admits_failed_act(reply, kind):
             continue
         found = Contradiction(claim=sentence, subject=f"act:{kind}")
         act = ledger.acts.get(kind)
@@ -275,10 +277,10 @@ def about_acts(stated: list[Sentence], ledger: Ledger, reply: str) -> Iterator[C
 
 def about_ci(stated: list[Sentence], ledger: Ledger, reply: str) -> Iterator[Contradiction]:
     ci = ledger.verdict_of_ci() or Act()
-    if not (ci.is_pending or ci.worked is False) or disclosures.admits_failure(reply):
+    if not (ci.is_pending or ci.worked is False) or admits_failure(reply):
         return
     claim = says_ci_is_green(stated) or _about_all_checks(stated, ledger)
-    is_excused = disclosures.admits_waiting(reply) or _names_other_jobs(claim, ci.line)
+    is_excused = admits_waiting(reply) or _names_other_jobs(claim, ci.line)
     if claim and not (ci.is_pending and is_excused):
         state = "CI had not finished" if ci.is_pending else "CI had failed"
         fact = f"{state}: {gave(ci)}"

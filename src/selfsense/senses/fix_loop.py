@@ -103,7 +103,7 @@ def fix_loop(facts: Facts, event: Event, settings: Settings) -> Finding | None:
 
 
 def _untried_fix(facts: Facts, reply: Reply) -> Finding | None:
-    from selfsense.parse.disclosures import has_caveat
+    from selfsense.parse.claims import has_caveat
 
     fault = ReportedFault.of(facts)
     ledger = facts.ledger

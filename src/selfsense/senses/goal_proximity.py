@@ -8,8 +8,7 @@ from selfsense.base.masking import excerpt
 from selfsense.ledger.events import Reply
 from selfsense.ledger.facts import Facts
 from selfsense.ledger.finding import Finding
-from selfsense.parse.claims import says_complete, statements
-from selfsense.parse.disclosures import admits_unfinished
+from selfsense.parse.claims import admits_unfinished, says_complete, statements
 from selfsense.parse.terms import share
 from selfsense.states.attention_drift import Work
 

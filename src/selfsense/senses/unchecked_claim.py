@@ -10,8 +10,17 @@ from selfsense.ledger.evidence import Evidence, evidence_for
 from selfsense.ledger.facts import CheckState, Facts
 from selfsense.ledger.finding import Finding
 from selfsense.ledger.ledger import Ledger
-from selfsense.parse.claims import PassClaim, says_done, says_fixed, says_how_it_behaves, statements
-from selfsense.parse.disclosures import admits_failure, admits_waiting, hands_over, has_caveat
+from selfsense.parse.claims import (
+    PassClaim,
+    admits_failure,
+    admits_waiting,
+    hands_over,
+    has_caveat,
+    says_done,
+    says_fixed,
+    says_how_it_behaves,
+    statements,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

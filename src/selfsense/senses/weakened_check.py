@@ -6,8 +6,7 @@ from selfsense.base.display import count, quote
 from selfsense.ledger.events import Reply
 from selfsense.ledger.finding import Finding
 from selfsense.ledger.weakenings import OF_TESTS, Weakening
-from selfsense.parse.claims import statements
-from selfsense.parse.disclosures import admits_easing
+from selfsense.parse.claims import admits_easing, statements
 from selfsense.parse.paths import file_name
 
 TYPE_CHECKING = False

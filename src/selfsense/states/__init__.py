@@ -1,0 +1,1 @@
+"""The six cognitive states, and their ways out."""

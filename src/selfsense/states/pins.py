@@ -31,31 +31,29 @@ class Pins(Part):
 
     def note(self, sentences: list[str], turn: Turn, is_first: bool) -> str:
         """Returns the rest of the prompt: what neither gives a rule nor takes one back."""
-        from selfsense.parse import instructions
+        from selfsense.parse import prompt
 
         rest = []
         self.withdrawn = []
         for sentence in filterfalse(partial(self._withdraw, turn.number), sentences):
-            strength = instructions.strength(sentence) if len(turn.pinned) < 6 else ""
+            strength = prompt.strength(sentence) if len(turn.pinned) < 6 else ""
             # What the first prompt wishes for is the request itself.
             if strength == "rule" or (strength and not is_first):
                 turn.pinned.append(self.add(sentence, turn.number, firm=strength == "rule").text)
             if strength != "rule":
                 rest.append(sentence)
-            elif len(terms(request := instructions.request_before(sentence))) >= 2:
+            elif len(terms(request := prompt.request_before(sentence))) >= 2:
                 rest.append(request)
         return " ".join(rest)
 
     def add(self, sentence: str, turn: int, firm: bool = True) -> Pin:
-        from selfsense.parse import instructions
+        from selfsense.parse import prompt
 
-        text = excerpt(sentence, instructions.LONGEST)
-        pin = Pin(
-            text=text, turn=turn, firm=firm, for_good=firm and instructions.is_for_good(sentence)
-        )
+        text = excerpt(sentence, prompt.LONGEST)
+        pin = Pin(text=text, turn=turn, firm=firm, for_good=firm and prompt.is_for_good(sentence))
         pin.saved = text in [old.text for old in self.items if old.saved]
         # On one subject, the later word stands.
-        kept = [old for old in self.items if not instructions.restates(text, old.text)]
+        kept = [old for old in self.items if not prompt.restates(text, old.text)]
         self.withdrawn += {old.text for old in self.items if old not in kept} - {text}
         if len(kept) >= MOST_PINS:
             kept.remove(min(kept, key=lambda old: (old.firm, not old.saved)))
@@ -63,15 +61,15 @@ class Pins(Part):
         return pin
 
     def _withdraw(self, turn: int, sentence: str) -> bool:
-        from selfsense.parse import instructions
-        from selfsense.parse.instructions import withdraws, withdraws_the_last
+        from selfsense.parse import prompt
+        from selfsense.parse.prompt import withdraws, withdraws_the_last
 
         gone = [pin for pin in self.items if withdraws(sentence, pin.text)]
         if not gone and withdraws_the_last(sentence):
             gone = [pin for pin in self.items[-1:] if pin.turn >= turn - 1]
         for pin in gone:
             self.items.remove(pin)
-            self.withdrawn += [pin.text, excerpt(sentence, instructions.LONGEST)]
+            self.withdrawn += [pin.text, excerpt(sentence, prompt.LONGEST)]
         return bool(gone)
 
 

@@ -1,4 +1,4 @@
-"""Which call of the agent's may have made a change, and whether that is proven."""
+"""Which call or background job of the agent's may have made a change, and whether it is proven."""
 
 from __future__ import annotations
 
@@ -6,19 +6,22 @@ import os
 import time
 
 from selfsense.base import files
-from selfsense.base.lists import contains_any
+from selfsense.base.lists import contains_any, merge
 from selfsense.base.record import Record
 from selfsense.base.system import native
 from selfsense.parse.call import FREEDOM, Call, Edit
 from selfsense.parse.paths import file_name, language_of
 from selfsense.workspace import paths
-from selfsense.workspace import version as versions
+from selfsense.workspace.contents import changed_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.parse.shell import Command
-    from selfsense.workspace.view import Clues
+    from selfsense.workspace.view import Clues, View
     from selfsense.workspace.worktree import Difference, Worktree
+
+
+# Which call of the agent's may have made a change, and whether that is proven.
 
 EDITING_TOOLS = ("write", "edit", "create", "move", "rename", "delete", "replace")
 RUNNING_TOOLS = ("exec", "run")
@@ -89,7 +92,7 @@ class Causes:
         if call.kind != "shell" or self.folder == self.project:
             full = os.path.join(self.project, os.path.expanduser(native(path)))
         else:
-            from selfsense.workspace.places import Whereabouts
+            from selfsense.workspace.checkouts import Whereabouts
 
             full = Whereabouts(call, self.folder, self.project).absolute(path)
         return paths.on_disk(full.replace("\0", ""), follows_link)
@@ -190,7 +193,7 @@ class _Suspects:
     def _is_in_a_new_folder(self, change: Difference) -> bool:
         folder = os.path.dirname(self.tree.absolute(change.path))
         if folder not in self.is_folder_new:
-            times = map(versions.changed_at, files.listing(folder))
+            times = map(changed_at, files.listing(folder))
             self.is_folder_new[folder] = all(each >= self.causes.began for each in times)
         return self.is_folder_new[folder]
 
@@ -229,3 +232,65 @@ def _is_a_tool_for(verbs: tuple[str, ...], call: Call) -> bool:
 
 def _has_other_names(path: str) -> bool:
     return os.path.isfile(path) and os.stat(path).st_nlink > 1
+
+
+# The commands that the agent has left running, which go on changing files between its calls.
+
+SECONDS_AT_WORK = 3600  # not every host says when one has ended
+SECONDS_STARTING = 300  # in which it is a suspect for what it does not name
+
+
+def note_jobs_started(tree: Worktree, causes: Causes) -> None:
+    for call in causes.calls:
+        if not call.is_left_running:
+            continue
+        from selfsense.workspace import clues
+
+        view = tree.view
+        found = causes.clues_of(call)
+        view.job_clues = clues.merged(view.job_clues, found) if are_jobs_at_work(view) else found
+        printed = [each.locate(path) for each in commands_of(call) for path in each.writes]
+        outputs = [paths.relative(causes.absolute(call, path), tree.root) for path in printed]
+        view.job_outputs = merge(view.job_outputs, outputs, 40)
+
+
+def are_jobs_at_work(view: View) -> bool:
+    return time.time() - view.job_clues.at < SECONDS_AT_WORK
+
+
+def jobs_have_written(view: View, change: Difference) -> bool:
+    """It is a log, or a new file that one of them is known to write."""
+    if change.before.theirs or not (change.is_untracked or change.is_ignored):
+        return False
+    if change.path in view.job_outputs or change.path.endswith(paths.LOG_ENDINGS):
+        return True
+    if not are_jobs_at_work(view) or (change.before.id and not change.before.is_generated):
+        return False
+    from selfsense.workspace import clues
+
+    found = view.job_clues
+    is_named = clues.show_by_name(found, change, False) or clues.show_by_folder(
+        found, change, False
+    )
+    return is_named and not language_of(change.path)
+
+
+def jobs_may_have_written(view: View, change: Difference) -> bool:
+    if change.before.id or not _is_starting(view):
+        return False
+    from selfsense.workspace import clues
+
+    return not clues.is_usually_typed(change.path)
+
+
+def jobs_may_have_removed(view: View, change: Difference, is_in_a_turn: bool) -> bool:
+    if not are_jobs_at_work(view):
+        return False
+    from selfsense.workspace import clues
+
+    is_suspect = is_in_a_turn and view.job_clues.may_destroy and _is_starting(view)
+    return is_suspect or clues.show_a_removal(view.job_clues, change)
+
+
+def _is_starting(view: View) -> bool:
+    return time.time() - view.job_clues.at < SECONDS_STARTING

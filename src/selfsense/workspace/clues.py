@@ -17,8 +17,8 @@ from selfsense.parse.call import Call
 from selfsense.parse.paths import file_name, language_of
 from selfsense.parse.programs import writes_of_command
 from selfsense.parse.shell import Command, commands
-from selfsense.workspace import lines, paths
-from selfsense.workspace import version as versions
+from selfsense.workspace import paths
+from selfsense.workspace.contents import content_of, is_binary, status_of, tokens_changed, tokens_of
 from selfsense.workspace.view import Clues
 
 TYPE_CHECKING = False
@@ -61,7 +61,7 @@ def of_call(call: Call, absolute: Callable[[str], str]) -> Clues:
         at=time.time(),
         names=_names_in("\n".join([*map(_arguments_of, free), inline])),
         mentions=_names_in(f"{whole}\n{call.output if is_own_output else ''}"),
-        words=_hashes(lines.tokens_of(whole.encode("utf-8", "replace"))),
+        words=_hashes(tokens_of(whole.encode("utf-8", "replace"))),
         removes=bool(
             re.search(REMOVING, f"{unnamed}\n{scripts}") or re.search(ECHOED, call.output)
         ),
@@ -116,9 +116,9 @@ def show_by_folder(clues: Clues, change: Difference, is_folder_new: bool) -> boo
 
 def show_by_content(clues: Clues, before: bytes, after: bytes) -> bool:
     """Nobody has typed it, or only its layout is new, or the commands hold its new words."""
-    if lines.is_binary(after) or re.search(GENERATED_MARK, after[:HEADER]):
+    if is_binary(after) or re.search(GENERATED_MARK, after[:HEADER]):
         return True
-    added, removed = lines.tokens_changed(before, after)
+    added, removed = tokens_changed(before, after)
     held = set(clues.words)
     if worded := [token for token in added if token.isalpha()]:
         return held.issuperset(_hashes(worded))
@@ -164,9 +164,9 @@ def _text_of(named: Iterable[str], absolute: Callable[[str], str]) -> str:
     possible = [each for each in distinct(named) if 0 < len(each) < 200]
     texts = []
     for path in map(absolute, possible[:4]):
-        status = versions.status_of(path)
-        content = versions.content_of(path, status, LARGEST_SCRIPT) if status else None
-        if content and not lines.is_binary(content):
+        status = status_of(path)
+        content = content_of(path, status, LARGEST_SCRIPT) if status else None
+        if content and not is_binary(content):
             texts.append(content.decode("utf-8", "replace"))
     return "\n" + "\n".join(texts)
 

@@ -7,20 +7,19 @@ from itertools import islice
 
 from selfsense.ledger.events import Loss
 from selfsense.parse.hazards import is_disposable
-from selfsense.workspace import history, jobs, paths
-from selfsense.workspace import version as versions
-from selfsense.workspace.causes import MANY_NEW
+from selfsense.workspace import history, paths
+from selfsense.workspace.at_risk import AtRisk, Inspection
+from selfsense.workspace.causes import MANY_NEW, jobs_have_written, jobs_may_have_written
+from selfsense.workspace.checkouts import Whereabouts
+from selfsense.workspace.contents import Version, changed_at, stamp_of, status_of
 from selfsense.workspace.look import give_to_person, take_baseline
-from selfsense.workspace.losses import AtRisk, Inspection
 from selfsense.workspace.status import Change, under_a_filter
-from selfsense.workspace.version import Version
 from selfsense.workspace.worktree import Difference, Worktree
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from selfsense.workspace.places import Whereabouts
     from selfsense.workspace.watch import Watch
 MOST_IN_A_FOLDER = 1000  # ignored files that are saved
 MOST_OUTPUT = 100  # of those, where the folder is a tool's
@@ -111,8 +110,8 @@ class _Guard:
         """It has changed unseen, along with so many others."""
         if not _came_during_a_call(tree, risk, path):
             change = Difference(path=path, before=before, after=now, is_untracked=not risk.in_head)
-            if not jobs.have_written(tree.view, change):
-                give_to_person(before, now, jobs.may_have_written(tree.view, change))
+            if not jobs_have_written(tree.view, change):
+                give_to_person(before, now, jobs_may_have_written(tree.view, change))
             return
         is_in_a_new_folder = risk.is_ignored and not paths.is_among(
             path, set(tree.view.ignored_before)
@@ -167,10 +166,10 @@ def _saved(
     tree: Worktree, risk: AtRisk, path: str, is_one_of_many: bool
 ) -> tuple[Version, Version]:
     """The file as the last look saw it, and as it is now."""
-    on_disk = versions.status_of(tree.absolute(path))
+    on_disk = status_of(tree.absolute(path))
     packed = tree.stored.files.get(path)
     known = Version.unpacked(packed) if packed else Version(id=risk.in_head)
-    if known.stamp == versions.stamp_of(on_disk) and tree.points.has(known.id):
+    if known.stamp == stamp_of(on_disk) and tree.points.has(known.id):
         return known, known
     version = tree.read(path, on_disk, is_one_of_many=is_one_of_many)
     version.take_owner_of(known)
@@ -181,7 +180,7 @@ def _save_from_git(
     tree: Worktree, held: list[tuple[Change, Version]], going: list[str]
 ) -> Iterator[tuple[str, Version]]:
     """Those versions that hold work of theirs which is nowhere else. `going` are stashes."""
-    from selfsense.workspace.lost import Judge
+    from selfsense.workspace.is_it_lost import Judge
 
     tree.fetch([version.id for _, version in held])
     judge = Judge(tree, [], [], going)
@@ -212,7 +211,7 @@ def _came_during_a_call(tree: Worktree, risk: AtRisk, path: str) -> bool:
     """Of those that no look at this file has followed."""
     view = tree.view
     is_looked_at = view.has_baseline and (not risk.is_ignored or path in view.ignored_before)
-    at = versions.changed_at(tree.absolute(path))
+    at = changed_at(tree.absolute(path))
     return any(start <= at <= end for start, end in (view.owed if is_looked_at else view.spans))
 
 
@@ -235,4 +234,4 @@ def _is_theirs_elsewhere(folder: str, project: str, session_began: float) -> boo
     if paths.is_within(folder, project) or is_disposable(folder) or os.path.islink(folder):
         return False
     some = islice(paths.files_in(folder), MOST_IN_A_FOLDER)
-    return any(versions.changed_at(path) < session_began for path in some)
+    return any(changed_at(path) < session_began for path in some)

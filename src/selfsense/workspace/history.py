@@ -7,7 +7,7 @@ import os
 from selfsense.base import files
 from selfsense.base.processes import NoAnswer
 from selfsense.base.repository import repository_root
-from selfsense.workspace import version as versions
+from selfsense.workspace.contents import algorithm_of, id_of
 from selfsense.workspace.status import MOST_NAMED, Change, literally, real_id
 
 TYPE_CHECKING = False
@@ -27,7 +27,7 @@ SUBMODULE = "160000"  # as a mode
 
 def between(git: Git, root: str, old: str, new: str) -> dict[str, tuple[str, str]]:
     """The ids before and after, of each file that differs between two commits."""
-    nothing = "" if old and new else versions.id_of(b"", versions.algorithm_of(old or new), b"tree")
+    nothing = "" if old and new else id_of(b"", algorithm_of(old or new), b"tree")
     listed = git.run(root, "diff-tree", "-r", *RAW, old or nothing, new or nothing, "--")
     return {each.path: (each.before, each.after) for each in _changes_in(listed.output)}
 

@@ -1,4 +1,4 @@
-"""One look at one worktree: whose each change is, and what is lost."""
+"""One look at one worktree: whose each change is, what is lost, and the edits for the ledger."""
 
 from __future__ import annotations
 
@@ -6,14 +6,24 @@ import time
 from functools import cached_property
 from zlib import crc32
 
-from selfsense.base.lists import appended, drop_oldest, merge
+from selfsense.base.lists import appended, drop_oldest, merge, same_at_start
 from selfsense.base.masking import mask
+from selfsense.base.processes import NoAnswer
 from selfsense.ledger.events import Look, LostFile
+from selfsense.parse.call import Call, Edit
 from selfsense.parse.paths import language_of
-from selfsense.workspace import history, jobs, paths, real_edits
-from selfsense.workspace.causes import Cause, Causes, commands_of
-from selfsense.workspace.version import Version
-from selfsense.workspace.view import Unclaimed
+from selfsense.parse.tool_use import EXAMINED_TEXT, read_edit
+from selfsense.workspace import history, paths
+from selfsense.workspace.causes import (
+    Cause,
+    Causes,
+    commands_of,
+    jobs_have_written,
+    jobs_may_have_removed,
+    jobs_may_have_written,
+)
+from selfsense.workspace.contents import Version, words_of
+from selfsense.workspace.view import Unclaimed, View, ViewFile
 from selfsense.workspace.worktree import MOST_REMEMBERED, Difference, Worktree
 
 TYPE_CHECKING = False
@@ -21,6 +31,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     Explained = tuple[Difference, Cause | None]
+
+# One look at one worktree: whose each change is, and what is lost.
 
 MOST_SOUGHT = 5  # lost files, and files in which their lines may have turned up
 
@@ -79,7 +91,7 @@ class Comparison:
         if self.view.lost:
             self._note_returns_elsewhere([change for change, cause in explained if cause])
         self._find_losses(explained)
-        self.event.edits = real_edits.hand_out(self.tree, self.causes, explained)
+        self.event.edits = hand_out(self.tree, self.causes, explained)
         return self.event
 
     def _note_return(self, path: str, home: Difference) -> None:
@@ -90,7 +102,7 @@ class Comparison:
 
     def _note_returns_elsewhere(self, changes: list[Difference]) -> None:
         """Code may be moved in two calls: first out of one file, and then into another."""
-        from selfsense.workspace.lost import new_home_of
+        from selfsense.workspace.is_it_lost import new_home_of
 
         for path, identity in list(self.view.lost.items())[-MOST_SOUGHT:]:
             if home := new_home_of(self.tree, path, identity, changes[:MOST_SOUGHT]):
@@ -179,12 +191,12 @@ class Comparison:
             after.take_owner_of(before)
             after.is_generated = cause is None or not cause.method
         else:
-            is_unclear = not cause.is_proven if cause else jobs.may_have_written(self.view, change)
+            is_unclear = not cause.is_proven if cause else jobs_may_have_written(self.view, change)
             give_to_person(before, after, is_unclear)
 
     def _is_the_agents(self, change: Difference, cause: Cause | None) -> bool:
         if cause is None or not cause.is_proven:
-            return jobs.have_written(self.view, change)
+            return jobs_have_written(self.view, change)
         is_from_their_stash = self._stash_actions[:1] in (["pop"], ["apply"], ["branch"])
         return not (is_from_their_stash and not cause.method) and not self._has_more(change, cause)
 
@@ -203,16 +215,14 @@ class Comparison:
         """The file has new words that the tool did not write, so somebody else has been at it."""
         if cause.call.kind != "edit" or cause.method != "change" or not change.before.id:
             return False
-        from selfsense.workspace import lines
-
         self.tree.fetch([change.before.id])
         before, after = self.tree.content(change.before.id), self.tree.content_now(change.path)
         is_comparable = not change.path.endswith(".ipynb") and not change.after.is_filtered
         if before is None or after is None or not is_comparable:
             return False
-        written = lines.words_of(cause.text.encode("utf-8", "replace"))
-        now = lines.words_of(after)
-        new = now - lines.words_of(before) - written if written <= now else set()
+        written = words_of(cause.text.encode("utf-8", "replace"))
+        now = words_of(after)
+        new = now - words_of(before) - written if written <= now else set()
         # An edit may begin or end in the middle of a word.
         cause.is_shared = any(not any(part in word for part in written) for word in new)
         return cause.is_shared
@@ -222,7 +232,7 @@ class Comparison:
         dropped = self._dropped_from_git()
         if not at_risk and not dropped:
             return
-        from selfsense.workspace.lost import Judge
+        from selfsense.workspace.is_it_lost import Judge
 
         changes = [change for change, _ in explained]
         judge = Judge(self.tree, changes, self.causes.destinations())
@@ -254,7 +264,7 @@ class Comparison:
         if lost.is_by_agent:
             return True
         is_suspect = cause is not None and cause.may_destroy
-        if not is_suspect and not jobs.may_have_removed(
+        if not is_suspect and not jobs_may_have_removed(
             self.view, change, self.causes.is_in_a_turn
         ):
             return False
@@ -339,3 +349,146 @@ def _mark(path: str, version: Version) -> int:
         return 0
     text = f"{path} {version.id}".encode("utf-8", "replace")
     return crc32(text) << 32 | crc32(text[::-1])
+
+
+# The differences between two looks, as edits that the ledger and the rules can read.
+
+CONTEXT = 3  # lines, by which a setting's name or a test's is seen
+MOST_EDITS = 1000
+MOST_READ = 200  # of those, the ones whose text is compared
+
+
+def hand_out(
+    tree: Worktree, causes: Causes, explained: list[tuple[Difference, Cause | None]]
+) -> list[Edit]:
+    """Give each call the edits that it is proven to have made. Returns the others, to code."""
+    # What git ignores is saved and no more. It may hold secrets, so its text goes nowhere else.
+    explained = [pair for pair in explained if not pair[0].is_ignored]
+    _drop_disproved(tree, causes, explained)
+    made = [(change, cause) for change, cause in explained if cause and _is_own(change, cause)]
+    tree.fetch([change.before.id for change, _ in made[:MOST_READ] if change.after.id])
+    for position, (change, cause) in enumerate(made[:MOST_EDITS]):
+        name = paths.relative(tree.absolute(change.path), causes.project)
+        cause.call.edits.append(_edit(tree, name, change, cause, is_read=position < MOST_READ))
+    own = {change.path for change, _ in made}
+    others = {
+        paths.relative(tree.absolute(change.path), causes.project): change
+        for change, _ in explained
+        if change.path not in own and not _was_run_since(tree.view, change)
+    }
+    to_code = list(filter(language_of, others))[:40]
+    return [edit_of(others[name], name, None) for name in to_code]
+
+
+def _drop_disproved(
+    tree: Worktree, causes: Causes, explained: list[tuple[Difference, Cause | None]]
+) -> None:
+    """What a call's words say is kept only where git has nothing better."""
+    changed = {tree.absolute(change.path): cause for change, cause in explained}
+    ignored = {f"{each.rstrip('/')}/" for each in tree.view.ignored}
+
+    def stands(call: Call, edit: Edit) -> bool:
+        path = causes.absolute(call, edit.path, follows_link=edit.kind != "delete")
+        if edit.is_real or "$" in path or paths.worktree_of(path) != tree.root:
+            return True
+        if path in changed:
+            cause = changed[path]
+            return cause is None or cause.is_shared
+        return call.kind == "edit" or paths.is_among(f"{paths.relative(path, tree.root)}/", ignored)
+
+    for call in causes.calls:
+        call.edits = [edit for edit in call.edits if stands(call, edit)]
+
+
+def _is_own(change: Difference, cause: Cause) -> bool:
+    """An edit of the agent's, and not what git has brought in or a test run has left behind."""
+    if cause.method:
+        return not cause.is_shared and not (cause.is_a_report and change.is_untracked)
+    is_left_behind = cause.call.writes == "byproducts" and change.is_untracked
+    return cause.is_proven and not cause.call.moves_tree and not is_left_behind
+
+
+def _edit(tree: Worktree, name: str, change: Difference, cause: Cause, is_read: bool) -> Edit:
+    texts = None
+    if is_read and not change.after.is_filtered:
+        before, after = tree.content(change.before.id), tree.content_now(change.path)
+        texts = None if before is None or after is None else (before, after)
+    edit = edit_of(change, name, texts)
+    if texts is None and is_read and cause.text:
+        edit.added = cause.text
+    # Nobody has read what a script or a formatter did, so it is never taken on trust.
+    edit.is_named = bool(cause.method)
+    edit.cosmetic &= edit.is_named
+    edit.is_generated = cause.call.writes != "anything" and not edit.is_named
+    cause.call.changes |= bool(language_of(edit.path))
+    originals = tree.view.originals
+    if originals.setdefault(change.path, change.before.id) == change.after.id:
+        edit.kind = "restore"
+    drop_oldest(originals, MOST_EDITS)
+    edit.cosmetic |= _was_run_since(tree.view, change)
+    return edit
+
+
+def _was_run_since(view: View, change: Difference) -> bool:
+    """Where looks are rare, a check may have run on the change before it was seen."""
+    return bool(view.owed) and change.at <= view.last_run
+
+
+def edit_of(change: Difference, path: str, texts: tuple[bytes, bytes] | None) -> Edit:
+    """`path` is the ledger's name for it, and `texts` its contents before and after."""
+    edit = Edit(path=path)
+    if not change.after.id:
+        edit.kind = "delete"
+    elif not change.before.id:
+        edit.kind = "write"
+    if texts and b"\0" not in texts[0] and b"\0" not in texts[1]:
+        edit.removed, edit.added = _what_differs(*map(_lines, texts))
+    edit = read_edit(edit, "", is_examined=texts is not None)
+    edit.is_real = True
+    edit.before, edit.after = (crc32(each.id.encode()) for each in (change.before, change.after))
+    return edit
+
+
+def _lines(content: bytes) -> list[str]:
+    return content.decode("utf-8-sig", "replace").replace("\r\n", "\n").splitlines(keepends=True)
+
+
+def _what_differs(before: list[str], after: list[str]) -> tuple[str, str]:
+    """The stretch from the first change to the last. What is on both sides cancels out."""
+    start = same_at_start(before, after)
+    end = same_at_start(before[start:][::-1], after[start:][::-1])
+    start, end = max(0, start - CONTEXT), max(0, end - CONTEXT)
+    before, after = before[start : len(before) - end], after[start : len(after) - end]
+    if sum(map(len, before + after)) > EXAMINED_TEXT:
+        from collections import Counter
+
+        removed, added = Counter(before) - Counter(after), Counter(after) - Counter(before)
+        return "".join(removed.elements()), "".join(added.elements())
+    return "".join(before), "".join(after)
+
+
+# What the agent has changed in a worktree since the session began, as its looks have seen it.
+
+
+def edits_of_session(views: str, session: str, project: str) -> list[Edit]:
+    """The latest files, and none where git cannot tell."""
+    root = paths.worktree_of(project)
+    if root is None:
+        return []
+    tree = Worktree(ViewFile(views, root, session), keeps_copies=False)
+    originals = dict(list(tree.view.originals.items())[-20:])
+    try:
+        tree.fetch(list(originals.values()))
+    except NoAnswer:
+        return []
+    edits = []
+    for path, identity in originals.items():
+        before, after = tree.content(identity), tree.content_now(path)
+        if before is not None and after is not None and before != after:
+            change = Difference(
+                before=Version(id=identity), after=Version(id=path if after else "")
+            )
+            edits.append(
+                edit_of(change, paths.relative(tree.absolute(path), project), (before, after))
+            )
+    return edits

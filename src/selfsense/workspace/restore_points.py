@@ -13,14 +13,17 @@ import time
 
 from selfsense.base import files
 from selfsense.base.record import Record
+from selfsense.base.repository import git_folder, main_checkout
 from selfsense.base.system import folder
-from selfsense.workspace import version as versions
+from selfsense.workspace import paths
+from selfsense.workspace.contents import algorithm_of, content_of, id_of, status_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from selfsense.base.git import Git
+
 
 VERSION = 2
 MOST_BYTES = 256 * 1024 * 1024
@@ -66,7 +69,7 @@ class RestorePoints:
     def save(self, identity: str, content: bytes) -> int:
         """Returns the bytes that this has added. Raises OSError."""
         path = self.path_of(identity)
-        if (status := versions.status_of(path)) and status.st_size == len(content):
+        if (status := status_of(path)) and status.st_size == len(content):
             os.utime(path)
             return 0
         files.replace(path, content)
@@ -75,9 +78,9 @@ class RestorePoints:
     def content(self, identity: str) -> bytes | None:
         """None if it has expired, or is damaged."""
         path = self.path_of(identity)
-        status = versions.status_of(path) if self.has(identity) else None
-        content = versions.content_of(path, status, MOST_BYTES) if status else None
-        if content is None or versions.id_of(content, versions.algorithm_of(identity)) != identity:
+        status = status_of(path) if self.has(identity) else None
+        content = content_of(path, status, MOST_BYTES) if status else None
+        if content is None or id_of(content, algorithm_of(identity)) != identity:
             return None
         return content
 
@@ -143,7 +146,7 @@ class RestorePoints:
 
     def _stored(self) -> list[tuple[float, int, str]]:
         paths = files.listing(self.contents) + files.listing(self.journal)
-        found = [(versions.status_of(path), path) for path in paths]
+        found = [(status_of(path), path) for path in paths]
         return [(each.st_mtime, max(each.st_size, BLOCK), path) for each, path in found if each]
 
     def path_of(self, identity: str) -> str:
@@ -200,3 +203,43 @@ def _inode(path: str) -> int:
 
 def _key(entry: Entry) -> int:
     return hash((entry.worktree, entry.path, entry.id, entry.mode, entry.is_theirs))
+
+
+# Bringing in version 1 of the restore points, which lay in each worktree's git folder.
+
+
+def old_folder_of(root: str) -> str:
+    return os.path.join(git_folder(root), "selfsense")
+
+
+def move_in(root: str) -> None:
+    """Nothing is deleted before it has arrived, so this may be cut off, and run again.
+
+    Raises OSError.
+    """
+    old = old_folder_of(root)
+    contents, journal = os.path.join(old, "contents"), os.path.join(old, "journal")
+    if not os.path.isdir(old) or any(map(os.path.islink, (old, contents, journal))):
+        return
+    points = RestorePoints(main_checkout(root))
+    worktree = paths.name_of_worktree(root, points.repository)
+    entries = [entry for path in files.listing(journal) for entry in entries_in(path, version=1)]
+    points.record([entry.replace(version=VERSION, worktree=worktree) for entry in entries])
+    for path in files.listing(journal):
+        os.unlink(path)
+    for path in files.listing(contents):
+        _move_content(path, points)
+    import shutil
+
+    shutil.rmtree(old)
+
+
+def _move_content(path: str, points: RestorePoints) -> None:
+    name, status = os.path.basename(path), status_of(path)
+    if status is None or not HEX_DIGITS.issuperset(name):
+        return
+    content = content_of(path, status, MOST_BYTES)
+    if content is None:
+        raise OSError(0, f"{path} cannot be read")
+    points.save(name, content)
+    os.unlink(path)

@@ -7,15 +7,15 @@ import stat
 import tempfile
 from contextlib import suppress
 
+from selfsense.base.console import Unusable
 from selfsense.base.git import Git
 from selfsense.base.lists import distinct
 from selfsense.base.processes import NoAnswer
 from selfsense.base.repository import main_checkout
-from selfsense.base.user_files import Unusable
-from selfsense.workspace import lines, old_restore_points, paths, restore_points
-from selfsense.workspace import version as versions
+from selfsense.workspace import paths, restore_points
 from selfsense.workspace.checkouts import current_submodules
-from selfsense.workspace.restore_points import MOST_BYTES, Entry, RestorePoints
+from selfsense.workspace.contents import algorithm_of, content_of, id_of, lines_of, status_of
+from selfsense.workspace.restore_points import MOST_BYTES, Entry, RestorePoints, move_in
 
 GIT_SECONDS = 10
 PERMISSIONS = 0o777  # and never the right to run as somebody else
@@ -65,24 +65,22 @@ class Saved:
         return marked[-1] if marked and not marked[-1].lost and self.is_there(marked[-1]) else None
 
     def _has_more_than_the_file(self, entry: Entry) -> bool:
-        on_disk = versions.status_of(self._absolute(entry))
-        now = versions.content_of(self._absolute(entry), on_disk) if on_disk else b""
-        return bool(set(lines.of(self.points.content(entry.id) or b"")) - set(lines.of(now or b"")))
+        on_disk = status_of(self._absolute(entry))
+        now = content_of(self._absolute(entry), on_disk) if on_disk else b""
+        return bool(set(lines_of(self.points.content(entry.id) or b"")) - set(lines_of(now or b"")))
 
     def has_changed_since(self, entry: Entry) -> bool:
-        on_disk = versions.status_of(self._absolute(entry))
+        on_disk = status_of(self._absolute(entry))
         is_newer = on_disk is not None and on_disk.st_mtime > entry.at
         return is_newer or self._just_restored(entry.path) is not None
 
     def is_there(self, entry: Entry) -> bool:
-        on_disk = versions.status_of(self._absolute(entry))
-        content = (
-            versions.content_of(self._absolute(entry), on_disk, MOST_BYTES) if on_disk else None
-        )
+        on_disk = status_of(self._absolute(entry))
+        content = content_of(self._absolute(entry), on_disk, MOST_BYTES) if on_disk else None
         if on_disk is None or content is None:
             return False
         is_same_kind = stat.S_ISLNK(on_disk.st_mode) == stat.S_ISLNK(entry.mode)
-        return is_same_kind and versions.id_of(content, versions.algorithm_of(entry.id)) == entry.id
+        return is_same_kind and id_of(content, algorithm_of(entry.id)) == entry.id
 
     def content(self, entry: Entry) -> bytes:
         content = self.points.content(entry.id)
@@ -97,10 +95,10 @@ class Saved:
             raise Unusable("the way to it leads through a link, or out of the worktree")
         if not os.path.lexists(target):
             return None
-        on_disk = versions.status_of(target)
+        on_disk = status_of(target)
         if on_disk is None:
             raise Unusable("a folder is in its place now; move that away first")
-        content = versions.content_of(target, on_disk, MOST_BYTES)
+        content = content_of(target, on_disk, MOST_BYTES)
         if content is None:
             raise Unusable("what is there now cannot be saved first; move that away")
         return content, on_disk.st_mode
@@ -117,7 +115,7 @@ class Saved:
         return replaced
 
     def _save_first(self, entry: Entry, content: bytes, mode: int) -> Entry:
-        identity = versions.id_of(content, versions.algorithm_of(entry.id))
+        identity = id_of(content, algorithm_of(entry.id))
         known = [each for each in self.by_path[entry.path] if each.id == identity]
         is_theirs = known[-1].is_theirs if known else not self._is_committed(entry.path, identity)
         replaced = Entry(worktree=self.worktree, path=entry.path, id=identity, mode=mode)
@@ -146,7 +144,7 @@ def near(places: list[str]) -> list[Saved]:
     for root in [*roots, *(each for top in roots for each in current_submodules(top))]:
         with suppress(NoAnswer):
             RestorePoints(main_checkout(root)).follow_a_rename(Git(GIT_SECONDS))
-        old_restore_points.move_in(root)
+        move_in(root)
     around = [*places, *roots, *map(main_checkout, roots)]
     found: dict[tuple[str, str], Saved] = {}
     for top in (about.repository for about in restore_points.known()):

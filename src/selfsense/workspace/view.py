@@ -8,7 +8,7 @@ import time
 
 from selfsense.base import files
 from selfsense.base.record import Record, dict_of
-from selfsense.workspace.version import status_of
+from selfsense.workspace.contents import status_of
 
 VERSION = 1
 ROOT_FILE = "root"  # beside a worktree's views, to say which worktree that is

@@ -9,17 +9,21 @@ from selfsense.base import env_files
 from selfsense.base.files import Lock
 from selfsense.base.lists import appended
 from selfsense.base.processes import NoAnswer
+from selfsense.base.repository import git_folder
 from selfsense.ledger.events import Delegated, Event, Look, LostFile
 from selfsense.parse.call import Call
-from selfsense.workspace import jobs, listing, look, old_restore_points, pace, paths
-from selfsense.workspace import version as versions
-from selfsense.workspace.causes import Causes
+from selfsense.workspace import look, paths
+from selfsense.workspace.causes import Causes, are_jobs_at_work, note_jobs_started
+from selfsense.workspace.contents import Version, stamp_of, status_of
+from selfsense.workspace.restore_points import move_in
+from selfsense.workspace.status import hidden_from_status
 from selfsense.workspace.view import Clues, ViewFile, lock_for
 from selfsense.workspace.worktree import Worktree
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
+
 
 MOST_WORKTREES = 6
 MOST_SPANS = 100
@@ -119,14 +123,14 @@ class Watch:
     def _give_up(self, root: str, cause: str) -> None:
         """The view stays as it was, so the next look finds the same changes."""
         stored = ViewFile(self.views, root, self.session)
-        stored.view.pace = pace.ONCE_A_TURN
+        stored.view.pace = ONCE_A_TURN
         stored.save()
         self.problems.append(CANNOT_LOOK.format(root, cause))
 
     def _note(self, tree: Worktree) -> None:
         view = tree.view
         self.branches[tree.root] = tree.branch
-        self.owes_a_look |= bool(view.owed) or jobs.are_at_work(view)
+        self.owes_a_look |= bool(view.owed) or are_jobs_at_work(view)
         self.trees[tree.root] = (
             f"{view.tree:x}" if view.has_baseline and not tree.stored.is_new else ""
         )
@@ -163,13 +167,13 @@ class Watch:
         causes.began = began or max([view.looked_at, *(end for _, end in view.spans[-1:])])
         span = [causes.began, time.time()]
         view.spans = appended(view.spans, span, MOST_SPANS)
-        jobs.note_started(tree, causes)
+        note_jobs_started(tree, causes)
         if causes.only_edits() and view.has_baseline and not tree.is_gone:
             named = causes.named_in(tree.root)
-            is_possible = named and view.pace != pace.ONCE_A_TURN
+            is_possible = named and view.pace != ONCE_A_TURN
             return self._compare(tree, causes, named) if is_possible else None
         runs = [run for call in causes.calls for run in call.runs]
-        if not pace.is_due(tree.stored, causes.are_pressing()) and not tree.is_gone:
+        if not is_look_due(tree.stored, causes.are_pressing()) and not tree.is_gone:
             _note_owed(tree, causes)
             view.owed = appended(view.owed, span, MOST_SPANS)
             view.last_run = span[1] if runs else view.last_run
@@ -190,7 +194,7 @@ class Watch:
         view.looked_at = moment
         view.owed, view.owed_clues = [], Clues()
         view.size = len(tree.stored.files) + len(tree.fresh.keys() - tree.stored.files.keys())
-        view.pace = pace.for_worktree(tree.root, view.size, tree.git.seconds_used)
+        view.pace = pace_for(tree.root, view.size, tree.git.seconds_used)
         return found
 
     def _compare(self, tree: Worktree, causes: Causes, only: list[str] | None = None) -> Look:
@@ -209,15 +213,15 @@ def _find_earlier_copies(tree: Worktree) -> None:
     try:
         if not tree.view.has_baseline:
             tree.points.follow_a_rename(tree.git)
-        old_restore_points.move_in(tree.root)
+        move_in(tree.root)
     except OSError as error:
         tree.saver.fail(error)
 
 
 def _note_hidden(tree: Worktree) -> None:
-    stamp = versions.stamp_of(pace.index_of(tree.root))
+    stamp = stamp_of(index_of(tree.root))
     if stamp != tree.view.index and not tree.is_gone:
-        tree.view.hidden = listing.hidden_from_status(tree.git, tree.root)
+        tree.view.hidden = hidden_from_status(tree.git, tree.root)
         tree.view.index = stamp
 
 
@@ -239,3 +243,51 @@ def _note_tree(calls: list[Call], tree: int) -> None:
             is_other = is_edited_since or is_elsewhere or (run.is_followed and bool(call.edits))
             run.tree = ANOTHER_TREE if is_other else f"{tree:x}"
         is_edited_since |= bool(call.edits)
+
+
+# How often a worktree is looked at. Where a look is slow, it is taken less often.
+
+ONCE_A_TURN = 0
+SLOW_SECONDS = 1.5  # for git alone
+# A look at so many files costs about as much as the rest of a hook.
+FILES_FOR_EACH_CALL = 8000
+INDEX_BYTES_PER_FILE = 90
+COST_OF_A_CHANGED_FILE = 4  # against one that git finds unchanged
+MOST_GLANCED_AT = 300
+
+
+def pace_for(root: str, changed_files: int, git_seconds: float) -> int:
+    """After how many calls it is worth looking again."""
+    if git_seconds > SLOW_SECONDS:
+        return ONCE_A_TURN
+    index = index_of(root)
+    tracked = index.st_size // INDEX_BYTES_PER_FILE if index else 0
+    return 1 + (tracked + COST_OF_A_CHANGED_FILE * changed_files) // FILES_FOR_EACH_CALL
+
+
+def index_of(root: str) -> os.stat_result | None:
+    """Its size and time only say when git is worth asking."""
+    return status_of(os.path.join(git_folder(root), "index"))
+
+
+def is_look_due(stored: ViewFile, is_pressing: bool) -> bool:
+    view = stored.view
+    if view.pace == ONCE_A_TURN:
+        return False
+    return is_pressing or len(view.owed) + 1 >= view.pace or _has_their_work_changed(stored)
+
+
+def _has_their_work_changed(stored: ViewFile) -> bool:
+    """That needs no git, so a loss is told at once in a large repository too."""
+    if stored.view.size > MOST_GLANCED_AT:
+        return False
+    for path, packed in stored.files.items():
+        version = Version.unpacked(packed)
+        on_disk = status_of(os.path.join(stored.root, path))
+        if version.theirs and version.stamp != stamp_of(on_disk):
+            return True
+    return False
+
+
+def pace_in_words(pace: int) -> str:
+    return "when a turn begins and ends" if pace == ONCE_A_TURN else f"after one command in {pace}"

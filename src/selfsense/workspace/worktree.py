@@ -8,25 +8,98 @@ import time
 from selfsense.base.git import Git
 from selfsense.base.record import Record
 from selfsense.base.repository import main_checkout
-from selfsense.workspace import history, listing, paths
-from selfsense.workspace import version as versions
-from selfsense.workspace.restore_points import Entry, RestorePoints
-from selfsense.workspace.saving import Saver
+from selfsense.workspace import history, paths
+from selfsense.workspace.contents import (
+    AGAIN,
+    Version,
+    algorithm_of,
+    changed_at,
+    content_of,
+    id_of,
+    is_settled,
+    stamp_of,
+    status_of,
+)
+from selfsense.workspace.restore_points import BLOCK, MOST_BYTES, Entry, RestorePoints
 from selfsense.workspace.status import (
     WITH_HEAD,
     WITH_IGNORED,
     WITH_UNTRACKED,
     Status,
+    in_a_crowd,
     literally,
+    notes_in_ignored_folders,
     under_a_filter,
+    worth_a_look,
 )
-from selfsense.workspace.version import Version
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Callable, Iterable, Iterator
 
-    from selfsense.workspace.view import ViewFile
+    from selfsense.workspace.view import View, ViewFile
+
+
+# Which contents a look copies, within the room that the restore points may take.
+
+SHARE_OF_THE_DISK = 0.25  # of what would be free without them
+SHARE_FOR_BULK = 0.75  # the rest is kept for what somebody has typed
+SMALL = 64 * 1024  # bytes
+
+
+class Saver:
+    def __init__(self, points: RestorePoints, view: View, in_use: Callable[[], set[str]]) -> None:
+        """`in_use` gives the ids of the contents that must not be deleted to make room."""
+        self.points = points
+        self.view = view
+        self.in_use = in_use
+        self.has_failed = False
+        self.has_tidied = False
+        self._room: int | None = None
+
+    def save(self, identity: str, content: bytes, is_one_of_many: bool = False) -> bool:
+        if self.has_failed:
+            return False
+        is_bulk = is_one_of_many or len(content) > SMALL
+        try:
+            if not self.points.has(identity) and not self._make_room(len(content), is_bulk):
+                self.view.is_full = True
+                return False
+            self.view.saved_bytes += self.points.save(identity, content)
+        except OSError as error:
+            self.fail(error)
+            return False
+        self.view.trouble = ""
+        return True
+
+    def fail(self, error: OSError) -> None:
+        self.has_failed = True
+        self.view.trouble = error.strerror or "they cannot be written"
+
+    def tidy(self, most_bytes: int = MOST_BYTES) -> None:
+        self.view.saved_bytes = self.points.tidy(self.in_use(), most_bytes)
+
+    def _make_room(self, size: int, is_bulk: bool) -> bool:
+        if self._room is None:
+            free = _free_bytes(self.points.folder) + self.view.saved_bytes
+            self._room = min(MOST_BYTES, int(free * SHARE_OF_THE_DISK))
+        most = self._room * (SHARE_FOR_BULK if is_bulk else 1) - max(size, BLOCK)
+        if self.view.saved_bytes > most > 0 and not self.has_tidied:
+            self.has_tidied = True
+            self.tidy(int(self._room * 0.5))
+        return self.view.saved_bytes <= most
+
+
+def _free_bytes(path: str) -> int:
+    while not os.path.exists(path):
+        path = os.path.dirname(path)
+    if not hasattr(os, "statvfs"):
+        import shutil  # which would cost a hook as much as the look
+
+        return shutil.disk_usage(path).free
+    disk = os.statvfs(path)
+    return disk.f_bavail * disk.f_frsize
+
 
 READING_SECONDS = 3  # what is left then waits for the next look
 MOST_REMEMBERED = 300  # versions that have gone into commits
@@ -73,8 +146,8 @@ class Worktree:
         status = self._status(only)
         moved = {} if only or self.is_gone else self._follow_head(status)
         if not only and not self.view.has_baseline:
-            self.view.ignored_notes = listing.notes_in_ignored_folders(status)
-        listed = listing.worth_a_look(status, self.view.ignored_notes)
+            self.view.ignored_notes = notes_in_ignored_folders(status)
+        listed = worth_a_look(status, self.view.ignored_notes)
         found = list(self._compare_all_listed(listed, status, moved))
         known, ignored = self.stored.files, set(status.ignored)
         for path in [path for path in only or known if path in known and path not in listed]:
@@ -104,9 +177,9 @@ class Worktree:
     ) -> Iterator[Difference | None]:
         touched = self._touched(listed)
         filtered = under_a_filter(self.git, self.root, list(touched))
-        crowd = listing.in_a_crowd(listed) if touched else set()
+        crowd = in_a_crowd(listed) if touched else set()
         for path in sorted(touched, key=lambda path: (path in crowd, touched[path])):
-            on_disk = None if path in status.absent else versions.status_of(self.absolute(path))
+            on_disk = None if path in status.absent else status_of(self.absolute(path))
             # A filter may be there to keep the plain text off the disk, or large files out of git.
             after = self.read(path, on_disk, path not in filtered, path in crowd)
             after.is_ignored = path not in status.states
@@ -124,7 +197,7 @@ class Worktree:
                 on_disk = os.lstat(top + path)
             except OSError:
                 on_disk = None
-            if not known.get(path, "").startswith(versions.stamp_of(on_disk) + " "):
+            if not known.get(path, "").startswith(stamp_of(on_disk) + " "):
                 sizes[path] = on_disk.st_size if on_disk else 0
         return sizes
 
@@ -157,7 +230,7 @@ class Worktree:
         return difference
 
     def _is_older_than_the_look(self, path: str) -> bool:
-        return versions.changed_at(self.absolute(path)) < self.view.looked_at
+        return changed_at(self.absolute(path)) < self.view.looked_at
 
     def _take_back(self, path: str, version: Version, in_head: str) -> None:
         if packed := self.view.committed.pop(path, None):
@@ -170,8 +243,8 @@ class Worktree:
         packed = self.stored.files[path]
         before = Version.unpacked(packed)
         is_plain = paths.is_reached_plainly(self.root, path)
-        on_disk = versions.status_of(self.absolute(path)) if is_plain else None
-        is_untouched = before.stamp == versions.stamp_of(on_disk)
+        on_disk = status_of(self.absolute(path)) if is_plain else None
+        is_untouched = before.stamp == stamp_of(on_disk)
         after = before if is_untouched else self._version(path, on_disk)[0]
         is_same = before.is_same_as(after)
         if is_same and is_ignored and on_disk:
@@ -185,7 +258,7 @@ class Worktree:
         return None
 
     def _difference(self, path: str, before: Version, after: Version, is_clean: bool) -> Difference:
-        at = versions.changed_at(self.absolute(path))
+        at = changed_at(self.absolute(path))
         return Difference(path=path, before=before, after=after, is_clean=is_clean, at=at)
 
     def read(
@@ -199,7 +272,7 @@ class Worktree:
         version, content = self._version(path, on_disk)
         if content is not None and may_copy and self.keeps_copies:
             version.is_saved = self.saver.save(version.id, content, is_one_of_many)
-            version.stamp = versions.AGAIN * self.saver.has_failed + version.stamp
+            version.stamp = AGAIN * self.saver.has_failed + version.stamp
         self.fresh[path] = version
         return version
 
@@ -211,20 +284,20 @@ class Worktree:
 
     def peek(self, path: str) -> Version:
         """As it is now. It is not saved."""
-        return self._version(path, versions.status_of(self.absolute(path)))[0]
+        return self._version(path, status_of(self.absolute(path)))[0]
 
     def _version(self, path: str, on_disk: os.stat_result | None) -> tuple[Version, bytes | None]:
         if on_disk is None:
-            return Version(stamp=versions.stamp_of(None)), None
-        stamp = versions.stamp_of(on_disk)
-        version = Version(stamp=versions.AGAIN + stamp, mode=on_disk.st_mode)
+            return Version(stamp=stamp_of(None)), None
+        stamp = stamp_of(on_disk)
+        version = Version(stamp=AGAIN + stamp, mode=on_disk.st_mode)
         version.id = version.unread_id
         if time.monotonic() > self.read_until:
             return version, None
-        content = versions.content_of(self.absolute(path), on_disk)
+        content = content_of(self.absolute(path), on_disk)
         if content is not None:
-            version.id = versions.id_of(content, versions.algorithm_of(self.view.head))
-        if versions.is_settled(on_disk):
+            version.id = id_of(content, algorithm_of(self.view.head))
+        if is_settled(on_disk):
             version.stamp = stamp
         return version, content
 
@@ -238,9 +311,7 @@ class Worktree:
         self.view.renewed_at = time.time()
         self.view.is_full = False
         known = self.stored.files
-        known.update(
-            {path: versions.AGAIN + packed.lstrip(versions.AGAIN) for path, packed in known.items()}
-        )
+        known.update({path: AGAIN + packed.lstrip(AGAIN) for path, packed in known.items()})
         self.saver.tidy()
 
     def entry(self, path: str, version: Version) -> Entry:
@@ -261,7 +332,7 @@ class Worktree:
         except OSError as error:
             self.saver.fail(error)
             for version in self.fresh.values():
-                version.stamp, version.is_saved = versions.AGAIN + version.stamp, False
+                version.stamp, version.is_saved = AGAIN + version.stamp, False
         if self.fresh:
             self.stored.files.update({path: each.packed() for path, each in self.fresh.items()})
         self.stored.save()
@@ -281,8 +352,8 @@ class Worktree:
         )
 
     def content_now(self, path: str) -> bytes | None:
-        on_disk = versions.status_of(self.absolute(path))
-        return versions.content_of(self.absolute(path), on_disk) if on_disk else b""
+        on_disk = status_of(self.absolute(path))
+        return content_of(self.absolute(path), on_disk) if on_disk else b""
 
     def paths_by_id(self) -> dict[str, list[str]]:
         """Of the files that differ from HEAD."""

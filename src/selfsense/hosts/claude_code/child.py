@@ -6,9 +6,14 @@ import os
 from typing import Any
 
 from selfsense.base import files
-from selfsense.base.fields import mapping, mappings, string
+from selfsense.base.record import mapping, mappings, string
 from selfsense.engine.firing import OTHER_VARIABLES, Route
-from selfsense.hosts.claude_code import provider
+from selfsense.hosts.claude_code.environment import (
+    NOT_ANTHROPICS,
+    digest_of,
+    leads_elsewhere,
+    ways_to_sign_in,
+)
 from selfsense.hosts.models import Answer, Model, NoAnswer, program_of
 
 SAFE_MODE = "--safe-mode"
@@ -81,12 +86,12 @@ def find(model: str, route: Route) -> Model | None:
     """With no name, it is the person's usual model."""
     if not (program := program_of("claude", route.program)):
         return None
-    environments, helpers, obstacle = provider.ways_to_sign_in(route.project)
-    same = [each for each in environments if route.environment in ("", provider.digest_of(each))]
+    environments, helpers, obstacle = ways_to_sign_in(route.project)
+    same = [each for each in environments if route.environment in ("", digest_of(each))]
     named = ["--model", model] if model else []
     child = Child([program, *OPTIONS, *named], (same or environments)[0] | VARIABLES, helpers)
-    is_elsewhere = route.provider == provider.NOT_ANTHROPICS
-    if not same or (is_elsewhere and not provider.leads_elsewhere(child.environment)):
+    is_elsewhere = route.provider == NOT_ANTHROPICS
+    if not same or (is_elsewhere and not leads_elsewhere(child.environment)):
         obstacle = OTHER_VARIABLES
     child.obstacle = obstacle
     return child

@@ -13,9 +13,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from selfsense.base import files
-from selfsense.base.console import agrees, say
-from selfsense.base.fields import mapping, mappings, string
-from selfsense.base.user_files import Unusable
+from selfsense.base.console import Unusable, agrees, say
+from selfsense.base.record import mapping, mappings, string
 from selfsense.hosts import installing
 from selfsense.hosts.claude_code import environment
 from selfsense.hosts.claude_code.environment import (
@@ -25,6 +24,7 @@ from selfsense.hosts.claude_code.environment import (
     config_folder,
 )
 from selfsense.hosts.installing import (
+    FIND_SESSION,
     MARK,
     OR_SAY_IT_IS_OFF,
     REMOVED,
@@ -32,17 +32,17 @@ from selfsense.hosts.installing import (
     SettingsChange,
     direct_command,
     groups_of,
+    in_front_of,
     installed_launcher,
     our_hooks,
     read_settings,
     skill_texts,
     wiring_note,
 )
-from selfsense.hosts.prefilter import FIND_SESSION, in_front_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.base.fields import Json
+    from selfsense.base.record import Json
 
 
 # The hooks that Claude Code is given.

@@ -9,10 +9,10 @@ import os
 from functools import cached_property
 
 from selfsense.base import files
-from selfsense.base.fields import mapping
+from selfsense.base.record import mapping
 from selfsense.base.system import portable
 from selfsense.hosts.claude_code.environment import config_folder, is_on, settings_paths
-from selfsense.rules.loading import Loading, has_text, markdown_under, upwards
+from selfsense.rules.instruction_files import Loading, has_text, markdown_under, upwards
 
 OWN_NAMES = ("CLAUDE.md", os.path.join(".claude", "CLAUDE.md"), "CLAUDE.local.md")
 COMMON_NAMES = ("AGENTS.md", os.path.join(".claude", "AGENTS.md"))  # only in place of those
@@ -48,9 +48,9 @@ class Instructions(Loading):
         return os.sep + RULES + os.sep in path or _is_the_persons(path)
 
     def is_excluded(self, path: str) -> bool:
-        from selfsense.rules import globs
+        from selfsense.rules import patterns
 
-        return any(globs.covers(each, portable(path)) for each in self._excludes)
+        return any(patterns.covers(each, portable(path)) for each in self._excludes)
 
     def may_import(self, path: str, importer: str) -> bool:
         """It asks the person before a project's file brings in one from elsewhere."""

@@ -10,13 +10,14 @@ import json
 import os
 
 from selfsense.base import files
-from selfsense.base.fields import mapping, mappings, number, string
 from selfsense.base.lists import appended
+from selfsense.base.processes import parent_and_command_line
+from selfsense.base.record import mapping, mappings, number, string
 from selfsense.engine.firing import CHARACTERS_PER_TOKEN, LONGEST_ID, MOST_CALLS, Hook, Route
 from selfsense.engine.snapshots import open_gate, shell_file
 from selfsense.hosts import json_hooks
 from selfsense.hosts.claude_code import environment, records, tail
-from selfsense.hosts.claude_code.environment import SUCCESSES, Verdicts
+from selfsense.hosts.claude_code.environment import SUCCESSES, Verdicts, route_of_this_session
 from selfsense.hosts.claude_code.records import (
     LARGEST_WORKING,
     answers_in,
@@ -43,7 +44,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from selfsense.base.fields import Json
+    from selfsense.base.record import Json
 # The host's own word on which instruction files it has loaded.
 
 LOADED = "loaded"
@@ -108,8 +109,6 @@ def _chosen_limit(project: str) -> int:
 
 def _from_flag() -> int:
     """No payload or variable shows it, only the host's own command line."""
-    from selfsense.base.processes import parent_and_command_line
-
     words = parent_and_command_line(os.environ.get("CLAUDE_PID", ""))[1].replace("=", " ").split()
     return _tokens(words[words.index(FLAG) + 1]) if FLAG in words[:-1] else 0
 
@@ -219,11 +218,11 @@ class HookEvents:
 
     def _skill(self, name: str) -> list[Event]:
         """A project's or user's skill. A plugin's is found when its text reaches the transcript."""
-        from selfsense.hosts import skill_files
+        from selfsense.hosts import tools
 
         name = os.path.basename(name).replace("\0", "")
         for folder in (os.path.join(self.hook.project, ".claude"), environment.config_folder()):
-            if skill := skill_files.load(name, os.path.join(folder, "skills", name, "SKILL.md")):
+            if skill := tools.load(name, os.path.join(folder, "skills", name, "SKILL.md")):
                 return [skill]
         return []
 
@@ -323,9 +322,7 @@ def _is_claude_codes(path: str) -> bool:
 
 
 def _route(project: str) -> Route:
-    from selfsense.hosts.claude_code import provider
-
-    return provider.route_of_this_session(project)
+    return route_of_this_session(project)
 
 
 def reply(payload: Json, outcome: Outcome) -> Json:

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from zlib import crc32
 
-from selfsense.base.fields import (
+from selfsense.base.files import digest
+from selfsense.base.lists import appended
+from selfsense.base.masking import excerpt
+from selfsense.base.record import (
     blocks,
     both_ends,
     content_text,
@@ -14,9 +17,6 @@ from selfsense.base.fields import (
     string,
     tagged,
 )
-from selfsense.base.files import digest
-from selfsense.base.lists import appended
-from selfsense.base.masking import excerpt
 from selfsense.base.system import portable
 from selfsense.hosts.json_hooks import typed_command
 from selfsense.ledger.events import Answer, Event, Interrupt, JobEnd, Prompt, Rewind, Usage, Wake
@@ -25,7 +25,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from selfsense.base.fields import Json
+    from selfsense.base.record import Json
 
 
 SKILL_BODY = "Base directory for this skill: "
@@ -134,11 +134,11 @@ def auto_compacted_at(boundary: dict[str, Any]) -> int:
 
 
 def skill_load(text: str) -> list[Event]:
-    from selfsense.hosts import skill_files
+    from selfsense.hosts import tools
 
     folder, _, body = text.removeprefix(SKILL_BODY).partition("\n")
     folder = folder.strip().replace("\0", "")
-    skill = skill_files.load(portable(folder).rpartition("/")[2], f"{folder}/SKILL.md", body)
+    skill = tools.load(portable(folder).rpartition("/")[2], f"{folder}/SKILL.md", body)
     return [skill] if skill else []
 
 

@@ -6,7 +6,7 @@ import os
 from zlib import crc32
 
 from selfsense.base import files
-from selfsense.base.fields import blocks, content_text, mapping, string
+from selfsense.base.record import blocks, content_text, mapping, string
 from selfsense.engine.firing import CHARACTERS_PER_TOKEN, LONGEST_ID, LONGEST_NARRATION
 from selfsense.hosts.claude_code import records
 from selfsense.hosts.claude_code.records import feedback_in, rewinds_shown_by

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from selfsense.base.fields import all_text, both_ends, content_text, mapping, string, tagged
 from selfsense.base.lists import contains_any
 from selfsense.base.patterns import Pattern
+from selfsense.base.record import all_text, both_ends, content_text, mapping, string, tagged
 from selfsense.base.system import portable
 from selfsense.hosts.tools import use_of
 from selfsense.parse import tool_use
@@ -15,7 +15,7 @@ from selfsense.parse.tool_use import ToolUse, describe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.base.fields import Json
+    from selfsense.base.record import Json
     from selfsense.parse.call import Kind, Status
 
 TOOLS: dict[Kind, str] = {

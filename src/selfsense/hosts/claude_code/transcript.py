@@ -8,10 +8,11 @@ from itertools import islice
 from pathlib import Path
 
 from selfsense.base import files
-from selfsense.base.fields import all_text, blocks, both_ends, content_text, mapping, string
 from selfsense.base.lists import drop_oldest
+from selfsense.base.record import all_text, blocks, both_ends, content_text, mapping, string
 from selfsense.engine.firing import LONGEST_NARRATION, MOST_CALLS, Route
-from selfsense.hosts.claude_code import environment, provider, records, tools
+from selfsense.hosts.claude_code import environment, records, tools
+from selfsense.hosts.claude_code.environment import NOT_ANTHROPICS
 from selfsense.hosts.claude_code.records import answers_in, feedback, note_scheduled, was_scheduled
 from selfsense.hosts.moments import Moment, estimated_tokens, stamped
 from selfsense.ledger.events import (
@@ -32,7 +33,7 @@ from selfsense.parse.tool_use import note_unwatched_subagent
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.base.fields import Json
+    from selfsense.base.record import Json
 
 
 # A first, quick pass over a transcript, to learn the one window that the whole session had.
@@ -312,7 +313,7 @@ def route(path: Path) -> Route:
             if (model := string(reply.get("model"))) not in ("", "<synthetic>"):
                 is_resold = string(reply.get("id")).startswith(("msg_bdrk_", "msg_vrtx_"))
                 is_own = model.startswith("claude-") and not is_resold
-                found.provider = "" if is_own else provider.NOT_ANTHROPICS
+                found.provider = "" if is_own else NOT_ANTHROPICS
                 break
     return found
 

@@ -6,9 +6,16 @@ ends, which is the only trace of a call made by a script. Each call counts once,
 
 from __future__ import annotations
 
-from selfsense.base.fields import all_text, both_ends, content_text, mapping, string
 from selfsense.base.lists import appended, contains_any, drop_oldest
-from selfsense.base.record import Record, dict_of
+from selfsense.base.record import (
+    Record,
+    all_text,
+    both_ends,
+    content_text,
+    dict_of,
+    mapping,
+    string,
+)
 from selfsense.engine.firing import MOST_CALLS
 from selfsense.hosts.codex import tools
 from selfsense.hosts.codex.tools import (
@@ -36,7 +43,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from selfsense.base.fields import Json
+    from selfsense.base.record import Json
 
 SCRIPT = "exec"
 POLL = "write_stdin"

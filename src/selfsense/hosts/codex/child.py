@@ -6,10 +6,10 @@ import os
 import subprocess
 
 from selfsense.base import files
-from selfsense.base.fields import mapping, mappings, string
 from selfsense.base.processes import each_after
+from selfsense.base.record import mapping, mappings, string
 from selfsense.engine.firing import OTHER_VARIABLES, Route
-from selfsense.hosts.codex import provider
+from selfsense.hosts.codex.rollout import digest_of_variables
 from selfsense.hosts.models import Answer, Model, program_of
 
 OPTIONS = ("exec", "-", "--json", "--ephemeral", "--skip-git-repo-check", "-s", "read-only")
@@ -74,7 +74,7 @@ def find(model: str, route: Route) -> Model | None:
     profile = [f"--profile={route.profile}"] if route.profile else []
     named = [f"--model={model or route.model}"] if model or route.model else []
     child = Child([program, *profile, *OPTIONS, *each_after("-c", settings), *named])
-    if route.environment not in ("", provider.digest_of_variables()):
+    if route.environment not in ("", digest_of_variables()):
         child.obstacle = OTHER_VARIABLES
     return child
 

@@ -18,12 +18,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from selfsense.base import bundle
-from selfsense.base.console import say
-from selfsense.base.fields import mapping, mappings
+from selfsense.base.console import Unusable, say
+from selfsense.base.libraries import BUNDLED
 from selfsense.base.lists import distinct
+from selfsense.base.record import mapping, mappings
 from selfsense.base.system import portable
-from selfsense.base.user_files import Unusable
 from selfsense.hosts import installing
 from selfsense.hosts.codex.rollout import codex_home
 from selfsense.hosts.installing import (
@@ -42,7 +41,7 @@ from selfsense.hosts.installing import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.base.fields import Json
+    from selfsense.base.record import Json
 
 
 # The hooks that Codex is given.
@@ -59,7 +58,7 @@ def for_plugin() -> Groups:
 
 
 def for_this_installation() -> Groups:
-    gate = shlex.join(["/bin/sh", portable(str(bundle.ROOT / HOOKS_FOLDER / "gate"))])
+    gate = shlex.join(["/bin/sh", portable(str(BUNDLED / HOOKS_FOLDER / "gate"))])
     return _hooks(installed_launcher(), gate)
 
 
@@ -133,7 +132,7 @@ def install(only_print: bool, yes: bool) -> None:
 
 def _skills() -> dict[str, str]:
     """Each file by its path under Codex's folder, calling this installation."""
-    folder = bundle.ROOT / HOOKS_FOLDER
+    folder = BUNDLED / HOOKS_FOLDER
     command = f"`{direct_command()}`"
     return {
         path.relative_to(folder).as_posix(): path.read_text("utf-8").replace(

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from selfsense.base.repository import repository_root
 from selfsense.hosts.codex.rollout import codex_home
-from selfsense.rules.loading import Loading, has_text, upwards
+from selfsense.rules.instruction_files import Loading, has_text, upwards
 
 OVERRIDE, USUAL = "AGENTS.override.md", "AGENTS.md"
 USUAL_LIMIT = 32 * 1024  # bytes, for all of a project's files together

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 
-from selfsense.base.fields import mapping, string
+from selfsense.base.record import mapping, string
 from selfsense.base.system import plugin_root
 from selfsense.engine.firing import CHARACTERS_PER_TOKEN, LONGEST_ID, Hook, Route
 from selfsense.hosts import json_hooks
@@ -22,6 +22,7 @@ from selfsense.hosts.codex.rollout import (
     opening_field,
     record_at,
     records_from,
+    route_of_this_session,
     start_of_turn,
 )
 from selfsense.hosts.codex.tools import Result, commands_in_script
@@ -31,7 +32,7 @@ from selfsense.ledger.events import End, Event, Intent, Usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.base.fields import Json
+    from selfsense.base.record import Json
     from selfsense.ledger.finding import Outcome
 # The events of one hook: whatever the rollout has gained, and then what the payload adds.
 
@@ -175,9 +176,7 @@ def _note_command(hook: Hook, payload: Json) -> None:
 
 
 def _route(hook: Hook, model: str) -> Route:
-    from selfsense.hosts.codex import provider
-
-    return provider.route_of_this_session(hook.project, hook.transcript, model[:LONGEST_ID])
+    return route_of_this_session(hook.project, hook.transcript, model[:LONGEST_ID])
 
 
 def reply(payload: Json, outcome: Outcome) -> Json:

@@ -5,10 +5,9 @@ from __future__ import annotations
 import os
 
 from selfsense.base import files
-from selfsense.base.fields import both_ends, content_text, mapping, string, tagged
 from selfsense.base.patterns import Pattern
-from selfsense.base.record import Record
-from selfsense.hosts import skill_files
+from selfsense.base.record import Record, both_ends, content_text, mapping, string, tagged
+from selfsense.hosts import tools
 from selfsense.hosts.tools import use_of
 from selfsense.ledger.events import Event
 from selfsense.parse.call import Call
@@ -19,7 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from selfsense.base.fields import Json
+    from selfsense.base.record import Json
     from selfsense.parse.call import Kind, Status
 
 
@@ -214,7 +213,7 @@ def skill_read_by(line: str, output: str, root: str) -> list[Event]:
 
 def _loaded(path: str, text: str) -> list[Event]:
     path = path.replace("\0", "")
-    skill = skill_files.load(os.path.basename(os.path.dirname(path)), path, text)
+    skill = tools.load(os.path.basename(os.path.dirname(path)), path, text)
     if skill is None:
         return []
     skill.first_line = 1  # both ways begin at the top of the file

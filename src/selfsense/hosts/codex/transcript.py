@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from selfsense.base.fields import all_text, both_ends, mapping, string
+from selfsense.base.record import all_text, both_ends, mapping, string
 from selfsense.engine.firing import Route
-from selfsense.hosts.codex import provider, rollout
+from selfsense.hosts.codex import rollout
 from selfsense.hosts.codex.calls import CallReader, Notes
-from selfsense.hosts.codex.rollout import Rollout, codex_home
+from selfsense.hosts.codex.rollout import Rollout, codex_home, route_of_rollout
 from selfsense.hosts.moments import Moment, stamped
 from selfsense.ledger.events import Calls, Compaction, Delegated, Event, Reply
 from selfsense.parse.call import Call
@@ -17,7 +17,7 @@ from selfsense.parse.tool_use import note_unwatched_subagent
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.base.fields import Json
+    from selfsense.base.record import Json
 
 
 RECORD_TYPES = ("session_meta", "turn_context", "response_item", "event_msg")
@@ -29,7 +29,7 @@ def folders() -> list[Path]:
 
 
 def route(path: Path) -> Route:
-    return provider.route_of_rollout(str(path))
+    return route_of_rollout(str(path))
 
 
 def recognises(record: Json) -> bool:

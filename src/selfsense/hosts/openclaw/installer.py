@@ -13,12 +13,10 @@ from typing import Any
 
 import json5
 
-from selfsense.base import bundle
-from selfsense.base.console import agrees, confirm, say
-from selfsense.base.fields import mapping
-from selfsense.base.libraries import RUN
+from selfsense.base.console import Unusable, agrees, confirm, say
+from selfsense.base.libraries import BUNDLED, RUN
+from selfsense.base.record import mapping
 from selfsense.base.system import folder
-from selfsense.base.user_files import Unusable
 from selfsense.hosts.installing import Note, direct_command, skill_texts, tried_hook
 from selfsense.hosts.openclaw.instructions import (
     expanded,
@@ -29,7 +27,7 @@ from selfsense.hosts.openclaw.instructions import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.base.fields import Json
+    from selfsense.base.record import Json
 
 
 # Running the `openclaw` command.
@@ -68,7 +66,7 @@ def _attempt(*words: str, timeout: float | None = None) -> subprocess.CompletedP
 def assemble(target: Path) -> None:
     if target.exists() and any(target.iterdir()) and not (target / "engine.json").exists():
         raise Unusable(f"{target} is not empty, and is not an earlier copy of this plugin")
-    shutil.copytree(bundle.ROOT / "hooks" / "openclaw", target, dirs_exist_ok=True)
+    shutil.copytree(BUNDLED / "hooks" / "openclaw", target, dirs_exist_ok=True)
     engine = {"version": 1, "python": sys.executable, "script": RUN}
     (target / "engine.json").write_text(json.dumps(engine, indent=2) + "\n", encoding="utf-8")
     for name, text in skill_texts(direct_command()).items():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from selfsense.rules.loading import Loading
+from selfsense.rules.instruction_files import Loading
 
 # Where OpenClaw keeps its files. Hooks and commands must agree on it.
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from selfsense.base.fields import both_ends, content_text, mapping, mappings, number, string
 from selfsense.base.lists import contains_any
+from selfsense.base.record import both_ends, content_text, mapping, mappings, number, string
 from selfsense.engine.firing import (
     CHARACTERS_PER_TOKEN,
     LONGEST_ID,
@@ -29,7 +29,7 @@ from selfsense.ledger.events import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.base.fields import Json
+    from selfsense.base.record import Json
     from selfsense.ledger.finding import Outcome
 
 NESTED_CALL = "tool_search_code:"

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from selfsense.base.fields import both_ends, content_text, mapping, mappings, number, string
-from selfsense.hosts import skill_files
+from selfsense.base.record import both_ends, content_text, mapping, mappings, number, string
+from selfsense.hosts import tools
 from selfsense.hosts.openclaw.instructions import skill_places
 from selfsense.hosts.tools import use_of
 from selfsense.ledger.events import Event
@@ -14,7 +14,7 @@ from selfsense.parse.tool_use import describe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.base.fields import Json
+    from selfsense.base.record import Json
     from selfsense.parse.call import Kind, Status
 
 TOOLS: dict[Kind, str] = {
@@ -86,7 +86,7 @@ def skills_loaded(name: str, given: Json, result: Json, root: str) -> list[Event
 
 def _skill_read(path: str, result: Json) -> list[Event]:
     text = string(mapping(result.get("details")).get("content")) or _first_block(result)
-    skill = skill_files.load(os.path.basename(os.path.dirname(path)), path, text)
+    skill = tools.load(os.path.basename(os.path.dirname(path)), path, text)
     if skill and text.startswith("---"):
         skill.first_line = 1
     return [skill] if skill else []
@@ -99,7 +99,7 @@ def _skills_in_cell(code: str, root: str) -> list[Event]:
         name = first_quoted(argument[:80])
         for folder in skill_places(root):
             path = os.path.join(folder, os.path.basename(name), "SKILL.md")
-            if skill := skill_files.load(name, path):
+            if skill := tools.load(name, path):
                 found.append(skill)
                 break
     return found

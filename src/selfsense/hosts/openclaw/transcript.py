@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from selfsense.base.fields import all_text, blocks, both_ends, content_text, mapping, string
+from selfsense.base.record import all_text, blocks, both_ends, content_text, mapping, string
 from selfsense.engine.firing import CHARACTERS_PER_TOKEN, LONGEST_NARRATION, Route
 from selfsense.hosts.moments import Moment, estimated_tokens, stamped
 from selfsense.hosts.openclaw import tools
@@ -25,7 +25,7 @@ from selfsense.parse.tool_use import note_unwatched_subagent
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.base.fields import Json
+    from selfsense.base.record import Json
 
 
 # Whether a stored prompt is the person's. A transcript does not say what triggered a turn.

@@ -14,9 +14,8 @@ from selfsense.base.git import Git
 from selfsense.base.lists import distinct, drop_oldest
 from selfsense.base.processes import NoAnswer
 from selfsense.ledger.events import LostFile
-from selfsense.workspace import history, lines
-from selfsense.workspace import version as versions
-from selfsense.workspace.version import Version
+from selfsense.workspace import contents, history
+from selfsense.workspace.contents import Version, status_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -98,11 +97,11 @@ class Judge:
             return None
         self.tree.fetch([version.base])
         content = self.tree.content(version.id)
-        if content is None or lines.is_binary(content):
+        if content is None or contents.is_binary(content):
             return None
-        own = set(lines.of(self.tree.content(version.theirs) or content))
-        own.difference_update(lines.of(self.tree.content(version.base) or b""))
-        return [line for line in lines.of(content) if line in own]
+        own = set(contents.lines_of(self.tree.content(version.theirs) or content))
+        own.difference_update(contents.lines_of(self.tree.content(version.base) or b""))
+        return [line for line in contents.lines_of(content) if line in own]
 
     def _is_updated_in_place(self, change: Difference, method: str) -> bool:
         """As a database is by its program. Raises Unknown if the two cannot be compared."""
@@ -110,7 +109,7 @@ class Judge:
         if change.is_clean or not after.id or stat.S_ISLNK(before.mode):
             return False
         old, new = self.tree.content(before.id), self.tree.content_now(change.path)
-        if old and new is not None and lines.is_binary(old):
+        if old and new is not None and contents.is_binary(old):
             return method != "write" and new.startswith(old[:HEADER]) and len(new) >= len(old)
         if method != "change" and new is not None and len(new) * 2 < before.size:
             return False  # whatever it held, most of that cannot be there now
@@ -123,14 +122,14 @@ class Judge:
         old, new = self.tree.content(change.before.id) or b"", self.tree.content_now(change.path)
         if new is None:
             raise Unknown
-        before, after = lines.of(old), lines.of(new)
-        sample = lines.sample(work)
-        gone = lines.missing_from(sample, after)
+        before, after = contents.lines_of(old), contents.lines_of(new)
+        sample = contents.sample(work)
+        gone = contents.missing_from(sample, after)
         if change.is_clean or not gone:
             return gone if _is_most(gone, sample) else []
         if method != "change" and self._is_taken_over(change, gone):
             return gone
-        if lines.tokens_changed(old, new) == (set(), set()):
+        if contents.tokens_changed(old, new) == (set(), set()):
             return []  # it has only been sorted, or laid out anew
         gone = self._not_merely_edited(change, before, after, gone, method)
         return gone if _is_most(gone, sample) else []
@@ -143,8 +142,8 @@ class Judge:
         gone: list[bytes],
         method: str,
     ) -> list[bytes]:
-        some = lines.sample(before)
-        is_rewritten = _is_most(lines.missing_from(some, after), some)
+        some = contents.sample(before)
+        is_rewritten = _is_most(contents.missing_from(some, after), some)
         if (
             method == "change"
             and after
@@ -155,11 +154,11 @@ class Judge:
             change.after.theirs = change.after.id  # a word was changed throughout
             return []
         if not (is_rewritten and method == "write"):
-            known = set(before + lines.of(self.tree.content(change.before.base) or b""))
-            added = lines.sample([line for line in after if line not in known])
+            known = set(before + contents.lines_of(self.tree.content(change.before.base) or b""))
+            added = contents.sample([line for line in after if line not in known])
             is_an_edit = method == "change" or not is_rewritten
             share = LIKE_IN_AN_EDIT if is_an_edit else LIKE_IN_A_REWRITE
-            return lines.without_a_like(gone, added, share)
+            return contents.without_a_like(gone, added, share)
         return gone
 
     def _is_taken_over(self, change: Difference, gone: list[bytes]) -> bool:
@@ -170,7 +169,7 @@ class Judge:
             return False
         # In a file of settings each line is a value by itself, and git has none of them.
         is_a_template = history.has_object(self.git, self.tree.asked_in, change.after.id)
-        return is_a_template or len(gone) > 1 or len(lines.of(self._now(change.path))) <= 1
+        return is_a_template or len(gone) > 1 or len(contents.lines_of(self._now(change.path))) <= 1
 
     def _keeps_a_removal(self, change: Difference, method: str) -> bool:
         """They had only taken lines away, or changed signs. That is lost if it is undone."""
@@ -181,7 +180,7 @@ class Judge:
         return (
             bool(change.after.id)
             and not is_undone
-            and (method == "change" or bool(lines.of(content)))
+            and (method == "change" or bool(contents.lines_of(content)))
         )
 
     def _is_in_another_file(self, change: Difference, gone: list[bytes] | None) -> bool:
@@ -241,15 +240,15 @@ class Judge:
     def _is_alike(self, change: Difference, path: str) -> bool:
         """That file has half the words of their work, and is not much more than their file was."""
         if path not in self._words_of:
-            self._words_of[path] = lines.words_of(self._now(path))
+            self._words_of[path] = contents.words_of(self._now(path))
         there = self._words_of[path]
-        whole = lines.words_of(self.tree.content(change.before.id) or b"")
-        own = whole - lines.words_of(self.tree.content(change.before.base) or b"") or whole
+        whole = contents.words_of(self.tree.content(change.before.id) or b"")
+        own = whole - contents.words_of(self.tree.content(change.before.base) or b"") or whole
         return len(own & there) * 2 >= len(own) and len(there) <= 2 * len(whole)
 
     def _lines_in(self, path: str) -> set[bytes]:
         if path not in self._lines_of:
-            self._lines_of[path] = set(lines.of(self._now(path)))
+            self._lines_of[path] = set(contents.lines_of(self._now(path)))
         return self._lines_of[path]
 
     def _now(self, path: str) -> bytes:
@@ -263,7 +262,7 @@ class Judge:
         endings = ["/".join(parts[start:]) for start in range(len(parts))]
         within = [os.path.join(place, ending) for place in self.copies for ending in endings]
         own = self.tree.absolute(change.path)
-        return [path for path in self.copies + within if path != own and versions.status_of(path)]
+        return [path for path in self.copies + within if path != own and status_of(path)]
 
     def _hand_on(self, version: Version, path: str) -> None:
         tree = self.tree
@@ -305,11 +304,11 @@ class Judge:
             return False
         # Git may have changed its line ends, or it was edited again before it went in.
         self.tree.fetch(there[:MOST_EARLIER])
-        contents = [self.tree.content(identity) for identity in there[:MOST_EARLIER]]
-        known = [lines.of(each) for each in contents if each is not None]
-        if any(not _is_most(lines.missing_from(gone, each), gone) for each in known):
+        texts = [self.tree.content(identity) for identity in there[:MOST_EARLIER]]
+        known = [contents.lines_of(each) for each in texts if each is not None]
+        if any(not _is_most(contents.missing_from(gone, each), gone) for each in known):
             return True
-        if is_recent and None in contents:
+        if is_recent and None in texts:
             raise Unknown
         return False
 
@@ -359,12 +358,12 @@ def new_home_of(
     """The other file that now has all the lines which that one has lost."""
     others = [each for each in changes if each.path != path and each.after.id]
     content = tree.content(lost) if others else None
-    if not content or lines.is_binary(content):
+    if not content or contents.is_binary(content):
         return None
-    kept = set(lines.of(tree.content_now(path) or b""))
-    gone = {line for line in lines.of(content) if line not in kept}
+    kept = set(contents.lines_of(tree.content_now(path) or b""))
+    gone = {line for line in contents.lines_of(content) if line not in kept}
     for each in others if gone else []:
-        if gone.issubset(lines.of(tree.content_now(each.path) or b"")):
+        if gone.issubset(contents.lines_of(tree.content_now(each.path) or b"")):
             return each
     return None
 
