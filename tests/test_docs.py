@@ -44,7 +44,7 @@ def test_every_command_is_documented():
 
 
 def test_every_check_has_a_test_file():
-    tested = {path.stem.removeprefix("test_") for path in REPOSITORY.glob("tests/checks/*.py")}
+    tested = {path.stem.removeprefix("test_") for path in REPOSITORY.glob("tests/*/test_*.py")}
     assert {name.replace("-", "_") for name in OWN_CHECKS} - tested == set()
 
 

@@ -16,8 +16,8 @@ from selfsense.ledger.finding import TITLES
 PACKAGE = REPOSITORY / "src" / "selfsense"
 TESTS = REPOSITORY / "tests"
 LAYERS = """
-    base model readers config house_rules facts scores checks engine store reservoir workspace
-    review hosts views entrypoints cli
+    base config parse ledger workspace rules states senses reservoir engine hosts review report
+    commands
 """.split()
 MODULES = {
     ".".join(path.relative_to(PACKAGE).with_suffix("").parts): path
@@ -65,18 +65,20 @@ def test_the_persons_side_and_the_agents_side_do_not_import_each_other():
         "reservoir",
     }
     users = {a for a, b in EDGES if layer(b) == "reservoir" and layer(a) != "reservoir"}
-    assert users == {"cli.session.reservoir", "entrypoints.reservoir_check"}
+    assert users == {"commands.reservoir", "engine.live"}
 
 
 def test_one_runner_starts_git_and_only_two_folders_use_it():
-    assert {a for a, b in EDGES if b == "base.git"} >= {"reservoir.history", "workspace.losses"}
+    assert {a for a, b in EDGES if b == "base.git"} >= {"reservoir.history", "workspace.at_risk"}
     assert {layer(a) for a, b in EDGES if b == "base.git"} == {"reservoir", "workspace"}
     assert [a for a in MODULES if "processes.run(" in MODULES[a].read_text("utf-8")] == ["base.git"]
 
 
 def test_hosts_hold_no_engine_logic_and_no_git():
-    used = {layer(b) for a, b in EDGES if layer(a) == "hosts"}
-    assert used.isdisjoint({"facts", "scores", "checks", "engine", "workspace"})
+    used = {b for a, b in EDGES if layer(a) == "hosts"}
+    assert {b for b in used if layer(b) == "engine"} == {"engine.firing", "engine.snapshots"}
+    assert {layer(b) for b in used}.isdisjoint({"states", "senses"})
+    assert {b for b in used if layer(b) == "workspace"} == {"workspace.documents"}
 
 
 def test_the_tests_mirror_the_sources_folders():
