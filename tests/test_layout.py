@@ -76,7 +76,8 @@ def test_one_runner_starts_git_and_only_two_folders_use_it():
 
 def test_hosts_hold_no_engine_logic_and_no_git():
     used = {b for a, b in EDGES if layer(a) == "hosts"}
-    assert {b for b in used if layer(b) == "engine"} == {"engine.firing", "engine.snapshots"}
+    records = {"engine.firing", "engine.session", "engine.snapshots"}
+    assert {b for b in used if layer(b) == "engine"} == records
     assert {layer(b) for b in used}.isdisjoint({"states", "senses"})
     assert {b for b in used if layer(b) == "workspace"} == {"workspace.documents"}
 

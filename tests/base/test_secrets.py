@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from story import Story, sh
 
-from selfsense.base.masking import MASK, PATTERNS, excerpt, mask, without_those_of
+from selfsense.base.masking import PATTERNS, excerpt, mask, without_those_of
+from selfsense.base.secret_values import MASK
 
 # Made up, and in pieces so that no scanner takes them for real.
 RANDOM = "9fK2" + "xQ7mZp4LwT8vB3nRc6Yd"

@@ -19,7 +19,7 @@ from selfsense.base.display import clip, without_escapes
 from selfsense.base.lists import contains_any
 from selfsense.base.patterns import Cues
 from selfsense.base.record import Record
-from selfsense.base.secret_values import is_like_a_password, spans_near_a_cue
+from selfsense.base.secret_values import KEY_KINDS, MASK, is_like_a_password, spans_near_a_cue
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,7 +53,6 @@ def _spans_by_fingerprint(text: str) -> Iterator[tuple[int, int]]:
             yield found.start(), found.start() + len(word)
 
 
-MASK = "[masked]"
 READ_AHEAD = 200  # characters; masking shortens a text, and what marks a secret may follow it
 SHORTEST_ECHO = 6  # a shorter secret could be part of any word in the output
 MOST_REREAD = 100_000  # characters; a text that needs more is made to be slow, and is masked
@@ -121,7 +120,6 @@ OPERAND = rf"(?![-|<>&;]){VALUE}"
 WORD = r"""(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[^\s"'|;&-][^\s|;&]{0,200})"""
 
 PASSWORD = r"pass(?:word|wd|phrase|code)"
-KEY_KINDS = "api access account app auth client encryption license master private secret signing"
 KEY_OF_A_KIND = rf"(?:{KEY_KINDS.replace(' ', '|')})[ _.-]?key"
 SECRET_NAME = rf"(?i:(?:{PASSWORD}|secret|credential|{KEY_OF_A_KIND})s?|(?<!expected )token)|TOKENS"
 NAME_START = r"(?<![\w-])[\w-]{0,60}?"

@@ -8,7 +8,6 @@ from re import Match
 
 from selfsense.base import files
 from selfsense.base.lists import pairwise
-from selfsense.base.masking import KEY_KINDS, MASK
 from selfsense.base.record import LONGEST_ARGUMENT
 
 TYPE_CHECKING = False
@@ -71,6 +70,8 @@ _ONLY_RUNS = bytes(
 )
 _SHAPES = bytes(byte if byte == ord(" ") else ord("x") for byte in _ONLY_RUNS)
 _LONG_RUN = b"x" * SHORTEST_RANDOM
+KEY_KINDS = "api access account app auth client encryption license master private secret signing"
+MASK = "[masked]"
 
 
 def span(match: Match[str]) -> tuple[int, int]:

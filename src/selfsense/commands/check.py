@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 from selfsense.base.console import say, say_json
 from selfsense.commands.current import find_session
 from selfsense.commands.options import EXIT_ZERO, JSON, SESSION, command, settings_for
-from selfsense.config.settings import is_on
+from selfsense.config.settings import STATES, is_on
 from selfsense.engine import messages
 from selfsense.engine.session import Session, open_and_noted, open_findings
-from selfsense.ledger.finding import STATES, TITLES, Finding
+from selfsense.ledger.finding import TITLES, Finding
 
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings

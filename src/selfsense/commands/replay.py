@@ -9,10 +9,10 @@ from pathlib import Path
 
 from selfsense.base.console import REFUSED, say, say_json
 from selfsense.base.display import count
-from selfsense.commands.options import JSON, YES, command, option
+from selfsense.commands.options import JSON, YES, command, option, settings_for
 from selfsense.report.reading import Reading
 from selfsense.report.replay import Replay, Row
-from selfsense.report.reviews import REVIEW, prepare
+from selfsense.report.reviews import prepare
 
 JSON_ROWS = ("turn", "finding")
 TOTALS = ("session", "prompt", "tool call")
@@ -27,7 +27,7 @@ TOTALS = ("session", "prompt", "tool call")
 )
 def run(options: Namespace) -> int:
     """Show what would have been said in recorded sessions."""
-    reading = Reading(options.paths)
+    reading = Reading(options.paths, settings_for("."))
     if options.review:
         prepare(reading, reading.files, options.yes)
     summary = Summary()

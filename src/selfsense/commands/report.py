@@ -11,12 +11,12 @@ from pathlib import Path
 from selfsense.base import files
 from selfsense.base.console import REFUSED, refuse, say
 from selfsense.base.display import count
-from selfsense.commands.options import YES, command, option
+from selfsense.commands.options import YES, command, option, settings_for
 from selfsense.hosts.table import HOSTS
 from selfsense.hosts.transcripts import origin_of
 from selfsense.report import cache, page
 from selfsense.report.reading import Reading, progress, size_of
-from selfsense.report.reviews import REVIEW, prepare
+from selfsense.report.reviews import prepare
 from selfsense.report.sessions import Gathered, assign_projects, gather, is_project, roots_of
 from selfsense.report.story import Story
 
@@ -64,7 +64,7 @@ def run(options: Namespace) -> int:
         refuse(f"{output} is a directory; give --output a file's name.")
     if _may_be_a_transcript(output, paths):
         refuse(f"{output} looks like a transcript; give --output an .html name.")
-    reading = Reading(paths, MOST_WORKERS)
+    reading = Reading(paths, settings_for("."), MOST_WORKERS)
     wanted = _wanted(reading.files, since, project)
     if options.review:
         prepare(reading, wanted, options.yes)

@@ -10,7 +10,6 @@ from selfsense import __version__
 from selfsense.base import files
 from selfsense.base.system import folder
 from selfsense.config import locate
-from selfsense.ledger.finding import STATES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +19,14 @@ if TYPE_CHECKING:
 
 
 DEFAULTS = os.path.join(os.path.dirname(__file__), "defaults.json")
+STATES = (
+    "context-fatigue",
+    "attention-drift",
+    "memory-debt",
+    "confidence-erosion",
+    "context-fragmentation",
+    "skill-staleness",
+)
 
 
 def load(project: str) -> tuple[Settings, list[str]]:

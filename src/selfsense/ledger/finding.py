@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from selfsense.base.record import Record, list_of
+from selfsense.config.settings import STATES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,14 +16,6 @@ RANK = {"low": 1, "medium": 2, "high": 3}
 BY_REVIEW = "review"
 SECOND_READER = "second-reader"  # by this name all its findings are snoozed
 
-STATES = (
-    "context-fatigue",
-    "attention-drift",
-    "memory-debt",
-    "confidence-erosion",
-    "context-fragmentation",
-    "skill-staleness",
-)
 SENSES = (
     "goal-proximity",
     "confidence-topography",

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 
-from selfsense.base.masking import MASK
+from selfsense.base.secret_values import MASK
 from selfsense.parse import effects
 from selfsense.parse.errors import ERROR_WORDS
 from selfsense.parse.paths import BY_EXTENSION

@@ -28,7 +28,6 @@ from selfsense.ledger.turns import Todos
 from selfsense.parse.call import Act, Call, Edit
 from selfsense.parse.paths import file_name
 from selfsense.report.story import Exhibit, as_typed, command_of, whole_at_both_ends
-from selfsense.report.timeline import EDITS, result_of
 from selfsense.review import entries
 from selfsense.senses.fix_loop import ReportedFault
 
@@ -371,6 +370,21 @@ LESS_ROOM = 500
 LONGEST_READ = 40_000
 CONTEXT = 2  # lines, on each side of one that matters
 LONGEST_LINE = 240
+EDITS = {"change": "edited", "write": "wrote", "delete": "deleted", "restore": "put back"}
+# Of several runs in one command, the first of these stands for it.
+RUN_RESULTS = {
+    "failed": "failed",
+    "empty": "no test ran",
+    "pending": "started",
+    "unknown": "ran",
+    "passed": "passed",
+}
+ACTS_DONE = {
+    "commit": "committed",
+    "push": "pushed",
+    "pull-request": "opened",
+    "deploy": "deployed",
+}
 OUTCOMES = {
     "failed": "failed",
     "refused": "refused, so it never ran",
@@ -494,3 +508,20 @@ def _round(places: list[int], lines: list[str]) -> list[int]:
 
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text))
+
+
+def result_of(call: Call) -> tuple[str, str]:
+    if call.status == "refused":
+        return "refused", ""
+    if call.failed or call.refusal:
+        return "failed", call.error
+    for act in reversed(call.acts):
+        if act.worked is False:
+            return "failed", act.line
+        if act.worked:
+            return ACTS_DONE.get(act.kind, "ran"), ""
+    for result, word in RUN_RESULTS.items():
+        for run in call.runs:
+            if run.result == result and call.kind != "delegate":
+                return word, run.line
+    return ("ran" if call.hazards or call.acts else ""), ""

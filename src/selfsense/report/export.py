@@ -12,9 +12,9 @@ from string import ascii_lowercase
 from typing import TYPE_CHECKING, Any
 
 from selfsense.base import files
-from selfsense.base.masking import MASK, mask
+from selfsense.base.masking import mask
 from selfsense.base.record import both_ends
-from selfsense.base.secret_values import secrets_in, without_secrets
+from selfsense.base.secret_values import MASK, secrets_in, without_secrets
 from selfsense.hosts.moments import NotATranscript
 from selfsense.hosts.transcripts import Transcript
 from selfsense.ledger.finding import Finding

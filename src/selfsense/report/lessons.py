@@ -6,7 +6,8 @@ import re
 from textwrap import indent
 
 from selfsense.base.display import printable, quote, without_controls
-from selfsense.base.masking import MASK, mask
+from selfsense.base.masking import mask
+from selfsense.base.secret_values import MASK
 from selfsense.ledger.facts import Facts
 from selfsense.ledger.finding import Finding
 from selfsense.parse.call import Call

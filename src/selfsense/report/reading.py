@@ -20,7 +20,6 @@ import typer
 from pydantic_core import from_json
 
 from selfsense.base.console import refuse, say
-from selfsense.commands.options import settings_for
 from selfsense.config.schema import Settings
 from selfsense.hosts.moments import NotATranscript
 from selfsense.report.replay import Reader, Replay, transcripts_in
@@ -37,7 +36,7 @@ OnBytes = Callable[[int], None]
 class Reading:
     """The transcripts that a command was given, and those of them that could not be read."""
 
-    def __init__(self, paths: list[Path], most_workers: int = 8) -> None:
+    def __init__(self, paths: list[Path], settings: Settings, most_workers: int = 8) -> None:
         if missing := [path for path in paths if not path.exists()]:
             refuse(f"{missing[0]} does not exist.")
         self.named = set(map(os.path.realpath, paths))
@@ -45,7 +44,7 @@ class Reading:
         if not self.files:
             refuse("no .jsonl transcripts or session-branch.json exports were found there.")
         self.most_workers = most_workers
-        self.settings = settings_for(".")
+        self.settings = settings
         self.reader_for: ReaderFor | None = None
         self.unread: dict[Path, Exception] = {}
 

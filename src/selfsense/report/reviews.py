@@ -14,7 +14,6 @@ from typing import Union
 
 from selfsense.base.console import confirm, refuse, say
 from selfsense.base.display import count
-from selfsense.commands.options import flag
 from selfsense.config.schema import Settings
 from selfsense.engine import log
 from selfsense.hosts import models
@@ -103,7 +102,6 @@ def _question(model: Model | str, prompt: str) -> str:
 
 GIVING_UP = 8  # failures, with no answer yet
 TOKENS_A_CALL = 2500
-REVIEW = flag("--review", "Also have your model read each turn that did some work.")
 
 
 def prepare(reading: Reading, files: list[Path], yes: bool) -> None:

@@ -28,7 +28,7 @@ from selfsense.parse.claims import acts_claimed, statements
 from selfsense.parse.hazards import hazards
 from selfsense.parse.shell import Script
 from selfsense.report import evidence, lessons
-from selfsense.report.evidence import Recent
+from selfsense.report.evidence import EDITS, Recent, result_of
 from selfsense.report.replay import Replay
 from selfsense.report.story import (
     NO_MOVE,
@@ -242,22 +242,7 @@ def _thinned(points: list[tuple[int, int]]) -> list[tuple[int, int]]:
 
 # The lines of a turn: which calls, replies and findings get one, and in what words.
 
-EDITS = {"change": "edited", "write": "wrote", "delete": "deleted", "restore": "put back"}
 LONGEST_HAZARD = 200
-# Of several runs in one command, the first of these stands for it.
-RUN_RESULTS = {
-    "failed": "failed",
-    "empty": "no test ran",
-    "pending": "started",
-    "unknown": "ran",
-    "passed": "passed",
-}
-ACTS_DONE = {
-    "commit": "committed",
-    "push": "pushed",
-    "pull-request": "opened",
-    "deploy": "deployed",
-}
 TABLE_ROW = re.compile(r"^\|.*", re.MULTILINE)
 MARKDOWN_MARKS = re.compile(r"(?<!\S)#{1,6} |\*\*")
 
@@ -302,23 +287,6 @@ def _label(call: Call) -> str:
 def _short_word(word: str) -> str:
     short = excerpt(word, 60)
     return f'"{short}"' if " " in short else short
-
-
-def result_of(call: Call) -> tuple[str, str]:
-    if call.status == "refused":
-        return "refused", ""
-    if call.failed or call.refusal:
-        return "failed", call.error
-    for act in reversed(call.acts):
-        if act.worked is False:
-            return "failed", act.line
-        if act.worked:
-            return ACTS_DONE.get(act.kind, "ran"), ""
-    for result, word in RUN_RESULTS.items():
-        for run in call.runs:
-            if run.result == result and call.kind != "delegate":
-                return word, run.line
-    return ("ran" if call.hazards or call.acts else ""), ""
 
 
 def append(steps: list[Step], step: Step) -> None:

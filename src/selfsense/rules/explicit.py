@@ -8,8 +8,9 @@ import re
 from selfsense.base import files
 from selfsense.base.display import quote
 from selfsense.base.markdown import Block
-from selfsense.base.masking import MASK, excerpt, mask
+from selfsense.base.masking import excerpt, mask
 from selfsense.base.record import Record
+from selfsense.base.secret_values import MASK
 from selfsense.config import harness
 from selfsense.config.harness import RULES, key_and_value
 from selfsense.rules.forms import FORMS, NotARule, rules_of

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 from selfsense.base.display import clip
-from selfsense.base.masking import MASK, mask
+from selfsense.base.masking import mask
+from selfsense.base.secret_values import MASK
 from selfsense.base.system import portable
 from selfsense.parse.shell import simple_commands
 from selfsense.rules.patterns import cues_of, expression_in, without_braces
