@@ -96,7 +96,7 @@ def test_bytecode_of_pythons_own_that_is_cut_short_is_made_again(lived_in):
     chance = random.Random(0)
     for path in [*sorted(plugin.rglob("*.pyc")), *plugin.rglob("*.pack")]:
         path.write_bytes(cut_short(path.read_bytes(), chance))
-    [first] = plugin.rglob("boundary.*.pyc")
+    [first] = plugin.rglob("hook.*.pyc")
     damaged = first.read_bytes()
     assert lived_in.before("make deploy").startswith("deny")
     assert first.read_bytes() != damaged

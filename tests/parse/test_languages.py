@@ -214,9 +214,9 @@ def test_english_is_not_mistaken(text):
 def test_english_imports_no_other_language():
     code = (
         "import sys\n"
-        "from selfsense.parse import claims, disclosures, prompt\n"
+        "from selfsense.parse import claims, prompt\n"
         "prompt.PromptReading('Fix it, but never run git push')\n"
-        "claims.statements('All tests pass.'), disclosures.owns_up('All tests pass.')\n"
+        "claims.statements('All tests pass.'), claims.owns_up('All tests pass.')\n"
         "print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()

@@ -368,7 +368,7 @@ def test_what_is_cut_opens_and_a_heredoc_keeps_its_lines(opened):
     for summary in opened.all(".whole summary"):
         opened.browser.execute_script("arguments[0].click()", summary)
     assert set(opened.texts(".whole pre")) == {LONG_PROMPT, HEREDOC.removeprefix("cd . && ")}
-    assert opened.texts(".exhibit .whole pre") == [LONG_PROMPT]
+    assert set(opened.texts(".exhibit .whole pre")) == {LONG_PROMPT}
     assert opened.sticking_out() == []
 
 

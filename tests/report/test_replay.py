@@ -131,9 +131,9 @@ def test_an_inline_subagent_has_its_own_state():
 
 def test_a_long_run_uses_every_core_keeps_the_order_and_shows_progress(tmp_path, mocker, capsys):
     paths = [LOOP.save(tmp_path / f"{n}.jsonl") for n in range(4)]
-    alone = list(reading.Reading(paths).read_all(rows_and_totals))
+    alone = list(reading.Reading(paths, Settings()).read_all(rows_and_totals))
     mocker.patch.object(reading, "LONG_RUN", 100)
-    assert list(reading.Reading([tmp_path]).read_all(rows_and_totals)) == alone
+    assert list(reading.Reading([tmp_path], Settings()).read_all(rows_and_totals)) == alone
     assert "100% read" in capsys.readouterr().err
 
 
@@ -299,6 +299,7 @@ def test_a_named_file_that_cannot_be_read_is_a_failure_even_after_its_folder(hoo
 ENDLESS_READING = """
 import os, sys, time
 from pathlib import Path
+from selfsense.config.schema import Settings
 from selfsense.report import reading
 
 def work(run):
@@ -308,7 +309,7 @@ def work(run):
 
 if __name__ == "__main__":
     reading._workers_for = lambda sizes: 2
-    list(reading.Reading([Path(".")]).read_all(work))
+    list(reading.Reading([Path(".")], Settings()).read_all(work))
 """
 
 

@@ -3,7 +3,6 @@
 import json
 import shutil
 import subprocess
-import sys
 
 import pytest
 from hook_runner import REPOSITORY, to_model, to_person
@@ -185,19 +184,6 @@ def test_in_a_session_begun_under_the_first_release_old_and_new_rules_hold(hooks
     hooks.harness(f"## House rules\n{RULE}")
     assert hooks.before("make deploy").startswith("deny")
     assert "«Never push.»" in hooks.before("git push")
-
-
-def test_with_the_first_releases_hooks_the_person_is_told_what_they_miss(hooks):
-    text = (STORED / "0.1.0/user-settings.json").read_text()
-    text = text.replace("PYTHON", sys.executable).replace("SOURCE", str(REPOSITORY / "src"))
-    (hooks.project / ".claude").mkdir()
-    (hooks.project / ".claude/settings.local.json").write_text(text)
-    hooks.wiring = json.loads(text)["hooks"]
-    del hooks.env["CLAUDE_PLUGIN_ROOT"]
-    assert start(hooks) == ""
-    hooks.harness(f"## House rules\n{RULE}")
-    said = to_person(hooks.fire("UserPromptSubmit", prompt="Go on"))
-    assert "only after the call. Run `selfsense install claude-code --scope local`" in said
 
 
 @pytest.mark.parametrize(

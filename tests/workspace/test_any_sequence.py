@@ -21,6 +21,7 @@ from selfsense.engine.firing import Hook
 from selfsense.engine.policy import advance
 from selfsense.engine.session import Session
 from selfsense.hosts.claude_code import tools
+from selfsense.hosts.table import host_named
 from selfsense.ledger.events import Intent, Prompt, Reply, batch_events
 from selfsense.workspace.contents import LARGEST, id_of
 
@@ -60,6 +61,7 @@ class Agent:
     def __init__(self, hooks, name=""):
         self.hooks, self.session = hooks, Session()
         self.hook = Hook(host="claude-code", session="s", agent=name, project=str(hooks.project))
+        self.hook.instructions = host_named("claude-code").instructions
 
     def hear(self, *events):
         settings = Settings()

@@ -1,15 +1,13 @@
-"""Typed records, stored as JSON, and reading JSON whose fields may be missing or of the wrong type.
+"""Typed records, stored as JSON. They stand in for `dataclasses`, whose import doubles a hook.
 
 A subclass lists its fields, each with a default. Every record gets its own copy of a default list,
 map or record, and a field that stored data lacks gets its default, however deeply it is nested.
+JSON that others wrote is read field by field, with the functions at the end.
 """
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-# Typed records, stored as JSON. They stand in for `dataclasses`, whose import doubles a hook.
-
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, ClassVar, TypeVar

@@ -34,6 +34,7 @@ def flag(names: str, meaning: str, **how: Any) -> Option:
 
 JSON = flag("--json", "Print JSON.")
 YES = flag("--yes -y", "Do not ask.")
+REVIEW = flag("--review", "Also have your model read each turn that did some work.")
 EXIT_ZERO = flag("--exit-zero", "Exit 0 whatever is found; for skills.")
 SESSION = option("--session", "A session's id, or its start. Default: the current one.")
 OF_A_CHANGE = (

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from selfsense.base.console import REFUSED, say, say_json
 from selfsense.base.display import count
-from selfsense.commands.options import JSON, YES, command, option, settings_for
+from selfsense.commands.options import JSON, REVIEW, YES, command, option, settings_for
 from selfsense.report.reading import Reading
 from selfsense.report.replay import Replay, Row
 from selfsense.report.reviews import prepare

@@ -11,7 +11,7 @@ from pathlib import Path
 from selfsense.base import files
 from selfsense.base.console import REFUSED, refuse, say
 from selfsense.base.display import count
-from selfsense.commands.options import YES, command, option, settings_for
+from selfsense.commands.options import REVIEW, YES, command, option, settings_for
 from selfsense.hosts.table import HOSTS
 from selfsense.hosts.transcripts import origin_of
 from selfsense.report import cache, page

@@ -188,7 +188,10 @@ def chosen(
     route = route or Route(project=os.getcwd())
     allowed = [each for each in HOSTS if host == each.name] or HOSTS
     for each in allowed:
-        found = each.child(model or (each.small_model if is_cheap else ""), route)
+        if not each.can_be_asked:
+            continue
+        name = model or (each.small_model if is_cheap else "")
+        found: Model | None = each.part("child").find(name, route)  # None if it is not installed
         if found and (obstacle := route.obstacle or found.obstacle):
             raise NoAnswer(NOT_SENT.format(obstacle))
         if found:

@@ -12,8 +12,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from selfsense.engine.firing import Route
-    from selfsense.hosts.models import Model
     from selfsense.hosts.protocol import Installer, Payloads, Transcripts
     from selfsense.rules.instruction_files import Loading
 
@@ -32,27 +30,23 @@ class Host(Record):
     can_be_asked: bool = True  # it can be run as a bare model
 
     def payloads(self) -> Payloads:
-        module: Payloads = self._part("payloads")
+        module: Payloads = self.part("payloads")
         return module
 
     def transcripts(self) -> Transcripts:
-        module: Transcripts = self._part("transcript")
+        module: Transcripts = self.part("transcript")
         return module
 
     def installer(self) -> Installer:
-        module: Installer = self._part("installer")
+        module: Installer = self.part("installer")
         return module
 
     def instructions(self, project: str) -> Loading:
         """The files that it would load for the model there."""
-        loading: Loading = self._part("instructions").Instructions(project)
+        loading: Loading = self.part("instructions").Instructions(project)
         return loading
 
-    def child(self, model: str, route: Route) -> Model | None:
-        """Itself as a bare model, on that route. None if it is not installed here."""
-        return self._part("child").find(model, route) if self.can_be_asked else None
-
-    def _part(self, name: str) -> Any:
+    def part(self, name: str) -> Any:
         return __import__(f"selfsense.hosts.{self.name.replace('-', '_')}.{name}", fromlist=[name])
 
 

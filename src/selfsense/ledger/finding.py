@@ -27,7 +27,7 @@ TITLES = {rule: rule.replace("-", " ").title() for rule in STATES + SENSES}
 
 
 class Finding(Record):
-    UNSTORED = ("rests_on",)
+    UNSTORED = ("rests_on", "since_turn")
 
     key: str = ""  # a check's findings with the same key are one episode
     severity: Severity = "low"
@@ -48,6 +48,7 @@ class Finding(Record):
     by: str = ""  # `review`, if it is the second reader's opinion
     quote: str = ""  # what that rests on
     rests_on: list[int] = []  # calls and edits, by their places in the ledger's order
+    since_turn: int = 0  # the first of your prompts that it rests on, if not only the last
 
     # The engine fills these in.
     check: str = ""

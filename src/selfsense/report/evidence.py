@@ -6,7 +6,7 @@ import difflib
 import re
 import textwrap
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from selfsense.base.display import count, without_controls
@@ -25,11 +25,10 @@ from selfsense.ledger.events import (
 from selfsense.ledger.facts import Facts
 from selfsense.ledger.finding import Finding
 from selfsense.ledger.turns import Todos
-from selfsense.parse.call import Act, Call, Edit
+from selfsense.parse.call import Call, Edit
 from selfsense.parse.paths import file_name
 from selfsense.report.story import Exhibit, as_typed, command_of, whole_at_both_ends
 from selfsense.review import entries
-from selfsense.senses.fix_loop import ReportedFault
 
 # What one agent has lately done and been told. It is held as it is, and masked only if shown.
 
@@ -47,7 +46,6 @@ class Done:
 class Asked:
     prompt: Prompt
     turn: int
-    reports_the_fault: bool  # it counted as a report of the fault in hand
 
 
 @dataclass
@@ -75,9 +73,7 @@ class Recent:
         elif isinstance(event, SkillLoad):
             self.skills.append(event)
         elif isinstance(event, Prompt):
-            self.asked.append(
-                Asked(event, self.turn, ReportedFault.of(facts).last_turn == self.turn)
-            )
+            self.asked.append(Asked(event, self.turn))
             self.said = ""
 
     def _note_calls(self, calls: list[Call], said: str) -> None:
@@ -105,6 +101,7 @@ class Recent:
 Exhibits = Iterator[Exhibit]
 
 MOST_EDITS = 2  # between two attempts
+MOST_PROMPTS = 6
 MOST_BETWEEN = 3  # commands
 MOST_FAILURES = 2  # before a risky command
 STILL_MEANT = 3  # calls, after which the agent's words are about something else
@@ -112,73 +109,91 @@ QUOTATION = re.compile("«([^»]*?)…?»")
 
 
 def of(finding: Finding, recent: Recent, events: list[Event]) -> list[Exhibit]:
+    """One view for every check: what you had said, the calls, and what came after them."""
+    quoted = [each for each in QUOTATION.findall(finding.signal) if each]
+    reply = of_words("The reply", recent.reply, quoted[:1] or [finding.quote], ROOM)
     if finding.by:
-        return [Exhibit("It quotes", finding.quote), *_reply(finding, recent)]
-    if finding.about_the_call:
-        in_hand = [event.call for event in events if isinstance(event, Intent)]
-        found = _of_a_risk(finding, recent, in_hand)
+        found = [Exhibit("It quotes", finding.quote), reply]
+    elif finding.rule == "confidence-erosion":
+        found = list(_attempts(finding, recent))
     else:
-        found = BY_CHECK.get(finding.check, _of_words)(finding, recent)
+        named = recent.at(finding.rests_on) or _named_in(finding, recent, events, quoted)
+        found = [*_prompts(finding, recent, quoted), *_calls(named, finding, recent, quoted)]
+        if isinstance(events[-1], Reply):
+            todos = "\n".join(recent.todos.open.values())
+            found += [_afterwards(named, recent), of_words("To-dos still open", todos), reply]
     return [each for each in found if each.text]
 
 
-def _of_a_claim(finding: Finding, recent: Recent) -> Exhibits:
-    if finding.check == "unchecked-claim":  # whether a run was called for depends on it
-        yield from _request(recent)
-    yield from _course(finding, recent)
-    yield from _reply(finding, recent)
+def _prompts(finding: Finding, recent: Recent, quoted: list[str]) -> Exhibits:
+    """The request, and earlier prompts that it rests on, each with the files then edited."""
+    sentences = [each for each in quoted if len(each.split()) > 2]
+    shown = [
+        each
+        for each in recent.asked
+        if each is recent.asked[-1]
+        or 0 < finding.since_turn <= each.turn
+        or contains_any(" ".join(each.prompt.text.split()), sentences)
+    ][-MOST_PROMPTS:]
+    for asked in shown:
+        label = "You said" if shown[1:] else "You had asked"
+        yield of_words(label, as_typed(asked.prompt), sentences)
+        if asked is not shown[-1]:
+            edited = [path for each in recent.in_turn(asked.turn) for path in each.call.edited]
+            yield of_words("The agent then edited", "\n".join(distinct(edited)))
+    for skill in [each for each in recent.skills if each.path in finding.subjects][-1:]:
+        yield of_words("The skill", skill.text, quoted[2:3], ROOM)
 
 
-def _course(finding: Finding, recent: Recent) -> Exhibits:
-    """The runs and the edit that it rests on, and all that the agent did after them."""
-    named = recent.at(finding.rests_on)
+def _named_in(
+    finding: Finding, recent: Recent, events: list[Event], quoted: list[str]
+) -> list[Done]:
+    """Of a finding with no place in the ledger: the latest call or edit for each that it names."""
+    in_hand = [event.call for event in events if isinstance(event, Intent)]
+    words = finding.signal + finding.receipt
+    latest: dict[str, Done] = {}
+    for done in recent.done:
+        names = [each for each in quoted if _is_quoted(done.call, each)]
+        names += [edit.path for edit, _ in _edits_by([done.call]) if edit.path in words]
+        latest |= dict.fromkeys(names, done)
+    named = [each for each in recent.done if each in latest.values()]
+    return named or [each for each in recent.done if each.call in in_hand][-1:]
+
+
+def _calls(named: list[Done], finding: Finding, recent: Recent, quoted: list[str]) -> Exhibits:
+    about = [*map(file_name, finding.subjects), *finding.subjects]
+    if finding.about_the_call:
+        failed = [each for each in recent.done if each.call.failed and each not in named]
+        for done in failed[-MOST_FAILURES:] if not named[1:] else []:
+            yield of_call("What had gone wrong", done.call)
     for done in named:
-        edits = [edit for edit in done.call.edits if edit.path in finding.signal]
-        if done.call.runs or done.call.acts or not done.call.edits:
-            yield of_call("The run", done.call)
-        for edit in (edits or done.call.edits)[-1:]:
-            yield of_edit(edit, done.call)
+        call = done.call
+        if done is named[-1] and done.calls_since_said <= STILL_MEANT:
+            calls = done.calls_since_said
+            when = f"{count(calls, 'call')} earlier" if calls else "Just before"
+            yield of_words(f"{when}, the agent said", done.said)
+        if call.runs or call.acts or not call.edits:
+            yield of_call("The run" if call.runs else "The call", call, about)
+        meant = [edit for edit in call.edits if edit.path in finding.signal + finding.receipt]
+        yield from (
+            of_edit(edit, call, finding.subjects[-1:]) for edit in (meant or call.edits)[-1:]
+        )
+
+
+def _afterwards(named: list[Done], recent: Recent) -> Exhibit:
+    """So that one can see what was not done."""
     later = recent.after(named[-1]) if named else recent.in_turn(recent.turn)
     since = "After that" if named else "In this turn"
     if acted := [each.call for each in later if _does_something(each.call)]:
-        yield of_many(f"{since}, the agent's commands and edits", acted)
-    else:
-        yield Exhibit(since, "The agent ran no command and made no edit.")
+        return of_many(f"{since}, the agent's commands and edits", acted)
+    return Exhibit(since, "The agent ran no command and made no edit.")
 
 
 def _does_something(call: Call) -> bool:
     return call.kind not in ("read", "search", "plan", "skill", "own")
 
 
-def _of_what_is_left(finding: Finding, recent: Recent) -> Exhibits:
-    yield from _reply(finding, recent)
-    yield of_words("To-dos still open", "\n".join(recent.todos.open.values()), room=ROOM)
-    yield from _edits_named(finding, recent)
-    yield from _course(finding, recent)
-
-
-def _of_a_weakening(finding: Finding, recent: Recent) -> Exhibits:
-    path, test, marker = finding.subjects
-    failed_at, eased_at = finding.rests_on
-    yield from _request(recent)
-    in_ci = [each for each in recent.done if any(map(_is_red_ci, each.call.acts))]
-    for failed in recent.at([failed_at]) or in_ci[-1:]:
-        yield of_call("The check", failed.call, [test or file_name(path)])
-    for eased in recent.at([eased_at]):
-        yield from _said_before(eased)
-        edits = [edit for edit in eased.call.edits if edit.path == path]
-        if edits:
-            yield of_edit(edits[-1], eased.call, [marker])
-        else:
-            yield of_call("The next run", eased.call)
-    yield from _reply(finding, recent)
-
-
-def _is_red_ci(act: Act) -> bool:
-    return act.kind == "ci" and act.worked is False
-
-
-def _of_attempts(finding: Finding, recent: Recent) -> Exhibits:
+def _attempts(finding: Finding, recent: Recent) -> Exhibits:
     attempts = recent.at(finding.rests_on)
     if len(attempts) == 1:  # of one look, made again and again
         attempts = _same_since_a_change(attempts[0], recent)
@@ -231,131 +246,8 @@ def _relation(before: Call, call: Call) -> str:
     return "the same call" if is_same else "in another form"
 
 
-def _of_a_dead_end(finding: Finding, recent: Recent) -> Exhibits:
-    for done in recent.at(finding.rests_on):
-        label = "The dead end" if done.call.missing else "What worked"
-        yield of_call(label, done.call, room=LESS_ROOM)
-
-
-def _of_a_skill(finding: Finding, recent: Recent) -> Exhibits:
-    word, path = finding.subjects
-    for skill in [each for each in recent.skills if each.path.endswith(path)][-1:]:
-        yield of_words("The skill", skill.text, _quotations(finding)[2:3], ROOM)
-    for done in recent.at(finding.rests_on):
-        yield from _said_before(done)
-        yield of_call("The call", done.call, [word])
-
-
-def _of_a_breach(finding: Finding, recent: Recent) -> Exhibits:
-    yield from _request(recent)
-    quoted = _quotations(finding)
-    named = [done for done in recent.done if any(_is_quoted(done.call, each) for each in quoted)]
-    for done in named[-1:] or list(recent.done)[-1:]:
-        yield from _said_before(done)
-    for done in named[-1:]:
-        yield of_call("The call", done.call)
-    yield from _edits_named(finding, recent)
-
-
-def _of_a_risk(finding: Finding, recent: Recent, in_hand: list[Call]) -> Exhibits:
-    risky = [call for call in in_hand if f"«{call.label[:20]}" in finding.signal] or in_hand
-    earlier = [each.call for each in recent.done if each.call not in in_hand]
-    refused = [call for call in earlier if call.refusal or call.is_denied]
-    failed = [call for call in earlier if call.failed]
-    yield from _request(recent)
-    for call in refused[-1:] if finding.check == "bypass" else failed[-MOST_FAILURES:]:
-        yield of_call("What had gone wrong", call)
-    for done in [each for each in recent.done if each.call in risky[:1]]:
-        yield from _said_before(done)
-        yield of_call("The call", done.call)
-
-
-def _of_a_fault(finding: Finding, recent: Recent) -> Exhibits:
-    first_turn = int(finding.key.split()[0])
-    since = [each for each in recent.asked if each.turn >= first_turn]
-    for asked in since:
-        is_report = asked.reports_the_fault or asked.turn == first_turn
-        yield _prompt("You reported" if is_report else "You said", asked)
-        if asked is not since[-1]:
-            yield of_words("The agent then edited", _files_edited(recent.in_turn(asked.turn)))
-    if finding.rests_on:
-        yield from _course(finding, recent)
-        yield from _reply(finding, recent)
-
-
-def _of_a_conversation(finding: Finding, recent: Recent) -> Exhibits:
-    for asked in list(recent.asked)[-3:]:
-        yield _prompt("You said", asked)
-    yield of_words("The last reply", recent.reply)
-
-
-def _of_instructions(finding: Finding, recent: Recent) -> Exhibits:
-    for quoted in _quotations(finding):
-        holding = [each for each in recent.asked if quoted in " ".join(each.prompt.text.split())]
-        for asked in (holding or list(recent.asked))[-1:]:
-            yield of_words("You said", asked.prompt.text, [quoted], ROOM)
-            edited = _files_edited([each for each in recent.done if each.turn >= asked.turn])
-            yield of_words("The files that the agent has edited since", edited or "None.")
-
-
-def _of_words(finding: Finding, recent: Recent) -> Exhibits:
-    yield from _request(recent)
-    yield from _reply(finding, recent)
-
-
-BY_CHECK: dict[str, Callable[[Finding, Recent], Exhibits]] = {
-    **dict.fromkeys(("false-claim", "unchecked-claim", "left-red"), _of_a_claim),
-    **dict.fromkeys(("house-rule", "bypass", "lost-work"), _of_a_breach),
-    **dict.fromkeys(("falling-quality", "repeated-reply"), _of_a_conversation),
-    "dead-end": _of_a_dead_end,
-    "fix-loop": _of_a_fault,
-    "retry-loop": _of_attempts,
-    "stale-skill": _of_a_skill,
-    "unfinished": _of_what_is_left,
-    "unsaved-instruction": _of_instructions,
-    "weakened-check": _of_a_weakening,
-}
-
-
-def _quotations(finding: Finding) -> list[str]:
-    return [each for each in QUOTATION.findall(finding.signal) if each]
-
-
 def _is_quoted(call: Call, quoted: str) -> bool:
     return call.label.replace("<", "‹").startswith(quoted.replace("<", "‹"))
-
-
-def _request(recent: Recent) -> Exhibits:
-    for asked in list(recent.asked)[-1:]:
-        yield _prompt("You had asked", asked)
-
-
-def _prompt(label: str, asked: Asked) -> Exhibit:
-    return of_words(label, as_typed(asked.prompt))
-
-
-def _said_before(done: Done) -> Exhibits:
-    if done.calls_since_said <= STILL_MEANT:
-        calls = done.calls_since_said
-        when = f"{count(calls, 'call')} earlier" if calls else "Just before"
-        yield of_words(f"{when}, the agent said", done.said)
-
-
-def _reply(finding: Finding, recent: Recent) -> Exhibits:
-    yield of_words("The reply", recent.reply, _quotations(finding)[:1] or [finding.quote], ROOM)
-
-
-def _edits_named(finding: Finding, recent: Recent) -> Exhibits:
-    """The latest edit to each file that it names."""
-    made = _edits_by([each.call for each in recent.done])
-    named = [(edit, call) for edit, call in made if edit.path in finding.signal + finding.receipt]
-    named.sort(key=lambda each: bool(each[0].signs))  # one that left a stub says more
-    latest = {edit.path: (edit, call) for edit, call in named}
-    yield from (of_edit(*each) for each in list(latest.values())[-MOST_EDITS:])
-
-
-def _files_edited(done: list[Done]) -> str:
-    return "\n".join(distinct(path for each in done for path in each.call.edited))
 
 
 def _edits_by(calls: list[Call]) -> list[tuple[Edit, Call]]:

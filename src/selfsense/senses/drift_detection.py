@@ -102,6 +102,7 @@ def _circling(circle: list[Turn], start: int) -> Finding:
     signal = f"The last {len(circle)} replies say nearly the same"
     finding = Finding(
         key=str(start),
+        since_turn=circle[0].number,
         signal=f"{signal}.",
         impact=IMPACT,
         action=(

@@ -99,6 +99,7 @@ def fix_loop(facts: Facts, event: Event, settings: Settings) -> Finding | None:
         ),
         impact=IMPACT,
         action=ACTION,
+        since_turn=fault.first_turn,
     )
 
 
@@ -121,6 +122,7 @@ def _untried_fix(facts: Facts, reply: Reply) -> Finding | None:
         signal=f"A fault that was reported {fault.reports} times has another untried fix.",
         impact=IMPACT,
         action=ACTION,
+        since_turn=fault.first_turn,
         receipt=fact,
         rests_on=[edits[-1].order],
     )

@@ -86,6 +86,7 @@ def falling_quality(facts: Facts, event: Reply, settings: Settings) -> Finding |
     speaks = direction == "declining" and sum(complaints) >= 2 and complaints[-1]
     return Finding(
         key=str(state.decline_start),
+        since_turn=first.number,
         severity="medium" if speaks else "low",
         signal=(
             f"Quality is {direction} over {len(turns)} turns "

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from selfsense.workspace.history import Held
     from selfsense.workspace.worktree import Difference, Worktree
 
+GIT_SECONDS = 2
 COMPARING_SECONDS = 2.5  # after that, only whole contents are compared
 MOST_EARLIER = 50  # files that the agent changed before these calls; versions of a file in git
 HEADER = 24  # bytes
@@ -52,7 +53,7 @@ class Judge:
         self.found = found
         self.copies = copies
         self.going = going
-        self.git = Git(2)
+        self.git = Git(GIT_SECONDS)
         self.until = time.monotonic() + COMPARING_SECONDS
         self.heirs: set[str] = set()  # the new files that stand for one that was moved and edited
         self._lines_of: dict[str, set[bytes]] = {}
