@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from selfsense.base import files, processes
+from selfsense.base import files
 from selfsense.base.record import mapping, string
 from selfsense.engine.firing import Route
 from selfsense.engine.snapshots import shell_file
@@ -119,6 +119,8 @@ OF_THE_COMMAND_LINE = "it was started with settings of its own for signing in"
 
 def route_of_this_session(project: str) -> Route:
     """A hook is given the variables that the host has gathered from all its settings."""
+    from selfsense.base import processes
+
     program, command_line = processes.ancestor_named("claude", os.environ.get("CLAUDE_PID", ""))
     route = Route(project=project, program=program, environment=digest_of(os.environ))
     named = re.findall(r"--settings[ =](\S+)", command_line)

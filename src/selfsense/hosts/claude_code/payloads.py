@@ -11,7 +11,6 @@ import os
 
 from selfsense.base import files
 from selfsense.base.lists import appended
-from selfsense.base.processes import parent_and_command_line
 from selfsense.base.record import mapping, mappings, number, string
 from selfsense.engine.firing import CHARACTERS_PER_TOKEN, LONGEST_ID, MOST_CALLS, Hook, Route
 from selfsense.engine.snapshots import open_gate, shell_file
@@ -109,6 +108,8 @@ def _chosen_limit(project: str) -> int:
 
 def _from_flag() -> int:
     """No payload or variable shows it, only the host's own command line."""
+    from selfsense.base.processes import parent_and_command_line
+
     words = parent_and_command_line(os.environ.get("CLAUDE_PID", ""))[1].replace("=", " ").split()
     return _tokens(words[words.index(FLAG) + 1]) if FLAG in words[:-1] else 0
 

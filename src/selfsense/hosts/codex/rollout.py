@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from selfsense.base import files, processes
+from selfsense.base import files
 from selfsense.base.record import both_ends, content_text, mapping, number, string
 from selfsense.engine.firing import LONGEST_NARRATION, Route
 from selfsense.hosts.json_hooks import typed_command
@@ -168,6 +168,8 @@ CHANGED = "it was resumed with another provider"
 
 def route_of_this_session(project: str, rollout: str, model: str) -> Route:
     """Given a profile or a setting, Codex does not use its shared server. So we see those."""
+    from selfsense.base import processes
+
     program, command_line = processes.ancestor_named("codex")
     route = Route(project=project, program=program, model=model, environment=digest_of_variables())
     # `ps` shows no quotes, so a prompt's own `-p` looks the same.
