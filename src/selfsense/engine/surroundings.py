@@ -28,7 +28,6 @@ from selfsense.ledger.events import (
     Wake,
 )
 from selfsense.parse.call import Call
-from selfsense.parse.claims import cited_files, files_claimed, statements
 from selfsense.rules.rule import HouseRules, Instructions
 
 TYPE_CHECKING = False
@@ -366,6 +365,8 @@ def _may_have_written(call: Call) -> bool:
 
 
 def _look_up_cited_files(reply: Reply, folders: list[str]) -> None:
+    from selfsense.parse.claims import cited_files, files_claimed, statements
+
     text = reply.text
     created = files_claimed(statements(text))
     named = dict.fromkeys(cited_files(text) + [path for path in created if "/" in path])
