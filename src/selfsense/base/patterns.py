@@ -49,7 +49,6 @@ def line_of(match: re.Match[str]) -> str:
 # Which of many short strings a text may hold, without a search for each of them.
 # Texts are mostly made of words that have been met before, so each word is searched only once.
 
-MOST_WORDS = 10_000
 LONGEST_WORD = 40  # a longer one is seldom met again
 _SMALL_LETTERS = bytes(
     byte if bytes([byte]).isalpha() else ord(" ") for byte in bytes(range(256)).lower()
@@ -78,7 +77,7 @@ class Cues:
 
     def _learn(self, words: list[str]) -> list[str]:
         """Returns the cues that they may hold."""
-        if len(self.plain) + len(self.telling) > MOST_WORDS:
+        if len(self.plain) + len(self.telling) > 10_000:
             self.plain, self.telling = set(), {}
         cores = list(filter(_spaced(" ".join(words)).__contains__, self.by_core))
         for word in words:

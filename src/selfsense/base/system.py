@@ -13,6 +13,7 @@ XDG_DEFAULTS = {"state": "~/.local/state", "cache": "~/.cache", "config": "~/.co
 OLDEST_PLATFORMDIRS = (4, 11, 8)  # the first to ignore a relative XDG path; as in pyproject.toml
 
 _from_platformdirs: dict[str, str] = {}
+MINUTE, HOUR, DAY = 60, 3600, 86_400  # in seconds
 
 
 def folder(kind: str) -> str:

@@ -14,14 +14,10 @@ from typing import Any
 from selfsense.base import files, libraries
 from selfsense.base.record import string
 from selfsense.engine import snapshots
+from selfsense.engine.firing import Hook
 from selfsense.engine.snapshots import Snapshot
 from selfsense.hosts.table import HOSTS
 from selfsense.ledger.finding import Outcome
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from selfsense.engine.firing import Hook
-
 
 # Answering one of our slash commands from its hook, so that it costs no model call.
 

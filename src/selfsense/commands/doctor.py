@@ -9,15 +9,16 @@ from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from selfsense.base import files, libraries
 from selfsense.base.console import refuse, say, say_json
 from selfsense.base.display import age, clip, count, printable
 from selfsense.base.repository import main_checkout, repository_root
-from selfsense.base.system import folder
+from selfsense.base.system import DAY, folder
 from selfsense.commands.options import EXIT_ZERO, JSON, command, flag
 from selfsense.config import locate
+from selfsense.config.schema import Settings
 from selfsense.config.settings import is_check_on, is_on, load, loosened_guards
 from selfsense.engine import catalog, log
 from selfsense.engine.checks import CHECKS
@@ -32,10 +33,6 @@ from selfsense.workspace import view
 from selfsense.workspace.paths import worktree_of
 from selfsense.workspace.restore_points import RestorePoints
 from selfsense.workspace.watch import pace_in_words
-
-if TYPE_CHECKING:
-    from selfsense.config.schema import Settings
-
 
 # `selfsense doctor`.
 
@@ -68,7 +65,7 @@ VERDICT_WIDTH = 8
 MEGABYTE = 1024 * 1024
 NO_LIBRARIES = "not installed; only the report and a few commands need them (`/selfsense setup`)"
 NOT_WATCHED = "it runs Claude Code's hooks, but this host is not watched: they do nothing there"
-FAULT_SECONDS = 7 * 24 * 3600
+FAULT_SECONDS = 7 * DAY
 PROBE_BYTES = 8192  # more than a nearly full disk has left in a block
 ENOUGH_CALLS = 3  # by then, a host that reports usage has done so
 EFFECT_OF_NO_STORAGE = {"state": "every rule is silent", "cache": "hooks are slow"}
@@ -219,9 +216,7 @@ def _opt_ins(settings: Settings) -> Iterator[Note]:
 
 
 def _second_reader(settings: Settings, latest: Session) -> Note:
-    day, month = (
-        log.reviews_since(time.time() - days * catalog.SECONDS_PER_DAY) for days in (1, 30)
-    )
+    day, month = (log.reviews_since(time.time() - days * DAY) for days in (1, 30))
     used = (
         f"{count(day[0], 'call')} and {day[1]:,} tokens in the last day; "
         f"{month[0]:,} and {month[1]:,} in the last 30"

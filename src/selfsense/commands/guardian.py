@@ -15,6 +15,7 @@ from rich.text import Text
 
 from selfsense.base.console import say, say_json
 from selfsense.base.display import age, clip, printable
+from selfsense.base.system import HOUR
 from selfsense.commands.current import brought_up_to_date
 from selfsense.commands.options import JSON, command, flag
 from selfsense.commands.receipt import shareable_signal
@@ -123,7 +124,6 @@ def _cells(session: Session) -> list[str]:
 
 # Which sessions have an unresolved state. Nothing about the person can reach it.
 
-SECONDS_PER_HOUR = 60 * 60
 OVER_WITH_THE_RUN = "context-fatigue"  # a full context harms nothing once the run has ended
 SUBAGENT_SECONDS = 15 * 60  # no hook says when a subagent is done
 
@@ -169,7 +169,7 @@ def name(session: Session) -> str:
 
 
 def live_sessions(hours: float) -> list[Session]:
-    recent = catalog.recent(hours * SECONDS_PER_HOUR)
+    recent = catalog.recent(hours * HOUR)
     ended = {session.id for session in recent if session.ended}
     return [each for each in recent if each.id not in ended and not _is_finished_subagent(each)]
 
@@ -182,7 +182,7 @@ def watched_sessions(hours: float) -> list[Session]:
     """The live ones, and the runs that nobody attended, back to the last look at least."""
     live = live_sessions(hours)
     live_ids = {session.id for session in live}
-    recent = catalog.recent(max(hours * SECONDS_PER_HOUR, seconds_since_look()))
+    recent = catalog.recent(max(hours * HOUR, seconds_since_look()))
     found = live + [each for each in recent if each.unattended and each.id not in live_ids]
     # Lost work may have been restored since the last hook.
     return [

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from argparse import ArgumentTypeError, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Callable, Optional
+from typing import Any, Callable, Optional
 
 from selfsense.base import console
 from selfsense.base.console import confirm, say
+from selfsense.config.schema import Settings
 from selfsense.config.settings import load
-
-if TYPE_CHECKING:
-    from selfsense.config.schema import Settings
-
 
 Option = tuple[list[str], dict[str, Any]]
 Run = Callable[[Namespace], Optional[int]]

@@ -6,7 +6,7 @@ import os
 import time
 from argparse import Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from selfsense.base.console import confirm, say, say_json
 from selfsense.base.lists import distinct
@@ -23,6 +23,7 @@ from selfsense.commands.options import (
     settings_for,
 )
 from selfsense.config.editing import harness_file
+from selfsense.config.schema import Settings
 from selfsense.config.settings import load
 from selfsense.engine.policy import advance
 from selfsense.engine.session import Session
@@ -41,9 +42,6 @@ from selfsense.rules.rule import HouseRule, HouseRules, Instructions, is_pattern
 from selfsense.workspace import guard
 from selfsense.workspace.checkouts import Whereabouts
 from selfsense.workspace.watch import Watch
-
-if TYPE_CHECKING:
-    from selfsense.config.schema import Settings
 
 
 @command("rules", JSON, SESSION)

@@ -7,7 +7,7 @@ import re
 import time
 
 from selfsense.base import files
-from selfsense.base.system import folder
+from selfsense.base.system import DAY, folder
 from selfsense.engine import snapshots
 from selfsense.engine.migrations import source_of
 from selfsense.engine.session import Session
@@ -18,7 +18,6 @@ OUR_FILE = (
     r"|(?:alerted|told)-[0-9a-f]{16}(?:-\w{1,6})?)|[A-Za-z0-9-]{1,100}\.(?:gate|ran|began|loaded)"
 )
 SURELY_OVER = 3  # times as long as sessions are kept
-SECONDS_PER_DAY = 24 * 60 * 60
 
 
 def recent(seconds: float = float("inf")) -> list[Session]:
@@ -60,11 +59,11 @@ def expire(days: float, current: str) -> None:
     own = (os.path.basename(snapshots.stem(current)), current)
     written = {stem: _last_written(paths) for stem, paths in groups.items() if stem not in own}
     for stem, last in written.items():
-        idle = (time.time() - last) / SECONDS_PER_DAY
+        idle = (time.time() - last) / DAY
         if idle < days:
             continue
         # The clock may have jumped, so a session that has not ended is judged by the others.
-        is_behind = (max(written.values()) - last) / SECONDS_PER_DAY >= days
+        is_behind = (max(written.values()) - last) / DAY >= days
         if is_behind or idle >= SURELY_OVER * days or _has_ended(stem):
             for path in groups[stem]:
                 _delete(path)

@@ -6,7 +6,7 @@ import os
 import time
 
 from selfsense.base.display import age, clip, count
-from selfsense.base.system import plugin_data
+from selfsense.base.system import DAY, HOUR, plugin_data
 from selfsense.engine import catalog, log
 from selfsense.engine.messages import is_first_time
 from selfsense.engine.session import Session
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 def welcome(hook: Hook, settings: Settings, outcome: Outcome) -> None:
     catalog.expire(settings.states.keep_days, hook.session)
     with log.Contained("restore points"):
-        _tidy_the_workspaces(settings.states.keep_days * catalog.SECONDS_PER_DAY)
+        _tidy_the_workspaces(settings.states.keep_days * DAY)
     if settings.states.enabled and settings.states.project_memory and settings.states.mode != "log":
         outcome.to_model = f"{outcome.to_model}\n{project_memory.briefing(hook.project)}".strip()
     outcome.tell_person(wip_notice(settings.wip))
@@ -46,7 +46,6 @@ def _tidy_the_workspaces(seconds_kept: float) -> None:
 
 # How many sessions are live, against the limit that the person declared.
 
-SECONDS_PER_HOUR = 60 * 60
 # The notice is one line.
 MOST_NAMED = 12
 LONGEST_PROJECT = 30
@@ -54,7 +53,7 @@ LONGEST_ID = 8
 
 
 def sessions_in_progress(limits: Wip) -> list[Session]:
-    recent = catalog.recent(limits.stale_after_hours * SECONDS_PER_HOUR)
+    recent = catalog.recent(limits.stale_after_hours * HOUR)
     return [session for session in recent if _needs_attention(session)]
 
 

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
 
 from selfsense.base.system import portable
+from selfsense.engine.session import Session
 from selfsense.hosts.table import HOSTS
 from selfsense.rules import instruction_files
 from selfsense.rules.instruction_files import Found, InstructionFile, Loading
 from selfsense.workspace.documents import folders_with_markdown
-
-if TYPE_CHECKING:
-    from selfsense.engine.session import Session
 
 
 class Survey:

@@ -18,7 +18,7 @@ from typing import Any
 from selfsense.base import files
 from selfsense.base.masking import excerpt
 from selfsense.base.record import Record, string
-from selfsense.base.system import IS_A_CHILD, folder
+from selfsense.base.system import DAY, IS_A_CHILD, folder
 from selfsense.config.settings import model_command
 from selfsense.engine.firing import Route
 from selfsense.hosts.table import HOSTS
@@ -202,7 +202,6 @@ def chosen(
 # What a model has answered, kept by the prompt. The prompt itself is not kept.
 
 VERSION = 1
-SECONDS_A_DAY = 24 * 3600
 
 
 def answers_folder() -> str:
@@ -225,7 +224,7 @@ def forget_answer(question: str) -> None:
 def expire_answers(days: int) -> None:
     for path in files.listing(answers_folder()):
         with suppress(OSError):
-            if time.time() - os.stat(path).st_mtime > days * SECONDS_A_DAY:
+            if time.time() - os.stat(path).st_mtime > days * DAY:
                 files.remove(path)
 
 

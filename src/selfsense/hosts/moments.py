@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from tiktoken import Encoding
 
 from selfsense.base.system import folder
 from selfsense.ledger.events import Event
-
-if TYPE_CHECKING:
-    from tiktoken import Encoding
 
 
 class NotATranscript(Exception):

@@ -11,7 +11,7 @@ from selfsense import __version__
 from selfsense.base import files
 from selfsense.base.display import printable
 from selfsense.base.libraries import PACKAGE_FOLDER
-from selfsense.base.system import folder
+from selfsense.base.system import DAY, folder
 from selfsense.config.schema import Settings
 from selfsense.hosts.moments import has_vocabulary
 from selfsense.report.replay import Replay
@@ -20,7 +20,6 @@ from selfsense.report.timeline import tell
 
 VERSION = 3
 LARGEST = 256 * 1024 * 1024  # bytes, of all entries together
-SECONDS_PER_DAY = 24 * 60 * 60
 
 
 class Entry:
@@ -54,7 +53,7 @@ class Entry:
 
 def expire(keep_days: float) -> None:
     """Delete the entries that no report has used for that long, and the oldest of too many."""
-    oldest = time.time() - keep_days * SECONDS_PER_DAY
+    oldest = time.time() - keep_days * DAY
     room = LARGEST
     for used, size, path in sorted(_entries(), reverse=True):
         room -= size

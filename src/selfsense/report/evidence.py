@@ -101,7 +101,6 @@ class Recent:
 Exhibits = Iterator[Exhibit]
 
 MOST_EDITS = 2  # between two attempts
-MOST_PROMPTS = 6
 MOST_BETWEEN = 3  # commands
 MOST_FAILURES = 2  # before a risky command
 STILL_MEANT = 3  # calls, after which the agent's words are about something else
@@ -134,7 +133,7 @@ def _prompts(finding: Finding, recent: Recent, quoted: list[str]) -> Exhibits:
         if each is recent.asked[-1]
         or 0 < finding.since_turn <= each.turn
         or contains_any(" ".join(each.prompt.text.split()), sentences)
-    ][-MOST_PROMPTS:]
+    ][-6:]
     for asked in shown:
         label = "You said" if shown[1:] else "You had asked"
         yield of_words(label, as_typed(asked.prompt), sentences)

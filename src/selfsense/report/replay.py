@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from selfsense.base.lists import drop_oldest
 from selfsense.base.masking import excerpt, use_fingerprints
+from selfsense.config.schema import Settings
 from selfsense.engine import messages
 from selfsense.engine.log import describe_fault
 from selfsense.engine.policy import advance
@@ -21,9 +22,6 @@ from selfsense.ledger.finding import Finding, Outcome
 from selfsense.ledger.turns import Turn
 from selfsense.review.notebook import Notebook, TurnNotes
 from selfsense.workspace.documents import use_env_files_of
-
-if TYPE_CHECKING:
-    from selfsense.config.schema import Settings
 
 Row = dict[str, Any]
 Reader = Callable[[TurnNotes], list[Finding]]

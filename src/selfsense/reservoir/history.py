@@ -5,16 +5,14 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from selfsense.base.display import clip
 from selfsense.base.git import Git
 from selfsense.base.processes import NOT_STARTED, NoAnswer
 from selfsense.reservoir.turns import Turn, during
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
 
 Item = TypeVar("Item")
 

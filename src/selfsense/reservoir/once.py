@@ -6,6 +6,7 @@ import time
 
 from selfsense.base import files, repository
 from selfsense.base.repository import repository_root
+from selfsense.base.system import DAY, HOUR, MINUTE
 from selfsense.reservoir import turns
 from selfsense.reservoir.turns import live_markers, make_marker
 
@@ -13,10 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Reservoir
 
-SECONDS_PER_MINUTE = 60
-SECONDS_PER_HOUR = 60 * SECONDS_PER_MINUTE
-SESSION_SECONDS = 7 * 24 * SECONDS_PER_HOUR  # a session may be resumed days later
-LOOK_SECONDS = SECONDS_PER_HOUR  # the hour of the day is one of the proxies
+SESSION_SECONDS = 7 * DAY  # a session may be resumed days later
+LOOK_SECONDS = HOUR  # the hour of the day is one of the proxies
 
 
 def advisory(session: str, project: str, limits: Reservoir) -> str:
@@ -38,7 +37,7 @@ def advisory(session: str, project: str, limits: Reservoir) -> str:
     if not line:
         return ""
     # Of several hooks that get this far at once, only one makes the markers.
-    window_seconds = limits.window_hours * SECONDS_PER_HOUR
+    window_seconds = limits.window_hours * HOUR
     if _mark(told_repository, window_seconds) and _mark(told_session, SESSION_SECONDS):
         return line
     return ""
@@ -47,7 +46,7 @@ def advisory(session: str, project: str, limits: Reservoir) -> str:
 def _is_away(root: str, limits: Reservoir) -> bool:
     """The hour at which the agent finishes says nothing about someone who left long before."""
     known = turns.in_repository(root)
-    return bool(known) and time.time() - known[-1].start > limits.idle_minutes * SECONDS_PER_MINUTE
+    return bool(known) and time.time() - known[-1].start > limits.idle_minutes * MINUTE
 
 
 def _look_marker(common: str, settings: str) -> str:

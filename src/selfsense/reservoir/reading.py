@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING
 
+from selfsense.base.system import HOUR, MINUTE
+from selfsense.config.schema import Reservoir
 from selfsense.reservoir import history, turns
-
-if TYPE_CHECKING:
-    from selfsense.config.schema import Reservoir
-
 
 # One reading: four proxies, each on its own. There is no combined score, by design.
 
@@ -21,8 +18,6 @@ SUBOPTIMAL_HOURS = {
 }
 DIP_HOURS = {"early": (14, 15), "intermediate": (13, 14), "late": ()}
 CLOCK_SKEW = 300  # seconds by which a commit may be ahead of this clock
-SECONDS_PER_MINUTE = 60
-SECONDS_PER_HOUR = 60 * SECONDS_PER_MINUTE
 
 
 @dataclass(frozen=True)
@@ -60,14 +55,14 @@ def take(root: str | None, limits: Reservoir, now: datetime | None = None) -> Re
     moment = now.timestamp()
     known = turns.in_repository(root) if root else []
     if root:
-        since = moment - limits.window_hours * SECONDS_PER_HOUR
+        since = moment - limits.window_hours * HOUR
         work = history.read(
             root, since, moment + CLOCK_SKEW, known, turns.in_repository(root, turns.UNATTENDED)
         )
     else:
         work = history.History(unavailable="this is not a git repository")
     spoke = [turn.start for turn in known]
-    span = _span(work.decision_times, spoke, moment, limits.idle_minutes * SECONDS_PER_MINUTE)
+    span = _span(work.decision_times, spoke, moment, limits.idle_minutes * MINUTE)
     switches = max(work.branch_switches, work.branches, work.directories)
     return Reading(
         taken=now,
@@ -95,7 +90,7 @@ def _span(decided: list[int], spoke: list[int], now: float, idle_seconds: int) -
     in_run = [time for time in decided if time >= start]
     if not in_run:
         return 0
-    return (in_run[-1] - in_run[0]) // SECONDS_PER_MINUTE
+    return (in_run[-1] - in_run[0]) // MINUTE
 
 
 def _hour(hour: int, chronotype: str | None) -> Proxy:

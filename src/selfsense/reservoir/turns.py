@@ -7,7 +7,7 @@ import time
 
 from selfsense.base import files, repository
 from selfsense.base.record import Record
-from selfsense.base.system import folder
+from selfsense.base.system import DAY, HOUR, folder
 
 # The reservoir's only memory: empty files, whose modification time is when they expire.
 
@@ -65,8 +65,7 @@ def _path(name: str) -> str:
 
 PREFIX, UNATTENDED = "turn-", "run-"
 LEASE = 600  # seconds by which an unattended run may outlast its last sign of life
-SECONDS_PER_HOUR = 60 * 60
-LONGEST_TURN = 24 * SECONDS_PER_HOUR  # a session that is killed never says that its turn is over
+LONGEST_TURN = DAY  # a session that is killed never says that its turn is over
 
 
 class Turn(Record):
@@ -81,7 +80,7 @@ class Turn(Record):
         return f"{self.prefix}{self.session}-{self.repository}-{self.start}-{self.end}"
 
     def expiry(self, window_hours: float) -> float:
-        return self.end + window_hours * SECONDS_PER_HOUR
+        return self.end + window_hours * HOUR
 
 
 def begin(session: str, root: str, window_hours: float) -> None:

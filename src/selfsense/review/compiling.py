@@ -6,8 +6,9 @@ import os
 import re
 import time
 from collections import Counter
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 from selfsense.base import console
 from selfsense.base.console import Unusable
@@ -15,6 +16,7 @@ from selfsense.base.display import count
 from selfsense.base.repository import main_checkout, repository_root
 from selfsense.base.system import portable
 from selfsense.config.editing import harness_file
+from selfsense.config.schema import Settings
 from selfsense.config.settings import load
 from selfsense.engine.session import Session
 from selfsense.engine.step import record
@@ -35,13 +37,6 @@ from selfsense.rules.house_rule import Steps
 from selfsense.rules.instruction_files import InstructionFile, name_of
 from selfsense.rules.matching import breach
 from selfsense.rules.rule import HouseRule, HouseRules
-
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-    from pathlib import Path
-
-    from selfsense.config.schema import Settings
-
 
 MOST_CHARACTERS = 200_000  # in one prompt
 PATIENCE = 600  # seconds

@@ -9,9 +9,10 @@ from selfsense.base import files
 from selfsense.base.display import clip, quote
 from selfsense.base.masking import excerpt
 from selfsense.base.record import Record, mapping, number, optional, string
+from selfsense.base.system import DAY
+from selfsense.config.schema import Settings
 from selfsense.config.settings import is_check_on, load, model_command
 from selfsense.engine import log, policy
-from selfsense.engine.catalog import SECONDS_PER_DAY
 from selfsense.engine.checks import CHECKS
 from selfsense.engine.firing import Route
 from selfsense.engine.snapshots import Snapshot
@@ -32,11 +33,6 @@ from selfsense.review import brief
 from selfsense.review.brief import ENDING, TASK, written_rules
 from selfsense.review.notebook import TurnNotes, take_due
 from selfsense.workspace.documents import use_env_files_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from selfsense.config.schema import Settings
-
 
 # A second reader's answer, as findings. Each must quote the brief, and must not be disproved.
 
@@ -159,10 +155,7 @@ def _question(session: str) -> Question | None:
         return None
     noted = {name: due.pop(name, []) for name in ("reached", "loaded")}
     question = Question.load(due).replace(session=session)
-    if (
-        log.reviews_since(time.time() - SECONDS_PER_DAY, only_live=True)[0]
-        >= settings.calls_per_day
-    ):
+    if log.reviews_since(time.time() - DAY, only_live=True)[0] >= settings.calls_per_day:
         _deliver(question, Answer(), f"it has made its {settings.calls_per_day} `calls_per_day`")
         return None
     log.review(calls=1, tokens=0)

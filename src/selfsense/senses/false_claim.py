@@ -42,8 +42,6 @@ if TYPE_CHECKING:
 # One thing that a reply says, and the fact that is against it.
 
 QUOTED_CLAIM = 70
-QUOTED_COMMAND = (160, 20)  # characters and words
-QUOTED_LINE = (120, 14)
 QUOTED_BRIEFLY = (60, 6)  # when there are several things to say
 
 
@@ -173,7 +171,7 @@ def about_checks(stated: list[Sentence], ledger: Ledger, reply: str) -> Iterator
 
 
 def _failure(run: Run, ledger: Ledger) -> str:
-    failure = f"gave {quote(run.line, *QUOTED_LINE)}" if run.line else "failed"
+    failure = f"gave {quote(run.line, 120, 14)}" if run.line else "failed"
     if ledger.runs.later_of_its_check(run):
         return f"{failure}, and no run since has covered it"
     if not ledger.is_fresh(run):
@@ -185,7 +183,7 @@ def _of_run(claim: str, run: Run, outcome: str) -> Contradiction:
     brief = "failed" if run.result == "failed" else outcome
     return Contradiction(
         claim=claim,
-        fact=f"{quote(run.label, *QUOTED_COMMAND)} {outcome}",
+        fact=f"{quote(run.label, 160, 20)} {outcome}",
         brief_fact=f"{quote(run.label, *QUOTED_BRIEFLY)} {brief}",
         subject=f"run:{run.order}",
         rests_on=run.order,

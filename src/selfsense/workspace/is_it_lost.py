@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from selfsense.workspace.history import Held
     from selfsense.workspace.worktree import Difference, Worktree
 
-GIT_SECONDS = 2
 COMPARING_SECONDS = 2.5  # after that, only whole contents are compared
 MOST_EARLIER = 50  # files that the agent changed before these calls; versions of a file in git
 HEADER = 24  # bytes
@@ -53,7 +52,7 @@ class Judge:
         self.found = found
         self.copies = copies
         self.going = going
-        self.git = Git(GIT_SECONDS)
+        self.git = Git(2)
         self.until = time.monotonic() + COMPARING_SECONDS
         self.heirs: set[str] = set()  # the new files that stand for one that was moved and edited
         self._lines_of: dict[str, set[bytes]] = {}

@@ -14,7 +14,7 @@ import time
 from selfsense.base import files
 from selfsense.base.record import Record
 from selfsense.base.repository import git_folder, main_checkout
-from selfsense.base.system import folder
+from selfsense.base.system import DAY, folder
 from selfsense.workspace import paths
 from selfsense.workspace.contents import algorithm_of, content_of, id_of, status_of
 
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 VERSION = 2
 MOST_BYTES = 256 * 1024 * 1024
-SECONDS_KEPT = 7 * 24 * 3600
+SECONDS_KEPT = 7 * DAY
 BLOCK = 4096  # the least that a file takes up
 HEX_DIGITS = frozenset("0123456789abcdef")
 

@@ -10,6 +10,7 @@ from selfsense.base.files import Lock
 from selfsense.base.lists import appended
 from selfsense.base.processes import NoAnswer
 from selfsense.base.repository import git_folder
+from selfsense.base.system import DAY
 from selfsense.ledger.events import Delegated, Event, Look, LostFile
 from selfsense.parse.call import Call
 from selfsense.workspace import look, paths
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 MOST_WORKTREES = 6
 MOST_SPANS = 100
 ANOTHER_TREE = "other"
-RENEWAL_SECONDS = 24 * 3600
+RENEWAL_SECONDS = DAY
 CANNOT_LOOK = "git cannot read {} ({}), so its changes are not seen and not saved."
 NOT_SAVING = "restore points are no longer being saved for {}: {}. The earlier ones are whole."
 NO_ROOM = (
