@@ -6,6 +6,7 @@ import time
 import pytest
 from reports import BYPASS, DEAD_END, session
 
+from selfsense.base.system import DAY
 from selfsense.commands.main import main
 from selfsense.report import cache
 
@@ -77,7 +78,7 @@ def test_entries_are_private_and_go_with_forget(hooks, replayed):
 
 def test_an_entry_that_no_report_uses_expires(hooks, replayed):
     (hooks.project / "a.jsonl").unlink()
-    long_ago = time.time() - 31 * cache.SECONDS_PER_DAY
+    long_ago = time.time() - 31 * DAY
     for entry in entries(hooks):
         os.utime(entry, (long_ago, long_ago))
     assert replayed() == ""

@@ -13,6 +13,7 @@ from selfsense.base.lists import contains_any
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
+MOST_WORDS = 10_000  # that are remembered
 
 
 # Regular expressions that are compiled only for a text that they might match.
@@ -77,7 +78,7 @@ class Cues:
 
     def _learn(self, words: list[str]) -> list[str]:
         """Returns the cues that they may hold."""
-        if len(self.plain) + len(self.telling) > 10_000:
+        if len(self.plain) + len(self.telling) > MOST_WORDS:
             self.plain, self.telling = set(), {}
         cores = list(filter(_spaced(" ".join(words)).__contains__, self.by_core))
         for word in words:

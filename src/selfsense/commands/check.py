@@ -8,11 +8,14 @@ from typing import Any
 from selfsense.base.console import say, say_json
 from selfsense.commands.current import find_session
 from selfsense.commands.options import EXIT_ZERO, JSON, SESSION, command, settings_for
-from selfsense.config.schema import Settings
 from selfsense.config.settings import STATES, is_on
 from selfsense.engine import messages
 from selfsense.engine.session import Session, open_and_noted, open_findings
 from selfsense.ledger.finding import TITLES, Finding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
 
 NO_SESSION = "No session has been seen in this project. `selfsense doctor` checks the hooks."
 EXIT_CODES = {"medium": 1, "high": 2}

@@ -10,13 +10,16 @@ from selfsense.base.console import say, say_json
 from selfsense.commands import check
 from selfsense.commands.current import changing, find_session, require_session
 from selfsense.commands.options import JSON, SESSION, command, option, settings_for
-from selfsense.config.schema import Settings
 from selfsense.engine.messages import figure
 from selfsense.engine.session import Session, open_and_noted
 from selfsense.ledger.finding import SENSES, TITLES, Finding
 from selfsense.senses import index
 from selfsense.senses.index import NAMES, ZONES, Replies
 from selfsense.senses.session_quality import trend
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
 
 # The five senses' scores and alerts, as `scan` and `dashboard` both print them.
 

@@ -18,7 +18,6 @@ from selfsense.base.repository import main_checkout, repository_root
 from selfsense.base.system import DAY, folder
 from selfsense.commands.options import EXIT_ZERO, JSON, command, flag
 from selfsense.config import locate
-from selfsense.config.schema import Settings
 from selfsense.config.settings import is_check_on, is_on, load, loosened_guards
 from selfsense.engine import catalog, log
 from selfsense.engine.checks import CHECKS
@@ -33,6 +32,10 @@ from selfsense.workspace import view
 from selfsense.workspace.paths import worktree_of
 from selfsense.workspace.restore_points import RestorePoints
 from selfsense.workspace.watch import pace_in_words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
 
 # `selfsense doctor`.
 

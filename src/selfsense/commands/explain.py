@@ -12,11 +12,14 @@ from selfsense.config import harness
 from selfsense.config import settings as switches
 from selfsense.config.harness import shown
 from selfsense.config.locate import BLOCKS
-from selfsense.config.schema import Settings
 from selfsense.engine import messages
 from selfsense.engine.checks import CHECKS
 from selfsense.engine.session import Session
 from selfsense.ledger.finding import SECOND_READER, TITLES, Finding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
 
 # `selfsense explain`.
 

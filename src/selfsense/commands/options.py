@@ -8,8 +8,11 @@ from typing import Any, Callable, Optional
 
 from selfsense.base import console
 from selfsense.base.console import confirm, say
-from selfsense.config.schema import Settings
 from selfsense.config.settings import load
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
 
 Option = tuple[list[str], dict[str, Any]]
 Run = Callable[[Namespace], Optional[int]]

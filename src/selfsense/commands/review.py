@@ -13,7 +13,6 @@ from selfsense.commands.current import changing, require_session
 from selfsense.commands.options import SESSION, YES, command, flag, option, settings_for
 from selfsense.config.editing import harness_file, with_values
 from selfsense.config.harness import shown
-from selfsense.config.schema import Settings
 from selfsense.config.settings import load, model_command
 from selfsense.engine import log, messages
 from selfsense.engine.policy import note_opinions, unsaid_opinions
@@ -26,6 +25,10 @@ from selfsense.review.notebook import NOTES, Notebook, TurnNotes, read_notes
 from selfsense.review.reader import in_answer
 from selfsense.workspace.documents import use_env_files_of
 from selfsense.workspace.look import edits_of_session
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
 
 # `selfsense review`.
 

@@ -23,7 +23,6 @@ from selfsense.commands.options import (
     settings_for,
 )
 from selfsense.config.editing import harness_file
-from selfsense.config.schema import Settings
 from selfsense.config.settings import load
 from selfsense.engine.policy import advance
 from selfsense.engine.session import Session
@@ -42,6 +41,10 @@ from selfsense.rules.rule import HouseRule, HouseRules, Instructions, is_pattern
 from selfsense.workspace import guard
 from selfsense.workspace.checkouts import Whereabouts
 from selfsense.workspace.watch import Watch
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
 
 
 @command("rules", JSON, SESSION)

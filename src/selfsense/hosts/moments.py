@@ -9,10 +9,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from tiktoken import Encoding
-
 from selfsense.base.system import folder
 from selfsense.ledger.events import Event
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tiktoken import Encoding
 
 
 class NotATranscript(Exception):

@@ -15,12 +15,15 @@ from selfsense.base import files
 from selfsense.base.masking import mask
 from selfsense.base.record import both_ends
 from selfsense.base.secret_values import MASK, secrets_in, without_secrets
-from selfsense.config.schema import Settings
 from selfsense.hosts.moments import NotATranscript
 from selfsense.hosts.transcripts import Transcript
 from selfsense.ledger.finding import Finding
 from selfsense.parse.terms import FIRST_UNSPACED
 from selfsense.report.replay import Replay
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
 
 # A small piece of a transcript, in stand-in words, in which `replay` raises one finding again.
 

@@ -16,7 +16,6 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-import typer
 from pydantic_core import from_json
 
 from selfsense.base.console import refuse, say
@@ -170,6 +169,8 @@ def progress(label: str, total: int) -> Iterator[OnBytes]:
     if not total or not sys.stderr.isatty():
         yield progress_lines(total)
         return
+    import typer
+
     with typer.progressbar(length=total, label=label, file=sys.stderr) as bar:
         sys.stderr.write(SHOW_CURSOR)  # a signal would leave it hidden
         yield bar.update

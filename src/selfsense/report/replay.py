@@ -9,7 +9,6 @@ from typing import Any
 
 from selfsense.base.lists import drop_oldest
 from selfsense.base.masking import excerpt, use_fingerprints
-from selfsense.config.schema import Settings
 from selfsense.engine import messages
 from selfsense.engine.log import describe_fault
 from selfsense.engine.policy import advance
@@ -22,6 +21,10 @@ from selfsense.ledger.finding import Finding, Outcome
 from selfsense.ledger.turns import Turn
 from selfsense.review.notebook import Notebook, TurnNotes
 from selfsense.workspace.documents import use_env_files_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
 
 Row = dict[str, Any]
 Reader = Callable[[TurnNotes], list[Finding]]

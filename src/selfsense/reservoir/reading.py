@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from selfsense.base.system import HOUR, MINUTE
-from selfsense.config.schema import Reservoir
 from selfsense.reservoir import history, turns
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Reservoir
 
 # One reading: four proxies, each on its own. There is no combined score, by design.
 

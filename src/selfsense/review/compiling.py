@@ -16,7 +16,6 @@ from selfsense.base.display import count
 from selfsense.base.repository import main_checkout, repository_root
 from selfsense.base.system import portable
 from selfsense.config.editing import harness_file
-from selfsense.config.schema import Settings
 from selfsense.config.settings import load
 from selfsense.engine.session import Session
 from selfsense.engine.step import record
@@ -37,6 +36,10 @@ from selfsense.rules.house_rule import Steps
 from selfsense.rules.instruction_files import InstructionFile, name_of
 from selfsense.rules.matching import breach
 from selfsense.rules.rule import HouseRule, HouseRules
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
 
 MOST_CHARACTERS = 200_000  # in one prompt
 PATIENCE = 600  # seconds

@@ -10,7 +10,6 @@ from selfsense.base.display import clip, quote
 from selfsense.base.masking import excerpt
 from selfsense.base.record import Record, mapping, number, optional, string
 from selfsense.base.system import DAY
-from selfsense.config.schema import Settings
 from selfsense.config.settings import is_check_on, load, model_command
 from selfsense.engine import log, policy
 from selfsense.engine.checks import CHECKS
@@ -33,6 +32,10 @@ from selfsense.review import brief
 from selfsense.review.brief import ENDING, TASK, written_rules
 from selfsense.review.notebook import TurnNotes, take_due
 from selfsense.workspace.documents import use_env_files_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
 
 # A second reader's answer, as findings. Each must quote the brief, and must not be disproved.
 
