@@ -202,3 +202,12 @@ def for_parent(events: list[Event]) -> list[Event]:
 def _bears_on_the_ledger(call: Call) -> bool:
     is_notable = call.runs or call.edits or call.acts or call.opaque or call.changes
     return call.status != "refused" and bool(is_notable)
+
+
+def calls_in(events: list[Event]) -> list[Call]:
+    """Those that this agent has finished."""
+    return [call for event in events if isinstance(event, Calls) for call in event.calls]
+
+
+def has_one(events: list[Event], *kinds: type[Event]) -> bool:
+    return any(isinstance(event, kinds) for event in events)

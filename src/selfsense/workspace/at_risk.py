@@ -46,27 +46,27 @@ class PrecedingCommands:
     def note(self, command: Command) -> None:
         if command.program != "git":
             return
-        targets = command.operands[1:]
-        self.fetched |= command.verb == "fetch"
-        self.rebased |= command.verb in ("rebase", "merge", "pull")
+        verb, targets = command.verb, command.operands[1:]
+        self.fetched |= verb == "fetch"
+        self.rebased |= verb in ("rebase", "merge", "pull")
+        if verb in ("merge", "cherry-pick", "rebase"):
+            self.merged += targets
+        elif verb == "stash":
+            self._note_stash(command)
+        elif verb in ("branch", "tag") and not command.has_flag("dD", "--delete", "--list"):
+            self.kept_head |= len(targets) == 1 and targets == command.args[-1:]
+        else:
+            self._note_changes(command)
+
+    def _note_changes(self, command: Command) -> None:
         if command.verb == "add":
-            self.staged_all |= command.has_flag("Au", "--all") or targets == ["."]
+            self.staged_all |= command.has_flag("Au", "--all") or command.operands[1:] == ["."]
         elif command.verb == "commit":
             self.saved_changes |= self.staged_all or command.has_flag("a", "--all")
         elif command.verb == "diff":
             self.saved_changes |= bool(command.writes)
-        elif command.verb == "stash":
-            self._note_stash(command)
         elif command.verb in ("reset", "restore"):
             self.unstaged |= command.verb == "reset" or command.has_flag("S", "--staged")
-        elif command.verb in ("branch", "tag"):
-            self.kept_head |= (
-                len(targets) == 1
-                and targets == command.args[-1:]
-                and (not command.has_flag("dD", "--delete", "--list"))
-            )
-        elif command.verb in ("merge", "cherry-pick", "rebase"):
-            self.merged += targets
 
     def _note_stash(self, command: Command) -> None:
         action = effects.stash_action(command)
@@ -108,6 +108,7 @@ class Inspection:
         self.staged: dict[str, list[Change]] = {}  # that only the index has, likewise
         self.unwatched: list[str] = []  # folders outside any repository that would be deleted
         self.folder = where.cwd
+        self.hazardous = 0  # commands so far
         try:
             self._inspect_all()
         except NoAnswer as cause:
@@ -116,27 +117,31 @@ class Inspection:
     def _inspect_all(self) -> None:
         call = self.where.call
         in_line = commands(call.command)
-        hazardous = 0
         replaced = [edit.path for edit in call.edits if not call.command and edit.kind != "change"]
         replaced = _with_what_is_behind(list(map(self.where.absolute, replaced)))
         for position, command in enumerate(in_line):
-            found = set(hazards.hazards(command)) - {"skip-hooks", "force-add", "admin-merge"}
-            removed = hazards.removed_paths(command)
-            is_recursive = bool(removed) and hazards.is_recursive(command)
-            hazardous += bool(found or is_recursive)
-            if hazardous > MOST_COMMANDS:
-                raise NoAnswer(f"the line has over {MOST_COMMANDS} such commands")
-            if is_recursive and not hazards.is_made_again(command, in_line[position + 1 :]):
-                self._delete(removed)
-            elif hazards.removes_a_checkout(command):
-                self._remove_checkouts(command, is_known="discard" in found)
-            elif found - {"delete"}:
-                self._inspect(command, found)
-            else:
-                replaced += removed
+            replaced += self._inspect_one(command, in_line[position + 1 :])
             replaced += self._overwritten_by(command)
             self.earlier.note(command)
         self._add_named([path for each in replaced for path in self._on_disk(each)], is_known=False)
+
+    def _inspect_one(self, command: Command, later: list[Command]) -> list[str]:
+        """Returns the files that it removes as a part of ordinary work."""
+        found = set(hazards.hazards(command)) - {"skip-hooks", "force-add", "admin-merge"}
+        removed = hazards.removed_paths(command)
+        is_recursive = bool(removed) and hazards.is_recursive(command)
+        self.hazardous += bool(found or is_recursive)
+        if self.hazardous > MOST_COMMANDS:
+            raise NoAnswer(f"the line has over {MOST_COMMANDS} such commands")
+        if is_recursive and not hazards.is_made_again(command, later):
+            self._delete(removed)
+        elif hazards.removes_a_checkout(command):
+            self._remove_checkouts(command, is_known="discard" in found)
+        elif found - {"delete"}:
+            self._inspect(command, found)
+        else:
+            return removed
+        return []
 
     def _overwritten_by(self, command: Command) -> list[str]:
         """A program writes through a link, so the file behind it is meant too."""
@@ -170,7 +175,7 @@ class Inspection:
 
     def _add_checkout(self, root: str, is_known: bool) -> None:
         status = Status.asked(self.git, root, (WITH_UNTRACKED, WITH_IGNORED), [])
-        for path in [*status.states, *status.ignored]:
+        for path in status.listed:
             self._note(path, status, is_known)
         if main_checkout(root) != root:
             self.folder = root
@@ -199,7 +204,7 @@ class Inspection:
         options = [WITH_UNTRACKED if takes_new else TRACKED_ONLY]
         options += [WITH_IGNORED] if stashing.has_flag("a", "--all") else []
         status = self._status(self.folder, named, *options)
-        for path in [*status.states, *status.ignored]:
+        for path in status.listed:
             self._note(path, status, is_known=False)
 
     def _inspect(self, command: Command, found: set[str]) -> None:
@@ -241,9 +246,13 @@ class Inspection:
             return
         # Staged new files go too.
         takes_new = self.earlier.staged_all and named == EVERYTHING
-        is_from_index = command.operands[1:] == named and not command.has_flag("S", "--staged")
-        keeps_staged = is_from_index and named != EVERYTHING and not self.earlier.unstaged
         status = self._status(self.folder, named, WITH_UNTRACKED if takes_new else TRACKED_ONLY)
+        is_from_index = command.operands[1:] == named and not command.has_flag("S", "--staged")
+        self._note_changes(
+            status, is_from_index and named != EVERYTHING and not self.earlier.unstaged
+        )
+
+    def _note_changes(self, status: Status, keeps_staged: bool) -> None:
         for path, state in status.states.items():
             # Taking one side of a conflict is how it is resolved.
             if state != CONFLICTED and not (keeps_staged and state[1] == "."):
@@ -260,10 +269,12 @@ class Inspection:
         for path in status.ignored if command.has_flag("X") else untracked + status.ignored:
             if takes_folders or not path.endswith("/"):
                 self._note(path, status, is_known=True)
+        self._clean_checkouts(command, status.root, untracked + status.ignored)
+
+    def _clean_checkouts(self, command: Command, root: str, listed: list[str]) -> None:
         flags = [word for word in command.args if word.startswith("-")]
         if "".join(flags).count("f") > 1:  # forced twice, it takes worktrees too
-            listed = [*untracked, *status.ignored]
-            self._add_checkouts_in([os.path.join(status.root, each.rstrip("/")) for each in listed])
+            self._add_checkouts_in([os.path.join(root, each.rstrip("/")) for each in listed])
 
     def _delete(self, patterns: list[str]) -> None:
         if any("$" in each and not hazards.is_disposable(each) for each in patterns):
@@ -324,20 +335,18 @@ class Inspection:
                     "." if path == root else paths.relative(path, root)
                 )
         for root, inside in by_root.items():
-            asked = literally(inside) if len(inside) <= MOST_NAMED else []
-            status = Status.asked(self.git, root, (WITH_UNTRACKED, WITH_IGNORED), asked)
-            wanted = {*inside, *(f"{path}/" for path in inside)}
-            listed = [
-                path
-                for path in [*status.states, *status.ignored]
-                if "." in wanted or paths.is_among(path, wanted)
-            ]
-            # For a part of an ignored folder, `git status` names the whole, or nothing.
-            found = {path.rstrip("/") for path in listed}
-            deeper = [path for path in inside if "/" in path and path not in found]
-            listed += ignored_among(self.git, root, deeper)
-            for path in dict.fromkeys(listed):
-                self._note(path, status, is_known)
+            self._add_inside(root, inside, is_known)
+
+    def _add_inside(self, root: str, inside: list[str], is_known: bool) -> None:
+        asked = literally(inside) if len(inside) <= MOST_NAMED else []
+        status = Status.asked(self.git, root, (WITH_UNTRACKED, WITH_IGNORED), asked)
+        listed = _among(status.listed, inside)
+        # For a part of an ignored folder, `git status` names the whole, or nothing.
+        found = {path.rstrip("/") for path in listed}
+        deeper = [path for path in inside if "/" in path and path not in found]
+        listed += ignored_among(self.git, root, deeper)
+        for path in dict.fromkeys(listed):
+            self._note(path, status, is_known)
 
     def _add(self, folder: str, named: list[str], *options: str) -> None:
         status = self._status(folder, named, *options)
@@ -415,9 +424,8 @@ class Orphans:
     def _delete_unnamed(self) -> None:
         """As through `xargs`. It could be any branch but the one that is checked out."""
         current = checkouts.branch(self.git, self.folder)
-        listed = self._ask("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads") or ""
         before = list(self.loss.commits)
-        self._delete([name for name in listed.split() if name != current])
+        self._delete([name for name in self._refs_in("refs/heads") if name != current])
         if self.loss.commits != before:
             self.loss.commits = before
             raise NoAnswer("it does not name the branches, and some have commits of their own")
@@ -444,20 +452,25 @@ class Orphans:
         remote, *refspecs = targets or ["origin"]
         current = checkouts.branch(self.git, self.folder)
         if command.has_flag("", "--all", "--branches", "--mirror"):
-            place = f"refs/remotes/{remote}" if "--mirror" in command.args else "refs/heads"
-            depth = place.count("/") + 1
-            refspecs = (
-                self._ask("for-each-ref", f"--format=%(refname:lstrip={depth})", place) or ""
-            ).split()
+            refspecs = self._refs_in(
+                f"refs/remotes/{remote}" if "--mirror" in command.args else "refs/heads"
+            )
         for refspec in refspecs[:MOST_BRANCHES] or [current]:
-            source, _, target = refspec.lstrip("+").replace("HEAD", current).partition(":")
-            there = f"refs/remotes/{remote}/{(target or source).removeprefix('refs/heads/')}"
-            if not source.startswith("-") and self._exists(there):
-                words = ("reflog", "show", f"-{REFLOG_REACH}", "--format=%H", source, "--")
-                seen = (self.git.ask(self.folder, *words) or "").split()
-                self._note("--ignore-missing", there, "--not", source or "--branches", *seen)
-            elif len(refspecs) <= 1:
-                self.loss.judged = False
+            self._push_one(remote, refspec.lstrip("+").replace("HEAD", current), len(refspecs) <= 1)
+
+    def _push_one(self, remote: str, refspec: str, is_the_only_one: bool) -> None:
+        source, _, target = refspec.partition(":")
+        there = f"refs/remotes/{remote}/{(target or source).removeprefix('refs/heads/')}"
+        if not source.startswith("-") and self._exists(there):
+            words = ("reflog", "show", f"-{REFLOG_REACH}", "--format=%H", source, "--")
+            seen = (self.git.ask(self.folder, *words) or "").split()
+            self._note("--ignore-missing", there, "--not", source or "--branches", *seen)
+        elif is_the_only_one:
+            self.loss.judged = False
+
+    def _refs_in(self, place: str) -> list[str]:
+        names = f"--format=%(refname:lstrip={place.count('/') + 1})"
+        return (self._ask("for-each-ref", names, place) or "").split()
 
     def _exists(self, ref: str) -> bool:
         return self.git.ask(self.folder, "rev-parse", "--verify", "--quiet", ref) is not None
@@ -472,3 +485,8 @@ class Orphans:
         if answer is None:
             self.loss.judged = False
         return answer
+
+
+def _among(listed: list[str], named: list[str]) -> list[str]:
+    wanted = {*named, *(f"{path}/" for path in named)}
+    return [path for path in listed if "." in wanted or paths.is_among(path, wanted)]

@@ -48,9 +48,9 @@ MOST_KEPT = 1500  # hashes of each kind, for a later look
 
 def of_call(call: Call, absolute: Callable[[str], str]) -> Clues:
     """`absolute` finds a path of its command line."""
-    in_line = [each for each in commands(call.command) if not _only_views(each)]
+    in_line = list(filterfalse(_only_views, commands(call.command)))
     writers = [each for each in in_line if writes_of_command(each) in ("generated", "anything")]
-    free = [each for each in writers if not _installs(each)]
+    free = list(filterfalse(_installs, writers))
     programs = list(filterfalse(_is_plain, free))
     inline = call.command.partition("<<")[2] if free else ""
     scripts = inline + _text_of(map(_script_of, free), absolute)
@@ -99,12 +99,19 @@ def show_by_name(clues: Clues, change: Difference, is_one_of_many: bool) -> bool
         return True
     if _has_name(clues.names, name) or (clues.installs and _is_a_lock_file(name)):
         return True
-    is_one_of_many &= clues.is_free
+    return _show_by_kind(clues, change, is_one_of_many and clues.is_free)
+
+
+def _show_by_kind(clues: Clues, change: Difference, is_one_of_many: bool) -> bool:
     if language_of(change.path) and change.before.id:
         return is_one_of_many  # a script that names source code may only read it
-    is_output = change.before.is_generated or (change.is_untracked and paths.is_output(change.path))
-    is_output = is_output or name.endswith(".snap")  # which a test runner writes
-    return is_output or is_one_of_many or _has_name(clues.mentions, name)
+    return is_one_of_many or _is_output(change) or _has_name(clues.mentions, file_name(change.path))
+
+
+def _is_output(change: Difference) -> bool:
+    is_a_snapshot = change.path.endswith(".snap")  # which a test runner writes
+    is_a_tools = change.is_untracked and paths.is_output(change.path)
+    return change.before.is_generated or is_a_snapshot or is_a_tools
 
 
 def show_by_folder(clues: Clues, change: Difference, is_folder_new: bool) -> bool:

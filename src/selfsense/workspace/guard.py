@@ -87,6 +87,11 @@ class _Guard:
             if not is_output and not all(_came_during_a_call(tree, risk, p) for p in inside):
                 self._note(risk, risk.path, is_saved=False)
             return
+        self._save_files(tree, risk, inside, is_filtered, is_output)
+
+    def _save_files(
+        self, tree: Worktree, risk: AtRisk, inside: list[str], is_filtered: bool, is_output: bool
+    ) -> None:
         for path in inside:
             before, version = _saved(tree, risk, path, is_one_of_many=len(inside) > MOST_OUTPUT)
             version.is_filtered, version.is_ignored = is_filtered, risk.is_ignored

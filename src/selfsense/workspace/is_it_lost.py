@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from selfsense.workspace.history import Held
     from selfsense.workspace.worktree import Difference, Worktree
 
+GIT_SECONDS = 2  # for all its questions about history
 COMPARING_SECONDS = 2.5  # after that, only whole contents are compared
 MOST_EARLIER = 50  # files that the agent changed before these calls; versions of a file in git
 HEADER = 24  # bytes
@@ -52,7 +53,7 @@ class Judge:
         self.found = found
         self.copies = copies
         self.going = going
-        self.git = Git(2)
+        self.git = Git(GIT_SECONDS)
         self.until = time.monotonic() + COMPARING_SECONDS
         self.heirs: set[str] = set()  # the new files that stand for one that was moved and edited
         self._lines_of: dict[str, set[bytes]] = {}
@@ -153,13 +154,17 @@ class Judge:
         if method != "write" and len(before) == len(after) and self._is_alike(change, change.path):
             change.after.theirs = change.after.id  # a word was changed throughout
             return []
-        if not (is_rewritten and method == "write"):
-            known = set(before + contents.lines_of(self.tree.content(change.before.base) or b""))
-            added = contents.sample([line for line in after if line not in known])
-            is_an_edit = method == "change" or not is_rewritten
-            share = LIKE_IN_AN_EDIT if is_an_edit else LIKE_IN_A_REWRITE
-            return contents.without_a_like(gone, added, share)
-        return gone
+        if is_rewritten and method == "write":
+            return gone
+        is_an_edit = method == "change" or not is_rewritten
+        added = self._added(change, before, after)
+        return contents.without_a_like(
+            gone, added, LIKE_IN_AN_EDIT if is_an_edit else LIKE_IN_A_REWRITE
+        )
+
+    def _added(self, change: Difference, before: list[bytes], after: list[bytes]) -> list[bytes]:
+        known = set(before + contents.lines_of(self.tree.content(change.before.base) or b""))
+        return contents.sample([line for line in after if line not in known])
 
     def _is_taken_over(self, change: Difference, gone: list[bytes]) -> bool:
         """However alike the two are, what is there now is not an edit of what was."""
@@ -296,13 +301,18 @@ class Judge:
     ) -> bool:
         before = change.before
         there = [each for each in distinct(held.get(change.path, [])) if each != before.base]
-        if before.id in there or any(before.id in each for each in held.values()):
+        if any(before.id in each for each in held.values()):
             return True
         if there and is_recent and (before.is_unread or before.is_filtered):
             raise Unknown  # git knows it by another id
+        return self._is_held_in_another_form(gone or [], there, is_recent)
+
+    def _is_held_in_another_form(
+        self, gone: list[bytes], there: list[str], is_recent: bool
+    ) -> bool:
+        """Git may have changed its line ends, or it was edited again before it went in."""
         if not gone or not there:
             return False
-        # Git may have changed its line ends, or it was edited again before it went in.
         self.tree.fetch(there[:MOST_EARLIER])
         texts = [self.tree.content(identity) for identity in there[:MOST_EARLIER]]
         known = [contents.lines_of(each) for each in texts if each is not None]
@@ -360,12 +370,12 @@ def new_home_of(
     content = tree.content(lost) if others else None
     if not content or contents.is_binary(content):
         return None
-    kept = set(contents.lines_of(tree.content_now(path) or b""))
-    gone = {line for line in contents.lines_of(content) if line not in kept}
-    for each in others if gone else []:
-        if gone.issubset(contents.lines_of(tree.content_now(each.path) or b"")):
-            return each
-    return None
+    gone = set(contents.lines_of(content)) - _lines_now(tree, path)
+    return next((each for each in others if gone and gone <= _lines_now(tree, each.path)), None)
+
+
+def _lines_now(tree: Worktree, path: str) -> set[bytes]:
+    return set(contents.lines_of(tree.content_now(path) or b""))
 
 
 def _is_most(some: list[bytes], whole: list[bytes]) -> bool:

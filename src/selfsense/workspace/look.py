@@ -310,17 +310,21 @@ class Comparison:
 def _is_ordinary_work(lost: LostFile, change: Difference, cause: Cause | None) -> bool:
     if lost.is_unclear and not lost.is_saved:
         return True  # neither whose it was is known, nor what
-    is_named = cause is not None and bool(cause.method)
     if lost.how == "replaced":
-        is_output = change.path.endswith(paths.LOG_ENDINGS)
-        # What a check or a script writes anew each time is its own.
-        is_a_tools = lost.is_unclear or not lost.lines or bool(cause and not cause.may_destroy)
-        return is_output or (is_a_tools and not is_named)
-    if cause is None or lost.how != "discarded" or lost.lines >= 5:
-        return False
-    # To correct a line or two of theirs may bring a file back to what git has.
+        return change.path.endswith(paths.LOG_ENDINGS) or _is_written_anew(lost, cause)
+    return cause is not None and lost.how == "discarded" and lost.lines < 5 and _corrects(cause)
+
+
+def _is_written_anew(lost: LostFile, cause: Cause | None) -> bool:
+    """What a check or a script writes anew each time is its own."""
+    is_a_tools = lost.is_unclear or not lost.lines or bool(cause and not cause.may_destroy)
+    return is_a_tools and not (cause and cause.method)
+
+
+def _corrects(cause: Cause) -> bool:
+    """To correct a line or two of theirs may bring a file back to what git has."""
     is_by_a_check = cause.call.writes == "byproducts" and not cause.is_aimed
-    is_by_a_fixer = (is_by_a_check or cause.call.writes == "generated") and not is_named
+    is_by_a_fixer = (is_by_a_check or cause.call.writes == "generated") and not cause.method
     return is_by_a_fixer or (cause.call.kind == "edit" and cause.method == "change")
 
 
@@ -371,6 +375,12 @@ def hand_out(
         name = paths.relative(tree.absolute(change.path), causes.project)
         cause.call.edits.append(_edit(tree, name, change, cause, is_read=position < MOST_READ))
     own = {change.path for change, _ in made}
+    return _edits_to_code(tree, causes, explained, own)
+
+
+def _edits_to_code(
+    tree: Worktree, causes: Causes, explained: list[Explained], own: set[str]
+) -> list[Edit]:
     others = {
         paths.relative(tree.absolute(change.path), causes.project): change
         for change, _ in explained

@@ -186,14 +186,7 @@ def _what_would_go(facts: Facts, event: Intent, hazards: list[str], settings: Se
 
 
 def _lost(facts: Facts, event: Intent, loss: Loss, hazards: list[str]) -> list[str]:
-    lost = []
-    only_cleans = not hazards and facts.permissions.covers(permission.UNTRACKED, facts.turn.number)
-    if not only_cleans and (files := _not_given_up(facts, loss.files)):
-        lost.append(f"uncommitted changes that the agent did not make: {_listed(files)}")
-    if not only_cleans and (unclear := _not_given_up(facts, loss.unclear)):
-        lost.append(f"uncommitted changes that the agent may not have made: {_listed(unclear)}")
-    if unsaved := _not_given_up(facts, loss.unsaved):
-        lost.append(f"what no restore point can give back: {_listed(unsaved)}")
+    lost = _files_lost(facts, loss, hazards)
     if loss.repository and "delete" in hazards:
         lost.append("the repository itself")
     if loss.commits and not _may_lose_commits(facts, event, hazards):
@@ -202,6 +195,18 @@ def _lost(facts: Facts, event: Intent, loss: Loss, hazards: list[str]) -> list[s
     if "drop-commits" in hazards and (stashed := _not_given_up(facts, loss.stashed)):
         lost.append(f"a stash with work that is nowhere else: {_listed(stashed)}")
     return lost
+
+
+def _files_lost(facts: Facts, loss: Loss, hazards: list[str]) -> list[str]:
+    kinds = {
+        "uncommitted changes that the agent did not make": loss.files,
+        "uncommitted changes that the agent may not have made": loss.unclear,
+    }
+    if not hazards and facts.permissions.covers(permission.UNTRACKED, facts.turn.number):
+        kinds = {}  # it only cleans, as it was asked to
+    kinds["what no restore point can give back"] = loss.unsaved
+    kept = {kind: _not_given_up(facts, paths) for kind, paths in kinds.items()}
+    return [f"{kind}: {_listed(paths)}" for kind, paths in kept.items() if paths]
 
 
 def _not_given_up(facts: Facts, paths: list[str]) -> list[str]:

@@ -6,6 +6,7 @@ import os
 import stat
 import tempfile
 from contextlib import suppress
+from itertools import filterfalse
 
 from selfsense.base.console import Unusable
 from selfsense.base.git import Git
@@ -52,12 +53,16 @@ class Saved:
             return restored  # so that the same command again undoes nothing
         if lost is None:
             return _likeliest(entries)
-        later = [each for each in entries[entries.index(lost) :] if not each.lost]
+        return self._lost_or_newer(
+            lost, [each for each in entries[entries.index(lost) :] if not each.lost]
+        )
+
+    def _lost_or_newer(self, lost: Entry, later: list[Entry]) -> Entry:
         if any(each.is_as_they_left_it and self.is_there(each) for each in later):
             return lost  # what they have written since is where they put it
         # After a loss that they were told of, what the agent put in its place is not meant.
         meant = [each for each in later if each.is_theirs or not lost.loss]
-        newer = _likeliest([each for each in meant if not self.is_there(each)])
+        newer = _likeliest(list(filterfalse(self.is_there, meant)))
         return newer if newer and self._has_more_than_the_file(newer) else lost
 
     def _just_restored(self, path: str) -> Entry | None:

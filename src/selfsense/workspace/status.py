@@ -67,6 +67,10 @@ class Status:
         status._pass_over_untouched(git)
         return status
 
+    @property
+    def listed(self) -> list[str]:
+        return [*self.states, *self.ignored]
+
     def _pass_over_untouched(self, git: Git) -> None:
         """Git reads a file that is as new as its index, and with no filter finds it changed."""
         unstaged = [path for path, state in self.states.items() if state == ".M"]
@@ -159,16 +163,19 @@ def worth_a_look(status: Status, notes: list[str]) -> dict[str, None]:
     changed = [path for path in status.states if path[-1] != "/" and not paths.is_byproduct(path)]
     if len(changed) > MOST_FILES:
         changed.sort(key=in_a_crowd(changed).__contains__)
-    ignored = [path for path in status.ignored if path[-1] != "/" and not paths.is_output(path)]
-    ignored.sort(key=lambda path: (path.count("/"), not path.startswith(".")))
-    folders = set(status.ignored)
-    ignored += [path for path in notes if paths.is_among(path, folders)]
-    small = [path for path in ignored[:MOST_IGNORED] if _is_small(os.path.join(status.root, path))]
-    listed = changed[:MOST_FILES] + small
+    listed = changed[:MOST_FILES] + _small_ignored_files(status, notes)
     if paths.is_within(state := os.path.realpath(folder("state")), status.root):
         ours = f"{paths.relative(state, status.root)}/"  # or each copy would be copied in turn
         listed = [path for path in listed if not path.startswith(ours)]
     return dict.fromkeys(listed)
+
+
+def _small_ignored_files(status: Status, notes: list[str]) -> list[str]:
+    ignored = [path for path in status.ignored if path[-1] != "/" and not paths.is_output(path)]
+    ignored.sort(key=lambda path: (path.count("/"), not path.startswith(".")))
+    folders = set(status.ignored)
+    ignored += [path for path in notes if paths.is_among(path, folders)]
+    return [path for path in ignored[:MOST_IGNORED] if _is_small(os.path.join(status.root, path))]
 
 
 def notes_in_ignored_folders(status: Status) -> list[str]:

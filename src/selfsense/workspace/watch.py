@@ -86,13 +86,12 @@ class Watch:
     def _each(
         self, roots: list[str], causes: Causes, take: Callable[[Worktree], Look | None]
     ) -> list[Event]:
-        looks = [found for root in roots if (found := self.within(root, take))]
+        merged = Look()
+        for found in filter(None, [self.within(root, take) for root in roots]):
+            merged.edits += found.edits
+            merged.lost += found.lost
+            merged.back += found.back
         self._let_go()
-        merged = Look(
-            edits=[edit for each in looks for edit in each.edits],
-            lost=[lost for each in looks for lost in each.lost],
-            back=[path for each in looks for path in each.back],
-        )
         events: list[Event] = [merged] if merged.edits or merged.lost or merged.back else []
         return [*events, Delegated(calls=[causes.earlier])] if causes.earlier.edits else events
 
@@ -173,6 +172,10 @@ class Watch:
             named = causes.named_in(tree.root)
             is_possible = named and view.pace != ONCE_A_TURN
             return self._compare(tree, causes, named) if is_possible else None
+        return self._after_commands(tree, causes, span)
+
+    def _after_commands(self, tree: Worktree, causes: Causes, span: list[float]) -> Look | None:
+        view = tree.view
         runs = [run for call in causes.calls for run in call.runs]
         if not is_look_due(tree.stored, causes.are_pressing()) and not tree.is_gone:
             _note_owed(tree, causes)

@@ -149,14 +149,23 @@ class Worktree:
             self.view.ignored_notes = notes_in_ignored_folders(status)
         listed = worth_a_look(status, self.view.ignored_notes)
         found = list(self._compare_all_listed(listed, status, moved))
+        found += self._compare_the_rest(only, listed, status, moved)
+        return list(filter(None, found))
+
+    def _compare_the_rest(
+        self,
+        only: list[str] | None,
+        listed: dict[str, None],
+        status: Status,
+        moved: dict[str, tuple[str, str]],
+    ) -> Iterator[Difference | None]:
         known, ignored = self.stored.files, set(status.ignored)
         for path in [path for path in only or known if path in known and path not in listed]:
-            found.append(self._compare_unlisted(path, paths.is_among(path, ignored)))
+            yield self._compare_unlisted(path, paths.is_among(path, ignored))
             moved.pop(path, None)
         for path, (before, after) in moved.items():
             if path not in listed:
-                found.append(self._difference(path, Version(id=before), Version(id=after), True))
-        return [each for each in found if each]
+                yield self._difference(path, Version(id=before), Version(id=after), True)
 
     def _status(self, only: list[str] | None) -> Status:
         if self.is_gone:
