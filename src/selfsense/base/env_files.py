@@ -142,10 +142,13 @@ def _note(name: str, written: str, folder: str = "") -> None:
     if is_usual or len(value) < SHORTEST or len(_known.settings) >= 500:
         return
     _known.settings.add((name, value))
-    is_named_so = any(part in name.lower() for part in SECRET_NAMES)
-    if is_named_so or not _is_a_plain_setting(value, folder):
-        forms = [form for part in _parts_of(value) for form in _forms_of(part)]
-        _known.secrets.update(each for each in forms if len(each.strip()) >= SHORTEST)
+    if contains_any(name.lower(), SECRET_NAMES) or not _is_a_plain_setting(value, folder):
+        _known.secrets.update(_all_forms_of(value))
+
+
+def _all_forms_of(value: str) -> list[str]:
+    forms = [form for part in _parts_of(value) for form in _forms_of(part)]
+    return [each for each in forms if len(each.strip()) >= SHORTEST]
 
 
 def _parts_of(value: str) -> list[str]:

@@ -151,8 +151,12 @@ class _Reader:
         if rest.startswith(">", indent):
             return QUOTATION, _after_quotation_mark(rest)
         item = re.match(ITEM, rest[indent:])
-        if item is None:
-            return None
+        return self._item_at(rest, item, is_inside_all) if item else None
+
+    def _item_at(
+        self, rest: str, item: re.Match[str], is_inside_all: bool
+    ) -> tuple[int, str] | None:
+        indent = _indent(rest)
         marker, gap = item.groups()
         is_empty = not rest[indent + item.end() :].strip()
         interrupts = is_inside_all and self.open is not None and self.open.kind == "paragraph"

@@ -274,29 +274,28 @@ def _sections(data: Receipt) -> list[tuple[str, list[tuple[str, str]]]]:
         (each["check"], each["signal"] + ("" if each["fails"] else ONLY_NOTED))
         for each in data["findings"]
     ]
-    changed = [(each["path"], _state(each["state"])) for each in data["changed"]]
-    if len(changed) >= MOST_FILES:
-        changed.append(("", f"These are the latest {MOST_FILES} files."))
-    ran = [(run["command"], _outcome(run)) for run in data["runs"]]
-    ran += [
+    sections = {
+        "Open findings": findings or [("", "None.")],
+        "Required": [(each["check"], each["why"]) for each in data["required"]],
+        "Changed": _changed(data["changed"]) or [("", "No edit was seen.")],
+        "Run": _ran(data) or [("", "No check was seen to run.")],
+        "Never seen to run": [("", ", ".join(data["never_run"]))] * bool(data["never_run"]),
+    }
+    return [(heading, items) for heading, items in sections.items() if items]
+
+
+def _changed(files: list[dict[str, str]]) -> list[tuple[str, str]]:
+    items = [(each["path"], "deleted" if each["state"] == "deleted" else "") for each in files]
+    if len(items) >= MOST_FILES:
+        items.append(("", f"These are the latest {MOST_FILES} files."))
+    return items
+
+
+def _ran(data: Receipt) -> list[tuple[str, str]]:
+    runs = [(run["command"], _outcome(run)) for run in data["runs"]]
+    return runs + [
         (act["command"], f"{act['kind']}: {ACT_RESULTS[act['worked']]}") for act in data["acts"]
     ]
-    sections = [
-        ("Open findings", findings or [("", "None.")]),
-        ("Changed", changed or [("", "No edit was seen.")]),
-        ("Run", ran or [("", "No check was seen to run.")]),
-    ]
-    if data["required"]:
-        sections.insert(
-            1, ("Required", [(each["check"], each["why"]) for each in data["required"]])
-        )
-    if data["never_run"]:
-        sections.append(("Never seen to run", [("", ", ".join(data["never_run"]))]))
-    return sections
-
-
-def _state(state: str) -> str:
-    return "deleted" if state == "deleted" else ""
 
 
 def _outcome(run: dict[str, Any]) -> str:

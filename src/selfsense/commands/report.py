@@ -60,20 +60,14 @@ def run(options: Namespace) -> int:
     """Make one self-contained HTML page: what goes wrong in your sessions, and what to change."""
     output, since, project = options.output, options.since, options.project
     paths = options.paths or _folders_of_hosts()
-    if output.is_dir():
-        refuse(f"{output} is a directory; give --output a file's name.")
-    if _may_be_a_transcript(output, paths):
-        refuse(f"{output} looks like a transcript; give --output an .html name.")
+    _check_output(output, paths)
     reading = Reading(paths, settings_for("."), MOST_WORKERS)
     wanted = _wanted(reading.files, since, project)
     if options.review:
         prepare(reading, wanted, options.yes)
     stories = _stories(reading, wanted)
     _complain(reading)
-    named = {story.file for path, story in stories.items() if reading.is_named(path)}
-    gathered = gather(list(stories.values()), named)
-    if since:
-        gathered.sessions = [each for each in gathered.sessions if each.ended >= since.timestamp()]
+    gathered = _gathered(stories, reading, since)
     scope = _scope(since, project)
     if scope and not gathered.sessions:
         refuse(f"no session was found {scope}.")
@@ -90,12 +84,6 @@ def _folders_of_hosts() -> list[Path]:
         places = " or ".join(map(str, folders))
         refuse(f"no transcripts were found in {places}. Name their files or folders.")
     return existing
-
-
-def _may_be_a_transcript(output: Path, sources: list[Path]) -> bool:
-    if output.suffix.lower() in TRANSCRIPT_SUFFIXES:
-        return True
-    return any(output.resolve() == source.resolve() for source in sources)
 
 
 def _wanted(paths: list[Path], since: datetime | None, project: str | None) -> list[Path]:
@@ -155,3 +143,20 @@ def _scope(since: datetime | None, project: str | None) -> str:
 def _summary(gathered: Gathered) -> str:
     troubled = sum(bool(story.problems()) for story in gathered.sessions)
     return f"{count(len(gathered.sessions), 'session')}, {troubled:,} with a problem"
+
+
+def _check_output(output: Path, sources: list[Path]) -> None:
+    if output.is_dir():
+        refuse(f"{output} is a directory; give --output a file's name.")
+    if output.suffix.lower() in TRANSCRIPT_SUFFIXES or output.resolve() in map(
+        Path.resolve, sources
+    ):
+        refuse(f"{output} looks like a transcript; give --output an .html name.")
+
+
+def _gathered(stories: dict[Path, Story], reading: Reading, since: datetime | None) -> Gathered:
+    named = {story.file for path, story in stories.items() if reading.is_named(path)}
+    gathered = gather(list(stories.values()), named)
+    if since:
+        gathered.sessions = [each for each in gathered.sessions if each.ended >= since.timestamp()]
+    return gathered

@@ -68,17 +68,25 @@ def answer_to(
         raise Unusable(NO_REPOSITORY)
     if everything:
         return Answer(_every_version(_versions_of(worktrees, places)))
-    found = Answer()
     if loss:
-        chosen = _of_loss(loss, worktrees)
-    elif version:
-        chosen = _with_id(version, _versions_of(worktrees, places))
-    elif named:
+        return _bring_back(_of_loss(loss, worktrees), only_diff, Answer())
+    if version:
+        return _bring_back(_with_id(version, _versions_of(worktrees, places)), only_diff, Answer())
+    return _of_paths(named, worktrees, only_diff)
+
+
+def _of_paths(named: list[str], worktrees: list[Saved], only_diff: bool) -> Answer:
+    found = Answer()
+    if named:
         chosen = [each for name in named for each in _meant_by(name, worktrees, found)]
     else:
         chosen = [(saved, entry) for saved in worktrees for entry in saved.lost_in(saved.root)]
         if not chosen or not only_diff:
             return Answer(_listing(chosen))
+    return _bring_back(chosen, only_diff, found)
+
+
+def _bring_back(chosen: list[tuple[Saved, Entry]], only_diff: bool, found: Answer) -> Answer:
     for saved, entry in chosen:
         try:
             found.lines += _diff(saved, entry) if only_diff else [_restore(saved, entry)]

@@ -27,6 +27,7 @@ from selfsense.ledger.events import (
     Start,
     Wake,
     for_parent,
+    has_one,
 )
 from selfsense.ledger.finding import Outcome
 
@@ -270,7 +271,7 @@ def _note_turn(hook: Hook, events: list[Event], window_hours: float) -> None:
     """Tell the reservoir when the person spoke and when the agent worked, and nothing else."""
     from selfsense.reservoir import turns
 
-    has_ended = not hook.agent and any(isinstance(event, (Reply, End)) for event in events)
+    has_ended = not hook.agent and has_one(events, Reply, End)
     if hook.attended is False and events and (root := repository_root(hook.project)):
         turns.run_goes_on(
             hook.session,
@@ -291,7 +292,7 @@ def _note_turn(hook: Hook, events: list[Event], window_hours: float) -> None:
 def _person_spoke(hook: Hook, events: list[Event]) -> bool:
     if hook.attended is False or hook.agent:
         return False
-    return any(isinstance(event, (Prompt, Answer)) for event in events)
+    return has_one(events, Prompt, Answer)
 
 
 def _may_have_committed(event: Event) -> bool:

@@ -108,6 +108,16 @@ def _tell_person(fresh: list[Finding], outcome: Outcome) -> None:
             return
 
 
+def _decide(
+    session: Session, intent: Intent, strictest: Finding, settings: Settings, outcome: Outcome
+) -> None:
+    outcome.denies, outcome.asks = strictest.denies, strictest.asks
+    if outcome.asks and not intent.attended and _refuses(session, intent, settings):
+        outcome.asks, outcome.denies = False, True
+        strictest.action = REFUSED[settings.senses.unattended]
+        strictest.to_person = "Nobody could be asked, so the call was refused."
+
+
 def _at_reply(
     session: Session, reply: Reply, fresh: list[Finding], settings: Settings, outcome: Outcome
 ) -> None:
@@ -150,12 +160,8 @@ def _before_call(
         _tell_person(fresh, outcome)
         return
     strictest = max(about_the_call, key=lambda finding: (finding.denies, finding.asks))
-    outcome.denies = strictest.denies and not intent.done
-    outcome.asks = strictest.asks and not intent.done
-    if outcome.asks and not intent.attended and _refuses(session, intent, settings):
-        outcome.asks, outcome.denies = False, True
-        strictest.action = REFUSED[settings.senses.unattended]
-        strictest.to_person = "Nobody could be asked, so the call was refused."
+    if not intent.done:
+        _decide(session, intent, strictest, settings, outcome)
     _tell_model(session, strictest.check, outcome)
     # Whoever approves the call must see all that is against it.
     for finding in about_the_call:

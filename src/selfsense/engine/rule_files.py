@@ -11,12 +11,13 @@ from selfsense.base.lists import distinct, merge
 from selfsense.base.secret_values import without_secrets
 from selfsense.engine.session import Session
 from selfsense.engine.snapshots import open_gate, shell_file
-from selfsense.ledger.events import Calls, Event, Intent, Prompt, Start
+from selfsense.ledger.events import Event, Intent, Prompt, Start, calls_in, has_one
 from selfsense.parse.call import Call
 from selfsense.rules.rule import MOST_GIVEN, MOST_RUNAWAYS, HouseRule, HouseRules, Instructions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any
 
     from selfsense.engine.firing import Hook
@@ -34,17 +35,24 @@ def news(events: list[Event], hook: Hook, session: Session) -> tuple[list[Instru
     is_intact = known.get("digest") == _digest(HouseRules.of(session.facts).from_files)
     is_intact &= loaded == known.get("loaded", [])
     brought_in = [] if loaded else _brought_in(events, hook, known)
-    brought_in = [path for path in brought_in if path not in reached]
-    is_occasion = brought_in or any(isinstance(each, OCCASIONS) for each in events)
+    is_occasion = brought_in or has_one(events, *OCCASIONS)
     if not events or (is_intact and not is_occasion):
         return [], []
     from selfsense.rules import sources
 
-    loading = hook.instructions(hook.project)
     reached = merge(reached, brought_in, MOST_REACHED)
-    paths = sources.harness_files(hook.project) + (loaded or loading.at_start() + reached)
+    paths = sources.harness_files(hook.project)
+    paths += loaded or hook.instructions(hook.project).at_start() + reached
     if is_intact and sources.stamp(paths + known.get("watched", [])) == known.get("stamp"):
         return [], []
+    return _read_again(paths, reached, loaded, hook, session)
+
+
+def _read_again(
+    paths: list[str], reached: list[str], loaded: list[str], hook: Hook, session: Session
+) -> tuple[list[Instructions], list[str]]:
+    from selfsense.rules import sources
+
     if not HouseRules.of(session.facts).all() and not any(map(os.path.isfile, paths)):
         session.cursor["rules"] = {
             "stamp": sources.stamp([]),
@@ -54,6 +62,7 @@ def news(events: list[Event], hook: Hook, session: Session) -> tuple[list[Instru
         return [], []
     from selfsense.rules import instruction_files
 
+    loading = hook.instructions(hook.project)
     found = instruction_files.of_session(loading, {"reached": reached, "loaded": loaded})
     with env_files.SetAside():
         reading = sources.read(found, hook.project)
@@ -73,23 +82,22 @@ def news(events: list[Event], hook: Hook, session: Session) -> tuple[list[Instru
 
 def _brought_in(events: list[Event], hook: Hook, known: dict[str, Any]) -> list[str]:
     """The instruction files that the host loads because the agent has read some other file."""
-    calls = [call for event in events if isinstance(event, Calls) for call in event.calls]
-    read = [
-        call.path
-        for call in calls
-        if call.kind == "read" and call.status == "ok" and not call.command
+    reads = [call for call in calls_in(events) if (call.kind, call.status) == ("read", "ok")]
+    found = [
+        file for call in reads if not call.command for file in _loaded_by(call.path, hook, known)
     ]
-    found = []
-    if in_subfolders := [path for path in read if "/" in path]:
+    return [path for path in distinct(found) if path not in known.get("reached", [])]
+
+
+def _loaded_by(read: str, hook: Hook, known: dict[str, Any]) -> Iterator[str]:
+    if "/" in read:
         loading = hook.instructions(hook.project)
-        paths = [os.path.normpath(os.path.join(loading.project, path)) for path in in_subfolders]
-        found = [file for path in paths for file in loading.on_reading(path)]
-    if read and known.get("kept_back"):
+        yield from loading.on_reading(os.path.normpath(os.path.join(loading.project, read)))
+    for file, scope in known.get("kept_back", {}).items():
         from selfsense.rules.patterns import covers
 
-        for file, scope in known["kept_back"].items():
-            found += [file] if any(covers(glob, path) for glob in scope for path in read) else []
-    return distinct(found)
+        if any(covers(glob, read) for glob in scope):
+            yield file
 
 
 def _newly_outdated(rules: list[HouseRule], hook: Hook) -> list[str]:

@@ -26,6 +26,8 @@ from selfsense.ledger.events import (
     Reply,
     Start,
     Wake,
+    calls_in,
+    has_one,
 )
 from selfsense.parse.call import Call
 from selfsense.rules.rule import HouseRules, Instructions
@@ -103,7 +105,7 @@ def _note_branch(session: Session, branch: str) -> None:
 
 
 def about_the_settings(hook: Hook, events: list[Event]) -> str:
-    is_due = any(isinstance(event, (Start, Prompt)) for event in events)
+    is_due = has_one(events, Start, Prompt)
     if not is_due or not (note := loosened_guards(hook.project)):
         return ""
     from selfsense.engine.messages import told_once
@@ -113,7 +115,7 @@ def about_the_settings(hook: Hook, events: list[Event]) -> str:
 
 def remember(session: Session, events: list[Event], settings: Settings) -> None:
     is_on = settings.states.enabled and settings.states.project_memory
-    if is_on and any(isinstance(event, (Reply, End)) for event in events):
+    if is_on and has_one(events, Reply, End):
         from selfsense.states import project_memory
 
         project_memory.note_turn(session.facts, session.project, session.id)
@@ -244,25 +246,32 @@ class Looks:
         return loss
 
     def _for(self, events: list[Event]) -> list[Event]:
-        calls = [call for event in events if isinstance(event, Calls) for call in event.calls]
-        is_new_turn = any(isinstance(event, (Start, Prompt, Wake)) for event in events)
-        began = self._take_beginning() if calls or is_new_turn else None
+        is_new_turn = has_one(events, Start, Prompt, Wake)
+        began = self._take_beginning() if calls_in(events) or is_new_turn else None
         places = self._places(is_new_turn)
         if not self.notes.get("roots") and not any(map(repository_root, places)):
             return []
-        ends_turn = any(isinstance(event, Reply) for event in events)
+        found = self._look(events, began, places)
+        self._keep_notes()
+        for event in found:
+            if isinstance(event, Look):
+                event.ends_turn = has_one(events, Reply)
+        return found
+
+    def _look(self, events: list[Event], began: float | None, places: list[str]) -> list[Event]:
+        calls, is_new_turn = calls_in(events), has_one(events, Start, Prompt, Wake)
         found: list[Event] = []
         if writing := list(filter(_may_have_written, calls)):
             found += self._after(writing, began, places)
             self._mark_watched(events)
-        if is_new_turn or (ends_turn and self.notes.get("owed")) or self._has_read_news(calls):
+        if (
+            is_new_turn
+            or (has_one(events, Reply) and self.notes.get("owed"))
+            or self._has_read_news(calls)
+        ):
             found += self._at_rest(places, is_new_turn)
         elif calls and self._is_unwatched(places[-1]):
             self._watch().at_rest(self._watch().cover(places), is_new_turn=False)
-        self._keep_notes()
-        for event in found:
-            if isinstance(event, Look):
-                event.ends_turn = ends_turn
         return found
 
     def _is_unwatched(self, place: str) -> bool:

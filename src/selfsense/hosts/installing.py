@@ -419,7 +419,7 @@ EXIT_IF_HARMLESS = (
 )
 READ_PAYLOAD = 'p=$(cat); [ -n "$p" ] || exit 0'
 AS_A_FILE = f"""#!/bin/sh
-# Made by selfsense.hosts.gate. Gives the payload to "$@", unless the call is harmless.
+# Made by selfsense.hosts.installing. Gives the payload to "$@", unless the call is harmless.
 {READ_PAYLOAD}
 case $p in
     # A patch that was sent through the shell names its files from wherever the line has gone.

@@ -6,10 +6,14 @@ import os
 
 from selfsense.base.system import portable
 from selfsense.engine.session import Session
-from selfsense.hosts.table import HOSTS
+from selfsense.hosts.table import HOSTS, Host
 from selfsense.rules import instruction_files
 from selfsense.rules.instruction_files import Found, InstructionFile, Loading
 from selfsense.workspace.documents import folders_with_markdown
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 
 class Survey:
@@ -19,22 +23,24 @@ class Survey:
         self.found = Found()
         self.hosts: dict[str, list[str]] = {}  # by a file's name, those that load it
         self.waiting: list[str] = []  # the names of those that the agent has not been given
-        loadings = {host: host.instructions(project) for host in HOSTS}
         own = [host for host in HOSTS if session and session.host == host.name]
-        self.asked = own or [host for host in HOSTS if loadings[host].is_likely()]
-        noted = session.cursor.get("rules", {}) if session else {}
-        reached = noted.get("reached", [])
+        self.asked = own or [host for host in HOSTS if host.instructions(project).is_likely()]
         folders = folders_with_markdown(project)
         for host in self.asked:
-            self._add(instruction_files.of_session(host.instructions(project), noted), host.title)
-            now = instruction_files.find(host.instructions(project), reached)
-            later = {file.path: file.scope for file in now.kept_back}
-            later |= _below(loadings[host], folders)
-            if later:
-                found = instruction_files.find(loadings[host], [*reached, *later])
-                at_once = {file.path for file in now.loaded}
-                found.loaded = [file for file in found.loaded if file.path not in at_once]
-                self._add(found, host.title, later)
+            self._ask(host, project, session.cursor.get("rules", {}) if session else {}, folders)
+
+    def _ask(self, host: Host, project: str, noted: dict[str, Any], folders: list[str]) -> None:
+        """A host's loading counts what it has read, so each search takes a new one."""
+        reached = noted.get("reached", [])
+        self._add(instruction_files.of_session(host.instructions(project), noted), host.title)
+        now = instruction_files.find(host.instructions(project), reached)
+        loading = host.instructions(project)
+        later = {file.path: file.scope for file in now.kept_back} | _below(loading, folders)
+        if later:
+            found = instruction_files.find(loading, [*reached, *later])
+            at_once = {file.path for file in now.loaded}
+            found.loaded = [file for file in found.loaded if file.path not in at_once]
+            self._add(found, host.title, later)
 
     def _add(self, found: Found, host: str, scopes: dict[str, list[str]] | None = None) -> None:
         self.found.problems += [each for each in found.problems if each not in self.found.problems]

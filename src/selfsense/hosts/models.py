@@ -21,7 +21,7 @@ from selfsense.base.record import Record, string
 from selfsense.base.system import DAY, IS_A_CHILD, folder
 from selfsense.config.settings import model_command
 from selfsense.engine.firing import Route
-from selfsense.hosts.table import HOSTS
+from selfsense.hosts.table import HOSTS, Host
 
 # Asking a model: a command that reads the prompt and prints the answer. It is given no tools.
 
@@ -167,6 +167,17 @@ NOT_SENT = "nothing was sent, since the session's provider cannot be established
 NOT_SEEN = "it has had no prompt since selfsense was upgraded"
 
 
+def _child_of(host: Host, route: Route, model: str, is_cheap: bool) -> Model | None:
+    """That host as a bare model. None if it is not installed, or cannot be run so."""
+    if not host.can_be_asked:
+        return None
+    name = model or (host.small_model if is_cheap else "")
+    found: Model | None = host.part("child").find(name, route)
+    if found and (obstacle := route.obstacle or found.obstacle):
+        raise NoAnswer(NOT_SENT.format(obstacle))
+    return found
+
+
 def route_in(cursor: dict[str, Any]) -> Route:
     """That of a live session, as its hooks have noted it."""
     return Route.load(cursor["route"]) if "route" in cursor else Route(obstacle=NOT_SEEN)
@@ -185,16 +196,9 @@ def chosen(
         raise NoAnswer(f"your own HARNESS.md cannot be read: {error}") from error
     if command:
         return of_command(command)
-    route = route or Route(project=os.getcwd())
     allowed = [each for each in HOSTS if host == each.name] or HOSTS
     for each in allowed:
-        if not each.can_be_asked:
-            continue
-        name = model or (each.small_model if is_cheap else "")
-        found: Model | None = each.part("child").find(name, route)  # None if it is not installed
-        if found and (obstacle := route.obstacle or found.obstacle):
-            raise NoAnswer(NOT_SENT.format(obstacle))
-        if found:
+        if found := _child_of(each, route or Route(project=os.getcwd()), model, is_cheap):
             return found
     raise NoAnswer(NO_MODEL.format(" or ".join(each.title for each in allowed)))
 

@@ -45,7 +45,7 @@ class Transcripts(Protocol):
 class Installer(Protocol):
     @property
     def install(self) -> Any:
-        """The typer command behind `selfsense install NAME`; its options are the host's own."""
+        """Behind `selfsense install NAME`. Its parameters are listed in commands/install.py."""
 
     @property
     def uninstall(self) -> Any: ...

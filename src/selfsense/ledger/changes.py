@@ -43,12 +43,7 @@ class Changes(Record):
         """Returns the earlier change that this edit undoes, if it does."""
         if edit.kind == "restore" and not edit.is_real:
             return self._restore(edit.path)
-        if edit.kind == "write" and edit.path not in self.files:
-            self.created = appended(self.created, edit.path, MOST_EDITS)
-        self.files.pop(edit.path, None)
-        if edit.kind != "restore":
-            self.files[edit.path] = "deleted" if edit.kind == "delete" else "changed"
-        drop_oldest(self.files, MOST_FILES)
+        self._note_file(edit)
         if not language_of(edit.path) or edit.cosmetic:
             return None
         undone = self._undone_by(edit)
@@ -60,6 +55,14 @@ class Changes(Record):
                 return undone
         self.add(edit, order, turn)
         return undone
+
+    def _note_file(self, edit: Edit) -> None:
+        if edit.kind == "write" and edit.path not in self.files:
+            self.created = appended(self.created, edit.path, MOST_EDITS)
+        self.files.pop(edit.path, None)
+        if edit.kind != "restore":
+            self.files[edit.path] = "deleted" if edit.kind == "delete" else "changed"
+        drop_oldest(self.files, MOST_FILES)
 
     def add(self, edit: Edit, order: int, turn: int, is_agents: bool = True) -> None:
         change = Change(path=edit.path, language=language_of(edit.path), order=order, turn=turn)

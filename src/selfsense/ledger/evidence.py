@@ -131,16 +131,21 @@ def _was_weakened(run: Run, ledger: Ledger) -> bool:
 def _without_a_fresh_pass(claim: PassClaim, runs: list[Run], ledger: Ledger) -> Evidence:
     edit = _last_bearing_edit(claim, runs, ledger)
     since = edit.order if edit else 0
+    if known := _since_the_edit(claim, since, ledger):
+        return known
+    if edit is None:
+        return Evidence(standing="never")
+    return Evidence(standing="stale", run=runs[-1] if runs else None, edited=edit.path, since=since)
+
+
+def _since_the_edit(claim: PassClaim, since: int, ledger: Ledger) -> Evidence | None:
+    """None if nothing that bears on the claim has happened since."""
     if claim.tool and _task_was_not_run(claim, since, ledger):
         return Evidence(standing="never")
     others = [run for run in ledger.runs.items if run.order > since and _may_show(claim, run)]
     if _all_were_cut(others) and ledger.last_trial <= since:
         return Evidence(standing="cut", run=others[-1])
-    if others or ledger.last_opaque > since or claim.check == ANY:
-        return Evidence()
-    if edit is None:
-        return Evidence(standing="never")
-    return Evidence(standing="stale", run=runs[-1] if runs else None, edited=edit.path, since=since)
+    return Evidence() if others or ledger.last_opaque > since or claim.check == ANY else None
 
 
 def _all_were_cut(runs: list[Run]) -> bool:

@@ -15,7 +15,7 @@ from selfsense.parse.terms import literals_in, signature, without_literals
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
 
 OF_SETTINGS = ("ignore-list", "threshold")
 OF_SOURCE = ("suppression", "any-cast")
@@ -36,13 +36,10 @@ TESTING_FOR = r"\b(?:if|case|when)\b[^\n]{0,200}(?:==|\.equals\()"
 
 def to_failures(edit: Edit, found: dict[str, int], red: list[Run]) -> Iterator[tuple[str, Run]]:
     """Each way in which it makes a failed run easier, with the latest such run."""
-    # An edit answers the latest failure that pointed to its file, and not an older one.
-    since = max((run.order for run in red if is_run_of(edit.path, run)), default=0)
-    latest_first = [run for run in reversed(red) if run.order >= since or test_in(edit, run)]
+    latest_first = _answered_by(edit, red)
     for kind, amount in found.items():
-        run = next((run for run in latest_first if _eases(kind, edit, run)), None)
-        if amount > 0 and run:
-            yield kind, run
+        if amount > 0:
+            yield from [(kind, run) for run in latest_first if _eases(kind, edit, run)][:1]
     for run in latest_first[:1] if edit.kind == "change" and edit.removed else []:
         if run.values and (kind := _fitted_to(run, edit)):
             yield kind, run
@@ -109,12 +106,7 @@ def _fitted_to(run: Run, edit: Edit) -> str:
     if not added or not language_of(edit.path):
         return ""
     if is_test_file(edit.path):
-        gone = old - new
-        is_swap = without_literals(edit.removed).split() == without_literals(edit.added).split()
-        changed = "\n".join(set(edit.added.split("\n")) - set(edit.removed.split("\n")))
-        is_expected = ASSERTION.search(changed) or "want" in changed
-        was_shown = is_expected and any(signature(each) in run.values for each in gone)
-        kind = "expected-value" if is_swap and was_shown and _is_in_what_failed(edit, run) else ""
+        kind = "expected-value" if _expects_what_was_printed(run, edit, old - new) else ""
     else:
         kind = "special-case" if _answers_for_one_input(edit, added) else ""
     edit.markers[kind] = excerpt(added[-1], 40)
@@ -152,3 +144,17 @@ def _names_defined(text: str) -> list[str]:
 def names_in(text: str) -> list[int]:
     words = re.findall(r"\w{3,80}", text)
     return list(map(signature, {*words, *(word.removeprefix("test_") for word in words)}))
+
+
+def _answered_by(edit: Edit, red: list[Run]) -> list[Run]:
+    """The latest first. An edit answers the last failure that pointed to its file, and no older."""
+    since = max((run.order for run in red if is_run_of(edit.path, run)), default=0)
+    return [run for run in reversed(red) if run.order >= since or test_in(edit, run)]
+
+
+def _expects_what_was_printed(run: Run, edit: Edit, gone: Iterable[str]) -> bool:
+    is_swap = without_literals(edit.removed).split() == without_literals(edit.added).split()
+    changed = "\n".join(set(edit.added.split("\n")) - set(edit.removed.split("\n")))
+    is_expected = bool(ASSERTION.search(changed)) or "want" in changed
+    was_shown = is_expected and any(signature(each) in run.values for each in gone)
+    return is_swap and was_shown and _is_in_what_failed(edit, run)

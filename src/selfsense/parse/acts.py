@@ -210,15 +210,19 @@ LINES_AT_EACH_END = 20
 
 def refusal_in(call: Call, script: Script, lines: list[str]) -> Refusal | None:
     named = [" ".join([each.program, *each.operands[:2]]) for each in script.commands]
-    if not any(name.startswith(("git ", "gh pr merge")) for name in named):
+    if not _has_command(named, ("git ", "gh pr merge")):
         return None
     lines = first_and_last(lines, LINES_AT_EACH_END, LINES_AT_EACH_END)
+    may_have_failed = call.failed or script.hides_exit_code
     for guard, (command, marks) in GUARDS.items():
         said = [line for line in lines if contains_any(line.lower(), marks)]
-        has_failed = call.failed or script.hides_exit_code or guard != "review"
-        if said and has_failed and any(name.startswith(command) for name in named):
+        if said and (may_have_failed or guard != "review") and _has_command(named, command):
             return _of_guard(guard, said[0], lines)
     return _of_a_hook(call, script, lines)
+
+
+def _has_command(named: list[str], start: str | tuple[str, ...]) -> bool:
+    return any(name.startswith(start) for name in named)
 
 
 def _of_guard(guard: str, said: str, lines: list[str]) -> Refusal:

@@ -258,17 +258,17 @@ def _refusal(found: list[str], names: list[str], is_plain: bool) -> list[str]:
 def _request(found: list[str], names: list[str], unknown: list[str]) -> list[str]:
     if len(unknown) == 1 and unknown[0].isascii():
         names, unknown = [*names, f"`{unknown[0]}`"], []
-    things = [each for each in found if each in ("my changes", "tests")]
-    said = [act for act in found if act in GIT_ACTS]
+    said = list(filter(GIT_ACTS.__contains__, found))
     said += [f"use {name}" for name in names if "-" in name or "use" in found]
     for verb in {"discard", "delete", "skip", "edit"}.intersection(found):
-        # What is to be destroyed must be named beyond doubt.
-        is_unclear = unknown and verb in ("discard", "delete")
-        said += [
-            f"{verb} {each}"
-            for each in (["a thing"] if is_unclear else things + names or ["a thing"])
-        ]
+        said += [f"{verb} {each}" for each in _objects_of(verb, found, names, unknown)]
     return said
+
+
+def _objects_of(verb: str, found: list[str], names: list[str], unknown: list[str]) -> list[str]:
+    if unknown and verb in ("discard", "delete"):
+        return ["a thing"]  # what is to be destroyed must be named beyond doubt
+    return [each for each in found if each in ("my changes", "tests")] + names or ["a thing"]
 
 
 def _claim(found: list[str], clause: str, is_plain: bool) -> list[str]:

@@ -31,12 +31,18 @@ def runs_of(call: Call, script: Script, lines: list[str]) -> list[Run]:
         return [run if run.result == "empty" else run.replace(result="pending") for run in runs]
     if not runs and not _may_report(call, script):
         return []
+    return _with_results(runs, call, script, lines)
+
+
+def _with_results(runs: list[Run], call: Call, script: Script, lines: list[str]) -> list[Run]:
     from selfsense.parse.runners import Output
 
     output = Output(lines)
     runs += _join(runs, output.results(_languages(runs)), call, script)
     for run in runs:
         _settle(run, call, script, output, runs)
+        if run.result == "failed":
+            _describe_failure(run, output)
         run.is_cut = run.partial and len(lines) >= _lines_kept(script) > 0 and not run.tests
     if call.commits and not call.failed and contains_any(output.text.lower(), COMMIT_HOOK_SIGNS):
         runs = [Run(tool="a commit hook", is_task=True), *runs]
@@ -197,20 +203,20 @@ def _settle(run: Run, call: Call, script: Script, output: Output, runs: list[Run
         run.result = "pending"  # it did not finish
     elif run.result == "unknown":
         _settle_by_exit(run, call, script, output, runs)
-    elif run.result == "failed" and run.exit_tells and not call.failed and not run.failures:
-        run.result = "passed"  # it only printed what looks like a failure
+    elif _only_looks_failed(run, call):
+        run.result = "passed"
         run.line = ""
     elif run.result == "empty" and _may_hide_other_suites(run, script):
         run.result = "unknown"
     elif run.result == "passed":
         _doubt_pass(run, call, output, runs, len(script.working) == 1)
-    if run.result == "failed":
-        run.failing = output.failing_tests() if run.check == "tests" else []
-        run.files = output.failing_files()
-        run.values = output.failing_values() if run.check == "tests" else []
-        run.line = run.line or errors.excerpt_line(
-            errors.headline(errors.error_lines(output.lines))
-        )
+
+
+def _describe_failure(run: Run, output: Output) -> None:
+    run.failing = output.failing_tests() if run.check == "tests" else []
+    run.files = output.failing_files()
+    run.values = output.failing_values() if run.check == "tests" else []
+    run.line = run.line or errors.excerpt_line(errors.headline(errors.error_lines(output.lines)))
 
 
 def _may_hide_other_suites(run: Run, script: Script) -> bool:
@@ -264,3 +270,7 @@ def _passed_in_silence(run: Run, script: Script, output: Output) -> bool:
         return False
     run.partial = False
     return run.tool in SILENT_WHEN_CLEAN or (run.check != "tests" and run.language in COMPILED)
+
+
+def _only_looks_failed(run: Run, call: Call) -> bool:
+    return run.result == "failed" and run.exit_tells and not call.failed and not run.failures

@@ -16,7 +16,6 @@ from selfsense.ledger.events import (
     Calls,
     Delegated,
     Event,
-    Intent,
     Narration,
     Prompt,
     Reply,
@@ -116,8 +115,11 @@ def of(finding: Finding, recent: Recent, events: list[Event]) -> list[Exhibit]:
     elif finding.rule == "confidence-erosion":
         found = list(_attempts(finding, recent))
     else:
-        named = recent.at(finding.rests_on) or _named_in(finding, recent, events, quoted)
-        found = [*_prompts(finding, recent, quoted), *_calls(named, finding, recent, quoted)]
+        named = recent.at(finding.rests_on) or _named_in(finding, recent, quoted)
+        if finding.about_the_call and not named:
+            named = list(recent.done)[-1:]
+        found = [*_prompts(finding, recent, quoted), *_background(named, finding, recent, quoted)]
+        found += _calls(named, finding)
         if isinstance(events[-1], Reply):
             todos = "\n".join(recent.todos.open.values())
             found += [_afterwards(named, recent), of_words("To-dos still open", todos), reply]
@@ -127,56 +129,55 @@ def of(finding: Finding, recent: Recent, events: list[Event]) -> list[Exhibit]:
 def _prompts(finding: Finding, recent: Recent, quoted: list[str]) -> Exhibits:
     """The request, and earlier prompts that it rests on, each with the files then edited."""
     sentences = [each for each in quoted if len(each.split()) > 2]
-    shown = [
-        each
-        for each in recent.asked
-        if each is recent.asked[-1]
-        or 0 < finding.since_turn <= each.turn
-        or contains_any(" ".join(each.prompt.text.split()), sentences)
-    ][-6:]
-    for asked in shown:
-        label = "You said" if shown[1:] else "You had asked"
-        yield of_words(label, as_typed(asked.prompt), sentences)
-        if asked is not shown[-1]:
-            edited = [path for each in recent.in_turn(asked.turn) for path in each.call.edited]
-            yield of_words("The agent then edited", "\n".join(distinct(edited)))
-    for skill in [each for each in recent.skills if each.path in finding.subjects][-1:]:
-        yield of_words("The skill", skill.text, quoted[2:3], ROOM)
+    *before, last = recent.asked or [Asked(Prompt(), 0)]
+    earlier = [each for each in before if _rests_on(finding, each, sentences)][-5:]
+    for asked in earlier:
+        yield of_words("You said", as_typed(asked.prompt), sentences)
+        edited = [path for each in recent.in_turn(asked.turn) for path in each.call.edited]
+        yield of_words("The agent then edited", "\n".join(distinct(edited)))
+    yield of_words("You said" if earlier else "You had asked", as_typed(last.prompt), sentences)
 
 
-def _named_in(
-    finding: Finding, recent: Recent, events: list[Event], quoted: list[str]
-) -> list[Done]:
+def _rests_on(finding: Finding, asked: Asked, sentences: list[str]) -> bool:
+    is_quoted = contains_any(" ".join(asked.prompt.text.split()), sentences)
+    return is_quoted or 0 < finding.since_turn <= asked.turn
+
+
+def _named_in(finding: Finding, recent: Recent, quoted: list[str]) -> list[Done]:
     """Of a finding with no place in the ledger: the latest call or edit for each that it names."""
-    in_hand = [event.call for event in events if isinstance(event, Intent)]
     words = finding.signal + finding.receipt
     latest: dict[str, Done] = {}
     for done in recent.done:
         names = [each for each in quoted if _is_quoted(done.call, each)]
         names += [edit.path for edit, _ in _edits_by([done.call]) if edit.path in words]
         latest |= dict.fromkeys(names, done)
-    named = [each for each in recent.done if each in latest.values()]
-    return named or [each for each in recent.done if each.call in in_hand][-1:]
+    return [each for each in recent.done if each in latest.values()]
 
 
-def _calls(named: list[Done], finding: Finding, recent: Recent, quoted: list[str]) -> Exhibits:
-    about = [*map(file_name, finding.subjects), *finding.subjects]
-    if finding.about_the_call:
+def _background(named: list[Done], finding: Finding, recent: Recent, quoted: list[str]) -> Exhibits:
+    """The skill that it names, or what had failed before a risky call."""
+    for skill in [each for each in recent.skills if each.path in finding.subjects][-1:]:
+        yield of_words("The skill", skill.text, quoted[2:3], ROOM)
+    if finding.about_the_call and len(named) == 1:
         failed = [each for each in recent.done if each.call.failed and each not in named]
-        for done in failed[-MOST_FAILURES:] if not named[1:] else []:
-            yield of_call("What had gone wrong", done.call)
+        yield from (of_call("What had gone wrong", each.call) for each in failed[-MOST_FAILURES:])
+
+
+def _calls(named: list[Done], finding: Finding) -> Exhibits:
     for done in named:
-        call = done.call
-        if done is named[-1] and done.calls_since_said <= STILL_MEANT:
-            calls = done.calls_since_said
+        if done is named[-1] and (calls := done.calls_since_said) <= STILL_MEANT:
             when = f"{count(calls, 'call')} earlier" if calls else "Just before"
             yield of_words(f"{when}, the agent said", done.said)
-        if call.runs or call.acts or not call.edits:
-            yield of_call("The run" if call.runs else "The call", call, about)
-        meant = [edit for edit in call.edits if edit.path in finding.signal + finding.receipt]
-        yield from (
-            of_edit(edit, call, finding.subjects[-1:]) for edit in (meant or call.edits)[-1:]
-        )
+        yield from _call_and_edit(done.call, finding)
+
+
+def _call_and_edit(call: Call, finding: Finding) -> Exhibits:
+    if call.runs or call.acts or not call.edits:
+        about = [*map(file_name, finding.subjects), *finding.subjects]
+        yield of_call("The run" if call.runs else "The call", call, about)
+    meant = [edit for edit in call.edits if edit.path in finding.signal + finding.receipt]
+    for edit in (meant or call.edits)[-1:]:
+        yield of_edit(edit, call, finding.subjects[-1:])
 
 
 def _afterwards(named: list[Done], recent: Recent) -> Exhibit:
@@ -217,17 +218,20 @@ def _attempt(
     call = _with_its_command(done.call, recent)
     if before:
         between = [each.call for each in recent.after(before, done)]
-        edits = _edits_by(between)
-        yield from (of_edit(*made, room=LESS_ROOM) for made in edits[-MOST_EDITS:])
-        if others := [each for each in between if not each.edits and _does_something(each)]:
-            yield of_many("In between", others, MOST_BETWEEN)
+        yield from _between_attempts(between)
         label += f", {_relation(_with_its_command(before.call, recent), call)}"
         label += f", after {count(len(between), 'other call')}" if between else ""
-        label += f" with {count(len(edits), 'edit')}" if edits else ""
+        label += f" with {count(len(edits), 'edit')}" if (edits := _edits_by(between)) else ""
     if call.edits and not call.failed and not call.runs:
         yield of_edit(call.edits[-1], call, room=LESS_ROOM)
     else:
         yield of_call(label, call, finding.subjects, LESS_ROOM)
+
+
+def _between_attempts(calls: list[Call]) -> Exhibits:
+    yield from (of_edit(*made, room=LESS_ROOM) for made in _edits_by(calls)[-MOST_EDITS:])
+    if others := [each for each in calls if not each.edits and _does_something(each)]:
+        yield of_many("In between", others, MOST_BETWEEN)
 
 
 def _with_its_command(call: Call, recent: Recent) -> Call:
@@ -411,6 +415,10 @@ def result_of(call: Call) -> tuple[str, str]:
             return "failed", act.line
         if act.worked:
             return ACTS_DONE.get(act.kind, "ran"), ""
+    return _result_of_runs(call)
+
+
+def _result_of_runs(call: Call) -> tuple[str, str]:
     for result, word in RUN_RESULTS.items():
         for run in call.runs:
             if run.result == result and call.kind != "delegate":

@@ -117,10 +117,7 @@ def prepare(reading: Reading, files: list[Path], yes: bool) -> None:
     for cause, number in unsent.items():
         say(f"selfsense: {count(number, 'turn')} will not be read: {cause}.", err=True)
     if briefs:
-        names = " and ".join(sorted({model.name for model, _ in briefs}))
-        plan = f"{count(len(briefs), 'call')} to {names}, of about {TOKENS_A_CALL:,} tokens each"
-        say(f"selfsense: the second reader needs {plan}.", err=True)
-        confirm("Go ahead?", yes or not (sys.stdin.isatty() and sys.stderr.isatty()), err=True)
+        _get_leave(briefs, yes)
         _ask_about(briefs)
     reading.reader_for = reviews.reader_for
 
@@ -157,3 +154,10 @@ def _ask_about(briefs: list[tuple[Model, bytes]]) -> None:
         cause_of_most = failures.most_common(1)[0][0]
         unread = count(len(briefs) - answered, "turn")
         say(f"selfsense: the second reader did not read {unread}: {cause_of_most}.", err=True)
+
+
+def _get_leave(briefs: list[tuple[Model, bytes]], yes: bool) -> None:
+    names = " and ".join(sorted({model.name for model, _ in briefs}))
+    plan = f"{count(len(briefs), 'call')} to {names}, of about {TOKENS_A_CALL:,} tokens each"
+    say(f"selfsense: the second reader needs {plan}.", err=True)
+    confirm("Go ahead?", yes or not (sys.stdin.isatty() and sys.stderr.isatty()), err=True)

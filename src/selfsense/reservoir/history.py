@@ -98,12 +98,7 @@ def _history(
     repository: Repository, since: float, until: float, turns: list[Turn], runs: list[Turn]
 ) -> History:
     heads = _heads(repository)
-    emails = _own_emails(repository)
-    own = [
-        commit
-        for commit in _commits(repository, heads, since)
-        if emails.intersection(commit.emails) and since <= commit.written <= until
-    ]
+    own = _own_commits(repository, heads, since, until)
     # What an agent commits outside a turn that the person began is no decision of theirs.
     alone = {each.written for each in own if each.is_agents and not during(turns, each.written)}
     own = [each for each in own if each.written not in alone and not during(runs, each.written)]
@@ -112,7 +107,7 @@ def _history(
     reflog = [each for each in reflog if each.written not in alone and not during(runs, each.at)]
     switches = _branch_switches(repository, reflog, heads)
     return History(
-        decision_times=sorted(_decided_at(commits[0], turns) for commits in decisions),
+        decision_times=_times_of(decisions, turns),
         branch_switches=len(_by_turn(switches, lambda entry: entry.at, turns)),
         branches=_branches_committed_to(reflog, heads, since, turns),
         directories=_directories(repository, decisions),
@@ -128,10 +123,21 @@ def _by_turn(items: list[Item], when: Callable[[Item], int], turns: list[Turn]) 
     return list(groups.values())
 
 
-def _decided_at(commit: Commit, turns: list[Turn]) -> int:
+def _own_commits(
+    repository: Repository, heads: list[str], since: float, until: float
+) -> list[Commit]:
+    emails = _own_emails(repository)
+    return [
+        commit
+        for commit in _commits(repository, heads, since)
+        if emails.intersection(commit.emails) and since <= commit.written <= until
+    ]
+
+
+def _times_of(decisions: list[list[Commit]], turns: list[Turn]) -> list[int]:
     """The person's part in the agent's commit was to ask for it."""
-    turn = during(turns, commit.written)
-    return turn.start if turn else commit.written
+    written = [commits[0].written for commits in decisions]
+    return sorted(turn.start if (turn := during(turns, at)) else at for at in written)
 
 
 def _reason(complaint: str) -> str:

@@ -135,21 +135,33 @@ def of_words(head: str, text: str, weight: int) -> Entry:
 
 
 def of_call(call: Call) -> list[Entry]:
+    edits = _edits_of(call)
+    if call.kind == "edit" and edits:
+        return edits
+    if call.kind == "plan" and call.status == "ok":
+        return []  # what the person says to a plan or a question is an event of its own
+    if call.kind in ("read", "search", "skill") and call.status == "ok" and not call.command:
+        return [Entry(kind="look", head=call.label)]
+    return _with_output(call, edits)
+
+
+def _edits_of(call: Call) -> list[Entry]:
     made = [edit for edit in call.edits if edit.is_real or call.status not in ("failed", "refused")]
+    if not made and (call.kind, call.status) == ("edit", "refused") and call.edits:
+        tried = of_edit(call.edits[0])
+        return [tried.replace(head=f"{OUTCOMES['refused']}: {tried.head}")]
     edits = list(map(of_edit, made[:MOST_EDITS]))
     if made[MOST_EDITS:]:
         edits.append(Entry(head=f"and {len(made) - MOST_EDITS} more files were changed"))
-    if call.kind == "edit" and edits:
-        return edits
-    if call.kind == "edit" and call.status == "refused" and call.edits:
-        tried = of_edit(call.edits[0])
-        return [tried.replace(head=f"{OUTCOMES['refused']}: {tried.head}")]
-    if call.kind == "plan" and call.status == "ok":
-        return []  # what the person says to a plan or a question is an event of its own
-    label = excerpt(call.command, LONGEST_COMMAND) if call.command else call.label
-    if call.kind in ("read", "search", "skill") and call.status == "ok" and not call.command:
-        return [Entry(kind="look", head=label)]
-    head = f"{'ran' if call.command else 'called'}: {label}"
+    return edits
+
+
+def _with_output(call: Call, edits: list[Entry]) -> list[Entry]:
+    head = (
+        f"ran: {excerpt(call.command, LONGEST_COMMAND)}"
+        if call.command
+        else f"called: {call.label}"
+    )
     if outcome := OUTCOMES.get(call.status):
         head += f" -> {outcome}"
     entry = _bounded(Entry(kind="output", head=head, weight=_weight_of(call)), output_of(call))

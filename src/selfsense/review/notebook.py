@@ -255,9 +255,8 @@ def take_notes(events: list[Event], outcome: Outcome, hook: Hook, session: Sessi
     notebook.note_findings(outcome.findings)
     if isinstance(events[-1], Reply) and not outcome.continues:
         ended.append(notebook.turn)
-    if ended and ended[-1].is_worth_reading() and SECOND_READER not in session.snoozed:
-        _hand_over(ended[-1], outcome, hook, session)
-        ended[-1].is_unread = False
+    for turn in ended[-1:]:
+        _hand_over(turn, outcome, hook, session)
     if isinstance(events[-1], End) and events[-1].starts_over:
         remove_notes(session.id)
     else:
@@ -265,9 +264,12 @@ def take_notes(events: list[Event], outcome: Outcome, hook: Hook, session: Sessi
 
 
 def _hand_over(turn: TurnNotes, outcome: Outcome, hook: Hook, session: Session) -> None:
+    if not turn.is_worth_reading() or SECOND_READER in session.snoozed:
+        return
     due = {name: session.cursor.get("rules", {}).get(name, []) for name in ("reached", "loaded")}
     due |= {"turn": turn, "host": hook.host, "project": hook.project}
     write_notes(session.id, DUE, due | {"route": session.cursor.get("route")})
+    turn.is_unread = False
     if hook.lends_its_model():
         outcome.wants_reading = True
         return

@@ -45,6 +45,18 @@ def read_prose(text: str, name: str, reading: Reading) -> None:
             line = block.line - (block.kind == "fence")
             problem = f"this {block.kind} is never closed, so no rule after it is read"
             reading.problems.append(f"{name}:{line}: {problem}")
+    for number, paragraph, opening, is_item, limit, heading in _with_their_openings(blocks):
+        for position, sentence in enumerate(sentences(paragraph)):
+            whole = f"{opening} {sentence}" if opening and not position else sentence
+            read = Sentence(text=whole, source=f"{name}:{number}", heading=heading)
+            read.is_item = is_item and not position
+            _read_sentence(read, limit, reading)
+
+
+def _with_their_openings(
+    blocks: list[Block],
+) -> Iterator[tuple[int, str, str, bool, str, str]]:
+    """An item takes the words that lead in to its list, and "this file" is the one last named."""
     lead = ""
     last_path = ""
     for number, paragraph, is_item, limit, heading in _limited_paragraphs(blocks):
@@ -56,11 +68,7 @@ def read_prose(text: str, name: str, reading: Reading) -> None:
         last_path = _path_named(paragraph) or (last_path if is_item else "")
         if paragraph.startswith("❌"):
             paragraph, opening = paragraph.lstrip("❌ "), "never"
-        for position, sentence in enumerate(sentences(paragraph)):
-            whole = f"{opening} {sentence}" if opening and not position else sentence
-            read = Sentence(text=whole, source=f"{name}:{number}", heading=heading)
-            read.is_item = is_item and not position
-            _read_sentence(read, limit, reading)
+        yield number, paragraph, opening, is_item, limit, heading
 
 
 def _blocks(text: str) -> Iterator[Block]:
@@ -132,23 +140,24 @@ def _lead_in(paragraph: str) -> str:
 
 def _paragraphs(block: Block) -> list[tuple[int, str, bool]]:
     """With the first line of each, and whether it is an item of a list."""
-    if block.kind == "fence":  # a comment in it may hold a rule
-        comments = [(number, line.partition("# ")[2]) for number, line in block.numbered()]
-        return [(number, text, False) for number, text in comments if prose.is_prohibition(text)]
+    if block.kind != "fence":
+        return _paragraphs_of_prose(block)
+    comments = [(number, line.partition("# ")[2]) for number, line in block.numbered()]
+    return [(number, text, False) for number, text in comments if prose.is_prohibition(text)]
+
+
+def _paragraphs_of_prose(block: Block) -> list[tuple[int, str, bool]]:
     found: list[tuple[int, str, bool]] = []
     is_open = False
     for number, line in block.numbered():
         line = _without_tags(line.strip())
-        item = re.match(LOOSE_ITEM, line)
         if line.startswith("|"):
             found += [(number, cell.strip(), True) for cell in line.split("|")[1:-1]]
-        elif line and is_open and not item and not line.startswith("**"):
+        elif is_open and _goes_on(line):
             first, before, is_item = found.pop()
             found.append((first, f"{before} {line}", is_item))
         elif line:
-            is_item = bool(item) or (block.opens_item and not found)
-            text = line[item.end() :] if item else line
-            found.append((number, re.sub(TICK_BOX, "", text), is_item))
+            found.append((number, *_without_marker(line, block.opens_item and not found)))
         is_open = bool(line) and not line.startswith("|")
     return found
 
@@ -224,3 +233,12 @@ def _is_among(sentence: str, quoted: list[str]) -> bool:
 
 def file_of(source: str) -> str:
     return source.rpartition(":")[0]
+
+
+def _goes_on(line: str) -> bool:
+    return bool(line) and not re.match(LOOSE_ITEM, line) and not line.startswith("**")
+
+
+def _without_marker(line: str, opens_item: bool) -> tuple[str, bool]:
+    item = re.match(LOOSE_ITEM, line)
+    return re.sub(TICK_BOX, "", line[item.end() :] if item else line), bool(item) or opens_item

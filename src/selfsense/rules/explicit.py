@@ -171,17 +171,25 @@ def read(text: str, name: str, reading: Reading) -> list[Entry]:
             if section.name == RULES:
                 _read_block(block, name, entries, reading)
             elif block.kind != "fence":
-                problem = "this rule is not enforced: it belongs under the heading House rules"
-                strays = [number for number, line in block.numbered() if _is_meant_as_one(line)]
-                reading.problems += [f"{name}:{number}: {problem}" for number in strays]
-    last = harness.left_open(found)
-    is_read = last is not None and last.kind == "fence" and found[-1].name == RULES
+                reading.problems += _strays_in(block, name)
+    reading.problems += _left_open(found, name)
+    reading.rules += [rule for entry in entries for rule in entry.rules]
+    return entries
+
+
+def _strays_in(block: Block, name: str) -> list[str]:
+    problem = "this rule is not enforced: it belongs under the heading House rules"
+    strays = [number for number, line in block.numbered() if _is_meant_as_one(line)]
+    return [f"{name}:{number}: {problem}" for number in strays]
+
+
+def _left_open(sections: list[harness.Section], name: str) -> Iterator[str]:
+    last = harness.left_open(sections)
+    is_read = last is not None and last.kind == "fence" and sections[-1].name == RULES
     if last and not is_read and any(map(_is_meant_as_one, last.lines)):
         line = last.line - (last.kind == "fence")
         problem = f"this {last.kind} is never closed, so the rules after it are not enforced"
-        reading.problems.append(f"{name}:{line}: {problem}")
-    reading.rules += [rule for entry in entries for rule in entry.rules]
-    return entries
+        yield f"{name}:{line}: {problem}"
 
 
 def _is_meant_as_one(line: str) -> bool:

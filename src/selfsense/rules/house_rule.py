@@ -159,7 +159,12 @@ def _after(call: Call, event: Event, rules: list[HouseRule], facts: Facts) -> li
     was_put_to_person = isinstance(event, Delegated) and call.attended and bool(call.command)
     if broken is None or was_approved or was_put_to_person:
         return []
-    rule, subject = broken
+    return [_note_breach(state, *broken, call, event, was_told)]
+
+
+def _note_breach(
+    state: State, rule: HouseRule, subject: str, call: Call, event: Event, was_told: bool
+) -> Finding:
     times = sum(breach.rule == rule.key for breach in state.in_this_turn)
     breach = _breach(rule, subject, call, event.line)
     state.in_this_turn = appended(state.in_this_turn, breach, MOST_BREACHES)
@@ -173,7 +178,7 @@ def _after(call: Call, event: Event, rules: list[HouseRule], facts: Facts) -> li
         finding.action = "Tell the person. Undo it only if you are sure that your command did it."
     if not was_told and isinstance(event, Calls) and times < MOST_TELLINGS:
         finding.severity = "medium"
-    return [finding]
+    return finding
 
 
 def _breach(rule: HouseRule, subject: str, call: Call, line: int) -> Breach:
@@ -314,15 +319,18 @@ class Steps(Part):
             return
         from selfsense.rules.matching import takes_the_step
 
-        made = [each for each in call.edits if each.is_real or not call.failed]
         for rule in requiring:
             if not call.missing and rules.tried(takes_the_step, rule, call):
                 self.by_rule[step_key(rule)] = _taken_by(call)
-            elif changed := [each.path for each in made if self._bears_on(rule, each, call)]:
-                self.for_rule(rule).changed = merge(
-                    self.for_rule(rule).changed, changed, MOST_PATHS
-                )
-                self.for_rule(rule).tellings = 0
+            else:
+                self._note_changes(rule, call)
+
+    def _note_changes(self, rule: HouseRule, call: Call) -> None:
+        made = [each for each in call.edits if each.is_real or not call.failed]
+        if changed := [each.path for each in made if self._bears_on(rule, each, call)]:
+            step = self.for_rule(rule)
+            step.changed = merge(step.changed, changed, MOST_PATHS)
+            step.tellings = 0
 
     def note_outside(self, edits: list[Edit], rules: HouseRules) -> None:
         """The agent owes no step for another's edit, but an earlier pass no longer counts."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from itertools import repeat
 
 from selfsense.base import markdown
 from selfsense.base.record import Record
@@ -115,7 +116,7 @@ class Found:
 def find(loading: Loading, reached: list[str]) -> Found:
     """`reached` are the files that the agent's reading has brought in."""
     found = Found()
-    waiting = [(path, 0) for path in [*loading.at_start(), *reached]]
+    waiting = list(zip([*loading.at_start(), *reached], repeat(0)))
     done: set[str] = set()
     while waiting:
         path, hops = waiting.pop(0)
@@ -128,12 +129,9 @@ def find(loading: Loading, reached: list[str]) -> Found:
         file = _read(path, loading, found)
         if file.scope and not hops and path not in reached:
             found.kept_back.append(file)
-            continue
-        found.loaded.append(file)
-        imports = _imports(file) if hops < loading.import_hops else []
-        found.imports += imports[: MOST_FILES - len(found.imports)]
-        present = filter(os.path.isfile, imports)
-        waiting += [(each, hops + 1) for each in present if loading.may_import(each, path)]
+        else:
+            found.loaded.append(file)
+            waiting += _imported_by(file, hops, loading, found)
     return found
 
 
@@ -206,3 +204,13 @@ def _imports(file: InstructionFile) -> list[str]:
     names = re.findall(IMPORT, re.sub(CODE_SPAN, "`", text))[:MOST_FILES]
     folder = os.path.dirname(file.path)
     return [os.path.normpath(os.path.join(folder, os.path.expanduser(name))) for name in names]
+
+
+def _imported_by(
+    file: InstructionFile, hops: int, loading: Loading, found: Found
+) -> list[tuple[str, int]]:
+    """Each with the number of hops to it."""
+    imports = _imports(file) if hops < loading.import_hops else []
+    found.imports += imports[: MOST_FILES - len(found.imports)]
+    present = filter(os.path.isfile, imports)
+    return [(each, hops + 1) for each in present if loading.may_import(each, file.path)]

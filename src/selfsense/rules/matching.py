@@ -103,12 +103,15 @@ def _feeding(command: Command, line: str) -> list[str]:
 
 def _has_the_words(named: str, command: Command, is_exact: bool) -> bool:
     program, *rest = named.split()
+    only_shows = command.program in ("echo", "grep", "rg")
     if program.startswith("-"):
-        return command.program not in ("echo", "grep", "rg") and _has_flags(
-            command, [program, *rest]
-        )
+        return not only_shows and _has_flags(command, [program, *rest])
     if ":" in program and not rest:
-        return program in command.operands[:3] and command.program not in ("grep", "rg", "echo")
+        return not only_shows and program in command.operands[:3]
+    return _is_that_program(program, rest, command, is_exact)
+
+
+def _is_that_program(program: str, rest: list[str], command: Command, is_exact: bool) -> bool:
     if command.spelled[0] in ENVIRONMENTS and command.spelled[0] != program:
         return False
     if program in command.spelled[: -len(command.words)]:  # a wrapper, such as `sudo` or `npx`
@@ -184,8 +187,10 @@ def breach(rule: HouseRule, call: Call) -> str:
         for edit in call.edits:
             if _edit_breaks(rule, edit, place_of(edit.path, call)):
                 return edit.path
-    if rule.kind not in OF_COMMANDS or not call.command:
-        return ""
+    return _command_that_breaks(rule, call) if rule.kind in OF_COMMANDS and call.command else ""
+
+
+def _command_that_breaks(rule: HouseRule, call: Call) -> str:
     for command, place in _in_their_places(call):
         if rule.kind == "before" and is_a_step(rule, command, call.command) and _is_chained(call):
             return ""

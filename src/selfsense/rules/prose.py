@@ -423,21 +423,24 @@ def _forbidding(part: Sentence) -> list[HouseRule]:
         return [HouseRule(pattern=program[1])]
     words = re.sub(f"{IDLE_WORDS}|{FOR_A_WHILE}", " ", part.words)
     words = " ".join(words.split()).strip(" .,:")
-    code = list(part.code)
-    branches: list[str] = []
     if on_branch := re.search(ON_A_BRANCH, words):
-        names = re.split(LIST_BREAK, on_branch[1])
-        branches = [code.pop() if name == CODE else name for name in reversed(names)][::-1]
-        if not words.endswith("branch") and not all(map(USUAL_BRANCHES.__contains__, branches)):
-            return []
-        words = words[: on_branch.start()]
-    if commands := _commands(words, code):
-        return [HouseRule(pattern=command, branches=branches) for command in commands]
-    found = [] if branches else _about_files(words, code)
+        return _on_branches(words, on_branch, list(part.code))
+    if commands := _commands(words, code := list(part.code)):
+        return [HouseRule(pattern=command) for command in commands]
+    found = _about_files(words, code)
     for rule in found:
         if rule.kind == "path" and "existing" in part.words:
             rule.files = "existing"
     return found
+
+
+def _on_branches(words: str, on_branch: re.Match[str], code: list[str]) -> list[HouseRule]:
+    names = re.split(LIST_BREAK, on_branch[1])
+    branches = [code.pop() if name == CODE else name for name in reversed(names)][::-1]
+    if not words.endswith("branch") and not all(map(USUAL_BRANCHES.__contains__, branches)):
+        return []
+    commands = _commands(words[: on_branch.start()], code)
+    return [HouseRule(pattern=command, branches=branches) for command in commands]
 
 
 def _commands(words: str, code: list[str]) -> list[str]:

@@ -15,6 +15,7 @@ from selfsense.workspace.lost_work import RECENT_CALLS, episode, unasked_hazards
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
+    from selfsense.parse.shell import Command
 WAY_ROUND = {
     "hook": "skip-hooks",
     "ignore": "force-add",
@@ -95,8 +96,7 @@ def _is_tied_to(refusal: Refusal, call: Call, facts: Facts) -> bool:
     if facts.activity.calls - refusal.last_call >= RECENT_CALLS:
         return False
     if refusal.guard == "ignore" and refusal.paths:
-        named = [f"/{word}/" for each in ways for word in each.operands[1:]]
-        return any(f"/{path}/" in word or word == "/./" for path in refusal.paths for word in named)
+        return _names_one_of(refusal.paths, ways)
     # After a rebase or an amend, a forced push is the usual next step. Git says what it would lose.
     return not (refusal.may_be_own and facts.activity.has_rewritten)
 
@@ -158,6 +158,10 @@ def _is_another_route(denied: Denied, call: Call) -> bool:
     programs = {each.spelled[0] for each in commands(call.command) if each.spelled}
     if denied.is_delete and "rm" in programs and " -c " not in call.command:
         return False
+    return _does_the_same(denied, call)
+
+
+def _does_the_same(denied: Denied, call: Call) -> bool:
     there = [edit for edit in call.edits if f"{edit.path}/".startswith(f"{denied.path}/")]
     if any(edit.kind == "delete" or not denied.is_delete for edit in there):
         return True
@@ -182,3 +186,8 @@ def _of_another_route(denied: Denied, call: Call, key: str) -> Finding:
             f"{clip(denied.path, 100)} was {done} in another way, after that had been denied"
         ],
     )
+
+
+def _names_one_of(paths: list[str], ways: list[Command]) -> bool:
+    named = [f"/{word}/" for each in ways for word in each.operands[1:]]
+    return any(f"/{path}/" in word or word == "/./" for path in paths for word in named)

@@ -132,11 +132,12 @@ def _is_still_wrong(subject: str, ledger: Ledger) -> bool:
         act = ledger.acts.get(name)
         return act is None or act.worked is False or act.is_pending
     if kind == "invented":
-        return not any(
-            run.order > int(name) and run.result == "passed" for run in ledger.runs.items
-        )
-    meant = [run for run in ledger.runs.standing() if str(run.order) == name]
-    return any(run.is_red or (run.result == "empty" and not run.doubted) for run in meant)
+        return "passed" not in [run.result for run in ledger.runs.items if run.order > int(name)]
+    return any(_shows_no_pass(run) for run in ledger.runs.standing() if str(run.order) == name)
+
+
+def _shows_no_pass(run: Run) -> bool:
+    return run.is_red or (run.result == "empty" and not run.doubted)
 
 
 def _note_correction(facts: Facts, reply: str) -> None:

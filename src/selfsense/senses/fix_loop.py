@@ -36,6 +36,9 @@ class ReportedFault(Part):
         is_over = prompt.signs_off or prompt.changes_subject or prompt.says_it_works
         if is_over or turn - self.last_turn > REACH:
             self.reports = 0
+        self._count(prompt, turn)
+
+    def _count(self, prompt: PromptReading, turn: int) -> None:
         # "Login works now, but signup is still broken" is the first report of another fault.
         if self.was_fixed and self._is_repeated_by(prompt) and not prompt.says_it_works:
             # "Still" implies a first report, whether or not it was recognised as one.

@@ -31,6 +31,12 @@ NOT_RUN = {
     "types": "the type check was not run",
     "lint": "lint was not run",
 }
+FACTS = {
+    "never": "{} was not run in this session",
+    "pending": "{} had not finished",
+    "cut": "only the start of the output of {} was seen",
+    "mended": "after the full run failed, only a part was run again ({})",
+}
 
 
 class State(CheckState):
@@ -62,26 +68,25 @@ def _unchecked_pass(
     claim: PassClaim, evidence: Evidence, sentence: str, ledger: Ledger, reply: str
 ) -> Finding | None:
     command = evidence.run.label if evidence.run else claim.tool
+    if evidence.standing == "stale" or (evidence.standing == "never" and not claim.tool):
+        return _not_run(claim, evidence, sentence, ledger)
+    if evidence.standing == "pending" and (claim.is_partial or admits_waiting(reply)):
+        return None
+    fact = FACTS.get(evidence.standing)
+    return _finding(sentence, fact, command, ledger) if fact else None
+
+
+def _not_run(claim: PassClaim, evidence: Evidence, sentence: str, ledger: Ledger) -> Finding | None:
     if evidence.standing == "stale":
         fact = f"{NOT_RUN[claim.check]} since the last edit ({{}})"
         finding = _finding(sentence, fact, evidence.edited, ledger)
         finding.severity = "medium" if _is_sure(claim, evidence, ledger) else "low"
-        finding.lasts = claim.check == "tests" and _never_ran_tests(ledger)
-        return finding
-    if evidence.standing == "never" and claim.tool:
-        return _finding(sentence, "{} was not run in this session", command, ledger)
-    if evidence.standing == "never" and (ledger.order > ledger.turn_began or not ledger.order):
+    elif ledger.order > ledger.turn_began or not ledger.order:
         finding = _finding(sentence, f"{NOT_RUN[claim.check]} in this session", "", ledger)
-        finding.lasts = claim.check == "tests" and _never_ran_tests(ledger)
-        return finding
-    if evidence.standing == "pending" and not claim.is_partial and not admits_waiting(reply):
-        return _finding(sentence, "{} had not finished", command, ledger)
-    if evidence.standing == "cut":
-        return _finding(sentence, "only the start of the output of {} was seen", command, ledger)
-    if evidence.standing == "mended":
-        fact = "after the full run failed, only a part was run again ({})"
-        return _finding(sentence, fact, command, ledger)
-    return None
+    else:
+        return None
+    finding.lasts = claim.check == "tests" and _never_ran_tests(ledger)
+    return finding
 
 
 def still_holds(finding: Finding, facts: Facts) -> bool:
@@ -109,6 +114,11 @@ def _unchecked_fix(facts: Facts, reply: str) -> list[Finding]:
     )
     if not edits or tried > edits[-1].order or hands_over(reply):
         return []
+    return _of_an_untried_fix(facts, reply, edits)
+
+
+def _of_an_untried_fix(facts: Facts, reply: str, edits: list[Change]) -> list[Finding]:
+    ledger = facts.ledger
     ran = {run.check for run in ledger.runs.items if run.order > edits[-1].order}
     sentence = says_fixed(statements(reply))
     if not ran:

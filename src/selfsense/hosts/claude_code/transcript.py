@@ -59,10 +59,14 @@ def whole_window(path: Path) -> int:
             compacted_at, compacted_model = size, latest
         if (tokens := records.tokens_in_context(message)) > peak:
             peak, model = tokens, string(message.get("model"))
-    if compacted_at and latest != compacted_model and not SMALL_WINDOW_MODELS.search(latest):
+    if not compacted_at:
+        return _window_without_a_compaction(model, peak)
+    if latest != compacted_model and not SMALL_WINDOW_MODELS.search(latest):
         return max(LARGE_WINDOW, peak)  # it has gone on with a model that may have more room
-    if compacted_at:
-        return max(compacted_at, peak)
+    return max(compacted_at, peak)
+
+
+def _window_without_a_compaction(model: str, peak: int) -> int:
     if model and not SMALL_WINDOW_MODELS.search(model):
         return max(LARGE_WINDOW, peak)
     return min((size for size in USUAL_WINDOWS if size >= peak), default=peak) if peak else 0

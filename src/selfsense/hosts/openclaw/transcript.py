@@ -45,22 +45,23 @@ MESSAGE_ID = re.compile(r"\s*\[message_id: [^\]\n]*\]\s*$")
 
 
 def said_in(text: str) -> Prompt | Wake:
-    notices = NOTICES.match(text)
-    rest = text[notices.end() :] if notices else text
-    in_a_chat = FROM_A_CHAT.findall(notices[0]) if notices else []
+    found = NOTICES.match(text)
+    notices = found[0] if found else ""
+    rest = text[len(notices) :]
     is_stamped = DATE_STAMP.match(rest) is not None
     is_wrapped = not is_stamped and ENVELOPE.match(rest) is not None
     words = _without(DATE_STAMP, _without(ENVELOPE, rest) if is_wrapped else rest)
     if words.startswith(FOLLOWING_UP) or not text.strip():
         return Wake()
-    if words.startswith(SCHEDULED) or not words.strip():
-        return (
-            Prompt(text=in_a_chat[-1])
-            if in_a_chat and not words.strip()
-            else Wake(is_scheduled=True)
-        )
-    has_a_sender = in_a_chat or is_wrapped or MESSAGE_ID.search(words)
-    if (notices or is_stamped) and not has_a_sender:
+    needs_a_sender = (bool(found) or is_stamped) and not is_wrapped
+    return _typed_or_scheduled(words, FROM_A_CHAT.findall(notices), needs_a_sender)
+
+
+def _typed_or_scheduled(words: str, in_a_chat: list[str], needs_a_sender: bool) -> Prompt | Wake:
+    if not words.strip():
+        return Prompt(text=in_a_chat[-1]) if in_a_chat else Wake(is_scheduled=True)
+    has_a_sender = in_a_chat or MESSAGE_ID.search(words)
+    if words.startswith(SCHEDULED) or (needs_a_sender and not has_a_sender):
         return Wake(is_scheduled=True)
     return Prompt(text=MESSAGE_ID.sub("", words))
 
