@@ -64,3 +64,13 @@ def test_a_skill_is_a_command_or_says_when_to_use_it():
         assert header.get("disable-model-invocation") or header["description"].startswith(
             "Use when"
         )
+
+
+def test_the_architecture_names_real_files_and_each_checks_own():
+    text = page("architecture.md")
+    named = re.findall(r"`((?:\w+/)+[a-z_]+\.(?:py|json))`", text)
+    places = (REPOSITORY, REPOSITORY / "src/selfsense")
+    assert [name for name in named if not any((each / name).exists() for each in places)] == []
+    for name in OWN_CHECKS:
+        path = CHECKS[name].module.removeprefix("selfsense.").replace(".", "/")
+        assert re.search(rf"`{name}`.*\| `{path}.py`", text)
