@@ -76,7 +76,7 @@ def test_one_runner_starts_git_and_only_two_folders_use_it():
 
 def test_hosts_hold_no_engine_logic_and_no_git():
     used = {b for a, b in EDGES if layer(a) == "hosts"}
-    records = {"engine.firing", "engine.session", "engine.snapshots"}
+    records = {"engine.firing", "engine.session"}
     assert {b for b in used if layer(b) == "engine"} == records
     assert {layer(b) for b in used}.isdisjoint({"states", "senses"})
     assert {b for b in used if layer(b) == "workspace"} == {"workspace.documents"}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from selfsense.base.system import use_platformdirs
+from selfsense.base.system import RUN, use_platformdirs
 
 
 def main() -> None:
@@ -41,7 +41,7 @@ def _run_command() -> None:
     words = sys.argv[1:]
     has_libraries = libraries.here()
     if not has_libraries and words[:1] != ["setup"] and (python := libraries.interpreter()):
-        sys.exit(subprocess.call([python, "-E", libraries.RUN, *words]))
+        sys.exit(subprocess.call([python, "-E", RUN, *words]))
     use_platformdirs()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

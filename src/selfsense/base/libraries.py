@@ -9,11 +9,10 @@ from pathlib import Path
 from selfsense.base import files
 from selfsense.base.lists import distinct
 from selfsense.base.record import string
-from selfsense.base.system import folder, plugin_data, venv_python
+from selfsense.base.system import RUN, folder, plugin_data, venv_python
 
 # Finding an interpreter that has the libraries, for the commands that need them.
 
-RUN = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "run.py")
 TIMEOUT = 8  # seconds; well within the time that a host gives a hook
 OLDEST_PYTHON = (3, 10)  # for the libraries, as in pyproject.toml. A session needs only 3.9
 REQUIRED = (

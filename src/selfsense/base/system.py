@@ -14,6 +14,7 @@ OLDEST_PLATFORMDIRS = (4, 11, 8)  # the first to ignore a relative XDG path; as 
 
 _from_platformdirs: dict[str, str] = {}
 MINUTE, HOUR, DAY = 60, 3600, 86_400  # in seconds
+RUN = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "run.py")
 
 
 def folder(kind: str) -> str:

@@ -11,8 +11,9 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-from selfsense.base import files, libraries
+from selfsense.base import files
 from selfsense.base.record import string
+from selfsense.base.system import RUN
 from selfsense.engine import snapshots
 from selfsense.engine.firing import Hook
 from selfsense.engine.snapshots import Snapshot
@@ -34,7 +35,7 @@ def answer(hook: Hook) -> Outcome:
     request = {"name": name, "args": arguments, "session": hook.session, "workspace": hook.project}
     try:
         done = subprocess.run(
-            [sys.executable, "-E", "-X", "utf8", libraries.RUN, "task", "chat"],
+            [sys.executable, "-E", "-X", "utf8", RUN, "task", "chat"],
             input=files.to_json(request),
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -9,6 +9,7 @@ import time
 from selfsense.base import files
 from selfsense.base.system import DAY, folder
 from selfsense.engine import snapshots
+from selfsense.engine.firing import sessions_folder
 from selfsense.engine.migrations import source_of
 from selfsense.engine.session import Session
 from selfsense.ledger.finding import RANK, Finding
@@ -24,7 +25,7 @@ def recent(seconds: float = float("inf")) -> list[Session]:
     """The sessions and subagents that were active within that time, the latest first."""
     since = time.time() - seconds
     found = []
-    for path in files.listing(snapshots.sessions_folder()):
+    for path in files.listing(sessions_folder()):
         try:
             if path.endswith(".json") and os.path.getmtime(path) >= since:
                 found.append(snapshots.read(path))
@@ -37,7 +38,7 @@ def recent(seconds: float = float("inf")) -> list[Session]:
 def unreadable_since(moment: float) -> list[str]:
     """The snapshots that were written since then and cannot be opened. Their project is unknown."""
     found = []
-    for path in files.listing(snapshots.sessions_folder()):
+    for path in files.listing(sessions_folder()):
         try:
             if path.endswith(".json") and os.path.getmtime(path) >= moment:
                 snapshots.read(path)
@@ -71,7 +72,7 @@ def expire(days: float, current: str) -> None:
 
 def _files_by_session() -> dict[str, list[str]]:
     groups: dict[str, list[str]] = {}
-    for path in files.listing(snapshots.sessions_folder()):
+    for path in files.listing(sessions_folder()):
         name = os.path.basename(path)
         if re.fullmatch(OUR_FILE, name):
             groups.setdefault(name.partition(".")[0], []).append(path)
@@ -87,7 +88,7 @@ def _last_written(paths: list[str]) -> float:
 
 def _has_ended(stem: str) -> bool:
     try:
-        return snapshots.read(os.path.join(snapshots.sessions_folder(), f"{stem}.json")).ended
+        return snapshots.read(os.path.join(sessions_folder(), f"{stem}.json")).ended
     except (OSError, ValueError, snapshots.NewerFormat):
         return True
 
@@ -133,7 +134,7 @@ def take_unsent(session: Session, finding: Finding) -> bool:
 
 def move(stem: str, new_stem: str) -> None:
     """When a session gets another id."""
-    for path in files.listing(snapshots.sessions_folder()):
+    for path in files.listing(sessions_folder()):
         if path.startswith(stem + ENDING):
             try:
                 os.replace(path, new_stem + path.removeprefix(stem))

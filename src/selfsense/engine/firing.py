@@ -1,8 +1,12 @@
-"""One firing of a hook, as the entrypoint sees it whichever host fired it."""
+"""One firing of a hook, whichever host fired it, and the files that it shares with its shell."""
 
 from __future__ import annotations
 
+import os
+
+from selfsense.base import files
 from selfsense.base.record import Record
+from selfsense.base.system import folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -82,3 +86,24 @@ class Hook(Record):
     opens_session: bool | None = False  # None if the host has no such hook: the first one does
     slash_command: tuple[str, str, str] = ("", "", "")  # its name, its arguments, and an id
     setup_command: str = ""  # what installs the libraries, if this installation came without
+
+
+def shell_file(session: str, ending: str) -> str | None:
+    """A shell finds such a file by the session's id alone. None if the id is no fit name."""
+    if len(session) > 100 or not all(map(is_safe_in_a_name, session)):
+        return None
+    return os.path.join(sessions_folder(), f"{session}.{ending}")
+
+
+def open_gate(session: str) -> None:
+    """An empty gate file lets every call through to Python, which writes it anew."""
+    if (path := shell_file(session, "gate")) and os.path.exists(path):
+        files.replace(path, b"")
+
+
+def is_safe_in_a_name(letter: str) -> bool:
+    return letter.isascii() and (letter.isalnum() or letter == "-")
+
+
+def sessions_folder() -> str:
+    return os.path.join(folder("state"), "sessions")

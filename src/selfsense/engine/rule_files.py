@@ -9,8 +9,8 @@ from selfsense.base import env_files, files
 from selfsense.base.display import quote
 from selfsense.base.lists import distinct, merge
 from selfsense.base.secret_values import without_secrets
+from selfsense.engine.firing import open_gate, shell_file
 from selfsense.engine.session import Session
-from selfsense.engine.snapshots import open_gate, shell_file
 from selfsense.ledger.events import Event, Intent, Prompt, Start, calls_in, has_one
 from selfsense.parse.call import Call
 from selfsense.rules.rule import MOST_GIVEN, MOST_RUNAWAYS, HouseRule, HouseRules, Instructions

@@ -10,7 +10,7 @@ from selfsense.base.files import Lock
 from selfsense.base.masking import mask
 from selfsense.base.system import folder
 from selfsense.engine import log
-from selfsense.engine.migrations import event_from_version_1, from_version_1, from_version_2
+from selfsense.engine.firing import is_safe_in_a_name, sessions_folder
 from selfsense.engine.session import Session
 from selfsense.ledger import events
 from selfsense.rules.rule import Instructions
@@ -28,10 +28,6 @@ class NewerFormat(Exception):
     pass
 
 
-def sessions_folder() -> str:
-    return os.path.join(folder("state"), "sessions")
-
-
 def views_folder() -> str:
     """For what each session saw at its last look at each worktree."""
     return os.path.join(folder("state"), "looks")
@@ -39,25 +35,8 @@ def views_folder() -> str:
 
 def stem(session: str, agent: str = "") -> str:
     """The path of a session's files, less their endings. An id is never trusted as a name."""
-    readable = "".join(filter(_is_safe_in_a_name, session[:40]))
+    readable = "".join(filter(is_safe_in_a_name, session[:40]))
     return os.path.join(sessions_folder(), f"{readable}_{files.digest(f'{session} {agent}')}")
-
-
-def shell_file(session: str, ending: str) -> str | None:
-    """A shell finds such a file by the session's id alone. None if the id is no fit name."""
-    if len(session) > 100 or not all(map(_is_safe_in_a_name, session)):
-        return None
-    return os.path.join(sessions_folder(), f"{session}.{ending}")
-
-
-def open_gate(session: str) -> None:
-    """An empty gate file lets every call through to Python, which writes it anew."""
-    if (path := shell_file(session, "gate")) and os.path.exists(path):
-        files.replace(path, b"")
-
-
-def _is_safe_in_a_name(letter: str) -> bool:
-    return letter.isascii() and (letter.isalnum() or letter == "-")
 
 
 class Snapshot:
@@ -133,8 +112,12 @@ def read(path: str) -> Session:
     if version > VERSION:
         raise NewerFormat(path)
     if version == 1:
+        from selfsense.engine.migrations import from_version_1
+
         stored = from_version_1(stored)
     if version <= 2:
+        from selfsense.engine.migrations import from_version_2
+
         stored = from_version_2(stored)
     return Session.load(stored)
 
@@ -182,4 +165,8 @@ def _row(event: events.Event) -> dict[str, Any]:
 
 def _event(row: dict[str, Any], version: int) -> events.Event:
     kind: type[events.Event] = KINDS[row.pop("event")]
-    return kind.load(event_from_version_1(row) if version == 1 else row)
+    if version == 1:
+        from selfsense.engine.migrations import event_from_version_1
+
+        row = event_from_version_1(row)
+    return kind.load(row)

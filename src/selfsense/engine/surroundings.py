@@ -11,6 +11,7 @@ from selfsense.base.masking import use_fingerprints
 from selfsense.base.repository import repository_root
 from selfsense.config.settings import loosened_guards
 from selfsense.engine import log, rule_files, snapshots
+from selfsense.engine.firing import shell_file
 from selfsense.engine.session import Session
 from selfsense.engine.step import inherit
 from selfsense.ledger.events import (
@@ -338,8 +339,7 @@ class Looks:
 
     def _marker(self) -> str:
         return (
-            snapshots.shell_file(self.hook.session, BEGAN)
-            or f"{snapshots.stem(self.hook.session)}.{BEGAN}"
+            shell_file(self.hook.session, BEGAN) or f"{snapshots.stem(self.hook.session)}.{BEGAN}"
         )
 
     def _note_beginning(self) -> None:

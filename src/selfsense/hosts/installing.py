@@ -19,9 +19,9 @@ from typing import Any
 
 from selfsense.base import console, libraries
 from selfsense.base.console import Unusable, back_up, confirm, say
-from selfsense.base.libraries import BUNDLED, RUN
+from selfsense.base.libraries import BUNDLED
 from selfsense.base.record import mapping
-from selfsense.base.system import portable
+from selfsense.base.system import RUN, portable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -9,6 +9,7 @@ from selfsense.base import files
 from selfsense.base.lists import appended
 from selfsense.base.masking import mask, mask_again
 from selfsense.base.record import Record, list_of
+from selfsense.base.system import RUN
 from selfsense.engine import snapshots
 from selfsense.engine.session import Session
 from selfsense.ledger import events
@@ -273,6 +274,6 @@ def _hand_over(turn: TurnNotes, outcome: Outcome, hook: Hook, session: Session) 
     if hook.lends_its_model():
         outcome.wants_reading = True
         return
-    from selfsense.base import libraries, processes
+    from selfsense.base import processes
 
-    processes.leave_running([sys.executable, "-I", "-S", libraries.RUN, "read-turn", session.id])
+    processes.leave_running([sys.executable, "-I", "-S", RUN, "read-turn", session.id])

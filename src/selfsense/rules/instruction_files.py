@@ -6,7 +6,6 @@ import os
 import re
 from itertools import repeat
 
-from selfsense.base import markdown
 from selfsense.base.record import Record
 from selfsense.base.system import portable
 from selfsense.config import locate
@@ -197,6 +196,8 @@ def _scope(front_matter: str, path: str, project: str) -> list[str]:
 
 
 def _imports(file: InstructionFile) -> list[str]:
+    from selfsense.base import markdown
+
     if "@" not in file.text:
         return []
     blocks = [each for each in markdown.blocks(file.text) if each.kind not in ("fence", "code")]

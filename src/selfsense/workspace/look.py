@@ -12,7 +12,6 @@ from selfsense.base.processes import NoAnswer
 from selfsense.ledger.events import Look, LostFile
 from selfsense.parse.call import Call, Edit
 from selfsense.parse.paths import language_of
-from selfsense.parse.tool_use import EXAMINED_TEXT, read_edit
 from selfsense.workspace import history, paths
 from selfsense.workspace.causes import (
     Cause,
@@ -446,6 +445,8 @@ def _was_run_since(view: View, change: Difference) -> bool:
 
 def edit_of(change: Difference, path: str, texts: tuple[bytes, bytes] | None) -> Edit:
     """`path` is the ledger's name for it, and `texts` its contents before and after."""
+    from selfsense.parse.tool_use import read_edit
+
     edit = Edit(path=path)
     if not change.after.id:
         edit.kind = "delete"
@@ -465,6 +466,8 @@ def _lines(content: bytes) -> list[str]:
 
 def _what_differs(before: list[str], after: list[str]) -> tuple[str, str]:
     """The stretch from the first change to the last. What is on both sides cancels out."""
+    from selfsense.parse.tool_use import EXAMINED_TEXT
+
     start = same_at_start(before, after)
     end = same_at_start(before[start:][::-1], after[start:][::-1])
     start, end = max(0, start - CONTEXT), max(0, end - CONTEXT)

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from selfsense.base.libraries import RUN
+from selfsense.base.system import RUN
 from selfsense.hosts.openclaw import tools
 from selfsense.hosts.openclaw.instructions import settings_path
 

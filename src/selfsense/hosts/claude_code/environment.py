@@ -7,8 +7,7 @@ import re
 
 from selfsense.base import files
 from selfsense.base.record import mapping, string
-from selfsense.engine.firing import Route
-from selfsense.engine.snapshots import shell_file
+from selfsense.engine.firing import Route, shell_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -14,9 +14,9 @@ from typing import Any
 import json5
 
 from selfsense.base.console import Unusable, agrees, confirm, say
-from selfsense.base.libraries import BUNDLED, RUN
+from selfsense.base.libraries import BUNDLED
 from selfsense.base.record import mapping
-from selfsense.base.system import folder
+from selfsense.base.system import RUN, folder
 from selfsense.hosts.installing import Note, direct_command, skill_texts, tried_hook
 from selfsense.hosts.openclaw.instructions import (
     expanded,
