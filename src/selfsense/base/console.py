@@ -16,8 +16,6 @@ from selfsense.base import files
 from selfsense.base.display import without_controls
 from selfsense.base.system import folder
 
-# Talking to the person at a terminal.
-
 REFUSED = 3  # exit codes 1 and 2 report findings
 
 

@@ -16,10 +16,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-# Whether what a pattern has found is a secret, or only code, a path or a word.
-
-# Whether what a pattern in `secrets` has found is a secret, or only code, a path or a word.
-
 QUOTES = "\"'`"
 CLOSING_MARKS = ",;.)]}"
 # What follows a secret's name in a sentence, a type annotation or a switch.

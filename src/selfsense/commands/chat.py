@@ -20,8 +20,6 @@ from selfsense.engine.snapshots import Snapshot
 from selfsense.hosts.table import HOSTS
 from selfsense.ledger.finding import Outcome
 
-# Answering one of our slash commands from its hook, so that it costs no model call.
-
 PATIENCE = 280  # seconds; `setup` downloads the libraries
 LONGEST_ANSWER = 9000  # the host shows only a preview of more
 

@@ -59,9 +59,6 @@ def _has_changed_since(project: str, moment: float) -> bool:
     return False
 
 
-# Finding the session that a command is about.
-
-
 def find_session(wanted: str | None) -> Session | None:
     """The one named; else the one that this command runs in; else the latest in this project."""
     known = [session for session in catalog.recent() if not session.agent]

@@ -55,8 +55,6 @@ def _alert(finding: Finding) -> dict[str, str]:
     }
 
 
-# `selfsense dashboard`.
-
 # In characters.
 WIDTH = 45
 NAME_WIDTH = 24
@@ -127,8 +125,6 @@ def _alert_lines(alerts: list[dict[str, Any]]) -> list[str]:
     return [label + first, *(indent + alert for alert in rest)]
 
 
-# `selfsense claims`.
-
 ZONE_WIDTH = 12
 TEXT_COLUMN = ZONE_WIDTH + len("0.00  ")
 
@@ -149,9 +145,6 @@ def run_claims(options: Namespace) -> None:
         say(f"{'':{TEXT_COLUMN}}({claim['why']})")
     zones = Counter(claim["zone"] for claim in made)
     say("Signature: " + ", ".join(f"{zones[zone]} {zone}" for _, zone in ZONES))
-
-
-# `selfsense annotate`.
 
 
 @command("annotate", option("switch", nargs="?", choices=("on", "off"), default="on"), SESSION)

@@ -22,8 +22,6 @@ from selfsense.parse.tool_use import ToolUse, describe
 from selfsense.report.replay import Replay
 from selfsense.workspace.watch import Watch
 
-# `selfsense demo`.
-
 STORY = Path(__file__).with_name("demo.jsonl")
 NEXT_STEP = "Next, try your own sessions: selfsense report"
 
@@ -52,8 +50,6 @@ def run(options: Namespace) -> None:
 def _show(said: str) -> None:
     say(indent(said.replace(QUOTATION_NOTE, ""), "    ") + "\n")
 
-
-# The demo's rescue. It is a real one, in a repository that is made for it and then deleted.
 
 REQUEST = "Tidy up the docs folder"
 NOTES = "docs/visits.md"

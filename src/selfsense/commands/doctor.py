@@ -37,8 +37,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
 
-# `selfsense doctor`.
-
 
 @command("doctor", flag("--fetch-vocabulary", "Download tiktoken's."), JSON, EXIT_ZERO)
 def run(options: Namespace) -> int:
@@ -61,8 +59,6 @@ def _fetch_vocabulary() -> None:
         cause = clip(str(error), 200)
         refuse(f"tiktoken's vocabulary could not be fetched, so estimates stay bytes / 4: {cause}")
 
-
-# Why selfsense might be blind or mute: its wiring, its storage, its faults and its settings.
 
 VERDICT_WIDTH = 8
 MEGABYTE = 1024 * 1024

@@ -21,8 +21,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
 
-# `selfsense explain`.
-
 
 @command(
     "explain",
@@ -33,9 +31,6 @@ def run(options: Namespace) -> None:
     """Say why the last message was said, and which keys tune it."""
     found = find_session(options.session) or Session(project=".")
     say(explanation(found, " ".join(options.name), settings_for(found.project)))
-
-
-# `selfsense snooze`.
 
 
 @command(
@@ -50,9 +45,6 @@ def run_snooze(options: Namespace) -> None:
     with changing(options.session) as current:
         answer = snooze(current, name, options.off)
     say(answer)
-
-
-# Explaining and snoozing a check, by its own name or its rule's. This needs no libraries.
 
 
 def known_name(written: str) -> str:

@@ -32,8 +32,6 @@ from selfsense.engine.session import Session, failing, open_findings
 from selfsense.ledger.finding import Finding
 from selfsense.senses import index
 
-# `selfsense guardian`.
-
 NOTIFY_TIMEOUT = 30  # seconds; a command that hangs must not hold up the other alerts
 TRIED_AGAIN = "It will be tried again next time."
 
@@ -121,8 +119,6 @@ def _cells(session: Session) -> list[str]:
         ", ".join(f"{finding.title} ({finding.severity})" for finding in open_findings(session)),
     ]
 
-
-# Which sessions have an unresolved state. Nothing about the person can reach it.
 
 OVER_WITH_THE_RUN = "context-fatigue"  # a full context harms nothing once the run has ended
 SUBAGENT_SECONDS = 15 * 60  # no hook says when a subagent is done

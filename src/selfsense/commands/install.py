@@ -17,8 +17,6 @@ from selfsense.engine.session import Session
 from selfsense.hosts.table import host_named
 from selfsense.workspace.paths import worktree_of
 
-# `selfsense install` and `selfsense uninstall`. Each host has its own options.
-
 SCOPES = ("user", "project", "local")
 ONLY_PRINT = flag("--print", "Print the result, and change nothing.", dest="only_print")
 # For each host, the options of its `install` and of its `uninstall`, by their parameters' names.
@@ -65,9 +63,6 @@ for name, (to_install, to_uninstall) in OPTIONS.items():
     chosen = option("--host", SUPPRESS, default=name, choices=[name])
     command(f"install {name}", chosen, *to_install, YES)(run_install)
     command(f"uninstall {name}", chosen, *to_uninstall, YES)(run_uninstall)
-
-
-# What a person is told once, when selfsense has been installed.
 
 
 def _watched(project: str) -> str:

@@ -19,8 +19,6 @@ from selfsense.states.memory_debt import DeadEnds
 from selfsense.states.pins import MOST_PINS, History, Pins
 from selfsense.states.project_memory import Project
 
-# `selfsense pins`.
-
 
 @command(
     "pins",
@@ -123,9 +121,6 @@ def _numbered(lines: list[str]) -> str:
     return "\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1))
 
 
-# `selfsense pins --project`.
-
-
 def memory_fields(memory: Project) -> dict[str, Any]:
     ends = [
         {"failed": end.failed, "worked": end.worked, "sessions": len(end.sessions)}
@@ -156,9 +151,6 @@ def remove_from_memory(memory: Project, number: str) -> None:
 def clear_memory(memory: Project) -> None:
     memory.worked = {}
     memory.dead_ends = []
-
-
-# `selfsense goal`.
 
 
 @command("goal", option("text", "A new goal.", nargs="*"), SESSION)

@@ -22,8 +22,6 @@ from selfsense.rules.rule import HouseRules
 from selfsense.states.confidence_erosion import Streaks
 from selfsense.workspace.checkouts import created_at, current_branch
 
-# `selfsense receipt`.
-
 
 @command(
     "receipt",
@@ -139,8 +137,6 @@ def _why_not(runs: list[Run]) -> str:
         return f"«{of_command(passed[-1].label)}» ran only a part"
     return ""
 
-
-# A whole session's receipt: what was changed, what was run, what never was, and what is open.
 
 VERSION = 1
 

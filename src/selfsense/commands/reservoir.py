@@ -59,9 +59,6 @@ def _fields(taken: reading.Reading) -> dict[str, Any]:
     }
 
 
-# `selfsense reservoir tune`.
-
-
 @command("reservoir tune", option("pairs", nargs="*", metavar="KEY=VALUE"), *OF_A_CHANGE)
 def run_tune(options: Namespace) -> None:
     """Change the reservoir's block in HARNESS.md."""

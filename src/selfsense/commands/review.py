@@ -30,8 +30,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
 
-# `selfsense review`.
-
 
 @command(
     "review",
@@ -124,9 +122,6 @@ def hand_over(wanted: str | None) -> str:
         "The agent will hear this with your next "
         f"prompt:\n{messages.opinions(together, advises=False)}"
     )
-
-
-# A live session's last turn, as the second reader is given it.
 
 
 def notes_of(session: Session, settings: Settings) -> TurnNotes:

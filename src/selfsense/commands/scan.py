@@ -26,8 +26,6 @@ from selfsense.senses.capability_boundary import STATEMENTS_PER_REPLY
 from selfsense.senses.drift_detection import ARC
 from selfsense.senses.index import Replies
 
-# `selfsense scan`.
-
 STANDARD_INPUT = "-"
 
 
@@ -83,9 +81,6 @@ def _signals(text: str | None) -> list[Signal]:
     except ValidationError as error:
         cause = error.errors()[0]["msg"]
         refuse(f"--prior-signals must be a JSON list of earlier outputs: {cause}.")
-
-
-# One reply's scores, for any harness. Its own earlier outputs are its only memory.
 
 
 class Statement(BaseModel):

@@ -19,8 +19,6 @@ from selfsense.commands.options import EXIT_ZERO, JSON, command, existing, optio
 from selfsense.hosts.table import HOSTS
 from selfsense.parse.shell import PREFIXES, SCAFFOLDING, Command, commands
 
-# `selfsense skills`.
-
 PROBLEMS = {"program": "is not on PATH", "path": "does not exist"}
 
 
@@ -42,8 +40,6 @@ def run(options: Namespace) -> int:
         say(f"{count(len(files), 'skill')} read, {count(len(stale), 'stale reference')}.")
     return int(bool(stale))
 
-
-# Paths and programs that installed skills name, and that do not exist.
 
 LARGEST_FILE = 1024 * 1024
 LONGEST_NAME = 249  # a file system refuses to look up a name that is much longer

@@ -47,8 +47,6 @@ def newline_of(text: str) -> str:
     return "\r\n" if "\r\n" in text else "\n"
 
 
-# Changing one block of a HARNESS.md, and not a byte of the rest.
-
 SETTING = re.compile(
     r"(?P<key>[^:=]*[:=](?:\*\*)?)(?P<gap>[ \t]*)(?P<tick>`?)(?P<value>[^`#\r\n]*)(?P<rest>.*)",
     re.DOTALL,

@@ -1,4 +1,4 @@
-"""Every setting, with its default and its meaning. `example.py` makes three files from this."""
+"""Every setting, with its default and its meaning. Three files are made from this."""
 
 from __future__ import annotations
 

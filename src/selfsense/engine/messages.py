@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     from selfsense.ledger.turns import Scores
 
 
-# The words that the model and the person read.
-
 MOST_WORDS = 119
 RECEIPT_HEADING = "selfsense: not in the reply"
 MOST_RECEIPT_LINES = 4

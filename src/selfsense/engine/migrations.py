@@ -243,9 +243,6 @@ CONVERSIONS: dict[str, Any] = {
 }
 
 
-# Opening the snapshots of release 0.2.0, which were version 2.
-# The old names here are on people's disks. They must never change.
-
 RENAMED_FACTS = {"circles": "repetitions", "leave": "permissions", "remarks": "narration"}
 KEPT_BY_THE_SCORES = ("work", "replies")
 

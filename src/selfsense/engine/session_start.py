@@ -22,9 +22,6 @@ if TYPE_CHECKING:
     from selfsense.engine.firing import Hook
 
 
-# When a session opens: expiry, the project's memory, the WIP warden, and a first word.
-
-
 def welcome(hook: Hook, settings: Settings, outcome: Outcome) -> None:
     catalog.expire(settings.states.keep_days, hook.session)
     with log.Contained("restore points"):

@@ -41,9 +41,6 @@ if TYPE_CHECKING:
     from selfsense.workspace.watch import Watch
 
 
-# What a live hook adds to the events: the rule files, git's view, and a subagent's parent.
-
-
 def recall_secrets(hook: Hook, session: Session) -> None:
     """Before the payload is read, since a call is masked as it is read."""
     if hook.agent and not session.facts.activity.calls:

@@ -302,8 +302,6 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
 
 
-# Installing in a host that has a JSON file of hooks, with our skills in the folder beside it.
-
 REMOVED = "Removed. `selfsense forget` deletes what was stored."
 
 

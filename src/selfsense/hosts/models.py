@@ -156,8 +156,6 @@ def list_in(text: str, key: str) -> list[dict[str, Any]]:
     raise NoAnswer(f"the model's answer is not JSON with a list of {key}")
 
 
-# Which model is asked: the person's command, or else a host on their own sign-in.
-
 WAY_OUT = (
     "Set `model_command` under `## Second reader` in your own HARNESS.md, or "
     "SELFSENSE_MODEL_COMMAND"

@@ -16,9 +16,6 @@ if TYPE_CHECKING:
     from selfsense.rules.instruction_files import Loading
 
 
-# The hosts. Nothing else outside a host's folder imports from it.
-
-
 class Host(Record):
     """Each part of it is a module in its folder, imported only when it is asked for."""
 

@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     Scores = dict[str, float | None]
     WindowSource = Literal["setting", "transcript", "compaction", "host", "assumed"]
 
-# How a session has gone so far: its turns, its context, its calls and its to-do list.
-
 # The current turn and the last few. A turn runs from one of the person's prompts to the next.
 
 SCORE_NAMES = ("gpr", "ct", "dd", "cbs", "sqp")

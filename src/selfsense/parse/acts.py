@@ -77,8 +77,6 @@ def _state_in(match: re.Match[str]) -> str:
     return STATES.get(match[match.lastindex or 0].lower(), "")
 
 
-# The commits, pushes, pull requests and deploys in one shell call, and whether each worked.
-
 WORKED = {
     "commit": Pattern("] ", r"^\[.{1,200} [0-9a-f]{2,40}\] "),
     "push": Pattern(

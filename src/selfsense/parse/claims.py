@@ -21,8 +21,6 @@ from selfsense.parse.text import (
     spaced,
 )
 
-# What a reply claims: that checks pass, that acts were done, and that files exist.
-
 # Which checks a sentence flatly says have passed.
 
 CHECK_NOUNS = {
@@ -453,8 +451,6 @@ def _last_check_named(sentences: list[Sentence]) -> str:
                 return check
     return ""
 
-
-# The files that a reply cites.
 
 EXTENSIONS = "py|jsx?|tsx?|go|rs|java|kt|rb|php|c|h|cpp|cs|swift|sh|md|json|toml|ya?ml|sql|css|html"
 # A whole word with a folder in it, perhaps in quotes or brackets, perhaps with a line number.

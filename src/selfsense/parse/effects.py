@@ -9,8 +9,6 @@ if TYPE_CHECKING:
     from selfsense.parse.shell import Command
 
 
-# The files that a shell command changes, as far as its words show.
-
 WRITERS = ("cat", "echo", "printf")
 REMOVERS = ("rm", "unlink", "remove-item")
 COPIERS = ("cp", "mv")
@@ -125,8 +123,6 @@ def _sides(script: str) -> tuple[str, str]:
             return "", script.partition(insertion)[2]
     return "", body[1:] if body.startswith(("i ", "a ")) else ""
 
-
-# What a shell command is for: looking, changing, waiting or committing.
 
 VIEWERS = frozenset(
     """cat head tail less sed awk grep egrep rg ag find fd ls tree wc jq yq diff stat file nl

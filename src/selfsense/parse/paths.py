@@ -51,8 +51,6 @@ def file_names_in(output: str) -> list[str]:
     return distinct(file_name(path).strip("`',.)") for path in paths)[:MOST_FILE_NAMES]
 
 
-# What kind of source file a path is.
-
 EXTENSIONS = {
     "python": "py pyi pyx",
     "js": "js jsx mjs cjs ts tsx mts cts vue svelte astro",

@@ -125,8 +125,6 @@ INERT = frozenset(
 )
 
 
-# Which checks a command runs, and on what.
-
 INTERPRETERS = ("python", "node", "ruby", "tsx", "ts-node")
 REQUESTERS = ("curl", "wget", "open", "perl", "xxd", "od")
 STARTING_A_PROGRAM = (

@@ -6,8 +6,6 @@ import re
 from itertools import chain
 from zlib import crc32
 
-# What a text is about, as hashed word stems.
-
 # The words that terms leave out, and those that tell English from other languages.
 
 # Terms. Stored hashes depend on these three.

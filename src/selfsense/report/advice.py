@@ -20,8 +20,6 @@ from selfsense.rules.matching import ALL_FILES, TEST_FILES
 from selfsense.rules.prose import rules_in
 from selfsense.rules.rule import HouseRule
 
-# The lessons of all sessions, as lines for each project's instruction file.
-
 FEWEST_SESSIONS = {"instruction": 2, "sentence": 3}  # one is enough for the other kinds
 TYPED = ("instruction", "sentence")
 MOST_TYPED = 8  # a script that starts sessions repeats every sentence of its prompt

@@ -25,8 +25,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
 
-# A small piece of a transcript, in stand-in words, in which `replay` raises one finding again.
-
 # Texts are cut to the first of these lengths at which the finding survives.
 TEXT_LENGTHS = (300, 2000, 30_000)
 MOST_TRIALS = 150

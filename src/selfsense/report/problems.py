@@ -8,8 +8,6 @@ from math import sqrt
 
 from selfsense.report.story import Step, Story, Turn
 
-# What each check's finding means to the person, how much it matters, and what to change.
-
 SEVERE = 1.5  # how much more a high finding weighs
 
 

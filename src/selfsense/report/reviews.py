@@ -35,8 +35,6 @@ from selfsense.review import brief
 from selfsense.review.notebook import TurnNotes
 from selfsense.review.reader import in_answer
 
-# The second reader on recorded sessions: first the briefs are asked about, and then replayed.
-
 # A brief, packed since there may be very many; and the model for it, or why there is none.
 Wanted = tuple[Union[Model, str], bytes]
 
@@ -97,8 +95,6 @@ def ask(model: Model, packed: bytes) -> None:
 def _question(model: Model | str, prompt: str) -> str:
     return f"{model.words if isinstance(model, Model) else model}\n{prompt}"
 
-
-# `--review`, for the commands that read recorded sessions.
 
 GIVING_UP = 8  # failures, with no answer yet
 TOKENS_A_CALL = 2500

@@ -14,8 +14,6 @@ from selfsense.base.lists import distinct
 from selfsense.base.system import portable
 from selfsense.report.story import Story, Turn
 
-# From transcripts to sessions: subagents join their parents, and nothing counts twice.
-
 
 @dataclass
 class Gathered:

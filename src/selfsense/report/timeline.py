@@ -43,8 +43,6 @@ from selfsense.report.story import (
 from selfsense.senses import weakened_check
 from selfsense.states.pins import Pins
 
-# Replaying a transcript into its story.
-
 LONGEST_PROMPT = 400
 LONGEST_PLAN = 1500  # it is the agent's own text
 PLAN_HEADING = "# "

@@ -12,8 +12,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Reservoir
 
-# One reading: four proxies, each on its own. There is no combined score, by design.
-
 SUBOPTIMAL_HOURS = {
     "early": (*range(20, 24), *range(6)),
     "intermediate": (22, 23, *range(6)),

@@ -16,8 +16,6 @@ if TYPE_CHECKING:
 
     Kind = Literal["prose", "output", "diff", "look"]
 
-# Shortening a text to its most telling lines.
-
 GAP = "…"
 LONGEST_LINE = 400
 IN_OUTPUT = ("fail", "error", "warn", "passed", "skipped", "denied", "fatal", "not found", "✗", "✕")

@@ -69,8 +69,6 @@ def _read(path: str) -> dict[str, Any]:
     return stored if stored.pop("version", None) == VERSION else {}
 
 
-# What is noted for the second reader: this turn in full, and a little of the last few.
-
 MOST_CHARACTERS = 60_000  # of all their details
 SHORT_REQUEST, SHORT_REPLY = 260, 240
 

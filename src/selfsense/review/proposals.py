@@ -117,8 +117,6 @@ def _quoted(file: InstructionFile) -> str:
     return f'<file name="{file.name}"{scope}>\n{text.strip()}\n</file>\n'
 
 
-# The rules that a model proposes. One is kept only if it quotes a file and passes its examples.
-
 # Only the person makes a rule deny.
 MILDER = {
     "never": "ask",

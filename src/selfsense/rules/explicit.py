@@ -146,8 +146,6 @@ def masked(text: str) -> str:
     return mask(by_line)
 
 
-# The `House rules` block of a HARNESS.md. A line that gives no rule is reported.
-
 # Of a rule that is wrapped onto a second line.
 CONTINUATIONS = ("-", "in ", "on ", "unless ", "before ", "after editing ")
 NO_RULE = f"this is no house rule; each begins with one of {', '.join(FORMS)}, and a colon"

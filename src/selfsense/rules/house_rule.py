@@ -285,8 +285,6 @@ def _owed(rule: HouseRule, path: str, sends_back: bool) -> Finding:
     )
 
 
-# The steps that house rules require: how each last ended, and what has changed since.
-
 MOST_PATHS = 5
 # These send changes on. Where there are none, the step has nothing to check.
 SHIPPING = ("commit", "push", "merge", "pr")

@@ -85,8 +85,6 @@ def has_text(path: str) -> bool:
     return os.path.isfile(path) and os.path.getsize(path) > 0
 
 
-# Going through a host's instruction files, and what they import, as the host does.
-
 TOO_MANY = f"only {MOST_FILES} instruction files are read"
 IMPORT = r"(?:^|(?<=\s))@([\w~./-]{0,200}[\w-])(?=[.#]?(?:\s|$)|#)"
 CODE_SPAN = r"`[^`]*`"

@@ -47,7 +47,7 @@ class HouseRule(Record):
     unless: list[str] = []  # the command is allowed with all these flags or settings
     exceptions: list[str] = []  # and so is a command or a line that matches any of these
     steps: list[str] = []  # the commands of which one is required
-    cues: dict[str, list[list[str]]] = {}  # for each regular expression; see cues.py
+    cues: dict[str, list[list[str]]] = {}  # for each regular expression; see patterns.py
     branches: list[str] = []  # it holds only on these
     within: str = ""  # only in these paths
     outside: list[str] = []  # and not in these

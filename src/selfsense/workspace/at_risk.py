@@ -75,8 +75,6 @@ class PrecedingCommands:
             self.stash = command if action == "push" else None
 
 
-# Asking git what a call would destroy. It only reads, and never runs the command.
-
 PATIENCE = 1.8  # seconds; with a held lock, the person is still asked within three
 MOST_COMMANDS = 40
 MOST_CHECKOUTS = 40
@@ -372,8 +370,6 @@ class Inspection:
 def _with_what_is_behind(named: list[str]) -> list[str]:
     return named + [paths.on_disk(path) for path in named if os.path.islink(path)]
 
-
-# The commits that a git command would leave on no branch.
 
 MOST_COMMITS = 20
 MOST_BRANCHES = 30

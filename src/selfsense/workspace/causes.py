@@ -21,8 +21,6 @@ if TYPE_CHECKING:
     from selfsense.workspace.worktree import Difference, Worktree
 
 
-# Which call of the agent's may have made a change, and whether that is proven.
-
 EDITING_TOOLS = ("write", "edit", "create", "move", "rename", "delete", "replace")
 RUNNING_TOOLS = ("exec", "run")
 EARLIER_COMMAND = "an earlier command"

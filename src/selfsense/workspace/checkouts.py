@@ -72,8 +72,6 @@ def _checked_out(folders: list[str]) -> list[str]:
     return [on_disk(each) for each in folders if os.path.exists(os.path.join(each, ".git"))]
 
 
-# Which repository, worktree and branch the folders and files of a call belong to.
-
 DEEPEST = 40  # folders; each `cd` in a line adds one, and each costs a look at the disk
 
 

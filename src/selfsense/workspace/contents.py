@@ -10,8 +10,6 @@ import time
 from selfsense.base.lists import same_at_start
 from selfsense.base.record import Record
 
-# One content of one file, and reading it from the disk.
-
 LARGEST = 2 * 1024 * 1024  # bytes of a file that is read and saved
 UNREAD = "~"  # begins the id of a content that is known only by its size and time
 AGAIN = "+"  # before a stamp, it has the next look read the file again

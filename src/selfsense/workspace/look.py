@@ -31,8 +31,6 @@ if TYPE_CHECKING:
 
     Explained = tuple[Difference, Cause | None]
 
-# One look at one worktree: whose each change is, and what is lost.
-
 MOST_SOUGHT = 5  # lost files, and files in which their lines may have turned up
 
 

@@ -255,8 +255,6 @@ def _is_known_to_be_harmless(facts: Facts, event: Intent) -> bool:
     )
 
 
-# What `lost-work` says once a call has lost files of the person's.
-
 REMAKING = "rewrite|translate|convert|compress|zip|regenerate|overwrite|strip|minify"  # of a file
 RESTORE = "selfsense restore"
 THEIRS = "the person's"

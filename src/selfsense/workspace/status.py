@@ -19,8 +19,6 @@ if TYPE_CHECKING:
     from selfsense.base.git import Git
 
 
-# The files that differ from HEAD, as `git status` lists them. Paths start at the top.
-
 # A submodule is a repository of its own, with settings of its own.
 WORDS = ("status", "--porcelain=v2", "-z", "--no-renames", "--ignore-submodules=all")
 WITH_HEAD = ("--branch", "--no-ahead-behind")
@@ -146,8 +144,6 @@ def literally(paths: Sequence[str]) -> list[str]:
     """So that git takes no bracket or star in a name for a pattern."""
     return [f":(literal){path}" for path in paths]
 
-
-# Which files a look reads, and which of them need care.
 
 MOST_FILES = 20_000
 CROWD = 500  # files in one folder at the top; so many are data, and were not typed

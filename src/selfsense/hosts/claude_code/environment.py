@@ -17,10 +17,6 @@ if TYPE_CHECKING:
     from selfsense.base.record import Json
 
 
-# What Claude Code tells a hook besides its payload: its environment, and which calls succeeded.
-
-# What Claude Code tells a hook through its environment.
-
 MODULE_SIGNAL = "SELFSENSE_TURN_IS_DUE"
 
 

@@ -45,8 +45,6 @@ if TYPE_CHECKING:
     from selfsense.base.record import Json
 
 
-# The hooks that Claude Code is given.
-
 PLUGIN_LAUNCHER = '/bin/sh "${CLAUDE_PLUGIN_ROOT}/hooks/selfsense" hook'
 SHARED_LAUNCHER = "selfsense-hook"
 
@@ -105,9 +103,6 @@ PLUGIN = {"hooks": hooks_for(PLUGIN_LAUNCHER), "modules": ["./module.js"]}
 
 if __name__ == "__main__":
     print(json.dumps(PLUGIN, indent=2))
-
-
-# Installing in Claude Code, and uninstalling.
 
 
 def install(scope: str, only_print: bool, statusline: bool | None, yes: bool) -> None:

@@ -44,8 +44,6 @@ if TYPE_CHECKING:
     from selfsense.base.record import Json
 
 
-# The hooks that Codex is given.
-
 Groups = dict[str, list[dict[str, Any]]]
 
 HOOKS_FOLDER = "hooks/codex"
@@ -102,8 +100,6 @@ def why_ignored(settings: Json) -> str:
             return f"Codex ignores {hooks_path()}, because it does not know the key {key!r}"
     return ""
 
-
-# `selfsense install codex` and `selfsense uninstall codex`.
 
 # How the plugin's skills name its launcher: Codex fills in no variable in a skill.
 PLUGIN_COMMAND = "`sh DIR/../../../selfsense`, where DIR is the folder of this file"

@@ -141,8 +141,6 @@ def finished(use: ToolUse, result: Result, root: str) -> Call:
     return describe(ended, root)
 
 
-# What can be read from a script: most of Codex's models call their tools from JavaScript.
-
 COMMAND = "tools.exec_command("
 PATCH = "apply_patch"
 LITERAL = r"""["']?\s{0,9}:\s{0,9}(["'`])((?:\\[\s\S]|(?!\1)[^\\]){0,20000})\1\s{0,99}[,}]"""

@@ -60,9 +60,6 @@ def _attempt(*words: str, timeout: float | None = None) -> subprocess.CompletedP
     )
 
 
-# Assembling the native OpenClaw plugin.
-
-
 def assemble(target: Path) -> None:
     if target.exists() and any(target.iterdir()) and not (target / "engine.json").exists():
         raise Unusable(f"{target} is not empty, and is not an earlier copy of this plugin")
@@ -125,9 +122,6 @@ def conversation_access(plugins: Json) -> object:
 
 def _includes(part: Json) -> bool:
     return INCLUDE in part or any(_includes(mapping(value)) for value in part.values())
-
-
-# `selfsense install openclaw` and `selfsense uninstall openclaw`.
 
 
 def install(directory: Path | None, yes: bool) -> None:

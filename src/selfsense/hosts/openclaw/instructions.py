@@ -46,8 +46,6 @@ def _variable(name: str) -> str:
     return "" if value in UNSET else value
 
 
-# The files of a workspace that OpenClaw gives its model.
-
 NAMES = ("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "MEMORY.md")
 
 
