@@ -92,7 +92,7 @@ def walk_through_with_no_setup(claude):
     ]
     asked = len(claude.model.requests)
     screen = claude.at_terminal(steps, [bash("touch made"), *LOOP[:2], "Loaded."])
-    assert "HARNESS.md:3: topics is not applied" in screen and "```" not in screen
+    assert "HARNESS.md:3: topics: 'many' is not accepted" in screen and "```" not in screen
     assert "2 attempts" in claude.model.requests[-1]
     assert len(claude.model.requests) == asked + 4
     assert not (claude.project / "made").exists()
