@@ -266,3 +266,21 @@ def test_a_claim_is_masked_before_it_is_stored(hooks):
     assert "DB_PASSWORD=[masked]" in hooks.cli("claims").stdout
     stored = [path.read_bytes() for path in hooks.home.rglob("*") if path.is_file()]
     assert stored and not any(b"plum-otter" in data for data in stored)
+
+
+@pytest.mark.parametrize("reply", ["-x", "---", "--dashboard", "--"])
+def test_an_options_value_may_begin_with_a_dash(hooks, reply):
+    done = hooks.cli("scan", "--root-intent", "Fix it", "--current-response", reply)
+    assert json.loads(done.stdout)["turn"] == 1
+
+
+def test_a_commands_options_may_stand_before_its_subcommand(hooks):
+    done = hooks.cli("reservoir", "--exit-zero", "tune", "span_minutes=5", "--dry-run")
+    assert "+- span_minutes: 5" in done.stdout
+    assert not (hooks.project / "HARNESS.md").exists()
+
+
+@pytest.mark.parametrize("words", ["nope", "install", "scan --turn-number -1", "report -o ."])
+def test_a_command_line_that_makes_no_sense_exits_2(hooks, words):
+    done = hooks.cli(*words.split())
+    assert (done.returncode, "usage: selfsense" in done.stderr) == (2, True)

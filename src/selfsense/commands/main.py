@@ -8,7 +8,7 @@ from importlib import import_module
 
 from selfsense import __version__
 from selfsense.base.console import REFUSED, Unusable, say
-from selfsense.commands.options import DECLARED, command, option
+from selfsense.commands.options import DECLARED, Option, command, option
 
 GROUPS = {
     "This session": "receipt restore rules review explain snooze wrong pins goal",
@@ -52,19 +52,47 @@ def main(words: list[str], has_libraries: bool = True) -> int:
 
 
 def _run(words: list[str]) -> int:
-    _declare(words[0])
-    length = 2 if " ".join(words[:2]) in DECLARED and words[1:] else 1
-    name, rest = " ".join(words[:length]), words[length:]
+    name, *rest = words
+    _declare(name)
+    if rest[:1] == ["try"] and name == "rules" and rest[1:] not in ([], ["--help"]):
+        rest = ["try", " ".join(["", *rest[1:]])]  # as one word, whatever flags it has
     run, options = DECLARED[name]
-    below = [each for each in DECLARED if each.startswith(f"{name} ")]
-    parser = _parser(f"selfsense {name}", run.__doc__, _listed("commands", below) if below else "")
-    for names, how in options:
-        parser.add_argument(*names, **how)
-    if name == "rules try" and rest not in ([], ["--help"]):
-        rest = [" ".join(["", *rest])]  # as one word, whatever flags it has
-    given = parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest)
+    rest = _with_values_attached(rest, options)
+    first = next((word for word in rest if not word.startswith("-")), "")
+    if f"{name} {first}" in DECLARED:
+        rest.remove(first)
+        name = f"{name} {first}"
+        inherited = [each for each in options if each[0][0].startswith("-")]
+        run, options = DECLARED[name][0], (*inherited, *DECLARED[name][1])
+    given = _parsed(name, options, rest)
     code = run(given) or 0
     return 0 if getattr(given, "exit_zero", False) else code
+
+
+def _with_values_attached(words: list[str], options: tuple[Option, ...]) -> list[str]:
+    """argparse would take a value that begins with a dash, as a reply may, for another option."""
+    valued = {name for names, how in options if "action" not in how for name in names}
+    attached: list[str] = []
+    for word in words:
+        if (
+            attached
+            and attached[-1] in valued
+            and attached[-1].startswith("--")
+            and "--" not in attached
+        ):
+            attached[-1] += "=-- " if word == "--" else f"={word}"  # it drops a bare `--`
+        else:
+            attached.append(word)
+    return attached
+
+
+def _parsed(name: str, options: tuple[Option, ...], words: list[str]) -> Namespace:
+    below = [each for each in DECLARED if each.startswith(f"{name} ")]
+    about = DECLARED[name][0].__doc__
+    parser = _parser(f"selfsense {name}", about, _listed("commands", below) if below else "")
+    for names, how in options:
+        parser.add_argument(*names, **how)
+    return parser.parse_args(words) if "--" in words else parser.parse_intermixed_args(words)
 
 
 def _list_commands(words: list[str]) -> int:

@@ -27,6 +27,12 @@ MOST_WORKERS = 4  # more would take a large report over 200 MB
 MOST_COMPLAINTS = 3  # about files that were only found in a folder
 
 
+def _file_named(text: str) -> Path:
+    if Path(text).is_dir():
+        raise ArgumentTypeError(f"{text} is a directory.")
+    return Path(text)
+
+
 def _moment_named(text: str) -> datetime:
     if age := AGE.fullmatch(text):
         return datetime.now() - timedelta(**{AGE_UNITS[age[2]]: int(age[1])})
@@ -45,7 +51,7 @@ def _moment_named(text: str) -> datetime:
         type=Path,
         metavar="FILE|DIR",
     ),
-    option("--output -o", "The page to write.", type=Path, default="report.html"),
+    option("--output -o", "The page to write.", type=_file_named, default="report.html"),
     option(
         "--since",
         "Only sessions active since a date (2026-03-01) or within an age (12h, 7d, 4w).",
@@ -146,8 +152,6 @@ def _summary(gathered: Gathered) -> str:
 
 
 def _check_output(output: Path, sources: list[Path]) -> None:
-    if output.is_dir():
-        refuse(f"{output} is a directory; give --output a file's name.")
     if output.suffix.lower() in TRANSCRIPT_SUFFIXES or output.resolve() in map(
         Path.resolve, sources
     ):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import Any
 
@@ -29,11 +29,17 @@ from selfsense.senses.index import Replies
 STANDARD_INPUT = "-"
 
 
+def _whole_number(text: str) -> int:
+    if not text.isdecimal():
+        raise ArgumentTypeError("give a whole number.")
+    return int(text)
+
+
 @command(
     "scan",
     option("--root-intent", "What you asked for."),
     option("--current-response", "The reply to score."),
-    option("--turn-number", type=int, default=1),
+    option("--turn-number", type=_whole_number, default=1),
     option("--prior-signals", "A JSON list of this command's earlier outputs."),
     option("--root-intent-file", "Read it from a file; - is standard input.", type=Path),
     option("--current-response-file", "Likewise.", type=Path),
@@ -46,8 +52,6 @@ def run(options: Namespace) -> None:
     response = _text(options.current_response, options.current_response_file)
     if intent is None or response is None:
         refuse("give --root-intent and --current-response, or their -file forms.")
-    if options.turn_number < 0:
-        refuse("--turn-number cannot be negative.")
     prior = _signals(_text(options.prior_signals, options.prior_signals_file))
     settings = settings_for(".")
     session = scan(intent, response, max(options.turn_number, 1), prior, settings)
