@@ -210,3 +210,8 @@ def test_a_run_that_passed_is_not_shown_with_a_line_of_failure(tmp_path):
     story = session().do(sh("npm run lint", "× Some errors were emitted while running checks."))
     [step] = told(story, tmp_path).turns[0].steps
     assert (step.result, step.detail) == ("passed", "")
+
+
+def test_a_bypass_that_names_an_edited_file_still_shows_the_refusal(tmp_path):
+    story = session().do(edit("tax.py"), BYPASS[0], sh("git commit --no-verify -m x tax.py"))
+    assert "husky" in evidence(story, tmp_path)["What had gone wrong (failed)"]

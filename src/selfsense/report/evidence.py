@@ -158,9 +158,13 @@ def _background(named: list[Done], finding: Finding, recent: Recent, quoted: lis
     """The skill that it names, or what had failed before a risky call."""
     for skill in [each for each in recent.skills if each.path in finding.subjects][-1:]:
         yield of_words("The skill", skill.text, quoted[2:3], ROOM)
-    if finding.about_the_call and len(named) == 1:
-        failed = [each for each in recent.done if each.call.failed and each not in named]
+    if finding.about_the_call:
+        failed = [each for each in recent.done if _went_wrong(each.call) and each not in named]
         yield from (of_call("What had gone wrong", each.call) for each in failed[-MOST_FAILURES:])
+
+
+def _went_wrong(call: Call) -> bool:
+    return call.failed or call.is_denied or call.refusal is not None
 
 
 def _calls(named: list[Done], finding: Finding) -> Exhibits:
