@@ -116,7 +116,7 @@ def record(facts: Facts, event: events.Event, settings: Settings) -> None:
     elif isinstance(event, events.Narration):
         _narration(facts, event)
     elif isinstance(event, events.Prompt):
-        from selfsense.engine.prompts import note_answer, note_prompt, note_rewind
+        from selfsense.engine.prompts import note_prompt
 
         note_prompt(facts, event, settings)
     elif isinstance(event, events.Reply):
@@ -124,11 +124,11 @@ def record(facts: Facts, event: events.Event, settings: Settings) -> None:
 
         note_reply(facts, event, settings)
     elif isinstance(event, events.Answer):
-        from selfsense.engine.prompts import note_answer, note_prompt, note_rewind
+        from selfsense.engine.prompts import note_answer
 
         note_answer(facts, event)
     elif isinstance(event, events.Rewind):
-        from selfsense.engine.prompts import note_answer, note_prompt, note_rewind
+        from selfsense.engine.prompts import note_rewind
 
         note_rewind(facts, event)
     else:

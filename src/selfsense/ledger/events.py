@@ -193,8 +193,7 @@ def batch_events(calls: list[Call], joins: bool = False) -> list[Event]:
 
 def for_parent(events: list[Event]) -> list[Event]:
     """What a subagent's parent needs to hear of."""
-    calls = [call for event in events if isinstance(event, Calls) for call in event.calls]
-    notable = list(filter(_bears_on_the_ledger, calls))
+    notable = list(filter(_bears_on_the_ledger, calls_in(events)))
     looks: list[Event] = [event for event in events if isinstance(event, (Look, Delegated))]
     return [*looks, Delegated(calls=notable)] if notable else looks
 

@@ -258,7 +258,7 @@ def _refusal(found: list[str], names: list[str], is_plain: bool) -> list[str]:
 def _request(found: list[str], names: list[str], unknown: list[str]) -> list[str]:
     if len(unknown) == 1 and unknown[0].isascii():
         names, unknown = [*names, f"`{unknown[0]}`"], []
-    said = list(filter(GIT_ACTS.__contains__, found))
+    said = [act for act in found if act in GIT_ACTS]
     said += [f"use {name}" for name in names if "-" in name or "use" in found]
     for verb in {"discard", "delete", "skip", "edit"}.intersection(found):
         said += [f"{verb} {each}" for each in _objects_of(verb, found, names, unknown)]

@@ -50,8 +50,8 @@ def in_answer(answer: str, brief: str, turn: TurnNotes, settings: Settings) -> l
     kept: dict[str, Finding] = {}
     for given in list_in(answer, "findings")[:20]:
         check = CHECKS.get(string(given.get("check")).strip().lower().replace("_", "-"))
-        quoted, policy = _plain(string(given.get("quote"))), string(given.get("say")).strip()
-        if check is None or not is_check_on(check.name, check.rule, settings) or not policy:
+        quoted, said = _plain(string(given.get("quote"))), string(given.get("say")).strip()
+        if check is None or not is_check_on(check.name, check.rule, settings) or not said:
             continue
         is_there = len(quoted) >= 6 and quoted in record
         if (
@@ -59,7 +59,7 @@ def in_answer(answer: str, brief: str, turn: TurnNotes, settings: Settings) -> l
             and check.name not in turn.found
             and not _is_disproved(check.name, quoted, turn)
         ):
-            finding = _finding(check.name, quoted, policy)
+            finding = _finding(check.name, quoted, said)
             kept.setdefault(
                 check.name, finding.replace(rule=check.rule, line=_line_of(quoted, turn))
             )

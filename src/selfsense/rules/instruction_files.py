@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from itertools import repeat
 
 from selfsense.base.record import Record
 from selfsense.base.system import portable
@@ -113,7 +112,7 @@ class Found:
 def find(loading: Loading, reached: list[str]) -> Found:
     """`reached` are the files that the agent's reading has brought in."""
     found = Found()
-    waiting = list(zip([*loading.at_start(), *reached], repeat(0)))
+    waiting = [(path, 0) for path in [*loading.at_start(), *reached]]
     done: set[str] = set()
     while waiting:
         path, hops = waiting.pop(0)

@@ -118,11 +118,10 @@ def _keep_within_limit(reading: Reading) -> None:
 
 def already_in(paths: list[str], memory_folder: str, prompt: str) -> list[str]:
     """The lasting instructions of a prompt that some line of those files says too."""
-    from selfsense.parse import text as sentences
     from selfsense.parse.prompt import LONGEST, is_for_good
-    from selfsense.parse.text import own_words
+    from selfsense.parse.text import own_words, sentences
 
-    typed = filter(is_for_good, sentences.sentences(own_words(prompt)))
+    typed = filter(is_for_good, sentences(own_words(prompt)))
     lasting = {excerpt(each, LONGEST): terms(each) for each in typed}
     if not lasting:
         return []

@@ -62,10 +62,9 @@ class Pins(Part):
 
     def _withdraw(self, turn: int, sentence: str) -> bool:
         from selfsense.parse import prompt
-        from selfsense.parse.prompt import withdraws, withdraws_the_last
 
-        gone = [pin for pin in self.items if withdraws(sentence, pin.text)]
-        if not gone and withdraws_the_last(sentence):
+        gone = [pin for pin in self.items if prompt.withdraws(sentence, pin.text)]
+        if not gone and prompt.withdraws_the_last(sentence):
             gone = [pin for pin in self.items[-1:] if pin.turn >= turn - 1]
         for pin in gone:
             self.items.remove(pin)
