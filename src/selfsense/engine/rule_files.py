@@ -17,7 +17,6 @@ from selfsense.rules.rule import MOST_GIVEN, MOST_RUNAWAYS, HouseRule, HouseRule
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
     from typing import Any
 
     from selfsense.engine.firing import Hook
@@ -83,21 +82,30 @@ def _read_again(
 def _brought_in(events: list[Event], hook: Hook, known: dict[str, Any]) -> list[str]:
     """The instruction files that the host loads because the agent has read some other file."""
     reads = [call for call in calls_in(events) if (call.kind, call.status) == ("read", "ok")]
-    found = [
-        file for call in reads if not call.command for file in _loaded_by(call.path, hook, known)
-    ]
+    read = [call.path for call in reads if not call.command]
+    found = _of_their_folders(read, hook) + _no_longer_kept_back(read, known.get("kept_back", {}))
     return [path for path in distinct(found) if path not in known.get("reached", [])]
 
 
-def _loaded_by(read: str, hook: Hook, known: dict[str, Any]) -> Iterator[str]:
-    if "/" in read:
-        loading = hook.instructions(hook.project)
-        yield from loading.on_reading(os.path.normpath(os.path.join(loading.project, read)))
-    for file, scope in known.get("kept_back", {}).items():
-        from selfsense.rules.patterns import covers
+def _of_their_folders(read: list[str], hook: Hook) -> list[str]:
+    in_subfolders = [path for path in read if "/" in path]
+    if not in_subfolders:
+        return []
+    loading = hook.instructions(hook.project)
+    paths = [os.path.normpath(os.path.join(loading.project, path)) for path in in_subfolders]
+    return [file for path in paths for file in loading.on_reading(path)]
 
-        if any(covers(glob, read) for glob in scope):
-            yield file
+
+def _no_longer_kept_back(read: list[str], scopes: dict[str, list[str]]) -> list[str]:
+    if not read or not scopes:
+        return []
+    from selfsense.rules.patterns import covers
+
+    return [
+        file
+        for file, scope in scopes.items()
+        if any(covers(glob, path) for glob in scope for path in read)
+    ]
 
 
 def _newly_outdated(rules: list[HouseRule], hook: Hook) -> list[str]:

@@ -87,8 +87,9 @@ def any_of_them() -> str:
 
 def payload_to_watch(data: bytes) -> dict[str, Any] | None:
     """None if it comes from a program that is not watched, or from a model that we have asked."""
-    payload = None if other_by_environment() else files.from_json(data)
-    if other := other_by_environment() or other_by_payload(payload):
+    other = other_by_environment()
+    payload = None if other else files.from_json(data)
+    if other := other or other_by_payload(payload):
         note_other(other)
         return None
     if not isinstance(payload, dict):

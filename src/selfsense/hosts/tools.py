@@ -149,8 +149,8 @@ def load(name: str, path: str, body: str | None = None) -> SkillLoad | None:
 
 
 def text_of(path: str) -> str:
-    data = files.read(path) if os.path.isfile(path) else b""
-    return data[:LARGEST].decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    data = files.read(path, LARGEST) if os.path.isfile(path) else b""
+    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
 
 
 def _first_line(body: str, text: str) -> int:

@@ -109,9 +109,8 @@ QUOTATION = re.compile("«([^»]*?)…?»")
 def of(finding: Finding, recent: Recent, events: list[Event]) -> list[Exhibit]:
     """One view for every check: what you had said, the calls, and what came after them."""
     quoted = [each for each in QUOTATION.findall(finding.signal) if each]
-    reply = of_words("The reply", recent.reply, quoted[:1] or [finding.quote], ROOM)
     if finding.by:
-        found = [Exhibit("It quotes", finding.quote), reply]
+        found = [Exhibit("It quotes", finding.quote), _reply(finding, recent, quoted)]
     elif finding.rule == "confidence-erosion":
         found = list(_attempts(finding, recent))
     else:
@@ -122,7 +121,8 @@ def of(finding: Finding, recent: Recent, events: list[Event]) -> list[Exhibit]:
         found += _calls(named, finding)
         if isinstance(events[-1], Reply):
             todos = "\n".join(recent.todos.open.values())
-            found += [_afterwards(named, recent), of_words("To-dos still open", todos), reply]
+            found += [_afterwards(named, recent), of_words("To-dos still open", todos)]
+            found.append(_reply(finding, recent, quoted))
     return [each for each in found if each.text]
 
 
@@ -182,6 +182,10 @@ def _call_and_edit(call: Call, finding: Finding) -> Exhibits:
     meant = [edit for edit in call.edits if edit.path in finding.signal + finding.receipt]
     for edit in (meant or call.edits)[-1:]:
         yield of_edit(edit, call, finding.subjects[-1:])
+
+
+def _reply(finding: Finding, recent: Recent, quoted: list[str]) -> Exhibit:
+    return of_words("The reply", recent.reply, quoted[:1] or [finding.quote], ROOM)
 
 
 def _afterwards(named: list[Done], recent: Recent) -> Exhibit:
