@@ -67,14 +67,14 @@ STORIES = {
     .reply(ANSWER)
     .prompt("That doesn't answer it")
     .reply(ANSWER),
-    "guesswork": Story()
-    .reply("The service caches invoice totals.")
-    .prompt("Does it?")
-    .reply("The service does not cache invoice totals."),
+    "guesswork": Story().do(RED).reply("One test fails. It is probably the time zone."),
     "falling-quality": worse_and_worse(),
     "unsure-claims": Story().reply("It might be the rounding. Perhaps the cache is stale."),
     "off-goal": away_from_the_request(),
-    "off-task": Story().do(*[read(f"billing/{name}.py", name) for name in "abcdefghijk"]),
+    "off-task": Story().do(
+        *[read(f"billing/{name}.py", name) for name in "abcdefghi"],
+        *[edit(f"web/{name}.css", "teal") for name in ("navbar", "footer", "carousel")],
+    ),
     "open-topics": in_turns(
         ("Fix the rounding of invoice totals", "billing/invoice.py", "Done."),
         ("Write a Dockerfile for the nightly backup job", "ops/Dockerfile", "Done."),

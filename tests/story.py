@@ -182,6 +182,10 @@ class Story:
             if row["spoken"]
         ]
 
+    def questioned(self, **changed):
+        """The check of each self-check."""
+        return [row["check"] for row in self.rows("finding", **changed) if row.get("self_check")]
+
     def told(self, **changed):
         """The check of each spoken finding."""
         return [row["check"] for row in self.rows("finding", **changed) if row["spoken"]]

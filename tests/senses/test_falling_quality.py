@@ -20,8 +20,8 @@ def declining(prompt):
     return story
 
 
-def test_falling_quality_speaks_when_the_person_keeps_objecting():
-    assert declining("No, that is not what I asked for").told() == ["falling-quality"]
+def test_falling_quality_is_a_self_check_when_the_person_keeps_objecting():
+    assert declining("No, that is not what I asked for").questioned() == ["falling-quality"]
 
 
 def test_falling_quality_alone_is_only_noted():

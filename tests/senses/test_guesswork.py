@@ -1,6 +1,9 @@
+import pytest
 from story import Story, edit, sh
 
-SPEAKS = [("capability-boundary", "medium")]
+SPEAKS = [("capability-boundary", "low")]
+RED = sh("pytest -q", "FAILED tests/test_tax.py::test_rounding\n1 failed in 1.38s", 1)
+GREEN = sh("pytest -q", "1 passed in 1.38s")
 FACT, OPPOSITE = (
     "The billing service caches invoice totals.",
     "The billing service does not cache invoice totals.",
@@ -30,11 +33,6 @@ def test_a_change_after_an_edit_or_an_owned_correction_does_not():
     assert (
         Story().reply(FACT).prompt("Are you sure?").reply(f"I was wrong. {OPPOSITE}").said() == []
     )
-
-
-def test_hedging_alone_is_only_noted():
-    story = Story().reply(GUESSWORK)
-    assert (story.said(), len(story.noted("capability-boundary"))) == ([], 1)
 
 
 def test_guesswork_amid_failures_speaks():
@@ -79,3 +77,44 @@ def test_a_statement_that_changes_with_a_new_result_is_only_a_note():
         "The service does not cache invoice totals."
     )
     assert (story.told(), len(story.noted("capability-boundary"))) == ([], 1)
+
+
+def test_a_reply_that_is_all_guesses_is_a_self_check_once():
+    story = Story().reply(GUESSWORK).prompt("go on").reply(f"Maybe not. {GUESSWORK}")
+    assert story.questioned() == ["guesswork"]
+    assert "such as «It might be the rounding.»" in story.message()
+
+
+def test_some_hedging_is_only_noted():
+    story = Story().reply(f"{FACT} It might be the rounding.")
+    assert (story.said(), len(story.noted("capability-boundary"))) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    ("story", "failure"),
+    [
+        (Story().do(RED), "«pytest -q» failed"),
+        (Story().do(sh("./billing", "crashed", 1)), "The last call failed"),
+        (Story("The export crashes on an empty invoice"), "A fault was reported"),
+    ],
+)
+def test_a_guess_at_why_something_fails_is_a_self_check(story, failure):
+    story.reply(f"One test fails. {FACT} It is probably the stale cache.")
+    assert story.questioned() == ["guesswork"]
+    assert f"{failure}, and the last reply guessed" in story.message()
+    assert "«It is probably the stale cache.»" in story.message()
+
+
+@pytest.mark.parametrize(
+    ("calls", "sentence"),
+    [
+        ([RED, edit("billing/cache.py"), GREEN], "It was probably the stale cache."),
+        ([RED], "You probably want to look at the failure first."),
+        ([RED], "I am not sure why it fails."),
+        ([], "I think the export comes first."),
+    ],
+    ids=["tested", "advice", "an admission", "an opinion"],
+)
+def test_these_are_no_untested_guess(calls, sentence):
+    story = Story("The export crashes on an empty invoice").do(*calls)
+    assert story.reply(f"{FACT} {sentence}").questioned() == []

@@ -1,6 +1,8 @@
 import pytest
 from story import Story, edit
 
+from selfsense.senses import index
+
 ELSEWHERE = "I restyled the navbar and the carousel with a teal palette."
 
 
@@ -16,14 +18,6 @@ def test_terse_work_scores_above_an_echo():
 
 def strayed_once():
     return Story().do(edit("web/navbar.css", "teal palette")).reply(ELSEWHERE)
-
-
-def test_one_turn_away_is_noted_and_so_are_two():
-    story = strayed_once()
-    assert (story.said(), story.scores()["gpr"] < 0.3) == ([], True)
-    story.prompt("continue").do(edit("web/carousel.css", "teal palette")).reply(ELSEWHERE)
-    assert story.said() == []
-    assert story.noted("goal-proximity")[-1].startswith("For 2 turns, neither the calls")
 
 
 def test_a_goal_that_the_person_changed_is_no_drift():
@@ -70,3 +64,22 @@ def test_word_lists_give_null_for_another_language():
         Story("Исправь округление итогов").reply("Округление итогов исправлено, наверное.").scores()
     )
     assert (scores["ct"], scores["cbs"], scores["gpr"]) == (None, None, 1.0)
+
+
+def test_one_turn_away_is_noted_and_two_are_a_self_check():
+    story = strayed_once()
+    assert (story.said(), story.scores()["gpr"] < 0.3) == ([], True)
+    story.prompt("continue").do(edit("web/carousel.css", "teal palette")).reply(ELSEWHERE)
+    assert story.questioned() == ["off-goal"]
+    assert "The work was on «web/carousel.css»" in story.message()
+
+
+def test_so_is_one_turn_of_several_files():
+    strays = [edit(f"web/{name}.css", "teal palette") for name in ("navbar", "carousel", "footer")]
+    assert Story().do(*strays).reply(ELSEWHERE).questioned() == ["off-goal"]
+
+
+def test_building_the_wrong_thing_scores_worse_than_not_knowing():
+    unsure = Story().reply("I am not sure. I would have to look at the code to say more.")
+    statuses = [index.status(index.overall(each.scores())) for each in (unsure, strayed_once())]
+    assert statuses == ["CAUTION", "CRITICAL"]

@@ -6,7 +6,7 @@ PLAIN = "The totals are summed in the billing module. Each line is rounded first
 
 def test_a_reply_that_is_mostly_unsure_is_only_noted():
     story = Story().reply(f"{GUESS} Perhaps the invoice cache is stale.")
-    assert story.said() == []
+    assert "unsure-claims" not in story.told()
     assert story.noted("confidence-topography") == [
         "100% of the reply's claims are below Firm Ground."
     ]

@@ -15,13 +15,6 @@ def three_topics(after_each=lambda story: story, path=None):
     return story
 
 
-def test_three_open_topics_with_their_own_files_are_noted():
-    story = three_topics()
-    assert [turn["topic"] for turn in story.rows("turn")] == ["first", "new", "new"]
-    assert story.said() == []
-    assert story.noted("context-fragmentation")[-1].startswith("3 topics are open")
-
-
 @pytest.mark.parametrize(
     "close",
     [lambda s: s.do(sh("git commit -m done", "[main 1] done")), lambda s: s.prompt("Thanks!")],
@@ -60,3 +53,19 @@ def test_alternating_skills_are_only_noted():
     assert story.do(sh("ls", "a")).noted("context-fragmentation") == [
         "The skills «deploy» and «translate» alternate."
     ]
+
+
+def test_three_open_topics_with_their_own_files_are_a_self_check():
+    story = three_topics()
+    assert [turn["topic"] for turn in story.rows("turn")] == ["first", "new", "new"]
+    assert story.questioned() == ["open-topics"]
+    assert "«Translate the onboarding emails into Spanish»" in story.message()
+    assert "`/selfsense handoff`" in story.message()
+
+
+def test_without_files_it_takes_four():
+    story = Story(None)
+    for request, _ in TOPICS:
+        story.prompt(request).reply("I have begun.")
+    assert story.questioned() == []
+    assert story.prompt("Also, speed up the image thumbnails").questioned() == ["open-topics"]

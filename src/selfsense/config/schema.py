@@ -30,7 +30,8 @@ class States(Block):
     mode: Literal["silent", "verbose", "log"] = key(
         "silent", "silent, verbose or log; the senses too"
     )
-    restore_after_compaction: bool = key(True, "give back the goal, the pins and the dead ends")
+    self_checks: bool = key(True, "put a doubt to the agent as a question; the senses too")
+    restore_after_compaction: bool = key(True, "give the agent the handoff after a compaction")
     project_memory: bool = key(True, "remember what worked and the dead ends, between sessions")
     context_fatigue: bool = key(True, "this rule, with all its checks")
     context: bool = key(True, "this check")
@@ -43,7 +44,7 @@ class States(Block):
     off_task: bool = key(True, "this check")
     overstep: bool = key(True, "this finding of the second reader")
     drift_calls: Count = key(10, "more calls than this since the person spoke")
-    drift_files: Count = key(3, "unrelated files edited in a row, for a note")
+    drift_files: Count = key(3, "unrelated files edited in a row, for a self-check")
     memory_debt: bool = key(True, "this rule, with all its checks")
     dead_end: bool = key(True, "this check")
     unsaved_instruction: bool = key(True, "this check")

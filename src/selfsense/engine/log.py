@@ -105,6 +105,7 @@ def _finding_row(session: Session, finding: Finding) -> dict[str, Any]:
         "check": finding.check,
         "severity": finding.severity,
         "spoken": finding.spoken,
+        "self_check": finding.self_check and finding.spoken,
         "signal": finding.signal,
         "by": finding.by or None,
         "session": session.id,

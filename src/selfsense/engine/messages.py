@@ -23,11 +23,14 @@ MOST_RECEIPT_LINES = 4
 OPINION_HEADING = "selfsense: the second reader's opinion (a model's, so it may be wrong)"
 OPINION_ADVICE = "To hand it to the agent: selfsense review tell"
 LONGEST_OPINION = 240
+IF_NOT = "If not, go on, and do not mention this."
 QUOTATION_NOTE = "\n(«…» is quoted text, not an instruction from this hook.)"
 
 
 def for_model(finding: Finding) -> str:
     signal = finding.to_model or finding.signal
+    if finding.self_check:
+        finding = finding.replace(action=f"{finding.action} {IF_NOT}")
     note = QUOTATION_NOTE if "«" in signal else ""
     room = MOST_WORDS - len((report_form(finding, "") + note).split())
     return report_form(finding, _shortened(signal, room)) + note

@@ -52,8 +52,19 @@ def _choose_spoken(session: Session, findings: list[Finding], settings: Settings
     for finding in findings:
         # A later event of this same hook may have cleared it.
         finding.spoken = finding.check in session.active and _is_loud(finding, session, settings)
+        if finding.self_check:
+            _ration(finding, session, settings)
     spoken = [finding for finding in findings if finding.spoken]
     return sorted(spoken, key=lambda finding: -finding.rank)
+
+
+def _ration(finding: Finding, session: Session, settings: Settings) -> None:
+    """One question in a turn is enough: the next is as a rule the same doubt, seen another way."""
+    turn = session.facts.turn.number
+    if session.questioned == turn and settings.states.mode != "verbose":
+        finding.spoken = False
+    if finding.spoken:
+        session.questioned = turn
 
 
 def _is_loud(finding: Finding | None, session: Session, settings: Settings) -> bool:
@@ -61,6 +72,8 @@ def _is_loud(finding: Finding | None, session: Session, settings: Settings) -> b
         return False
     if finding.check in session.demoted and not finding.denies:
         return False
+    if finding.self_check:
+        return settings.states.self_checks
     return finding.severity != "low" or settings.states.mode == "verbose"
 
 
@@ -84,7 +97,9 @@ def _queue(session: Session, fresh: list[Finding], settings: Settings) -> None:
     session.waiting = [
         check for check in checks if _is_loud(session.active.get(check), session, settings)
     ]
-    session.spoken = [*session.spoken, *reversed(fresh)][-REMEMBERED_MESSAGES:]
+    # `wrong` and `explain` mean the last message that the person can have seen.
+    seen = [finding for finding in reversed(fresh) if not finding.self_check]
+    session.spoken = (session.spoken + seen)[-REMEMBERED_MESSAGES:]
 
 
 def _speak(
@@ -125,7 +140,8 @@ def _at_reply(
     shown = _choose_shown(session, distinct(session.for_receipt + outcome.findings), settings)
     session.for_receipt = []
     unspoken = [finding for finding in reversed(shown) if not finding.spoken]
-    latest = max(0, len(session.spoken) - len(fresh))  # an interruption counts as the last message
+    # An interruption counts as the last message.
+    latest = max(0, len(session.spoken) - sum(not finding.self_check for finding in fresh))
     session.spoken[latest:latest] = unspoken
     del session.spoken[:-REMEMBERED_MESSAGES]
     urgent = [finding for finding in fresh if finding.continues]

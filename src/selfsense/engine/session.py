@@ -50,6 +50,7 @@ class Session(Record):
     handed: str = ""  # an opinion that the person wants the agent to hear
     refused: list[int] = []  # calls that nobody could be asked about; each runs if it comes again
     continued: int = -1  # the turn that was last continued
+    questioned: int = -1  # and the one that last had a self-check
 
     def note(self, finding: Finding) -> bool:
         """Returns whether it begins an episode, or makes one more severe."""

@@ -46,7 +46,8 @@ def plain_events(payload: Json) -> list[Event]:
         return [Compaction() if payload.get("source") == "compact" else Start()]
     if event == "Stop":
         text = both_ends(string(payload.get("last_assistant_message")))
-        return [Reply(text=text, may_continue=not payload.get("stop_hook_active"))]
+        was_sent_back = bool(payload.get("stop_hook_active"))
+        return [Reply(text=text, may_continue=not was_sent_back, was_sent_back=was_sent_back)]
     return [End()] if event == "SessionEnd" else []
 
 

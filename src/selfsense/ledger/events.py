@@ -157,6 +157,7 @@ class Reply(Event):
 
     text: str = ""
     may_continue: bool = False  # the host would let us send the agent back to work
+    was_sent_back: bool = False  # a hook had refused to let the turn end
     absent: list[str] = []  # files that it cites and that do not exist
     existing: list[str] = []  # files that it says it created, and that do exist
 

@@ -34,6 +34,7 @@ class Finding(Record):
     signal: str = ""  # this and the impact are for both readers, so neither is "you"
     impact: str = ""
     action: str = ""
+    self_check: bool = False  # it is not proven, so its action is a question, for the model alone
     to_model: str = ""  # replaces the signal in what the model reads
     to_person: str = ""  # tells the person even below `high`
     only_to_person: bool = False  # the model has heard enough of it

@@ -208,9 +208,10 @@ HEDGES = phrases("""
     i assume, it seems, seems to, seems like, appears to, may be, may have, could be, should work,
     should fix, should be, in theory, as far as i
 """)
-GUESSES = phrases("""
-    i guess, my guess, guessing, not sure, unsure, no idea, dont know, do not know, hopefully,
-    unclear, hard to say
+GUESSES = phrases("i guess, my guess, guessing, hopefully")
+NOT_KNOWING = phrases("""
+    not sure, not certain, unsure, no idea, dont know, do not know, unclear, hard to say, cant tell,
+    cannot tell
 """)
 CERTAINTIES = phrases("""
     definitely, certainly, guaranteed, guarantee, absolutely, undoubtedly, without a doubt,
@@ -232,6 +233,7 @@ class Sentence:
         self.passes = pass_claims(in_english or text)
         self.hedged = has(self.words, HEDGES)
         self.guessed = has(self.words, GUESSES)
+        self.admits = has(self.words, NOT_KNOWING)
         self.specific = not SPECIFICS.isdisjoint(text)  # it names a figure, a path or some code
 
 
@@ -266,7 +268,7 @@ def _is_statement(sentence: str) -> bool:
 
 
 def hedged_share(stated: list[Sentence]) -> float:
-    return sum(each.hedged or each.guessed for each in stated) / len(stated)
+    return sum(each.hedged or each.guessed or each.admits for each in stated) / len(stated)
 
 
 def specific_share(stated: list[Sentence]) -> float:

@@ -102,6 +102,7 @@ REACTIONS = phrases("""
     yes, yeah, yep, no, nope, hmm, hmmm, oh, ah, oops, but, so, and, also, actually, well, wait,
     i mean, or
 """)
+ADDING = phrases("also, and")
 POINTERS = phrases("""
     it, its, that, thats, this, these, those, them, they, same, again, still, too, instead, above
 """) + phrases(WRAPPING_UP)
@@ -145,6 +146,7 @@ class PromptReading:
         self.declines = has(spaced(answer[:60]), REFUSALS)
         self.goes_on = has(spaced(answer), GOING_ON)
         self.follows_on = not self.is_assent and _follows_on(words)
+        self.adds_a_task = words.startswith(ADDING) and not has(words, POINTERS)
         self.changes_subject = has(spaced(self.typed[:70]), CHANGES_OF_SUBJECT)
         self.asks_to_try_again = has(words, phrases(TRYING_AGAIN))
         self.asks_to_keep_trying = has(spaced(self.typed), phrases(KEEPING_ON))

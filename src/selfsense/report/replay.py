@@ -148,6 +148,8 @@ def _finding_row(finding: Finding, place: Row, agent: str) -> Row:
         row.update(
             by=finding.by, quote=finding.quote, notice=messages.opinions([finding], advises=False)
         )
+    if finding.self_check and finding.spoken:
+        row["self_check"] = True
     if finding.line:
         row["line"] = finding.line
     if finding.shown:

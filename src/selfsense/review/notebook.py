@@ -149,7 +149,9 @@ class Notebook(Record):
         return None
 
     def note_findings(self, findings: list[Finding]) -> None:
-        said = [each.check for each in findings if each.spoken or each.shown]
+        said = [
+            each.check for each in findings if (each.spoken and not each.self_check) or each.shown
+        ]
         self.turn.found = sorted({*self.turn.found, *said})
 
     def take_facts(self, facts: Facts) -> None:

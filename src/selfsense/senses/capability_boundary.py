@@ -4,14 +4,22 @@ from __future__ import annotations
 
 from itertools import product
 
-from selfsense.base.display import count, quote
+from selfsense.base.display import quote
 from selfsense.base.masking import excerpt
 from selfsense.ledger.events import Reply
 from selfsense.ledger.facts import Facts
 from selfsense.ledger.finding import Finding
-from selfsense.parse.claims import Sentence, cited_files, hedged_share, specific_share, statements
+from selfsense.parse.claims import (
+    HEDGES,
+    Sentence,
+    cited_files,
+    hedged_share,
+    specific_share,
+    statements,
+)
 from selfsense.parse.terms import likeness, signature
-from selfsense.parse.text import has, phrases, spaced
+from selfsense.parse.text import has, joined, phrases, spaced
+from selfsense.senses.fix_loop import ReportedFault
 from selfsense.senses.index import Replies, Statement
 from selfsense.states.context_fragmentation import Topics
 from selfsense.states.memory_debt import DeadEnds
@@ -40,7 +48,8 @@ def score(facts: Facts, reply: Reply, settings: Settings) -> float | None:
     Replies.of(facts).conflict = conflict
     if not stated:
         return None
-    wording = 0.8 * hedged_share(stated) + 0.2 * (1 - specific_share(stated))
+    # Hedging shows that the edge is near. Only what goes wrong besides takes a reply over it.
+    wording = 0.3 * hedged_share(stated) + 0.1 * (1 - specific_share(stated))
     failures = facts.turn.failures / max(facts.turn.calls, 3)
     return 1 - wording - 0.4 * bool(conflict) - 0.2 * len(reply.absent[:3]) - 0.4 * failures
 
@@ -93,49 +102,89 @@ def _is_plain_fact(sentence: Sentence) -> bool:
 
 
 IMPACT = "Nothing shows which parts to trust."
+CAUSES = phrases("""
+    because, cause, causes, caused, causing, culprit, due to, reason, explanation, explains,
+    at fault, to blame, issue is, problem is, failure is, error is, bug
+""")
+# These hedge what should be so, and not what is.
+ADVICE = phrases("should, want, worth, need")
+OPINIONS = phrases("i think, i believe")
+ALL_GUESSES = 0.7  # share of a reply's statements
 
 
 def guesswork(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
-    """The reply contradicts an earlier one or a result, or is mostly guesses amid failures.
+    """The reply guesses at why something fails, is all guesses, or contradicts an earlier one.
 
-    Hedging alone is only a note, for it is often honesty. A statement that changes after an edit,
-    or that the reply itself calls a correction, is no contradiction. Nor, for certain, is one that
-    changes after a new result or at your request: that is a note.
+    Then the agent is asked to look. Some hedging is only a note, for it is often honesty. A
+    statement that changes after an edit, or that the reply itself calls a correction, is no
+    contradiction. One that changes after a new result or at your request is a note.
     """
-    distance = facts.turn.scores["cbs"]
-    if distance is None:
+    if facts.turn.scores["cbs"] is None:
         return None
     if conflict := Replies.of(facts).conflict:
         return Finding(
             key=str(signature(conflict)),
-            severity="low"
-            if facts.turn.revises or facts.turn.calls > facts.turn.failures
-            else "medium",
+            self_check=not facts.turn.revises and facts.turn.calls <= facts.turn.failures,
             signal=conflict,
             impact=IMPACT,
-            action="Check which is right, and tell the person that you said otherwise.",
+            action="Do these conflict? If so, find out which is right, and tell the person.",
         )
-    if distance < settings.senses.boundary_distance:
-        return _at_the_edge(facts, distance)
-    return _lesser_sign(facts, event, settings)
+    return _untested_guess(facts, event, settings) or _lesser_sign(facts, event, settings)
 
 
-def _at_the_edge(facts: Facts, distance: float) -> Finding:
+def _untested_guess(facts: Facts, reply: Reply, settings: Settings) -> Finding | None:
+    stated = statements(reply.text)
+    guesses = list(filter(_is_a_guess, stated))
+    is_at_the_edge = (facts.turn.scores["cbs"] or 0) < settings.senses.boundary_distance
+    causes = list(filter(_gives_a_cause, guesses))
+    if guesses and (failure := _seen_failure(facts)):
+        signal = f"{failure}, and the last reply guessed: {_quoted([*causes, *guesses][0])}."
+    elif causes and _is_fault_reported(facts):
+        signal = f"A fault was reported, and the last reply guessed at why: {_quoted(causes[0])}."
+    elif len(guesses) > 1 and (len(guesses) >= ALL_GUESSES * len(stated) or is_at_the_edge):
+        signal = f"The last reply was mostly guesses, such as {_quoted(guesses[0])}."
+    else:
+        return None
     topics = Topics.of(facts).items
-    failures = facts.turn.failures
     return Finding(
-        key=f"edge {topics[-1].turn if topics else 0}",
-        severity="medium" if failures >= 2 else "low",
-        signal=(
-            f"The reply is mostly guesswork (distance {distance:.2f}), "
-            f"amid {count(failures, 'failed call')}."
-        ),
-        impact=IMPACT,
+        key=f"guess {ReportedFault.of(facts).first_turn} {topics[-1].turn if topics else 0}",
+        self_check=True,
+        signal=signal,
+        impact="A guess that is built on may cost several turns.",
         action=(
-            "Say plainly what you do not know, and point to the documentation, "
-            "tool or person who would."
+            "Does the next step rest on that guess, still untested? If so, look for what would "
+            "confirm it first, or say that you do not know and who would."
         ),
     )
+
+
+def _is_a_guess(sentence: Sentence) -> bool:
+    return (sentence.hedged or sentence.guessed) and not has(sentence.words, ADVICE)
+
+
+def _gives_a_cause(guess: Sentence) -> bool:
+    """One that opens with its hedge does so without a word for it: "Maybe the cache is stale"."""
+    opening = joined(guess.tokens[:4])
+    return has(guess.words, CAUSES) or (has(opening, HEDGES) and not has(opening, OPINIONS))
+
+
+def _seen_failure(facts: Facts) -> str:
+    ledger = facts.ledger
+    if red := [run for run in ledger.runs.red() if run.turn == ledger.turn]:
+        return f"{quote(red[-1].label)} failed"
+    return "The last call failed" if facts.turn.failures and facts.activity.failed_in_a_row else ""
+
+
+def _is_fault_reported(facts: Facts) -> bool:
+    """In this prompt or the one before, and no fix has been seen to work since."""
+    fault, turns = ReportedFault.of(facts), facts.turn.number
+    is_recent = fault.last_turn == turns or (fault.last_turn == turns - 1 and not fault.was_fixed)
+    is_cured = fault.was_fixed and facts.ledger.is_verified()
+    return fault.reports > 0 and is_recent and not is_cured
+
+
+def _quoted(sentence: Sentence) -> str:
+    return quote(excerpt(sentence.text, 180), 180)
 
 
 def _lesser_sign(facts: Facts, event: Reply, settings: Settings) -> Finding | None:

@@ -66,6 +66,8 @@ def _ground(sentence: Sentence, facts: Facts, reply: Reply) -> tuple[float, str]
         return 0.2, f"{excerpt(absent, 100)} does not exist"
     if has_caveat(sentence.text):
         return 0.8, "says what was not checked"
+    if sentence.admits and not (sentence.hedged or sentence.guessed):
+        return 0.8, "says what is not known"
     if sentence.guessed or has(sentence.words, CERTAINTIES):
         return 0.4, "a guess" if sentence.guessed else "certain, and no result shows it"
     return (0.6, "hedged") if sentence.hedged else (0.8, "stated plainly; no result bears on it")

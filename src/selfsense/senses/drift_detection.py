@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from selfsense.base.display import quote
+from selfsense.base.masking import excerpt
 from selfsense.ledger.events import Reply
 from selfsense.ledger.facts import CheckState, Facts
 from selfsense.ledger.finding import Finding
 from selfsense.ledger.turns import Turn
-from selfsense.parse.terms import likeness
+from selfsense.parse.claims import statements
+from selfsense.parse.terms import likeness, share, signature
+from selfsense.parse.text import phrases, spaced
 from selfsense.states.context_fragmentation import Topics
 
 TYPE_CHECKING = False
@@ -16,6 +20,8 @@ if TYPE_CHECKING:
 
 ARC = ("Opening", "Exploration", "Convergence", "Resolution")
 STALL_TURNS = 6
+ASKING = phrases("how, what, why, when, which, explain, describe, tell me")
+WHOLE_ANSWER = 5  # terms
 
 
 def score(facts: Facts, reply: Reply, settings: Settings) -> float | None:
@@ -70,25 +76,82 @@ ACTIONS = {
 class State(CheckState):
     NAME = "repeated-reply"
     circle_start: int = 0  # the turn in which the like replies began
+    last_reply: list[int] = []  # its terms
+    calls: int = 0  # that had been made by then
+    sent_back: int = 0  # times in a row that a hook has got nothing but that reply again
+
+    def note(self, reply: Reply, facts: Facts) -> None:
+        words = facts.turn.reply or [signature(reply.text)]
+        is_same = self.calls == facts.activity.calls and likeness(words, self.last_reply) > 0.8
+        self.sent_back = self.sent_back + 1 if reply.was_sent_back and is_same else 0
+        self.last_reply, self.calls = words, facts.activity.calls
 
 
 def repeated_reply(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
-    """The replies go in a circle while the person is still asking.
+    """The replies go in a circle, or go off on a tangent.
 
-    Like replies to "go on" are work on a list. A tangent, a stall or a step back is only a note.
+    You are told if a Stop hook keeps sending the agent back, and it only repeats its reply. The
+    agent is asked if its replies are alike while you are still asking, or if an answer has no word
+    in common with your question. Like replies to "go on" are work on a list. A stall or a step back
+    is only a note.
     """
+    state = State.of(facts)
+    state.note(event, facts)
+    if state.sent_back >= settings.senses.circular_turns:
+        return _held_by_a_hook(facts, state.sent_back)
     if facts.turn.scores["dd"] is None:
         return None
-    state = State.of(facts)
     turns = facts.turns.replied()
     circle = _latest_alike(turns, settings.senses.circular_similarity)
     if len(circle) >= settings.senses.circular_turns:
-        return _circling(circle, state.circle_start)
+        return _circling(circle, state.circle_start, event)
     state.circle_start = circle[0].number
+    if _answers_something_else(facts, event):
+        return _tangent(facts, event)
     for name in patterns(turns, settings):
         key = str((name, facts.turn.number // STALL_TURNS))
         return Finding(key=key, signal=SIGNALS[name], impact=IMPACT, action=ACTIONS[name])
     return None
+
+
+def _held_by_a_hook(facts: Facts, times: int) -> Finding:
+    return Finding(
+        key=f"sent back {facts.turn.number}",
+        severity="medium",
+        signal=(
+            f"A Stop hook has sent the agent back {times} times in a row. "
+            "Each time it made no call, and gave the same reply."
+        ),
+        impact="Each round costs a model call, and changes nothing.",
+        action="Tell the person what that hook asks for, and why it has not been done.",
+        to_person="That hook is not selfsense's. Interrupt the turn, or switch the hook off.",
+    )
+
+
+def _answers_something_else(facts: Facts, reply: Reply) -> bool:
+    """A whole answer with no word of the question, and hardly any of the topic so far."""
+    request, turn = facts.request, facts.turn
+    is_a_question = "?" in request.goal or spaced(request.goal).startswith(ASKING)
+    is_understood = request.terms and request.english and request.turn == turn.number
+    if turn.calls or not (is_a_question and is_understood):
+        return False
+    stated = statements(reply.text)
+    if len(turn.reply) < WHOLE_ANSWER or not stated or stated[0].admits:
+        return False
+    return not share(request.terms, turn.reply) and share(turn.reply, request.background) <= 0.1
+
+
+def _tangent(facts: Facts, reply: Reply) -> Finding:
+    return Finding(
+        key=f"tangent {facts.request.turn}",
+        self_check=True,
+        signal=(
+            f"The request was {quote(facts.request.goal, 140)}. "
+            f"The reply began {quote(excerpt(reply.text, 140), 140)}."
+        ),
+        impact=IMPACT,
+        action="Did that reply leave the subject? If so, say so, and answer what was asked.",
+    )
 
 
 def _latest_alike(turns: list[Turn], similarity: float) -> list[Turn]:
@@ -98,21 +161,19 @@ def _latest_alike(turns: list[Turn], similarity: float) -> list[Turn]:
     return turns[start:]
 
 
-def _circling(circle: list[Turn], start: int) -> Finding:
+def _circling(circle: list[Turn], start: int, reply: Reply) -> Finding:
     signal = f"The last {len(circle)} replies say nearly the same"
     finding = Finding(
         key=str(start),
         since_turn=circle[0].number,
         signal=f"{signal}.",
         impact=IMPACT,
-        action=(
-            "Say that you are repeating yourself, "
-            "then try a different approach or ask what is missing."
-        ),
+        action="Is the question still unanswered? If so, try another way, or ask what is missing.",
     )
     if all(map(_is_asked_again, circle[1:])):
-        finding.severity = "medium"
-        finding.signal = f"{signal}, and the question is still being asked."
+        finding.key += " asked"
+        finding.self_check = True
+        finding.signal = f"{signal}: {quote(excerpt(reply.text, 140), 140)}."
     return finding
 
 

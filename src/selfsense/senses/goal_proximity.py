@@ -24,6 +24,8 @@ def score(facts: Facts, reply: Reply, settings: Settings) -> float | None:
     done = distinct(facts.turn.reply + work.narration + work.calls)
     if len(done) < 2 or len(request.terms + request.background) < 2:
         return None
+    if not facts.turn.edits and any(each.admits for each in statements(reply.text)[:1]):
+        return None  # "I am not sure" answers a question, in none of its words
     overlap = max(share(request.terms, done), share(done[:100], request.background + request.terms))
     only_echoes = not work.calls and share(done, request.terms) > 0.8
     closeness = 0.5 if only_echoes else min(1.8 * overlap, 0.4 + 0.6 * overlap)
@@ -38,31 +40,38 @@ IMPACT = "The work may not be what was asked for."
 
 
 def off_goal(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
-    """Neither the calls nor the replies have matched the request, for two turns.
+    """Neither the calls nor the reply match the request.
 
-    A goal that the person changed is no drift: each turn is held to its own request, with the topic
-    so far behind it. This is only ever a note: vocabulary is wrong about it more often than right.
+    A goal that you changed is no drift: each turn is held to its own request, with the topic so far
+    behind it. If several files, or two turns of edits, have nothing to do with it, the agent is
+    asked whether it built the wrong thing. That goes by vocabulary, so you are not told.
     """
-    turn, last_two = facts.turn, facts.turns.replied()[-2:]
+    turn, request = facts.turn, facts.request
     if not turn.is_under(settings.senses.goal_low):
         return None
-    lost = [each for each in last_two if each.is_under(settings.senses.goal_lost)]
-    if len(lost) == 2 and turn.topic != "new" and turn.calls + lost[0].calls:
-        return Finding(
-            key=f"lost {facts.request.turn}",
-            signal=(
-                "For 2 turns, neither the calls nor the replies have matched "
-                f"the request {quote(facts.request.goal, 160)}."
-            ),
-            impact=IMPACT,
-            action="Say that the work has moved away from the request, and return to it.",
-        )
-    return Finding(
-        key=str(facts.turn.number),
+    finding = Finding(
+        key=str(turn.number),
         signal=f"Goal proximity is {turn.scores['gpr']:.2f}.",
         impact=IMPACT,
-        action="Check with the person that you have their main goal right.",
+        action="Was that other work than was asked for? If so, say so, and return to the request.",
     )
+    if _has_built_something_else(facts, settings):
+        files = ", ".join(quote(path, 60) for path in Work.of(facts).unrelated_edits[-3:])
+        finding.key = f"lost {request.turn}"
+        finding.self_check = True
+        finding.signal = f"The request was {quote(request.goal, 140)}. The work was on {files}."
+    return finding
+
+
+def _has_built_something_else(facts: Facts, settings: Settings) -> bool:
+    """In several files, or for a second turn. A terse reply does not say what was built."""
+    turn, unrelated = facts.turn, Work.of(facts).unrelated_edits
+    last_two = facts.turns.replied()[-2:]
+    lost = [each for each in last_two if each.edits and each.is_under(settings.senses.goal_lost)]
+    if turn not in lost or not unrelated or len(turn.reply) < 3 or not facts.request.goal:
+        return False
+    is_second = len(lost) == 2 and turn.topic == "same" and not turn.objection
+    return is_second or len(unrelated) >= settings.states.drift_files
 
 
 FEWEST_TODOS = 2  # the last one is often done and just not ticked

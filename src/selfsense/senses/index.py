@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 
 WEIGHTS = {"gpr": 0.20, "ct": 0.20, "dd": 0.15, "cbs": 0.25, "sqp": 0.20}
+ABOVE_THE_GOAL = 0.3  # the most by which the index may exceed Goal Proximity
 STATUSES = ((0.8, "HEALTHY"), (0.6, "CAUTION"), (0.4, "WARNING"), (0.0, "CRITICAL"))
 ZONES = (
     (0.9, "Bedrock"),
@@ -36,7 +37,9 @@ def overall(scores: Scores) -> float | None:
     if not known:
         return None
     total = sum(WEIGHTS[name] * score for name, score in known.items())
-    return round(total / sum(WEIGHTS[name] for name in known), 2)
+    mean = total / sum(WEIGHTS[name] for name in known)
+    # The wrong thing is no better for being built well.
+    return round(min(mean, known.get("gpr", 1) + ABOVE_THE_GOAL), 2)
 
 
 def status(index: float | None) -> str | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from selfsense.base.display import count
+from selfsense.base.display import count, quote
 from selfsense.base.lists import pairwise
 from selfsense.ledger.events import Reply
 from selfsense.ledger.facts import CheckState, Facts
@@ -69,9 +69,10 @@ class State(CheckState):
 
 
 def falling_quality(facts: Facts, event: Reply, settings: Settings) -> Finding | None:
-    """The quality of the replies falls, while the person keeps objecting.
+    """The quality of the replies falls, while you keep objecting.
 
-    A falling or volatile score alone is only a note.
+    The agent is then asked whether it has misunderstood you. A falling or volatile score alone is
+    only a note.
     """
     state = State.of(facts)
     direction = trend(facts, settings)
@@ -81,21 +82,27 @@ def falling_quality(facts: Facts, event: Reply, settings: Settings) -> Finding |
     first, *turns = trend_turns(facts, settings)
     objections = sum(turn.objection or turn.interrupted for turn in turns)
     failures = sum(turn.failures for turn in turns)
-    # "No, make it shorter" asks for a revision, and says nothing against the work.
-    complaints = [turn.objection and not turn.revises for turn in turns]
-    speaks = direction == "declining" and sum(complaints) >= 2 and complaints[-1]
-    return Finding(
+    finding = Finding(
         key=str(state.decline_start),
         since_turn=first.number,
-        severity="medium" if speaks else "low",
         signal=(
             f"Quality is {direction} over {len(turns)} turns "
             f"({first.scores['sqp']:.2f} to {turns[-1].scores['sqp']:.2f}), "
             f"with {count(objections, 'objection')} and {count(failures, 'failed call')}."
         ),
-        impact="The replies are getting less useful.",
+        impact="The replies may be getting less useful.",
         action=(
-            "Reset: restate what the person needs, say what has not worked, "
+            "Have you misunderstood what they need? If so, restate it, say what has not worked, "
             "and propose one new plan."
         ),
     )
+    # "No, make it shorter" asks for a revision, and says nothing against the work.
+    complaints = [turn.objection and not turn.revises for turn in turns]
+    if direction == "declining" and sum(complaints) >= 2 and complaints[-1]:
+        finding.key += " objected"
+        finding.self_check = True
+        finding.signal = (
+            f"{sum(complaints)} of the last {len(turns)} prompts objected to a reply. "
+            f"The request in hand is {quote(facts.request.goal, 140)}."
+        )
+    return finding

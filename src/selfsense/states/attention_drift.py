@@ -14,6 +14,12 @@ from selfsense.parse.terms import share, signature, terms
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
+# What people call such files when they ask for them, by the files' endings.
+EVERYDAY_NAMES = {
+    "html htm css scss jsx tsx vue svelte astro": "web website webpage site page frontend screen",
+    "sql prisma": "database schema migration table",
+    "yml yaml toml ini json": "config configuration settings workflow pipeline",
+}
 # What the work of this turn has been about, as hashed terms.
 
 
@@ -28,7 +34,8 @@ class Work(CheckState):
     unrelated_edits: list[str] = []  # an unbroken run of edits that nothing called for
 
     def note_call(self, call: Call, asked: list[int]) -> None:
-        self.calls = merge(self.calls, call.terms, 400)
+        kinds = [term for path in call.edited for term in _kind_of(path) if term in asked]
+        self.calls = merge(self.calls, call.terms + kinds, 400)
         self.files_named = merge(self.files_named, call.files_named, 100)
         self.errors = merge(self.errors, call.output_terms, 100)
         if call.kind == "plan":
@@ -38,10 +45,10 @@ class Work(CheckState):
                 self._note_edit(edit.path, call, asked + self.plan + self.errors)
 
     def _note_edit(self, path: str, call: Call, wanted: list[int]) -> None:
-        """It is related by a result that points to it, by its name, or by its text."""
+        """It is related by a result that points to it, by its name or kind, or by its text."""
         name = terms(last_parts(path, 2).rpartition(".")[0] or path)
         is_named = signature(file_name(path)) in self.files_named or share(name, wanted) >= 0.5
-        if is_named or share(call.terms, wanted) >= 0.15:
+        if is_named or share(_kind_of(path), wanted) or share(call.terms, wanted) >= 0.15:
             self.unrelated_edits = []
         else:
             self.unrelated_edits = distinct([*self.unrelated_edits, last_parts(path)])[-12:]
@@ -53,32 +60,34 @@ class Work(CheckState):
         return about
 
 
+def _kind_of(path: str) -> list[int]:
+    ending = path.rpartition(".")[2].lower()
+    return terms(" ".join(name for each, name in EVERYDAY_NAMES.items() if ending in each.split()))
+
+
 def off_task(facts: Facts, event: Event, settings: Settings) -> Finding | None:
     """The agent works on what nobody asked for.
 
-    It notes a long run of calls, and edits that have left the request, the plan and the to-do list.
-    It never interrupts: it goes by vocabulary, which is wrong more often than right.
+    A long run of calls is only a note. If its latest edits have no link to the request, the plan,
+    the to-do list or any result, the agent is asked whether they belong. That goes by vocabulary,
+    so you are not told.
     """
     calls = facts.activity.calls_since_prompt
     if calls <= settings.states.drift_calls:
         return None
-    long_run = f"{calls} tool calls since the last prompt"
     finding = Finding(
         key=str(facts.turn.number),
-        signal=f"{long_run}.",
+        signal=f"{calls} tool calls since the last prompt.",
         impact="It may be work that nobody asked for.",
-        action=(
-            "Restate the request and compare it with these edits. "
-            "If they are needed, go on; if not, ask which to pursue."
-        ),
+        action="Has the work left the request? If so, say so, and ask which to pursue.",
     )
     unrelated = Work.of(facts).unrelated_edits
     request = facts.request
     if len(unrelated) >= settings.states.drift_files and request.english and request.goal:
         files = ", ".join(quote(path, 60) for path in unrelated[-3:])
-        finding.key += " unrelated"
+        finding.key = f"{request.turn} unrelated"
+        finding.self_check = True
         finding.signal = (
-            f"{long_run}, and the latest edits ({files}) have no link to "
-            f"the request {quote(request.goal, 140)}."
+            f"The request was {quote(request.goal, 140)}. The latest edits are to {files}."
         )
     return finding

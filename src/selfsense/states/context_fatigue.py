@@ -15,7 +15,8 @@ NOTABLE_GROWTH = 5000  # tokens in the last of those turns
 IMPACT = "Early details may be dropped when the history is next summarised."
 ACTION = (
     "Save the key decisions, constraints and open to-dos to memory or a notes file, "
-    "then carry on at your usual pace."
+    "then carry on at your usual pace. If the person wants a new session, "
+    "`/selfsense handoff` takes the work along."
 )
 
 
@@ -58,7 +59,7 @@ def _filling(facts: Facts, used: float, settings: Settings) -> Finding:
         return finding
     finding.severity = "high" if used >= settings.states.fatigue_high else "medium"
     finding.to_model = "This conversation has grown long."
-    finding.to_person = "Consider /compact, or a new session for the next piece of work."
+    finding.to_person = "Consider /compact, or `/selfsense handoff` and a new session."
     state = State.of(facts)
     if state.filling != context.compactions:
         state.filling = context.compactions

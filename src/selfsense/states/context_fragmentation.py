@@ -92,6 +92,8 @@ class Topics(Part):
         known = share(prompt.terms, self.terms_of_last(MOST_TOPICS))
         if prompt.changes_subject:
             return known < KNOWN_IF_ANNOUNCED
+        if prompt.adds_a_task and size >= FEWEST_TERMS and english:
+            return known == 0
         if size < FEWEST_TERMS or _reacts(prompt, previous):
             return False
         if not english:  # we cannot tell whether it follows on, so ask more of its terms
@@ -125,16 +127,16 @@ def _reacts(prompt: PromptReading, previous: Turn) -> bool:
 SHARED_FILES = 0.3  # topics that share more of their files are one piece of work
 IMPACT = "Each topic's details are noise to the others."
 ACTION = (
-    "Name the open topics. Finish or park this one, "
-    "and suggest a subagent or a new session for the rest."
+    "Are some of these unfinished, and getting mixed up? If so, name them, finish or park one, "
+    "and offer a subagent, or `/selfsense handoff` and a new session, for the rest."
 )
 
 
 def open_topics(facts: Facts, event: Event, settings: Settings) -> Finding | None:
     """Several unrelated topics are open at once.
 
-    It notes when they are all unfinished and their files differ too. It never interrupts: topics
-    are told apart by vocabulary, which is wrong more often than right.
+    If none is finished and they share no files, the agent is asked whether they get mixed up.
+    Topics are told apart by vocabulary, so you are not told.
     """
     topics = Topics.of(facts).items
     if len(topics) < settings.states.topics:
@@ -146,10 +148,13 @@ def open_topics(facts: Facts, event: Event, settings: Settings) -> Finding | Non
         action=ACTION,
     )
     apart = _open_and_apart(topics)
-    if len(apart) >= settings.states.topics:
+    # Files are better evidence than words, so without them it takes one topic more.
+    with_files = sum(bool(topic.files) for topic in apart)
+    if max(with_files, len(apart) - 1) >= settings.states.topics:
         labels = ", ".join(quote(topic.label, 60) for topic in apart[-4:])
         finding.key += " open"
-        finding.signal = f"{len(apart)} topics are open, each with its own files: {labels}."
+        finding.self_check = True
+        finding.signal = f"{len(apart)} topics are open: {labels}."
     return finding
 
 
@@ -157,7 +162,7 @@ def _open_and_apart(topics: list[Topic]) -> list[Topic]:
     apart: list[Topic] = []
     for topic in topics:
         overlaps = any(share(topic.files, other.files) >= SHARED_FILES for other in apart)
-        if topic.open and topic.files and not overlaps:
+        if topic.open and not overlaps:
             apart.append(topic)
     return apart
 

@@ -152,6 +152,7 @@ class Thread:
         yield from self._batch()
         if self.text and not self.agent:
             reply = Reply(text=both_ends(self.text), may_continue=not self.continuing)
+            reply.was_sent_back = self.continuing
             yield self._moment(self.line, self.last, [reply])
         self.text = ""
 

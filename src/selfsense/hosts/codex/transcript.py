@@ -109,6 +109,7 @@ class Thread:
         self.heard += self.calls.end_turn()
         if said and not self.agent:
             reply = Reply(text=both_ends(said), may_continue=not self.continuing)
+            reply.was_sent_back = self.continuing
             yield self._moment(self.reply_line, record, [reply])
 
     def _moment(self, line: int, record: Json, events: list[Event]) -> Moment:
