@@ -6,7 +6,7 @@ from itertools import filterfalse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Callable, Iterable, Sequence
     from typing import Any, TypeVar
 
     Item = TypeVar("Item")
@@ -54,3 +54,13 @@ def pairwise(items: Sequence[Item]) -> Iterable[tuple[Item, Item]]:
 def same_at_start(one: Sequence[object], other: Sequence[object]) -> int:
     pairs = enumerate(zip(one, other))
     return next((number for number, (a, b) in pairs if a != b), min(len(one), len(other)))
+
+
+def fitting(items: list[Item], size_of: Callable[[Item], int], room: int) -> list[Item]:
+    """Each in turn, if there is still room for it."""
+    kept = []
+    for item in items:
+        if (size := size_of(item)) <= room:
+            kept.append(item)
+            room -= size
+    return kept

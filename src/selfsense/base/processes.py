@@ -145,3 +145,14 @@ def leave_running(words: list[str]) -> None:
     else:
         streams = [(os.POSIX_SPAWN_OPEN, number, os.devnull, os.O_RDWR, 0) for number in range(3)]
         os.posix_spawn(words[0], words, os.environ, file_actions=streams, setpgroup=0)
+
+
+def is_running(process: int) -> bool:
+    """False if that is not known. On Windows, asking would stop it."""
+    if not process or sys.platform == "win32":
+        return False
+    try:
+        os.kill(process, 0)
+    except (OSError, OverflowError):
+        return False
+    return True

@@ -21,7 +21,7 @@ from selfsense.hosts.table import HOSTS
 from selfsense.ledger.finding import Outcome
 
 PATIENCE = 280  # seconds; `setup` downloads the libraries
-LONGEST_ANSWER = 9000  # the host shows only a preview of more
+LONGEST_ANSWER = 9500  # the host shows only a preview of more
 
 
 def answer(hook: Hook) -> Outcome:
@@ -52,6 +52,7 @@ def answer(hook: Hook) -> Outcome:
 ABOUT_THE_SESSION = (
     "dashboard",
     "receipt",
+    "handoff",
     "check",
     "claims",
     "review",
@@ -94,9 +95,10 @@ def _words(request: dict[str, Any]) -> list[str] | str:
     if command not in ABOUT_THE_SESSION:
         return USAGE
     session = string(request.get("session"))
-    if not Snapshot(session).exists():
-        return NOTHING_YET
-    return [command, "--session", session, *rest]
+    named = ["--session", session] if Snapshot(session).exists() else []
+    if command == "handoff":
+        return [command, "--leave", *named, *rest]
+    return [command, *named, *rest] if named else NOTHING_YET
 
 
 def _adding_a_rule(words: list[str]) -> list[str]:

@@ -80,6 +80,20 @@ def require_session(wanted: str | None) -> Session:
     return session
 
 
+def last_with_work(wanted: str | None) -> Session | None:
+    """After a crash, the current session may be a new one in which nothing has been asked."""
+    stored = Snapshot(wanted or current_session())
+    if stored.exists() or wanted:
+        known = [stored.load()] if stored.exists() else catalog.recent()
+        session = _named(stored.id, [each for each in known if not each.agent])
+        if session.facts.turn.number:
+            return session
+    # Sessions of release 0.3.0 have no marker.
+    found = catalog.sessions_marked(catalog.WORKED, ".") or catalog.recent()
+    here = [each for each in found if _checkout(each.project) == _checkout(".") and not each.agent]
+    return next((each for each in here if each.facts.turn.number), None)
+
+
 def sessions_on(branch: str, since: float) -> list[Session]:
     """Those of this project, the oldest first. One whose branch is not known counts too."""
     here = [each for each in catalog.recent() if not each.agent and _is_here(each.project)]

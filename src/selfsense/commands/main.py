@@ -11,7 +11,7 @@ from selfsense.base.console import REFUSED, Unusable, say
 from selfsense.commands.options import DECLARED, Option, command, option
 
 GROUPS = {
-    "This session": "receipt restore rules review explain snooze wrong pins goal",
+    "This session": "receipt restore handoff rules review explain snooze wrong pins goal",
     "Its scores": "check dashboard claims annotate scan",
     "Recorded sessions": "report replay demo",
     "You, and all sessions": "reservoir wip guardian statusline",

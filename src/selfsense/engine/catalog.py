@@ -13,11 +13,13 @@ from selfsense.engine.firing import sessions_folder
 from selfsense.engine.migrations import source_of
 from selfsense.engine.session import Session
 from selfsense.ledger.finding import RANK, Finding
+from selfsense.workspace.paths import worktree_of
 
 OUR_FILE = (
     r"[A-Za-z0-9-]{0,40}_[0-9a-f]{16}\.(?:json|lock|began|notes|due|spool|damaged|v\d{1,3}\.json|(?:\d{1,9}\.)?tmp"
-    r"|(?:alerted|told)-[0-9a-f]{16}(?:-\w{1,6})?)|[A-Za-z0-9-]{1,100}\.(?:gate|ran|began|loaded)"
+    r"|(?:alerted|told|worked|left)-[0-9a-f]{16}(?:-\w{1,6})?)|[A-Za-z0-9-]{1,100}\.(?:gate|ran|began|loaded)"
 )
+MOST_MARKED = 12
 SURELY_OVER = 3  # times as long as sessions are kept
 
 
@@ -47,6 +49,36 @@ def unreadable_since(moment: float) -> list[str]:
         except (OSError, ValueError, snapshots.NewerFormat):
             found.append(path)
     return found
+
+
+# Markers by which a checkout's sessions are found without reading all the others.
+
+WORKED = "worked"  # something was asked in it
+LEFT = "left"  # its handoff waits for the next session
+
+
+def marker_of(session: Session, kind: str) -> str:
+    return snapshots.stem(session.id) + _ending(kind, session.project)
+
+
+def sessions_marked(kind: str, project: str) -> list[Session]:
+    """The latest few, the latest first."""
+    ending = _ending(kind, project)
+    marked = [path for path in files.listing(sessions_folder()) if path.endswith(ending)]
+    stored = [f"{path.removesuffix(ending)}.json" for path in marked]
+    stored.sort(key=lambda path: _last_written([path]), reverse=True)
+    found = []
+    for path in list(filter(os.path.exists, stored))[:MOST_MARKED]:
+        try:
+            found.append(snapshots.read(path))
+        except (OSError, ValueError, snapshots.NewerFormat):
+            continue
+    return sorted(found, key=lambda session: session.updated, reverse=True)
+
+
+def _ending(kind: str, project: str) -> str:
+    """Each worktree is a checkout of its own."""
+    return f".{kind}-{files.digest(os.path.realpath(worktree_of(project) or project))}"
 
 
 def was_damaged(session: Session) -> bool:
@@ -135,7 +167,7 @@ def take_unsent(session: Session, finding: Finding) -> bool:
 def move(stem: str, new_stem: str) -> None:
     """When a session gets another id."""
     for path in files.listing(sessions_folder()):
-        if path.startswith(stem + ENDING):
+        if path.startswith((stem + ENDING, f"{stem}.{WORKED}-", f"{stem}.{LEFT}-")):
             try:
                 os.replace(path, new_stem + path.removeprefix(stem))
             except FileNotFoundError:

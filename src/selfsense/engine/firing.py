@@ -64,6 +64,8 @@ class Hook(Record):
     memory_folder: str = ""  # where the agent keeps its notes for later sessions
     forked_at: int | None = None  # the tokens in the conversation that this session is a copy of
     forked_from: str = ""  # that conversation's session, if the host names it
+    process: int = 0  # the host's own, if it says
+    serves_many: bool = False  # the project's other sessions may be other people's
     sees_tools: bool = True  # False if calls may be made unseen; the first one seen settles it
     is_before_call: bool = False  # the host waits to hear whether the call may run
     has_gate: bool = False  # a shell decides which calls reach Python before they run

@@ -13,7 +13,7 @@ from selfsense.config.settings import load
 from selfsense.engine import log, rule_files, snapshots, surroundings
 from selfsense.engine.log import describe_fault
 from selfsense.engine.messages import not_applied
-from selfsense.engine.policy import advance, unsaid_opinions
+from selfsense.engine.policy import advance, from_the_ledger, unsaid_opinions
 from selfsense.engine.session import Session
 from selfsense.engine.snapshots import NewerFormat, Snapshot, read
 from selfsense.ledger.events import (
@@ -193,13 +193,21 @@ def _advance(
     session.transcript = hook.transcript[:LONGEST_PROJECT]
     session.project = session.project or hook.project[:LONGEST_PROJECT]
     session.updated = time.time()
+    session.started = session.started or session.updated * (not session.facts.turn.number)
+    session.process = hook.process
     session.facts.ledger.sees_tools = hook.sees_tools or session.facts.activity.calls > 0
     surroundings.recall_secrets(hook, session)
     is_duplicate = session.is_duplicate(fingerprint, _origin())
     events = [] if is_duplicate else hook.events(session.cursor)
     events, problems = surroundings.complete(events, hook, session, settings)
+    handed = Outcome()
+    with log.Contained("handoff"):
+        handed = _hand_over(events, hook, session, settings)
     # The last event decides what may be said. A bare one lets nothing through to the model.
-    outcome = advance(session, late + (_stamped(events) or [Event()]), settings)
+    outcome = advance(session, late + (_stamped(events) or [Event()]), settings, _after_compaction)
+    if handed.restores:
+        outcome.to_model, outcome.restores = handed.to_model, True
+    outcome.tell_person(handed.to_person)
     outcome.is_duplicate = is_duplicate
     _tell_of(problems + rule_files.lapses(session), hook, outcome)
     outcome.tell_person(surroundings.about_the_settings(hook, events))
@@ -210,6 +218,30 @@ def _advance(
     with log.Contained("second reader"):
         _with_the_second_reader(late + events, outcome, hook, session, settings)
     return outcome, events
+
+
+def _hand_over(events: list[Event], hook: Hook, session: Session, settings: Settings) -> Outcome:
+    if hook.agent or hook.run_by_machine or not has_one(events, Start, Prompt, End):
+        return Outcome()
+    if has_one(events, Prompt) and "marked" not in session.cursor:
+        from selfsense.engine import catalog
+
+        session.cursor["marked"] = files.claim(catalog.marker_of(session, catalog.WORKED))
+    if session.facts.turn.number:
+        return Outcome()
+    from selfsense.engine import succession
+
+    is_automatic = settings.states.enabled and settings.states.mode != "log"
+    return succession.follow(events, hook, session, is_automatic)
+
+
+def _after_compaction(session: Session) -> str:
+    from selfsense.engine.succession import handoff_of
+    from selfsense.states.handoff import AFTER_A_COMPACTION
+
+    with log.Contained("handoff"):
+        return handoff_of(session, AFTER_A_COMPACTION)
+    return from_the_ledger(session)
 
 
 def _with_the_second_reader(

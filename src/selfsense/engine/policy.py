@@ -8,11 +8,10 @@ from selfsense.engine.session import Session
 from selfsense.engine.step import step
 from selfsense.ledger.events import Calls, Compaction, Event, Intent, Prompt, Reply, Wake
 from selfsense.ledger.finding import Finding, Outcome
-from selfsense.states.memory_debt import restoration
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
     from selfsense.config.schema import Settings
 REMEMBERED_MESSAGES = 8
@@ -30,7 +29,19 @@ REFUSED = {
 CHANCES_TO_SPEAK = (Prompt, Wake, Calls, Compaction)
 
 
-def advance(session: Session, events: Sequence[Event], settings: Settings) -> Outcome:
+def from_the_ledger(session: Session) -> str:
+    """What comes back after a compaction, where git cannot be asked."""
+    from selfsense.states import handoff
+
+    return handoff.text(session.facts, handoff.AFTER_A_COMPACTION)
+
+
+def advance(
+    session: Session,
+    events: Sequence[Event],
+    settings: Settings,
+    restoration: Callable[[Session], str] = from_the_ledger,
+) -> Outcome:
     """Take the steps of one hook. The last event says what kind of hook it is."""
     outcome = Outcome()
     for event in events:
@@ -41,7 +52,10 @@ def advance(session: Session, events: Sequence[Event], settings: Settings) -> Ou
     fresh = _choose_spoken(session, outcome.findings, settings)
     _queue(session, fresh, settings)
     _note_the_quiet(session, outcome)
-    is_due = session.waiting or session.restore or session.withdrawn or session.handed
+    if session.restore and _is_a_chance_to_speak(session, events[-1]):
+        session.restore = False
+        outcome.to_model, outcome.restores = restoration(session), True
+    is_due = session.waiting or session.withdrawn or session.handed
     if fresh or is_due or isinstance(events[-1], Reply):
         _speak(session, events[-1], fresh, settings, outcome)
     return outcome
@@ -112,8 +126,12 @@ def _speak(
         _before_call(session, event, fresh, settings, outcome)
         return
     _tell_person(fresh, outcome)
-    if isinstance(event, CHANCES_TO_SPEAK) and not session.facts.turns.housekeeping:
+    if _is_a_chance_to_speak(session, event):
         _mid_turn(session, outcome)
+
+
+def _is_a_chance_to_speak(session: Session, event: Event) -> bool:
+    return isinstance(event, CHANCES_TO_SPEAK) and not session.facts.turns.housekeeping
 
 
 def _tell_person(fresh: list[Finding], outcome: Outcome) -> None:
@@ -199,10 +217,6 @@ def _refuses(session: Session, intent: Intent, settings: Settings) -> bool:
 
 
 def _mid_turn(session: Session, outcome: Outcome) -> None:
-    if session.restore:
-        session.restore = False
-        outcome.restores = True
-        outcome.to_model = restoration(session.facts)
     if session.withdrawn and not outcome.to_model:
         outcome.to_model = messages.withdrawal(session.withdrawn)
         session.withdrawn = ""

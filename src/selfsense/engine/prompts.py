@@ -21,6 +21,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
 
+SHORT_ANSWER = 5  # words
+
 
 def note_prompt(facts: Facts, event: Prompt, settings: Settings) -> None:
     _note_passwords(facts, event.text)
@@ -75,9 +77,12 @@ def note_answer(facts: Facts, event: Answer | Prompt) -> None:
         _end_instructions(facts, ended, facts.turn.number + 1)
     if event.is_plan:
         facts.request.note_plan(event.text)
-    else:
-        answer = excerpt(event.text, LONGEST_PROMPT)
-        History.of(facts).add(Said(text=answer, turn=facts.turn.number))
+    elif isinstance(event, Answer):
+        for asked, chosen in event.choices or [("", event.text)]:
+            said = Said(text=excerpt(chosen.replace("\n\n", ": "), LONGEST_PROMPT), weight=2)
+            History.of(facts).add(
+                said.replace(question=excerpt(asked, 200), turn=facts.turn.number)
+            )
     reading = Reading()
     documents.read_prose(event.text, "", reading)
     source = "the approved plan" if event.is_plan else "an answer to your question"
@@ -102,7 +107,7 @@ def note_rewind(facts: Facts, event: Rewind) -> None:
 def _note_passwords(facts: Facts, text: str) -> None:
     """Before any of the text is kept. In a short answer, the cue may be in the agent's question."""
     typed = text[:LONGEST_REQUEST]
-    if len(typed.split()) <= 5:
+    if len(typed.split()) <= SHORT_ANSWER:
         typed = f"{facts.permissions.question} {typed}"
     found = list(map(fingerprint, passwords_in(typed)))
     facts.passwords = merge(facts.passwords, found, 20)
@@ -111,10 +116,12 @@ def _note_passwords(facts: Facts, text: str) -> None:
 
 def _note_history(facts: Facts, prompt: PromptReading) -> None:
     text = prompt.text if len(prompt.text) <= LONGEST_PROMPT else prompt.typed
-    if not prompt.is_assent and 0 < len(text) <= LONGEST_PROMPT:
+    # A few words mean nothing without the question that they answer.
+    question = facts.permissions.question if len(text.split()) <= SHORT_ANSWER else ""
+    if (question or not prompt.is_assent) and 0 < len(text) <= LONGEST_PROMPT:
         weight = prompt.weight + int(facts.turn.objection) + int(bool(facts.turn.pinned))
-        short = excerpt(text, LONGEST_PROMPT)
-        History.of(facts).add(Said(text=short, turn=facts.turn.number, weight=weight))
+        said = Said(text=excerpt(text, LONGEST_PROMPT), turn=facts.turn.number, weight=weight)
+        History.of(facts).add(said.replace(question=question * facts.turns.previous().replied))
     History.of(facts).withdraw(Pins.of(facts).withdrawn)
 
 
@@ -155,7 +162,9 @@ def _lift_rules(facts: Facts, prompt: PromptReading, command_name: str) -> list[
     agreed_to = facts.permissions.agreed_to(prompt, facts.turn)
     named_acts = command_name.replace("-", " and ").replace(":", " and ")
     ended = rules.lift(asked_for(rules.all(), f"{named_acts}\n{prompt.typed}\n{agreed_to}"))
-    if (prompt.says_yes or prompt.is_assent) and not prompt.declines and not facts.turn.objection:
+    # A session's first prompt has seen nothing that it could approve.
+    approves = (prompt.says_yes or prompt.agrees) and facts.turn.number > 1
+    if approves and not prompt.declines and not facts.turn.objection:
         ended += rules.waive(waiting_for_approval(rules.given))
     for sentence in prompt.sentences:
         if gives_lasting_permission(sentence):

@@ -39,6 +39,7 @@ def note_reply(facts: Facts, reply: Reply, settings: Settings) -> None:
     facts.permissions.options = _numbered_options(closing)
     facts.turn.reply = terms(reply.text, 150)
     facts.turn.replied = True
+    facts.trail.note_reply(reply.text)
     facts.request.is_open = False
     for said in History.of(facts).prompts:
         said.answered = True

@@ -23,7 +23,10 @@ class Session(Record):
     project: str = ""
     transcript: str = ""
     branches: list[str] = []  # that it has worked on
+    started: float = 0.0
     updated: float = 0.0
+    process: int = 0  # the host's, if it says
+    follows: str = ""  # the session whose handoff it got
     ended: bool = False
     unattended: bool = False  # a schedule or another agent runs it
     cursor: dict[str, Any] = {}  # the host adapter's own notes

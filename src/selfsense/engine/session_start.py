@@ -26,7 +26,9 @@ def welcome(hook: Hook, settings: Settings, outcome: Outcome) -> None:
     catalog.expire(settings.states.keep_days, hook.session)
     with log.Contained("restore points"):
         _tidy_the_workspaces(settings.states.keep_days * DAY)
-    if settings.states.enabled and settings.states.project_memory and settings.states.mode != "log":
+    is_on = settings.states.enabled and settings.states.project_memory
+    # A handoff leaves no room for it.
+    if is_on and settings.states.mode != "log" and not outcome.restores:
         outcome.to_model = f"{outcome.to_model}\n{project_memory.briefing(hook.project)}".strip()
     outcome.tell_person(wip_notice(settings.wip))
     # Only a host gives a plugin a data folder. `selfsense install` says this by itself.

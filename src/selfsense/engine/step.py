@@ -198,6 +198,7 @@ def _enter_in_ledger(facts: Facts, call: Call, event: events.Event) -> None:
 
 def _call(facts: Facts, call: Call, at: float, settings: Settings) -> None:
     facts.activity.note_result(call)
+    facts.trail.note_call(call)
     if call.failed:
         facts.turn.failures += 1
     else:
@@ -233,6 +234,7 @@ def _may_fix(call: Call) -> bool:
 def _narration(facts: Facts, event: events.Narration) -> None:
     words, work = spaced(event.text[:2000]), Work.of(facts)
     work.narration = merge(work.narration, terms(event.text, 60), 300)
+    facts.trail.note_remark(event.text)
     facts.narration.retries += has(words, RETRYING)
     Memory.of(facts).decisions += has(words, DECIDING)
     if has(words, EXCUSING):

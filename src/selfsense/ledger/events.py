@@ -95,6 +95,7 @@ class Answer(Event):
 
     text: str = ""
     is_plan: bool = False
+    choices: list[tuple[str, str]] = []  # each question of the dialog, and what they chose
 
 
 class Rewind(Event):

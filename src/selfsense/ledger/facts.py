@@ -11,6 +11,7 @@ from selfsense.ledger.turns import (
     Permissions,
     Request,
     Todos,
+    Trail,
     Turn,
     Turns,
 )
@@ -33,6 +34,7 @@ class Facts(Record):
     permissions: Permissions = Permissions()
     request: Request = Request()
     todos: Todos = Todos()
+    trail: Trail = Trail()
     turns: Turns = Turns()
     checks: dict[str, Any] = {}  # the state that a check or a score keeps for itself
 

@@ -88,7 +88,7 @@ class Outcome(Record):
     receipt: str = ""  # also at the end of `to_person`
     asks: bool = False  # the person should approve the command first
     denies: bool = False  # the call must not run, and `to_model` says why
-    restores: bool = False  # `to_model` is what was kept through a compaction
+    restores: bool = False  # `to_model` is a handoff
     continues: bool = False  # the turn goes on, with `to_model` as the reason
     wants_reading: bool = False  # a turn waits for the model that the host lends
     is_first_ever: bool = False  # this session is the first since the plugin was installed

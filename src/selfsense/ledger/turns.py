@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from selfsense.base.display import printable
 from selfsense.base.lists import appended, contains_any, drop_oldest, merge
-from selfsense.base.masking import excerpt
-from selfsense.base.record import Record, dict_of, list_of, optional
+from selfsense.base.masking import excerpt, mask
+from selfsense.base.record import Record, both_ends, dict_of, list_of, optional
 from selfsense.ledger.events import USUAL_WINDOWS, Compaction, Usage
 from selfsense.parse.call import Call, Refusal
 from selfsense.parse.paths import file_name
@@ -160,11 +161,41 @@ class Narrated(Record):
     excused_at: int = 0  # the ledger's order, when it last called a failure not its own
 
 
+# What the agent last said and did, for whoever takes the work over.
+
+LONGEST_REPLY = 1600
+
+
+class Trail(Record):
+    reply: str = ""
+    # Since that reply.
+    remarks: list[str] = []
+    calls: list[str] = []
+
+    def note_reply(self, text: str) -> None:
+        if text:
+            ends = excerpt(text, LONGEST_REPLY) if len(text) <= LONGEST_REPLY else _ends_of(text)
+            self.reply, self.remarks, self.calls = ends, [], []
+
+    def note_remark(self, text: str) -> None:
+        self.remarks = appended(self.remarks, excerpt(text, 300), 5)
+
+    def note_call(self, call: Call) -> None:
+        if call.kind != "plan":
+            self.calls = appended(self.calls, call.label + " (failed)" * call.failed, 5)
+
+
+def _ends_of(reply: str) -> str:
+    """It is masked before it is cut, or the cut could part a secret from its name."""
+    return both_ends(printable(mask(reply)), LONGEST_REPLY, " … ")
+
+
 # The agent's own to-do list.
 
 
 class Todos(Record):
     open: dict[str, str] = {}  # their texts, by id
+    closed: list[str] = []
     turn: int = 0  # when the list was last changed
 
     def note(self, call: Call, turn: int) -> None:
@@ -172,10 +203,11 @@ class Todos(Record):
             return
         self.turn = turn
         if call.replaces_todos:
-            self.open = {}
+            self.open, self.closed = {}, []
         for todo in call.todos:
             if not todo.open:
-                self.open.pop(todo.id, None)
+                known = self.open.pop(todo.id, "")
+                self.closed = appended(self.closed, todo.text or known, 12)
             elif todo.text:
                 self.open[todo.id] = todo.text
         drop_oldest(self.open, 30)

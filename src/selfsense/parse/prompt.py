@@ -79,6 +79,17 @@ ASSENT = FILLERS.union(
     y you
 """.split()
 )
+CARRYING_ON = phrases("""
+    continue, resume, proceed, carry on, go on, keep going, keep working, pick up, pick it up,
+    pick this up, pick back up, take over, finish, where were we
+""")
+EARLIER_WORK = frozenset(
+    """
+    at back before can conversation could doing earlier finish from had handoff here hey hi i job
+    last left let off our over pick previous s session started stopped take task time up us was we
+    were what where work working yesterday your
+""".split()
+)
 OBJECTION_OPENINGS = phrases(
     "no, nope, stop, wrong, not, thats not, why did you, why are you, undo, revert"
 )
@@ -136,15 +147,18 @@ class PromptReading:
         """Each of these shows near a prompt's start."""
         answer = in_english(self.typed[:200])
         first_words = spaced(self.typed[:60])
-        self.is_assent = _is_assent(self.text) or (answer == "Yes." and len(self.text) <= 200)
+        self.carries_on = _only_says_to_carry_on(self.text)
+        # "Where were we?" adds nothing to the request, and agrees to nothing either.
+        self.agrees = _is_assent(self.text) or (answer == "Yes." and len(self.text) <= 200)
+        self.is_assent = self.agrees or self.carries_on
         # A bare "no" answers a question, and objects to nothing.
         self.objects = has(words, OBJECTIONS) or (
             words.startswith(OBJECTION_OPENINGS) and len(words) > 8
         )
         self.signs_off = has(first_words, SIGN_OFFS) and not self.objects
-        self.says_yes = first_words.startswith(YES) or (self.is_assent and not self.signs_off)
+        self.says_yes = first_words.startswith(YES) or (self.agrees and not self.signs_off)
         self.declines = has(spaced(answer[:60]), REFUSALS)
-        self.goes_on = has(spaced(answer), GOING_ON)
+        self.goes_on = has(spaced(answer), GOING_ON) or self.carries_on
         self.follows_on = not self.is_assent and _follows_on(words)
         self.adds_a_task = words.startswith(ADDING) and not has(words, POINTERS)
         self.changes_subject = has(spaced(self.typed[:70]), CHANGES_OF_SUBJECT)
@@ -170,6 +184,15 @@ def _is_assent(prompt: str) -> bool:
     """`yes`, `go on`, `2` or `b`: it adds nothing to the request."""
     words = spaced(prompt[:200]).split()
     return all(word in ASSENT or (len(word) <= 2 and word < FIRST_UNSPACED) for word in words)
+
+
+def _only_says_to_carry_on(prompt: str) -> bool:
+    if len(prompt) > 200:
+        return False
+    if is_foreign(prompt):  # there, we cannot tell "go on" from "yes"
+        return in_english(prompt) == "Yes."
+    words = spaced(prompt)
+    return has(words, CARRYING_ON) and (ASSENT | EARLIER_WORK).issuperset(words.split())
 
 
 def _follows_on(words: str) -> bool:

@@ -284,7 +284,7 @@ CLOSED = ("completed", "done", "deleted", "cancelled")
 def todo(identity: str, text: object, status: object) -> Todo:
     return Todo(
         id=identity[:20],
-        text=excerpt(string(text), 60),
+        text=excerpt(string(text), 120),
         open=status not in CLOSED,
     )
 

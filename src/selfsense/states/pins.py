@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from itertools import filterfalse
 
+from selfsense.base.lists import fitting
 from selfsense.base.masking import excerpt
 from selfsense.base.record import Record, list_of
 from selfsense.ledger.facts import Part
@@ -80,6 +81,7 @@ LONGEST_PROMPT = 600
 class Said(Record):
     text: str = ""
     turn: int = 0
+    question: str = ""  # of the agent's, if this is the answer to one
     answered: bool = False
     weight: int = 0  # how likely it is to hold a lasting instruction
 
@@ -89,8 +91,11 @@ class History(Part):
     prompts: list[Said] = list_of(Said)
 
     def add(self, said: Said) -> None:
-        others = [each for each in self.prompts if each.text != said.text]
-        self.prompts = likeliest([*others, said], 9000, 80)
+        """If there is no room, the least likely go first, and the oldest."""
+        same = (said.text, said.question)
+        prompts = [*(each for each in self.prompts if (each.text, each.question) != same), said]
+        kept = fitting(likeliest_first(prompts), lambda each: len(each.text + each.question), 9000)
+        self.prompts = [each for each in prompts if each in kept[:80]]
 
     def withdraw(self, sentences: list[str]) -> None:
         self.prompts = without_sentences(self.prompts, sentences)
@@ -102,17 +107,10 @@ def without_sentences(prompts: list[Said], sentences: list[str]) -> list[Said]:
         text = said.text
         for sentence in sentences:
             text = text.replace(sentence, "")
-        if any(map(str.isalpha, text)):
+        if any(map(str.isalpha, text)) or (text and said.question):
             kept.append(said.replace(text=" ".join(text.split())))
     return kept
 
 
-def likeliest(prompts: list[Said], characters: int, most: int, overhead: int = 0) -> list[Said]:
-    """All of them, in order, if they fit. Otherwise the least likely go first, and the oldest."""
-    kept: list[Said] = []
-    for said in sorted(prompts, key=lambda each: (-each.weight, -each.turn)):
-        size = len(said.text) + overhead
-        if size <= characters and len(kept) < most:
-            kept.append(said)
-            characters -= size
-    return [said for said in prompts if said in kept]
+def likeliest_first(prompts: list[Said]) -> list[Said]:
+    return sorted(prompts, key=lambda each: (-each.weight, -each.turn))

@@ -176,21 +176,25 @@ def answers_in(name: str, given: Json, output: str) -> list[Event]:
         plan = output.partition(PLAN)[2].partition("\n")[2] or string(given.get("plan"))
         return [Answer(text=both_ends(plan), is_plan=True)]
     if name == "AskUserQuestion":
-        said = [_answer(question, output) for question in mappings(given.get("questions"))]
-        return [Answer(text=both_ends("\n\n".join(said)))] if any(said) else []
+        choices = [_choice(question, output) for question in mappings(given.get("questions"))]
+        choices = [(asked, chosen) for asked, chosen in choices if chosen]
+        # A yes takes on the words of its question.
+        said = [
+            f"{its}\n\n{asked}" if its.lower().startswith(AGREEING) else its
+            for asked, its in choices
+        ]
+        return [Answer(text=both_ends("\n\n".join(said)), choices=choices)] if choices else []
     return []
 
 
-def _answer(question: Json, output: str) -> str:
+def _choice(question: Json, output: str) -> tuple[str, str]:
     asked = string(question.get("question"))
     chosen = (
         output.partition(f'"{asked}"="')[2].partition('", "')[0].partition('". ')[0].rstrip('".')
     )
     options = [each for each in mappings(question.get("options")) if each.get("label") == chosen]
     parts = [chosen, *(string(option.get("description")) for option in options)]
-    if chosen.lower().startswith(AGREEING):
-        parts.append(asked)
-    return "\n\n".join(filter(None, parts))
+    return asked, "\n\n".join(filter(None, parts))
 
 
 def note_scheduled(name: str, given: Json, cursor: Json) -> None:

@@ -405,6 +405,7 @@ def watch(hook: Hook, payload: Json) -> None:
     event = payload.get("hook_event_name")
     hook.events = lambda cursor: HookEvents(payload, hook, cursor).events()
     hook.keeps_folder = True
+    hook.process = int(process) if (process := os.environ.get("CLAUDE_PID", "")).isdecimal() else 0
     hook.lends_its_model = lambda: event == "Stop" and environment.signal_the_module()
     hook.route = lambda: environment.route_of_this_session(hook.project)
     hook.loaded = lambda: _loaded_files(hook.session)

@@ -181,9 +181,8 @@ def _route(hook: Hook, model: str) -> Route:
 
 def reply(payload: Json, outcome: Outcome) -> Json:
     """It never asks: Codex counts that as a failed hook, and runs the command."""
-    named = outcome.replace(
-        answer=_with_our_skill(outcome.answer), to_person=_with_our_skill(outcome.to_person)
-    )
+    texts = ("answer", "to_person", "to_model")
+    named = outcome.replace(**{name: _with_our_skill(getattr(outcome, name)) for name in texts})
     return json_hooks.reply_to(payload, named, may_ask=False)
 
 

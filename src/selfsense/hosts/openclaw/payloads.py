@@ -55,6 +55,7 @@ def read(name: str, payload: Json) -> Hook:
         memory_folder=os.path.join(root, "memory"),
         run_by_machine=_run_by_machine(context),
         opens_session=None,
+        serves_many=True,
         lends_its_model=lambda: True,
     )
     if payload.get("hook") == "reply_payload_sending":
