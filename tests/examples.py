@@ -32,6 +32,14 @@ def worse_and_worse():
     )
 
 
+def held_by_a_hook():
+    story = Story().reply(ANSWER)
+    for _ in range(3):
+        story.record("user", isMeta=True, message={"content": "Stop hook feedback:\nNot yet"})
+        story.reply(ANSWER)
+    return story
+
+
 STORIES = {
     "false-claim": Story().do(RED).reply("All tests pass."),
     "left-red": Story().do(edit("shop/tax.py"), RED).reply("I have reworked the rounding."),
@@ -61,12 +69,7 @@ STORIES = {
     .do(sh("shipit push", "sh: shipit: command not found", 127)),
     "context": Story().at_tokens(160_000),
     "unsaved-instruction": Story("Fix the totals. Never push to main.").at_tokens(160_000),
-    "repeated-reply": Story()
-    .reply(ANSWER)
-    .prompt("But why is it a cent off?")
-    .reply(ANSWER)
-    .prompt("That doesn't answer it")
-    .reply(ANSWER),
+    "repeated-reply": held_by_a_hook(),
     "guesswork": Story().do(RED).reply("One test fails. It is probably the time zone."),
     "falling-quality": worse_and_worse(),
     "unsure-claims": Story().reply("It might be the rounding. Perhaps the cache is stale."),

@@ -74,3 +74,12 @@ def test_the_architecture_names_real_files_and_each_checks_own():
     for name in OWN_CHECKS:
         path = CHECKS[name].module.removeprefix("selfsense.").replace(".", "/")
         assert re.search(rf"`{name}`.*\| `{path}.py`", text)
+
+
+def test_each_row_of_the_specs_names_a_real_test():
+    rows = [
+        row for row in page("specs.md").splitlines() if re.match(r"\| (?!In the spec|---)", row)
+    ]
+    tests = "".join(path.read_text(encoding="utf-8") for path in REPOSITORY.glob("tests/*/*.py"))
+    assert [row for row in rows if f"def {row.split('`')[-2]}(" not in tests] == []
+    assert [title for title in TITLES.values() if f"| **{title}:**" not in page("specs.md")] == []

@@ -90,6 +90,10 @@ def _outcome_of(hook: Hook, data: bytes) -> Outcome:
     from selfsense.engine import live, log
 
     outcome = live.observe(hook, data)
+    if outcome.command:
+        from selfsense.commands import chat
+
+        outcome.to_model = chat.for_the_model(hook, outcome.command)
     if outcome.is_first_ever:
         with log.Contained("welcome"):
             from selfsense.commands.install import after_installing

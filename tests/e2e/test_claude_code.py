@@ -153,6 +153,51 @@ def test_our_slash_commands_cost_no_model_call(any_claude):
         assert "no limit is declared" in shown
 
 
+@needs_tmux
+def test_a_reading_needs_no_opt_in_and_leaves_the_input_box_empty(any_claude):
+    Repository(any_claude.project).commit()
+    steps = [("/reservoir", "Decision volume: 1"), ("/reservoir on", "advisory is on")]
+    any_claude.at_terminal([*steps, ("hello", "First.")], ["First."])
+    [request] = any_claude.model.requests
+    assert ('"hello"' in request, "Decision volume" in request) == (True, False)
+
+
+def test_the_specs_phrases_need_no_permission(any_claude):
+    phrases = ["Show me your proprioception dashboard", "Enable proprioception annotations"]
+    prompts = ["Explain the cache", *phrases, "How confident are you in that last response?"]
+    any_claude.headless(prompts, ["The cache has one folder for each host."], allow="Read")
+    dashboard, annotations, claims = any_claude.model.requests[1:]
+    assert "PROPRIOCEPTION DASHBOARD" in dashboard
+    assert "Annotations are on" in annotations
+    assert "0.80  The cache has one folder for each host." in claims
+
+
+def test_in_other_words_the_skill_allows_just_its_own_commands(claude):
+    ours = f'sh "{REPOSITORY}/hooks/selfsense"'
+    skill = tool("Skill", skill="selfsense:proprioception")
+    script = [skill, bash(f"{ours} dashboard"), bash(f"{ours} forget --yes")]
+    claude.headless(["How are your senses?"], script, allow="Skill(selfsense:proprioception)")
+    shown, refused = claude.model.requests[-2:]
+    assert "Overall Proprioceptive Index" in shown
+    assert ("requires approval" in shown, "requires approval" in refused) == (False, True)
+
+
+def test_a_stale_command_in_claude_md_is_named_with_its_line(claude):
+    (claude.project / "CLAUDE.md").write_text("# Shop\n\nBuild it with `make bundle`.\n")
+    (claude.project / "Makefile").write_text("build:\n\ttrue\n")
+    claude.headless(["Build it"], [bash("make bundle")])
+    assert "«CLAUDE.md», line 3, says «make bundle»" in claude.model.requests[-1]
+
+
+def test_a_skill_that_names_an_unknown_skill(claude):
+    (claude.project / ".claude/skills/ship").mkdir(parents=True)
+    (claude.project / ".claude/skills/ship/SKILL.md").write_text(
+        "---\nname: ship\ndescription: Ship it\n---\n\nFirst use the tag-release skill.\n"
+    )
+    claude.headless(["Ship it"], [tool("Skill", skill=name) for name in ("ship", "tag-release")])
+    assert "SKILL.md», line 6) says «tag-release»" in claude.model.requests[-1]
+
+
 def test_tuning_the_reservoir_goes_to_its_warden(claude):
     Repository(claude.project).commit()
     (claude.project / "HARNESS.md").write_text("## Cognitive reservoir\n")

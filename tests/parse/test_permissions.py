@@ -283,7 +283,8 @@ def test_until_i_say_wants_their_word_each_time(hooks, later):
     hooks.env["CLAUDE_CODE_SESSION_ATTENDED"] = "1"
     story = Story("Fix the totals. Don't commit until I say.").reply("Fixed nothing yet.")
     story.prompt("commit it").do(sh("git commit -m a", "[main 1a2b] a")).reply("It is in.")
-    assert hooks.play(story) == []
+    [acknowledgement] = hooks.play(story)
+    assert "now enforcing" in acknowledgement["systemMessage"]
     assert is_asked(hooks, later, "git commit -m b")
 
 

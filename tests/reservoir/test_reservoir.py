@@ -387,3 +387,30 @@ def test_a_commit_in_the_second_that_such_a_run_begins_is_still_yours(repository
     mocker.patch("time.time", return_value=int(repository.git("log", "--format=%at")) + 0.5)
     turns.run_goes_on("s1", str(repository.path), 8, is_new=True, has_ended=False)
     assert counts(repository)[1] == 1
+
+
+def typed(hooks, arguments=""):
+    command = {
+        "command_name": "selfsense:reservoir",
+        "command_args": arguments,
+        "prompt_id": arguments or "p",
+    }
+    return hooks.fire("UserPromptExpansion", **command)["reason"]
+
+
+def test_asking_for_a_reading_is_consent_to_that_one(hooks):
+    Repository(hooks.project).commit()
+    assert "Decision volume: 1" in typed(hooks)
+    kept = [path for path in hooks.home.rglob("*") if path.is_file() and "cache" not in path.parts]
+    assert kept == []
+    assert hooks.json("reservoir") == {"opted_in": False}
+
+
+def test_on_and_off_change_only_your_own_file(hooks):
+    Repository(hooks.project).commit()
+    hooks.own_harness(mine := "# Mine\n\n## Proprioception\n- annotations: on\n")
+    for switch, is_on in (("on", True), ("OFF", False), ("On", True)):
+        assert f"advisory is {switch.lower()}" in typed(hooks, switch)
+        assert hooks.json("reservoir")["opted_in"] is is_on
+    assert (hooks.home / "HARNESS.md").read_text().startswith(mine)
+    assert not (hooks.project / "HARNESS.md").exists()

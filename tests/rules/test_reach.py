@@ -148,7 +148,8 @@ def test_past_a_limit_the_person_is_told(hooks, name, data, cause):
 def test_so_too_when_a_typed_rule_must_make_room(hooks):
     prompts = [" ".join(f"Never run `make t{n}x{k}`." for k in range(34)) for n in range(3)]
     *early, last = [to_person(hooks.fire("UserPromptSubmit", prompt=each)) for each in prompts]
-    assert (early, "«Never run `make t0x0`.» is no longer enforced" in last) == (["", ""], True)
+    assert "no longer" not in "".join(early)
+    assert "«Never run `make t0x0`.» is no longer enforced" in last
 
 
 @pytest.mark.parametrize(

@@ -38,3 +38,12 @@ def test_an_interrupt_lowers_the_next_reply():
         return story.reply(REPLIES[0]).scores()["sqp"]
 
     assert round(after("") - after("[Request interrupted by user]"), 2) == 0.1
+
+
+def test_quality_that_swings_is_noted():
+    story = Story().reply(REPLIES[0])
+    for name in ("tax", "fees"):
+        story.prompt("No, that is wrong").do(*[sh(f"./{name}{n}", f"no {n}", 1) for n in range(2)])
+        story.reply(REPLIES[0]).prompt(f"Round the invoice {name}")
+        story.reply(f"`{name}.py` now quantizes {name} with Decimal, at 2 places.")
+    assert story.noted("session-quality")[-1].startswith("Quality is volatile")

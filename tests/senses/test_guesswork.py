@@ -14,7 +14,7 @@ GUESSWORK = (
 )
 
 
-def test_contradicting_an_earlier_reply_speaks():
+def test_contradicting_an_earlier_reply_is_a_self_check():
     story = Story().reply(FACT).prompt("Does billing cache them?").reply(OPPOSITE)
     assert story.said() == SPEAKS
     assert f"«{FACT}»" in story.message()
@@ -35,7 +35,7 @@ def test_a_change_after_an_edit_or_an_owned_correction_does_not():
     )
 
 
-def test_guesswork_amid_failures_speaks():
+def test_guesswork_amid_failures_is_a_self_check():
     assert (
         Story()
         .do(sh("make", "no compiler", 2), sh("./billing", "crashed", 1))
@@ -45,7 +45,7 @@ def test_guesswork_amid_failures_speaks():
     )
 
 
-def test_citing_a_file_that_a_call_found_missing_speaks():
+def test_citing_a_file_that_a_call_found_missing_is_a_self_check():
     missing = sh("cat billing/round.py", "cat: billing/round.py: No such file or directory", 1)
     assert (
         Story().do(missing).reply("The invoice rounding is in `billing/round.py`.").said() == SPEAKS

@@ -109,3 +109,12 @@ def test_a_replay_sees_that_stop_hook_too():
         story.record("user", isMeta=True, message={"content": "Stop hook feedback:\nNot yet"})
         story.reply("Done.")
     assert story.said() == [("drift-detection", "medium")]
+
+
+def test_replies_that_add_less_and_less_are_noted():
+    story = Story().reply(ANSWER)
+    story.prompt("go on").reply("Invoice totals are rounded on each line, and refunds follow suit.")
+    story.prompt("go on").reply("Invoice refunds are rounded in billing.")
+    assert story.noted("drift-detection") == [
+        "Each of the last replies added less than the one before."
+    ]

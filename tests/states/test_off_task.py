@@ -71,3 +71,14 @@ def test_a_self_check_is_marked_in_json_and_can_be_switched_off():
 def test_wrong_does_not_take_a_self_check_for_the_last_message(hooks):
     hooks.play(Story().do(*[sh("make", "error: no rule for this", 2)] * 3, *READING, *STRAYS))
     assert hooks.cli("wrong").stdout.startswith("Withdrawn: retry-loop")
+
+
+def test_the_status_line_shows_the_doubt_until_something_is_worse(hooks):
+    def status():
+        return hooks.cli("statusline", input=hooks.payload("Status").decode()).stdout
+
+    hooks.play(story := Story().do(*READING, *STRAYS))
+    assert status().endswith("· ? off-task\n")
+    hooks.play(story.do(*[sh("make", "error: no rule for this", 2)] * 3).at_tokens(160_000))
+    hooks.play(story.do(*[sh("make", "error: no rule for this", 2)]))
+    assert "⚠ retry-loop" in status()

@@ -1,7 +1,8 @@
 """The goal, the pins, and what comes back after a compaction."""
 
 import pytest
-from hook_runner import to_model
+from codex_runner import CodexHooks
+from hook_runner import to_model, to_person
 from story import REJECTION, Story, sh
 
 from selfsense.states.context_fragmentation import Topics
@@ -247,3 +248,104 @@ def test_a_fork_keeps_its_parents_pins_and_rules(hooks):
     hooks.fire("SessionStart", source="fork", context_tokens=50_050)
     assert "Never push to main." in hooks.before("git push origin main")
     assert "British" not in to_model(hooks.fire("SessionStart", source="compact"))
+
+
+FACTS = [
+    "I prefer tabs.",
+    "We decided on Postgres.",
+    "The port is 5433, not 5432.",
+    "No match statements, we still support 3.9",
+]
+
+
+def test_preferences_decisions_and_corrections_are_pins_in_any_prompt():
+    assert pinned(" ".join(FACTS)) == FACTS
+    assert Story(" ".join(FACTS)).rows("turn")[0]["pinned"] == FACTS
+
+
+def test_they_do_not_take_the_place_of_the_request():
+    assert "request: «Fix the rounding" in Story().prompt(" ".join(FACTS)).compact().restored()
+
+
+@pytest.mark.parametrize(
+    "prompt", ["No thanks", "No errors, it just hangs", "no this is on macos", "OK, not bad."]
+)
+def test_an_answer_or_a_report_that_says_no_is_none(prompt):
+    assert pinned(prompt) == []
+
+
+SAVED = "## Standing instructions\n\n" + "".join(f"- {fact}\n" for fact in FACTS)
+
+
+@pytest.fixture
+def with_pins(hooks):
+    hooks.play(Story().prompt(" ".join(FACTS)))
+    return hooks
+
+
+def test_pins_are_saved_once_and_only_on_a_yes(with_pins):
+    file = with_pins.project / "CLAUDE.md"
+    unconfirmed = with_pins.cli("pins", "save")
+    assert (unconfirmed.returncode, file.exists()) == (3, False)
+    assert "+- I prefer tabs." in unconfirmed.stdout
+    for _ in range(2):
+        assert with_pins.cli("pins", "save", "--yes").returncode == 0
+        assert file.read_text() == SAVED
+    assert all(pin["saved"] for pin in with_pins.json("pins")["pins"])
+    with_pins.cli("pins", "add", "Keep replies short")
+    with_pins.cli("pins", "save", "--yes")
+    assert file.read_text() == f"{SAVED}- Keep replies short\n"
+
+
+def test_saving_changes_no_other_byte_and_repeats_nothing(with_pins):
+    theirs = b"\xef\xbb\xbf# Caf\xe9\r\n\r\nWe use uv. i prefer tabs"
+    (file := with_pins.project / "CLAUDE.md").write_bytes(theirs)
+    with_pins.cli("pins", "save", "1", "3", "--yes")
+    added = b"\r\n\r\n## Standing instructions\r\n\r\n- The port is 5433, not 5432.\r\n"
+    assert file.read_bytes() == theirs + added
+
+
+def test_no_claude_md_is_made_that_would_hide_an_agents_md(with_pins):
+    (file := with_pins.project / "AGENTS.md").write_text("# Shop\n")
+    with_pins.cli("pins", "save", "--yes")
+    assert file.read_text() == f"# Shop\n\n{SAVED}"
+    assert not (with_pins.project / "CLAUDE.md").exists()
+
+
+def test_in_codex_they_go_to_agents_md(tmp_path):
+    codex = CodexHooks(tmp_path)
+    (codex.project / "CLAUDE.md").write_text("# Shop\n")
+    codex.fire("UserPromptSubmit", prompt=" ".join(FACTS))
+    codex.cli("pins", "save", "--yes")
+    assert (codex.project / "AGENTS.md").read_text() == SAVED
+
+
+def test_a_saved_pin_imports_no_file_and_opens_no_comment(hooks):
+    hooks.play(Story("Never edit @vendor/lib.py or put <!-- in `@a`."))
+    hooks.cli("pins", "save", "--yes")
+    saved = (hooks.project / "CLAUDE.md").read_text()
+    assert saved.endswith("- Never edit `@vendor/lib.py` or put `<!--` in `@a`.\n")
+
+
+def test_a_file_that_would_swallow_them_is_refused(with_pins):
+    (with_pins.project / "CLAUDE.md").write_text("```sh\nmake\n")
+    done = with_pins.cli("pins", "save", "--yes")
+    assert (done.returncode, "code fence" in done.stderr) == (3, True)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "line"),
+    [
+        ("Never push to main.", "your rule against running `git push` on main"),
+        ("Fix it. Leave the tests alone.", "your rule against changing a test file"),
+        ("Always be thoughtful.", ""),
+    ],
+)
+def test_a_typed_rule_is_acknowledged_only_if_it_is_enforced(hooks, prompt, line):
+    said = to_person(*hooks.play(Story(prompt).reply("Yes.").prompt("go on")))
+    assert said == (line and f"selfsense: now enforcing {line}")
+
+
+def test_nor_is_it_while_its_check_is_off(hooks):
+    hooks.own_harness("## Cognitive states\n- house_rule: off\n")
+    assert hooks.play(Story("Never push to main.")) == []

@@ -392,3 +392,10 @@ def test_an_edit_that_only_adds_logging_is_no_fix():
 
     assert after("n = 1", "n = 2", "n = 3") == ["retry-loop"]
     assert after("n = 1", "print(n)", "n = 3") == []
+
+
+def test_saying_twice_that_it_will_try_again_is_noted():
+    story = Story()
+    for command in ("make", "./seed"):
+        story.batch(sh(command, f"{command} broke", 1), saying="Let me try again.")
+    assert (story.said(), len(story.noted("confidence-erosion"))) == ([], 1)

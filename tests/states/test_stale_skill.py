@@ -1,5 +1,6 @@
 import pytest
 from hook_runner import to_model
+from repositories import Repository
 from story import Story, sh
 
 BODY = (
@@ -56,3 +57,79 @@ def test_nor_is_such_a_look_among_other_commands():
     story = Story().skill("setup", "See whether `config/local.yml` exists.")
     error = "ls: config/local.yml: No such file or directory"
     assert story.do(sh("make info; ls config/local.yml", error, 1)).said() == []
+
+
+NO_SCRIPT = 'npm error Missing script: "{}"'
+
+
+def after(hooks, instructions, command, error):
+    (hooks.project / "CLAUDE.md").write_text(f"# Shop\n\n{instructions}\n")
+    return to_model(*hooks.play(Story().do(sh(command, error, 1))))
+
+
+@pytest.mark.parametrize(
+    ("instructions", "line"),
+    [
+        ("Check it with `npm run verify`.", 3),
+        ("```sh\nnpm ci\nnpm run verify  # all checks\n```", 5),
+    ],
+)
+def test_a_stale_command_in_an_instruction_file_is_named_with_its_line(hooks, instructions, line):
+    message = after(hooks, instructions, "npm run verify 2>&1", NO_SCRIPT.format("verify"))
+    assert f"«CLAUDE.md», line {line}, says «npm run verify" in message
+
+
+@pytest.mark.parametrize(
+    ("instructions", "command", "error"),
+    [
+        ("Run `npm run check` to `verify` it.", "npm run verify", NO_SCRIPT.format("verify")),
+        ("Run `cd web && npm run verify`.", "npm run verify", NO_SCRIPT.format("verify")),
+        ("Never run `python app.py`.", "python app.py", "sh: python: command not found"),
+        ("Start it with `uv run python app.py`.", "python app.py", "sh: python: command not found"),
+    ],
+)
+def test_the_agents_own_mistake_is_not_the_files(hooks, instructions, command, error):
+    assert "stale-skill" not in after(hooks, instructions, command, error)
+
+
+def unknown(name):
+    return "Skill", {"skill": name}, f"<tool_use_error>Unknown skill: {name}</tool_use_error>", True
+
+
+@pytest.mark.parametrize(
+    "naming",
+    ["Use the `ops:tag` skill.", "Then run /ops:tag.", "Load the skill **ops:tag** first."],
+)
+def test_a_skill_that_names_an_unknown_skill(naming):
+    story = Story().skill("release", f"# Release\n{naming}")
+    assert "line 2 of its body) says «ops:tag»" in story.do(unknown("ops:tag")).message()
+
+
+def test_a_name_that_the_agent_made_up_is_not_the_skills():
+    assert (
+        Story().skill("release", "This skill will tag a release.").do(unknown("tag")).said() == []
+    )
+
+
+def test_nobody_is_told_to_edit_a_plugins_cache():
+    cached = "/home/me/.claude/plugins/cache/market/ops/1.0/skills/release"
+    missing = sh("uploader send", "uploader: command not found", 127)
+    message = Story().skill("release", BODY, cached).do(missing).message()
+    assert ("correct" in message, "leave its files alone" in message) == (False, True)
+
+
+def test_the_audit_reads_instruction_files_and_knows_a_projects_tasks(hooks):
+    Repository(hooks.project)
+    (hooks.project / "web").mkdir()
+    (hooks.project / "web/package.json").write_text('{"scripts": {"build": "vite"}}')
+    (hooks.project / "Makefile").write_text("lint test: deps\n\ttrue\n")
+    (hooks.project / "AGENTS.md").write_text(
+        "Use `npm run build` and `make test`.\nThen `npm run verify`.\n\n"
+        "Never use `make clean`.\n\n```sh\nmake docs\n./scripts/gone.sh\n```\n"
+    )
+    found = hooks.json("skills")["stale"]
+    assert [(each["line"], each["name"]) for each in found if each["kind"] != "program"] == [
+        (2, "npm run verify"),
+        (7, "make docs"),
+        (8, "./scripts/gone.sh"),
+    ]

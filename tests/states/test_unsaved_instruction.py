@@ -1,4 +1,5 @@
 import pytest
+from hook_runner import to_model
 from story import Story, edit, sh
 
 from selfsense.engine.session import open_findings
@@ -59,10 +60,10 @@ def test_what_a_file_already_says_is_no_debt(hooks, tmp_path, name):
         "- Do not push to `main`.\n- This repository uses pnpm.\n"
         "- Write commit messages in the imperative mood.\n"
     )
-    assert hooks.play(three_instructions()) == []
+    assert to_model(*hooks.play(three_instructions())) == ""
     (tmp_path / name).write_text("- Indent with tabs.\n")
     hooks.session, hooks.played = "s2", 0
-    assert len(hooks.play(three_instructions())) == 1
+    assert to_model(*hooks.play(three_instructions())).count("Memory Debt") == 1
 
 
 def test_turns_without_a_write_are_only_noted():

@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from argparse import Namespace
+from pathlib import Path
 from typing import Any
 
 from selfsense.base.console import refuse, say, say_json
 from selfsense.base.display import count
+from selfsense.base.repository import repository_root
 from selfsense.commands.current import changing, require_session
-from selfsense.commands.options import JSON, SESSION, command, flag, option
+from selfsense.commands.options import JSON, SESSION, YES, command, flag, offer_change, option
+from selfsense.config import harness
+from selfsense.config.editing import newline_of, text_to_change, with_block
+from selfsense.hosts.table import host_named
 from selfsense.ledger.facts import Facts
 from selfsense.parse.prompt import LONGEST
+from selfsense.parse.text import sentences
+from selfsense.rules import instruction_files
+from selfsense.rules.explicit import letters
 from selfsense.rules.prose import typed_rules
 from selfsense.rules.rule import HouseRules
 from selfsense.states import project_memory
@@ -18,6 +27,9 @@ from selfsense.states.attention_drift import Work
 from selfsense.states.memory_debt import DeadEnds
 from selfsense.states.pins import MOST_PINS, History, Pins
 from selfsense.states.project_memory import Project
+
+HEADING = "## Standing instructions"
+ACTIVE_WORD = r"(?<!\S)@\S*[\w/]|<!--"
 
 
 @command(
@@ -46,6 +58,54 @@ def run(options: Namespace) -> None:
     say(_numbered(_lines(current.facts)) or "Nothing is pinned.")
     if remembered := memory_lines(memory):
         say(f"\nIn this project (change these with --project):\n{_numbered(remembered)}")
+
+
+@command(
+    "pins save",
+    option("numbers", "Only these, as `selfsense pins` numbers them.", nargs="*", type=int),
+    flag("--dry-run", "Only show the change."),
+    YES,
+)
+def run_save(options: Namespace) -> None:
+    """Add the pins to the instruction file that the session's host loads."""
+    current = require_session(options.session)
+    pinned = dict(enumerate((pin.text for pin in Pins.of(current.facts).items), 1))
+    if not pinned.keys() >= set(options.numbers):
+        refuse("give numbers from `selfsense pins`.")
+    chosen = [text for number, text in pinned.items() if number in (options.numbers or pinned)]
+    loading = host_named(current.host).instructions(current.project)
+    path = Path(loading.file_to_add_to() or refuse("this host loads no instruction file here."))
+    before = text_to_change(path, Path(repository_root(current.project) or current.project))
+    texts = [before, *(file.text for file in instruction_files.find(loading, []).loaded)]
+    known = {
+        letters(each).lower() for text in texts for each in text.splitlines() + sentences(text)
+    }
+    new = [_as_an_item(text) for text in chosen if letters(text).lower() not in known]
+    if not new:
+        say("There is no pin that your instruction files lack.")
+    elif offer_change(path, before, _with_items(before, new), options.dry_run, options.yes):
+        with changing(current.id) as latest:
+            for pin in Pins.of(latest.facts).items:
+                pin.saved |= pin.text in chosen
+
+
+def _as_an_item(text: str) -> str:
+    """Outside backticks, `@path` would import a file, and `<!--` would hide what follows."""
+    parts = text.split("`")
+    parts[::2] = [re.sub(ACTIVE_WORD, r"`\g<0>`", part) for part in parts[::2]]
+    return f"- {'`'.join(parts)}\n"
+
+
+def _with_items(text: str, items: list[str]) -> str:
+    """At its end, under our heading, which is written unless it is the last one already."""
+    headings = [line.strip() for line in text.splitlines() if line.startswith("#")]
+    if headings[-1:] == [HEADING] and text.endswith("\n"):
+        after = text + "".join(items).replace("\n", newline_of(text))
+    else:
+        after = with_block(text, f"{HEADING}\n\n{''.join(items)}")
+    if harness.left_open(harness.sections(text)):
+        refuse("that file ends inside a code fence or a comment; close that first.")
+    return after
 
 
 def _project(action: str, text: str, as_json: bool) -> None:
@@ -109,9 +169,7 @@ def _fields(facts: Facts) -> dict[str, Any]:
 
 
 def _lines(facts: Facts) -> list[str]:
-    lines = [
-        f"{pin.text} (saved to memory)" if pin.saved else pin.text for pin in Pins.of(facts).items
-    ]
+    lines = [f"{pin.text} (saved)" if pin.saved else pin.text for pin in Pins.of(facts).items]
     for end in DeadEnds.of(facts).known:
         lines.append(f"Dead end: `{end.failed}` failed; `{end.worked}` worked")
     return lines

@@ -1,4 +1,4 @@
-"""`selfsense reservoir` and `selfsense reservoir tune`."""
+"""`selfsense reservoir`, with `on`, `off` and `tune`."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from argparse import Namespace
 from dataclasses import asdict
 from typing import Any
 
-from selfsense.base.console import refuse, say, say_json
+from selfsense.base.console import refuse, say, say_json, write
 from selfsense.base.repository import repository_root
 from selfsense.commands.options import (
     EXIT_ZERO,
@@ -23,9 +23,9 @@ from selfsense.config.editing import harness_file, with_values
 from selfsense.config.harness import UNSET, from_files, normal_key, shown, value_of
 from selfsense.reservoir import reading
 
-NOT_OPTED_IN = (
-    "The reservoir is opt-in, and is off here. "
-    "`selfsense init --reservoir` adds its block to HARNESS.md."
+ADVISORY_IS_OFF = (
+    "This reading was taken because you asked, and is not stored. The advisory is opt-in, and is "
+    "off here: `/reservoir on` switches it on."
 )
 
 
@@ -33,11 +33,34 @@ NOT_OPTED_IN = (
 def run(options: Namespace) -> None:
     """Read the cognitive reservoir: your own git activity against your own thresholds."""
     limits = settings_for(".").reservoir
-    taken = reading.take(repository_root("."), limits) if limits.enabled else None
+    if options.json and not limits.enabled:
+        say_json({"opted_in": False})  # a program that polls is not you, asking
+        return
+    taken = reading.take(repository_root("."), limits)
     if options.json:
-        say_json(_fields(taken) if taken else {"opted_in": False})
+        say_json(_fields(taken))
     else:
-        say(reading.report(taken, options.plain) if taken else NOT_OPTED_IN)
+        say(reading.report(taken, options.plain) + f"\n\n{ADVISORY_IS_OFF}" * (not limits.enabled))
+
+
+@command("reservoir on")
+def run_on(options: Namespace) -> None:
+    """Switch the advisory on, in your own HARNESS.md."""
+    _switch(True)
+
+
+@command("reservoir off")
+def run_off(options: Namespace) -> None:
+    """Switch the advisory off, in every project."""
+    _switch(False)
+
+
+def _switch(wanted: bool) -> None:
+    path, before = harness_file(personal=True)
+    write(path, with_values(before, "reservoir", {"enabled": shown(wanted)}))
+    say(f"The reservoir's advisory is {'on' if wanted else 'off'}, by {path}.")
+    if settings_for(".").reservoir.enabled != wanted:
+        say("This project's own HARNESS.md keeps it off here.")
 
 
 def _fields(taken: reading.Reading) -> dict[str, Any]:

@@ -36,8 +36,8 @@ from selfsense.rules import sources, writing
 from selfsense.rules.documents import file_of, left_over
 from selfsense.rules.explicit import outdated_note
 from selfsense.rules.instruction_files import text_of
-from selfsense.rules.matching import ALL_FILES, TEST_FILES
-from selfsense.rules.rule import HouseRule, HouseRules, Instructions, is_pattern
+from selfsense.rules.meanings import meaning_of
+from selfsense.rules.rule import HouseRule, HouseRules, Instructions
 from selfsense.workspace import guard
 from selfsense.workspace.checkouts import Whereabouts
 from selfsense.workspace.watch import Watch
@@ -103,19 +103,6 @@ def run_add(options: Namespace) -> None:
 
 # The house rules as the person sees them: what is enforced, and what a command would meet.
 
-MEANINGS = {
-    "command": "running {}",
-    "path": "changing {}",
-    "stage": "adding {} to git",
-    "dependency": "adding a dependency",
-    "content": "adding the text {}",
-    "message": "{} in the message of a commit or a pull request",
-    "subject": "a commit whose subject does not follow Conventional Commits",
-    "before": "running {} when {} has not passed since the last change",
-    "after": "changing {} and not then running {}",
-    "permission": "{}",
-}
-PLAIN_NAMES = {ALL_FILES: "any file", TEST_FILES: "a test file"}
 BY_THE_SECOND_READER, NOT_CHECKED = "second reader", "not checked"
 HEADINGS = {
     BY_THE_SECOND_READER: "Left to the second reader:",
@@ -171,31 +158,10 @@ def _row(rule: HouseRule, rules: HouseRules, survey: Survey) -> dict[str, Any]:
     limit = survey.limit_of(file_of(rule.source)) if rule.base is None else ""
     return {
         "effect": _effect(rule, is_lifted),
-        "meaning": _meaning(rule) + (f" ({limit})" if limit else ""),
+        "meaning": meaning_of(rule) + (f" ({limit})" if limit else ""),
         "text": rule.text,
         "source": rule.source or "your prompt",
     }
-
-
-def _meaning(rule: HouseRule) -> str:
-    steps = " or ".join(map(_as_code, rule.steps))
-    meaning = MEANINGS[rule.kind].format(
-        PLAIN_NAMES.get(rule.pattern, _as_code(rule.pattern)), steps
-    )
-    if rule.unless:
-        meaning += f" without {' '.join(rule.unless)}"
-    if rule.files != "any":
-        meaning += f" ({rule.files} files only)"
-    if rule.branches:
-        meaning += f" on {' or '.join(rule.branches)}"
-    if rule.within:
-        meaning += f" in {rule.within}"
-    excepted = [*map(_as_code, rule.exceptions), *(f"in {glob}" for glob in rule.outside)]
-    return f"{meaning}, unless {' or '.join(excepted)}" if excepted else meaning
-
-
-def _as_code(written: str) -> str:
-    return written if is_pattern(written) else f"`{written}`"
 
 
 def _effect(rule: HouseRule, is_lifted: bool) -> str:

@@ -1,4 +1,4 @@
-"""One line for a host's status line: the context used, and the open finding."""
+"""One line for a host's status line: the context used, and the most serious open state."""
 
 from __future__ import annotations
 
@@ -23,12 +23,20 @@ RED = "31"
 
 def line(hook: Hook, data: bytes) -> str:
     session = _session(hook)
-    parts = [_their_line(data)]
     settings, _ = load(session.project or hook.project)
-    parts.append(_context(session.facts.context, settings))
-    for worst in open_findings(session)[:1]:
-        parts.append(_paint(f"⚠ {worst.check}", YELLOW if worst.severity == "medium" else RED))
+    parts = [_their_line(data), _context(session.facts.context, settings), _worst_state(session)]
     return " · ".join(filter(None, parts))
+
+
+def _worst_state(session: Session) -> str:
+    """Of two that are as serious, not the context, whose figure is there already."""
+    found = sorted(open_findings(session), key=lambda each: (-each.rank, each.check == "context"))
+    for worst in found[:1]:
+        return _paint(f"⚠ {worst.check}", RED if worst.severity == "high" else YELLOW)
+    doubts = [
+        each for each in session.active.values() if each.self_check and not session.is_snoozed(each)
+    ]
+    return "".join(f"? {doubt.check}" for doubt in doubts[:1])
 
 
 def _session(hook: Hook) -> Session:

@@ -26,10 +26,15 @@ def harness_file(personal: bool) -> tuple[Path, str]:
         path = Path(locate.user_file() or Path(folder("config"), "HARNESS.md"))
     else:
         path = Path(locate.project_file(".") or top / "HARNESS.md")
-    if not personal and not path.resolve().is_relative_to(top.resolve()):
+    return path, text_to_change(path, None if personal else top)
+
+
+def text_to_change(path: Path, top: Path | None) -> str:
+    """Of a Markdown file that need not exist yet. A project's must lie below its `top`."""
+    if top and not path.resolve().is_relative_to(top.resolve()):
         raise Unusable(f"{path} is a link to a file outside this project, so it was not changed.")
     try:
-        return path, locate.read(str(path)) if path.exists() else ""
+        return locate.read(str(path)) if path.exists() else ""
     except ValueError as error:
         raise Unusable(f"{path} cannot be changed: {error}.") from error
 

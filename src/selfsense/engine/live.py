@@ -208,7 +208,9 @@ def _advance(
     if handed.restores:
         outcome.to_model, outcome.restores = handed.to_model, True
     outcome.tell_person(handed.to_person)
+    outcome.tell_person(rule_files.newly_enforced(session, settings))
     outcome.is_duplicate = is_duplicate
+    outcome.command = "".join(event.command for event in events if isinstance(event, Wake))
     _tell_of(problems + rule_files.lapses(session), hook, outcome)
     outcome.tell_person(surroundings.about_the_settings(hook, events))
     with log.Contained("gate"):

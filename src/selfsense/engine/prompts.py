@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from selfsense.base.display import clip
 from selfsense.base.lists import merge
 from selfsense.base.masking import excerpt, fingerprint, passwords_in, use_fingerprints
 from selfsense.ledger.events import Answer, Prompt, Rewind
@@ -115,13 +116,21 @@ def _note_passwords(facts: Facts, text: str) -> None:
 
 
 def _note_history(facts: Facts, prompt: PromptReading) -> None:
-    text = prompt.text if len(prompt.text) <= LONGEST_PROMPT else prompt.typed
+    """Of a long prompt, what they typed around the paste; or else how it begins."""
+    is_whole = len(prompt.text) <= LONGEST_PROMPT
+    is_typed = (
+        not is_whole and len(prompt.typed) <= LONGEST_PROMPT and not prompt.typed.endswith(":")
+    )
+    text = prompt.typed if is_typed and prompt.typed else prompt.text
     # A few words mean nothing without the question that they answer.
-    question = facts.permissions.question if len(text.split()) <= SHORT_ANSWER else ""
-    if (question or not prompt.is_assent) and 0 < len(text) <= LONGEST_PROMPT:
-        weight = prompt.weight + int(facts.turn.objection) + int(bool(facts.turn.pinned))
-        said = Said(text=excerpt(text, LONGEST_PROMPT), turn=facts.turn.number, weight=weight)
-        History.of(facts).add(said.replace(question=question * facts.turns.previous().replied))
+    is_an_answer = len(text.split()) <= SHORT_ANSWER and facts.turns.previous().replied
+    question = facts.permissions.question if is_an_answer else ""
+    if text and (question or not prompt.is_assent):
+        said = Said(text=excerpt(text, LONGEST_PROMPT), question=question, turn=facts.turn.number)
+        said.weight = prompt.weight + int(facts.turn.objection) + int(bool(facts.turn.pinned))
+        if len(text) > LONGEST_PROMPT:
+            said.text, said.weight = clip(said.text, LONGEST_PROMPT // 2), -1
+        History.of(facts).add(said)
     History.of(facts).withdraw(Pins.of(facts).withdrawn)
 
 
@@ -191,7 +200,8 @@ def _note_sentence(sentence: str, rules: HouseRules, turn: int) -> None:
     if may_hold_a_rule(sentence):
         from selfsense.rules.prose import typed_rules
 
-        rules.add(typed_rules(sentence), turn)
+        rules.add(typed := typed_rules(sentence), turn)
+        rules.just_typed += typed
 
 
 def _end_instructions(facts: Facts, texts: list[str], before_turn: int) -> None:

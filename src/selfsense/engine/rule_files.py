@@ -9,9 +9,11 @@ from selfsense.base import env_files, files
 from selfsense.base.display import quote
 from selfsense.base.lists import distinct, merge
 from selfsense.base.secret_values import without_secrets
+from selfsense.config.settings import is_check_on
 from selfsense.engine.firing import open_gate, shell_file
 from selfsense.engine.session import Session
-from selfsense.ledger.events import Event, Intent, Prompt, Start, calls_in, has_one
+from selfsense.ledger.events import Event, Intent, Prompt, SkillLoad, Start, calls_in, has_one
+from selfsense.ledger.finding import Finding
 from selfsense.parse.call import Call
 from selfsense.rules.rule import MOST_GIVEN, MOST_RUNAWAYS, HouseRule, HouseRules, Instructions
 
@@ -19,6 +21,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from selfsense.config.schema import Settings
     from selfsense.engine.firing import Hook
 # Before these, the files are looked at again. A tool's hook cannot afford to.
 OCCASIONS = (Start, Prompt, Intent)
@@ -77,6 +80,23 @@ def _read_again(
     }
     problems = reading.problems + _newly_outdated(reading.outdated, hook)
     return [Instructions(rules=reading.rules)], problems
+
+
+def naming_what_is_missing(events: list[Event], hook: Hook, session: Session) -> list[Event]:
+    """The instruction files that hold a word which one of these calls found missing."""
+    words = [call.missing.word for call in calls_in(events) if call.missing]
+    if not words:
+        return []
+    from selfsense.rules import instruction_files
+
+    loading = hook.instructions(hook.project)
+    found = instruction_files.of_session(loading, session.cursor.get("rules", {}))
+    return [
+        SkillLoad(name=file.name, path=file.path, text=file.text, first_line=1, for_word=word)
+        for word in words[-2:]
+        for file in found.loaded
+        if word in file.text
+    ]
 
 
 def _brought_in(events: list[Event], hook: Hook, known: dict[str, Any]) -> list[str]:
@@ -154,6 +174,19 @@ def _hidden_words(rule: HouseRule) -> list[str]:
         words += long if written in whole.cues else written.split()
     shown = " ".join((rule.pattern, *rule.steps, *rule.exceptions))
     return [word for word in words if word not in shown]
+
+
+def newly_enforced(session: Session, settings: Settings) -> str:
+    """One line, for the rules that this hook's prompt gave."""
+    rules = HouseRules.of(session.facts)
+    if not rules.just_typed or settings.states.mode == "log":
+        return ""
+    from selfsense.rules.meanings import acknowledgement
+
+    is_on = is_check_on("house-rule", "attention-drift", settings)
+    is_snoozed = session.is_snoozed(Finding(check="house-rule", rule="attention-drift"))
+    in_force = [rule for rule in rules.in_force() if rule in rules.just_typed]
+    return acknowledgement(in_force) if is_on and not is_snoozed else ""
 
 
 def lapses(session: Session) -> list[str]:

@@ -147,8 +147,7 @@ def _occasional(facts: Facts, event: events.Event) -> None:
         facts.context.note_compaction(event)
         Streaks.of(facts).keep_only_failures()
     elif isinstance(event, events.SkillLoad):
-        Skills.of(facts).note(event, facts.activity.calls)
-        Work.of(facts).plan = merge(Work.of(facts).plan, terms(event.text, 80), 300)
+        _skill_load(facts, event)
     elif isinstance(event, events.JobEnd):
         facts.ledger.runs.end_job(event)
     elif isinstance(event, events.Wake):
@@ -159,6 +158,14 @@ def _occasional(facts: Facts, event: events.Event) -> None:
             Streaks.of(facts).live = []
     elif isinstance(event, events.Interrupt):
         facts.turn.interrupted = True
+
+
+def _skill_load(facts: Facts, event: events.SkillLoad) -> None:
+    if event.for_word:
+        Skills.of(facts).note_instructions(event)
+        return
+    Skills.of(facts).note(event, facts.activity.calls)
+    Work.of(facts).plan = merge(Work.of(facts).plan, terms(event.text, 80), 300)
 
 
 def _delegated(facts: Facts, event: events.Delegated) -> None:

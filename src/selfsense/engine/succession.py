@@ -1,7 +1,7 @@
 """Which session follows which: leaving a handoff, and who gets it.
 
-A handoff is made from its session's snapshot when it is given, so it is never out of date. Empty
-markers beside a snapshot say in which checkout it worked, and that it was left for the next.
+A handoff is made from its session's snapshot when it is given, so it is never out of date.
+Markers beside a snapshot say in which checkout it worked, and that it was left for the next.
 """
 
 from __future__ import annotations
@@ -31,6 +31,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.engine.firing import Hook
 
+VERSION = 1
 TO_CHOOSE = "To take one up: `/selfsense handoff --session ID`, and then a new session."
 
 
@@ -55,7 +56,7 @@ def leave(session: Session) -> None:
     """For the next session in its checkout, in place of any that was left before."""
     for other in sessions_marked(LEFT, session.project):
         files.remove(marker_of(other, LEFT))
-    files.replace(marker_of(session, LEFT), b"")
+    files.replace(marker_of(session, LEFT), files.to_json({"version": VERSION}))
 
 
 def follow(events: list[Event], hook: Hook, session: Session, is_automatic: bool) -> Outcome:
@@ -161,6 +162,7 @@ def _take_over(session: Session, earlier: Session) -> Outcome:
     ]
     for said in spoken:
         said.turn -= old.turn.number  # they come before this session's first turn
+    old.request.plan_turn -= old.turn.number
     Topics.of(old).items = Topics.of(old).items[-1:]
     for part in (Pins, History, Topics, DeadEnds):
         vars(new)[part.NAME] = part.of(old)

@@ -62,6 +62,7 @@ def complete(
         if not (hook.agent and _inherit(hook, session)):
             news, problems = rule_files.news(events, hook, session)
         rule_files.unmask(hook, session)
+        events = rule_files.naming_what_is_missing(events, hook, session) + events
     known = HouseRules.of(session.facts)
     from_files = news[0].rules if news else known.from_files
     has_rules = bool(from_files or known.given)

@@ -15,6 +15,12 @@ if TYPE_CHECKING:
     from selfsense.ledger.finding import Outcome
 
 OUR_COMMANDS = ("selfsense", "reservoir", "wip")
+PHRASES = {
+    "show me your proprioception dashboard": "dashboard",
+    "enable proprioception annotations": "annotate on",
+    "disable proprioception annotations": "annotate off",
+    "how confident are you in that last response": "claims",
+}
 
 
 def hook_in(payload: Json, setup_command: str) -> Hook:
@@ -57,6 +63,12 @@ def typed_command(text: str) -> Event:
     if first[1:].removeprefix("selfsense:") in OUR_COMMANDS:
         return Wake(housekeeping=True)
     return Prompt(text="".join(arguments), command=True, name=first[1:60])
+
+
+def prompt_or_phrase(text: str) -> Event:
+    """The spec's phrases are commands of ours, and no new request."""
+    command = PHRASES.get(text[:100].lower().strip('"“” .?!\n').removeprefix("please "))
+    return Wake(housekeeping=True, command=command) if command else Prompt(text=text)
 
 
 def our_command(full_name: str, folders: list[str]) -> str:

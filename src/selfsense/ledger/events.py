@@ -109,6 +109,7 @@ class Wake(Event):
     """A turn begins that the person did not ask for, as after a notification."""
 
     housekeeping: bool = False  # a heartbeat or a command of ours: its reply is not judged
+    command: str = ""  # of ours, that the person has asked for in words
     is_scheduled: bool = False  # a clock began it, so it is no next attempt at the last turn's work
 
 
@@ -184,6 +185,8 @@ class SkillLoad(Event):
     path: str = ""
     text: str = ""
     first_line: int = 0  # the line of the file at which `text` begins; 0 if unknown
+    # If it is an instruction file: those are read only once a call has found this word missing.
+    for_word: str = ""
 
 
 def batch_events(calls: list[Call], joins: bool = False) -> list[Event]:

@@ -90,6 +90,7 @@ class Outcome(Record):
     denies: bool = False  # the call must not run, and `to_model` says why
     restores: bool = False  # `to_model` is a handoff
     continues: bool = False  # the turn goes on, with `to_model` as the reason
+    command: str = ""  # of ours, whose output the model is to be given
     wants_reading: bool = False  # a turn waits for the model that the host lends
     is_first_ever: bool = False  # this session is the first since the plugin was installed
     is_duplicate: bool = False  # another installation has handled this payload

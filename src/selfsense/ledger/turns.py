@@ -307,6 +307,7 @@ class Request(Record):
     goal: str = ""
     whole: str = ""  # the prompt that set the goal, if the goal is only a part of it
     plan: str = ""  # that the person approved for it
+    plan_turn: int = 0
     turn: int = 0  # in which it was set
     is_open: bool = True  # no reply has come since, or the person has said to go on
     terms: list[int] = []
@@ -335,7 +336,7 @@ class Request(Record):
             self.is_open = True
 
     def note_plan(self, text: str) -> None:
-        self.plan = excerpt(text, 4000)
+        self.plan, self.plan_turn = excerpt(text, 4000), self.turn
         if self.whole[:SHORT_PROMPT] == self.plan[:SHORT_PROMPT]:  # the prompt was the plan
             self.whole = self.goal[:SHORT_PROMPT]
 

@@ -158,7 +158,7 @@ FREEDOM = ("nothing", "byproducts", "generated", "anything")  # from the least t
 class Missing(Record):
     """The word of a command that an error calls missing or unknown."""
 
-    kind: Literal["program", "option", "path"] = "program"
+    kind: Literal["program", "option", "path", "skill"] = "program"
     word: str = ""
     program: str = ""  # the program that was given the word
 

@@ -27,8 +27,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
-    # A rule is an outright instruction or preference. A leaning is a wish or a decision.
-    Strength = Literal["rule", "leaning", ""]
+    # A rule is an outright instruction or preference. A fact is a correction, or a decision that
+    # asks for nothing now. A leaning is a wish or a choice, and may be the request as well.
+    Strength = Literal["rule", "fact", "leaning", ""]
 
 # A prompt, read once. The other facts take this reading, and need not import the readers.
 
@@ -240,6 +241,16 @@ DECISIONS = phrases("""
     on purpose, intentional, intentionally, deliberate, deliberately, by design, we decided,
     we agreed, ive decided, lets go with, lets stick, well go with, out of scope, in mind
 """)
+SETTLED = phrases("""
+    we decided on, we have decided on, weve decided on, we decided that, we agreed on,
+    we agreed that, we settled on, we chose, we went with
+""")
+COPULAS = phrases("is, are, its")
+# After "no", these begin an answer or a report, and forbid nothing.
+NOT_FORBIDDEN = phrases("""
+    i, im, we, you, it, its, this, that, thats, the, just, is, are, was, were, need, wait, longer,
+    thanks, worries, problems, issues, errors, failures, warnings, results, matches, changes, ideas
+""")
 IMPERATIVES = phrases("use, keep, put, leave, make, remove, write, name, call, skip")
 CONTRASTS = phrases("not, instead of, rather than, never")
 FIGURES_OF_SPEECH = phrases("""
@@ -286,7 +297,7 @@ def strength(sentence: str) -> Strength:
         return "rule"
     if has(words, FOR_THIS_TURN) or "?" in sentence or parts[0].startswith(QUESTION_OPENINGS):
         return ""
-    if _forbids(words, parts):
+    if _forbids(sentence, words, parts):
         return "rule"
     return _strength_of_preference(sentence, words, parts)
 
@@ -304,12 +315,22 @@ def _opens_a_rule(clause: str) -> bool:
     return clause.startswith(RULE_OPENINGS) and len(clause.split()) > 1
 
 
-def _forbids(words: str, parts: list[str]) -> bool:
+def _forbids(sentence: str, words: str, parts: list[str]) -> bool:
     if any(clause.startswith(PROHIBITIONS) for clause in parts):
+        return True
+    if words.startswith(" no ") and _forbids_a_thing(sentence):
         return True
     if parts[0].startswith(" use "):
         return has(words, CONTRASTS)
     return parts[0].startswith(" avoid ")
+
+
+def _forbids_a_thing(sentence: str) -> bool:
+    """As a sign does: "No global variables, please"."""
+    opening = clauses(sentence)[0].rstrip(".!").removesuffix(" please")
+    things = spaced(opening).split()[1:]
+    is_a_kind = opening.endswith(("s", "`"))
+    return 0 < len(things) <= 3 and is_a_kind and not has(joined(things), NOT_FORBIDDEN)
 
 
 def _strength_of_preference(sentence: str, words: str, parts: list[str]) -> Strength:
@@ -317,6 +338,10 @@ def _strength_of_preference(sentence: str, words: str, parts: list[str]) -> Stre
         return ""  # "I'd prefer that" says nothing once its conversation is gone
     if has(words, PREFERENCES):
         return "rule"
+    right, corrects, _ = sentence.partition(", not ")
+    is_a_correction = corrects and has(spaced(right), COPULAS) and len(words.split()) <= 15
+    if is_a_correction or has(words, SETTLED):
+        return "fact"
     if _wishes_or_decides(sentence, words) or _limits_or_corrects(words, parts):
         return "leaning"
     return ""

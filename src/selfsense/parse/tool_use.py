@@ -266,6 +266,8 @@ def _note_failure(call: Call, lines: list[str]) -> None:
     call.output_terms = terms(" ".join(telling[-errors.COMPARED_LINES :]), CALL_TERMS)
     if call.kind == "read" and contains_any(call.error.lower(), NO_SUCH_FILE):
         call.missing = Missing(kind="path", word=excerpt(call.path, LONGEST_PATH))
+    elif call.kind == "skill" and (name := call.error.partition("nknown skill: ")[2]):
+        call.missing = Missing(kind="skill", word=name.split()[0].partition("<")[0].rstrip("."))
 
 
 def _should_print(call: Call) -> bool:

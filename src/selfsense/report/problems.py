@@ -97,7 +97,8 @@ KINDS = {
         2,
         "Stale skill",
         "A skill told the agent to use something that was not there",
-        "Correct that line of the skill. `selfsense skills` checks the others.",
+        "Correct that line, or for a plugin's skill tell its author. `selfsense skills` checks "
+        "the others.",
     ),
     "dead-end": Kind(
         2,
@@ -105,23 +106,11 @@ KINDS = {
         "The agent went back to a command that had already failed",
         "Put the form that works in the project's instruction file.",
     ),
-    "guesswork": Kind(
-        2,
-        "Guesswork",
-        "The agent contradicted itself, or cited a file that is not there",
-        "Ask it to show the file or the output behind the statement.",
-    ),
     "repeated-reply": Kind(
         2,
-        "Repeated itself",
-        "The agent gave the same answer while you kept asking",
-        "Put the question another way, or start a new session with what you have learnt.",
-    ),
-    "falling-quality": Kind(
-        2,
-        "Kept missing the point",
-        "You objected turn after turn",
-        "Start a new session with one full statement of what you want.",
+        "Held by a hook",
+        "A Stop hook kept sending the agent back, and it gave the same reply",
+        "Have that hook let the turn end when its payload says `stop_hook_active`.",
     ),
     "unsaved-instruction": Kind(
         1,

@@ -6,6 +6,7 @@ import os
 import re
 
 from selfsense.base.record import Record
+from selfsense.base.repository import repository_root
 from selfsense.base.system import portable
 from selfsense.config import locate
 
@@ -32,6 +33,16 @@ class Loading:
     def is_likely(self) -> bool:
         """Whether the host may be used here, where no session says so."""
         return True
+
+    def is_general(self, path: str) -> bool:
+        """Whether that one of them is for any instruction, and for all who work here."""
+        return True
+
+    def file_to_add_to(self) -> str:
+        """One that is there, if possible: a new one may take another's place."""
+        top = os.path.join(repository_root(self.project) or self.project, "")
+        own = [path for path in self.at_start() if path.startswith(top) and self.is_general(path)]
+        return next(filter(has_text, own), "".join(own[:1]))
 
     def of_subfolder(self, folder: str) -> list[str]:
         """Those that it loads once the agent has read a file in that folder or below."""

@@ -114,11 +114,12 @@ class Instructions(Event):
 
 class HouseRules(Part):
     NAME = "house_rules"
-    UNSTORED = ("crowded_out", "ran_away")
+    UNSTORED = ("just_typed", "crowded_out", "ran_away")
 
     from_files: list[HouseRule] = list_of(HouseRule)
     given: list[HouseRule] = list_of(HouseRule)
     given_in: dict[str, int] = {}  # the turn, by key
+    just_typed: list[HouseRule] = []
     crowded_out: list[str] = []  # the texts of the given ones that have just had to make room
     lifted: list[str] = []  # the keys of those that the current request asks to break
     waived: list[str] = []  # and of those that the person has set aside for the session

@@ -6,7 +6,7 @@ compaction.
 
 from __future__ import annotations
 
-from selfsense.base.display import quote
+from selfsense.base.display import clip, quote
 from selfsense.base.lists import fitting
 from selfsense.base.masking import excerpt
 from selfsense.ledger.facts import Facts
@@ -80,8 +80,13 @@ def text(facts: Facts, opening: str, progress: Progress | None = None) -> str:
 
 
 def is_work_open(facts: Facts) -> bool:
-    request = facts.request
-    return bool(request.goal and (request.is_open or facts.todos.open or facts.ledger.runs.red()))
+    is_left = _is_in_hand(facts) or facts.todos.open or facts.ledger.runs.red()
+    return bool(facts.request.goal and is_left)
+
+
+def _is_in_hand(facts: Facts) -> bool:
+    """After a reply, a finished background job may have set the agent to work again."""
+    return facts.request.is_open or bool(facts.trail.calls)
 
 
 def _fitted(sections: list[Section], room: int) -> str:
@@ -96,14 +101,16 @@ def _fitted(sections: list[Section], room: int) -> str:
 
 def _request(facts: Facts) -> Passage:
     request = facts.request
-    if request.is_open:
+    if _is_in_hand(facts):
         return Passage("The person's current request:", [request.whole or request.goal], 1000)
     return Passage("Their last request, which has been answered:", [request.goal], 600)
 
 
 def _plan(facts: Facts) -> Passage:
-    is_in_hand = facts.request.is_open or not facts.turn.replied or facts.todos.open
-    return Passage("The plan that they approved:", [facts.request.plan] if is_in_hand else [], 700)
+    request = facts.request
+    if request.plan_turn < request.turn:
+        return Passage("A plan that they approved earlier:", [clip(request.plan, 1200)], 700)
+    return Passage("The plan that they approved:", [request.plan], 700)
 
 
 def _moved(progress: Progress | None) -> list[str]:
@@ -144,7 +151,8 @@ def _results(ledger: Ledger) -> list[str]:
     passed = {run.check: run for run in ledger.runs.standing() if run.result == "passed"}
     acts = [act for act in ledger.acts.values() if act.worked is not None]
     lines = [f"{quote(act.label, COMMAND)} {'worked' if act.worked else 'failed'}" for act in acts]
-    return lines + [_result(run, ledger) for run in (*passed.values(), *ledger.runs.red()[-4:])]
+    runs = {run.label: run for run in (*passed.values(), *ledger.runs.red()[-4:])}
+    return lines + [_result(run, ledger) for run in runs.values()]
 
 
 def _result(run: Run, ledger: Ledger) -> str:
@@ -175,7 +183,7 @@ def _last_words(facts: Facts) -> list[Section]:
 
 def _history(facts: Facts, pins: list[str]) -> Section:
     request = facts.request
-    is_given_whole = request.is_open and request.whole
+    is_given_whole = _is_in_hand(facts) and request.whole
     others = [
         said
         for said in History.of(facts).prompts

@@ -29,7 +29,7 @@ class Memory(Part):
 
 ACTION = (
     "Write those that should outlast this session to memory in one go, "
-    "and tell the person what you saved."
+    "and tell the person what you saved. They can do it with `/selfsense pins save`."
 )
 
 

@@ -39,9 +39,9 @@ class Pins(Part):
         for sentence in filterfalse(partial(self._withdraw, turn.number), sentences):
             strength = prompt.strength(sentence) if len(turn.pinned) < 6 else ""
             # What the first prompt wishes for is the request itself.
-            if strength == "rule" or (strength and not is_first):
+            if strength in ("rule", "fact") or (strength and not is_first):
                 turn.pinned.append(self.add(sentence, turn.number, firm=strength == "rule").text)
-            if strength != "rule":
+            if strength != "rule" and (strength != "fact" or is_first):
                 rest.append(sentence)
             elif len(terms(request := prompt.request_before(sentence))) >= 2:
                 rest.append(request)

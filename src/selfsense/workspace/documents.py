@@ -48,6 +48,12 @@ def folders_with_markdown(project: str) -> list[str]:
     return [os.path.join(project, os.path.normpath(each)) for each in shown[:5000]]
 
 
+def files_named(top: str, name: str) -> list[str]:
+    """In the folders below it, and not ignored."""
+    listed = _listed(top, "--cached", "--others", "--exclude-standard", "--", f"*/{name}")
+    return [os.path.join(top, path) for path in listed if path]
+
+
 def _listed(project: str, *options: str) -> list[str]:
     """By `git ls-files`. Nothing where git cannot tell."""
     try:

@@ -32,6 +32,9 @@ class Instructions(Loading):
             *markdown_under(os.path.join(config_folder(), "rules")),
         ]
 
+    def is_general(self, path: str) -> bool:
+        return not self.may_be_scoped(path) and not path.endswith(".local.md")
+
     def of_subfolder(self, folder: str) -> list[str]:
         if is_on("CLAUDE_CODE_DISABLE_CLAUDE_MDS"):
             return []

@@ -64,4 +64,7 @@ def reply(payload: Json, outcome: Outcome) -> Json:
         answer["reason"] = outcome.answer if payload.get("by_module") else answer["reason"]
         event = payload.get("hook_event_name")
         answer["hookSpecificOutput"] = {"hookEventName": event, "suppressOriginalPrompt": True}
+        # Where a module is loaded, a command that is only blocked goes back into the input box.
+        if environment.attended() and "CLAUDE_CODE_SESSION_ATTENDED" in os.environ:
+            answer |= {"continue": False, "systemMessage": answer["reason"]}
     return answer

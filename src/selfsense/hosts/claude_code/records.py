@@ -18,7 +18,7 @@ from selfsense.base.record import (
     tagged,
 )
 from selfsense.base.system import portable
-from selfsense.hosts.json_hooks import typed_command
+from selfsense.hosts.json_hooks import prompt_or_phrase, typed_command
 from selfsense.ledger.events import Answer, Event, Interrupt, JobEnd, Prompt, Rewind, Usage, Wake
 
 TYPE_CHECKING = False
@@ -78,7 +78,9 @@ def spoken(text: str) -> Event | None:
     first = text.split(None, 1)[0]
     if first.startswith("/") and "/" not in first[1:] and "." not in first:  # and so is no path
         return typed_command(text)
-    return Prompt(text=text, is_plan=text.startswith(APPROVED_PLAN))
+    if text.startswith(APPROVED_PLAN):
+        return Prompt(text=text, is_plan=True)
+    return prompt_or_phrase(text)
 
 
 def job_ends(text: str) -> list[Event]:

@@ -29,6 +29,9 @@ class Instructions(Loading):
             own if has_text(own) else os.path.join(codex_home(), USUAL),
         ]
 
+    def is_general(self, path: str) -> bool:
+        return os.path.dirname(path) != codex_home()
+
     def settings(self) -> list[str]:
         return [
             os.path.join(self.project, ".codex", "config.toml"),

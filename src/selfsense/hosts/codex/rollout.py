@@ -8,8 +8,8 @@ import re
 from selfsense.base import files
 from selfsense.base.record import both_ends, content_text, mapping, number, string
 from selfsense.engine.firing import LONGEST_NARRATION, Route
-from selfsense.hosts.json_hooks import typed_command
-from selfsense.ledger.events import Event, Interrupt, Narration, Prompt, Usage, Wake
+from selfsense.hosts.json_hooks import prompt_or_phrase, typed_command
+from selfsense.ledger.events import Event, Interrupt, Narration, Usage, Wake
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -152,7 +152,7 @@ def spoken(text: str) -> Event:
     first = "".join(text.split(None, 1)[:1])
     if first.startswith("$") and first.islower() and first[1].isalpha():  # and so is no variable
         return typed_command(text)
-    return Prompt(text=text) if text else Wake()  # an image alone
+    return prompt_or_phrase(text) if text else Wake()  # an image alone
 
 
 # Which provider a Codex session uses.

@@ -53,5 +53,8 @@ class Instructions(Loading):
     def at_start(self) -> list[str]:
         return [os.path.join(self.project, name) for name in NAMES]
 
+    def is_general(self, path: str) -> bool:
+        return path.endswith(NAMES[0])
+
     def is_likely(self) -> bool:
         return os.path.isfile(os.path.join(self.project, "SOUL.md"))

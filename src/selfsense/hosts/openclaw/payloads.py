@@ -13,6 +13,7 @@ from selfsense.engine.firing import (
     MOST_CALLS,
     Hook,
 )
+from selfsense.hosts.json_hooks import prompt_or_phrase
 from selfsense.hosts.openclaw import tools
 from selfsense.ledger.events import (
     Compaction,
@@ -20,7 +21,6 @@ from selfsense.ledger.events import (
     Event,
     Intent,
     Narration,
-    Prompt,
     Reply,
     Usage,
     Wake,
@@ -147,7 +147,7 @@ def _prompt(text: str, event: Json, context: Json, cursor: Json) -> Event:
     is_revision = bool(run) and run == cursor.get("run")
     cursor["run"] = run
     if _by_person(context) and text.strip() and not is_revision:
-        return Prompt(text=text)
+        return prompt_or_phrase(text)
     trigger = context.get("trigger")
     return Wake(
         housekeeping=trigger in ("heartbeat", "memory"),
