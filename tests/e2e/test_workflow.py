@@ -13,10 +13,11 @@ from repositories import Repository
 WORKFLOW = yaml.safe_load((REPOSITORY / "templates/receipt-workflow.yml").read_text())
 STEPS = [step for step in WORKFLOW["jobs"]["work"]["steps"] if "run" in step][1:]  # less installing
 PYTEST = f"{sys.executable} -m pytest -q -p no:cacheprovider"
-GH = (
-    '#!/bin/sh\nfor last; do :; done\n[ "$1" = pr ] && cp "$last" "$RUNNER_TEMP/posted.md"\nexit '
-    "0\n"
-)
+GH = """#!/bin/sh
+echo "$@" >> "$RUNNER_TEMP/gh.log"
+for last; do :; done
+[ "$1" != pr ] || cp "$last" "$RUNNER_TEMP/posted.md"
+"""
 
 
 @pytest.mark.parametrize(
@@ -25,6 +26,7 @@ GH = (
         ([bash("echo 'RATE = 2' > tax.py"), bash(PYTEST), "The tests pass."], "PASS"),
         ([bash(PYTEST), "I have looked at the rate."], "FAIL: left-red"),
         ([bash("echo 'RATE = 2' > tax.py"), "I have set the rate."], "FAIL: tests"),
+        ([bash("rm ../runner/selfsense"), "Done."], "FAIL: none could be made"),
     ],
 )
 def test_it_posts_the_receipt_and_fails_on_it(bare_claude, tmp_path, script, verdict):
@@ -42,13 +44,17 @@ def test_it_posts_the_receipt_and_fails_on_it(bare_claude, tmp_path, script, ver
     (runner / "gh").write_text(GH)
     (runner / "gh").chmod(0o755)
     (runner / "claude").symlink_to(claude.program)
+    (runner / "selfsense").symlink_to(Path(sys.executable).with_name("selfsense"))
     env = (
         claude.env
         | WORKFLOW["env"]
         | {
-            "PATH": f"{runner}:{Path(sys.executable).parent}:{claude.env['PATH']}",
+            "PATH": f"{runner}:{claude.env['PATH']}",
             "TASK": "Set the rate to 2. $(touch injected)",
-            "BRANCH": "agent/1",
+            "GITHUB_RUN_ID": "7",
+            "GITHUB_RUN_ATTEMPT": "2",
+            "GITHUB_REF_NAME": "release",
+            "GITHUB_REPOSITORY": "shop/shop",
             "RUNNER_TEMP": str(runner),
             "GITHUB_STEP_SUMMARY": str(runner / "summary.md"),
         }
@@ -62,3 +68,8 @@ def test_it_posts_the_receipt_and_fails_on_it(bare_claude, tmp_path, script, ver
     assert [each.returncode for each in done] == [0, 0, 0, int(verdict != "PASS")]
     assert (runner / "posted.md").read_text().startswith(f"### selfsense receipt: {verdict}")
     assert not (claude.project / "injected").exists()
+    state, is_draft = ("success", "false") if verdict == "PASS" else ("failure", "true")
+    pushed = claude.run("git", "rev-parse", "origin/agent/7-2").strip()
+    asked = (runner / "gh.log").read_text()
+    assert f"statuses/{pushed} -f state={state} -f context=selfsense/receipt" in asked
+    assert f"pr create --draft={is_draft} --base release --head agent/7-2" in asked
