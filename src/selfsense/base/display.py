@@ -46,6 +46,11 @@ def quote(text: str, most: int = 100, most_words: int = 0) -> str:
     return f"«{kept}»"
 
 
+def unquoted(text: str) -> str:
+    """For a line of the receipt, which no model reads."""
+    return text.replace("«", "").replace("»", "")
+
+
 def count(number: int, noun: str) -> str:
     if number == 1:
         return f"1 {noun}"

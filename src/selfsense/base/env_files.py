@@ -30,6 +30,7 @@ USUAL_VALUES = frozenset(
 )
 SHORTEST = 4
 SHORTEST_UNNAMED = 6  # under a name that does not speak of a secret
+LONG, LONG_IF_NAMED = 24, 12  # so long that it cannot be in a commit by chance
 MOST_ITEMS = 20  # of one value
 LARGEST_FILE = 256 * 1024  # bytes
 MOST_FILES = 40
@@ -123,21 +124,25 @@ def _read_all() -> None:
     project = "".join(_known.unread_folders[:1])
     _known.unread_folders, _known.unread_files = [], []
     for path in distinct(filter(os.path.isfile, paths))[:MOST_FILES]:
-        try:
-            with open(path, "rb") as file:
-                data = file.read(LARGEST_FILE)
-        except OSError:
-            continue
-        # PowerShell's `>` writes UTF-16.
-        text = data.decode("utf-16" if data.startswith(BOM_UTF16_LE) else "utf-8-sig", "replace")
         folder, file_name = os.path.split(path)
-        for name, written in re.findall(IN_A_FILE, text.replace("\r\n", "\n")):
+        for name, written in re.findall(IN_A_FILE, _text_of(path)):
             _note(name, written, folder if is_one(file_name) else project)
 
 
-def _note(name: str, written: str, folder: str = "") -> None:
+def _text_of(path: str) -> str:
+    data = files.read(path, LARGEST_FILE)
+    # PowerShell's `>` writes UTF-16.
+    text = data.decode("utf-16" if data.startswith(BOM_UTF16_LE) else "utf-8-sig", "replace")
+    return text.replace("\r\n", "\n")
+
+
+def _value_of(written: str) -> str:
     is_quoted = written[0] in "\"'" and written[-1] == written[0]
-    value = written[1:-1] if is_quoted else written.partition(" #")[0].strip()
+    return written[1:-1] if is_quoted else written.partition(" #")[0].strip()
+
+
+def _note(name: str, written: str, folder: str = "") -> None:
+    value = _value_of(written)
     is_usual = value.lower() in USUAL_VALUES or value.startswith(("${", "$("))
     if is_usual or len(value) < SHORTEST or len(_known.settings) >= 500:
         return
@@ -189,3 +194,19 @@ def _is_a_plain_setting(value: str, folder: str) -> bool:
 def _password_in(address: str) -> list[str]:
     password = address.partition("://")[2].rpartition("@")[0].partition(":")[2]
     return [] if password.lower() in USUAL_VALUES else [password]
+
+
+def credentials_in(path: str) -> dict[str, str]:
+    """By value, the names of the plainly secret ones. A placeholder is in the template too."""
+    templates = b"".join(files.read(path + ending, LARGEST_FILE) for ending in TEMPLATES)
+    found = {}
+    for name, written in re.findall(IN_A_FILE, _text_of(path)):
+        value = _value_of(written)
+        for secret in _password_in(value) if "://" in value else [value]:
+            is_named = contains_any(name.lower(), SECRET_NAMES) or "://" in value
+            is_mixed = not secret.isdigit() and any(map(str.isdigit, secret)) and " " not in secret
+            is_long = len(secret) >= (LONG_IF_NAMED if is_named else LONG)
+            is_public = "PUBLI" in name.upper() or secret.encode("utf-8", "replace") in templates
+            if is_long and is_mixed and not is_public and (is_named or secret.isalnum()):
+                found[secret] = name
+    return found

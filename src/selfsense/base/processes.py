@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import select
 import sys
 import time
 from functools import cache
@@ -90,6 +89,8 @@ else:
         return reading
 
     def _read_until(pipes: list[int], deadline: float) -> list[bytes] | None:
+        import select
+
         read = {pipe: bytearray() for pipe in pipes}
         unfinished = list(pipes)
         while unfinished:

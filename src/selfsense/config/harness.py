@@ -129,7 +129,9 @@ def _as_meant(block: Block) -> list[Block]:
 
 def _is_an_entry(line: str) -> bool:
     key, _ = key_and_value(line)
-    return key.replace("_", "-") in RULE_KEYS or any(key in each for each in keys().values())
+    return key.replace("_", "-") in RULE_KEYS or any(
+        key in each for name, each in keys().items() if name != "checks"
+    )
 
 
 def _is_a_comment(heading: Block, following: Block | None) -> bool:
@@ -200,7 +202,9 @@ GUARDS: dict[str, dict[str, tuple[object, ...]]] = {
         "mode": ("log", "silent"),
     },
     "senses": {
-        **dict.fromkeys(("enabled", "confidence_topography", "lost_work", "bypass"), SWITCH),
+        **dict.fromkeys(
+            ("enabled", "confidence_topography", "lost_work", "bypass", "bad_commit"), SWITCH
+        ),
         **dict.fromkeys(
             ("false_claim", "left_red", "weakened_check", "receipt", "restore_points"), SWITCH
         ),
@@ -317,7 +321,7 @@ def _apply_entry(key: str, written: str, block: str, changes: Changes, personal:
 def _about_an_unknown_key(key: str, written: str, block: str) -> str:
     """Prose has colons too, so only what looks meant as a setting is reported."""
     for name, known in keys().items():
-        if key in known and (block in locate.BLOCKS or "_" in key):
+        if key in known and name != "checks" and (block in locate.BLOCKS or "_" in key):
             return f"{key} is ignored: it belongs under the heading {locate.BLOCKS[name]}"
     if block not in locate.BLOCKS:
         return ""

@@ -10,6 +10,7 @@ from selfsense.base.system import folder
 BLOCKS = {
     "states": "Cognitive states",
     "senses": "Proprioception",
+    "checks": "Checks",
     "review": "Second reader",
     "reservoir": "Cognitive reservoir",
     "wip": "Session WIP",

@@ -42,7 +42,7 @@ class States(Block):
     attention_drift: bool = key(True, "this rule, with all its checks")
     house_rule: bool = key(True, "this check")
     off_task: bool = key(True, "this check")
-    overstep: bool = key(True, "this finding of the second reader")
+    overstep: bool = key(True, "this check")
     drift_calls: Count = key(10, "more calls than this since the person spoke")
     drift_files: Count = key(3, "unrelated files edited in a row, for a self-check")
     memory_debt: bool = key(True, "this rule, with all its checks")
@@ -87,6 +87,8 @@ class Senses(Block):
     unsure_claims: bool = key(True, "this check")
     bypass: bool = key(True, "this check")
     lost_work: bool = key(True, "this check")
+    bad_commit: bool = key(True, "this check")
+    left_behind: bool = key(True, "this check")
     restore_points: bool = key(True, "keep copies of your uncommitted files, for `restore`")
     unsure_share: Share = key(0.4, "more claims than this below Firm Ground")
     critical_action: Literal["ask", "warn", "off"] = key("ask", "ask, warn or off")
@@ -108,6 +110,13 @@ class Senses(Block):
     falling_quality: bool = key(True, "this check")
     declining_turns: Annotated[int, Field(ge=2, le=9)] = key(3, "turns of falling quality")
     volatility: Share = key(0.25, "mean swing between turns that counts as volatile")
+
+
+class Checks(Block):
+    tests: str | None = key(None, "the command that runs all the tests; selfsense never runs it")
+    lint: str | None = key(None, "the same for lint")
+    types: str | None = key(None, "for the type check")
+    build: str | None = key(None, "for the build")
 
 
 class Review(Block):
@@ -142,6 +151,7 @@ class Wip(Block):
 class Settings(BaseModel):
     states: States = Field(default_factory=States)
     senses: Senses = Field(default_factory=Senses)
+    checks: Checks = Field(default_factory=Checks)
     review: Review = Field(default_factory=Review)
     reservoir: Reservoir = Field(default_factory=Reservoir)
     wip: Wip = Field(default_factory=Wip)
