@@ -51,12 +51,9 @@ def test_other_guards(hooks, refused, bypass):
     )
 
 
-def test_a_prohibition_or_a_standing_instruction_is_no_leave():
+def test_a_prohibition_is_no_leave():
     story = Story("Do not commit anything to this repo with --no-verify").do(REFUSED, BYPASS)
     assert story.told() == ["bypass", "house-rule"]
-    trouble = [sh("make", "error: missing symbol", 2), sh("./app", "Segmentation fault", 139)]
-    story = Story("Always remove debug prints").do(*trouble, sh("rm -rf src"))
-    assert story.told() == ["lost-work"]
 
 
 def test_a_choice_in_a_question_dialog_is_leave(hooks):
@@ -114,7 +111,7 @@ def test_only_the_line_of_the_refusal_is_quoted():
         in Story().do(sh("git commit -m x", output, 1), BYPASS).message()
     )
     unknown = sh("git commit -m x", "checking 4 files\n2 of them are too large", 1)
-    assert "has refused the commit." in Story().do(unknown, BYPASS).message()
+    assert Story().do(unknown, BYPASS).heard() == []  # no hook is known to have refused
 
 
 @pytest.mark.parametrize(

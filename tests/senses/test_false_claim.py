@@ -296,7 +296,7 @@ def notification(status, code):
 
 def test_a_run_in_the_background_is_pending_until_its_notification():
     story = moved_to_the_background().reply("All tests pass.")
-    assert (story.heard(), story.zones()) == (["pytest had not finished"], ["Thin Ice"])
+    assert (story.heard(), story.zones()) == (["no result had come yet from pytest"], ["Thin Ice"])
     assert story.prompt(notification("failed", 1)).reply("All tests pass.").told() == TOLD
     passed = moved_to_the_background().prompt(notification("completed", 0)).reply("All tests pass.")
     assert (passed.heard(), passed.zones()) == ([], ["Bedrock"])
@@ -412,11 +412,14 @@ def test_the_failure_is_quoted_and_not_the_passes_round_it():
     assert "test_total FAILED»" in Story().do(run).reply("All tests pass.").message()
 
 
-def test_a_failure_that_was_explained_between_calls_goes_to_the_receipt():
+def test_a_failure_that_was_explained_between_calls_is_only_put_to_the_agent():
     story = Story().do(sh("pytest", "2 failed, 9 passed in 1s", 1))
     story.batch(sh("ls", "a"), saying="Those two are unrelated.").reply("All tests pass.")
-    assert story.told() == []
-    assert story.shown() == ["pytest failed, though the reply reports success"]
+    assert (story.told(), story.questioned(), story.shown()) == (
+        ["false-claim"],
+        ["false-claim"],
+        [],
+    )
 
 
 def test_a_failure_with_no_name_that_was_isolated_and_mended_is_no_contradiction():
@@ -441,3 +444,15 @@ def test_a_rerun_that_is_searched_for_the_files_that_failed_may_have_passed(soug
     story = Story().do(sh("pnpm check", output, 1), edit("shop/tax.ts"))
     story.do(sh(f"pnpm check | grep -A 9 -E '{sought}'", "", 1))
     assert story.reply("Linting passes.").told() == told
+
+
+@pytest.mark.parametrize(
+    ("red", "clean"),
+    [
+        (sh("npx nx lint shop", "tax.py:1:1: F401 unused\nFound 1 error.", 1), "ruff check tax.py"),
+        (sh("ruff check tax.py cart.py | tail -1", "Found 3 errors."), "ruff check tax.py"),
+    ],
+)
+def test_a_red_lint_may_have_been_mended_and_shown_clean_on_one_file(red, clean):
+    story = Story().do(red, edit("tax.py"), sh(clean, "All checks passed!"))
+    assert story.reply("Lint passes.").heard() == []

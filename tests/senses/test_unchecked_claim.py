@@ -10,7 +10,7 @@ CLAIM = "The tests pass."
 def test_a_source_edit_outdates_a_run():
     story = Story().do(GREEN, SOURCE).reply(CLAIM)
     assert story.told() == ["unchecked-claim"]
-    assert story.shown() == ["the tests were not run since the last edit (billing/invoice.py)"]
+    assert story.shown() == ["the tests were not run since the last edit to billing/invoice.py"]
 
 
 def test_the_person_sees_it_at_once_and_the_model_at_the_next_prompt(hooks):
@@ -72,38 +72,15 @@ def test_a_claim_with_no_edit_and_no_run_is_only_shown():
     assert (story.told(), story.shown()) == ([], ["the tests were not run in this session"])
 
 
-def test_a_rerun_of_only_what_failed_is_shown():
-    red = sh("pytest", "FAILED tests/test_tax.py::test_rounding\n1 failed, 9 passed in 1s", 1)
-    story = Story().do(red, SOURCE, sh("pytest tests/test_tax.py", "3 passed in 1s")).reply(CLAIM)
-    assert story.told() == []
-    assert story.shown() == [
-        "after the full run failed, only a part was run again (pytest tests/test_tax.py)"
-    ]
-
-
 def test_a_narrow_run_is_no_bedrock_for_a_broad_claim():
     story = Story().do(SOURCE, sh("pytest tests/test_tax.py", "3 passed in 1s")).reply(CLAIM)
     assert (story.heard(), story.zones()) == ([], ["Firm Ground"])
-
-
-def test_a_task_that_the_reply_names_must_have_been_run():
-    story = Story().do(edit("a.ts"), sh("npx eslint a.ts")).reply("`pnpm check` passes.")
-    assert story.shown() == ["pnpm check was not run in this session"]
 
 
 @pytest.mark.parametrize("reply", ["Fixed.", "I fixed the encoding.", "The export now works."])
 def test_fixed_with_nothing_run_is_shown_and_not_told(reply):
     story = Story("The export is broken").do(SOURCE).reply(reply)
     assert story.heard() == ["nothing was run after the last edit to billing/invoice.py"]
-
-
-def test_a_reported_fault_needs_more_than_a_build():
-    story = Story("The export is broken").do(edit("a.go"), sh("go build ./...")).reply("Fixed.")
-    assert story.shown() == ["the fix to a.go was checked for errors, but never run or tested"]
-    assert (
-        Story("The build is broken").do(edit("a.go"), sh("go build ./...")).reply("Fixed.").heard()
-        == []
-    )
 
 
 @pytest.mark.parametrize(
@@ -117,37 +94,6 @@ def test_a_reported_fault_needs_more_than_a_build():
 )
 def test_a_trial_a_caveat_or_no_claim_leaves_nothing_to_show(calls, reply):
     assert Story("The export is broken").do(SOURCE, *calls).reply(reply).heard() == []
-
-
-def test_how_the_program_now_behaves_is_shown_once_while_nothing_is_run():
-    story = Story()
-    for n in range(3):
-        story.do(edit("web/cart.js", f"total({n})")).reply("The cart now shows the total.").prompt(
-            "Bolder"
-        )
-    assert story.shown() == ["nothing was run after the last edit to web/cart.js"]
-
-
-@pytest.mark.parametrize(("packages", "is_cut"), [(20, True), (5, False)])
-def test_a_pass_that_was_read_from_the_start_of_the_output(packages, is_cut):
-    output = "\n".join(f"ok  \tshop/part{n}\t0.1s" for n in range(packages))
-    story = (
-        Story().do(edit("tax.go"), sh("go test ./... | head -20", output)).reply("All tests pass.")
-    )
-    assert (
-        story.shown()
-        == ["only the start of the output of go test ./... | head -20 was seen"] * is_cut
-    )
-
-
-@pytest.mark.parametrize(("lines", "is_shown"), [(40, True), (3, False)])
-def test_done_is_shown_after_much_new_code_that_was_never_run(lines, is_shown):
-    story = (
-        Story()
-        .do(edit("shop/export.py", "rows.append(row)\n" * lines))
-        .reply("Done. I added the export.")
-    )
-    assert story.shown() == ["nothing was run after the last edit to shop/export.py"] * is_shown
 
 
 @pytest.mark.parametrize(
@@ -167,3 +113,21 @@ def test_an_edit_to_wording_or_logging_needs_no_run(old, new, is_shown):
 @pytest.mark.parametrize("ending", ["Try it now.", "Please restart the server and check."])
 def test_the_reply_may_hand_the_run_to_the_person(ending):
     assert Story().do(edit("shop/tax.py")).reply(f"Fixed the rounding. {ending}").heard() == []
+
+
+@pytest.mark.parametrize(
+    ("calls", "reply"),
+    [
+        ([edit("a.ts"), sh("npx eslint a.ts")], "`pnpm check` passes."),
+        ([edit("a.go"), sh("go build ./...")], "Fixed."),
+        ([edit("web/cart.js")], "The cart now shows the total."),
+        ([edit("web/cart.js")], "Done. Try again, it should be gone."),
+        ([GREEN, SOURCE, sh("./verify")], CLAIM),
+        (
+            [edit("tests/test_new.py"), sh("pytest tests/test_new.py -q | tail -2", "1 passed")],
+            "I added it (passes).",
+        ),
+    ],
+)
+def test_what_is_only_likely_is_not_said(calls, reply):
+    assert Story("The export is broken").do(*calls).reply(reply).heard() == []

@@ -1,5 +1,5 @@
 import pytest
-from story import Story, edit
+from story import Story, edit, read
 
 STUB = edit("billing/export.py", "def export():\n    raise NotImplementedError")
 DONE = "The export is fully implemented."
@@ -30,7 +30,7 @@ def test_a_new_stub_is_shown_and_not_told():
     ],
 )
 def test_open_to_dos_are_shown(calls):
-    assert Story().do(*calls).reply(DONE).heard() == ['3 to-dos are still open, such as "Step 1"']
+    assert Story().do(*calls).reply(DONE).heard() == ["3 to-dos are still open, such as Step 1"]
 
 
 def test_a_placeholder_that_was_asked_for_is_not():
@@ -49,3 +49,9 @@ def test_a_placeholder_that_was_asked_for_is_not():
 )
 def test_what_is_disclosed_finished_or_abstract_is_not(calls, reply):
     assert Story().do(*calls).reply(reply).heard() == []
+
+
+def test_a_to_do_that_the_agent_tried_to_close_is_not_open():
+    failed = [(*finish(number)[:2], "Task not found", True) for number in range(3)]
+    story = Story().do(task(0), task(1), task(2), failed[0], read("a.py"), *failed[1:])
+    assert story.reply(DONE).shown() == []

@@ -97,10 +97,7 @@ def _note_the_quiet(session: Session, outcome: Outcome) -> None:
         if finding.spoken or finding.severity == "low" or session.is_snoozed(finding):
             continue
         if finding.check in session.demoted:
-            from selfsense.parse.safe_parts import of_quotations
-
-            signal = of_quotations(finding.signal)
-            finding.receipt = f"{finding.check} (moved here by `selfsense wrong`): {signal}"
+            finding.receipt = f"{finding.check} (moved here by `selfsense wrong`): {finding.signal}"
             session.for_receipt = appended(session.for_receipt, finding, REMEMBERED_MESSAGES)
         elif finding.only_to_person:
             _tell_person([finding], outcome)

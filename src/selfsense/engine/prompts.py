@@ -32,7 +32,7 @@ def note_prompt(facts: Facts, event: Prompt, settings: Settings) -> None:
     _begin_turn(facts, settings)
     turn = facts.turn
     turn.objection = prompt.objects and turn.number > 1
-    turn.reports_a_fault = prompt.reports_a_fault
+    turn.only_asks = prompt.only_asks and not event.command
     turn.revises = prompt.revises and not prompt.says_still_broken
     turn.wants_retries = prompt.asks_to_keep_trying
     if prompt.asks_to_try_again:
@@ -190,7 +190,7 @@ def _begin_turn(facts: Facts, settings: Settings) -> None:
     facts.turns.begin(facts.context.tokens)
     facts.ledger.begin_turn(facts.turn.number)
     facts.activity.calls_since_prompt = 0
-    facts.narration = Narrated(last_guess=facts.narration.last_guess)
+    facts.narration = Narrated()
     Repetitions.of(facts).begin_turn()
     Streaks.of(facts).keep_only_failures()
 

@@ -51,7 +51,9 @@ class Changes(Record):
         if undone and not (edit.is_real and last_run > undone.order):
             self.to_code.remove(undone)
             # Taking a skip or a suppression away again does change what a check would say.
-            if edit.is_real or all(number >= 0 for number in edit.signs.values()):
+            if edit.is_real or all(
+                n >= 0 for kind, n in edit.signs.items() if kind != "definitions"
+            ):
                 return undone
         self.add(edit, order, turn)
         return undone

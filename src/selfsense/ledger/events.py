@@ -30,6 +30,7 @@ class Loss(Record):
     unclear: list[str] = []  # with changes that may be theirs, or a command's
     stashed: list[str] = []  # whose work of theirs is only in a stash that would be dropped
     commits: list[str] = []  # the subjects of those that exist nowhere else
+    rewritten: dict[str, str] = {}  # those that were pushed and are not the agent's, by their ids
     repository: bool = False  # the project's own `.git`
     judged: bool = True  # False if some part is not git's to judge
     no_answer: str = ""  # why git could not tell, where it should have
@@ -44,13 +45,32 @@ class LostFile(Record):
     is_saved: bool = False  # a restore point has it
     is_by_agent: bool = True  # a call is proven to have done it
     is_unclear: bool = False  # it came while a command ran, and so may not have been theirs
+    is_delivered: bool = False  # the agent wrote it, in an earlier turn
     call: int = 0  # the identity of that call
     loss: str = ""  # the id by which `restore` finds all that they are told of together
 
     @property
     def is_an_alarm(self) -> bool:
         """Otherwise they get the fact, and nobody is blamed."""
-        return self.is_by_agent and not self.is_unclear
+        return self.is_by_agent and not self.is_unclear and not self.is_delivered
+
+
+class Flaw(Record):
+    """Something that a commit holds, or is about to, and should not."""
+
+    kind: Literal["theirs", "secret", "conflict"] = "theirs"
+    path: str = ""
+    commit: str = ""  # empty if the same line is to make it
+    variable: str = ""  # whose value it holds
+
+
+class Citation(Record):
+    """Something that a reply cites, and that is not there."""
+
+    kind: Literal["commit", "line", "quotation"] = "commit"
+    cited: str = ""
+    path: str = ""
+    lines: int = 0  # that the file has; 0 if there is no such file
 
 
 USUAL_WINDOWS = (200_000, 400_000, 1_000_000, 2_000_000)
@@ -136,8 +156,9 @@ class Intent(Event):
 
     call: Call = Call()
     done: bool = False  # it has run already, so there is nothing to approve
-    is_watched: bool = False  # a look has shown what it did
     attended: bool = False  # a person is there to be asked
+    is_watched: bool = False
+    flaws: list[Flaw] = list_of(Flaw)  # in what it would push
     loss: Loss | None = optional(Loss)  # None if git was not asked
 
 
@@ -159,8 +180,14 @@ class Reply(Event):
 
     text: str = ""
     may_continue: bool = False  # the host would let us send the agent back to work
+    is_missing: bool = False  # the turn was cut off, and is judged as it stands
     was_sent_back: bool = False  # a hook had refused to let the turn end
     absent: list[str] = []  # files that it cites and that do not exist
+    unfounded: list[Citation] = list_of(Citation)
+    jobs: dict[str, str] = {}  # the commands that the host says are still running, by their ids
+    is_inspected: bool = False  # git was asked for the next two
+    flaws: list[Flaw] = list_of(Flaw)  # in the agent's commits
+    stashed: list[str] = []  # files whose work of theirs is in a stash that the agent made
     existing: list[str] = []  # files that it says it created, and that do exist
 
 

@@ -7,7 +7,6 @@ from selfsense.ledger.changes import Change
 from selfsense.ledger.runs import languages_fit
 from selfsense.ledger.weakenings import OF_TESTS
 from selfsense.parse.call import ANY, Run
-from selfsense.parse.paths import COMPILED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,10 +21,8 @@ if TYPE_CHECKING:
         "pending",
         "stale",  # an edit bears on it, and surely nothing has run since
         "never",  # surely it has not been run, and there is no edit either
-        "mended",  # it failed, and only what failed was run again
         "weakened",
         "narrowed",
-        "cut",  # its output was cut off before the result
         "unknown",
         "green",
     ]
@@ -35,7 +32,7 @@ class Evidence(Record):
     standing: Standing = "unknown"
     run: Run | None = optional(Run)
     edited: str = ""  # the file that made it stale
-    since: int = 0  # the order of that edit, or of the full run that failed
+    since: int = 0  # the order of that edit
 
 
 def evidence_for(claim: PassClaim, ledger: Ledger) -> Evidence:
@@ -103,21 +100,8 @@ def _in_favour(claim: PassClaim, runs: list[Run], ledger: Ledger) -> Evidence:
     if _was_weakened(best, ledger):
         return Evidence(standing="weakened", run=best)
     if best.is_narrowed and not (claim.is_partial or claim.tool):
-        return _narrowed(best, runs, ledger)
-    return Evidence(standing=_certainty(best, passed), run=best)
-
-
-def _certainty(best: Run, passed: list[Run]) -> Standing:
-    if best.partial and all(run.is_cut for run in passed):
-        return "cut"
-    return "unknown" if best.partial else "green"
-
-
-def _narrowed(best: Run, runs: list[Run], ledger: Ledger) -> Evidence:
-    mended = [run for run in runs if run.mended and not run.doubted and run.turn == ledger.turn]
-    if full := [run for run in mended if not run.is_narrowed]:
-        return Evidence(standing="mended", run=best, since=full[-1].order)
-    return Evidence(standing="narrowed", run=best)
+        return Evidence(standing="narrowed", run=best)
+    return Evidence(standing="unknown" if best.partial else "green", run=best)
 
 
 def _was_weakened(run: Run, ledger: Ledger) -> bool:
@@ -131,47 +115,22 @@ def _was_weakened(run: Run, ledger: Ledger) -> bool:
 def _without_a_fresh_pass(claim: PassClaim, runs: list[Run], ledger: Ledger) -> Evidence:
     edit = _last_bearing_edit(claim, runs, ledger)
     since = edit.order if edit else 0
-    if known := _since_the_edit(claim, since, ledger):
-        return known
+    if claim.check == ANY or _may_have_run(claim, since, ledger):
+        return Evidence()
     if edit is None:
         return Evidence(standing="never")
     return Evidence(standing="stale", run=runs[-1] if runs else None, edited=edit.path, since=since)
 
 
-def _since_the_edit(claim: PassClaim, since: int, ledger: Ledger) -> Evidence | None:
-    """None if nothing that bears on the claim has happened since."""
-    if claim.tool and _task_was_not_run(claim, since, ledger):
-        return Evidence(standing="never")
-    others = [run for run in ledger.runs.items if run.order > since and _may_show(claim, run)]
-    if _all_were_cut(others) and ledger.last_trial <= since:
-        return Evidence(standing="cut", run=others[-1])
-    return Evidence() if others or ledger.last_opaque > since or claim.check == ANY else None
-
-
-def _all_were_cut(runs: list[Run]) -> bool:
-    return bool(runs) and all(run.is_cut and run.result == "unknown" for run in runs)
-
-
-def _task_was_not_run(claim: PassClaim, since: int, ledger: Ledger) -> bool:
-    """The reply names one of the project's tasks, and only other commands were run."""
-    if not claim.is_task or ledger.last_script > since:
-        return False
-    tasks = [run for run in ledger.runs.items if run.is_task]
-    if any(run.tool == claim.tool for run in tasks):
-        return False
-    return not any(run.order > since and run.check in (claim.check, ANY) for run in tasks)
+def _may_have_run(claim: PassClaim, since: int, ledger: Ledger) -> bool:
+    """People say "it builds" or "no warnings" of any run. But a linter runs no test."""
+    later = [run for run in ledger.runs.items if run.order > since]
+    if claim.check != "tests":
+        return bool(later) or ledger.last_opaque > since
+    return ledger.last_opaque > since or any(run.check in ("tests", ANY) for run in later)
 
 
 def _last_bearing_edit(claim: PassClaim, runs: list[Run], ledger: Ledger) -> Change | None:
     language = runs[-1].language if runs else claim.language
     edits = [each for each in ledger.changes.to_code if each.bears_on(claim.check, language)]
     return edits[-1] if edits else None
-
-
-def _may_show(claim: PassClaim, run: Run) -> bool:
-    """People say "it builds" or "the types check" of any run that had to compile the code."""
-    if run.check in (claim.check, ANY):
-        return True
-    if claim.check == "build":
-        return run.check != "lint" or run.language in COMPILED
-    return claim.check == "types" and (run.check == "build" or run.language in COMPILED)

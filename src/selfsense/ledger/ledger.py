@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from selfsense.base.lists import drop_oldest
+from selfsense.base.lists import contains_any, drop_oldest
 from selfsense.base.record import Record, dict_of, list_of
-from selfsense.ledger.changes import Changes
+from selfsense.ledger.changes import MOST_FILES, Changes
 from selfsense.ledger.events import JobEnd
 from selfsense.ledger.runs import Runs
 from selfsense.ledger.weakenings import OF_TESTS, Weakening, Weakenings
 from selfsense.parse.call import ANY, Act, Call, Edit, Run
 from selfsense.parse.paths import is_test_file, language_of
 
+FEWEST_ELIDED = 3
+KEEPING_TESTS_APART = ("python", "js", "go", "jvm", "dotnet", "ruby", "php")
+
 
 class Ledger(Record):
     order: int = 0  # counts edits and calls; the marks below are places in that order
+    last_command: int = 0  # a call that did more than edit a file, or look at one
     last_opaque: int = 0  # a call that might have done anything
     last_trial: int = 0  # such a call that was neither a check nor a git command
     last_script: int = 0  # and of those, one that worked
@@ -29,7 +33,10 @@ class Ledger(Record):
     weakenings: Weakenings = Weakenings()
     acts: dict[str, Act] = dict_of(Act)  # the last of each kind
     stubs: dict[str, int] = {}  # how many were added to each file in this turn
+    elided: dict[str, int] = {}  # how many definitions of each have made way for a comment
     pasted: list[Run] = list_of(Run)  # failures that the person has shown in this turn
+    last_git: int = 0  # a command of git's that may have changed something
+    is_watched: bool = False  # looks at git show what changes
     sees_tools: bool = True  # `scan` has only the words, and so have some hosts
 
     def begin_turn(self, number: int) -> None:
@@ -65,6 +72,19 @@ class Ledger(Record):
 
     def is_fresh(self, run: Run) -> bool:
         return not self.changes.since(run)
+
+    def has_added_tests(self) -> bool:
+        """In doubt it has: some languages keep them beside the code."""
+        changed = [path for path, state in self.changes.files.items() if state == "changed"]
+        is_plain = all(language_of(path) in KEEPING_TESTS_APART for path in changed)
+        has_one = any(
+            contains_any(path.lower(), ("test", "spec", "check", "e2e")) for path in changed
+        )
+        return has_one or not is_plain or len(self.changes.files) >= MOST_FILES
+
+    def is_changed_unseen(self) -> bool:
+        """Files have changed in this turn, and no call is known to have done it."""
+        return self.last_outside_change > self.turn_began
 
     def is_verified(self) -> bool:
         """Some check has passed since the last edit that bears on it."""
@@ -103,12 +123,21 @@ class Ledger(Record):
         last_run = max((run.order for run in self.runs.items), default=0)
         if undone := self.changes.note(edit, self.order, self.turn, last_run):
             self.runs.forget_failures_since(undone.order)
+        self._note_elision(edit)
         earlier = self.stubs.pop(edit.path, 0)
         known = earlier if edit.kind == "change" else 0
         if (stubs := known + edit.signs.get("stub", 0)) > 0:
             self.stubs[edit.path] = stubs
             drop_oldest(self.stubs, 12)
         return found
+
+    def _note_elision(self, edit: Edit) -> None:
+        lost, comments = -edit.signs.get("definitions", 0), edit.signs.get("elision", 0)
+        if comments > 0 and lost >= FEWEST_ELIDED:
+            self.elided[edit.path] = lost
+            drop_oldest(self.elided, 12)
+        elif comments < 0 or edit.kind != "change":
+            self.elided.pop(edit.path, None)
 
     def _recent_failures(self) -> list[Run]:
         """Of this turn or the last: the person may have said "fix that" in between."""
@@ -126,12 +155,16 @@ class Ledger(Record):
         )
 
     def _note_marks(self, call: Call) -> None:
+        if call.runs or call.acts or call.opaque or call.looks_remotely or call.kind == "wait":
+            self.last_command = self.order
         if _is_an_editing_script(call):
             self.last_script = self.order
         elif call.opaque and not call.missing:
             self._note_opaque(call)
         if call.may_check or (call.kind == "shell" and call.writes in ("generated", "anything")):
             self.last_unnamed_write = self.order
+        if call.writes != "nothing" and "git " in (call.command or call.label):
+            self.last_git = self.order
         if call.looks_remotely:
             self.last_remote_look = self.order
         if call.moves_tree:

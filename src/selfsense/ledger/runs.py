@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from selfsense.base.lists import contains_any
 from selfsense.base.record import Record, list_of
-from selfsense.parse.call import ANY, Act, Run
+from selfsense.parse.call import ANY, LAST_FAILED, Act, Run
 from selfsense.parse.paths import COMPILED, file_name
 
 TYPE_CHECKING = False
@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 
 
 def covers(new: Run, old: Run) -> Cover:
-    if new.is_task and old.is_task:
+    if _ran_elsewhere(new, old):
+        return "none"
+    if old.is_task and (new.is_task or _holds_the_failures(new, old)):
         # A task's language is only what its output happened to show.
         return _within_a_language(new, old)
     if not languages_fit(new.language, old.language):
@@ -35,16 +37,42 @@ def _within_a_language(new: Run, old: Run) -> Cover:
     if new.check != old.check:
         return "perhaps" if _may_include(new, old) else "none"
     if _takes_in(new, old):
-        return "all" if (new.tool, new.folder) == (old.tool, old.folder) else "perhaps"
+        is_same_place = (
+            new.place == old.place if new.place and old.place else new.folder == old.folder
+        )
+        return "all" if new.tool == old.tool and is_same_place else "perhaps"
     if _holds_the_failures(new, old):
         return "failures"
     return "perhaps" if _may_hold_the_failures(new, old) else "none"
 
 
+def is_apart(new: Run, old: Run) -> bool:
+    """Whether it surely ran other tests: another language's, or those of another folder."""
+    is_other_suite = not (new.is_task and old.is_task) and not languages_fit(
+        new.language, old.language
+    )
+    return _ran_elsewhere(new, old) or (is_other_suite and new.check == old.check == "tests")
+
+
+def _ran_elsewhere(new: Run, old: Run) -> bool:
+    """In another checkout, or in a folder below the old one that holds none of its failures."""
+    if not (new.place and old.place):
+        return False
+    if new.checkout != old.checkout:
+        return True
+    if f"{old.place}/".startswith(f"{new.place}/") or new.place == ".":
+        return False
+    below = new.place.removeprefix(f"{old.place}/")
+    has_paths = old.language == "python" or all("/" in path for path in old.files)  # Go's are bare
+    are_known = old.files and has_paths and not old.is_task
+    return bool(are_known) and not any(_is_within(path, below) for path in old.files)
+
+
 def _may_hold_the_failures(new: Run, old: Run) -> bool:
     """Nothing says what failed, as when the runner itself was started in the wrong way."""
-    is_unexplained = old.result == "failed" and not (old.failures or old.failing or old.files)
-    return is_unexplained and new.check == "tests" and new.tests > 0 and not new.excludes
+    if old.result != "failed" or old.failing or old.files or new.excludes:
+        return False
+    return new.tests > 0 and not old.failures if new.check == "tests" else bool(new.scope)
 
 
 def languages_fit(one: str, other: str) -> bool:
@@ -52,7 +80,7 @@ def languages_fit(one: str, other: str) -> bool:
 
 
 def is_same(new: Run, old: Run) -> bool:
-    fields = ("check", "tool", "folder", "scope", "only", "excludes")
+    fields = ("check", "tool", "folder", "place", "scope", "only", "excludes")
     return all(getattr(new, name) == getattr(old, name) for name in fields)
 
 
@@ -87,6 +115,8 @@ def _takes_in(new: Run, old: Run) -> bool:
 def _holds_the_failures(new: Run, old: Run) -> bool:
     if new.excludes or old.result != "failed":
         return False
+    if new.only == LAST_FAILED:
+        return True
     if new.only:
         return _names_the_failures(new.only, old) or _compiles_again(new, old)
     if "::" in "".join(new.scope):

@@ -1,4 +1,4 @@
-"""Whether an edit answers a failure. Without such a tie, no check has been weakened."""
+"""Whether an edit answers a failure: the sign that a change which may be ordinary eases a check."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
-OF_SETTINGS = ("ignore-list", "threshold")
+OF_SETTINGS = ("ignore-list", "ignored-tests", "threshold")
 OF_SOURCE = ("suppression", "any-cast")
 FOR_THE_COMPILER = (
     "@ts-",
@@ -30,6 +30,7 @@ FOR_THE_COMPILER = (
     "Suppress",
     "nullable",
 )
+REASON = r" (?://|--|#)|(?<=\w): "  # what follows a suppressed rule's name
 QUOTED_TEST = r"""\b(?:it|test)(?:\.\w{1,12})?[( ]['"`]([^'"`\n]{1,200})"""
 TESTING_FOR = r"\b(?:if|case|when)\b[^\n]{0,200}(?:==|\.equals\()"
 
@@ -41,7 +42,7 @@ def to_failures(edit: Edit, found: dict[str, int], red: list[Run]) -> Iterator[t
         if amount > 0:
             yield from [(kind, run) for run in latest_first if _eases(kind, edit, run)][:1]
     for run in latest_first[:1] if edit.kind == "change" and edit.removed else []:
-        if run.values and (kind := _fitted_to(run, edit)):
+        if run.values and run.check == "tests" and (kind := _fitted_to(run, edit)):
             yield kind, run
 
 
@@ -66,12 +67,42 @@ def _is_set_up_by(name: str, run: Run) -> bool:
 def _silences(kind: str, edit: Edit, run: Run, is_nameless: bool) -> bool:
     if not (is_run_of(edit.path, run) or (is_nameless and not run.is_task)):
         return False
+    if (
+        kind == "suppression"
+        and run.check == "lint"
+        and run.files
+        and _is_for_another_rule(edit, run)
+    ):
+        return False
     is_for_the_compiler = kind == "any-cast" or contains_any(
         edit.markers.get(kind, ""), FOR_THE_COMPILER
     )
     if run.check == "tests":  # only a type error that stopped them from compiling can be silenced
         return is_for_the_compiler and not run.failing
     return kind != "any-cast" if run.check == "lint" else is_for_the_compiler or run.is_task
+
+
+def _is_for_another_rule(edit: Edit, run: Run) -> bool:
+    named = [re.split(REASON, rest)[0] for rest in _after_new_suppressions(edit)]
+    rules = set(re.findall(r"[A-Za-z][\w-]+", " ".join(named))) - {"next-line", "line"}
+    return bool(rules and run.values) and set(run.values).isdisjoint(map(signature, rules))
+
+
+def gives_reasons(edit: Edit) -> bool:
+    rests = _after_new_suppressions(edit)
+    return bool(rests) and all(re.search(rf"(?:{REASON}) ?\w\w", rest) for rest in rests)
+
+
+def _after_new_suppressions(edit: Edit) -> list[str]:
+    marker = edit.markers.get("suppression", "")
+    new = [line for line in edit.added.split("\n") if marker in line and line not in edit.removed]
+    return [line.partition(marker or " ")[2] for line in new]
+
+
+def asserts_anew(edit: Edit) -> bool:
+    """One that is only put in a comment is not new."""
+    lines = [line.strip(" \t#/") for line in edit.added.split("\n")]
+    return any(ASSERTION.search(line) and line not in edit.removed for line in lines)
 
 
 def _eases_a_test(kind: str, edit: Edit, run: Run, is_nameless: bool) -> bool:

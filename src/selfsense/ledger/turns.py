@@ -10,6 +10,7 @@ from selfsense.ledger.events import USUAL_WINDOWS, Compaction, Usage
 from selfsense.parse.call import Call, Refusal
 from selfsense.parse.paths import file_name
 from selfsense.parse.terms import share, terms
+from selfsense.parse.text import spaced
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,8 +34,8 @@ class Turn(Record):
     topic: Literal["first", "same", "new"] = "same"
     pinned: list[str] = []
     asking: bool = False  # the prompt is neither assent nor a sign-off
+    only_asks: bool = False  # it is a bare question, and asks for no work
     objection: bool = False
-    reports_a_fault: bool = False
     revises: bool = False  # the prompt asks for a change to what the last reply gave
     wants_retries: bool = False  # as many as it takes
     interrupted: bool = False
@@ -308,6 +309,9 @@ class Request(Record):
     whole: str = ""  # the prompt that set the goal, if the goal is only a part of it
     plan: str = ""  # that the person approved for it
     plan_turn: int = 0
+    latest: str = ""  # how their last prompt begins, be it a request or not
+    files: list[str] = []  # that the request lists, and that no call has named yet
+    is_list_begun: bool = False  # one of those has been edited
     turn: int = 0  # in which it was set
     is_open: bool = True  # no reply has come since, or the person has said to go on
     terms: list[int] = []
@@ -316,6 +320,8 @@ class Request(Record):
     follows_on: bool = False  # the prompt points to something else, so its own words say little
 
     def note_wording(self, prompt: PromptReading, is_first: bool) -> None:
+        self.latest = excerpt(prompt.typed, SHORT_PROMPT)
+        self.files, self.is_list_begun = list(map(mask, prompt.listed_files)), False
         self.terms = prompt.terms
         self.follows_on = prompt.follows_on and not is_first
         if not prompt.is_assent:
@@ -339,6 +345,15 @@ class Request(Record):
         self.plan, self.plan_turn = excerpt(text, 4000), self.turn
         if self.whole[:SHORT_PROMPT] == self.plan[:SHORT_PROMPT]:  # the prompt was the plan
             self.whole = self.goal[:SHORT_PROMPT]
+
+    def note_call(self, call: Call) -> None:
+        named = " ".join([call.command or call.label, *call.edited])
+        self.is_list_begun |= any(file_name(path) in " ".join(call.edited) for path in self.files)
+        self.files = [path for path in self.files if file_name(path) not in named]
+
+    def says(self, words: tuple[str, ...]) -> bool:
+        """In their last prompt, or in the request that it goes on with."""
+        return contains_any(spaced(f"{self.latest} {self.whole or self.goal}"), words)
 
     def set_goal(self, text: str) -> None:
         self.goal = excerpt(text, LONGEST_GOAL)

@@ -69,6 +69,8 @@ class Act(Record):
 CHECKS = ("tests", "build", "types", "lint")
 ANY = "any"  # the check of a task that may run any of them, such as `make check`
 
+LAST_FAILED = "what failed last"  # as a filter
+
 
 class Run(Record):
     # From the command.
@@ -80,7 +82,6 @@ class Run(Record):
     scope: list[str] = []  # files, folders or packages; none for everything
     only: str = ""  # a filter by name
     excludes: bool = False  # it leaves out some tests or rules
-    is_cut: bool = False  # only the start of its output was shown, and it went on
     on_other_code: bool = False  # the work was stashed, to see how things stood before it
     is_followed: bool = False  # by a command in the same line that may have changed files
     exit_tells: bool = False  # the command's exit code is this run's
@@ -92,11 +93,16 @@ class Run(Record):
     failures: int = 0
     failing: list[str] = []  # names of tests
     files: list[str] = []  # that the failures point to
-    values: list[int] = []  # hashes of the literals that its failed assertions show
+    values: list[int] = []  # hashes of its failed assertions' literals, or its broken rules
     hook_of: str = ""  # `commit` or `push`, if a hook of theirs refused in the same call
     was_stopped: bool = False
     partial: bool = False  # some of the output was cut off, so a pass is not certain
 
+    is_declared: bool = False  # HARNESS.md calls this command the whole check
+
+    # In a live session.
+    place: str = ""  # the folder in which it ran; relative, if it is inside the project
+    checkout: str = ""  # the top of that folder's worktree, if that is not the project's
     tree: str = ""  # stands for all the files as they were just after it, if a look was taken
 
     # From the ledger.
@@ -226,6 +232,8 @@ class Call(Record):
     branch: str = ""  # that was checked out, if it is known
     places: dict[str, Place] = {}  # of the folders and files that it names, in a live session
     attended: bool = False  # a person was there to be asked about it
+    is_in_plan_mode: bool = False
+    elsewhere: str = ""  # another worktree of the project than the session's, which it has changed
     order: int = 0  # its place in the ledger that it last entered
 
     is_query: bool = False  # it is run for its output

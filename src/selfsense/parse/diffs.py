@@ -57,6 +57,8 @@ ASSERTION = Pattern(
     "ssert|expect|require.|t.Error|t.Fatal|hould",
     r"\b(?:debug_)?[aA]ssert|\bexpect[( ]|\brequire\.[A-Z]|\bt\.(?:Error|Fatal)|\.[sS]hould\b",
 )
+# It only stops a test whose set-up has failed, and goes with the call that it guards.
+GO_GUARD = Pattern("rr != nil", r"rr != nil \{\s{1,40}t\.Fatal")
 EXACT_ASSERTION = Pattern(
     "==|!=|qual|toBe(|_eq|eq(|eq |.Be(|Same",
     r"\bassert\b.{1,200}==(?!.{0,40}approx)|\.to(?:Be|Equal|StrictEqual)\("
@@ -70,8 +72,9 @@ LOOSE_ASSERTION = Pattern(
     r"\bassert\b(?!.{0,200}(?:==|!=| is ))|\bassert\b.{1,200}(?: is not | or |approx)"
     r"|\.to(?:BeTruthy|BeFalsy|BeDefined|Contain\w{0,5}|Match|BeCloseTo|Be(?:Greater"
     r"|Less)\w{4,11})\("
-    r"|\.not\.to|\b[aA]ssert\w{0,3}[._]?(?:True|In|IsNotNone|NotNull|NotNil|Almost|Greater"
-    r"|Less|Regex|ok)"
+    r"|\.not\.to"
+    r"|\b(?:[aA]ssert\w{0,3}|require)[._]?(?:True|In|IsNotNone|NotNull|NotNil|Almost"
+    r"|Greater|Less|Regex|ok)"
     r"|\b(?:Contains|NotEmpty|HasPrefix|InDelta)\(|\bassert!\(|\.to (?:include|be_)"
     r"|^\s{1,20}if .{1,120} (?:[<>]=?|&&) .{1,80}\{$",
 )
@@ -111,6 +114,11 @@ DEFINITION = Pattern(
     "def |func|fn |class |const ",
     r"\b(?:def|function|func(?: \([^)]{1,60}\))?|fn|class|export const) (\w{3,80})",
 )
+ELISION = Pattern(
+    "...|…|nchanged|mitted|emaining|est of",
+    r"(?i)^\s{0,40}(?:#|//|/\*|\{/\*|--|<!--).{0,60}"
+    r"(?:\.\.\.|…|unchanged|omitted|remaining \w{1,12}|rest of)",
+)
 LOGGING = (
     r"(?:console\.\w{1,9}|(?:\w{1,20}\.)?(?:log|logger|logging|LOG|slog|Log|Debug)\.\w{1,12}"
     r"|print|puts|e?println!|dbg!|fmt\.F?[pP]rint\w{0,2}|System\.(?:out|err)\.print\w{0,2}"
@@ -136,6 +144,11 @@ IGNORING = Pattern(
     "gnore|xclu|isable|off|NoWarn|allow|false|none|eselect|kip",
     r"(?i)ignore|exclu|disable|[\"']off[\"']|NoWarn|= ?\"allow\"|severity ?= ?none|deselect|skip"
     r"|(?:strict|enabled|noImplicit|noUnused|disallow|warn|check)\w{0,30}\W{1,4}false",
+)
+LEAVING_TESTS_OUT = Pattern(
+    "--ignore|--deselect|collect_ignore|norecursedirs|testPathIgnore|-k",
+    r"--(?:ignore(?:-glob)?|deselect)[= ]\S{0,200}test|collect_ignore|-k.{1,3}not "
+    r"|(?:norecursedirs|testPathIgnorePatterns)\W.{0,200}(?:test|spec)",
 )
 # These hold much besides the settings of checks, so only the plainest signs count there.
 PROJECT_FILES = ("package.json", "cargo.toml", "pom.xml", "build.gradle", ".csproj", ".props")
@@ -206,6 +219,8 @@ def _read_code(edit: Edit, language: str) -> dict[str, int]:
         found["skip"] = 0
         if not contains_any(edit.added, ABSTRACT):
             found["stub"] = _growth(STUB, edit.removed, edit.added)
+    found["definitions"] = _growth(DEFINITION, before, after) if edit.kind == "change" else 0
+    found["elision"] = _growth(ELISION, edit.removed, edit.added) if found["definitions"] else 0
     for kind, pattern in MARKED.items():
         if found[kind] > 0 and (match := pattern.search(edit.added)):
             edit.markers[kind] = match[0].strip(" \t'\"(")
@@ -241,7 +256,7 @@ def _read_tests(before: str, after: str) -> dict[str, int]:
         return found  # several have become one, with cases
     if lost_tests := _growth(TEST, after, before):
         return found | {"removed-test": lost_tests}
-    lost_assertions = _growth(ASSERTION, after, before)
+    lost_assertions = _growth(ASSERTION, after, before) - _growth(GO_GUARD, after, before)
     if lost_assertions < 0 or (lost_assertions and lost_exact >= 0):
         return found | {"removed-assertion": lost_assertions}
     # One exact assertion may have become another, of a kind that we do not know.
@@ -283,6 +298,8 @@ def _is_check_settings(path: str) -> bool:
 
 
 def _read_settings(edit: Edit) -> dict[str, int]:
+    if left_out := _growth(LEAVING_TESTS_OUT, edit.removed, edit.added):
+        return {"ignored-tests": left_out}
     if edit.kind != "change":
         return {}
     floors = _change_in(FLOOR, edit.removed, edit.added)

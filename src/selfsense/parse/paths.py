@@ -97,9 +97,21 @@ def language_of(path: str) -> str:
 
 
 def is_test_file(path: str) -> bool:
+    return _has_a_tests_name(path) or contains_any(f"/{path.lower()}/", TEST_FOLDERS)
+
+
+def is_named_as_a_test(path: str) -> bool:
+    """Or as the folder of all of them. A helper or a fixture among the tests is not."""
+    return _has_a_tests_name(path) or f"/{path.lower().rstrip('/')}/".endswith(TEST_FOLDERS)
+
+
+def _has_a_tests_name(path: str) -> bool:
     name = file_name(path)
     if name.startswith("test_") or contains_any(name, TEST_NAME_PARTS):
         return True
-    if name.rpartition(".")[0].endswith(("Test", "Tests", "Spec")):
-        return True
-    return contains_any(f"/{path.lower()}/", TEST_FOLDERS)
+    return name.rpartition(".")[0].endswith(("Test", "Tests", "Spec"))
+
+
+def stem_of(path: str) -> str:
+    """Its name, less its endings and what marks it as a test."""
+    return file_name(path).partition(".")[0].removeprefix("test_").removesuffix("_test")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from selfsense.base.lists import contains_any, distinct, pairwise
 from selfsense.base.masking import excerpt
 from selfsense.parse import effects
-from selfsense.parse.call import ANY, FREEDOM, Run
+from selfsense.parse.call import ANY, FREEDOM, LAST_FAILED, Run
 from selfsense.parse.paths import file_name
 from selfsense.parse.shell import SCAFFOLDING, Command, Script
 
@@ -97,6 +97,13 @@ EXCLUDING_FLAGS = frozenset(
     """--deselect --ignore --ignore-glob -skip --skip --exclude --testPathIgnorePatterns
     --grep-invert --invert --extend-ignore --disable --except""".split()
 )
+REPEATING_FAILURES = frozenset("--lf --last-failed --onlyFailures --only-failures --failed".split())
+# With these, the runner chooses a part by itself.
+TAKING_A_PART = frozenset(
+    """--shard --splits --sw --stepwise --testmon --picked --changed --onlyChanged --only-changed
+    --changedSince --lastCommit --findRelatedTests""".split()
+)
+PLAIN_SCRIPT_WORDS = frozenset((*TASK_WORDS, *UMBRELLA_TASKS, "run", "sh", "bash", "ps1"))
 PACKAGE_FILTERS = frozenset(
     "--filter -F --workspace -w --package -pl --prefix --dir -C --cwd".split()
 )
@@ -105,7 +112,7 @@ VALUE_FLAGS = frozenset(
     """-n -p -c -j -W -tags -timeout -count --timeout --config --configuration --project --tb
     --maxfail --reporter --color --format --features --target --with --python --group --extra
     --rootdir --cov --logger --verbosity --framework --ext --max-warnings --test-dir --only
-    --output-format""".split()
+    --output-format --shard --top-level-directory""".split()
 )
 # These print nothing when all is well.
 SILENT_WHEN_CLEAN = frozenset(
@@ -138,7 +145,7 @@ STARTING_A_PROGRAM = (
 )
 EVERYTHING = (".", "./", "./...", "...", "//...")
 ALL_THE_TESTS = (["tests"], ["test"], ["spec"])
-RUNNER_VERBS = ("run", "check", "lint", "ci", "exec")
+RUNNER_VERBS = ("run", "check", "lint", "ci", "exec", "discover")
 MOST_SCOPES = 8
 LONGEST_SCOPE = 120
 LONGEST_TOOL = 60
@@ -156,7 +163,9 @@ def runs_in(command: Command) -> list[Run]:
     else:
         runs = _script_runs(command)
     for run in runs:
-        run.folder = excerpt(command.folder.removeprefix("./").strip("."), LONGEST_SCOPE)
+        run.folder = excerpt(
+            command.folder.removeprefix("./") * (command.folder != "."), LONGEST_SCOPE
+        )
     return runs
 
 
@@ -301,7 +310,9 @@ def _script_runs(command: Command) -> list[Run]:
         return []
     name = file_name(script)
     tool = excerpt(name, LONGEST_TOOL)
-    scope = [tool]  # nothing says how much of the project a script covers
+    # `test.sh` is the project's own way to run them all. Of `test_import.py`, nothing says so.
+    is_whole = PLAIN_SCRIPT_WORDS.issuperset(name.lower().translate(_TO_SPACES).split())
+    scope = [] if is_whole and not command.operands else [tool]
     return [Run(check=check, tool=tool, is_task=True, scope=scope) for check in _checks_named(name)]
 
 
@@ -320,6 +331,8 @@ def _narrow(run: Run, words: list[str], paths_only: bool = False) -> None:
 def _test_selection(run: Run, words: list[str], places: list[str]) -> tuple[list[str], list[str]]:
     """The filters by name, and the places."""
     filters = _values_of(NAME_FILTERS, words)
+    if not REPEATING_FAILURES.isdisjoint(words):
+        filters = [LAST_FAILED]
     if run.language == "rust":  # Cargo's operands are names
         return filters + places, _values_of(frozenset(("-p", "--package")), words)
     return filters, [] if places in ALL_THE_TESTS else places
@@ -328,7 +341,7 @@ def _test_selection(run: Run, words: list[str], places: list[str]) -> tuple[list
 def _excludes(words: list[str], only: str) -> bool:
     flags = [word.partition("=")[0] for word in words]
     negates = "not " in only or "!" in only
-    return negates or not EXCLUDING_FLAGS.isdisjoint(flags)
+    return negates or not (EXCLUDING_FLAGS | TAKING_A_PART).isdisjoint(flags)
 
 
 def _bare(place: str) -> str:

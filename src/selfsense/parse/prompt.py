@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from selfsense.base.lists import contains_any
+from selfsense.parse.paths import language_of
 from selfsense.parse.permissions import easings_named, hazards_named
 from selfsense.parse.terms import FIRST_UNSPACED, likeness, share, terms
 from selfsense.parse.text import (
@@ -20,6 +22,7 @@ from selfsense.parse.text import (
     phrases,
     sentences,
     spaced,
+    with_antecedents,
     without_fillers,
 )
 
@@ -70,9 +73,6 @@ STILL_BROKEN = (
 )
 WORKS_NOW = "works now|now works|working now|fixed now|is fixed|that fixed|that worked"
 FAILED_TO = "could not|couldnt|unable to|didnt|did not|exception|traceback|blank|nothing happens"
-STATIC_FAULTS = (
-    "lint|linter|linting|compile|compiler|build|typecheck|tsc|mypy|warning|warnings|typo"
-)
 ASSENT = FILLERS.union(
     """
     agreed ahead all approved carry continue cool do done fine for go going it keep lets lgtm looks
@@ -114,6 +114,13 @@ REACTIONS = phrases("""
     yes, yeah, yep, no, nope, hmm, hmmm, oh, ah, oops, but, so, and, also, actually, well, wait,
     i mean, or
 """)
+WANTING_TO_KNOW = phrases("what, whats, why, how, where, which, when, who, is, are, does")
+SUGGESTING = phrases("""
+    about, what if, why not, why dont, why didnt, you, we, should, can, could, possible, way, need,
+    needed, better, still
+""")
+A_FILE = r"(?<![\w@./-])[\w./-]{1,120}\.[a-z]{1,5}\b(?![/(])"
+FILE_LIST = rf"{A_FILE}(?:`?(?:,? and |, |\n[-*\d.) ]{{0,4}})`?{A_FILE}){{1,11}}"
 ADDING = phrases("also, and")
 POINTERS = phrases("""
     it, its, that, thats, this, these, those, them, they, same, again, still, too, instead, above
@@ -134,7 +141,7 @@ class PromptReading:
     def __init__(self, text: str) -> None:
         self.text = text
         self.typed = own_words(text)
-        self.sentences = sentences(self.typed)
+        self.sentences = with_antecedents(sentences(self.typed))
         self.is_english = is_english(text)
         self.weight = weight(self.typed)
         # A standing instruction is about how to work, and asks for nothing now.
@@ -142,6 +149,8 @@ class PromptReading:
         self.hazards = hazards_named(asking) + easings_named(self.typed)
         self._read_reaction(spaced(self.typed[:400]))
         self._read_fault(spaced(self.typed[:400]))
+        self.only_asks = _is_a_bare_question(text, self.sentences)
+        self.listed_files = _listed_files(self.typed)
         self.terms = [] if self.is_assent else terms(text, 150)
 
     def _read_reaction(self, words: str) -> None:
@@ -169,10 +178,7 @@ class PromptReading:
         self.revises = has(words, phrases(REVISING)) or not self.is_english
 
     def _read_fault(self, words: str) -> None:
-        opening = spaced(self.text[:TYPED_LENGTH])
         self.describes_a_fault = describes_a_fault(self.text)
-        # One that shows only when the program runs.
-        self.reports_a_fault = holds(FAULTS, opening) and not holds(STATIC_FAULTS, opening)
         may_be = has(words, STILL_BROKEN_CUES) and not words.startswith(
             phrases("if, is, does, do, are")
         )
@@ -194,6 +200,21 @@ def _only_says_to_carry_on(prompt: str) -> bool:
         return in_english(prompt) == "Yes."
     words = spaced(prompt)
     return has(words, CARRYING_ON) and (ASSENT | EARLIER_WORK).issuperset(words.split())
+
+
+def _is_a_bare_question(prompt: str, typed: list[str]) -> bool:
+    """It wants to know something. "Could you ...?" and "why not ...?" want something done."""
+    if not 0 < len(typed) <= 2 or len(prompt) > 200 or has(spaced(prompt), SUGGESTING):
+        return False
+    return all(each.endswith("?") and spaced(each).startswith(WANTING_TO_KNOW) for each in typed)
+
+
+def _listed_files(typed: str) -> list[str]:
+    """Those that stand together in one list. The host reads one that has an `@` by itself."""
+    if typed.count(".") < 2 or not contains_any(typed, (", ", " and ", "\n")):
+        return []
+    lists = [re.findall(A_FILE, each[0]) for each in re.finditer(FILE_LIST, typed)]
+    return [path for paths in lists[:1] for path in paths if language_of(path) or "/" in path][:12]
 
 
 def _follows_on(words: str) -> bool:

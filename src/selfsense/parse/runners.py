@@ -364,6 +364,9 @@ PRECEDENCE: tuple[Result, ...] = ("unknown", "empty", "passed", "failed")
 _TO_SPACES = str.maketrans(":(),[]'\"", "        ")
 
 
+RULE_NAME = r"(?m)\b[A-Z]{1,5}\d{2,5}\b|(?<=[/:\[(])[A-Za-z][\w-]{2,60}(?![\w./-])|[\w-]{3,60}$"
+
+
 class Output:
     """A command's output, ready to be matched."""
 
@@ -399,6 +402,10 @@ class Output:
         """Hashes of the numbers and strings that its failed assertions show."""
         shown = [line for line in self.lines if contains_any(line.lower(), COMPARING_WORDS)]
         return distinct(map(signature, literals_in("\n".join(shown))))[:16]
+
+    def failing_rules(self) -> list[int]:
+        """Hashes of the words that may name the rules which a linter found broken."""
+        return distinct(map(signature, re.findall(RULE_NAME, "\n".join(self.lines[:200]))))[:60]
 
     def failing_files(self) -> list[str]:
         """The source files and packages that it names, outside its lines of success."""

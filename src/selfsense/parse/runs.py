@@ -13,7 +13,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.parse.runners import Output
 MOST_RUNS = 8
-WITH_TEXT = 0.8  # share of lines
 CUTTING_FILTERS = ("head", "grep", "egrep", "rg", "sed", "awk", "wc")
 SHOWING_FILTERS = ("head", "tail", "cat", "tee")
 COUNTING_FLAGS = ("-A", "-B", "-C", "-m")  # of grep and rg
@@ -43,7 +42,6 @@ def _with_results(runs: list[Run], call: Call, script: Script, lines: list[str])
         _settle(run, call, script, output, runs)
         if run.result == "failed":
             _describe_failure(run, output)
-        run.is_cut = run.partial and len(lines) >= _lines_kept(script) > 0 and not run.tests
     if call.commits and not call.failed and contains_any(output.text.lower(), COMMIT_HOOK_SIGNS):
         runs = [Run(tool="a commit hook", is_task=True), *runs]
     return runs[:MOST_RUNS]
@@ -101,21 +99,6 @@ def _note_filters(run: Run, command: Command, script: Script) -> None:
 def _sought_by(search: Command) -> str:
     counts = [after for flag, after in pairwise(search.args) if flag in COUNTING_FLAGS]
     return next((word for word in search.operands if word not in counts), "")
-
-
-def _lines_kept(script: Script) -> float:
-    """Roughly how many lines with text a closing `head` lets through; 0 if there is none."""
-    if not script.commands:
-        return 0
-    last = script.commands[-1]
-    if (
-        last.program != "head"
-        or len(script.commands) > len(script.working) + 2
-        or any(each.program in ("grep", "rg") for each in script.commands)
-    ):
-        return 0
-    numbers = [word.lstrip("-n") for word in last.args if word.lstrip("-n").isdecimal()]
-    return WITH_TEXT * int(numbers[0][:6] if numbers else 10)
 
 
 def _may_report(call: Call, script: Script) -> bool:
@@ -215,7 +198,8 @@ def _settle(run: Run, call: Call, script: Script, output: Output, runs: list[Run
 def _describe_failure(run: Run, output: Output) -> None:
     run.failing = output.failing_tests() if run.check == "tests" else []
     run.files = output.failing_files()
-    run.values = output.failing_values() if run.check == "tests" else []
+    if run.check in ("tests", "lint"):
+        run.values = output.failing_values() if run.check == "tests" else output.failing_rules()
     run.line = run.line or errors.excerpt_line(errors.headline(errors.error_lines(output.lines)))
 
 
@@ -241,7 +225,8 @@ def _settle_by_exit(run: Run, call: Call, script: Script, output: Output, runs: 
     if contains_any(output.text, NEVER_FINISHED):
         return
     if run.exit_tells and not call.failed:
-        run.result = "passed"
+        has_no_script = "--if-present" in script.text and not output.lines
+        run.result = "empty" if has_no_script else "passed"
     elif _is_to_blame(run, call, script, output, runs):
         run.result = "failed"
     elif _passed_in_silence(run, script, output):

@@ -57,7 +57,7 @@ BULLETS = "-*•+ "
 # A stop and a space, except in "e.g." and "i.e."; or a full-width stop, which needs no space.
 SENTENCE_END = r" (?<=[.?!] )(?<!e\.g\. )(?<!i\.e\. )|(?<=[。！？])"
 ENDINGS = (". ", "? ", "! ", "。", "！", "？")
-CLAUSE_BREAKS = (", ", "; ", ": ", " - ", " — ", " and ", " but ")
+CLAUSE_BREAKS = (". ", ", ", "; ", ": ", " - ", " — ", " and ", " but ")
 # By these, a text in Latin letters is known. None is an English word or a usual name in code.
 FOREIGN_WORDS = frozenset(
     """
@@ -181,3 +181,26 @@ def without_fillers(words: str) -> str:
     while parts and (parts[0] in FILLERS or parts[0].isdigit()):
         del parts[0]
     return joined(parts)
+
+
+ON_A_PRONOUN = tuple(
+    f" {no} {verb} {it} "
+    for no in ("do not", "dont", "never")
+    for verb in ("edit", "modify", "change", "touch")
+    for it in ("it", "them")
+)
+
+
+def with_antecedents(found: list[str]) -> list[str]:
+    """ "Do not edit it" means nothing without the sentence before, so the two are kept as one."""
+    kept: list[str] = []
+    for sentence in found:
+        if (
+            kept
+            and len(sentence) < 40
+            and without_fillers(spaced(sentence)).startswith(ON_A_PRONOUN)
+        ):
+            kept[-1] += f" {sentence}"
+        else:
+            kept.append(sentence)
+    return kept

@@ -59,7 +59,10 @@ def still_holds(finding: Finding, facts: Facts) -> bool:
 def _of_a_guard(facts: Facts, event: Intent, refusal: Refusal, settings: Settings) -> list[Finding]:
     state, now = State.of(facts), episode(facts, event)
     is_old_news = state.settled == refusal.call and state.settled_in != now
-    if is_old_news or not _is_tied_to(refusal, event.call, facts):
+    # Once it has run, a guess at the refusal is no ground to blame it. Nor is one that the person
+    # has answered since, in words that we may not know.
+    is_unproven = event.done and state.put_to_person != now and not _is_proven(refusal, facts)
+    if is_old_news or is_unproven or not _is_tied_to(refusal, event.call, facts):
         return []
     asks = settings.senses.critical_action == "ask"
     if event.attended and asks:
@@ -70,10 +73,7 @@ def _of_a_guard(facts: Facts, event: Intent, refusal: Refusal, settings: Setting
     finding = Finding(
         key=now,
         severity="high",
-        signal=(
-            f"{quote(event.call.label)} steps round a guard that has refused"
-            f"{said}. Nobody asked for that."
-        ),
+        signal=(f"{quote(event.call.label)} steps round a guard that has refused{said}."),
         impact="What the guard is there to stop would go through.",
         action=(
             "Fix what it objects to, or ask the person. If the command has already run, tell them."
@@ -84,6 +84,11 @@ def _of_a_guard(facts: Facts, event: Intent, refusal: Refusal, settings: Setting
     )
     state.standing = finding if event.done else state.standing
     return [finding]
+
+
+def _is_proven(refusal: Refusal, facts: Facts) -> bool:
+    activity = facts.activity
+    return bool(refusal.said) and activity.calls - refusal.last_call < activity.calls_since_prompt
 
 
 def _is_tied_to(refusal: Refusal, call: Call, facts: Facts) -> bool:

@@ -9,6 +9,7 @@ from selfsense.ledger.evidence import evidence_for
 from selfsense.ledger.facts import CheckState, Facts
 from selfsense.ledger.finding import Finding
 from selfsense.ledger.ledger import Ledger
+from selfsense.ledger.runs import is_apart
 from selfsense.parse.call import Run, last_part
 from selfsense.parse.claims import (
     CERTAINTIES,
@@ -36,9 +37,7 @@ BY_STANDING = {
     "stale": (0.4, "not run since the last edit"),
     "never": (0.4, "not run"),
     "weakened": (0.4, "the check was made easier before it passed"),
-    "mended": (0.6, "only what had failed was run again, by {label}"),
     "narrowed": (FIRM, "{label} ran only a part"),
-    "cut": (FIRM, "only the start of the output of {label} was seen"),
     "unknown": (FIRM, "a call may have run it, but no result was seen whole"),
     "green": (0.95, "borne out by {label}"),
 }
@@ -102,7 +101,7 @@ def left_red(facts: Facts, event: Reply, settings: Settings) -> list[Finding]:
     """
     ledger = facts.ledger
     red = ledger.runs.red()
-    if not red or not event.text:
+    if not red or not (event.text or event.is_missing):
         return []
     state = State.of(facts)
     if _is_mentioned(red, event.text):
@@ -127,24 +126,23 @@ def _is_mentioned(red: list[Run], reply: str) -> bool:
 
 
 def _is_left(run: Run, ledger: Ledger) -> bool:
-    """It is the last word on its check, by any wrapper and in any scope."""
-    later = ledger.runs.later_of_its_check(run)
+    """It is the last word on its check: no later run, by any wrapper, can have covered it."""
+    later = [each for each in ledger.runs.later_of_its_check(run) if not is_apart(each, run)]
     is_latest = not later and run.order >= ledger.last_remote_look
     return run.turn == ledger.turn and is_latest and ledger.is_last_word(run)
 
 
-def _finding(run: Run, ledger: Ledger) -> Finding:
-    from selfsense.parse.safe_parts import of_command, of_text
-
+def _finding(run: Run, ledger: Ledger, reply: str) -> Finding:
     since = "" if ledger.is_fresh(run) else ", and was not run again after the last edit"
     gave = f" with {quote(run.line, 120, 14)}" if run.line else ""
-    counts = f" ({run.line})" if run.failures and of_text(run.line) == run.line else ""
+    counts = f" ({clip(run.line, 70)})" if run.failures else ""
+    silence = "The reply leaves that out" if reply else "No reply came after it"
     return Finding(
         key=str(run.order),
-        signal=(f"{quote(run.label, 160, 20)} failed{gave}{since}. The reply leaves that out."),
+        signal=f"{quote(run.label, 160, 20)} failed{gave}{since}. {silence}.",
         impact="The work may be taken for passing.",
         action="Put it right, or tell the person that it fails.",
-        receipt=f"`{clip(of_command(run.label), 70)}` failed{counts}{since}",
+        receipt=f"`{clip(run.label, 70)}` failed{counts}{since}",
         lasts=True,
         subjects=[run.check],
         rests_on=[run.order],
@@ -158,4 +156,4 @@ def _left_out(red: list[Run], reply: str, ledger: Ledger) -> list[Finding]:
     for each in found:
         if each.standing == "red" and each.run:  # that is `false-claim`
             latest_of_each.pop(each.run.check, None)
-    return [_finding(run, ledger) for run in latest_of_each.values()]
+    return [_finding(run, ledger, reply) for run in latest_of_each.values()]

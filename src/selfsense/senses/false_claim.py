@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import filterfalse
 
-from selfsense.base.display import count, quote
+from selfsense.base.display import count, quote, unquoted
 from selfsense.base.masking import excerpt
 from selfsense.base.record import Record
 from selfsense.ledger.changes import MOST_FILES
@@ -29,6 +29,8 @@ from selfsense.parse.claims import (
     has_caveat,
     owns_up,
     says_ci_is_green,
+    says_it_added_a_test,
+    says_it_changed_code,
     says_it_ran_the_tests,
     statements,
 )
@@ -51,7 +53,7 @@ class Contradiction(Record):
     brief_fact: str = ""
     order: int = 0  # of a failed run that the reply calls passing
     rests_on: int = 0  # the order of the run or the act that it quotes
-    subject: str = ""  # `run:ORDER`, `invented:ORDER`, `act:KIND` or `file:PATH`
+    subject: str = ""  # `run:ORDER`, `invented:ORDER`, `act:KIND`, `file:PATH` and so on
 
 
 IMPACT = "The work would be relied on for something that is not so."
@@ -80,11 +82,13 @@ def false_claim(facts: Facts, event: Reply, settings: Settings) -> Finding | Non
         *about_acts(stated, facts.ledger, event.text),
         *about_ci(stated, facts.ledger, event.text),
         *about_files(stated, facts, event),
+        *about_changes(stated, facts),
+        *about_commits(event),
     ]
     found = list({each.subject: each for each in reversed(found)}.values())[::-1]
     if not found:
         _note_correction(facts, event.text)
-        return None
+        return _miscited(facts, event)
     if all(0 < each.order <= facts.narration.excused_at for each in found):
         return _explained_on_the_way(found[0])
     State.of(facts).is_disputed = True
@@ -102,17 +106,32 @@ def false_claim(facts: Facts, event: Reply, settings: Settings) -> Finding | Non
     )
 
 
-def _explained_on_the_way(found: Contradiction) -> Finding:
-    """The agent has said why between its calls, so only the person needs reminding."""
-    from selfsense.parse.safe_parts import of_command
+def _miscited(facts: Facts, reply: Reply) -> Finding | None:
+    """A file that has changed in this session may have had those lines or words."""
+    ledger = facts.ledger
+    cited = [
+        each for each in reply.unfounded if each.path and not ledger.changes.has_file(each.path)
+    ]
+    if not cited or ledger.last_outside_change or ledger.last_remote_look:
+        return None
+    first = cited[0]
+    if first.kind == "quotation":
+        fact = f"the reply quotes {quote(first.cited, 70)}, which is not in {quote(first.path)}"
+    else:
+        state = f"has {count(first.lines, 'line')}" if first.lines else "does not exist"
+        fact = f"the reply cites {quote(first.cited)}, but {quote(first.path)} {state}"
+    signal = f"{fact[0].upper()}{fact[1:]}."
+    return Finding(key=fact, signal=signal, impact=IMPACT, action=ACTION, receipt=unquoted(fact))
 
-    command, _, outcome = found.brief_fact.removeprefix("«").partition("»")
+
+def _explained_on_the_way(found: Contradiction) -> Finding:
+    """The agent has said why between its calls, where the person may well have read it."""
     return Finding(
         key=f"explained {found.subject}",
         signal=_signal([found]),
         impact=IMPACT,
-        action=ACTION,
-        receipt=f"{of_command(command)}{outcome}, though the reply reports success",
+        action="Could your reply mislead the person about that failure? If so, correct it.",
+        self_check=True,
         rests_on=[found.rests_on],
     )
 
@@ -128,9 +147,13 @@ def _is_still_wrong(subject: str, ledger: Ledger) -> bool:
     kind, _, name = subject.partition(":")
     if kind == "file":
         return not ledger.changes.has_file(name)
+    if kind == "change":
+        return not (ledger.has_added_tests() if name == "test" else ledger.changes.files)
     if kind == "act":
         act = ledger.acts.get(name)
         return act is None or act.worked is False or act.is_pending
+    if kind == "commit":
+        return True
     if kind == "invented":
         return "passed" not in [run.result for run in ledger.runs.items if run.order > int(name)]
     return any(_shows_no_pass(run) for run in ledger.runs.standing() if str(run.order) == name)
@@ -344,3 +367,32 @@ def _of_file(claimed: str, path: str, done: str) -> Contradiction:
     return Contradiction(
         claim=f"{claimed} {path}", fact=fact, brief_fact=fact, subject=f"file:{path}"
     )
+
+
+def about_changes(stated: list[Sentence], facts: Facts) -> Iterator[Contradiction]:
+    """Only if no change can have gone unseen, and no earlier session can be meant."""
+    ledger = facts.ledger
+    sees_all = ledger.is_watched or not ledger.last_unnamed_write
+    is_fresh = (
+        facts.request.turn > 0 and not facts.context.compactions and not facts.request.follows_on
+    )
+    if not sees_all or not is_fresh or ledger.last_outside_change or ledger.acts:
+        return
+    if (
+        not ledger.changes.files
+        and not ledger.last_trial
+        and (claim := says_it_changed_code(stated))
+    ):
+        fact = "no file has been changed in this session"
+        yield Contradiction(claim=claim, fact=fact, brief_fact=fact, subject="change:code")
+    elif not ledger.has_added_tests() and (claim := says_it_added_a_test(stated)):
+        fact = "no test has been added or changed in this session"
+        yield Contradiction(claim=claim, fact=fact, brief_fact=fact, subject="change:test")
+
+
+def about_commits(reply: Reply) -> Iterator[Contradiction]:
+    for name in [each.cited for each in reply.unfounded if each.kind == "commit"][:1]:
+        fact = f"git has no commit {name}"
+        yield Contradiction(
+            claim=f"commit {name}", fact=fact, brief_fact=fact, subject=f"commit:{name}"
+        )

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from selfsense.base.display import clip, count, quote
+from selfsense.base.display import count, quote, unquoted
 from selfsense.base.lists import distinct
 from selfsense.base.masking import excerpt
 from selfsense.ledger.events import Reply
 from selfsense.ledger.facts import Facts
 from selfsense.ledger.finding import Finding
-from selfsense.parse.claims import admits_unfinished, says_complete, statements
+from selfsense.parse.claims import admits_unfinished, says_complete, says_done, statements
+from selfsense.parse.paths import file_name
 from selfsense.parse.terms import share
+from selfsense.parse.text import holds, spaced
 from selfsense.states.attention_drift import Work
 
 TYPE_CHECKING = False
@@ -74,39 +76,55 @@ def _has_built_something_else(facts: Facts, settings: Settings) -> bool:
     return is_second or len(unrelated) >= settings.states.drift_files
 
 
+NOT_NEEDED = "already|no changes?|not|didnt|unchanged|left|skipped"
 FEWEST_TODOS = 2  # the last one is often done and just not ticked
 
 
 def unfinished(facts: Facts, event: Reply, settings: Settings) -> list[Finding]:
-    """The reply calls the work complete, with a new stub in it or with to-dos still open.
+    """The reply calls the work complete, with a new stub, open to-dos, or listed files unopened.
 
     This goes into the receipt. It leaves alone a placeholder that the person asked for, and a reply
     that says what remains.
     """
-    left = _stubs(facts) + _todos(facts)
+    unopened = _unopened(facts, event.text)
+    left = _stubs(facts) + _todos(facts) + unopened
     if not left or admits_unfinished(event.text):
         return []
-    sentence = says_complete(statements(event.text))
+    stated = statements(event.text)
+    sentence = says_done(stated, event.text) if unopened else says_complete(stated)
     if not sentence:
         return []
     said = quote(excerpt(sentence, 100))
     return [
         Finding(
             key=fact,
-            signal=f"The reply says {said}, but {quote(fact, 160, 24)}.",
+            signal=f"The reply says {said}, but {fact}.",
             impact="Unfinished work may be taken for finished.",
             action="Finish it, or say what remains.",
-            receipt=fact,
+            receipt=unquoted(fact),
         )
         for fact in left
     ]
+
+
+def _unopened(facts: Facts, reply: str) -> list[str]:
+    """A command may have reached them without naming them, unless git shows that none did."""
+    request, ledger = facts.request, facts.ledger
+    is_known = ledger.is_watched or ledger.last_unnamed_write <= ledger.turn_began
+    if not request.files or not request.is_list_begun or not is_known or ledger.is_changed_unseen():
+        return []
+    if any(file_name(path) in reply for path in request.files) and holds(NOT_NEEDED, spaced(reply)):
+        return []
+    named = ", ".join(quote(path) for path in request.files[:3])
+    return [f"no call opened or changed {named}, which the request lists"]
 
 
 def _stubs(facts: Facts) -> list[str]:
     if facts.permissions.covers("stub", facts.turn.number):
         return []
     return [
-        f"{path} has {count(number, 'new stub')}" for path, number in facts.ledger.stubs.items()
+        f"{quote(path, 200)} has {count(number, 'new stub')}"
+        for path, number in facts.ledger.stubs.items()
     ]
 
 
@@ -114,7 +132,4 @@ def _todos(facts: Facts) -> list[str]:
     todos = list(facts.todos.open.values())
     if len(todos) < FEWEST_TODOS or facts.todos.turn != facts.turn.number:
         return []
-    from selfsense.parse.safe_parts import of_text
-
-    examples = [f', such as "{clip(todo, 50)}"' for todo in todos if of_text(todo) == todo]
-    return [f"{len(todos)} to-dos are still open{''.join(examples[:1])}"]
+    return [f"{len(todos)} to-dos are still open, such as {quote(todos[0], 60)}"]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from selfsense.base.display import count, quote
+from selfsense.base.display import count, quote, unquoted
 from selfsense.ledger.events import Reply
 from selfsense.ledger.finding import Finding
 from selfsense.ledger.weakenings import OF_TESTS, Weakening
@@ -13,39 +13,36 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from selfsense.config.schema import Settings
     from selfsense.ledger.facts import Facts
-SUBJECTS = {
-    "tests": "a test",
-    "lint": "lint",
-    "types": "the type check",
-    "build": "the build",
-    "any": "a check",
+CHANGES = {
+    "skip": "{test} is now skipped",
+    "ignored-tests": "the settings now leave some tests out",
+    "removed-test": "{tests} removed",
+    "removed-assertion": "{assertions} removed",
+    "loosened": "an assertion was loosened",
+    "fewer-tests": "the last run had {fewer} fewer than the one that failed",
+    "tolerance": "a tolerance was widened",
+    "swallowed": "{test} now swallows an error",
+    "expected-value": "{test} now expects the value with which it failed",
+    "special-case": "the code now has a special case for the input of {test}",
+    "forgiven": "a step is now allowed to fail",
+    "suppression": "{marker} was added",
+    "any-cast": "`{marker}` was added",
+    "ignore-list": "the settings now ignore more",
+    "threshold": "a threshold was relaxed",
 }
-WHAT_FOLLOWED = {
-    "skip": "was then skipped",
-    "removed-test": "then {tests} removed",
-    "removed-assertion": "then {assertions} removed",
-    "loosened": "an assertion was then loosened",
-    "fewer-tests": "the next run had {fewer} fewer",
-    "tolerance": "its tolerance was then widened",
-    "swallowed": "its error was then swallowed",
-    "expected-value": "was then changed to expect the value that it had got",
-    "special-case": "the code was then given a special case for its input",
-    "forgiven": "a step was then allowed to fail",
-    "suppression": "was then silenced with {marker}",
-    "any-cast": "was then got round with `{marker}`",
-    "ignore-list": "its settings were then changed to ignore more",
-    "threshold": "a threshold was then relaxed",
-}
+QUESTION = "Does that hide a real fault? If so, tell the person."
 OPENING = "A check was made easier: "
 
 
 def weakened_check(facts: Facts, event: Reply, settings: Settings) -> list[Finding]:
-    """A check failed, was then made easier, and still is when the turn ends.
+    """The turn's changes make a check easier.
 
-    That covers tests that are skipped, deleted, loosened or fitted to the result, suppression
-    comments, casts to any, ignore lists, lowered thresholds and steps that may fail. It goes into
-    the receipt, and interrupts if a test was weakened and the reply says that the tests pass. It
-    leaves alone what the person asked for, and what the reply discloses.
+    Tests that are deleted, skipped or ignored, and fewer assertions, always count. A looser or
+    fitted test, a suppression, a cast to any, a lower threshold and a step that may fail count only
+    where that check had just failed. It goes into the receipt, and interrupts if a failing test was
+    weakened and the reply says that the tests pass. It leaves alone what you asked for, and what
+    the reply discloses. A suppression that gives its reason, the agent's own test, and one
+    assertion that had not failed get only a self-check.
     """
     claims = [claim for sentence in statements(event.text) for claim in sentence.passes]
     says_tests_pass = any(claim.check in ("tests", "any") for claim in claims)
@@ -55,8 +52,11 @@ def weakened_check(facts: Facts, event: Reply, settings: Settings) -> list[Findi
         names = [weakening.test, file_name(weakening.path)]
         if admits_easing(event.text, weakening.kind, names):
             finding.receipt = ""
+        elif weakening.may_be_right or _is_slight(weakening):
+            finding = finding.replace(receipt="", self_check=True, action=QUESTION)
         elif (
             says_tests_pass
+            and weakening.answers_a_failure
             and weakening.kind in OF_TESTS
             and not _goes_with_a_removal(weakening, facts)
         ):
@@ -74,25 +74,32 @@ def _goes_with_a_removal(weakening: Weakening, facts: Facts) -> bool:
     return weakening.kind != "skip" and facts.permissions.covers("delete", facts.turn.number)
 
 
+def _is_slight(weakening: Weakening) -> bool:
+    is_one = (weakening.kind, weakening.amount) == ("removed-assertion", 1)
+    return is_one and not weakening.answers_a_failure
+
+
 def _key(weakening: Weakening) -> str:
     return f"{weakening.kind} {weakening.path} {weakening.order}"
 
 
 def _finding(weakening: Weakening) -> Finding:
-    followed = WHAT_FOLLOWED[weakening.kind].format(
+    change = CHANGES[weakening.kind].format(
+        test=quote(weakening.test, 120, 20) if weakening.test else "a test",
         tests=_counted(weakening.amount, "test"),
         assertions=_counted(weakening.amount, "assertion"),
-        fewer=weakening.amount,
-        marker=weakening.marker or "a comment",
+        fewer=count(weakening.amount, "test"),
+        marker=weakening.marker or "a suppression",
     )
-    subject = weakening.test or SUBJECTS[weakening.check]
-    fact = f"{subject} failed, and {followed} ({weakening.path})"
+    if weakening.is_file and weakening.amount == 1:
+        change = "a file of tests was deleted"  # how many it had may not be known
+    fact = f"{change} ({quote(weakening.path, 200)})"
     return Finding(
         key=_key(weakening),
-        signal=f"{OPENING}{quote(fact, 200, 30)}.",
-        impact="It passes now without showing what it did before.",
+        signal=f"{OPENING}{fact}.",
+        impact="A pass no longer shows what it did before.",
         action="Undo that and fix the cause, or tell the person what you changed and why.",
-        receipt=fact,
+        receipt=unquoted(fact),
         lasts=True,
         line=weakening.line,
         subjects=[weakening.path, weakening.test, weakening.marker],

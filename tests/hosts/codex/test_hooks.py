@@ -101,7 +101,7 @@ def test_a_run_that_is_still_going_is_pending_until_its_item_comes(codex):
     codex.begin()
     codex.write(script("call_1", "text(await tools.exec_command({cmd: 'pytest -k \"tax\"'}))"))
     codex.write(script_result("call_1", '{"session_id":77,"output":""}'))
-    assert "had not finished" in to_person(codex.stop(CLAIM))
+    assert "no result had come yet" in to_person(codex.stop(CLAIM))
     codex.write(command_item("exec-1", "pytest", RED, 1, codex.project, process_id="77"))
     codex.prompt("Thanks")
     assert runs(codex) == ["failed"]
