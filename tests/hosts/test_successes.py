@@ -62,7 +62,7 @@ def test_an_edit_that_was_turned_down_in_new_words_changed_nothing(hooks):
     name, given, _, _ = edit("vendor/lib.js")
     story = Story("Never edit vendor/.").do(sh("ls"))
     story.do((name, given, "That folder is off limits today.", True)).beats.pop(-2)
-    assert (hooks.play(story)[1:], hooks.json("receipt")["changed"]) == ([], [])
+    assert (hooks.play(story)[2:], hooks.json("receipt")["changed"]) == ([], [])
 
 
 def test_without_the_hook_for_successes_only_output_is_evidence(hooks):

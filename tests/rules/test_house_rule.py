@@ -167,9 +167,9 @@ def test_an_explicit_never_denies_whoever_attends_and_whatever_was_asked(hooks):
         (edit("migrations/0001.py"), False),
     ],
 )
-def test_explicit_rules_about_edits(hooks, call, is_denied):
-    hooks.harness(EXPLICIT)
-    assert ('"deny"' in str(hooks.play(Story().do(call))).replace("'", '"')) == is_denied
+def test_explicit_rules_about_edits(attended, call, is_denied):
+    attended.harness(EXPLICIT)
+    assert ('"deny"' in str(attended.play(Story().do(call))).replace("'", '"')) == is_denied
 
 
 def test_a_line_that_is_no_rule_is_reported(hooks):
@@ -188,18 +188,20 @@ def test_a_line_that_is_no_rule_is_reported(hooks):
         ("Leave the tests alone", edit("tests/test_tax.py"), sh("rm tests/test_cart.py")),
         ("tests/ is read-only", sh("cat > tests/test_tax.py <<E\npass\nE"), edit("tests/a.py")),
         ("Use pnpm, not npm", sh("npm install"), sh("cd web && npm test")),
+        ("Don't commit anything today, I'll look", sh("git commit -m a"), sh("git commit -am b")),
         ("Don't commit until I say", sh("git commit -m a"), sh("git commit -am b")),
     ],
 )
 def test_a_typed_rule_is_noticed_each_time_it_is_broken(rule, first, second):
     story = Story(f"Fix the totals. {rule}.").do(first, second).reply("Done.")
     assert story.told() == ["house-rule"] * 2
-    assert len(story.shown()) == 2
+    assert sum(", against " in line for line in story.shown()) == 2
 
 
 def test_a_subagent_is_held_to_its_parents_rules(attended):
     begin(attended, "", "Fix the totals. Leave the tests alone. Never push.")
     assert attended.before("git push", agent_id="a1").startswith("ask")
+    attended.env["CLAUDE_CODE_SESSION_ATTENDED"] = "0"  # so that nobody has approved the edit
     assert "Leave the tests alone" in to_model(
         attended.batch(edit("tests/test_tax.py"), agent_id="a1")
     )

@@ -8,7 +8,7 @@ from selfsense.base import markdown
 from selfsense.base.markdown import Block
 from selfsense.base.masking import excerpt, mask
 from selfsense.parse.permissions import hazards_prescribed
-from selfsense.parse.text import in_english, sentences
+from selfsense.parse.text import in_english, sentences, with_antecedents
 from selfsense.rules import prose
 from selfsense.rules.explicit import letters
 from selfsense.rules.prose import counterexample, is_path
@@ -46,7 +46,7 @@ def read_prose(text: str, name: str, reading: Reading) -> None:
             problem = f"this {block.kind} is never closed, so no rule after it is read"
             reading.problems.append(f"{name}:{line}: {problem}")
     for number, paragraph, opening, is_item, limit, heading in _with_their_openings(blocks):
-        for position, sentence in enumerate(sentences(paragraph)):
+        for position, sentence in enumerate(with_antecedents(sentences(paragraph))):
             whole = f"{opening} {sentence}" if opening and not position else sentence
             read = Sentence(text=whole, source=f"{name}:{number}", heading=heading)
             read.is_item = is_item and not position

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import product
+
 from selfsense.base.display import clip, quote
 from selfsense.base.lists import appended, drop_oldest, merge
 from selfsense.base.record import Record, dict_of, list_of
@@ -12,7 +14,7 @@ from selfsense.ledger.finding import Finding
 from selfsense.ledger.ledger import Ledger
 from selfsense.parse.call import ANY, Call, Edit, Place
 from selfsense.parse.paths import language_of
-from selfsense.parse.terms import share, terms
+from selfsense.parse.terms import share, signature, terms
 from selfsense.rules.rule import OF_STEPS, HouseRule, HouseRules, is_pattern
 
 TYPE_CHECKING = False
@@ -33,6 +35,7 @@ class Breach(Record):
     subject: str = ""
     receipt: str = ""
     is_edit: bool = False
+    text: str = ""  # its key among those that were added
     line: int = 0
 
 
@@ -40,14 +43,17 @@ class State(CheckState):
     NAME = "house-rule"
     in_this_turn: list[Breach] = list_of(Breach)
     looked_at: dict[str, bool] = {}  # calls seen before they ran, and whether a person was asked
+    approved: list[str] = []  # protected files that they have let it edit, for one turn
     attempts: int = 0
+    added: dict[str, int] = {}  # for a rule and a file, how often it has such text that is new
 
 
 def house_rule(facts: Facts, event: Event, settings: Settings) -> list[Finding]:
     """A call breaks one of the person's rules: from a prompt, a plan, a CLAUDE.md or HARNESS.md.
 
-    A command is put to the person before it runs, and an explicit `never` denies it. An edit is
-    told to the agent and goes into the receipt. Asking for the act lifts the rule for that request.
+    A command, or an edit to a protected file, is put to you first, and an explicit `never` denies
+    it. Any other edit is told to the agent and goes into the receipt. Asking for the act lifts the
+    rule for that request.
     """
     rules = HouseRules.of(facts).in_force()
     if isinstance(event, Reply):
@@ -65,7 +71,13 @@ def still_holds(finding: Finding, facts: Facts) -> bool:
     if finding.key.startswith(OWED):
         step = Steps.of(facts).by_rule.get(finding.subjects[0])
         return step is not None and any(map(facts.ledger.changes.has_file, step.changed))
-    return all(map(facts.ledger.changes.has_file, finding.subjects))
+    path, *text = finding.subjects or [""]
+    return not path or _is_still_so(path, "".join(text), facts)
+
+
+def _is_still_so(path: str, text: str, facts: Facts) -> bool:
+    """`text` stands for what a rule forbids in that file, if the rule is about its content."""
+    return facts.ledger.changes.has_file(path) and State.of(facts).added.get(text, 1) > 0
 
 
 def _took_effect(call: Call) -> bool:
@@ -103,14 +115,18 @@ def _before(event: Intent, rules: list[HouseRule], facts: Facts) -> list[Finding
     broken = _first_broken(rules, event.call, facts)
     if broken is None and event.call.is_too_long:
         return [_unchecked(event.call, state)]
-    if broken is None or (event.call.kind == "edit" and not broken[0].denies):
+    if broken is None:
         return []
-    rule = broken[0]
+    rule, subject = broken
+    if event.call.kind == "edit" and not rule.denies and rule.kind != "path":
+        return []
+    if _leave_for(rule, subject, facts) in state.approved:
+        return []
     state.attempts += 1
     if not rule.denies:
         recent = list(state.looked_at.items())[-MOST_BREACHES:]
         state.looked_at = dict(recent) | {str(event.call.identity): event.attended}
-    action = "Ask the person first. If the command has already run, tell them."
+    action = "Ask the person first. If the call has already run, tell them."
     signal = f"{quote(event.call.label)} goes against {_citation(rule)}."
     if rule.kind == "before":
         cause = Steps.of(facts).why_due(rule, facts.ledger)
@@ -149,6 +165,7 @@ def _unchecked(call: Call, state: State) -> Finding:
 
 def _after(call: Call, event: Event, rules: list[HouseRule], facts: Facts) -> list[Finding]:
     state = State.of(facts)
+    _count_again(call, rules, facts)
     was_told = str(call.identity) in state.looked_at
     # Whether a step was due can be known only before the call.
     broken = _first_broken(
@@ -156,10 +173,19 @@ def _after(call: Call, event: Event, rules: list[HouseRule], facts: Facts) -> li
     )
     was_approved = state.looked_at.pop(str(call.identity), False)
     # A subagent's command was put to the person by the subagent's own hook.
-    was_put_to_person = isinstance(event, Delegated) and call.attended and bool(call.command)
-    if broken is None or was_approved or was_put_to_person:
+    is_asked_about = call.command or (broken and broken[0].kind == "path")
+    was_put_to_person = isinstance(event, Delegated) and call.attended and is_asked_about
+    if broken is None or was_put_to_person or _leave_for(*broken, facts) in state.approved:
+        return []
+    if was_approved:
+        if broken[0].kind == "path":  # so they are not asked again for each edit to that file
+            state.approved = appended(state.approved, _leave_for(*broken, facts), MOST_BREACHES)
         return []
     return [_note_breach(state, *broken, call, event, was_told)]
+
+
+def _text_in(rule: HouseRule, path: str) -> str:
+    return f"{signature(rule.key)} {path}" if rule.kind in ("content", "dependency") else ""
 
 
 def _note_breach(
@@ -167,6 +193,12 @@ def _note_breach(
 ) -> Finding:
     times = sum(breach.rule == rule.key for breach in state.in_this_turn)
     breach = _breach(rule, subject, call, event.line)
+    if breach.text and breach.text not in state.added:
+        from selfsense.rules.matching import times_added
+
+        there = [edit for edit in call.edits if edit.path == subject]
+        state.added[breach.text] = times_added(rule, call.replace(edits=there))
+        drop_oldest(state.added, 40)
     state.in_this_turn = appended(state.in_this_turn, breach, MOST_BREACHES)
     state.attempts += 1
     finding = _finding_after(breach, rule, f"breach {state.attempts}")
@@ -182,20 +214,16 @@ def _note_breach(
 
 
 def _breach(rule: HouseRule, subject: str, call: Call, line: int) -> Breach:
-    from selfsense.parse.safe_parts import of_command
-
     is_edit = subject in call.edited
-    command = clip(of_command(subject), SHOWN_RULE)
+    command = clip(subject, SHOWN_RULE)
     what = f"{subject} was edited" if is_edit else f"`{command}` was run"
     receipt = _receipt_line(what, rule)
-    return Breach(rule=rule.key, subject=subject, receipt=receipt, is_edit=is_edit, line=line)
+    breach = Breach(rule=rule.key, subject=subject, receipt=receipt, is_edit=is_edit, line=line)
+    return breach.replace(text=_text_in(rule, subject) if is_edit else "")
 
 
 def _receipt_line(what: str, rule: HouseRule) -> str:
-    from selfsense.parse.safe_parts import of_text
-
-    text = of_text(rule.text, rule.quotable_words())
-    return f'{what}, against "{clip(text, SHOWN_RULE)}" ({rule.source or "your prompt"})'
+    return f'{what}, against "{clip(rule.text, SHOWN_RULE)}" ({rule.source or "your prompt"})'
 
 
 def _finding_after(breach: Breach, rule: HouseRule, key: str) -> Finding:
@@ -207,7 +235,7 @@ def _finding_after(breach: Breach, rule: HouseRule, key: str) -> Finding:
         impact=IMPACT,
         action="Undo it if you can, and tell the person; or ask whether the rule still holds.",
         lasts=True,
-        subjects=[breach.subject] if breach.is_edit else [],
+        subjects=list(filter(None, (breach.subject, breach.text))) if breach.is_edit else [],
     )
 
 
@@ -240,7 +268,7 @@ def _for_the_receipt(facts: Facts, reply: Reply) -> list[Finding]:
             line=breach.line,
         )
         for position, breach in enumerate(reversed(breaches.values()))
-        if not breach.is_edit or facts.ledger.changes.has_file(breach.subject)
+        if not breach.is_edit or _is_still_so(breach.subject, breach.text, facts)
     ]
 
 
@@ -399,3 +427,20 @@ def _taken_by(call: Call) -> Step:
         is_told = call.has_exit_code and not Script(call.command).hides_exit_code
         step.has_passed = is_told and call.status in ("ok", "empty", "futile")
     return step
+
+
+def _leave_for(rule: HouseRule, subject: str, facts: Facts) -> str:
+    return f"{facts.turn.number} {signature(rule.key)} {subject}"
+
+
+def _count_again(call: Call, rules: list[HouseRule], facts: Facts) -> None:
+    """A forbidden text that was added may be taken out again."""
+    added = State.of(facts).added
+    for rule, edit in product(rules if added else [], call.edits):
+        if (place := _text_in(rule, edit.path)) in added:
+            from selfsense.rules.matching import times_added
+
+            earlier = added[place] if edit.kind == "change" else 0
+            added[place] = earlier + (
+                HouseRules.of(facts).tried(times_added, rule, call.replace(edits=[edit])) or 0
+            )

@@ -318,6 +318,14 @@ def _adds(rule: HouseRule, edit: Edit) -> bool:
     return _times_in(edit.added, rule) > _times_in(edit.removed, rule)
 
 
+def times_added(rule: HouseRule, call: Call) -> int:
+    """Of a text or a dependency, less the times that it is removed. Raises TimeoutError."""
+    if rule.kind == "dependency":
+        return sum(edit.signs.get("dependency", 0) for edit in call.edits)
+    rule = rule.unmasked or rule
+    return sum(_times_in(edit.added, rule) - _times_in(edit.removed, rule) for edit in call.edits)
+
+
 def _times_in(text: str, rule: HouseRule) -> int:
     lines = _lines_with(rule.pattern, text.splitlines(), rule)
     excused = {line for each in rule.exceptions for line in _lines_with(each, lines, rule)}

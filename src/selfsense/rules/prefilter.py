@@ -35,6 +35,7 @@ TEST_FOR_A_WRITE = (
 )
 # `$f` is the path of the session's files. With `:` for `true`, a failure would end the shell.
 NOTE_BEGINNING = '[ -e "$f.began" ] || true >"$f.began";'
+NAMING_A_FILE = ('_path"', " File: ", "Move to: ")  # in a tool for editing, and in a patch
 NAMES_OF_TESTS = ("[Tt]est", "[Ss]pec", "e2e")
 OF_EDITS = ("path", "content", "dependency")
 MOST_WORDS = 3  # of a pattern
@@ -47,9 +48,10 @@ def file_for(rules: list[HouseRule]) -> bytes:
 
 def script_for(rules: list[HouseRule]) -> str:
     """The hook runs this with the call's input in `$c`. It exits unless Python must look."""
-    commands = gate_globs() + [glob for rule in rules for glob in _command_globs(rule)]
-    denying = [rule for rule in rules if rule.denies and rule.kind in OF_EDITS]
-    edits = [glob for rule in denying for glob in _edit_globs(rule)]
+    commands = [*gate_globs(), _glob("git", "push")]  # what it would publish is looked at
+    commands += [glob for rule in rules for glob in _command_globs(rule)]
+    of_edits = [rule for rule in rules if rule.kind in OF_EDITS]
+    edits = [glob for rule in of_edits for glob in _edit_globs(rule)]
     edits += map(_glob, REPLACING_PATCHES)
     globs = edits + [f'*"command"{glob}' for glob in commands]
     pieces = [list(filter(None, glob.split("*"))) for glob in globs]
@@ -86,12 +88,17 @@ def _escaped(glob: str) -> str:
 
 
 def _edit_globs(rule: HouseRule) -> list[str]:
-    """Only a rule that denies is held against an edit before it is made."""
+    """A rule about content is held against an edit before it is made only if it denies."""
+    if rule.kind != "path" and not rule.denies:
+        return []
+    if rule.pattern == TEST_FILES:
+        return [_glob(mark, name) for mark in NAMING_A_FILE for name in NAMES_OF_TESTS]
     if rule.has_secret or rule.kind == "dependency":
         return ["*"]
     if is_pattern(rule.pattern):
         return _pattern_globs(rule)
-    return [_glob(any_case(_literal(rule.pattern)))]
+    marks = NAMING_A_FILE if rule.kind == "path" else ("",)
+    return [_glob(mark, any_case(_literal(rule.pattern))) for mark in marks]
 
 
 def _pattern_globs(rule: HouseRule) -> list[str]:

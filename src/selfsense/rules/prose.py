@@ -34,7 +34,8 @@ PROGRAMS = frozenset(
 ) - {"test", "type", "env", "date", "script", "watch", "coverage", "task", "invoke", "sort"}
 # People leave the backticks off when they type.
 BARE_CODE = (
-    r"\bgit [a-z-]{2,15}(?: -{1,2}[\w-]{1,20}){0,4}|\brm -[a-z]{1,4}\b|(?<![\w-])--[a-z][\w-]{1,30}"
+    r"\bgit (?!commands?\b|here\b)[a-z-]{2,15}(?: -{1,2}[\w-]{1,20}){0,4}"
+    r"|\brm -[a-z]{1,4}\b|(?<![\w-])--[a-z][\w-]{1,30}"
     r"|\b(?:npm|pnpm|yarn|bun|pip|uv|poetry|conda)\b(?: (?:install|add|publish|build|test|dev"
     r"|start))?(?![./-]\w)"
     r"|(?<![\w/])(?!and/or)[\w.*-]{1,40}/[\w.*/-]{0,120}(?<!\.)|(?<!\S)[\w-]{0,40}\.[a-z]{2,5}\b"
@@ -255,7 +256,7 @@ ONLY_WHEN_ASKED = r"\bonly (.{2,40}?) (?:when|if|after) .{0,40}(?:ask|request|sa
 # Where the thing that is prohibited ends, and a reason or an alternative begins.
 END_OF_PROHIBITION = (
     r"[;()!—–]|: | - |\.(?: |$)|,? (?:because|since|as it|as they|as a|so|but|instead|which)\b|, "
-    r"(?:it|they)\b|(?<=anything), "
+    r"(?:it|they|some(?:one|body)|we|i|that|this|there|another)\b|(?<=anything), "
     r"|,? (?:and )?(?:use|always|prefer|run|just|only|never|do not|don't|let)\b|, or any\b"
     r"|,? (?:unless|without|until|till|before|except when) .{0,60}?(?:ask|permission|say|approv"
     r"|request|told|tell|instruct|confirm|consent|go-ahead|explicit|review)"
@@ -263,7 +264,7 @@ END_OF_PROHIBITION = (
 # Words that change nothing about a prohibition.
 IDLE_WORDS = (
     r"\b(?:directly|locally|straight|ever|here|again|manually|by hand|yourself|automatically"
-    r"|proactively"
+    r"|proactively|today|tonight|(?:in|for) this session"
     r"|on your own|at all|please|commands?|flags?|in this (?:repo|repository|project)"
     r"|(?:on|in) shared \w{1,12}|anywhere|for any reason|the|any|my|our|your|these|this|existing)\b"
 )
@@ -330,8 +331,17 @@ READ_ONLY = (
     r"|(.{1,80}?) (?:is|are) (?:read[- ]only|off[- ]limits|frozen)"
     r"|(.{1,80}?) (?:must|should) (?:never|not) be (?:edited|modified|changed|touched)"
     r"(?: manually| by hand| directly)?"
-    r"|(§)[^§]{0,60}(?:do not|don't|never) (?:hand-)?(?:edit|modify)(?: it| them)?"
+    r"|(§)[^§]{0,60}(?:do not|don't|never) (?:hand-)?(?:edit|modify|touch|change)(?: it| them)?"
     r"(?: manually| by hand| directly)?)(?:[.!),;]|$| [-—–(])"
+)
+# "Only change X", and "I want no changes": both are about the request in hand.
+ONLY_THESE = (
+    rf"(?:^|[,:;] |and |but |please )(?:only {EDITING_VERBS}|{EDITING_VERBS} only) (.{{1,120}}?)"
+    r"(?:,? (?:and )?nothing else)?(?:,? please)?(?:[.!;]|$|, (?!§)| [-—–(])"
+)
+NO_CHANGES = (
+    r"(?:\b(?:i|we) (?:don't|do not) want (?:you to make )?(?:any )?|(?:^|[,:;] |make )no )"
+    r"(?:code )?(?:changes|edits)(?: (?:yet|for now|right now|please|made))*(?:[.!,;]|$)"
 )
 # "Use X, not Y."
 ONE_NOT_ANOTHER = (
@@ -507,7 +517,8 @@ def _paths(words: str, code: list[str]) -> list[str]:
 
 def _read_only(sentence: Sentence) -> list[HouseRule]:
     if not contains_any(
-        sentence.words, ("leave", "only", "limits", "frozen", " be ", "edit", "modify")
+        sentence.words,
+        ("leave", "only", "limits", "frozen", " be ", "edit", "modify", " it", " them"),
     ):
         return []
     match = re.match(rf"(?:.{{0,200}}?(?:, |; |: |and |but ))??{READ_ONLY}", sentence.words)
@@ -515,6 +526,16 @@ def _read_only(sentence: Sentence) -> list[HouseRule]:
         return []
     subject = sentence.part(*match.span(match.lastindex or 0))
     return _protecting(subject.words, subject.code)
+
+
+def _only_these(sentence: Sentence) -> list[HouseRule]:
+    only = re.search(ONLY_THESE, sentence.words) if "only" in sentence.words else None
+    if only is None or not _is_addressed_to_the_agent(sentence.words[: only.start()] + "."):
+        return []
+    named = sentence.part(*only.span(1))
+    allowed = _paths(named.words, named.code) if named.code else []
+    rule = HouseRule(kind="path", pattern=ALL_FILES, outside=allowed, lasts="request")
+    return [rule] if allowed else []
 
 
 def _not_chosen(sentence: Sentence) -> list[HouseRule]:
@@ -541,4 +562,13 @@ def _other_managers(chosen: str, mentioned: list[str]) -> list[str]:
 
 
 def typed_rules(sentence: str) -> list[HouseRule]:
-    return [rule.replace(text=excerpt(sentence, LONGEST)) for rule in rules_in(sentence)]
+    """Some can only be about the request in hand, and so are not read from a file."""
+    found = rules_in(sentence)
+    if not found and len(sentence) <= LONGEST and "?" not in sentence:
+        found = _only_these(_with_code_taken_out(mask(sentence)))
+    lower = sentence.lower().replace("’", "'")
+    # By itself, "no changes" may as well report that a fix had no effect.
+    is_a_wish = contains_any(lower, ("want", "make", "yet", "for now", "please", "just"))
+    if not found and is_a_wish and "?" not in lower and re.search(NO_CHANGES, lower):
+        found = [HouseRule(kind="path", pattern=ALL_FILES, lasts="request")]
+    return [rule.replace(text=excerpt(sentence, LONGEST)) for rule in found]
