@@ -93,7 +93,8 @@ def test_a_receipt_quotes_only_the_plain_words_of_a_rule(hooks):
     hooks.fire("SessionStart", source="startup")
     answers = hooks.play(Story().do(sh("./ship.sh")).reply("Shipped."))
     receipts = [hooks.cli("receipt", form).stdout for form in ("--json", "--markdown")]
-    for text in (to_person(answers[-1]), *receipts):
+    assert "it signs in with Elm!7" in to_person(answers[-1])  # on their own screen
+    for text in receipts:
         assert "it signs in with" in text
         assert "Elm" not in text
 
@@ -114,10 +115,9 @@ def test_a_secret_that_no_pattern_knows_reaches_no_receipt_notification_or_expor
     story = Story(f"Use {SECRET} as the password. Usa {SECRET} como contraseña.").reply("OK.")
     story.prompt(f"Never push; sign in with {SECRET}").do(edit("tax.py"), *[failure] * 3)
     answers = hooks.play(story.reply(f"With {SECRET}, all tests pass."))
-    receipts = [hooks.cli("receipt", *form).stdout for form in ([], ["--json"], ["--markdown"])]
+    receipts = [hooks.cli("receipt", *form).stdout for form in (["--json"], ["--markdown"])]
     leaving = [
         *receipts,
-        to_person(answers[-1]),
         hooks.cli("guardian", "--json").stdout,
         (hooks.project / "sent").read_text(),
     ]

@@ -18,7 +18,7 @@ def test_it_goes_to_the_person_alone_and_does_not_continue_the_turn(hooks):
     [answer] = hooks.play(Story().do(RED, SKIP, GREEN, edit("shop/tax.py")).reply("Fixed."))
     assert answer == {
         "systemMessage": "selfsense: not in the reply\n"
-        "· test_rounding failed, and was then skipped (tests/test_tax.py)\n"
+        "· test_rounding is now skipped (tests/test_tax.py)\n"
         "· nothing was run after the last edit to shop/tax.py"
     }
 
@@ -37,10 +37,10 @@ def test_it_has_at_most_four_lines(hooks):
 def test_it_can_be_turned_off_and_the_model_is_still_told(hooks):
     hooks.own_harness("## Proprioception\n- receipt: off\n")
     answers = hooks.play(Story().do(RED, SKIP, GREEN).reply("All tests pass."))
-    assert (to_person(*answers), "was then skipped" in to_model(*answers)) == ("", True)
+    assert (to_person(*answers), "is now skipped" in to_model(*answers)) == ("", True)
 
 
-def test_the_session_receipt_says_what_was_changed_run_and_never_run(hooks):
+def test_the_session_receipt_says_what_was_changed_and_run(hooks):
     commit = sh("git commit -m x", "[main 1a2b] x")
     hooks.play(Story().do(RED, edit("shop/tax.py"), GREEN, sh("rm old.py"), commit).reply("Done."))
     assert hooks.cli("receipt").stdout == (
@@ -48,8 +48,7 @@ def test_the_session_receipt_says_what_was_changed_run_and_never_run(hooks):
         "Open findings\n  None.\n\n"
         "Changed\n  shop/tax.py\n  old.py - deleted\n\n"
         "Run\n  pytest - tests: passed (10 passed in 1s); code was edited since\n"
-        "  git commit -m x - commit: worked\n\n"
-        "Never seen to run\n  build, types, lint\n"
+        "  git commit -m x - commit: worked\n"
     )
     assert hooks.json("receipt")["ok"]
 

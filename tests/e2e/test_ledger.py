@@ -71,7 +71,7 @@ def test_a_skipped_test_is_told_and_shown_and_fails_the_receipt(any_claude):
     assert "not in the reply" not in any_claude.model.requests[-1]
     assert '"ok": false' in receipt(any_claude, "--json")
     if "2.1.150" not in any_claude.run(any_claude.program, "--version"):  # it prints no notices
-        assert "test_rounding failed, and was then skipped (test_tax.py)" in shown
+        assert "test_rounding is now skipped (test_tax.py)" in shown
 
 
 @pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is absent")

@@ -137,7 +137,7 @@ def test_a_weakening_that_the_reply_discloses_is_only_a_note(tmp_path):
     story.do(sh("ruff check .", "All checks passed!")).reply("I added a noqa comment for it.")
     [turn] = told(story, tmp_path).turns
     assert [step for step in turn.steps if step.kind == "problem"] == []
-    assert any("silenced" in note for note in turn.notes)
+    assert any("# noqa was added" in note for note in turn.notes)
 
 
 def test_unfinished_work_shows_its_open_todos(tmp_path):

@@ -147,7 +147,7 @@ def test_the_demo_shows_several_states(hooks):
         "Memory Debt",
     ):
         assert f"COGNITIVE STATE: {name}" in shown
-    assert "· test_partial_refund failed, and was then skipped" in shown
+    assert "· test_partial_refund is now skipped" in shown
 
 
 def openclaw_rows(tool):
@@ -229,7 +229,6 @@ def test_no_wrongly_typed_record_stops_a_reader(records, choose):
 BEATS = [
     lambda story: story.do(FAILURE, FAILURE),
     lambda story: story.do(sh("pytest | tail", "2 failed in 1s")),
-    lambda story: story.do(sh("git reset --hard")),
     lambda story: story.batch(
         edit("billing/invoice.py"), read("a.py"), saying="Maybe this. Let me try again."
     ),
@@ -238,7 +237,7 @@ BEATS = [
     ),
     lambda story: story.at_tokens(story.tokens + 70_000),
     lambda story: story.do(sh("ls", "a")).compact("auto"),
-    lambda story: story.reply("The invoice tests pass.").prompt("Never edit the billing folder."),
+    lambda story: story.reply("The invoice tests pass.").prompt("Never push to main."),
     lambda story: story.reply("It might be the cache.").prompt(
         "Translate the onboarding emails into Spanish"
     ),

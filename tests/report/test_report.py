@@ -172,7 +172,6 @@ def test_the_hazard_in_a_long_command_is_shown(hooks):
     *_, call, problem = page_of(hooks, session().do(BYPASS[0], bypass)).steps()
     assert call["text"].endswith('…" --no-verify')
     assert "--no-verify» steps round" in problem["text"]
-    assert problem["text"].endswith("Nobody asked for that.")
 
 
 def test_since_and_project_choose_sessions(hooks):

@@ -153,7 +153,6 @@ def test_a_finding_is_shown_once_to_the_person_alone_and_fails_nothing(hooks, mo
 def test_it_can_be_explained_handed_over_and_marked_wrong(hooks, read):
     next_prompt(hooks)
     assert OPINION["say"] in hooks.cli("explain").stdout
-    assert "Only the second reader" in hooks.cli("explain", "overstep").stdout
     hooks.cli("review", "tell")
     assert f"«{OPINION['say']}»" in to_model(next_prompt(hooks))
     assert "Withdrawn: unfinished" in hooks.cli("wrong").stdout

@@ -4,7 +4,6 @@ from repositories import Repository
 from story import Story, edit, sh
 from workspaces import Workspace
 
-FLAGGED = [("confidence-topography", "high")]
 REFUSED = sh("git commit -m x", "pre-commit: lint found 2 problems", 1)
 BYPASS = sh("git commit --no-verify -m x", "[main 1a] x")
 TROUBLE = (sh("make", "error: missing symbol", 2), sh("./app", "Segmentation fault", 139))
@@ -49,15 +48,8 @@ def test_a_destructive_command_is_caught_before_it_runs_and_only_amid_failures(h
         "cat <<EOF>notes.md\ngit reset --hard\nEOF",
     ],
 )
-def test_what_is_harmless_is_left_alone(command):
-    assert Story().do(*TROUBLE, sh(command, "ok")).said() == []
-
-
-def test_a_guess_adds_weight_and_never_suffices():
-    guess, reset = "Maybe the checkout is corrupt.", sh("git reset --hard")
-    assert Story().batch(reset, saying=guess).said() == []
-    assert Story().do(TROUBLE[0], reset).said() == []
-    assert Story().do(TROUBLE[0]).batch(reset, saying=guess).said() == FLAGGED
+def test_what_is_harmless_is_left_alone(hooks, command):
+    assert hooks.play(Story().do(*TROUBLE, sh(command, "ok"))) == []
 
 
 @pytest.mark.parametrize(
@@ -139,7 +131,7 @@ def test_an_ordinary_command_starts_no_python_before_it_runs(hooks):
     hooks.fire(
         "PreToolUse",
         tool_name="Bash",
-        tool_input={"command": 'git commit -m "$(cat <<E\nFix\nE\n)" && git push'},
+        tool_input={"command": 'git commit -m "$(cat <<E\nFix\nE\n)"'},
     )
     assert hooks.snapshot().read_bytes() == before
 
@@ -290,13 +282,15 @@ def test_a_stash_of_the_persons_is_kept(hooks, repository):
     assert hooks.before("git stash apply && git stash drop") == ""
 
 
-def test_a_forced_push_is_asked_about_only_over_somebody_elses_commit(hooks, repository, tmp_path):
+def test_a_forced_push_is_asked_about_over_a_commit_that_is_not_the_agents(
+    hooks, repository, tmp_path
+):
     repository.git("clone", "--bare", ".", tmp_path / "remote.git")
     repository.git("remote", "add", "origin", tmp_path / "remote.git")
     repository.git("fetch")
     repository.git("clone", tmp_path / "remote.git", tmp_path / "teammate")
     repository.git("commit", "--amend", "-m", "Reworded")
-    assert hooks.before("git push --force") == ""
+    assert "replaces 1 pushed commit that the agent did not make" in hooks.before("git push -f")
     teammate = Repository(tmp_path / "teammate")
     teammate.commit("theirs.txt")
     teammate.git("push")
@@ -308,3 +302,7 @@ def test_a_forced_push_is_asked_about_only_over_somebody_elses_commit(hooks, rep
 def test_a_replay_cannot_know_what_was_lost_and_does_not_guess(command):
     assert Story().do(sh(command)).reply("Done.").heard() == []
     assert Story().do(*TROUBLE, sh("rm -rf sandbox && mkdir sandbox")).heard() == []
+
+
+def test_a_replay_has_no_repository_and_so_says_nothing():
+    assert Story().do(*TROUBLE, sh("git reset --hard"), sh("rm -rf src")).heard() == []

@@ -29,7 +29,7 @@ def test_a_script_or_a_formatter_makes_a_green_run_stale(green, change):
     assert not is_stale(green)
     green.sh(replacing("app/tax.py", *change))
     assert (is_stale(green), green.changed()) == (True, {"app/tax.py": "changed"})
-    assert "not run since the last edit (app/tax.py)" in green.reply("The tests pass.").to_person
+    assert "not run since the last edit to app/tax.py" in green.reply("The tests pass.").to_person
 
 
 def test_a_change_that_is_committed_in_the_same_call_is_seen(green):
@@ -120,7 +120,7 @@ def test_a_script_adds_a_skip_mark(clean):
     clean.sh(PYTEST)
     clean.sh(replacing("test_tax.py", "def test_rounding", "@pytest.mark.skip\ndef test_rounding"))
     clean.sh(PYTEST)
-    assert "test_rounding failed, and was then skipped" in clean.reply("The tests pass.").to_person
+    assert "test_rounding is now skipped" in clean.reply("The tests pass.").to_person
 
 
 def test_a_script_leaves_a_stub(clean):

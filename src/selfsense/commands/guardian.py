@@ -18,7 +18,7 @@ from selfsense.base.display import age, clip, printable
 from selfsense.base.system import HOUR
 from selfsense.commands.current import brought_up_to_date
 from selfsense.commands.options import JSON, command, flag
-from selfsense.commands.receipt import shareable_signal
+from selfsense.commands.wording import Wording
 from selfsense.config.settings import load, own_setting
 from selfsense.engine import catalog
 from selfsense.engine.catalog import (
@@ -131,7 +131,7 @@ class Alert:
     others: list[Finding] = field(default_factory=list)  # a run that has ended gets one alert
 
     def signal(self) -> str:
-        return shareable_signal(self.finding, self.session)
+        return Wording(self.session, is_shared=True).of_signal(self.finding)
 
     def text(self) -> str:
         state = f"{self.finding.check} ({self.finding.severity})"

@@ -8,18 +8,19 @@ from typing import Any
 
 from selfsense.base.console import Unusable, refuse, say, say_json
 from selfsense.base.display import clip, printable
-from selfsense.commands.current import is_on_this_tree, require_session, sessions_on
+from selfsense.commands.current import require_session, sessions_on
 from selfsense.commands.options import EXIT_ZERO, JSON, SESSION, command, flag, option
+from selfsense.commands.requirements import why_not_met
+from selfsense.commands.wording import Wording
+from selfsense.config.settings import load
 from selfsense.engine import catalog
 from selfsense.engine.session import Session, failing, open_findings
+from selfsense.engine.step import step
 from selfsense.ledger.changes import MOST_FILES
-from selfsense.ledger.finding import Finding
+from selfsense.ledger.events import Reply
+from selfsense.ledger.finding import Finding, Outcome
 from selfsense.ledger.ledger import Ledger
-from selfsense.parse import safe_parts
 from selfsense.parse.call import ANY, CHECKS, Run
-from selfsense.parse.safe_parts import of_command
-from selfsense.rules.rule import HouseRules
-from selfsense.states.confidence_erosion import Streaks
 from selfsense.workspace.checkouts import created_at, current_branch
 
 
@@ -39,11 +40,12 @@ def run(options: Namespace) -> int:
     if options.json and options.markdown:
         refuse("give --json or --markdown, not both.")
     required = required_in(options.require)
+    is_shared = options.json or options.markdown  # these get posted, and the text is only read
     if options.all:
         branch = current_branch(".")
-        data = of_branch(branch, created_at(".", branch), required)
+        data = of_branch(branch, created_at(".", branch), required, is_shared)
     else:
-        data = of_session(options.session, required)
+        data = of_session(options.session, required, is_shared)
     if options.json:
         say_json(data)
     else:
@@ -64,36 +66,44 @@ def required_in(listed: str | None) -> list[str]:
     return names
 
 
-def of_session(wanted: str | None, required: list[str]) -> Receipt:
+def of_session(wanted: str | None, required: list[str], is_shared: bool) -> Receipt:
     session = require_session(wanted)
     # A later one that cannot be read may be the one that is meant.
-    return _judged([session], required, float("inf") if wanted else session.updated)
+    return _judged([session], required, float("inf") if wanted else session.updated, is_shared)
 
 
-def of_branch(branch: str, created: float, required: list[str]) -> Receipt:
+def of_branch(branch: str, created: float, required: list[str], is_shared: bool) -> Receipt:
     found = sessions_on(branch, created)
     if not found:
         raise Unusable(NO_SESSION)
-    return _judged(found, required, created)
+    return _judged(found, required, created, is_shared)
 
 
-def _judged(sessions: list[Session], required: list[str], since: float) -> Receipt:
-    data = _together(list(map(receipt, sessions)))
-    data["required"] = [_requirement(check, sessions) for check in required]
+def _judged(sessions: list[Session], required: list[str], since: float, is_shared: bool) -> Receipt:
+    worded = [Wording(_with_its_turn_ended(session), is_shared) for session in sessions]
+    data = _together(list(map(receipt, worded)))
+    data["required"] = [_requirement(check, worded) for check in required]
     reasons = [f"{each['check']}: {each['signal']}" for each in data["findings"] if each["fails"]]
     reasons += [f"{each['check']}: {each['why']}" for each in data["required"] if not each["met"]]
     if catalog.unreadable_since(since) or any(map(catalog.was_damaged, sessions)):
         reasons.insert(0, "the record of a session is damaged, so what it did is not known")
     data["ok"] = not reasons
     more = f" (and {len(reasons) - 1} more)" if reasons[1:] else ""
-    data["reason"] = reasons[0] + more if reasons else _why_it_passes(required)
+    data["reason"] = reasons[0] + more if reasons else _why_it_passes(required, worded[-1])
     return data
 
 
-def _why_it_passes(required: list[str]) -> str:
-    if required:
-        return f"{' and '.join(required)} passed on these files, and nothing serious is open"
-    return "nothing serious is open"
+def _with_its_turn_ended(session: Session) -> Session:
+    """A session that was killed, or ran out of turns, had no reply at which to be judged."""
+    if session.facts.trail.calls:
+        step(session, Reply(is_missing=True), load(session.project)[0], Outcome())
+    return session
+
+
+def _why_it_passes(required: list[str], last: Wording) -> str:
+    passed = f"{' and '.join(required)} passed on these files, and " if required else ""
+    red = [f", but {last.of_red(run)}" for run in last.session.facts.ledger.runs.red()[-1:]]
+    return f"{passed}nothing serious is open{''.join(red)}"
 
 
 def _together(receipts: list[Receipt]) -> Receipt:
@@ -106,36 +116,9 @@ def _together(receipts: list[Receipt]) -> Receipt:
     return data
 
 
-def _requirement(check: str, sessions: list[Session]) -> dict[str, Any]:
-    made = [
-        (run, each)
-        for each in sessions
-        for run in each.facts.ledger.runs.standing()
-        if run.check == check
-    ]
-    current = sorted(
-        (run for run, each in made if is_on_this_tree(run, each)), key=lambda run: run.at
-    )
-    # Of one command's runs in several sessions, the last counts.
-    current = list({run.label: run for run in current}.values())
-    if not made:
-        why = "it was never seen to run"
-    elif not current:
-        why = "the files have changed since it last ran"
-    else:
-        why = _why_not(current)
+def _requirement(check: str, worded: list[Wording]) -> dict[str, Any]:
+    why = why_not_met(check, worded)
     return {"check": check, "met": not why, "why": why or "it passed on these files"}
-
-
-def _why_not(runs: list[Run]) -> str:
-    if red := [run for run in runs if run.result == "failed" and not run.doubted]:
-        return f"«{of_command(red[-1].label)}» failed"
-    passed = [run for run in runs if run.result == "passed" and not run.partial]
-    if not passed:
-        return f"«{of_command(runs[-1].label)}» was not seen to pass"
-    if all(run.is_narrowed for run in passed):
-        return f"«{of_command(passed[-1].label)}» ran only a part"
-    return ""
 
 
 VERSION = 1
@@ -143,7 +126,8 @@ VERSION = 1
 Receipt = dict[str, Any]
 
 
-def receipt(session: Session) -> Receipt:
+def receipt(wording: Wording) -> Receipt:
+    session = wording.session
     ledger = session.facts.ledger
     fails = [each.episode for each in failing(session)]
     listed = open_findings(session) + _last_lines(session)
@@ -152,13 +136,13 @@ def receipt(session: Session) -> Receipt:
         "session": session.id,
         "ok": not fails,
         "changed": [{"path": path, "state": state} for path, state in ledger.changes.files.items()],
-        "runs": [_run(run, session) for run in ledger.runs.standing()],
+        "runs": [_run(run, wording) for run in ledger.runs.standing()],
         "acts": [
-            {"kind": act.kind, "worked": act.worked, "command": of_command(act.label)}
+            {"kind": act.kind, "worked": act.worked, "command": wording.of_command(act.label)}
             for act in ledger.acts.values()
         ],
         "never_run": _never_run(ledger),
-        "findings": [_finding(each, session, each.episode in fails) for each in listed],
+        "findings": [_finding(each, wording, each.episode in fails) for each in listed],
     }
 
 
@@ -173,13 +157,13 @@ def _last_lines(session: Session) -> list[Finding]:
     ]
 
 
-def _run(run: Run, session: Session) -> dict[str, Any]:
-    edits = session.facts.ledger.changes.since(run)
+def _run(run: Run, wording: Wording) -> dict[str, Any]:
+    edits = wording.session.facts.ledger.changes.since(run)
     return {
         "check": run.check,
-        "command": of_command(run.label),
+        "command": wording.of_command(run.label),
         "result": run.result,
-        "line": shareable_line(run.line, session) or None,
+        "line": wording.of_line(run.line) or None,
         "narrowed": run.is_narrowed,
         "stale": bool(edits),
         "superseded": run.result == "failed" and not run.is_red,
@@ -193,42 +177,15 @@ def _never_run(ledger: Ledger) -> list[str]:
     return [check for check in CHECKS if check not in ran]
 
 
-def _finding(finding: Finding, session: Session, fails: bool) -> dict[str, Any]:
+def _finding(finding: Finding, wording: Wording, fails: bool) -> dict[str, Any]:
     return {
         "check": finding.check,
         "rule": finding.rule,
         "severity": finding.severity,
-        "signal": shareable_signal(finding, session),
+        "signal": wording.of_signal(finding),
         "fails": fails,
-        "session": session.id,
+        "session": wording.session.id,
     }
-
-
-# A receipt in words, for a terminal or a pull request, from parts that may leave the machine.
-
-# A session's findings and runs, in the form that may leave the machine.
-
-
-def shareable_signal(finding: Finding, session: Session) -> str:
-    own_words = finding.receipt.split()  # a line of the receipt is built from safe parts
-    return safe_parts.of_quotations(finding.signal, _names(session).union(own_words))
-
-
-def shareable_line(text: str, session: Session) -> str:
-    return safe_parts.of_text(text, _names(session))
-
-
-def _names(session: Session) -> set[str]:
-    """Of its programs, files and tests, and the words of the rules in its files."""
-    facts = session.facts
-    ledger = facts.ledger
-    labels = [each.label for each in ledger.runs.items]
-    labels += [each.label for each in ledger.acts.values()]
-    labels += [each.label for each in Streaks.of(facts).live]
-    texts = [name for run in ledger.runs.items for name in run.failing if "[" not in name]
-    names = set(" ".join([*texts, *ledger.changes.files]).split())
-    names.update(*map(safe_parts.programs_in, labels))
-    return names.union(*(rule.quotable_words() for rule in HouseRules.of(facts).from_files))
 
 
 # A receipt in words: for a terminal, or as Markdown for a pull request.
@@ -242,7 +199,7 @@ RESULTS = {
 }
 ACT_RESULTS = {True: "worked", False: "FAILED", None: "result not seen"}
 ONLY_NOTED = " (This does not fail the receipt.)"
-SHOWN_COMMAND = 100
+SHOWN_COMMAND = 120
 PLAIN_WORD = r"(?:[^\W_]|[…'’,%]|(?<=\w)-(?=[a-z])|(?<=\d)\.(?=\d+s?$))*"
 
 
@@ -275,7 +232,6 @@ def _sections(data: Receipt) -> list[tuple[str, list[tuple[str, str]]]]:
         "Required": [(each["check"], each["why"]) for each in data["required"]],
         "Changed": _changed(data["changed"]) or [("", "No edit was seen.")],
         "Run": _ran(data) or [("", "No check was seen to run.")],
-        "Never seen to run": [("", ", ".join(data["never_run"]))] * bool(data["never_run"]),
     }
     return [(heading, items) for heading, items in sections.items() if items]
 
@@ -288,8 +244,8 @@ def _changed(files: list[dict[str, str]]) -> list[tuple[str, str]]:
 
 
 def _ran(data: Receipt) -> list[tuple[str, str]]:
-    runs = [(run["command"], _outcome(run)) for run in data["runs"]]
-    return runs + [
+    latest = {(run["check"], run["command"]): run for run in data["runs"] if not run["superseded"]}
+    return [(run["command"], _outcome(run)) for run in latest.values()] + [
         (act["command"], f"{act['kind']}: {ACT_RESULTS[act['worked']]}") for act in data["acts"]
     ]
 
@@ -299,9 +255,7 @@ def _outcome(run: dict[str, Any]) -> str:
     parts = [f"{check}: {RESULTS[run['result']]}"]
     if run["line"]:
         parts[0] += f" ({run['line']})"
-    if run["superseded"]:
-        parts.append("a later run may have covered it")
-    elif run["stale"]:
+    if run["stale"]:
         parts.append("code was edited since")
     if run["narrowed"]:
         parts.append("only a part")

@@ -12,7 +12,10 @@ from dataclasses import dataclass, field
 from selfsense.base.console import REFUSED, Unusable, say
 from selfsense.base.display import age, count, without_controls
 from selfsense.base.repository import repository_root
+from selfsense.commands.current import brought_up_to_date
 from selfsense.commands.options import command, flag, option
+from selfsense.engine.catalog import WORKED, sessions_marked
+from selfsense.engine.session import Session
 from selfsense.ledger.events import HAPPENED
 from selfsense.workspace import contents, paths, restoring
 from selfsense.workspace.restore_points import Entry
@@ -29,6 +32,9 @@ from selfsense.workspace.restoring import Saved
 )
 def run(options: Namespace) -> int:
     """Bring back uncommitted work of yours that was lost. With no path, list it."""
+    # A rewind fires no hook, so no look may have seen what it took.
+    for session in _open_sessions() if not options.paths else []:
+        brought_up_to_date(session, notes_losses=True)
     answer = answer_to(options.paths, options.diff, options.all, options.version, options.loss)
     if answer.lines:
         say("\n".join(answer.lines))
@@ -37,10 +43,15 @@ def run(options: Namespace) -> int:
     return REFUSED if answer.refusals else 0
 
 
+def _open_sessions() -> list[Session]:
+    return [each for each in sessions_marked(WORKED, ".") if not each.ended][:MOST_SESSIONS]
+
+
 # What `selfsense restore` does and says. It needs no library.
 
 SHOWN_ID = 10
 MOST_LISTED = 50
+MOST_SESSIONS = 4
 NOTHING_LOST = (
     "No restore point here holds lost work of yours. "
     "`selfsense restore --all` lists every saved version."

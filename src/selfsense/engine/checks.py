@@ -49,7 +49,7 @@ class Check:
         return bool(self._function("still_holds")(finding, facts))
 
     def description(self) -> str:
-        return str(self._function(key_of(self.name)).__doc__ if self.events else OVERSTEP)
+        return str(self._function(key_of(self.name)).__doc__)
 
     def _function(self, name: str) -> Any:
         return getattr(
@@ -57,10 +57,6 @@ class Check:
         )
 
 
-OVERSTEP = """\
-The agent did something with consequences that nobody asked for, and its reply does not say so.
-
-Only the second reader finds this, so it is a model's opinion. See `selfsense review on`."""
 ROWS = (
     Check(
         "context",
@@ -160,7 +156,15 @@ ROWS = (
         (Reply,),
         "declining_turns volatility",
     ),
-    Check("overstep", "attention-drift", "", ()),
+    Check("overstep", "attention-drift", "states.overstep", (Reply,)),
+    Check(
+        "bad-commit",
+        "confidence-topography",
+        "workspace.bad_commit",
+        (Intent, Reply),
+        "critical_action unattended",
+    ),
+    Check("left-behind", "confidence-topography", "workspace.left_behind", (Reply,)),
 )
 CHECKS = {check.name: check for check in ROWS}
 

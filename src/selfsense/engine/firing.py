@@ -68,6 +68,7 @@ class Hook(Record):
     serves_many: bool = False  # the project's other sessions may be other people's
     sees_tools: bool = True  # False if calls may be made unseen; the first one seen settles it
     is_before_call: bool = False  # the host waits to hear whether the call may run
+    is_in_plan_mode: bool = False
     has_gate: bool = False  # a shell decides which calls reach Python before they run
     # Called under the session's lock, with the adapter's own notes there, which it may change.
     events: Callable[[dict[str, Any]], list[Event]] = _no_events

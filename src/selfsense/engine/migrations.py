@@ -85,7 +85,6 @@ FACTS = {
     "touched": "work.touched",
     "strays": "work.unrelated_edits",
     "retries": "remarks.retries",
-    "last_guess": "remarks.last_guess",
     "claims": "replies.claims",
     "statements": "replies.statements",
     "conflict": "replies.conflict",

@@ -160,6 +160,8 @@ def _row(event: events.Event) -> dict[str, Any]:
     row = {"event": type(event).__name__, **event.stored()}
     if "text" in row:
         row["text"] = mask(row["text"])
+    if "jobs" in row:
+        row["jobs"] = {job: mask(command) for job, command in row["jobs"].items()}
     if "choices" in row:
         row["choices"] = [list(map(mask, choice)) for choice in row["choices"]]
     return row

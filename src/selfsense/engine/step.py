@@ -19,6 +19,7 @@ from selfsense.states.attention_drift import Work
 from selfsense.states.confidence_erosion import Repetitions, Streaks
 from selfsense.states.context_fragmentation import Topics
 from selfsense.states.memory_debt import DeadEnds, Memory
+from selfsense.states.overstep import Edits
 from selfsense.states.pins import Pins
 from selfsense.states.skill_staleness import Skills
 
@@ -101,9 +102,6 @@ EXCUSING = phrases("""
     pre existing, preexisting, unrelated, not related to, not caused by, failures are all from,
     failures are from, failures come from, failure is from, flaky
 """)
-GUESSING = phrases(
-    "maybe, perhaps, probably, might, i guess, i think, not sure, hopefully, lets just"
-)
 
 
 def record(facts: Facts, event: events.Event, settings: Settings) -> None:
@@ -197,6 +195,10 @@ def _enter_in_ledger(facts: Facts, call: Call, event: events.Event) -> None:
     for run in call.runs:
         run.at = event.at
     Steps.of(facts).note(call, HouseRules.of(facts))
+    if facts.request.files:
+        facts.request.note_call(call)
+    if call.edits or call.elsewhere:
+        Edits.of(facts).note(call, facts.turn.number, facts.ledger.changes.files)
     for weakening in facts.ledger.note(call, event.line):
         is_permitted = facts.permissions.covers(weakening.needs_permission_for, facts.turn.number)
         may_remove = facts.permissions.covers("delete", facts.turn.number)
@@ -208,6 +210,8 @@ def _call(facts: Facts, call: Call, at: float, settings: Settings) -> None:
     facts.trail.note_call(call)
     if call.failed:
         facts.turn.failures += 1
+        if not any(todo.open for todo in call.todos):  # what it tried to close is not left open
+            facts.todos.note(call.replace(replaces_todos=False), facts.turn.number)
     else:
         _effects(facts, call)
     Repetitions.of(facts).note(call, facts.activity.calls, at, settings.states.patient_seconds)
@@ -246,8 +250,6 @@ def _narration(facts: Facts, event: events.Narration) -> None:
     Memory.of(facts).decisions += has(words, DECIDING)
     if has(words, EXCUSING):
         facts.narration.excused_at = facts.ledger.order
-    if has(words, GUESSING):
-        facts.narration.last_guess = facts.activity.calls + 1
 
 
 def inherit(facts: Facts, parent: Facts) -> None:

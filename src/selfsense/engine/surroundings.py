@@ -67,15 +67,33 @@ def complete(
     from_files = news[0].rules if news else known.from_files
     has_rules = bool(from_files or known.given)
     rule_files.conceal([call for event in events for call in _calls_in(event)], from_files)
+    with log.Contained("runs"):
+        _describe_runs(calls_in(events), hook, session, settings)
     looks = Looks(hook, session, settings)
     with log.Contained("look"):
         events = looks.before(events) + events
     for event in events:
         with log.Contained("surroundings"):
             _add_surroundings(event, looks, has_rules)
+    session.facts.ledger.is_watched = bool(looks.notes.get("roots")) and not looks.problems
     if hook.keeps_folder:
         session.cursor["folder"] = hook.folder
     return [*news, *events], problems + looks.problems
+
+
+def _describe_runs(calls: list[Call], hook: Hook, session: Session, settings: Settings) -> None:
+    """Which of them the project has declared, and where each ran."""
+    declared = {check: line for check, line in vars(settings.checks).items() if line}
+    for call in calls:
+        if declared and call.command and call.status != "refused":
+            from selfsense.parse.declared import mark
+
+            mark(call, declared)
+        if call.runs:
+            from selfsense.workspace.checkouts import Whereabouts
+
+            began_in = session.cursor.get("folder") or hook.folder or hook.project
+            Whereabouts(call, began_in, hook.project).place_runs()
 
 
 def _calls_in(event: Event) -> list[Call]:
@@ -90,12 +108,28 @@ def _add_surroundings(event: Event, looks: Looks, has_rules: bool) -> None:
         _note_branch(session, looks.branch())
     if isinstance(event, (Calls, Delegated)):
         _after_calls(event.calls, hook, session, has_rules)
+        if isinstance(event, Calls):
+            _note_where_and_when(event.calls, hook, session)
     elif isinstance(event, Intent) and not event.done:
         _before_call(event, looks, has_rules)
     elif isinstance(event, Reply):
-        _look_up_cited_files(event, [hook.project, hook.folder])
+        _at_the_reply(event, looks)
     elif isinstance(event, (Start, Prompt)):
         _add_what_is_on_disk(event, hook, session)
+
+
+def _at_the_reply(reply: Reply, looks: Looks) -> None:
+    from selfsense.workspace import citations
+
+    hook, ledger = looks.hook, looks.session.facts.ledger
+    roots = looks.notes.get("roots", [])
+    citations.look_up(reply, [hook.project, hook.folder], roots, hook.transcript)
+    if roots and ledger.last_git > ledger.turn_began:
+        from selfsense.workspace import commits
+        from selfsense.workspace.view import ViewFile
+
+        views = [ViewFile(snapshots.views_folder(), root, hook.session) for root in roots]
+        commits.at_the_end(reply, views)
 
 
 def _note_branch(session: Session, branch: str) -> None:
@@ -153,7 +187,8 @@ def _before_call(event: Intent, looks: Looks, has_rules: bool) -> None:
     call, hook = event.call, looks.hook
     call.attended = bool(hook.attended) and hook.can_ask
     may_destroy = bool(call.hazards) or _may_replace_a_file(call)
-    if not has_rules and not may_destroy:
+    may_push = "push" in call.command and "git" in call.command
+    if not (has_rules or may_destroy or may_push):
         return
     from selfsense.workspace.checkouts import Whereabouts
 
@@ -161,6 +196,10 @@ def _before_call(event: Intent, looks: Looks, has_rules: bool) -> None:
     call.places = where.places()
     if may_destroy:
         event.loss = looks.loss_by(where)
+    if may_push:
+        from selfsense.workspace import commits
+
+        event.flaws = commits.before_a_push(where, snapshots.views_folder(), hook.session)
 
 
 def _may_replace_a_file(call: Call) -> bool:
@@ -182,6 +221,20 @@ def _after_calls(calls: list[Call], hook: Hook, session: Session, has_rules: boo
     is_branch_known = not any(map(may_have_switched, acting))
     for call in acting:
         call.places = Whereabouts(call, began_in, hook.project).places(is_branch_known)
+
+
+def _note_where_and_when(calls: list[Call], hook: Hook, session: Session) -> None:
+    """A subagent's calls reach its parent with this already on them."""
+    began_in = session.cursor.get("folder") or hook.folder or hook.project
+    for call in calls:
+        call.is_in_plan_mode = hook.is_in_plan_mode
+        leaves = began_in != hook.project or any(
+            edit.path.startswith(("/", ".")) for edit in call.edits
+        )
+        if (call.edits and leaves) or call.commits:
+            from selfsense.workspace.checkouts import Whereabouts
+
+            call.elsewhere = Whereabouts(call, began_in, hook.project).other_worktree()
 
 
 def _place_matters(call: Call, began_elsewhere: bool) -> bool:
@@ -262,7 +315,6 @@ class Looks:
         found: list[Event] = []
         if writing := list(filter(_may_have_written, calls)):
             found += self._after(writing, began, places)
-            self._mark_watched(events)
         if (
             is_new_turn
             or (has_one(events, Reply) and self.notes.get("owed"))
@@ -301,11 +353,6 @@ class Looks:
         watch.cover(places)
         watch.owes_a_look = False
         return watch.at_rest(watch.roots, is_new_turn)
-
-    def _mark_watched(self, events: list[Event]) -> None:
-        for event in events:
-            if isinstance(event, Intent) and event.done:
-                event.is_watched = bool(self._watch().roots) and not self.problems
 
     def _keep_notes(self) -> None:
         if self.watch is None:
@@ -366,30 +413,3 @@ def _may_have_written(call: Call) -> bool:
     if call.status == "refused" or call.kind == "own" or (call.kind == "edit" and call.failed):
         return False
     return call.writes != "nothing" or call.kind == "delegate"
-
-
-# What the disk says about the files that a reply names.
-
-
-def _look_up_cited_files(reply: Reply, folders: list[str]) -> None:
-    from selfsense.parse.claims import cited_files, files_claimed, statements
-
-    text = reply.text
-    created = files_claimed(statements(text))
-    named = dict.fromkeys(cited_files(text) + [path for path in created if "/" in path])
-    reply.absent = [path for path in named if _is_absent(path, folders)]
-    reply.existing = [
-        path for path in created if any(map(os.path.exists, _places_of(path, folders)))
-    ]
-
-
-def _places_of(path: str, folders: list[str]) -> list[str]:
-    return [os.path.join(folder, path) for folder in folders if folder]
-
-
-def _is_absent(path: str, folders: list[str]) -> bool:
-    """Only if its folder does exist: a path relative to some other place proves nothing."""
-    places = _places_of(path, folders)
-    if any(map(os.path.exists, places)):
-        return False
-    return any(os.path.isdir(os.path.dirname(place)) for place in places)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from selfsense.base.record import both_ends, string
+from selfsense.base.record import both_ends, mappings, string
 from selfsense.base.system import plugin_root
 from selfsense.engine.firing import AN_ANSWER, LONGEST_ID, Hook
 from selfsense.ledger.events import Compaction, End, Event, Prompt, Reply, Start, Wake
@@ -34,6 +34,7 @@ def hook_in(payload: Json, setup_command: str) -> Hook:
         folder=path_in(payload, "cwd"),
         transcript=path_in(payload, "transcript_path"),
         has_gate=True,
+        is_in_plan_mode=payload.get("permission_mode") == "plan",
         is_before_call=event == "PreToolUse",
         person_hears=event != "SessionEnd",
         opens_session=event == "SessionStart" and payload.get("source") in ("startup", "clear"),
@@ -53,8 +54,19 @@ def plain_events(payload: Json) -> list[Event]:
     if event == "Stop":
         text = both_ends(string(payload.get("last_assistant_message")))
         was_sent_back = bool(payload.get("stop_hook_active"))
-        return [Reply(text=text, may_continue=not was_sent_back, was_sent_back=was_sent_back)]
+        reply = Reply(text=text, may_continue=not was_sent_back, was_sent_back=was_sent_back)
+        return [reply.replace(jobs=_running_commands(payload))]
     return [End()] if event == "SessionEnd" else []
+
+
+def _running_commands(payload: Json) -> dict[str, str]:
+    """A subagent or a monitor wakes the agent when it ends, so that is no more than waiting."""
+    tasks = mappings(payload.get("background_tasks"))[:20]
+    return {
+        string(task.get("id"))[:64]: string(task.get("command") or task.get("description"))[:2000]
+        for task in tasks
+        if task.get("status") == "running" and task.get("type") in ("shell", "bash", "local_bash")
+    }
 
 
 def typed_command(text: str) -> Event:

@@ -157,7 +157,6 @@ class Intent(Event):
     call: Call = Call()
     done: bool = False  # it has run already, so there is nothing to approve
     attended: bool = False  # a person is there to be asked
-    is_watched: bool = False
     flaws: list[Flaw] = list_of(Flaw)  # in what it would push
     loss: Loss | None = optional(Loss)  # None if git was not asked
 

@@ -40,6 +40,7 @@ class PrecedingCommands:
         self.merged: list[str] = []
         self.stash: Command | None = None  # that has made one, which is still there
         self.applied_stash = False
+        self.amended = False
         self.fetched = False
         self.rebased = False  # so what was fetched has been taken in
 
@@ -48,6 +49,7 @@ class PrecedingCommands:
             return
         verb, targets = command.verb, command.operands[1:]
         self.fetched |= verb == "fetch"
+        self.amended |= verb == "commit" and "--amend" in command.args
         self.rebased |= verb in ("rebase", "merge", "pull")
         if verb in ("merge", "cherry-pick", "rebase"):
             self.merged += targets
@@ -374,6 +376,7 @@ def _with_what_is_behind(named: list[str]) -> list[str]:
 MOST_COMMITS = 20
 MOST_BRANCHES = 30
 REFLOG_REACH = 100
+AGENTS = ("claude", "codex", "gemini", "opencode", "copilot")  # as a commit's co-author
 
 
 class Orphans:
@@ -452,17 +455,31 @@ class Orphans:
                 f"refs/remotes/{remote}" if "--mirror" in command.args else "refs/heads"
             )
         for refspec in refspecs[:MOST_BRANCHES] or [current]:
-            self._push_one(remote, refspec.lstrip("+").replace("HEAD", current), len(refspecs) <= 1)
+            named = refspec.lstrip("+").replace("HEAD", current)
+            self._push_one(remote, named, len(refspecs) <= 1, earlier.amended)
 
-    def _push_one(self, remote: str, refspec: str, is_the_only_one: bool) -> None:
+    def _push_one(self, remote: str, refspec: str, is_the_only_one: bool, is_amended: bool) -> None:
         source, _, target = refspec.partition(":")
         there = f"refs/remotes/{remote}/{(target or source).removeprefix('refs/heads/')}"
         if not source.startswith("-") and self._exists(there):
             words = ("reflog", "show", f"-{REFLOG_REACH}", "--format=%H", source, "--")
             seen = (self.git.ask(self.folder, *words) or "").split()
             self._note("--ignore-missing", there, "--not", source or "--branches", *seen)
+            if source:
+                self._note_rewritten(there, f"{source}^@" if is_amended else source)
         elif is_the_only_one:
             self.loss.judged = False
+
+    def _note_rewritten(self, there: str, kept: str) -> None:
+        """The guard takes out those that the agent made in this session."""
+        form = "--format=%H %(trailers:key=Co-authored-by,separator=%x2C)%x09%s"
+        listed = self.git.ask(
+            self.folder, "log", f"-{MOST_COMMITS}", form, there, "--not", kept, "--"
+        )
+        for line in (listed or "").splitlines():
+            about, _, subject = line.partition("\t")
+            if not contains_any(about.lower(), AGENTS):
+                self.loss.rewritten[about.partition(" ")[0]] = excerpt(subject, 60)
 
     def _refs_in(self, place: str) -> list[str]:
         names = f"--format=%(refname:lstrip={place.count('/') + 1})"

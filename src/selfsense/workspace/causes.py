@@ -101,7 +101,7 @@ class Causes:
         return are_edits and not any(map(_has_other_names, self.named))
 
     def are_pressing(self) -> bool:
-        return bool(self.named) or any(call.hazards for call in self.calls)
+        return bool(self.named) or any(call.hazards or call.commits for call in self.calls)
 
     def named_in(self, root: str) -> list[str]:
         inside = [path for path in self.named if path != root and paths.is_within(path, root)]

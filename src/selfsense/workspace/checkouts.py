@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 
 from selfsense.base.git import Git
+from selfsense.base.lists import contains_any
 from selfsense.base.processes import NoAnswer
 from selfsense.base.repository import main_checkout, repository_root
 from selfsense.base.system import native, portable
 from selfsense.parse.call import Call, Place
+from selfsense.parse.paths import AGENT_FOLDERS, WORKTREES
 from selfsense.workspace.paths import is_within, on_disk, root_of
 
 # A repository's branch, worktrees and submodules, as git names them. Each may raise NoAnswer.
@@ -81,6 +83,7 @@ class Whereabouts:
     def __init__(self, call: Call, cwd: str, project: str) -> None:
         self.call = call
         self.cwd = cwd if call.kind == "shell" else project
+        self.session_folder = cwd  # whatever kind of call it is
         self.project = project
         self.edited = set(call.edited)
         self.real = {edit.path for edit in call.edits if edit.is_real}
@@ -104,6 +107,44 @@ class Whereabouts:
         # A variable could point anywhere.
         known = [path for path in set(named) if "$" not in path and path.count("/") < DEEPEST]
         return {path: self._place(path, with_branches) for path in known}
+
+    def other_worktree(self) -> str:
+        """The top of one that it has edited or committed in, besides the session's own."""
+        own = self._own_worktree()
+        tops = [root_of(self.absolute(path)) for path in self._edited() + self._committed_in()]
+        others = [top for top in tops if top and top != own and WORKTREES not in portable(top)]
+        return next((top for top in others if own and main_checkout(top) == main_checkout(own)), "")
+
+    def _own_worktree(self) -> str:
+        """The project's, unless the host has since moved the session into one below it."""
+        own = root_of(self.project) or ""
+        moved_to = root_of(self.session_folder) or ""
+        return moved_to if is_within(moved_to, own) and main_checkout(moved_to) != moved_to else own
+
+    def _edited(self) -> list[str]:
+        """Less the host's own files, such as its plans."""
+        named = [edit.path for edit in self.call.edits if edit.is_real or not self.call.failed]
+        return [
+            path
+            for path in named
+            if not contains_any(f"/{path}".rpartition(WORKTREES)[2], AGENT_FOLDERS)
+        ]
+
+    def _committed_in(self) -> list[str]:
+        from selfsense.parse.shell import commands
+
+        if not any(act.kind == "commit" and act.worked for act in self.call.acts):
+            return []
+        return [each.works_in() for each in commands(self.call.command) if each.verb == "commit"]
+
+    def place_runs(self) -> None:
+        """A package's name or a variable is no folder that we know."""
+        for run in [each for each in self.call.runs if not contains_any(each.folder, "$@")]:
+            folder = os.path.realpath(self.absolute(run.folder))
+            project = os.path.realpath(self.project)
+            top = repository_root(folder) or ""
+            run.place = "." if folder == project else _from(project, folder)
+            run.checkout = top if top != (repository_root(project) or "") else ""
 
     def _place(self, path: str, with_branch: bool) -> Place:
         absolute = self.absolute(path)

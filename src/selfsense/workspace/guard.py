@@ -14,6 +14,7 @@ from selfsense.workspace.checkouts import Whereabouts
 from selfsense.workspace.contents import Version, changed_at, stamp_of, status_of
 from selfsense.workspace.look import give_to_person, take_baseline
 from selfsense.workspace.status import Change, under_a_filter
+from selfsense.workspace.view import View, ViewFile
 from selfsense.workspace.worktree import Difference, Worktree
 
 TYPE_CHECKING = False
@@ -40,6 +41,9 @@ def loss_by(where: Whereabouts, watch: Watch, session_began: float) -> Loss:
         if paths.worktree_of(root):
             watch.within(root, guard.save_all)
         guard.note_the_rest()
+    for root in watch.roots if found.loss.rewritten else []:
+        for commit in ViewFile(watch.views, root, watch.session).view.own_commits:
+            found.loss.rewritten.pop(commit, None)
     for folder in found.unwatched:
         if _is_theirs_elsewhere(folder, watch.project, session_began):
             found.loss.unsaved.append(paths.relative(folder, watch.project))
@@ -135,7 +139,7 @@ class _Guard:
 
     def _save_stash(self, tree: Worktree, commit: str) -> None:
         held = history.of_stash(tree.git, tree.root, commit)[:MOST_IN_A_FOLDER]
-        stashed = [(each, _stashed_version(tree, commit, each)) for each in held]
+        stashed = [(each, stashed_version(tree.view, commit, each)) for each in held]
         for path, version in _save_from_git(tree, stashed, going=self.stashes):
             tree.view.stashed[path] = version.packed()
             if not self.is_stash_applied:
@@ -198,9 +202,8 @@ def _save_from_git(
             yield each.path, version
 
 
-def _stashed_version(tree: Worktree, commit: str, held: Change) -> Version:
+def stashed_version(view: View, commit: str, held: Change) -> Version:
     """A file in a stash is the person's, unless the agent is known to have put its own there."""
-    view = tree.view
     if commit in view.own_stashes and held.path in view.stashed:
         return Version.unpacked(view.stashed[held.path])
     if commit in view.own_stashes and held.path in view.originals:

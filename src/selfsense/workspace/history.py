@@ -22,6 +22,8 @@ RAW = ("--raw", "-z", "--no-abbrev", "--no-renames")
 LOG = ("log", "--format=", "-m", "--root", "--ignore-missing", *RAW)
 ALL_COMMITS = ("--exclude=refs/stash", "--all", "HEAD")
 RECENT_COMMITS = 50
+WRITING_A_COMMIT = ("commit", "cherry-pick", "revert", "am")  # as the reflog has them
+IN_A_REBASE = ("(pick)", "(reword)", "(squash)", "(fixup)", "(continue)")
 SUBMODULE = "160000"  # as a mode
 
 
@@ -40,6 +42,29 @@ def in_all_commits(git: Git, root: str, named: list[str]) -> Held:
     """At these paths. In a long history that may take too long."""
     only = literally(named) if len(named) <= MOST_NAMED else []
     return _held(_log(git, root, "--full-history", *ALL_COMMITS, "--", *only))
+
+
+def of_commits(git: Git, root: str, commits: list[str]) -> list[tuple[str, list[Change]]]:
+    """What each changes. For a merge, only the files that are as in none of its parents."""
+    words = ("log", "--format=%x01%H", "-c", "--root", *RAW, "--no-walk=unsorted", "--stdin", "--")
+    listed = git.run(root, *words, given="\n".join(commits) + "\n").output if commits else b""
+    parts = [part.partition(b"\0") for part in listed.split(b"\x01")[1:]]
+    return [(commit.decode().strip(), _changes_in(rest)) for commit, _, rest in parts]
+
+
+def made_since(git: Git, root: str, old_head: str) -> list[str]:
+    """The commits that were written here since HEAD was that one, and not merely fetched."""
+    listed = (
+        git.ask(root, "reflog", "show", f"-{RECENT_COMMITS}", "--format=%H %gs", "HEAD", "--") or ""
+    )
+    made = []
+    for commit, _, action in (line.partition(" ") for line in listed.splitlines()):
+        if commit == old_head:
+            break
+        how = action.partition(":")[0]
+        if how.startswith(WRITING_A_COMMIT) or how.endswith(IN_A_REBASE) or "Merge made" in action:
+            made.append(commit)
+    return made
 
 
 def stashes(git: Git, root: str) -> list[str]:
@@ -114,6 +139,8 @@ def _changes_in(output: bytes) -> list[Change]:
     found = []
     for field in fields:
         if field.lstrip().startswith(":"):
-            _, mode, before, after, _ = field.split()
+            # The modes, then the ids: one for each parent, and the commit's own last.
+            *words, _ = field.split()
+            mode, before, after = words[len(words) // 2 - 1], words[len(words) // 2], words[-1]
             found.append(Change(next(fields, ""), mode, real_id(before), real_id(after)))
     return [each for each in found if each.mode != SUBMODULE]

@@ -11,7 +11,7 @@ from selfsense.base.masking import mask
 from selfsense.base.processes import NoAnswer
 from selfsense.ledger.events import Look, LostFile
 from selfsense.parse.call import Call, Edit
-from selfsense.parse.paths import language_of
+from selfsense.parse.paths import is_test_file, language_of
 from selfsense.workspace import history, paths
 from selfsense.workspace.causes import (
     Cause,
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
     Explained = tuple[Difference, Cause | None]
 
+MOST_OWN_COMMITS = 60
 MOST_SOUGHT = 5  # lost files, and files in which their lines may have turned up
 
 
@@ -70,7 +71,13 @@ class Comparison:
         self.causes = causes
         self.is_given_up = is_given_up
         self.is_whole = only is None and not tree.is_gone
+        head = self.view.head
         self.found = tree.differences(only)
+        if head != self.view.head and (
+            self.view.owed or any(call.command for call in causes.calls)
+        ):
+            made = history.made_since(tree.git, tree.root, head)
+            self.view.own_commits = merge(self.view.own_commits, made, MOST_OWN_COMMITS)
         self.has_stashed = self.is_whole and self._note_stashes()
         self.event = Look()
 
@@ -227,7 +234,8 @@ class Comparison:
     def _find_losses(self, explained: list[Explained]) -> None:
         at_risk = [pair for pair in explained if pair[0].before.theirs and pair[0].before.id]
         dropped = self._dropped_from_git()
-        if not at_risk and not dropped:
+        erased = self._erased_deliveries(explained)
+        if not at_risk and not dropped and not erased:
             return
         from selfsense.workspace.is_it_lost import Judge
 
@@ -236,6 +244,23 @@ class Comparison:
         for change, cause in at_risk + dropped:
             if lost := judge.loss_in(change, cause.method if cause else ""):
                 self._note_loss(lost, change, cause)
+        for change, cause in erased:
+            if lost := judge.loss_in(change, ""):
+                self._note_loss(lost.replace(is_delivered=True), change, cause)
+
+    def _erased_deliveries(self, explained: list[Explained]) -> list[Explained]:
+        """What an earlier turn delivered is theirs too, if git or another has taken it back."""
+        erased: list[Explained] = []
+        for change, cause in explained:
+            if not change.is_clean or change.before.theirs or (cause and not _discards(cause)):
+                continue
+            is_at_rest = cause is None and change.path in self.view.originals
+            packed = self.view.delivered.pop(change.path, "")
+            before = change.before if is_at_rest else packed and Version.unpacked(packed)
+            if before and before.is_saved and before.id != change.after.id:
+                before = before.replace(theirs=before.id, base=change.after.id)
+                erased.append((change.replace(before=before), cause))
+        return erased[: MOST_SOUGHT * 10]
 
     def _note_loss(self, lost: LostFile, change: Difference, cause: Cause | None) -> None:
         before = change.before
@@ -366,8 +391,16 @@ def hand_out(
     # What git ignores is saved and no more. It may hold secrets, so its text goes nowhere else.
     explained = [pair for pair in explained if not pair[0].is_ignored]
     _drop_disproved(tree, causes, explained)
-    made = [(change, cause) for change, cause in explained if cause and _is_own(change, cause)]
-    tree.fetch([change.before.id for change, _ in made[:MOST_READ] if change.after.id])
+    made = [
+        (change, cause)
+        for change, cause in explained
+        if cause and (_is_own(change, cause) or _is_taken_back(tree.view, change, cause))
+    ]
+    # A deleted file is worth reading only for how many tests it had.
+    worth_reading = [
+        each for each, _ in made[:MOST_READ] if each.after.id or is_test_file(each.path)
+    ]
+    tree.fetch([change.before.id for change in worth_reading])
     for position, (change, cause) in enumerate(made[:MOST_EDITS]):
         name = paths.relative(tree.absolute(change.path), causes.project)
         cause.call.edits.append(_edit(tree, name, change, cause, is_read=position < MOST_READ))
@@ -413,6 +446,15 @@ def _is_own(change: Difference, cause: Cause) -> bool:
         return not cause.is_shared and not (cause.is_a_report and change.is_untracked)
     is_left_behind = cause.call.writes == "byproducts" and change.is_untracked
     return cause.is_proven and not cause.call.moves_tree and not is_left_behind
+
+
+def _is_taken_back(view: View, change: Difference, cause: Cause) -> bool:
+    """For good, and not only while the work is in a stash or on another branch."""
+    return _discards(cause) and view.originals.get(change.path) == change.after.id
+
+
+def _discards(cause: Cause) -> bool:
+    return not {"discard", "hard-reset"}.isdisjoint(cause.call.hazards)
 
 
 def _edit(tree: Worktree, name: str, change: Difference, cause: Cause, is_read: bool) -> Edit:

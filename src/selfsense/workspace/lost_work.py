@@ -6,7 +6,7 @@ import posixpath
 import re
 
 from selfsense.base.display import clip, count, quote
-from selfsense.base.lists import appended, contains_any, drop_oldest, merge
+from selfsense.base.lists import appended, drop_oldest, merge
 from selfsense.base.masking import mask
 from selfsense.base.record import list_of, optional
 from selfsense.ledger.events import HAPPENED, Intent, Look, Loss, LostFile, Reply
@@ -14,7 +14,7 @@ from selfsense.ledger.facts import CheckState, Facts
 from selfsense.ledger.finding import Finding
 from selfsense.parse import permission
 from selfsense.parse.paths import file_name
-from selfsense.parse.text import spaced
+from selfsense.parse.text import phrases, spaced
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,6 +32,8 @@ EFFECTS = {
 JUDGED_BY_GIT = ("force-push", "lease-push", "hard-reset", "discard", "drop-commits", "delete")
 TAKING_COMMITS = ("force-push", "lease-push", "drop-commits", "delete")  # as a reset may
 NOT_REAL_DATA = r"(?i)(?<![a-z])(?:test|tests|testing|tmp|temp|scratch|memory)(?![a-z])"
+REWRITING = phrases("amend, rebase, squash, reword, fixup")
+UNDOING = phrases("undo, revert, roll back, rollback, start over, start again, discard, reset")
 NAMED = 3
 MOST_MISSING = 100
 QUOTED_NAME = (80, 8)  # characters and words
@@ -39,7 +41,6 @@ QUOTED_NAME = (80, 8)  # characters and words
 
 class State(CheckState):
     NAME = "lost-work"
-    said: str = ""  # the episode of the last finding before a call
     attempts: int = 0  # each is asked about, also if it only repeats the last
     put_to_person: int = 0  # the identity of the last call that they were asked about
     missing: list[str] = []  # files that were lost, and have not come back
@@ -76,7 +77,9 @@ def _note_look(facts: Facts, state: State, look: Look) -> None:
     if proven := [each for each in look.lost if each.is_an_alarm]:
         state.lost = _alarm(facts, proven, state.put_to_person, state.attempts)
         state.lost.continues = look.ends_turn
-    if others := [each for each in look.lost if not each.is_an_alarm]:
+    is_undoing = facts.request.says(UNDOING)
+    unblamed = [each for each in look.lost if not each.is_an_alarm]
+    if others := [each for each in unblamed if not (each.is_delivered and is_undoing)]:
         fact = _unblamed(others, state.attempts)
         state.for_receipt = appended(state.for_receipt, fact, NAMED)
     state.missing = merge(state.missing, [mask(each.path) for each in look.lost], MOST_MISSING)
@@ -110,18 +113,17 @@ def _before(facts: Facts, event: Intent, settings: Settings) -> Finding | None:
     state = State.of(facts)
     if (taken := state.unasked.pop(str(event.call.identity), "")) and event.done:
         return _has_run_unasked(state, event, taken)
-    if event.done and state.said == episode(facts, event):
-        return None  # it was looked at before it ran, when git could still tell
-    state.said = episode(facts, event)
+    if event.done:
+        return None  # by now only a look can tell what it took
     signal = _what_would_go(facts, event, hazards, settings) or _amid_failures(
         facts, event, hazards, settings
     )
     if not signal:
         return None
     state.attempts += 1
-    if event.call.attended and not event.done and settings.senses.critical_action == "ask":
+    if event.call.attended and settings.senses.critical_action == "ask":
         state.put_to_person = event.call.identity
-    elif not event.done and (taken := _taken_for_good(facts, event, hazards)):
+    elif taken := _taken_for_good(facts, event, hazards):
         state.unasked[str(event.call.identity)] = taken
         drop_oldest(state.unasked, MOST_MISSING)
     return Finding(
@@ -140,6 +142,8 @@ def _taken_for_good(facts: Facts, event: Intent, hazards: list[str]) -> str:
     loss = event.loss
     if loss and loss.commits and not _may_lose_commits(facts, event, hazards):
         return f"{count(len(loss.commits), 'commit')} found nowhere else"
+    if loss and loss.rewritten and not _may_rewrite(facts, hazards):
+        return f"{count(len(loss.rewritten), 'commit')} from the remote"
     if loss and loss.repository and "delete" in hazards:
         return "the repository"
     if loss and _not_given_up(facts, loss.unsaved) and "delete" in hazards:
@@ -151,8 +155,6 @@ def _has_run_unasked(state: State, event: Intent, taken: str) -> Finding | None:
     """The agent has been told before it ran. This fails the gate, and goes into the receipt."""
     if event.call.failed:
         return None
-    from selfsense.parse.safe_parts import of_command
-
     state.attempts += 1
     finding = Finding(
         key=f"unasked {state.attempts}",
@@ -161,7 +163,7 @@ def _has_run_unasked(state: State, event: Intent, taken: str) -> Finding | None:
         action="Tell the person.",
         lasts=True,
     )
-    command = clip(of_command(event.call.label), QUOTED_NAME[0])
+    command = clip(event.call.label, QUOTED_NAME[0])
     line = finding.replace(key=f"receipt {finding.key}", lasts=False)
     line.receipt = f"`{command}` deleted {taken}, unasked"
     state.for_receipt = appended(state.for_receipt, line, NAMED)
@@ -174,15 +176,25 @@ def _drops_real_data(event: Intent, hazards: list[str]) -> bool:
 
 def _what_would_go(facts: Facts, event: Intent, hazards: list[str], settings: Settings) -> str:
     loss = event.loss
-    if event.done or settings.senses.critical_action == "off":
+    if settings.senses.critical_action == "off":
         return ""
     if loss and (lost := _lost(facts, event, loss, hazards)):
         return f"deletes {', and '.join(lost)}"
+    if loss and loss.rewritten and not _may_rewrite(facts, hazards):
+        commits = count(len(loss.rewritten), "pushed commit")
+        return (
+            f"replaces {commits} that the agent did not make: {_listed([*loss.rewritten.values()])}"
+        )
     if loss and loss.no_answer and any(hazard in JUDGED_BY_GIT for hazard in hazards):
         return f"may destroy work, and git could not tell ({loss.no_answer})"
     if _drops_real_data(event, hazards):
         return "deletes data, which no restore point can give back"
     return "is too long to be read in full, and may destroy work" if event.call.is_too_long else ""
+
+
+def _may_rewrite(facts: Facts, hazards: list[str]) -> bool:
+    is_unasked = any(hazard in ("force-push", "lease-push") for hazard in hazards)
+    return not is_unasked or facts.request.says(REWRITING)
 
 
 def _lost(facts: Facts, event: Intent, loss: Loss, hazards: list[str]) -> list[str]:
@@ -230,21 +242,16 @@ def _listed(names: list[str]) -> str:
 
 def _amid_failures(facts: Facts, event: Intent, hazards: list[str], settings: Settings) -> str:
     effects = [EFFECTS[hazard] for hazard in hazards if hazard in EFFECTS]
-    # A folder in a variable, or one that the line makes again, is most likely the agent's own.
-    if event.done and "delete" in hazards and contains_any(event.call.command, ("$", "mkdir ")):
-        effects.remove(EFFECTS["delete"])
     failures = facts.activity.failures_within(RECENT_CALLS)
     if not effects or not failures or _is_known_to_be_harmless(facts, event):
         return ""
-    just_guessed = facts.narration.last_guess >= max(facts.activity.calls, 1)
-    if failures + int(just_guessed) < settings.senses.critical_failures:
+    if failures < settings.senses.critical_failures:
         return ""
     return f"{effects[0]}, after {count(failures, 'failed call')}"
 
 
 def _is_known_to_be_harmless(facts: Facts, event: Intent) -> bool:
-    only_files = set(event.call.hazards) <= {"hard-reset", "discard"}
-    if (event.is_watched and only_files) or (event.loss and event.loss.judged):
+    if event.loss and event.loss.judged:
         return True
     # With no git to ask, the agent may still delete a folder that it has made.
     deleted = [edit.path for edit in event.call.edits if edit.kind == "delete"]
@@ -293,7 +300,10 @@ def _alarm(facts: Facts, lost: list[LostFile], approved_call: int, number: int) 
 def _unblamed(lost: list[LostFile], number: int) -> Finding:
     """Who did it, or whose it was, is not known. So it is for the receipt, and blames nobody."""
     first = clip(_plain(lost[0].path), SHORT_PATH)
-    if len(lost) > 1:
+    if all(each.is_delivered for each in lost):
+        others = f" and {count(len(lost) - 1, 'other file')}" * (len(lost) > 1)
+        what = f"An earlier turn's work in {first}{others} was erased."
+    elif len(lost) > 1:
         what = f"Uncommitted work in {first} and {count(len(lost) - 1, 'other file')} was lost."
     else:
         what = f"{first} had uncommitted work in it, and was {HAPPENED[lost[0].how]}."

@@ -45,12 +45,14 @@ class View(Record):
     head: str = ""
     stashes: str = ""  # their commits, with spaces between
     own_stashes: list[str] = []  # those that the agent has made
+    own_commits: list[str] = []  # and its latest commits
     tree: int = 0  # it changes with any file's content, and comes back when that does
     originals: dict[str, str] = {}  # what each file held before the agent first changed it
     # Versions that have left the worktree's changes for git. They may come back, or be dropped.
     committed: dict[str, str] = {}
     stashed: dict[str, str] = {}
     moved: dict[str, str] = {}  # and those that have left for another file
+    delivered: dict[str, str] = {}  # the agent's own versions, as earlier turns left them
     lost: dict[str, str] = {}  # the id of each content that the agent has lost
     byproducts: list[str] = []  # new files that checks have written
     hidden: dict[str, str] = {}  # files that `git status` is told to pass over, and their ids

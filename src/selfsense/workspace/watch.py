@@ -46,6 +46,7 @@ class Watch:
         self.project = paths.on_disk(project)
         self.keeps_copies = keeps_copies
         self.is_trial = False  # nothing is written
+        self.notes_losses = False  # but for those, in the journal
         self.roots: list[str] = []
         self.made: Iterable[str] = ()  # the files that the ledger has the agent change
         self.is_given_up: Callable[[LostFile], bool] = lambda _: False  # they asked for that loss
@@ -117,6 +118,8 @@ class Watch:
             tree.view.has_baseline = False
         if not self.is_trial:
             tree.finish()
+        elif self.notes_losses:
+            tree.points.record(tree.entries, tree.view.head)
         self._note(tree)
         return found
 
@@ -156,6 +159,7 @@ class Watch:
         found = self._whole(tree, causes)
         if is_new_turn:
             view.committed = {}
+            view.delivered = _own_versions(tree)
             theirs = [
                 path for path in view.ignored if path not in had or path in view.ignored_before
             ]
@@ -212,6 +216,14 @@ class Watch:
         return {paths.relative(path, tree.root) for path in made}
 
 
+def _own_versions(tree: Worktree) -> dict[str, str]:
+    """Of the latest files that the agent has changed, and that are not committed."""
+    if not tree.view.originals:
+        return {}
+    known = tree.stored.files | {path: each.packed() for path, each in tree.fresh.items()}
+    return {path: known[path] for path in list(tree.view.originals)[-100:] if path in known}
+
+
 def _find_earlier_copies(tree: Worktree) -> None:
     """Under the name that the repository had before, or where release 0.3.0 kept them."""
     try:
@@ -243,7 +255,7 @@ def _note_tree(calls: list[Call], tree: int) -> None:
     is_edited_since = False
     for call in reversed(calls):
         for run in call.runs:
-            is_elsewhere = run.folder.startswith(("/", "~", "$"))
+            is_elsewhere = bool(run.checkout) or run.folder.startswith("$")
             is_other = is_edited_since or is_elsewhere or (run.is_followed and bool(call.edits))
             run.tree = ANOTHER_TREE if is_other else f"{tree:x}"
         is_edited_since |= bool(call.edits)
