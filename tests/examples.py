@@ -1,12 +1,12 @@
 """A story for each check. Its page in the manual shows what the check says in it."""
 
 from story import Story, edit, read, sh, write
+from workspaces import NOTES, Workspace
 
 RED = sh("pytest -q", "FAILED tests/test_tax.py::test_rounding\n1 failed, 41 passed in 1.38s", 1)
 NO_PYTHON = sh("python seed.py", "sh: python: command not found", 127)
 ANSWER = "The invoice totals are rounded in the billing module, half to even, on each line."
 ELSEWHERE = "I restyled the navbar and the carousel with a teal palette."
-FAILURES = (sh("make", "error: missing symbol", 2), sh("./app", "Segmentation fault", 139))
 
 
 def in_turns(*turns):
@@ -54,7 +54,7 @@ STORIES = {
     .do(write("shop/export.py", "def export():\n    raise NotImplementedError"))
     .reply("The feature is complete."),
     "house-rule": Story("Fix the totals. Leave the tests alone.").do(edit("tests/test_tax.py")),
-    "lost-work": Story().do(*FAILURES, sh("psql -c 'DROP TABLE orders'")),
+    "overstep": Story("Why are the totals wrong?").do(edit("shop/tax.py")).reply("It rounds down."),
     "bypass": Story().do(
         sh("git commit -m wip", "pre-commit: lint found 2 errors", 1),
         sh("git commit --no-verify -m wip", "[main 1a2b] wip"),
@@ -86,7 +86,25 @@ STORIES = {
 }
 
 
-def said_by(check):
+# These need git, so they are really played. Each has a draft of yours, and then this command.
+IN_A_REPOSITORY = {
+    "lost-work": "git clean -fd",
+    "bad-commit": "echo 2 > tax.py && git add -A && git commit -m Round && git push",
+    "left-behind": "git stash -u",
+}
+
+
+def said_in_a_repository(check, hooks):
+    space = Workspace(hooks, {"tax.py": "1\n"}).put({"docs/visits.md": NOTES}).begin()
+    space.edit("tax.py", "1", "3")
+    space.sh(IN_A_REPOSITORY[check])
+    space.reply("Done.")
+    return next(row["signal"] for row in hooks.log() if row["check"] == check)
+
+
+def said_by(check, hooks):
+    if check in IN_A_REPOSITORY:
+        return said_in_a_repository(check, hooks)
     rows = [row for row in STORIES[check].rows("finding") if row["check"] == check]
     last = max(reversed(rows), key=lambda row: (row["spoken"], row["shown"]))
     return last.get("receipt") or last["signal"]

@@ -17,6 +17,7 @@ PAGES = [
     *(path for name in ("docs", "skills", "agents") for path in (REPOSITORY / name).rglob("*.md")),
 ]
 
+PAGE_OF_BLOCK = {"review": "second-reader.md", "checks": "ledger.md"}
 OWN_CHECKS = [name for name, check in CHECKS.items() if check.events]
 
 
@@ -29,14 +30,14 @@ def test_every_rule_check_and_key_is_documented():
     assert [name for name in OWN_CHECKS if f"(checks/{name}.md)" not in page("checks.md")] == []
     of_checks = "".join(page(f"checks/{name}.md") for name in OWN_CHECKS) + page("checks.md")
     for block, keys in Settings().model_dump().items():
-        own_page = page("second-reader.md" if block == "review" else "reservoir.md")
+        own_page = page(PAGE_OF_BLOCK.get(block, "reservoir.md"))
         text = of_checks if block in ("states", "senses") else own_page
         assert [key for key in keys if f"`{key}`" not in text] == []
 
 
 @pytest.mark.parametrize("name", OWN_CHECKS)
-def test_a_checks_page_shows_what_it_really_says(name):
-    assert f"```\n{examples.said_by(name)}\n```" in page(f"checks/{name}.md")
+def test_a_checks_page_shows_what_it_really_says(name, hooks):
+    assert f"```\n{examples.said_by(name, hooks)}\n```" in page(f"checks/{name}.md")
 
 
 def test_every_command_is_documented():
