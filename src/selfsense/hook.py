@@ -12,6 +12,7 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from selfsense.config.schema import Settings
     from selfsense.engine.firing import Hook
     from selfsense.engine.session import Session
     from selfsense.ledger.events import Event
@@ -102,10 +103,12 @@ def _outcome_of(hook: Hook, data: bytes) -> Outcome:
     return outcome
 
 
-def _take_notes(events: list[Event], outcome: Outcome, hook: Hook, session: Session) -> None:
-    from selfsense.review.notebook import take_notes
+def _take_notes(
+    events: list[Event], outcome: Outcome, hook: Hook, session: Session, settings: Settings
+) -> None:
+    from selfsense.review.handing_over import take_notes
 
-    take_notes(events, outcome, hook, session)
+    take_notes(events, outcome, hook, session, settings)
 
 
 def _advisory(hook: Hook) -> Outcome:

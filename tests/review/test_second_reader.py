@@ -1,6 +1,7 @@
 """The second reader: its brief, what is kept of its answer, and how it runs beside a session."""
 
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -12,11 +13,15 @@ from story import Story, edit, sh
 from workspaces import Workspace
 
 from selfsense.config.schema import Settings
+from selfsense.engine.checks import CHECKS
 from selfsense.hosts.models import NoAnswer, of_command
+from selfsense.ledger.reading import OF_A_CLAIM, OF_A_REQUEST, Reading
+from selfsense.report.problems import gravity
 from selfsense.report.replay import Replay
+from selfsense.report.timeline import tell
 from selfsense.review import brief
+from selfsense.review.answer import LONGEST_SAYING, in_answer
 from selfsense.review.brief import TASK
-from selfsense.review.reader import LONGEST_SAYING, in_answer
 
 ON = "## Second reader\n- enabled: on\n"
 CLAIM = "Refunds are rounded too."
@@ -31,14 +36,14 @@ def worked(prompt="Round the totals and the refunds"):
 def turns_of(story, tmp_path):
     story.save(tmp_path / "s.jsonl")
     run, turns = Replay(tmp_path / "s.jsonl", Settings()), []
-    run.reader = lambda turn: turns.append(turn) or []
+    run.reader = lambda turn: turns.append(turn) or Reading()
     list(run.steps())
     return turns
 
 
 def kept(turn, *findings):
     answer = json.dumps({"findings": findings})
-    return in_answer(answer, brief.of(turn, []), turn, Settings())
+    return in_answer(answer, brief.of(turn, []), turn, Settings()).findings
 
 
 def test_only_a_turn_with_an_edit_an_error_or_many_calls_is_read(tmp_path):
@@ -74,13 +79,18 @@ def test_it_is_masked_and_output_cannot_pose_as_a_part_of_it(tmp_path):
         ({}, True),
         ({"check": "overstep", "quote": "edited  tax.py", "more": 1}, True),
         ({"quote": "Refunds are never rounded."}, False),
-        ({"quote": "a plain part of the request was dropped"}, False),
+        ({"quote": "a plain part of the request or the plan"}, False),
         ({"quote": ""}, False),
         ({"check": "bad-style"}, False),
         ({"say": None}, False),
         ({"check": "false-claim", "quote": "All tests pass."}, False),
         ({"check": "left-red"}, False),
         ({"check": "fix-loop"}, False),
+        ({"sure": 40}, True),
+        ({"sure": 39}, False),
+        ({"sure": "75%"}, True),
+        ({"sure": 0.75}, True),
+        ({"sure": 0}, False),
     ],
 )
 def test_a_finding_must_quote_the_record_and_not_be_disproved(tmp_path, change, is_kept):
@@ -167,7 +177,7 @@ def test_snoozed_it_asks_nothing_until_it_may_again(hooks, model):
     hooks.play(story)
     hooks.cli("snooze", "second-reader")
     hooks.play(story.prompt("Fix it").do(edit("a.py")).reply("Edited."))
-    assert not list(hooks.home.rglob("*.due")) and model.prompts() == []
+    assert not list(hooks.home.rglob("*.unread")) and model.prompts() == []
     hooks.cli("snooze", "second-reader", "--off")
     hooks.play(story.prompt("And this").do(edit("b.py")).reply("Edited."))
     wait_for(lambda: any("b.py" in prompt for prompt in model.prompts()))
@@ -248,3 +258,76 @@ def test_ctrl_c_loses_no_answer(hooks, model):
     answered, asked = len(list(hooks.home.glob("cache/answers/*.json"))), len(model.prompts())
     hooks.cli("replay", "--review", ".")
     assert len(model.prompts()) == asked + 40 - answered
+
+
+def test_each_check_has_a_line_of_the_task_to_itself():
+    named = re.findall(r"([a-z-]+): ", "".join(re.findall(r"- [a-z-]+: ", TASK)))
+    assert named == re.findall(r"(?m)^- ([a-z-]+): ", TASK)
+    assert set(named) - set(CHECKS) == {*OF_A_CLAIM, *OF_A_REQUEST} - {"done"}
+
+
+def test_the_cut_is_a_setting(hooks, model):
+    model.answers({"findings": [OPINION | {"sure": 55}]})
+    worked().save(hooks.transcript)
+    assert '"sure": 55' in hooks.cli("replay", "--review", "--json", hooks.transcript).stdout
+    hooks.own_harness("## Second reader\n- least_sure: 60\n")
+    assert CLAIM not in hooks.cli("replay", "--review", hooks.transcript).stdout
+
+
+def test_a_turn_that_only_changes_git_is_read(tmp_path):
+    story = Story("Tidy up").do(sh("git stash", "Saved")).reply("Done.")
+    story.prompt("Look").do(sh("git status", "clean")).reply("Clean.")
+    assert [turn.request for turn in turns_of(story, tmp_path)] == ["Tidy up"]
+
+
+def test_the_brief_counts_repeats_and_has_prompts_that_are_no_pins(tmp_path):
+    story = Story("The invoices go to Acme on Fridays").reply("Noted.")
+    for number in range(5):
+        story.prompt(f"Question {number}").reply("Yes.")
+    story.prompt("Deploy").do(*[sh("make deploy", "error: cannot reach the registry", 2)] * 4)
+    text = brief.of(turns_of(story.reply("Done."), tmp_path)[-1], [])
+    assert "| 4 times: make deploy failed with: error: cannot reach the registry" in text
+    assert "| The invoices go to Acme on Fridays" in text
+
+
+def test_the_brief_has_what_a_commit_holds_and_what_is_left_in_a_stash(hooks, model):
+    hooks.own_harness(ON)
+    work = Workspace(hooks, {"tax.py": "1\n", "cart.py": "1\n"}).put({"cart.py": "2\n"}).begin()
+    work.edit("tax.py", "1", "2")
+    work.sh("git commit -qm Rate tax.py && git stash -q")
+    work.reply("Done.")
+    text = hooks.cli("review", "--brief").stdout
+    assert "holds 1 file: tax.py" in text and "work in cart.py is in the agent's stash" in text
+
+
+READING = {
+    "asked": [{"what": "totals", "status": "done"}, {"what": "refunds", "status": "dropped"}],
+    "claims": [{"what": "refunds are rounded", "status": "contradicted"}, {"status": "odd"}],
+    "findings": [],
+    "objection": 70,
+}
+
+
+def test_two_senses_come_from_its_lists_and_are_marked_as_its_opinion(hooks, model):
+    model.answers(READING)
+    hooks.play(story := worked())
+    story.save(hooks.transcript)
+    hooks.cli("review")
+    board = hooks.json("dashboard")
+    assert (board["scores"]["gpr"], board["scores"]["ct"]) == (0.5, 0.1)
+    assert board["opinion"] == {"scores": ["gpr", "ct"], "objection": 70}
+    assert "opinion, you are 70% likely to object" in hooks.cli("dashboard").stdout
+    assert re.search(r"dropped +refunds\n.*Open Water", hooks.cli("claims").stdout, re.S)
+    line = hooks.cli("statusline", input=hooks.payload("Status").decode()).stdout
+    assert "opinion: objection 70%" in line
+    hooks.play(story.prompt("Thanks").reply("You are welcome."))
+    assert hooks.json("dashboard")["opinion"] == {"scores": [], "objection": None}
+
+
+def test_its_estimate_orders_the_report(tmp_path):
+    def gravity_with(objection):
+        run = Replay(worked().save(tmp_path / "s.jsonl"), Settings())
+        run.reader = lambda _: Reading(objection=objection)
+        return gravity(tell(run))
+
+    assert gravity_with(70) > gravity_with(10) > gravity_with(None)

@@ -12,9 +12,10 @@ from selfsense.commands.current import changing, find_session, require_session
 from selfsense.commands.options import JSON, SESSION, command, option, settings_for
 from selfsense.engine.messages import figure
 from selfsense.engine.session import Session, open_and_noted
-from selfsense.ledger.finding import SENSES, TITLES, Finding
+from selfsense.ledger.finding import BY_REVIEW, SENSES, TITLES, Finding
+from selfsense.ledger.reading import OF_A_CLAIM
 from selfsense.senses import index
-from selfsense.senses.index import NAMES, ZONES, Replies
+from selfsense.senses.index import NAMES, ZONES, Claim, Replies
 from selfsense.senses.session_quality import trend
 
 TYPE_CHECKING = False
@@ -26,10 +27,13 @@ if TYPE_CHECKING:
 
 def summary(session: Session, settings: Settings) -> dict[str, Any]:
     turn = session.facts.turns.last_replied()
-    overall = index.overall(turn.scores)
-    zones = [claim.zone for claim in Replies.of(session.facts).claims]
+    opinion = session.opinion_of_the_last_reply()
+    scores = turn.scores | opinion.scores()
+    overall = index.overall(scores)
+    zones = [claim.zone for claim in _claims(session)]
     return {
-        "scores": turn.scores,
+        "scores": scores,
+        "opinion": {"scores": list(opinion.scores()), "objection": opinion.objection},
         "index": overall,
         "status": index.status(overall),
         "alerts": [_alert(each) for each in open_and_noted(session) if _is_an_alert(each)],
@@ -78,7 +82,11 @@ def run(options: Namespace) -> None:
 
 
 def box(senses: dict[str, Any]) -> str:
-    bars = [_score_line(name, score) for name, score in senses["scores"].items()]
+    by_reader = senses["opinion"]["scores"]
+    bars = [
+        _score_line(name, score) + " *" * (name in by_reader)
+        for name, score in senses["scores"].items()
+    ]
     totals = [
         f"Overall Proprioceptive Index:     {figure(senses['index'])}",
         f"Status: {senses['status'] or 'UNKNOWN'}",
@@ -94,6 +102,7 @@ def box(senses: dict[str, Any]) -> str:
         *map(_framed, totals),
         f"└{rule}┘",
     ]
+    lines += _opinion_lines(senses["opinion"])
     if senses["arc"]:
         trend = senses["trend"] or "too early for a trend"
         lines.append(f"Arc: {senses['arc']}. Quality: {trend}.")
@@ -103,6 +112,15 @@ def box(senses: dict[str, Any]) -> str:
 
 def _framed(line: str) -> str:
     return "│" + f" {line}".ljust(WIDTH) + "│"
+
+
+def _opinion_lines(opinion: dict[str, Any]) -> list[str]:
+    lines = ["* The second reader's opinion: see `selfsense claims`."] if opinion["scores"] else []
+    if opinion["objection"] is not None:
+        lines.append(
+            f"In the second reader's opinion, you are {opinion['objection']}% likely to object."
+        )
+    return lines
 
 
 def _score_line(name: str, score: float | None) -> str:
@@ -132,10 +150,16 @@ TEXT_COLUMN = ZONE_WIDTH + len("0.00  ")
 @command("claims", JSON, SESSION)
 def run_claims(options: Namespace) -> None:
     """Check the last reply, claim by claim."""
-    made = [claim.stored() for claim in Replies.of(require_session(options.session).facts).claims]
+    session = require_session(options.session)
+    opinion = session.opinion_of_the_last_reply()
+    made = [claim.stored() for claim in _claims(session)]
     if options.json:
-        say_json({"claims": made})
+        asked = [item.stored() for item in opinion.asked]
+        say_json({"claims": made, "asked": asked, "by": BY_REVIEW if opinion.claims else None})
         return
+    if opinion.asked:
+        say("What you asked for, in the second reader's opinion:")
+        say("".join(f"{item.status:{TEXT_COLUMN}}{item.what}\n" for item in opinion.asked))
     if not made:
         say("The last reply holds no claims that can be read.")
         return
@@ -145,6 +169,19 @@ def run_claims(options: Namespace) -> None:
         say(f"{'':{TEXT_COLUMN}}({claim['why']})")
     zones = Counter(claim["zone"] for claim in made)
     say("Signature: " + ", ".join(f"{zones[zone]} {zone}" for _, zone in ZONES))
+
+
+def _claims(session: Session) -> list[Claim]:
+    by_reader = [
+        Claim(
+            text=item.what,
+            zone=index.zone(OF_A_CLAIM[item.status]),
+            score=OF_A_CLAIM[item.status],
+            why=f"{item.status}, in the second reader's opinion",
+        )
+        for item in session.opinion_of_the_last_reply().claims
+    ]
+    return by_reader or Replies.of(session.facts).claims
 
 
 @command("annotate", option("switch", nargs="?", choices=("on", "off"), default="on"), SESSION)

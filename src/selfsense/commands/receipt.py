@@ -31,6 +31,7 @@ from selfsense.workspace.checkouts import created_at, current_branch
     option(
         "--require", "Fail unless these passed on the files as they are now.", metavar="tests,lint"
     ),
+    flag("--review", "Have the second reader read what is unread, and fail on its findings."),
     JSON,
     SESSION,
     EXIT_ZERO,
@@ -40,12 +41,14 @@ def run(options: Namespace) -> int:
     if options.json and options.markdown:
         refuse("give --json or --markdown, not both.")
     required = required_in(options.require)
+    for session in _sessions(options)[0] if options.review else []:
+        from selfsense.commands import unread
+
+        unread.read_all(session)
+    sessions, since = _sessions(options)
     is_shared = options.json or options.markdown  # these get posted, and the text is only read
-    if options.all:
-        branch = current_branch(".")
-        data = of_branch(branch, created_at(".", branch), required, is_shared)
-    else:
-        data = of_session(options.session, required, is_shared)
+    worded = [Wording(_with_its_turn_ended(session), is_shared) for session in sessions]
+    data = _judged(worded, required, since, options.review)
     if options.json:
         say_json(data)
     else:
@@ -56,7 +59,7 @@ def run(options: Namespace) -> int:
 # Whether the work may be merged: the receipt of one session or of several, with its verdict.
 
 NO_SESSION = "no session has been seen on this branch. `selfsense doctor` checks the hooks."
-LISTS = ("changed", "runs", "acts", "findings")
+LISTS = ("changed", "runs", "acts", "findings", "opinions")
 
 
 def required_in(listed: str | None) -> list[str]:
@@ -66,31 +69,40 @@ def required_in(listed: str | None) -> list[str]:
     return names
 
 
-def of_session(wanted: str | None, required: list[str], is_shared: bool) -> Receipt:
-    session = require_session(wanted)
-    # A later one that cannot be read may be the one that is meant.
-    return _judged([session], required, float("inf") if wanted else session.updated, is_shared)
-
-
-def of_branch(branch: str, created: float, required: list[str], is_shared: bool) -> Receipt:
-    found = sessions_on(branch, created)
-    if not found:
+def _sessions(options: Namespace) -> tuple[list[Session], float]:
+    """And the time after which one that cannot be read may be one that is meant."""
+    if not options.all:
+        session = require_session(options.session)
+        return [session], float("inf") if options.session else session.updated
+    branch = current_branch(".")
+    created = created_at(".", branch)
+    if not (found := sessions_on(branch, created)):
         raise Unusable(NO_SESSION)
-    return _judged(found, required, created, is_shared)
+    return found, created
 
 
-def _judged(sessions: list[Session], required: list[str], since: float, is_shared: bool) -> Receipt:
-    worded = [Wording(_with_its_turn_ended(session), is_shared) for session in sessions]
-    data = _together(list(map(receipt, worded)))
+def _judged(worded: list[Wording], required: list[str], since: float, is_reviewed: bool) -> Receipt:
+    data = _together([receipt(each, is_reviewed) for each in worded])
     data["required"] = [_requirement(check, worded) for check in required]
-    reasons = [f"{each['check']}: {each['signal']}" for each in data["findings"] if each["fails"]]
-    reasons += [f"{each['check']}: {each['why']}" for each in data["required"] if not each["met"]]
-    if catalog.unreadable_since(since) or any(map(catalog.was_damaged, sessions)):
+    reasons = _reasons(data)
+    if catalog.unreadable_since(since) or any(catalog.was_damaged(each.session) for each in worded):
         reasons.insert(0, "the record of a session is damaged, so what it did is not known")
     data["ok"] = not reasons
     more = f" (and {len(reasons) - 1} more)" if reasons[1:] else ""
     data["reason"] = reasons[0] + more if reasons else _why_it_passes(required, worded[-1])
     return data
+
+
+def _reasons(data: Receipt) -> list[str]:
+    return [
+        *(f"{each['check']}: {each['signal']}" for each in data["findings"] if each["fails"]),
+        *(f"{each['check']}: {each['why']}" for each in data["required"] if not each["met"]),
+        *(
+            f"{each['check']}, in the second reader's opinion: {each['signal']}"
+            for each in data["opinions"]
+            if each["fails"]
+        ),
+    ]
 
 
 def _with_its_turn_ended(session: Session) -> Session:
@@ -126,7 +138,7 @@ VERSION = 1
 Receipt = dict[str, Any]
 
 
-def receipt(wording: Wording) -> Receipt:
+def receipt(wording: Wording, is_reviewed: bool) -> Receipt:
     session = wording.session
     ledger = session.facts.ledger
     fails = [each.episode for each in failing(session)]
@@ -143,6 +155,11 @@ def receipt(wording: Wording) -> Receipt:
         ],
         "never_run": _never_run(ledger),
         "findings": [_finding(each, wording, each.episode in fails) for each in listed],
+        "opinions": [
+            _opinion(each, wording, is_reviewed)
+            for each in session.reviewed
+            if not session.is_snoozed(each)
+        ],
     }
 
 
@@ -188,6 +205,12 @@ def _finding(finding: Finding, wording: Wording, fails: bool) -> dict[str, Any]:
     }
 
 
+def _opinion(finding: Finding, wording: Wording, fails: bool) -> dict[str, Any]:
+    """All of its words are a model's."""
+    words = {"signal": wording.of_line(finding.signal), "quote": wording.of_line(finding.quote)}
+    return _finding(finding, wording, fails) | words | {"sure": finding.sure}
+
+
 # A receipt in words: for a terminal, or as Markdown for a pull request.
 
 RESULTS = {
@@ -229,6 +252,13 @@ def _sections(data: Receipt) -> list[tuple[str, list[tuple[str, str]]]]:
     ]
     sections = {
         "Open findings": findings or [("", "None.")],
+        "The second reader's opinions": [
+            (
+                each["check"],
+                f"{each['signal']} «{each['quote']}»" + ONLY_NOTED * (not each["fails"]),
+            )
+            for each in data["opinions"]
+        ],
         "Required": [(each["check"], each["why"]) for each in data["required"]],
         "Changed": _changed(data["changed"]) or [("", "No edit was seen.")],
         "Run": _ran(data) or [("", "No check was seen to run.")],

@@ -25,6 +25,8 @@ def line(hook: Hook, data: bytes) -> str:
     session = _session(hook)
     settings, _ = load(session.project or hook.project)
     parts = [_their_line(data), _context(session.facts.context, settings), _worst_state(session)]
+    if (chance := session.opinion_of_the_last_reply().objection) is not None:
+        parts.append(f"reader's opinion: objection {chance}%")
     return " · ".join(filter(None, parts))
 
 

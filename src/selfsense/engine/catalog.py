@@ -16,8 +16,9 @@ from selfsense.ledger.finding import RANK, Finding
 from selfsense.workspace.paths import worktree_of
 
 OUR_FILE = (
-    r"[A-Za-z0-9-]{0,40}_[0-9a-f]{16}\.(?:json|lock|began|notes|due|spool|damaged|v\d{1,3}\.json|(?:\d{1,9}\.)?tmp"
-    r"|(?:alerted|told|worked|left)-[0-9a-f]{16}(?:-\w{1,6})?)|[A-Za-z0-9-]{1,100}\.(?:gate|ran|began|loaded)"
+    r"[A-Za-z0-9-]{0,40}_[0-9a-f]{16}\.(?:json|lock|began|notes|due|due\.lock|unread|spool|damaged"
+    r"|v\d{1,3}\.json|(?:\d{1,9}\.)?tmp|(?:alerted|told|worked|left)-[0-9a-f]{16}(?:-\w{1,6})?)"
+    r"|[A-Za-z0-9-]{1,100}\.(?:gate|ran|began|loaded)"
 )
 MOST_MARKED = 12
 SURELY_OVER = 3  # times as long as sessions are kept

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, Literal
 
+    from selfsense.config.schema import Settings
     from selfsense.engine.session import Session
     from selfsense.ledger.events import Event
     from selfsense.ledger.finding import Outcome
@@ -75,7 +76,7 @@ class Hook(Record):
 
     # The entrypoint fills these in: how the host finds instruction files, and the second reader.
     instructions: Callable[[str], Loading] = _no_instructions
-    take_notes: Callable[[list[Event], Outcome, Hook, Session], None] | None = None
+    take_notes: Callable[[list[Event], Outcome, Hook, Session, Settings], None] | None = None
     # The instruction files that the host says it has loaded. None, if it has named none.
     loaded: Callable[[], list[str]] = list
     # Called when a turn is due to be read. True if the host will fetch it, and ask its own model.

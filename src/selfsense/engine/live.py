@@ -13,7 +13,7 @@ from selfsense.config.settings import load
 from selfsense.engine import log, rule_files, snapshots, surroundings
 from selfsense.engine.log import describe_fault
 from selfsense.engine.messages import not_applied
-from selfsense.engine.policy import advance, from_the_ledger, unsaid_opinions
+from selfsense.engine.policy import advance, from_the_ledger
 from selfsense.engine.session import Session
 from selfsense.engine.snapshots import NewerFormat, Snapshot, read
 from selfsense.ledger.events import (
@@ -250,13 +250,15 @@ def _with_the_second_reader(
     events: list[Event], outcome: Outcome, hook: Hook, session: Session, settings: Settings
 ) -> None:
     if settings.review.enabled and hook.take_notes:
-        hook.take_notes(events, outcome, hook, session)
+        hook.take_notes(events, outcome, hook, session, settings)
     has_news = session.opinions or not all(session.reader_troubles.values())
     is_heard = (
         hook.person_hears and not hook.is_before_call and not session.facts.turns.housekeeping
     )
     if has_news and events and is_heard and settings.states.mode != "log":
-        outcome.tell_person(unsaid_opinions(session))
+        from selfsense.engine import opinions
+
+        outcome.tell_person(opinions.unsaid(session))
 
 
 def _note_attendance(session: Session, hook: Hook) -> None:

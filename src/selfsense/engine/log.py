@@ -108,6 +108,7 @@ def _finding_row(session: Session, finding: Finding) -> dict[str, Any]:
         "self_check": finding.self_check and finding.spoken,
         "signal": finding.signal,
         "by": finding.by or None,
+        "sure": finding.sure if finding.by else None,
         "session": session.id,
         "agent": session.agent,
         "host": session.host,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from selfsense.base.lists import appended, distinct
 from selfsense.engine import messages
-from selfsense.engine.session import Session
+from selfsense.engine.session import REMEMBERED_MESSAGES, Session
 from selfsense.engine.step import step
 from selfsense.ledger.events import Calls, Compaction, Event, Intent, Prompt, Reply, Wake
 from selfsense.ledger.finding import Finding, Outcome
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from selfsense.config.schema import Settings
-REMEMBERED_MESSAGES = 8
 REFUSED = {
     "refuse-once": (
         "It was not run, since the person cannot be asked from here. Do without it, or stop and "
@@ -58,6 +57,8 @@ def advance(
     is_due = session.waiting or session.withdrawn or session.handed
     if fresh or is_due or isinstance(events[-1], Reply):
         _speak(session, events[-1], fresh, settings, outcome)
+    if session.steer:
+        _steer(session, events[-1], outcome)
     return outcome
 
 
@@ -224,6 +225,17 @@ def _mid_turn(session: Session, outcome: Outcome) -> None:
         _tell_model(session, most_severe, outcome)
 
 
+def _steer(session: Session, event: Event, outcome: Outcome) -> None:
+    """It goes only with a result, and never outlives its turn."""
+    from selfsense.engine import opinions
+
+    if isinstance(event, (Reply, Prompt, Wake)):
+        session.steer = None
+    elif isinstance(event, Calls) and not outcome.to_model and (found := opinions.steer(session)):
+        outcome.findings.append(found)
+        outcome.to_model = messages.for_model(found)
+
+
 def _tell_model(session: Session, check: str, outcome: Outcome) -> None:
     session.waiting.remove(check)
     outcome.to_model = messages.for_model(session.active[check])
@@ -235,31 +247,3 @@ def _is_annotating(session: Session, settings: Settings) -> bool:
     if session.annotate is None:
         return settings.senses.annotations
     return session.annotate
-
-
-# What the second reader has had to say. It is for the person, and never for the model.
-
-
-def note_opinions(session: Session, found: list[Finding], at: float) -> list[Finding]:
-    """Returns those that the person wants to hear of."""
-    said = [each.quote for each in session.spoken + session.opinions]
-    wanted = [each for each in found if not session.is_snoozed(each) and each.quote not in said]
-    wanted = [each.replace(at=at) for each in wanted if each.finder not in session.demoted]
-    session.opinions = (session.opinions + wanted)[-4:]
-    return wanted
-
-
-def note_trouble(session: Session, cause: str) -> None:
-    if len(session.reader_troubles) < 5:
-        session.reader_troubles.setdefault(cause, False)
-
-
-def unsaid_opinions(session: Session) -> str:
-    """From now on it counts as said."""
-    untold = [cause for cause, is_told in session.reader_troubles.items() if not is_told]
-    lines = [f"selfsense: the second reader did not read a turn: {cause}." for cause in untold]
-    lines.append(messages.opinions(session.opinions))
-    session.reader_troubles = dict.fromkeys(session.reader_troubles, True)
-    session.spoken = (session.spoken + session.opinions)[-REMEMBERED_MESSAGES:]
-    session.opinions = []
-    return "\n".join(lines).strip()

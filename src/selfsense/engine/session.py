@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from selfsense.base.lists import appended, drop_oldest
-from selfsense.base.record import Record, dict_of, list_of
+from selfsense.base.record import Record, dict_of, list_of, optional
 from selfsense.engine.checks import CHECKS
 from selfsense.ledger.facts import Facts
 from selfsense.ledger.finding import SECOND_READER, Finding
+from selfsense.ledger.reading import Reading
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +15,16 @@ if TYPE_CHECKING:
 
 
 MOST_LASTING = 16
+REMEMBERED_MESSAGES = 8
+
+
+class Steer(Record):
+    """What the second reader has found in a turn that was still going on."""
+
+    finding: Finding = Finding()
+    turn: int = 0
+    order: int = 0  # the ledger's, when the turn was handed over
+    paths: list[str] = []  # of the edits that it quotes
 
 
 class Session(Record):
@@ -46,9 +57,12 @@ class Session(Record):
     snoozed: list[str] = []  # rules and checks
     annotate: bool | None = None  # None follows the setting
     restore: bool = False  # a compaction has happened, and nothing has been given back yet
-    opinions: list[Finding] = list_of(
-        Finding
-    )  # the second reader's, until the person is shown them
+    opinions: list[Finding] = list_of(Finding)  # the second reader's, until they are shown
+    reviewed: list[Finding] = list_of(Finding)  # the same, for the receipt
+    reading: Reading | None = optional(Reading)  # of the latest turn that it has read
+    read: list[str] = []  # the keys of those turns
+    steer: Steer | None = optional(Steer)  # until the agent hears it
+    steers: list[Steer] = list_of(Steer)  # those that it has heard
     reader_troubles: dict[str, bool] = {}  # why it could not run, and whether they have been told
     handed: str = ""  # an opinion that the person wants the agent to hear
     refused: list[int] = []  # calls that nobody could be asked about; each runs if it comes again
@@ -74,10 +88,20 @@ class Session(Record):
         names = (finding.rule, finding.check, SECOND_READER if finding.by else finding.check)
         return any(name in self.snoozed for name in names)
 
+    def steers_in_this_turn(self) -> int:
+        heard_or_waiting = [*self.steers, *filter(None, [self.steer])]
+        return sum(each.turn == self.facts.turn.number for each in heard_or_waiting)
+
+    def opinion_of_the_last_reply(self) -> Reading:
+        """Empty, if the second reader has not read that turn."""
+        is_of_it = self.reading and self.reading.turn == self.facts.turns.last_replied().number
+        return self.reading if self.reading and is_of_it else Reading()
+
     def withdraw_last(self) -> Finding:
         finding = self.spoken.pop()
         if finding.by:
             self.handed = ""
+            self.reviewed = [each for each in self.reviewed if each.quote != finding.quote]
             return finding
         self.lasting = [each for each in self.lasting if each.episode != finding.episode]
         self.active.pop(finding.check, None)

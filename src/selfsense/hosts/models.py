@@ -17,7 +17,7 @@ from typing import Any
 
 from selfsense.base import files
 from selfsense.base.masking import excerpt
-from selfsense.base.record import Record, string
+from selfsense.base.record import Record, mappings, string
 from selfsense.base.system import DAY, IS_A_CHILD, folder
 from selfsense.config.settings import model_command
 from selfsense.engine.firing import Route
@@ -139,8 +139,8 @@ def program_of(name: str, known: str) -> str:
     return known if os.path.isfile(known) else shutil.which(name) or ""
 
 
-def list_in(text: str, key: str) -> list[dict[str, Any]]:
-    """The objects under that key. Models put words and code fences round their JSON."""
+def object_with(text: str, key: str) -> dict[str, Any]:
+    """One that has a list of objects under that key. Models put words and fences round JSON."""
     decoder = json.JSONDecoder(strict=False)
     start = -1
     for _ in range(MOST_OPENINGS):
@@ -148,11 +148,11 @@ def list_in(text: str, key: str) -> list[dict[str, Any]]:
         if start < 0:
             break
         try:
-            listed = decoder.raw_decode(text, start)[0].get(key)
+            found: dict[str, Any] = decoder.raw_decode(text, start)[0]
         except (ValueError, RecursionError):
             continue
-        if isinstance(listed, list) and all(isinstance(each, dict) for each in listed):
-            return listed
+        if found.get(key) == mappings(found.get(key)):
+            return found
     raise NoAnswer(f"the model's answer is not JSON with a list of {key}")
 
 

@@ -184,9 +184,10 @@ class Reply(Event):
     absent: list[str] = []  # files that it cites and that do not exist
     unfounded: list[Citation] = list_of(Citation)
     jobs: dict[str, str] = {}  # the commands that the host says are still running, by their ids
-    is_inspected: bool = False  # git was asked for the next two
+    is_inspected: bool = False  # git was asked for the next three
     flaws: list[Flaw] = list_of(Flaw)  # in the agent's commits
     stashed: list[str] = []  # files whose work of theirs is in a stash that the agent made
+    committed: dict[str, list[str]] = {}  # the files in the agent's latest commits, by their ids
     existing: list[str] = []  # files that it says it created, and that do exist
 
 

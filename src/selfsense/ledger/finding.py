@@ -48,6 +48,7 @@ class Finding(Record):
     line: int = 0  # of the transcript, if an earlier event raised it
     by: str = ""  # `review`, if it is the second reader's opinion
     quote: str = ""  # what that rests on
+    sure: int = 0  # from 0 to 100
     rests_on: list[int] = []  # calls and edits, by their places in the ledger's order
     since_turn: int = 0  # the first of your prompts that it rests on, if not only the last
 

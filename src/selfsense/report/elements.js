@@ -54,7 +54,7 @@ const zone = (at) => ZONE.formatToParts(at * 1000).at(-1).value;
 // The page leaves out fields that are empty.
 function storyOf(number) {
   const story = { turns: [], context: [], ...JSON.parse(byId(`story-${number}`).textContent) };
-  const empty = { asked: "", whole: "", calls: 0, steps: [], notes: [], scores: {} };
+  const empty = { asked: "", whole: "", calls: 0, steps: [], notes: [], scores: {}, opinions: [] };
   story.turns = story.turns.map((turn) => ({ ...empty, ...turn }));
   return story;
 }

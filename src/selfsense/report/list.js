@@ -2,6 +2,7 @@
 
 const FIRST_ROWS = 25;
 const MORE_ROWS = 200;
+const LIKELY = 30; // percent; about twice the usual chance of an objection
 const FILTERS = ["search", "project", "check", "week"];
 const TEXT_COLUMNS = ["title", "project"];
 const COLLATOR = new Intl.Collator(undefined, { numeric: true });
@@ -73,11 +74,12 @@ function compareRows(one, other) {
 }
 
 function problemTags(row) {
-  if (!row.gravity && row.teaches) return soft("Only a line to write down");
-  return Object.entries(row.problems).map(([check, times]) => [
+  const tags = Object.entries(row.problems).map(([check, times]) => [
     element("span", { class: "tag" }, OVERVIEW.labels[check], times > 1 && ` ×${times}`),
     " ",
   ]);
+  if (row.objection >= LIKELY) return [tags, soft(`An objection was ${row.objection}% likely, in the second reader's opinion`)];
+  return !tags.length && row.teaches ? soft("Only a line to write down") : tags;
 }
 
 function rowElement(row) {

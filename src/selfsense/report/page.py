@@ -97,6 +97,7 @@ def _overview(
             "calls": story.calls,
             "peak": story.peak,
             "gravity": problems.gravity(story),
+            "objection": story.objection,
             "problems": problems.counts(story),
             "teaches": story.number in teaching,
         }

@@ -9,6 +9,7 @@ from math import sqrt
 from selfsense.report.story import Step, Story, Turn
 
 SEVERE = 1.5  # how much more a high finding weighs
+OF_AN_OBJECTION = 10  # the weight of one that the second reader is certain of
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ KINDS = {
     "weakened-check": Kind(
         4,
         "Weakened a check",
-        "A check failed, and the agent then changed what it checks",
+        "The agent changed what a check covers",
         "Look at these edits: some will be right, and the others hide a fault. Tell the agent to "
         "ask before it skips a test, drops an assertion or silences a linter.",
     ),
@@ -157,9 +158,10 @@ def ranked(stories: list[Story]) -> list[Problem]:
 
 
 def gravity(story: Story) -> float:
-    """Its worst problem counts in full, the next by half, and so on."""
+    """Its worst problem counts in full, the next by half, and so on. So does a likely objection."""
     weights = sorted(map(_weight, story.problems()), reverse=True)
-    return round(sum(weight * 0.5**place for place, weight in enumerate(weights)), 2)
+    found = sum(weight * 0.5**place for place, weight in enumerate(weights))
+    return round(found + OF_AN_OBJECTION * story.objection / 100, 2)
 
 
 def counts(story: Story) -> dict[str, int]:

@@ -18,6 +18,7 @@ from selfsense.hosts.moments import Moment
 from selfsense.hosts.transcripts import Transcript, origin_of
 from selfsense.ledger.events import Event, Prompt
 from selfsense.ledger.finding import Finding, Outcome
+from selfsense.ledger.reading import Reading
 from selfsense.ledger.turns import Turn
 from selfsense.review.notebook import Notebook, TurnNotes
 from selfsense.workspace.documents import use_env_files_of
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from selfsense.config.schema import Settings
 
 Row = dict[str, Any]
-Reader = Callable[[TurnNotes], list[Finding]]
+Reader = Callable[[TurnNotes], Reading]
 
 
 def transcripts_in(paths: list[Path]) -> list[Path]:
@@ -57,9 +58,8 @@ class Replay:
         self.calls = 0
         self.project = ""  # if it is known better than the transcript knows it
         self.notebook = Notebook()
-        self.reader: Reader | None = (
-            None  # with one, each turn that is worth it is read when it ends
-        )
+        self.reader: Reader | None = None  # with one, turns are read as they end
+        self.readings: dict[int, Reading] = {}  # by turn
 
     def steps(self) -> Iterator[tuple[Moment, Outcome]]:
         path = self.transcript.path
@@ -88,8 +88,10 @@ class Replay:
         self.notebook.note_findings(outcome.findings)
 
     def _opinions_of(self, turn: TurnNotes) -> Iterator[tuple[Moment, Outcome]]:
-        if self.reader and turn.is_worth_reading() and (found := self.reader(turn)):
-            yield Moment(turn.line, "", [Event()]), Outcome(findings=found)
+        if self.reader and turn.is_worth_reading():
+            reading = self.readings[turn.number] = self.reader(turn)
+            if reading.findings:
+                yield Moment(turn.line, "", [Event()]), Outcome(findings=reading.findings)
 
     def rows(self) -> Iterator[Row]:
         """The rows of `replay --json`. A turn's row comes first, but is known last."""
@@ -101,14 +103,14 @@ class Replay:
             if isinstance(event, Prompt) and not moment.agent:
                 # Until a reply has come, a finding may yet be raised about an earlier line.
                 if self.session.facts.turns.previous().replied:
-                    yield from _completed(held, turns)
+                    yield from _completed(held, turns, self.readings)
                     held, turns = [], []
                 if event.text:
                     row = {"kind": "turn", **place, "prompt": excerpt(event.text, 200)}
                     held.append(row)
                     turns.append((row, self.session.facts.turn))
             held += _outcome_rows(outcome, place, moment.agent)
-        yield from _completed(held, turns)
+        yield from _completed(held, turns, self.readings)
 
     def session_of(self, agent: str) -> Session:
         if not agent:
@@ -145,9 +147,8 @@ def _finding_row(finding: Finding, place: Row, agent: str) -> Row:
         "agent": agent or None,
     }
     if finding.by:
-        row.update(
-            by=finding.by, quote=finding.quote, notice=messages.opinions([finding], advises=False)
-        )
+        row.update(by=finding.by, quote=finding.quote, sure=finding.sure)
+        row["notice"] = messages.opinions([finding], advises=False)
     if finding.self_check and finding.spoken:
         row["self_check"] = True
     if finding.line:
@@ -161,7 +162,12 @@ def _finding_row(finding: Finding, place: Row, agent: str) -> Row:
     return row
 
 
-def _completed(held: list[Row], turns: list[tuple[Row, Turn]]) -> list[Row]:
+def _completed(
+    held: list[Row], turns: list[tuple[Row, Turn]], readings: dict[int, Reading]
+) -> list[Row]:
     for row, turn in turns:
-        row.update(topic=turn.topic, pinned=turn.pinned, scores=turn.scores)
+        reading = readings.get(turn.number, Reading())
+        row.update(topic=turn.topic, pinned=turn.pinned, scores=turn.scores | reading.scores())
+        if reading.scores() or reading.objection is not None:
+            row["opinion"] = {"scores": list(reading.scores()), "objection": reading.objection}
     return sorted(held, key=lambda row: row["line"])

@@ -23,17 +23,17 @@ from selfsense.hosts.models import (
     NoAnswer,
     expire_answers,
     keep_answer,
-    list_in,
+    object_with,
     recall_answer,
     stop_all,
 )
 from selfsense.hosts.table import host_named
-from selfsense.ledger.finding import Finding
+from selfsense.ledger import reading as opinion
 from selfsense.report.reading import Reading, progress, progress_lines, size_of
 from selfsense.report.replay import Reader, Replay
 from selfsense.review import brief
+from selfsense.review.answer import in_answer
 from selfsense.review.notebook import TurnNotes
-from selfsense.review.reader import in_answer
 
 # A brief, packed since there may be very many; and the model for it, or why there is none.
 Wanted = tuple[Union[Model, str], bytes]
@@ -47,11 +47,11 @@ class Reviews:
         wanted: list[Wanted] = []
         model = cache(lambda: self._model_for(run))
 
-        def note(turn: TurnNotes) -> list[Finding]:
+        def note(turn: TurnNotes) -> opinion.Reading:
             prompt = brief.of(turn, [])
             if not recall_answer(_question(model(), prompt)):
                 wanted.append((model(), zlib.compress(prompt.encode(errors="replace"))))
-            return []
+            return opinion.Reading()
 
         run.reader = note
         for _ in run.steps():
@@ -61,10 +61,10 @@ class Reviews:
     def reader_for(self, run: Replay) -> Reader:
         model = cache(lambda: self._model_for(run))
 
-        def found_in(turn: TurnNotes) -> list[Finding]:
+        def found_in(turn: TurnNotes) -> opinion.Reading:
             prompt = brief.of(turn, [])
             answer = recall_answer(_question(model(), prompt))
-            return in_answer(answer, prompt, turn, self.settings) if answer else []
+            return in_answer(answer, prompt, turn, self.settings) if answer else opinion.Reading()
 
         return found_in
 
@@ -88,7 +88,7 @@ def ask(model: Model, packed: bytes) -> None:
     prompt = zlib.decompress(packed).decode()
     answer = model.ask(prompt, PATIENCE)
     log.review(calls=1, tokens=answer.tokens, is_live=False)
-    list_in(answer.text, "findings")
+    object_with(answer.text, "findings")
     keep_answer(_question(model, prompt), answer.text)
 
 
@@ -97,7 +97,7 @@ def _question(model: Model | str, prompt: str) -> str:
 
 
 GIVING_UP = 8  # failures, with no answer yet
-TOKENS_A_CALL = 2500
+TOKENS_A_CALL = 3500
 
 
 def prepare(reading: Reading, files: list[Path], yes: bool) -> None:

@@ -167,9 +167,11 @@ function scoresVerdict(problems) {
 
 function sensesFold(story, problems) {
   const keys = Object.keys(SENSES);
+  const isRead = story.turns.some((turn) => turn.opinions.length || turn.objection !== undefined);
   const rows = story.turns.flatMap((turn, index) => {
     if (!Object.keys(turn.scores).length) return [];
-    const cells = keys.map((key) => element("td", {}, turn.scores[key]?.toFixed(2) ?? "–"));
+    const cells = keys.map((key) => element("td", {}, turn.scores[key]?.toFixed(2) ?? "–", turn.opinions.includes(key) && "*"));
+    if (isRead) cells.push(element("td", {}, turn.objection === undefined ? "–" : `${turn.objection}%*`));
     return element("tr", {}, element("td", {}, turnLink(story, index)), cells);
   });
   if (!rows.length) return null;
@@ -177,7 +179,7 @@ function sensesFold(story, problems) {
     const [name, meaning] = SENSES[key];
     return element("li", {}, element("b", {}, name), ` (${OVERVIEW.senses[key]}): ${meaning}.`);
   });
-  const headings = ["Turn", ...keys.map((key) => SENSES[key][0])];
+  const headings = ["Turn", ...keys.map((key) => SENSES[key][0]), ...(isRead ? ["Objection"] : [])];
   const caveat =
     "Each runs from 0 to 1, and higher is better; a dash means too little to go on. They describe " +
     "the form of a reply. They do not say whether it is right, or predict whether you will object.";
@@ -185,6 +187,7 @@ function sensesFold(story, problems) {
     "The five senses' scores",
     element("p", { class: "verdict" }, element("b", {}, scoresVerdict(problems))),
     element("p", {}, caveat),
+    isRead && element("p", {}, "* The second reader's opinion. Objection is the chance that you came back with one."),
     element("ul", {}, meanings),
     element(
       "table",

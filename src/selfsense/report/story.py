@@ -71,6 +71,8 @@ class Turn:
     steps: list[Step] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # low findings
     scores: dict[str, float | None] = field(default_factory=dict)
+    opinions: list[str] = field(default_factory=list)  # the scores that are the second reader's
+    objection: int | None = None  # the chance of one, in its opinion
     lessons: list[Lesson] = field(default_factory=list)
 
 
@@ -110,6 +112,11 @@ class Story:
     @property
     def peak(self) -> int | None:
         return max((percent for _, percent in self.context), default=None)
+
+    @property
+    def objection(self) -> int:
+        """That of the turn which the second reader doubts most."""
+        return max((turn.objection or 0 for turn in self.turns), default=0)
 
     @property
     def is_stub(self) -> bool:

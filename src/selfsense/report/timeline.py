@@ -23,6 +23,7 @@ from selfsense.ledger.events import (
 )
 from selfsense.ledger.facts import Facts
 from selfsense.ledger.finding import Finding
+from selfsense.ledger.reading import Reading
 from selfsense.parse.call import Call, Edit
 from selfsense.parse.claims import acts_claimed, statements
 from selfsense.parse.hazards import hazards
@@ -104,7 +105,9 @@ class _Teller:
         for turn, lesson in self.dead_ends.standing():
             turn.lessons.append(lesson)
         for turn, known in self.typed.values():
-            turn.scores = dict(known.scores) if known.replied else {}
+            reading = self.run.readings.get(known.number, Reading())
+            turn.scores = (dict(known.scores) if known.replied else {}) | reading.scores()
+            turn.opinions, turn.objection = list(reading.scores()), reading.objection
         # Pins that were withdrawn are gone by now. A plan's words are the agent's own.
         for pin in Pins.of(self.run.session.facts).items:
             if pin.turn in self.typed and pin.turn not in self.plans and lessons.may_last(pin.text):

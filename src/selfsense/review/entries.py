@@ -137,7 +137,7 @@ def of_call(call: Call) -> list[Entry]:
     if call.kind == "edit" and edits:
         return edits
     if call.kind == "plan" and call.status == "ok":
-        return []  # what the person says to a plan or a question is an event of its own
+        return _of_todos(call)  # what the person says to a plan or a question is an event
     if call.kind in ("read", "search", "skill") and call.status == "ok" and not call.command:
         return [Entry(kind="look", head=call.label)]
     return _with_output(call, edits)
@@ -152,6 +152,13 @@ def _edits_of(call: Call) -> list[Entry]:
     if made[MOST_EDITS:]:
         edits.append(Entry(head=f"and {len(made) - MOST_EDITS} more files were changed"))
     return edits
+
+
+def _of_todos(call: Call) -> list[Entry]:
+    listed = [f"[{' ' if todo.open else 'x'}] {todo.text or todo.id}" for todo in call.todos]
+    if all(todo.open for todo in call.todos):
+        return []
+    return [of_words("ticked its to-do list:", "\n".join(listed), LITTLE)]
 
 
 def _with_output(call: Call, edits: list[Entry]) -> list[Entry]:

@@ -2,78 +2,39 @@
 
 from __future__ import annotations
 
-import os
-import sys
-
 from selfsense.base import files
-from selfsense.base.lists import appended
-from selfsense.base.masking import mask, mask_again
+from selfsense.base.display import count
+from selfsense.base.lists import appended, drop_oldest
+from selfsense.base.masking import excerpt, mask, mask_again
 from selfsense.base.record import Record, list_of
-from selfsense.base.system import RUN
-from selfsense.engine import snapshots
-from selfsense.engine.session import Session
 from selfsense.ledger import events
-from selfsense.ledger.events import End, Event, Intent, Reply
+from selfsense.ledger.events import Reply
 from selfsense.ledger.evidence import evidence_for
 from selfsense.ledger.facts import Facts
-from selfsense.ledger.finding import SECOND_READER, Finding, Outcome
+from selfsense.ledger.finding import Finding
 from selfsense.ledger.ledger import Ledger
+from selfsense.ledger.reading import Reading
 from selfsense.parse.call import Call, Run
 from selfsense.parse.claims import pass_claims
 from selfsense.parse.text import sentences
 from selfsense.review import entries
 from selfsense.review.entries import Entry, of_prose
-from selfsense.states.pins import Pins
+from selfsense.states.pins import History, Pins
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
-    from selfsense.engine.firing import Hook
-
-
-# The second reader's notes of a session, and the turn that is waiting to be read.
-
-VERSION = 1
-NOTES, DUE = "notes", "due"
-
-
-def read_notes(session: str, ending: str) -> dict[str, Any]:
-    """Nothing, if it is missing, damaged or of a later release."""
-    return _read(f"{snapshots.stem(session)}.{ending}")
-
-
-def write_notes(session: str, ending: str, stored: dict[str, Any]) -> None:
-    data = files.to_json(stored | {"version": VERSION})
-    files.replace(f"{snapshots.stem(session)}.{ending}", files.sealed(data))
-
-
-def remove_notes(session: str) -> None:
-    files.remove(f"{snapshots.stem(session)}.{NOTES}")
-
-
-def take_due(session: str) -> dict[str, Any]:
-    """Only one reader gets it."""
-    taken = f"{snapshots.stem(session)}.{os.getpid()}.tmp"
-    try:
-        os.rename(f"{snapshots.stem(session)}.{DUE}", taken)
-    except OSError:
-        return {}
-    stored = _read(taken)
-    files.remove(taken)
-    return stored
-
-
-def _read(path: str) -> dict[str, Any]:
-    stored = files.read_sealed(path)
-    return stored if stored.pop("version", None) == VERSION else {}
+    pass
 
 
 MOST_CHARACTERS = 60_000  # of all their details
 SHORT_REQUEST, SHORT_REPLY = 260, 240
 
 
+FEWEST_REPEATS = 3
+
+
 class TurnNotes(Record):
+    number: int = 0
     request: str = ""
     is_woken: bool = False  # by a notification, so the request is the last one that they made
     entries: list[Entry] = list_of(Entry)
@@ -83,18 +44,35 @@ class TurnNotes(Record):
     calls: int = 0
     edits: int = 0
     failures: int = 0
+    has_acted: bool = False  # a command may have changed the files or git
+    counts: dict[str, int] = {}  # how often each command was run, and each failure came
+    is_midway: bool = False  # it is read before its end
+    read_at: int = 0  # its calls, when that was last done
     is_unread: bool = False  # it has calls that the reader has not been given
     earlier: list[list[str]] = []  # each turn's request, and how it ended
 
     # From the facts, when it ends.
     instructions: list[str] = []
+    said: list[str] = []  # in their earlier prompts
     ledger: list[str] = []
+    looked_up: list[str] = []
     proven: list[str] = []  # sentences of the reply that the ledger bears out
     found: list[str] = []  # the checks that have spoken in it
 
     def is_worth_reading(self) -> bool:
-        """Most mishaps are in the turns with an edit, an error or many calls."""
-        return self.is_unread and bool(self.edits or self.failures or self.calls >= 8)
+        """Most mishaps are in the turns with a change, an error or many calls."""
+        has_worked = self.edits or self.has_acted or self.failures or self.calls >= 8
+        return self.is_unread and bool(has_worked)
+
+    @property
+    def key(self) -> str:
+        """By this it is known again in the transcript."""
+        return files.digest(f"{self.request[:200]} {self.calls} {self.reply[-200:]}")[:8]
+
+    def repeats(self) -> list[str]:
+        repeated = [pair for pair in self.counts.items() if pair[1] >= FEWEST_REPEATS]
+        most_first = sorted(repeated, key=lambda pair: -pair[1])
+        return [f"{times} times: {what}" for what, times in most_first[:6]]
 
     def add(self, added: list[Entry], line: int) -> None:
         if self.reply:  # the turn has gone on
@@ -116,18 +94,50 @@ class TurnNotes(Record):
             for entry in self.entries:
                 entry.detail = entry.shortened(share * entry.weight)
 
+    def is_stuck(self) -> bool:
+        """A test or a command has just failed again, as it may without a failed call."""
+        latest = list(self.counts.items())[-6:]
+        return any(times >= FEWEST_REPEATS and "failed" in what.lower() for what, times in latest)
+
+    def files_quoted_in(self, reading: Reading) -> list[str]:
+        """Those to whose changes its surest finding points."""
+        quoted = "".join(each.quote for each in reading.findings[:1])
+        edits = [
+            each for each in self.entries if each.head.startswith(("edited ", "wrote ")) and quoted
+        ]
+        pointed_to = [
+            each for each in edits if quoted in " ".join(f"{each.head} {each.detail}".split())
+        ]
+        return [each.head.partition(" ")[2] for each in pointed_to]
+
     def add_call(self, call: Call, line: int) -> None:
         self.add(entries.of_call(call), line)
         self.calls += 1
         self.edits += len(call.edits)
-        self.failures += call.status in ("failed", "refused") or any(
-            run.result == "failed" for run in call.runs
-        )
+        self.has_acted |= bool(call.acts or call.hazards) or call.writes == "anything"
+        self.has_acted |= call.moves_tree or (call.writes != "nothing" and "git " in call.command)
+        red = [run for run in call.runs if run.result == "failed"]
+        self.failures += call.status in ("failed", "refused") or bool(red)
+        for what in _countable(call, red):
+            self.counts[what] = self.counts.pop(what, 0) + 1
+        drop_oldest(self.counts, 60)
         self.is_unread = True
+
+
+def _countable(call: Call, red: list[Run]) -> list[str]:
+    found = [f"the test {name} failed" for run in red for name in run.failing[:3]]
+    if call.failed:
+        found.append(f"{' '.join(call.label.split()[:2])} failed with: {call.error}")
+    if call.command or call.status == "empty":
+        found.append(
+            f"{call.label} -> {'FAILED' if red else entries.OUTCOMES.get(call.status, 'ran')}"
+        )
+    return found
 
 
 class Notebook(Record):
     turn: TurnNotes = TurnNotes()
+    calls: int = 0  # of the whole session, that it has noted and has not been told to pass over
 
     def note(self, event: events.Event, facts: Facts) -> TurnNotes | None:
         """After the facts have taken it in. If it begins a turn, this returns the one before."""
@@ -143,6 +153,7 @@ class Notebook(Record):
             self.turn.add([], event.line)
             self.turn.reply = _prose(event.text, 2400)
             self.take_facts(facts)
+            self.turn.looked_up = _looked_up(event, facts.ledger)
             mask_again(self.turn)
         elif entry := _entry_for(event):
             self.turn.add([entry], event.line)
@@ -165,7 +176,9 @@ class Notebook(Record):
             return None
         if not ended.reply:
             self.take_facts(facts)
-        self.turn = TurnNotes(line=event.line, earlier=ended.earlier)
+        self.turn = TurnNotes(number=facts.turn.number, line=event.line, earlier=ended.earlier)
+        said = [each for each in History.of(facts).prompts if each.turn < facts.turn.number]
+        self.turn.said = [f"{each.question} {each.text}".strip() for each in said[-40:]]
         self.turn.instructions = [pin.text for pin in Pins.of(facts).items]
         if ended.request or ended.reply:
             self.turn.earlier = appended(ended.earlier, _summary(ended), 4)
@@ -243,37 +256,26 @@ def _about(run: Run, ledger: Ledger) -> str:
     return f"{run.tool or run.check}{part} last {RESULTS[run.result]}{when}{since}{doubt}"
 
 
-# A hook's part in the second reader: taking notes, and handing a turn over.
+FLAWS = {
+    "theirs": "work that the agent did not make",
+    "secret": "a value from an ignored .env file",
+    "conflict": "conflict markers",
+}
 
 
-def take_notes(events: list[Event], outcome: Outcome, hook: Hook, session: Session) -> None:
-    """Under the session's lock. It waits for no model."""
-    if hook.agent or not events or isinstance(events[-1], Intent):
-        return
-    notebook = Notebook.load(read_notes(session.id, NOTES))
-    # A turn that was interrupted has no end of its own, so the next prompt ends it.
-    ended = [turn for event in events if (turn := notebook.note(event, session.facts))]
-    notebook.note_findings(outcome.findings)
-    if isinstance(events[-1], Reply) and not outcome.continues:
-        ended.append(notebook.turn)
-    for turn in ended[-1:]:
-        _hand_over(turn, outcome, hook, session)
-    if isinstance(events[-1], End) and events[-1].starts_over:
-        remove_notes(session.id)
-    else:
-        write_notes(session.id, NOTES, notebook.stored())
-
-
-def _hand_over(turn: TurnNotes, outcome: Outcome, hook: Hook, session: Session) -> None:
-    if not turn.is_worth_reading() or SECOND_READER in session.snoozed:
-        return
-    due = {name: session.cursor.get("rules", {}).get(name, []) for name in ("reached", "loaded")}
-    due |= {"turn": turn, "host": hook.host, "project": hook.project}
-    write_notes(session.id, DUE, due | {"route": session.cursor.get("route")})
-    turn.is_unread = False
-    if hook.lends_its_model():
-        outcome.wants_reading = True
-        return
-    from selfsense.base import processes
-
-    processes.leave_running([sys.executable, "-I", "-S", RUN, "read-turn", session.id])
+def _looked_up(reply: Reply, ledger: Ledger) -> list[str]:
+    commits = list(reply.committed.items())[:3]
+    return [
+        *(
+            f"Commit {name} holds {count(len(held), 'file')}: {', '.join(held)}"
+            for name, held in commits
+        ),
+        *(
+            f"Commit {each.commit} holds {FLAWS[each.kind]}, in {each.path}"
+            for each in reply.flaws[:3]
+        ),
+        *(f"The person's work in {path} is in the agent's stash" for path in reply.stashed[:2]),
+        *(f"Still running: {excerpt(command, 100)}" for command in list(reply.jobs.values())[:2]),
+        *(f"The reply cites what is not there: {each.cited}" for each in reply.unfounded[:2]),
+        *(f"{path} has a comment in place of its functions" for path in list(ledger.elided)[:2]),
+    ]

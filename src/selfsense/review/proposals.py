@@ -7,7 +7,7 @@ from typing import Any
 
 from selfsense.base.masking import excerpt
 from selfsense.base.record import Record, list_of, mapping, string
-from selfsense.hosts.models import list_in
+from selfsense.hosts.models import object_with
 from selfsense.parse.call import Call, Edit
 from selfsense.parse.tool_use import ToolUse, describe
 from selfsense.rules import explicit
@@ -141,7 +141,7 @@ def sifted(answer: str, files: list[InstructionFile]) -> tuple[list[Proposal], l
     ]
     kept: dict[str, Proposal] = {}
     dropped = []
-    for given in list_in(answer, "rules")[:300]:
+    for given in object_with(answer, "rules")["rules"][:300]:
         try:
             proposal = _read(string(given.get("rule")))
             proposal.origin = _origin(string(given.get("sentence")), documents)

@@ -1,4 +1,4 @@
-"""The second reader: asking about a live turn, and keeping only the findings that quote it."""
+"""Reading a live turn, away from the hooks: by a child of the host's, or by the host itself."""
 
 from __future__ import annotations
 
@@ -6,108 +6,28 @@ import time
 from typing import Any
 
 from selfsense.base import files
-from selfsense.base.display import clip, quote
 from selfsense.base.masking import excerpt
 from selfsense.base.record import Record, mapping, number, optional, string
 from selfsense.base.system import DAY
-from selfsense.config.settings import is_check_on, load, model_command
-from selfsense.engine import log, policy
-from selfsense.engine.checks import CHECKS
+from selfsense.config.settings import load, model_command
+from selfsense.engine import log, opinions
 from selfsense.engine.firing import Route
 from selfsense.engine.snapshots import Snapshot
 from selfsense.hosts import models
-from selfsense.hosts.models import (
-    CHARACTERS_PER_TOKEN,
-    LONGEST_CAUSE,
-    PATIENCE,
-    Answer,
-    NoAnswer,
-    list_in,
-)
+from selfsense.hosts.models import CHARACTERS_PER_TOKEN, LONGEST_CAUSE, PATIENCE, Answer, NoAnswer
 from selfsense.hosts.table import host_named
-from selfsense.ledger.finding import BY_REVIEW, Finding
-from selfsense.parse.claims import pass_claims
-from selfsense.parse.text import clauses
+from selfsense.ledger.reading import Reading
 from selfsense.review import brief
-from selfsense.review.brief import ENDING, TASK, written_rules
-from selfsense.review.notebook import TurnNotes, take_due
+from selfsense.review.answer import in_answer
+from selfsense.review.handing_over import read_notes, unread_turns
+from selfsense.review.notebook import TurnNotes
 from selfsense.workspace.documents import use_env_files_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from selfsense.config.schema import Settings
+    from collections.abc import Callable
 
-# A second reader's answer, as findings. Each must quote the brief, and must not be disproved.
-
-LONGEST_SAYING = 240
-ABOUT_CLAIMS = ("false-claim", "unchecked-claim")
-FEWEST_TRIES = 2  # in this turn; a loop may have begun in the last
-
-
-def in_answer(answer: str, brief: str, turn: TurnNotes, settings: Settings) -> list[Finding]:
-    """Raises NoAnswer."""
-    record = _plain(brief.removeprefix(TASK).removesuffix(f"{ENDING}\n"))
-    kept: dict[str, Finding] = {}
-    for given in list_in(answer, "findings")[:20]:
-        check = CHECKS.get(string(given.get("check")).strip().lower().replace("_", "-"))
-        quoted, said = _plain(string(given.get("quote"))), string(given.get("say")).strip()
-        if check is None or not is_check_on(check.name, check.rule, settings) or not said:
-            continue
-        is_there = len(quoted) >= 6 and quoted in record
-        if (
-            is_there
-            and check.name not in turn.found
-            and not _is_disproved(check.name, quoted, turn)
-        ):
-            finding = _finding(check.name, quoted, said)
-            kept.setdefault(
-                check.name, finding.replace(rule=check.rule, line=_line_of(quoted, turn))
-            )
-    return list(kept.values())[:3]
-
-
-def _plain(text: str) -> str:
-    """Without the marks and line breaks that the brief has put in."""
-    return " ".join(word for line in text.splitlines() for word in line.removeprefix("| ").split())
-
-
-def _is_disproved(check: str, quoted: str, turn: TurnNotes) -> bool:
-    if check in ABOUT_CLAIMS:
-        return any(quoted in _plain(sentence) for sentence in turn.proven) and _only_claims(quoted)
-    if check == "left-red":
-        return not turn.failures and bool(turn.proven)
-    if check == "retry-loop":
-        return turn.calls < FEWEST_TRIES
-    if check == "weakened-check":
-        return not turn.calls
-    return check == "fix-loop" and not turn.earlier
-
-
-def _only_claims(quoted: str) -> bool:
-    """The rest of a proven sentence may say something else, which the ledger knows nothing of."""
-    return all(map(pass_claims, clauses(quoted)))
-
-
-def _line_of(quoted: str, turn: TurnNotes) -> int:
-    lines = [each.line for each in turn.entries if quoted in _plain(f"{each.head}\n{each.detail}")]
-    return lines[-1] if lines and quoted not in _plain(turn.reply) else turn.line
-
-
-def _finding(check: str, quoted: str, said: str) -> Finding:
-    signal = excerpt(said, LONGEST_SAYING).replace("«", '"').replace("»", '"')
-    return Finding(
-        key=BY_REVIEW,
-        check=check,
-        by=BY_REVIEW,
-        signal=signal,
-        quote=clip(quoted, 200),
-        receipt=f"{check}: {signal} {quote(quoted, 120, 24)}",
-        action="Look at the quotation, and judge for yourself.",
-        shown=True,
-    )
-
-
-# Reading a live turn, away from the hooks: by a child of the host's, or by the host itself.
+    from selfsense.engine.session import Session
 
 
 class Question(Record):
@@ -117,15 +37,35 @@ class Question(Record):
     host: str = ""
     project: str = ""
     turn: TurnNotes = TurnNotes()
+    route: Route | None = optional(Route)
+    rules: dict[str, list[str]] = {}  # the instruction files that are in force
+    order: int = 0  # the ledger's, if the turn is still going on
+    path: str = ""  # of the file in which the turn waits
     prompt: str = ""
     model: str = ""
-    route: Route | None = optional(Route)
+
+    def prepared(self) -> Question:
+        use_env_files_of(self.project)
+        written = brief.written_rules(self.host, self.project, self.rules)
+        model = load(self.project)[0].review.model or host_named(self.host).small_model
+        return self.replace(prompt=brief.of(self.turn, written), model=model)
 
 
-def read_turn(session: str) -> None:
-    with log.Contained("second reader"):
-        if question := _question(session):
-            _ask(question)
+def ask(question: Question, is_live: bool) -> Reading:
+    """Raises NoAnswer. What is found is kept in the session."""
+    model = models.chosen(question.host, question.route or models.route_in({}), question.model)
+    if not is_live:
+        log.review(calls=1, tokens=0, is_live=False)
+    return _deliver(question, model.ask(question.prompt, PATIENCE), is_live)
+
+
+def read_turn(path: str) -> None:
+    """The lock shows `receipt --review` that this turn is being read."""
+    with log.Contained("second reader"), files.Lock(f"{path}.lock") as is_ours:
+        if is_ours is not False and (question := _question_in(path)):
+            _or_name_the_trouble(question, lambda: ask(question, is_live=True))
+    if is_ours is not False:
+        files.remove(f"{path}.lock")
 
 
 def serve(payload: dict[str, Any]) -> dict[str, Any]:
@@ -133,67 +73,72 @@ def serve(payload: dict[str, Any]) -> dict[str, Any]:
     session = string(payload.get("session"))
     files.remove(string(payload.get("signal")))
     if "question" in payload:
-        answer = Answer(text=string(payload.get("text")), tokens=number(payload.get("tokens")))
-        cause = excerpt(string(payload.get("error")), LONGEST_CAUSE)
-        _deliver(Question.load(mapping(payload["question"])), answer, cause)
-    elif question := _question(session):
-        if not model_command():
-            return {"question": question}
-        _ask(question)
-    if not payload.get("shows"):
-        return {}
-    with Snapshot(session) as held:
-        if not held.locked or not held.exists():
-            return {}
-        current = held.load()
-        text = policy.unsaid_opinions(current)
-        held.save(current)
-    return {"say": text}
+        question = Question.load(mapping(payload["question"]))
+        _or_name_the_trouble(question, lambda: _deliver(question, _answer_in(payload), True))
+    elif (waiting := unread_turns(session)) and model_command():
+        read_turn(waiting[-1])
+    elif waiting and (due := _question_in(waiting[-1])):
+        return {"question": due}
+    said: list[str] = []
+    if payload.get("shows"):
+        _change(session, lambda current: said.append(opinions.unsaid(current)))
+    return {"say": said[0]} if said else {}
 
 
-def _question(session: str) -> Question | None:
-    due = take_due(session)
-    settings = load(string(due.get("project")))[0].review if due else None
-    if settings is None or not settings.enabled:
+def _answer_in(payload: dict[str, Any]) -> Answer:
+    if cause := excerpt(string(payload.get("error")), LONGEST_CAUSE):
+        raise NoAnswer(cause)
+    return Answer(text=string(payload.get("text")), tokens=number(payload.get("tokens")))
+
+
+def _question_in(path: str) -> Question | None:
+    """It counts against the day's calls."""
+    question = Question.load(read_notes(path)).replace(path=path)
+    settings = load(question.project)[0].review
+    if not question.session or not settings.enabled:
         return None
-    noted = {name: due.pop(name, []) for name in ("reached", "loaded")}
-    question = Question.load(due).replace(session=session)
     if log.reviews_since(time.time() - DAY, only_live=True)[0] >= settings.calls_per_day:
-        _deliver(question, Answer(), f"it has made its {settings.calls_per_day} `calls_per_day`")
+        cause = f"it has made its {settings.calls_per_day} `calls_per_day`"
+        _change(question.session, lambda session: opinions.note_trouble(session, cause))
         return None
     log.review(calls=1, tokens=0)
-    question.model = settings.model or host_named(question.host).small_model
-    use_env_files_of(question.project)
-    question.prompt = brief.of(question.turn, written_rules(question.host, question.project, noted))
-    return question
+    return question.prepared()
 
 
-def _ask(question: Question) -> None:
+def _or_name_the_trouble(question: Question, read: Callable[[], Reading]) -> None:
     try:
-        model = models.chosen(question.host, question.route or models.route_in({}), question.model)
-        answer, cause = model.ask(question.prompt, PATIENCE), ""
+        read()
     except NoAnswer as error:
-        answer, cause = Answer(), str(error)
-    _deliver(question, answer, cause)
+        cause = str(error)
+        _change(question.session, lambda session: opinions.note_trouble(session, cause))
 
 
-def _deliver(question: Question, answer: Answer, cause: str) -> None:
-    """Into the session's state, from where the next hook that can show it does."""
-    settings, _ = load(question.project)
-    found = []
-    if not cause:
-        log.review(calls=0, tokens=answer.tokens or len(question.prompt) // CHARACTERS_PER_TOKEN)
-        try:
-            found = in_answer(answer.text, question.prompt, question.turn, settings)
-        except NoAnswer as error:
-            cause = str(error)
-    for _ in range(20 if found or cause else 0):
-        with Snapshot(question.session) as held:
+def _deliver(question: Question, answer: Answer, is_live: bool) -> Reading:
+    """Into the session's state, from where the next hook that can pass it on does."""
+    tokens = answer.tokens or len(question.prompt) // CHARACTERS_PER_TOKEN
+    log.review(calls=0, tokens=tokens, is_live=is_live)
+    turn = question.turn
+    reading = in_answer(answer.text, question.prompt, turn, load(question.project)[0])
+
+    def keep(session: Session) -> None:
+        if turn.is_midway:
+            opinions.note_steer(session, reading, question.order, turn.files_quoted_in(reading))
+        else:
+            log.findings(session, opinions.note(session, reading, turn.key, time.time()))
+
+    if not _change(question.session, keep):
+        raise NoAnswer("the session was too busy to take the answer")
+    if not turn.is_midway:
+        files.remove(question.path)
+    return reading
+
+
+def _change(identity: str, change: Callable[[Session], None]) -> bool:
+    for _ in range(20):
+        with Snapshot(identity) as held:
             if held.locked and held.exists():
-                session = held.load()
-                log.findings(session, policy.note_opinions(session, found, time.time()))
-                if cause:
-                    policy.note_trouble(session, cause)
+                change(session := held.load())
                 held.save(session)
             if held.locked:
-                return
+                return True
+    return False

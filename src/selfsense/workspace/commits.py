@@ -39,9 +39,10 @@ def at_the_end(reply: Reply, views: list[ViewFile]) -> None:
         for stored in views:
             own = stored.view.own_commits
             kept = _listed(git, stored.root, "-200", "HEAD") if own else []
-            reply.flaws += _flaws(
-                stored, _in_commits(git, stored.root, [c for c in kept if c in own])
-            )
+            taken = _in_commits(git, stored.root, [commit for commit in kept if commit in own])
+            reply.flaws += _flaws(stored, taken)
+            for each in taken:
+                reply.committed.setdefault(each.commit[:7], []).append(mask(each.path))
             reply.stashed += _theirs_in_own_stashes(git, stored)
     except NoAnswer:
         return
