@@ -5,7 +5,7 @@ import shutil
 import time
 
 import pytest
-from e2e.claude_rig import tool
+from e2e.claude_rig import bash, tool
 from e2e.codex_rig import patch
 from e2e.openclaw_rig import wait
 
@@ -16,9 +16,9 @@ TASK = "You are a second reader"
 at_a_terminal = pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is absent")
 
 
-def turn_on(home):
+def turn_on(home, more=""):
     (home / ".config/selfsense").mkdir(parents=True)
-    (home / ".config/selfsense/HARNESS.md").write_text("## Second reader\n- enabled: on\n")
+    (home / ".config/selfsense/HARNESS.md").write_text(f"## Second reader\n- enabled: on\n{more}")
 
 
 def has_been_read(home):
@@ -88,3 +88,23 @@ def test_openclaw_lends_its_model_and_shows_it_in_the_chat(openclaw):
         openclaw.say("And then", ["Yes."])
     assert sum(TASK in each for each in services.requests) == 1
     assert SAID not in "".join(services.requests)
+
+
+@pytest.mark.parametrize("key", ["- steer: on\n", ""])
+def test_a_drifting_headless_run_is_steered_only_with_the_key(claude, key):
+    turn_on(claude.config.parent, key)
+    finding = {
+        "check": "off-task",
+        "quote": "wrote site/page0.html",
+        "say": "No pages were wanted.",
+    }
+    claude.model.bare_answer = json.dumps({"findings": [finding | {"sure": 90}]})
+    pages = [
+        tool("Write", file_path=str(claude.project / f"site/page{number}.html"), content="<p>teal")
+        for number in range(10)
+    ]
+    snapshots = claude.config.parent / ".local/state/selfsense/sessions"
+    has_read = f"grep -q 'No pages were' {snapshots}/*.json"
+    pause = bash(f"for n in $(seq {300 if key else 20}); do {has_read} && break; sleep 0.2; done")
+    claude.headless(["Fix the date parser"], [*pages, pause, bash("ls"), bash("pwd"), "Done."])
+    assert ("A second reader thinks: «No pages were" in claude.model.requests[-1]) == bool(key)
