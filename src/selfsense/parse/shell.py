@@ -304,6 +304,7 @@ def _start_of_program(words: list[str]) -> int:
     start = 0
     while start < len(words) - 1:
         length = _wrapper_length(words[start], words[start + 1], inside_wrapper=start > 0)
+        length = length or _before_a_module(words[start : start + 8])
         if not length:
             break
         start += length
@@ -315,14 +316,23 @@ def _wrapper_length(word: str, after: str, inside_wrapper: bool) -> int:
     program = file_name(word)
     if _is_setting(word):
         return 1
-    runs_a_module = after == "-m" and program.startswith("py")
-    if word == "timeout" or runs_a_module or f"{word} {after}" in TWO_WORD_PREFIXES:
+    if word == "timeout" or f"{word} {after}" in TWO_WORD_PREFIXES:
         return 2
     if inside_wrapper and word in WRAPPER_OPTIONS_WITH_VALUES:
         return 2
     is_wrappers_flag = inside_wrapper and word.startswith("-")
     runs_a_script = program in SHELLS and not after.startswith("-")
     return int(word in PREFIXES or is_wrappers_flag or runs_a_script)
+
+
+def _before_a_module(words: list[str]) -> int:
+    """How many words `python -X dev -m` takes; 0 if these run no module."""
+    program = file_name(words[0])
+    if "-m" not in words or not (program.startswith(("python", "pypy")) or program == "py"):
+        return 0
+    own = words[: words.index("-m") + 1]
+    are_flags = all(word.startswith("-") or flag in ("-W", "-X") for flag, word in pairwise(own))
+    return len(own) * are_flags
 
 
 def _operands(program: str, words: list[str]) -> list[str]:
