@@ -43,7 +43,7 @@ function forward(name, event, ctx) {
     Object.assign(payload, { calls: state.calls, usage, window, narration });
     Object.assign(state, { calls: [], usage: undefined, narration: undefined });
   }
-  state.queue = state.queue.then(() => hook(payload)).then((answer) => {
+  state.queue = state.queue.then(() => hook("openclaw", payload, { isBeforeCall: name === "before_tool_call" })).then((answer) => {
     const note = answer.person ?? (state.isOff ? undefined : answer.off);
     state.isOff = Boolean(answer.off);
     state.isDue ||= answer.read;

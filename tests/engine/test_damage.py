@@ -202,6 +202,7 @@ def test_if_git_could_not_tell_at_the_start_no_change_is_the_agents(hooks):
 @pytest.mark.parametrize("record", ['{"python": "/us', '{"python": "/nowhere", "script": "x"}'])
 def test_openclaws_bridge_says_that_it_is_off(tmp_path, record):
     bridge = shutil.copytree(REPOSITORY / "hooks/openclaw", tmp_path / "bridge")
+    shutil.copy(REPOSITORY / "hooks/bridge/engine.js", bridge)
     (bridge / "engine.json").write_text(record)
     code = """
         const on = {}, ctx = { sessionKey: "k" }, unused = () => {};

@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from selfsense.base import console, libraries
+from selfsense.base import console, files, libraries
 from selfsense.base.console import Unusable, back_up, confirm, say
 from selfsense.base.libraries import BUNDLED
 from selfsense.base.record import mapping
@@ -119,6 +119,10 @@ def back_up_unchanged(path: Path, text: str) -> Path | None:
     return back_up(path) if path.exists() else None
 
 
+def installed_gate() -> str:
+    return shlex.join(["/bin/sh", portable(str(GATE))])
+
+
 def installed_launcher() -> str:
     return shlex.join([portable(sys.executable), "-I", "-S", portable(RUN), "hook"])
 
@@ -194,6 +198,7 @@ def _without_ours(group: Any) -> Any:
 PLUGIN_COMMAND = 'sh "${CLAUDE_PLUGIN_ROOT}/hooks/selfsense"'
 MANIFEST = "selfsense-files.json"
 VERSION = 1
+GATE = BUNDLED / "hooks/codex/gate"  # other hosts use it too, but Codex has been told this path
 
 
 def direct_command() -> str:
@@ -210,6 +215,33 @@ def skill_texts(command: str) -> dict[str, str]:
         name = path.relative_to(BUNDLED).as_posix()
         found[name] = _outside_the_plugin(path.read_text(encoding="utf-8"), command)
     return found
+
+
+def skills_for_the_model() -> dict[str, str]:
+    """For a host that would offer it the others too. Those are commands, which we answer."""
+    return {
+        name: text
+        for name, text in skill_texts(direct_command()).items()
+        if name.startswith("skills/") and "\ndisable-model-invocation: true" not in text
+    }
+
+
+def bridge_files() -> dict[str, str]:
+    """What a JavaScript host's plugin needs to start this installation."""
+    engine = {"version": 1, "python": sys.executable, "script": RUN, "gate": str(GATE)}
+    return {
+        "engine.js": (BUNDLED / "hooks/bridge/engine.js").read_text("utf-8"),
+        "engine.json": json.dumps(engine, indent=2) + "\n",
+    }
+
+
+def bridge_note(subject: str, engine: Path | None, name: str, trial: Json, mend: str) -> Note:
+    """`name` is the hook's, and `trial` a payload for it."""
+    bridge = files.read_object(str(engine))
+    if not (python := os.environ.get("SELFSENSE_PYTHON") or bridge.get("python")) or not bridge:
+        return Note(subject, "the plugin's files were not found", mend)
+    words = [str(python), "-I", "-S", str(bridge.get("script")), "hook", name]
+    return tried_hook(subject, words, trial, {}, mend)
 
 
 def _outside_the_plugin(text: str, command: str) -> str:
@@ -235,7 +267,7 @@ class Placed:
             stored = json.loads((folder / MANIFEST).read_bytes())
             listed = stored["files"].items()
             # A project's manifest comes with a clone, so it must not name files elsewhere.
-            known = {name: digest for name, digest in listed if _is_skill_or_agent(name)}
+            known = {name: digest for name, digest in listed if _may_be_placed(name)}
             return cls(folder, list(stored["scopes"]), known)
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             return cls(folder, [], {})
@@ -293,8 +325,8 @@ class Placed:
         console.write(self.folder / MANIFEST, json.dumps(stored, indent=2) + "\n")
 
 
-def _is_skill_or_agent(name: str) -> bool:
-    return name.startswith(("skills/", "agents/")) and ".." not in name
+def _may_be_placed(name: str) -> bool:
+    return name.startswith(("skills/", "agents/", "commands/", "plugins/")) and ".." not in name
 
 
 def _digest(data: bytes) -> str:
@@ -318,16 +350,16 @@ class SettingsChange:
     def print(self) -> None:
         print(json.dumps(self.after, indent=2))
 
-    def install(self, files: dict[str, str], yes: bool, next_step: str) -> None:
+    def install(self, wanted: dict[str, str], yes: bool, next_step: str) -> None:
         folder = self.path.parent
-        for name in self.placed.theirs(files):
+        for name in self.placed.theirs(wanted):
             say(f"Leaving {folder / name} as it is: it is yours.")
-        writes = [f"Will write {folder / name}" for name in self.placed.outdated(files)]
+        writes = [f"Will write {folder / name}" for name in self.placed.outdated(wanted)]
         if self.after == self.before and not writes:
             say(f"Already installed in {self.path}; nothing to change.")
             return
         self._save_if_agreed(writes, yes)
-        self.placed.place(self.scope, files)
+        self.placed.place(self.scope, wanted)
         libraries.record(sys.executable)
         say(f"Installed. {next_step}")
 

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import json
-import os
 import shutil
 import subprocess
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -16,8 +14,13 @@ import json5
 from selfsense.base.console import Unusable, agrees, confirm, say
 from selfsense.base.libraries import BUNDLED
 from selfsense.base.record import mapping
-from selfsense.base.system import RUN, folder
-from selfsense.hosts.installing import Note, direct_command, skill_texts, tried_hook
+from selfsense.base.system import folder
+from selfsense.hosts.installing import (
+    Note,
+    bridge_files,
+    bridge_note,
+    skills_for_the_model,
+)
 from selfsense.hosts.openclaw.instructions import (
     expanded,
     settings_path,
@@ -64,13 +67,9 @@ def assemble(target: Path) -> None:
     if target.exists() and any(target.iterdir()) and not (target / "engine.json").exists():
         raise Unusable(f"{target} is not empty, and is not an earlier copy of this plugin")
     shutil.copytree(BUNDLED / "hooks" / "openclaw", target, dirs_exist_ok=True)
-    engine = {"version": 1, "python": sys.executable, "script": RUN}
-    (target / "engine.json").write_text(json.dumps(engine, indent=2) + "\n", encoding="utf-8")
-    for name, text in skill_texts(direct_command()).items():
-        # The bridge answers the commands. A skill of the same name would send them to the model.
-        if name.startswith("skills/") and _is_for_the_model(name, text):
-            (target / name).parent.mkdir(parents=True, exist_ok=True)
-            (target / name).write_text(text, encoding="utf-8")
+    for name, text in (bridge_files() | skills_for_the_model()).items():
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        (target / name).write_text(text, encoding="utf-8")
 
 
 # The `plugins` part of OpenClaw's settings.
@@ -197,7 +196,7 @@ def notes() -> Iterator[Note]:
         text = "the plugin is disabled, or not in plugins.allow"
         yield Note(SUBJECT, text, "Run `openclaw plugins enable selfsense`.")
     yield from _permissions(plugins)
-    yield _trial(engine)
+    yield bridge_note(SUBJECT, engine, "openclaw", TRIAL, INSTALL)
 
 
 def _plugin_settings() -> dict[str, Any] | None:
@@ -210,7 +209,7 @@ def _without_settings() -> Iterator[Note]:
     if engine := _engine_file({}):
         text = "its settings include other files, and `openclaw config get plugins` gave no answer"
         yield Note(SUBJECT, text, "Put openclaw on PATH, and run `openclaw config validate`.")
-        yield _trial(engine)
+        yield bridge_note(SUBJECT, engine, "openclaw", TRIAL, INSTALL)
 
 
 def _engine_file(plugins: dict[str, Any]) -> Path | None:
@@ -230,21 +229,3 @@ def _permissions(plugins: dict[str, Any]) -> Iterator[Note]:
     if mapping(our_entry(plugins).get("hooks")).get("allowPromptInjection") is False:
         text = "allowPromptInjection is false, so prompts are not seen, and nothing is said at one"
         yield Note(SUBJECT, text, "Remove it from plugins.entries.selfsense.hooks.")
-
-
-def _trial(engine: Path | None) -> Note:
-    try:
-        bridge = json.loads(engine.read_bytes()) if engine else {}
-        python = os.environ.get("SELFSENSE_PYTHON") or bridge["python"]
-        words = [python, "-I", "-S", bridge["script"], "hook", "openclaw"]
-    except (ValueError, LookupError):
-        return Note(SUBJECT, "the plugin's files were not found", INSTALL)
-    return tried_hook(SUBJECT, words, TRIAL, {}, INSTALL)
-
-
-def _is_for_the_model(name: str, text: str) -> bool:
-    """A skill that only you may start is a command, which the bridge answers by itself."""
-    import yaml
-
-    front_matter = yaml.safe_load(text.split("---")[1]) if name.endswith("SKILL.md") else {}
-    return not front_matter.get("disable-model-invocation")

@@ -8,13 +8,16 @@ const COMMAND_TIMEOUT_MS = 20000;
 export const REVIEW_TIMEOUT_MS = 130000;
 const LONGEST_TEXT = 24000;
 const LONGEST_ARGUMENT = 4000000;
-const OFF = "selfsense is off: it could not start Python. Run `selfsense install openclaw` again.";
+const OFF = "selfsense is off: it could not start Python. Run `selfsense install` for this host again.";
 
-function start(flags, args, { input = "", cwd, timeout, withErrors = false }) {
+function start(flags, args, { input = "", cwd, timeout, withErrors = false, isGated = false }) {
   return new Promise((resolve) => {
     try {
-      const { python, script } = JSON.parse(readFileSync(new URL("./engine.json", import.meta.url), "utf8"));
-      const child = spawn(process.env.SELFSENSE_PYTHON || python, [...flags, script, ...args], { cwd, windowsHide: true });
+      const { python, script, gate } = JSON.parse(readFileSync(new URL("./engine.json", import.meta.url), "utf8"));
+      // The gate is a shell script, which starts Python only for a call that a rule or the guard may be about.
+      const before = isGated && process.platform !== "win32" ? ["/bin/sh", gate] : [];
+      const [program, ...words] = [...before, process.env.SELFSENSE_PYTHON || python, ...flags, script, ...args];
+      const child = spawn(program, words, { cwd, windowsHide: true });
       let output = "";
       const finish = (text) => { clearTimeout(timer); resolve(text); };
       const timer = setTimeout(() => { child.kill("SIGKILL"); finish(""); }, timeout);
@@ -38,10 +41,11 @@ function bothEnds(key, value) {
   return `${value.slice(0, LONGEST_TEXT / 2)}\n\n${value.slice(-LONGEST_TEXT / 2)}`;
 }
 
-export async function hook(payload) {
+// `isBeforeCall` keeps the call whole.
+export async function hook(name, payload, { isBeforeCall, isGated, cwd } = {}) {
   try {
-    const input = JSON.stringify(payload, payload.hook === "before_tool_call" ? whole : bothEnds);
-    const output = await start(["-I", "-S"], ["hook", "openclaw"], { input, timeout: HOOK_TIMEOUT_MS });
+    const input = JSON.stringify(payload, isBeforeCall ? whole : bothEnds);
+    const output = await start(["-I", "-S"], ["hook", name], { input, cwd, isGated, timeout: HOOK_TIMEOUT_MS });
     return output === null ? { off: OFF } : (JSON.parse(output) ?? {});
   } catch {
     return {};
