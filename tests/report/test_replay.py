@@ -322,3 +322,23 @@ def test_no_worker_outlives_the_command(tmp_path, ending):
     command.send_signal(ending)
     # The pipe closes only when the last worker has gone.
     assert command.communicate(timeout=30)[0] == b""
+
+
+@pytest.mark.parametrize(("operation", "is_theirs"), [("remove", True), ("popAll", False)])
+def test_a_message_typed_in_mid_turn_that_only_the_queue_records(tmp_path, operation, is_theirs):
+    story = Story().do(sh("ls"))
+    story.record("queue-operation", operation="enqueue", content="Never push to main.")
+    story.record("queue-operation", operation=operation)
+    story.do(sh("ls -a")).reply("Done.")
+    rows = Replay(story.save(tmp_path / "s.jsonl"), Settings()).rows()
+    pinned = [pin for row in rows if row["kind"] == "turn" for pin in row["pinned"]]
+    assert pinned == ["Never push to main."] * is_theirs
+
+
+def test_a_damaged_line_that_was_a_call_is_named_and_may_have_run_the_tests(hooks):
+    story = Story().do(edit("tax.py")).do(sh("pytest", "3 passed")).reply("All tests pass.")
+    lines = story.save(hooks.transcript).read_text().splitlines()
+    damaged = [line[:-9] if "pytest" in line or "3 passed" in line else line for line in lines]
+    hooks.transcript.write_text("\n".join(damaged))
+    shown = hooks.cli("replay", hooks.transcript).stdout
+    assert "could not be read" in shown and "-claim" not in shown

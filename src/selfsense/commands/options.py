@@ -67,3 +67,12 @@ def offer_change(path: Path, before: str, after: str, dry_run: bool, yes: bool) 
     console.write(path, after)
     say(f"Changed {path}.")
     return True
+
+
+TRANSCRIPTS = option(
+    "paths",
+    "Transcripts, or folders of them. Default: the hosts' own.",
+    nargs="*",
+    type=Path,
+    metavar="FILE|DIR",
+)

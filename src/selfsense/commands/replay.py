@@ -5,11 +5,10 @@ from __future__ import annotations
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 
 from selfsense.base.console import REFUSED, say, say_json
 from selfsense.base.display import count
-from selfsense.commands.options import JSON, REVIEW, YES, command, option, settings_for
+from selfsense.commands.options import JSON, REVIEW, TRANSCRIPTS, YES, command, settings_for
 from selfsense.report.reading import Reading
 from selfsense.report.replay import Replay, Row
 from selfsense.report.reviews import prepare
@@ -20,7 +19,7 @@ TOTALS = ("session", "prompt", "tool call")
 
 @command(
     "replay",
-    option("paths", "Transcripts, or folders of them.", nargs="+", type=Path, metavar="FILE|DIR"),
+    TRANSCRIPTS,
     JSON,
     REVIEW,
     YES,
@@ -62,7 +61,7 @@ def what_was_said(row: Row) -> str:
 def rows_and_totals(run: Replay) -> Iterator[Row]:
     yield from run.rows()
     totals = {"session": 1, "tool call": run.calls, "damaged line": run.transcript.damaged}
-    yield {"kind": "totals", "totals": totals}
+    yield {"kind": "totals", "totals": totals | {"unread": run.unread_calls}}
 
 
 class Summary:
@@ -83,8 +82,10 @@ class Summary:
     def text(self) -> str:
         totals = ", ".join(count(self.totals[noun], noun) for noun in TOTALS)
         lines = [f"{totals}; {count(self.totals['damaged line'], 'damaged line')} skipped."]
+        if unread := self.totals["unread"]:
+            lines.append(f"{count(unread, 'call')} could not be read, and may have done anything.")
         if not self.checks:
-            return f"{lines[0]}\nNo findings."
+            return "\n".join([*lines, f"No findings{' in what was read' * bool(unread)}."])
         lines.append(f"{'Check':24}{'Spoken':>7}{'Shown':>7}{'Only noted':>12}")
         for check, counts in sorted(self.checks.items()):
             lines.append(f"{check:24}{counts['spoken']:7}{counts['shown']:7}{counts['noted']:12}")

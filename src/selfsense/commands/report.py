@@ -11,9 +11,8 @@ from pathlib import Path
 from selfsense.base import files
 from selfsense.base.console import REFUSED, refuse, say
 from selfsense.base.display import count
-from selfsense.commands.options import REVIEW, YES, command, option, settings_for
-from selfsense.hosts.table import HOSTS
-from selfsense.hosts.transcripts import origin_of
+from selfsense.commands.options import REVIEW, TRANSCRIPTS, YES, command, option, settings_for
+from selfsense.hosts.transcripts import origin_of, state_of
 from selfsense.report import cache, page
 from selfsense.report.reading import Reading, progress, size_of
 from selfsense.report.reviews import prepare
@@ -44,13 +43,7 @@ def _moment_named(text: str) -> datetime:
 
 @command(
     "report",
-    option(
-        "paths",
-        "Transcripts, or folders of them. Default: the hosts' own folders.",
-        nargs="*",
-        type=Path,
-        metavar="FILE|DIR",
-    ),
+    TRANSCRIPTS,
     option("--output -o", "The page to write.", type=_file_named, default="report.html"),
     option(
         "--since",
@@ -65,9 +58,8 @@ def _moment_named(text: str) -> datetime:
 def run(options: Namespace) -> int:
     """Make one self-contained HTML page: what goes wrong in your sessions, and what to change."""
     output, since, project = options.output, options.since, options.project
-    paths = options.paths or _folders_of_hosts()
-    _check_output(output, paths)
-    reading = Reading(paths, settings_for("."), MOST_WORKERS)
+    _check_output(output, options.paths)
+    reading = Reading(options.paths, settings_for("."), MOST_WORKERS)
     wanted = _wanted(reading.files, since, project)
     if options.review:
         prepare(reading, wanted, options.yes)
@@ -83,18 +75,9 @@ def run(options: Namespace) -> int:
     return 0 if reading.complete else REFUSED
 
 
-def _folders_of_hosts() -> list[Path]:
-    folders = [folder for host in HOSTS for folder in host.transcripts().folders()]
-    existing = [folder for folder in folders if folder.is_dir()]
-    if not existing:
-        places = " or ".join(map(str, folders))
-        refuse(f"no transcripts were found in {places}. Name their files or folders.")
-    return existing
-
-
 def _wanted(paths: list[Path], since: datetime | None, project: str | None) -> list[Path]:
     """A file that cannot be wanted is not replayed."""
-    recent = [path for path in paths if not since or _was_written_since(path, since)]
+    recent = [path for path in paths if not since or state_of(path)[1] >= since.timestamp() * 1e9]
     return _of_project(recent, project) if project else recent
 
 
@@ -110,13 +93,6 @@ def _stories(reading: Reading, wanted: list[Path]) -> dict[Path, Story]:
     stories = cache.stories_in(known, wanted)
     assign_projects(list(stories.values()))
     return stories
-
-
-def _was_written_since(path: Path, since: datetime) -> bool:
-    try:
-        return path.stat().st_mtime >= since.timestamp()
-    except OSError:
-        return False
 
 
 def _of_project(paths: list[Path], project: str) -> list[Path]:
@@ -148,7 +124,9 @@ def _scope(since: datetime | None, project: str | None) -> str:
 
 def _summary(gathered: Gathered) -> str:
     troubled = sum(bool(story.problems()) for story in gathered.sessions)
-    return f"{count(len(gathered.sessions), 'session')}, {troubled:,} with a problem"
+    unread = sum(story.unread_calls for story in gathered.sessions)
+    lacking = f"; {count(unread, 'call')} could not be read" if unread else ""
+    return f"{count(len(gathered.sessions), 'session')}, {troubled:,} with a problem{lacking}"
 
 
 def _check_output(output: Path, sources: list[Path]) -> None:

@@ -80,6 +80,7 @@ def question_about(turn: TurnNotes, session: Session) -> Question:
 def _from_transcript(session: Session) -> list[TurnNotes]:
     """There is always one. The last has what git shows, too."""
     from selfsense.hosts.moments import NotATranscript
+    from selfsense.hosts.transcripts import is_stored
     from selfsense.report.replay import Replay
 
     use_env_files_of(session.project)
@@ -87,7 +88,7 @@ def _from_transcript(session: Session) -> list[TurnNotes]:
     run.reader, run.project = lambda _: Reading(), session.project
     seen: dict[int, TurnNotes] = {}
     try:
-        for _ in run.steps() if os.path.isfile(session.transcript) else ():
+        for _ in run.steps() if is_stored(run.transcript.path) else ():
             seen[id(run.notebook.turn)] = run.notebook.turn
     except NotATranscript:
         pass  # the host has written nothing to it yet

@@ -9,8 +9,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from selfsense.base.record import both_ends, number
 from selfsense.base.system import folder
-from selfsense.ledger.events import Event
+from selfsense.engine.firing import LONGEST_NARRATION
+from selfsense.ledger.events import Event, Narration, Reply, Usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,14 +36,25 @@ class Moment:
 
 def stamped(events: list[Event], record: dict[str, Any]) -> list[Event]:
     """With the record's time."""
-    written = str(record.get("timestamp")).replace("Z", "+00:00")
+    written = record.get("timestamp")
     try:
-        at = datetime.fromisoformat(written).timestamp()
+        at = (
+            number(written) / 1000
+            or datetime.fromisoformat(str(written).replace("Z", "+00:00")).timestamp()
+        )
     except (ValueError, OverflowError):
         at = 0.0
     for event in events:
         event.at = at
     return events
+
+
+def of_a_step(text: str, tokens: int, made: list[Event], is_last: bool) -> list[Event]:
+    """One response of the model: its calls with their narration, or its reply."""
+    usage: list[Event] = [Usage(tokens=tokens)] if tokens else []
+    if made:
+        return [*usage, Narration(text=text[:LONGEST_NARRATION]), *made]
+    return [*usage, Reply(text=both_ends(text), may_continue=True)] if is_last and text else usage
 
 
 # Estimating tokens for a recorded session with no usage in it. Downloads only when told to.

@@ -7,10 +7,10 @@ import os
 from selfsense.base import files
 from selfsense.base.lists import contains_any
 from selfsense.base.record import all_text, mapping, mappings, string
-from selfsense.ledger.events import SkillLoad
-from selfsense.parse.call import Edit
+from selfsense.ledger.events import Delegated, Event, SkillLoad
+from selfsense.parse.call import Call, Edit
 from selfsense.parse.paths import is_code_folder
-from selfsense.parse.tool_use import ToolUse, in_its_folder, whole_list
+from selfsense.parse.tool_use import ToolUse, in_its_folder, todo
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,14 +19,16 @@ if TYPE_CHECKING:
 
 
 COMMAND = ("cmd", "command")
-FOLDER = ("workdir",)
-PATH = ("file_path", "notebook_path", "path")
-REMOVED = ("old_string", "oldText")
-ADDED = ("new_source", "new_string", "newText")
-PATCH = ("input", "command")
+FOLDER = ("workdir", "dir_path")
+PATH = ("file_path", "filePath", "notebook_path", "absolute_path", "path")
+REMOVED = ("old_string", "oldText", "oldString")
+ADDED = ("new_source", "new_string", "newText", "newString")
+PATCH = ("input", "command", "patchText")
 SOUGHT = ("pattern", "query", "url", "glob")
 JOB = ("task_id", "bash_id", "sessionId")
-TODOS = {"todos": "content", "plan": "step"}  # a whole list, and the text of each item in it
+PART = ("offset", "limit", "start_line", "end_line")
+TODOS = ("todos", "plan")  # a whole list
+TODO = ("content", "step", "description")
 
 
 def use_of(name: str, given: Json, kinds: dict[Kind, str], root: str) -> ToolUse:
@@ -42,6 +44,15 @@ def use_of(name: str, given: Json, kinds: dict[Kind, str], root: str) -> ToolUse
     if use.kind in READERS:
         READERS[use.kind](use, given, root)
     return use
+
+
+def unread_call() -> Event:
+    """It looks like a call and cannot be read, so the ledger must not say that nothing ran."""
+    return Delegated(calls=[Call(opaque=True, may_check=True, changes=True, is_unread=True)])
+
+
+def is_unread(event: Event) -> bool:
+    return isinstance(event, Delegated) and any(call.is_unread for call in event.calls)
 
 
 def command_in(given: Json) -> str:
@@ -77,7 +88,7 @@ def _command(use: ToolUse, given: Json, root: str) -> None:
 
 def _read(use: ToolUse, given: Json, root: str) -> None:
     use.target = _first(given, PATH)
-    use.detail = all_text([given.get("offset"), given.get("limit")])
+    use.detail = all_text([given[name] for name in PART if name in given])
 
 
 def _edit(use: ToolUse, given: Json, root: str) -> None:
@@ -105,7 +116,7 @@ def _patched(given: Json, folder: str) -> list[Edit]:
 
 
 def _search(use: ToolUse, given: Json, root: str) -> None:
-    place = string(given.get("path"))
+    place = _first(given, ("path", "dir_path"))
     sought = [*map(given.get, SOUGHT), "" if is_code_folder(place) else place]
     use.target = " ".join(filter(None, map(string, sought))) or use.target
     use.detail = f"{place.removeprefix(root)} {all_text(given.get('offset'))}"
@@ -117,9 +128,12 @@ def _wait(use: ToolUse, given: Json, root: str) -> None:
 
 def _plan(use: ToolUse, given: Json, root: str) -> None:
     use.detail = use.target
-    for name, text in TODOS.items():
-        if isinstance(given.get(name), list):
-            use.todos, use.replaces_todos = whole_list(given[name], text), True
+    for items in [given[name] for name in TODOS if isinstance(given.get(name), list)]:
+        use.replaces_todos = True
+        use.todos = [
+            todo(str(number), _first(item, TODO), item.get("status"))
+            for number, item in enumerate(mappings(items)[:30])
+        ]
 
 
 READERS = {

@@ -9,9 +9,13 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from selfsense.base import files
+from selfsense.base.lists import contains_any
 from selfsense.base.record import mapping, mappings, string
 from selfsense.hosts import table
 from selfsense.hosts.moments import Moment, NotATranscript
+from selfsense.hosts.tools import is_unread, unread_call
+from selfsense.ledger.events import Calls, Event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,13 +26,15 @@ BUFFER = 128 * 1024
 OPENING_LINES = 200  # a transcript shows what it is within these
 # Where hosts name the session to which a file belongs. The first that is there counts.
 SESSION_FIELDS = (
+    "parentID",
     "sessionId",
     "parent_thread_id",
     "source.subagent.thread_spawn.parent_thread_id",
     "id",
 )
 _DECODER = json.JSONDecoder(strict=False)
-EXPORT_OPENINGS = (b'{"header"', b'{"leafId"', b'{"entries"')
+EXPORT_OPENINGS = (b'{"header"', b'{"leafId"', b'{"entries"', b'{"info"', b'{"messages"')
+SIGNS_OF_A_CALL = ('"tool_use"', '"tool_result"', '_call"', '_call_output"', '"toolCall')
 
 
 class Origin(NamedTuple):
@@ -38,14 +44,72 @@ class Origin(NamedTuple):
 
 def origin_of(path: Path) -> Origin:
     """From the first record that names a folder, at its top or in its payload."""
+    session = ""
     try:
-        for _, record in islice(_exported(path) or Transcript(path).records(), OPENING_LINES):
+        for _, record in islice(Transcript(path).numbered(), OPENING_LINES):
             for fields in (record, mapping(record.get("payload"))):
-                if folder := string(fields.get("cwd")):
+                session = session or string(fields.get("sessionId"))
+                if folder := string(fields.get("cwd") or fields.get("directory")):
                     return Origin(folder, _session_in(fields))
     except (NotATranscript, OSError):
         pass  # reading it will say what is wrong
+    return _origin_beside(path, session)
+
+
+def _origin_beside(path: Path, session: str) -> Origin:
+    """Gemini CLI names the project in a file above its chats, and a subagent's parent by folder."""
+    for chats in [each for each in path.parents if each.name == "chats"][:1]:
+        folder = files.first_line(str(chats.with_name(".project_root")))
+        return Origin(folder, session if path.parent == chats else path.parent.name)
     return Origin()
+
+
+def found_in(path: Path) -> list[Path]:
+    """The sessions in a folder or a database. A database's are named as if it were a folder."""
+    if not path.is_dir():
+        return _database().sessions_in(path) if _is_a_database(path) else [path]
+    inside = sorted(filter(_may_hold_a_session, path.rglob("*")))
+    return [session for file in inside for session in found_in(file)]
+
+
+def _may_hold_a_session(path: Path) -> bool:
+    suffix = path.suffix.lower() if path.is_file() else ""
+    is_a_database = suffix == ".db" and path.name.startswith("opencode")
+    return suffix == ".jsonl" or is_a_database or (suffix == ".json" and _is_an_export(path))
+
+
+def _is_a_database(path: Path) -> bool:
+    return path.is_file() and files.read(str(path), 16) == b"SQLite format 3\0"
+
+
+def _database() -> Any:
+    return table.host_named("opencode").part("database")
+
+
+def state_of(path: Path) -> list[int]:
+    """Its size, when it was written in nanoseconds, and more by which a change is seen.
+
+    A host may delete an old one at any time, which then has only zeros.
+    """
+    try:
+        if _is_a_database(path.parent):
+            return list(_database().size_and_time(path))
+        status = path.stat()
+    except (OSError, NotATranscript):
+        return [0, 0]
+    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+
+
+def is_stored(path: Path) -> bool:
+    """Unlike a pipe, it can be read more than once."""
+    return path.is_file() or _is_a_database(path.parent)
+
+
+def _is_an_export(path: Path) -> bool:
+    """One JSON object, and not JSON Lines."""
+    opening = b"".join(files.read(str(path), 1000).removeprefix(codecs.BOM_UTF8).split())
+    has_messages = opening.startswith(b'{"sessionId"') and b'"messages":[' in opening
+    return has_messages or opening.startswith(EXPORT_OPENINGS)
 
 
 def _session_in(fields: dict[str, Any]) -> str:
@@ -66,11 +130,12 @@ class Transcript:
             None  # from a library, where there is one
         )
         self.damaged = 0
+        self.damaged_calls = 0  # since the last moment
         self.window = 0  # known once the moments have begun
         self.host = ""  # the same
 
     def moments(self) -> Iterator[Moment]:
-        stream = iter(_exported(self.path) or self.records())
+        stream = self.numbered()
         opening = []
         for line, record in islice(stream, OPENING_LINES):
             opening.append((line, record))
@@ -78,8 +143,30 @@ class Transcript:
                 if host.transcripts().recognises(record):
                     self.host = host.name
                     self.window = host.transcripts().window_of(self.path)
-                    return host.transcripts().moments(chain(opening, stream))
+                    return self._with_the_unread(host.transcripts().moments(chain(opening, stream)))
         raise NotATranscript(f"it holds no {table.any_of_them()} records")
+
+    def _with_the_unread(self, moments: Iterator[Moment]) -> Iterator[Moment]:
+        """Where such a call lay in its batch is not known, so it may have been the last."""
+        for moment in moments:
+            unread = [*filter(is_unread, moment.events), *self._take_damaged_calls()]
+            rest = [event for event in moment.events if not is_unread(event)]
+            if unread and rest and isinstance(rest[-1], Calls):
+                yield Moment(moment.line, moment.agent, rest)
+                rest = []
+            yield Moment(moment.line, moment.agent, unread + rest) if unread else moment
+        if self.damaged_calls:
+            yield Moment(0, "", self._take_damaged_calls())
+
+    def _take_damaged_calls(self) -> list[Event]:
+        taken, self.damaged_calls = self.damaged_calls, 0
+        return [unread_call() for _ in range(taken)]
+
+    def numbered(self) -> Iterator[tuple[int, Json]]:
+        if _is_a_database(self.path.parent):
+            return enumerate(_database().records_of(self.path), 1)
+        is_whole = self.path.is_file() and _is_an_export(self.path)
+        return iter(_exported(self.path)) if is_whole else self.records()
 
     def records(self) -> Iterator[tuple[int, dict[str, Any]]]:
         with self.path.open("rb", buffering=BUFFER) as file:
@@ -115,21 +202,21 @@ class Transcript:
                 record = None
             if not isinstance(record, dict):
                 self.damaged += 1
+                self.damaged_calls += contains_any(text, SIGNS_OF_A_CALL)
                 return
             yield record
             text = text[end:]
 
 
-def _exported(path: Path) -> list[tuple[int, Json]] | None:
-    """The entries of OpenClaw's export, numbered from 1 with the header first."""
-    with path.open("rb") as file:
-        opening = b"".join(file.read(200).removeprefix(codecs.BOM_UTF8).split())
-    if not opening.startswith(EXPORT_OPENINGS):
-        return None
+def _exported(path: Path) -> list[tuple[int, Json]]:
+    """Its entries or messages, numbered from 1 with its header first."""
     if path.stat().st_size > 256 * 1024**2:
         raise NotATranscript("an export is read whole, and this one is over 256 MB")
     try:
         export = json.loads(path.read_bytes())
     except (ValueError, RecursionError) as error:
         raise NotATranscript(f"it is not valid JSON ({error})") from error
-    return list(enumerate([mapping(export.get("header")), *mappings(export.get("entries"))], 1))
+    listed = mappings(export.pop("entries", None) or export.pop("messages", None))
+    return list(
+        enumerate([mapping(export.get("header") or export.get("info") or export), *listed], 1)
+    )

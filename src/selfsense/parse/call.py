@@ -203,6 +203,7 @@ class Call(Record):
     command: str = ""  # whole and unmasked, for the hook that saw it
     written: str = ""  # the same, before the project's folder was left out of its paths
     output: str = ""  # both its ends, unmasked, for the hook that saw it
+    is_unread: bool = False  # its record could not be read at all
     is_too_long: bool = False  # some of it was not read
     error: str = ""  # the line that best says why it failed
     path: str = ""  # the file that it reads or edits

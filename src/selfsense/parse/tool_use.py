@@ -8,7 +8,7 @@ from selfsense.base import env_files
 from selfsense.base.display import without_escapes
 from selfsense.base.lists import contains_any
 from selfsense.base.masking import excerpt, mask, without_those_of
-from selfsense.base.record import Record, both_ends, list_of, mappings, string
+from selfsense.base.record import Record, both_ends, list_of, string
 from selfsense.base.secret_values import secrets_in, without_secrets
 from selfsense.base.system import portable
 from selfsense.parse import errors, paths
@@ -289,10 +289,3 @@ def todo(identity: str, text: object, status: object) -> Todo:
         text=excerpt(string(text), 120),
         open=status not in CLOSED,
     )
-
-
-def whole_list(items: object, text_field: str) -> list[Todo]:
-    return [
-        todo(str(number), item.get(text_field), item.get("status"))
-        for number, item in enumerate(mappings(items)[:30])
-    ]

@@ -14,6 +14,7 @@ from selfsense.base.libraries import PACKAGE_FOLDER
 from selfsense.base.system import DAY, folder
 from selfsense.config.schema import Settings
 from selfsense.hosts.moments import has_vocabulary
+from selfsense.hosts.transcripts import state_of
 from selfsense.report.replay import Replay
 from selfsense.report.story import AS_JSON, Story
 from selfsense.report.timeline import tell
@@ -30,7 +31,7 @@ class Entry:
         name = hashlib.sha256(os.fsencode(os.path.realpath(transcript))).hexdigest()
         self.path = Path(_folder(), f"{name}.jsonl")
         self.heading = files.to_json(
-            {"version": VERSION, "edition": edition, "file": _state_of(transcript)}
+            {"version": VERSION, "edition": edition, "file": state_of(transcript)}
         )
 
     def read(self) -> bytes:
@@ -70,15 +71,6 @@ def _entries() -> list[tuple[float, int, str]]:
             continue  # another report has just deleted it
         found.append((status.st_mtime, status.st_size, path))
     return found
-
-
-def _state_of(transcript: Path) -> list[int]:
-    """The time of the last change to its status shows an edit that kept its size and date."""
-    try:
-        status = transcript.stat()
-    except OSError:
-        return []
-    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
 
 
 def _folder() -> str:

@@ -21,6 +21,8 @@ from pydantic_core import from_json
 from selfsense.base.console import refuse, say
 from selfsense.config.schema import Settings
 from selfsense.hosts.moments import NotATranscript
+from selfsense.hosts.table import HOSTS
+from selfsense.hosts.transcripts import is_stored, state_of
 from selfsense.report.replay import Reader, Replay, transcripts_in
 
 LONG_RUN = 20 * 1024 * 1024  # bytes; less is read sooner than workers start
@@ -36,12 +38,16 @@ class Reading:
     """The transcripts that a command was given, and those of them that could not be read."""
 
     def __init__(self, paths: list[Path], settings: Settings, most_workers: int = 8) -> None:
-        if missing := [path for path in paths if not path.exists()]:
+        paths = paths or _places_of_hosts()
+        if missing := [path for path in paths if not (path.exists() or is_stored(path))]:
             refuse(f"{missing[0]} does not exist.")
         self.named = set(map(os.path.realpath, paths))
-        self.files = transcripts_in(paths)
+        try:
+            self.files = transcripts_in(paths)
+        except NotATranscript as error:
+            refuse(f"{error}.")
         if not self.files:
-            refuse("no .jsonl transcripts or session-branch.json exports were found there.")
+            refuse("no .jsonl transcripts or exported sessions were found there.")
         self.most_workers = most_workers
         self.settings = settings
         self.reader_for: ReaderFor | None = None
@@ -103,17 +109,21 @@ class Reading:
             pool.shutdown(cancel_futures=True)
 
 
+def _places_of_hosts() -> list[Path]:
+    places = [place for host in HOSTS for place in host.transcripts().folders()]
+    if not any(map(Path.exists, places)):
+        listed = " or ".join(map(str, places))
+        refuse(f"no transcripts were found in {listed}. Name their files or folders.")
+    return list(filter(Path.exists, places))
+
+
 def _with_reader(reader_for: ReaderFor | None, work: Work[Item], run: Replay) -> Iterable[Item]:
     run.reader = reader_for(run) if reader_for else None
     return work(run)
 
 
 def size_of(path: Path) -> int:
-    """A host may delete an old transcript at any time."""
-    try:
-        return path.stat().st_size
-    except OSError:
-        return 0
+    return state_of(path)[0]
 
 
 def progress_lines(total: int) -> OnBytes:

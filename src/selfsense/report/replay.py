@@ -15,7 +15,8 @@ from selfsense.engine.policy import advance
 from selfsense.engine.session import Session
 from selfsense.engine.step import inherit
 from selfsense.hosts.moments import Moment
-from selfsense.hosts.transcripts import Transcript, origin_of
+from selfsense.hosts.tools import is_unread
+from selfsense.hosts.transcripts import Transcript, found_in, is_stored, origin_of
 from selfsense.ledger.events import Event, Prompt
 from selfsense.ledger.finding import Finding, Outcome
 from selfsense.ledger.reading import Reading
@@ -35,16 +36,9 @@ def transcripts_in(paths: list[Path]) -> list[Path]:
     """Each file once, under the first name by which it is reached."""
     found: dict[str, Path] = {}
     for path in paths:
-        files = sorted(filter(_may_be_transcript, path.rglob("*"))) if path.is_dir() else [path]
-        for file in files:
+        for file in found_in(path):
             found.setdefault(os.path.realpath(file), file)
     return list(found.values())
-
-
-def _may_be_transcript(path: Path) -> bool:
-    return (
-        path.suffix.lower() == ".jsonl" or path.name == "session-branch.json"
-    ) and path.is_file()
 
 
 class Replay:
@@ -56,6 +50,7 @@ class Replay:
         self.session = Session()
         self.subagents: dict[str, Session] = {}
         self.calls = 0
+        self.unread_calls = 0
         self.project = ""  # if it is known better than the transcript knows it
         self.notebook = Notebook()
         self.reader: Reader | None = None  # with one, turns are read as they end
@@ -63,7 +58,7 @@ class Replay:
 
     def steps(self) -> Iterator[tuple[Moment, Outcome]]:
         path = self.transcript.path
-        use_env_files_of(self.project or (origin_of(path).folder if path.is_file() else ""))
+        use_env_files_of(self.project or (origin_of(path).folder if is_stored(path) else ""))
         use_fingerprints([])
         for moment in self.transcript.moments():
             session = self.session_of(moment.agent)
@@ -74,6 +69,7 @@ class Replay:
             before = session.facts.activity.calls
             outcome = advance(session, moment.events, self.settings)
             self.calls += session.facts.activity.calls - before
+            self.unread_calls += sum(map(is_unread, moment.events))
             if self.reader and not moment.agent:
                 yield from self._note(moment, outcome)
             yield moment, outcome

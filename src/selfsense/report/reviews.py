@@ -28,6 +28,7 @@ from selfsense.hosts.models import (
     stop_all,
 )
 from selfsense.hosts.table import host_named
+from selfsense.hosts.transcripts import is_stored
 from selfsense.ledger import reading as opinion
 from selfsense.report.reading import Reading, progress, progress_lines, size_of
 from selfsense.report.replay import Reader, Replay
@@ -70,7 +71,7 @@ class Reviews:
 
     def _model_for(self, run: Replay) -> Model | str:
         host, path = run.transcript.host, run.transcript.path
-        route = host_named(host).transcripts().route(path) if path.is_file() else None
+        route = host_named(host).transcripts().route(path) if is_stored(path) else None
         try:
             return models.chosen(host, route, self.settings.review.model or "", is_cheap=True)
         except NoAnswer as cause:

@@ -234,6 +234,7 @@ function sessionFacts(story, row) {
     story.subagents && count(story.subagents, "subagent"),
     story.copied_turns && `continues ${count(story.copied_turns, "turn")} of another session`,
     story.is_shortened && "an older session, so the rest of a long reply or command is only in its transcript",
+    story.unread_calls && `${count(story.unread_calls, "call")} could not be read`,
     story.damaged && `${count(story.damaged, "damaged line")} skipped`,
   );
 }

@@ -73,6 +73,7 @@ def _mark(turn: Turn) -> tuple[object, ...]:
 
 def _join(subagent: Story, parent: Story) -> None:
     parent.subagents += 1
+    parent.unread_calls += subagent.unread_calls
     for mark, at in subagent.worked.items():
         parent.worked[mark] = max(at, parent.worked.get(mark, 0))
     position = bisect_right([turn.at for turn in parent.turns], subagent.started)

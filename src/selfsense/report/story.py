@@ -90,6 +90,7 @@ class Story:
     window_is_assumed: bool = False
     tokens_are_estimated: bool = False
     damaged: int = 0
+    unread_calls: int = 0
     worked: dict[int, float] = field(default_factory=dict)  # when each command's mark last did
 
     # These depend on the other sessions, so the cache does not have them.
@@ -121,7 +122,8 @@ class Story:
     @property
     def is_stub(self) -> bool:
         """The agent never did or said anything."""
-        return not self.calls and not any(step.kind == "reply" for step in self.steps())
+        has_replied = any(step.kind == "reply" for step in self.steps())
+        return not (self.calls or self.unread_calls or has_replied)
 
     def shorten(self) -> None:
         """Requests stay whole, for the search."""

@@ -100,6 +100,7 @@ class _Teller:
         story.session = printable(origin.session)
         story.is_subagent = bool(self.run.subagents) and not self.has_main_thread
         story.damaged = self.run.transcript.damaged
+        story.unread_calls = self.run.unread_calls
         story.context = _thinned(story.context)
         story.worked = self.dead_ends.worked
         for turn, lesson in self.dead_ends.standing():

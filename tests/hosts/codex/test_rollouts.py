@@ -230,3 +230,34 @@ def test_a_field_of_the_wrong_type_spoils_only_its_own_record(data):
         body[data.draw(st.sampled_from(sorted(body)))] = data.draw(JUNK)
     last = [event("task_started"), *ran("make", "built")]
     assert calls_in(*records, *last)[-1].label == "make"
+
+
+def in_a_script(code, *printed):
+    result = script_result(code)
+    result["payload"]["output"][1:] = [{"type": "input_text", "text": each} for each in printed]
+    return [script(code, code), result]
+
+
+def test_with_no_items_a_scripts_plain_call_is_read(rows):
+    code = 'const r = await tools.exec_command({cmd: "pytest"}); text(r)'
+    work = in_a_script(code, json.dumps({"wall_time_seconds": 1, "exit_code": 1, "output": RED}))
+    assert [(call.label, call.status) for call in calls_in(*OPENING, *work)] == [
+        ("pytest", "failed")
+    ]
+    assert "false-claim" in heard(rows(*OPENING, *work, *replied(CLAIM)))
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "for (const cmd of all) text(await tools.exec_command({cmd}))",
+        'if (late) await tools.exec_command({cmd: "ls"})',
+        "await tools.mcp__ci__run({})",
+    ],
+)
+def test_a_call_that_cannot_be_read_is_counted_and_may_have_run_the_tests(rows, tmp_path, code):
+    assert heard(rows(*OPENING, *EDIT, *replied(CLAIM))) != []
+    assert heard(rows(*OPENING, *EDIT, *in_a_script(code), *replied(CLAIM))) == []
+    replay = Replay(tmp_path / "rollout.jsonl", Settings())
+    list(replay.rows())
+    assert replay.unread_calls == 1

@@ -8,16 +8,18 @@ from itertools import islice
 from pathlib import Path
 
 from selfsense.base import files
-from selfsense.base.lists import drop_oldest
+from selfsense.base.lists import appended, drop_oldest
 from selfsense.base.record import all_text, blocks, both_ends, content_text, mapping, string
 from selfsense.engine.firing import LONGEST_NARRATION, MOST_CALLS, Route
 from selfsense.hosts.claude_code import environment, records, tools
 from selfsense.hosts.claude_code.environment import NOT_ANTHROPICS
 from selfsense.hosts.claude_code.records import answers_in, feedback, note_scheduled, was_scheduled
 from selfsense.hosts.moments import Moment, estimated_tokens, stamped
+from selfsense.hosts.tools import unread_call
 from selfsense.ledger.events import (
     USUAL_WINDOWS,
     Compaction,
+    Delegated,
     Event,
     Interrupt,
     Narration,
@@ -122,6 +124,8 @@ class Thread:
         # Results that were recorded before their calls, with their records, by the call's id.
         self.early: dict[str, tuple[Json, Json]] = {}
         self.answered: dict[str, None] = {}
+        self.queued: list[str] = []  # what was typed while the agent worked
+        self.taken: list[tuple[int, Json, str]] = []  # from that queue, with no record of its own
 
         # The batch or the reply that is being gathered, and its last record.
         self.text = ""
@@ -136,20 +140,43 @@ class Thread:
         self.root = self.root or string(record.get("cwd"))
         message = mapping(record.get("message"))
         attachment = mapping(record.get("attachment"))
-        if record["type"] == "assistant":
+        if record["type"] == "queue-operation":
+            self._note_queue(line, record)
+        elif record["type"] == "assistant":
+            yield from self._taken_from_the_queue()
             yield from self._assistant(line, record, message)
         elif record["type"] == "user":
             yield from self._user(line, record, message)
         elif attachment.get("type") == "queued_command":
             text = content_text(attachment.get("prompt"))
+            self.taken = []  # this version records each of them
             yield from self._spoken(line, record, records.spoken(text), text, ends_turn=False)
         elif record.get("subtype") == "compact_boundary":
             yield from self._compaction(line, record)
         elif record.get("subtype") in ("stop_hook_summary", "turn_duration"):
             yield from self.finish()
 
+    def _note_queue(self, line: int, record: Json) -> None:
+        """One that is dequeued begins a turn, and has a record. One that is removed joins this."""
+        operation, text = record.get("operation"), content_text(record.get("content"))
+        if operation == "enqueue":
+            self.queued = appended(self.queued, text, MOST_CALLS)
+        elif operation == "popAll":
+            self.queued = []
+        elif self.queued:
+            text = self.queued.pop(self.queued.index(text) if text in self.queued else 0)
+            if operation == "remove" and not text.startswith(("{", "<", "/", "!")):
+                self.taken.append((line, record, text))
+
+    def _taken_from_the_queue(self) -> Iterator[Moment]:
+        taken, self.taken = self.taken, []
+        for line, record, text in taken:
+            yield from self._spoken(line, record, records.spoken(text), text, ends_turn=False)
+
     def finish(self) -> Iterator[Moment]:
         yield from self._batch()
+        self.heard += [unread_call() for _ in self.early]  # results whose calls never came
+        self.early = {}
         if self.text and not self.agent:
             reply = Reply(text=both_ends(self.text), may_continue=not self.continuing)
             reply.was_sent_back = self.continuing
@@ -172,6 +199,7 @@ class Thread:
         self.message_id = identity
         text = content_text(message.get("content"))
         uses = blocks(message, "tool_use")
+        self.heard += [unread_call() for _ in blocks(message, "mcp_tool_use")]
         self._note_usage(message, is_new)
         if not self.tokens:
             self._estimate(text + all_text(uses))
@@ -211,6 +239,7 @@ class Thread:
             yield from self.finish()
             self.continuing = True
         elif not results and self._may_be_prompt(record):
+            self.taken = [each for each in self.taken if each[2] != text]
             event = Wake() if self._is_by_machine(record, text) else records.spoken(text)
             yield from self._spoken(line, record, event, text, ends_turn=True)
 
@@ -292,7 +321,7 @@ class Thread:
         return Moment(line, self.agent, stamped(events, record))
 
 
-CONVERSATION = ("user", "assistant", "system", "attachment")
+CONVERSATION = ("user", "assistant", "system", "attachment", "queue-operation")
 BOOKKEEPING = (
     "summary",
     "file-history-snapshot",
@@ -337,6 +366,8 @@ def moments(numbered: Iterable[tuple[int, Json]]) -> Iterator[Moment]:
             yield from _routed(_thread(agent, threads).read(line, record))
     for thread in threads.values():
         yield from _routed(thread.finish())
+        if unread := [event for event in thread.heard if isinstance(event, Delegated)]:
+            yield Moment(thread.line, "", list(unread))
 
 
 def _unwrapped(record: Json) -> tuple[str, Json]:

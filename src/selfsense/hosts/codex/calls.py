@@ -24,16 +24,21 @@ from selfsense.hosts.codex.tools import (
     Result,
     commands_in_script,
     count_commands,
+    count_other_calls,
     failed_patch,
+    has_branches,
     jobs_in_output,
     json_object,
     of_command_item,
+    of_printed,
     of_response,
     of_text,
+    polls_in_script,
+    printed_by,
     skill_read_by,
     was_tried,
 )
-from selfsense.hosts.tools import command_in
+from selfsense.hosts.tools import command_in, unread_call
 from selfsense.ledger.events import Calls, Delegated, Event, JobEnd, batch_events
 from selfsense.parse.call import Call, Edit
 from selfsense.parse.terms import signature
@@ -49,6 +54,11 @@ SCRIPT = "exec"
 POLL = "write_stdin"
 SCRIPT_WAIT = "wait"
 FILE_URL = "file://"
+OLDER_ITEMS = {
+    "exec_command_end": "CommandExecution",
+    "patch_apply_end": "FileChange",
+    "mcp_tool_call_end": "McpToolCall",
+}
 MOST_JOBS = 8
 MOST_REMEMBERED = 64
 UNKNOWN = -1
@@ -67,6 +77,7 @@ class Notes(Record):
 
     requests: dict[str, int] = {}  # the places of those that have no result yet
     jobs: dict[str, Job] = dict_of(Job)
+    has_items: bool = False  # this version writes one for each call that ends
     counted: list[str] = []  # hashes of the ids of calls and jobs
 
     # The batch: the calls that one response of the model asked for.
@@ -103,6 +114,10 @@ class CallReader:
         drop_oldest(notes.requests, MOST_REMEMBERED)
 
     def item(self, item: Json) -> list[Event]:
+        kind = string(item.get("type"))
+        self.notes.has_items |= kind[:1].isupper()
+        if kind in OLDER_ITEMS and string(item.get("call_id")).startswith("exec-"):
+            item = _as_an_item(item)
         if item.get("type") == "CommandExecution":
             return self._command_item(item)
         if item.get("type") not in ("FileChange", "McpToolCall") or not self._is_new(
@@ -131,10 +146,19 @@ class CallReader:
         name = string(request.get("name"))
         text = content_text(record.get("output"))
         if name == SCRIPT:
-            return self._script_result(place, string(request.get("input")), text)
+            script = string(request.get("input"))
+            if self.notes.has_items or failed_patch(script, text) or contains_any(text, REFUSALS):
+                return self._script_result(place, script, text)
+            return self._from_the_script_alone(place, script, printed_by(record.get("output")))
         if name == POLL:
-            return self._poll_result(arguments(request), text)
-        if name == SCRIPT_WAIT or not self._is_new(record.get("call_id")):
+            return self._poll_result(arguments(request), of_text(text))
+        if name == SCRIPT_WAIT:  # the rest of a script's output, which may be any command's
+            return (
+                []
+                if self.notes.has_items
+                else [Delegated(calls=[Call(opaque=True, may_check=True)])]
+            )
+        if not self._is_new(record.get("call_id")):
             return []
         result = of_text(text)
         if result.job:
@@ -197,6 +221,37 @@ class CallReader:
             return []
         return unseen_work()
 
+    def _from_the_script_alone(self, place: int, script: str, printed: list[str]) -> list[Event]:
+        """With no items, a command is read if it is written out and surely ran."""
+        listed = commands_in_script(script)
+        polled = polls_in_script(script)
+        others = count_other_calls(script) - self.notes.commands.count(signature(""))
+        events = [unread_call() for _ in range(others)]
+        if len(polled) == len(printed) and not listed:
+            return events + [each for pair in zip(polled, printed) for each in self._polled(*pair)]
+        is_paired = len(listed) == len(printed) and not polled
+        is_straight = is_paired or not has_branches(script)
+        unseen = [
+            pair
+            for pair in enumerate(listed)
+            if signature(pair[1]["cmd"]) not in self.notes.commands or not pair[1]["cmd"]
+        ]
+        for position, given in unseen:
+            result = of_printed(printed[position]) if is_paired else Result(output=f"(in {place})")
+            if not (given["cmd"] and is_straight):
+                events.append(unread_call())
+            elif result.job:
+                self._note_job(result.job, Job(place=place, position=position))
+                self.printed[result.job] = result.output
+            else:
+                events += self._ended(
+                    tools.named_use("Bash", given, self.root), result, given["cmd"]
+                )
+        return events
+
+    def _polled(self, job: str, printed: str) -> list[Event]:
+        return self._poll_result({"session_id": job}, of_printed(printed))
+
     def _note_jobs_of_script(self, place: int, script: str, jobs: list[str]) -> None:
         running = [
             position
@@ -213,11 +268,10 @@ class CallReader:
         drop_oldest(self.notes.jobs, MOST_JOBS)
         drop_oldest(self.printed, MOST_JOBS)
 
-    def _poll_result(self, given: Json, text: str) -> list[Event]:
+    def _poll_result(self, given: Json, result: Result) -> list[Event]:
         job = all_text(given.get("session_id"))
         if job not in self.notes.jobs:
             return []
-        result = of_text(text)
         result.output = both_ends(self.printed.pop(job, "") + result.output, LONGEST_RESULT)
         if result.has_exit_code:
             return self._job_ended(job, self._given_to(self.notes.jobs[job]), result)
@@ -279,6 +333,19 @@ def merged(events: list[Event]) -> list[Event]:
         else:
             result.append(event)
     return result
+
+
+def _as_an_item(ended: Json) -> Json:
+    """Before there were items, a script's call left one of these."""
+    has_failed = ended.get("success") is False or "Err" in mapping(ended.get("result"))
+    item = {"type": OLDER_ITEMS[ended["type"]], "id": ended["call_id"]}
+    item |= {"status": "failed" if has_failed else "completed"}
+    return (
+        ended
+        | mapping(ended.get("invocation"))
+        | item
+        | {"result": mapping(ended.get("result")).get("Ok")}
+    )
 
 
 def _short(identity: object) -> str:

@@ -10,7 +10,7 @@ from selfsense.base.processes import each_after
 from selfsense.base.record import mapping, mappings, string
 from selfsense.engine.firing import OTHER_VARIABLES, Route
 from selfsense.hosts.codex.rollout import digest_of_variables
-from selfsense.hosts.models import Answer, Model, program_of
+from selfsense.hosts.models import AS_ASKED, Answer, Model, program_of
 
 OPTIONS = ("exec", "-", "--json", "--ephemeral", "--skip-git-repo-check", "-s", "read-only")
 FEATURES_OFF = """
@@ -27,7 +27,6 @@ SETTINGS = (
     "skills.include_instructions=false",
     "agents.enabled=false",
 )
-INSTRUCTIONS = "Do as the message asks, and answer with JSON alone. Use no tool."
 
 
 class Child(Model):
@@ -35,7 +34,7 @@ class Child(Model):
 
     def command_in(self, folder: str) -> list[str]:
         path = os.path.join(folder, "instructions.md")
-        files.replace(path, INSTRUCTIONS.encode())
+        files.replace(path, AS_ASKED.encode())
         # A name may have a dot in it, so they are given as one table.
         servers = ",".join(f"{_quoted(name)}={{enabled=false}}" for name in self._servers(folder))
         settings = [f"model_instructions_file={_quoted(path)}", f"mcp_servers={{{servers}}}"]

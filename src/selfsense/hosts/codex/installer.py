@@ -12,7 +12,6 @@ import codecs
 import hashlib
 import json
 import re
-import shlex
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -22,7 +21,6 @@ from selfsense.base.console import Unusable, say
 from selfsense.base.libraries import BUNDLED
 from selfsense.base.lists import distinct
 from selfsense.base.record import mapping, mappings
-from selfsense.base.system import portable
 from selfsense.hosts import installing
 from selfsense.hosts.codex.rollout import codex_home
 from selfsense.hosts.installing import (
@@ -56,8 +54,7 @@ def for_plugin() -> Groups:
 
 
 def for_this_installation() -> Groups:
-    gate = shlex.join(["/bin/sh", portable(str(BUNDLED / HOOKS_FOLDER / "gate"))])
-    return _hooks(installed_launcher(), gate)
+    return _hooks(installed_launcher(), installing.installed_gate())
 
 
 def _hooks(launcher: str, gate: str) -> Groups:

@@ -6,9 +6,11 @@ import os
 import re
 
 from selfsense.base import files
+from selfsense.base.patterns import Pattern
 from selfsense.base.record import both_ends, content_text, mapping, number, string
 from selfsense.engine.firing import LONGEST_NARRATION, Route
 from selfsense.hosts.json_hooks import prompt_or_phrase, typed_command
+from selfsense.hosts.tools import unread_call
 from selfsense.ledger.events import Event, Interrupt, Narration, Usage, Wake
 
 TYPE_CHECKING = False
@@ -79,6 +81,9 @@ def latest_requests(path: str) -> Iterator[Json]:
 
 REQUESTS = ("function_call", "custom_tool_call")
 RESULTS = ("function_call_output", "custom_tool_call_output")
+HARMLESS_CALLS = ("web_search_call", "tool_search_call", "image_generation_call")
+# History that was imported from another agent has its calls only as text.
+IMPORTED = Pattern("tool_call", r"^\[\w{0,40}tool_call\b")
 
 
 def opened(record: Json) -> tuple[str, Json]:
@@ -113,6 +118,12 @@ class Rollout:
         if kind == "turn_aborted":
             self.said = ""
             return [*self.calls.end_turn(), Interrupt()]
+        if kind.endswith("_call") and kind not in HARMLESS_CALLS:
+            return [unread_call()]
+        if kind in ("AgentMessage", "agent_message") and (
+            imported := IMPORTED.count(text_of(body))
+        ):
+            return [unread_call() for _ in range(imported)]
         if kind == "message" and body.get("role") == "user":
             return _pasted_skill(text_of(body))
         if kind in ("AgentMessage", "agent_message"):

@@ -6,7 +6,7 @@ import os
 
 from selfsense.base import files
 from selfsense.base.patterns import Pattern
-from selfsense.base.record import Record, both_ends, content_text, mapping, string, tagged
+from selfsense.base.record import Record, both_ends, content_text, mapping, mappings, string, tagged
 from selfsense.hosts import tools
 from selfsense.hosts.tools import use_of
 from selfsense.ledger.events import Event
@@ -148,6 +148,12 @@ FIELDS = {name: Pattern(name, rf"\b{name}{LITERAL}") for name in ("cmd", "workdi
 JOB = Pattern('"session_id":', r'(?<!\\)"session_id": ?(\d{1,20})')
 FAILED_PATCH = Pattern(PATCH_FAILURE, PATCH_FAILURE + r"(.{1,1000})")
 FAILED_FILE = Pattern(":", r"(?:lines in|to update|' in) (.{1,500}?)(?::|$)")
+POLL = Pattern("write_stdin", r"tools\.write_stdin\(\{\W{0,9}session_id\W{1,9}(\d{1,20})")
+OTHER_CALL = Pattern(
+    "tools.", r"\btools\.(?!exec_command|write_stdin|update_plan|view_image|web__)\w{1,99}\("
+)
+BRANCH = Pattern("if|for|while|=>|?|&&", r"\b(?:if|for|while)\b|=>|\?|&&")
+STRING = Pattern("", r"""(["'`])(?:\\[\s\S]|(?!\1)[^\\])*\1""")
 MOST_COMMANDS = 50
 
 
@@ -171,6 +177,40 @@ def _literal(pattern: Pattern, code: str) -> str:
     if mark != '"':
         body = body.replace(f"\\{mark}", mark).replace('"', '\\"')
     return str(json_object(f'{{"text": "{body}"}}').get("text", ""))
+
+
+def polls_in_script(script: str) -> list[str]:
+    """The jobs at which it looks."""
+    return [found[1] for found in POLL.matches(script)][:MOST_COMMANDS]
+
+
+def count_other_calls(script: str) -> int:
+    """Of those that may change or check something, and are no command."""
+    return OTHER_CALL.count(_code_of(script))
+
+
+def has_branches(script: str) -> bool:
+    return BRANCH.search(_code_of(script).rpartition(COMMAND)[0]) is not None
+
+
+def _code_of(script: str) -> str:
+    return STRING.compiled.sub('""', script[:200_000])
+
+
+def printed_by(output: object) -> list[str]:
+    """Each text that a script has printed. The first block is the host's own header."""
+    texts = [string(each.get("text")) for each in mappings(output)] or [string(output)]
+    header, _, rest = texts[0].partition(HEADER_END)
+    return [rest] * bool(rest) + texts[1:] if header.startswith("Script completed") else []
+
+
+def of_printed(text: str) -> Result:
+    """A command's whole result as JSON, or only its output."""
+    whole = json_object(text) if text.startswith("{") and '"wall_time_seconds"' in text else {}
+    if "session_id" in whole and "exit_code" not in whole:
+        job = str(whole["session_id"])[:LONGEST_JOB_ID]
+        return Result(output=string(whole.get("output")), status="pending", job=job)
+    return exited(string(whole.get("output")) if whole else text, whole.get("exit_code"))
 
 
 def jobs_in_output(output: str) -> list[str]:

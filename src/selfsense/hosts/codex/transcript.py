@@ -40,6 +40,8 @@ def moments(numbered: Iterable[tuple[int, Json]]) -> Iterator[Moment]:
     thread = Thread()
     for line, record in numbered:
         yield from thread.read(line, record)
+    if unread := [event for event in thread.heard if isinstance(event, Delegated)]:
+        yield Moment(line, thread.agent, list(unread))
 
 
 class Thread:

@@ -10,8 +10,10 @@ from selfsense.base.record import all_text, blocks, both_ends, content_text, map
 from selfsense.engine.firing import CHARACTERS_PER_TOKEN, LONGEST_NARRATION, Route
 from selfsense.hosts.moments import Moment, estimated_tokens, stamped
 from selfsense.hosts.openclaw import tools
+from selfsense.hosts.tools import unread_call
 from selfsense.ledger.events import (
     Compaction,
+    Delegated,
     Event,
     Narration,
     Prompt,
@@ -115,7 +117,7 @@ class _Reader:
                 yield Moment(line, "", stamped(list(events), record))
 
     def finish_batch(self) -> Iterator[Moment]:
-        if self.calls:
+        if self.calls or any(isinstance(event, Delegated) for event in self.heard):
             line, record = self.last
             yield Moment(line, "", stamped([*self.heard, *batch_events(self.calls)], record))
             self.calls = []
@@ -123,7 +125,10 @@ class _Reader:
 
     def _result(self, message: Json) -> None:
         name = string(message.get("toolName"))
-        given = self.asked.pop(string(message.get("toolCallId")), {})
+        given = self.asked.pop(string(message.get("toolCallId")), None)
+        if given is None:
+            self.heard.append(unread_call())
+            return
         self.heard += tools.skills_loaded(name, given, message, self.root)
         self.heard.append(Usage(estimated=len(_text(message)) // CHARACTERS_PER_TOKEN))
         self.calls.append(_call(name, given, message, self.root))
