@@ -69,6 +69,7 @@ class Hook(Record):
     serves_many: bool = False  # the project's other sessions may be other people's
     sees_tools: bool = True  # False if calls may be made unseen; the first one seen settles it
     is_before_call: bool = False  # the host waits to hear whether the call may run
+    is_trial: bool = False  # it only asks whether a reply would be sent back; nothing is kept
     is_in_plan_mode: bool = False
     has_gate: bool = False  # a shell decides which calls reach Python before they run
     # Called under the session's lock, with the adapter's own notes there, which it may change.
@@ -83,6 +84,9 @@ class Hook(Record):
     lends_its_model: Callable[[], bool] = bool
     # Called when a session starts. None if only the host itself can ask its model.
     route: Callable[[], Route] | None = None
+    changes_route: bool = False  # so it is called at each prompt too
+    # All prompts and results, if the transcript is no file.
+    heard: Callable[[], bytes] | None = None
     person_hears: bool = True  # what this hook says to the person can reach them
     attended: bool | None = None  # a person is there; None if the host does not say
     can_ask: bool = True  # the host can put a call to that person

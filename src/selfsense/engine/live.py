@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 
 
 LONGEST_PROJECT = 1000
+ABOUT_WORDS = ("false-claim", "weakened-check")  # they hold though the turn may not be over
 LOCK_HELD = "a session's lock was held for over a second; the event was kept for the next hook"
 CANNOT_SAVE = (
     "selfsense cannot save its state, so it only guards calls, by the rules in your files. "
@@ -52,6 +53,11 @@ BEGUN_AFRESH = (
 def observe(hook: Hook, payload: bytes) -> Outcome:
     env_files.begin([hook.project, hook.folder])
     settings, problems = load(hook.project)
+    if hook.is_trial:
+        found = _without_saving(hook, settings).findings
+        return Outcome(
+            continues=any(each.continues and each.check in ABOUT_WORDS for each in found)
+        )
     opens_session = _opens_session(hook)
     try:
         outcome = _advance_under_lock(hook, settings, f"{zlib.crc32(payload):x}")
@@ -135,13 +141,15 @@ def _advance_stored(
 
 def _without_saving(hook: Hook, settings: Settings) -> Outcome:
     """A call that is about to run is judged all the same. All else can wait, or be left unsaid."""
-    if not hook.is_before_call:
+    if not (hook.is_before_call or hook.is_trial):
         return Outcome()
     stored = Snapshot(hook.session, hook.agent)
     try:
         session = read(stored.path)
     except (OSError, ValueError, NewerFormat):
         session = stored.afresh()
+    if hook.is_trial:
+        return advance(session, hook.events({}), settings)
     intents = list(filter(_is_about_to_run, hook.events({})))
     events, _ = surroundings.complete(intents, hook, session, settings)
     return advance(session, _stamped(events), settings)

@@ -123,7 +123,8 @@ def _at_the_reply(reply: Reply, looks: Looks) -> None:
 
     hook, ledger = looks.hook, looks.session.facts.ledger
     roots = looks.notes.get("roots", [])
-    citations.look_up(reply, [hook.project, hook.folder], roots, hook.transcript)
+    heard = hook.heard or (lambda: citations.heard_in(hook.transcript))
+    citations.look_up(reply, [hook.project, hook.folder], roots, heard)
     if roots and ledger.last_git > ledger.turn_began:
         from selfsense.workspace import commits
         from selfsense.workspace.view import ViewFile
@@ -173,7 +174,8 @@ def _add_what_is_on_disk(event: Start | Prompt, hook: Hook, session: Session) ->
     from selfsense.states import project_memory
 
     session.demoted = project_memory.read(hook.project).demoted()
-    if hook.route and (isinstance(event, Start) or "route" not in session.cursor):
+    is_due = isinstance(event, Start) or hook.changes_route or "route" not in session.cursor
+    if hook.route and is_due:
         session.cursor["route"] = hook.route().stored()
     if isinstance(event, Prompt):
         from selfsense.rules import sources

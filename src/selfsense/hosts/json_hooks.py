@@ -83,6 +83,13 @@ def prompt_or_phrase(text: str) -> Event:
     return Wake(housekeeping=True, command=command) if command else Prompt(text=text)
 
 
+def note_typed_command(hook: Hook, text: str, identity: str) -> None:
+    """For a host that hands over our slash commands as they were typed."""
+    first, _, arguments = text.strip().partition(" ")
+    if first.startswith("/") and first[1:] in OUR_COMMANDS:
+        hook.job, hook.slash_command = "command", (first[1:], arguments, identity)
+
+
 def our_command(full_name: str, folders: list[str]) -> str:
     """The person may have a skill of that name too. The first folder that has one decides."""
     name = full_name.removeprefix("selfsense:")

@@ -29,6 +29,7 @@ LONGEST_ANSWER = 400_000  # bytes
 LONGEST_CAUSE = 160
 MOST_OPENINGS = 50  # of a JSON object, that are tried
 CHARACTERS_PER_TOKEN = 4
+AS_ASKED = "Do as the message asks, and answer with JSON alone. Use no tool."
 PATIENCE = 120  # seconds, for an answer about one turn
 
 

@@ -13,6 +13,10 @@ from selfsense.parse.claims import cited_files, files_claimed, statements
 from selfsense.parse.paths import file_name
 from selfsense.parse.text import has, is_foreign, phrases, sentences, spaced
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 FILE = r"(?<![\w/.:@-])((?:[\w.-]{1,60}/){0,12}[\w.-]{1,80}\.[a-z]{1,5})"
 A_LINE = rf"{FILE}(?::|`?,? (?:at |on )?\(?line )(\d{{1,6}})\b"
 A_QUOTATION = (
@@ -32,7 +36,9 @@ LARGEST_TRANSCRIPT = 64 * 1024 * 1024
 HEARD = (b'"role":"user"', b'"role": "user"', b'output"', b'"tool_result"', b'"attachment"')
 
 
-def look_up(reply: Reply, folders: list[str], roots: list[str], transcript: str) -> None:
+def look_up(
+    reply: Reply, folders: list[str], roots: list[str], all_heard: Callable[[], bytes]
+) -> None:
     """`roots` are the worktrees in which the session has worked."""
     created = files_claimed(statements(reply.text))
     named = dict.fromkeys(cited_files(reply.text) + [path for path in created if "/" in path])
@@ -46,7 +52,7 @@ def look_up(reply: Reply, folders: list[str], roots: list[str], transcript: str)
             _commits(sentence, roots) + _quotations(sentence, folders) + _lines(sentence, folders)
         )
     # What it has read somewhere may be about another version, or another repository.
-    heard = _heard_in(transcript) if found else b""
+    heard = all_heard() if found else b""
     reply.unfounded = [
         each for each in found if each.cited.encode("utf-8", "replace") not in heard
     ][:4]
@@ -128,6 +134,6 @@ def _is_no_object(name: str, roots: list[str]) -> bool:
         return False
 
 
-def _heard_in(transcript: str) -> bytes:
+def heard_in(transcript: str) -> bytes:
     lines = files.read(transcript, LARGEST_TRANSCRIPT).split(b"\n")
     return b"\n".join(line for line in lines if any(map(line.__contains__, HEARD)))

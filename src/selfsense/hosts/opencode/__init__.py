@@ -1,0 +1,1 @@
+"""opencode: a JavaScript plugin forwards its events, and its sessions are in a database."""
