@@ -34,6 +34,8 @@ OPTIONS = {
         [option("--scope", "Default: all three.", choices=SCOPES)],
     ),
     "codex": ([ONLY_PRINT], []),
+    "opencode": ([], []),
+    "gemini-cli": ([ONLY_PRINT], []),
     "openclaw": (
         [option("--dir", "Only assemble the plugin, in this folder.", type=Path, dest="directory")],
         [],

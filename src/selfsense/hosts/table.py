@@ -62,6 +62,18 @@ HOSTS = (
         session_variable="CODEX_SESSION_ID",
     ),
     Host(name="openclaw", title="OpenClaw", hook_names=["openclaw"], can_be_asked=False),
+    Host(
+        name="opencode",
+        title="opencode",
+        hook_names=["opencode", "opencode-reservoir"],
+        session_variable="SELFSENSE_SESSION_ID",
+    ),
+    Host(
+        name="gemini-cli",
+        title="Gemini CLI",
+        hook_names=["gemini-cli", "gemini-cli-reservoir"],
+        small_model="flash-lite",
+    ),
 )
 
 
