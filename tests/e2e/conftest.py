@@ -6,6 +6,7 @@ import sys
 import pytest
 from e2e.claude_rig import ClaudeCode
 from e2e.codex_rig import Codex
+from e2e.terminal_rigs import Gemini, Opencode
 from hook_runner import REPOSITORY
 
 
@@ -52,3 +53,13 @@ def openclaw(tmp_path):
     from e2e.openclaw_rig import OpenClaw
 
     return OpenClaw(host("SELFSENSE_TEST_OPENCLAW"), host("SELFSENSE_TEST_NODE"), tmp_path)
+
+
+@pytest.fixture
+def opencode(tmp_path):
+    return Opencode(host("SELFSENSE_TEST_OPENCODE"), tmp_path)
+
+
+@pytest.fixture
+def gemini(tmp_path):
+    return Gemini(host("SELFSENSE_TEST_GEMINI"), tmp_path)
