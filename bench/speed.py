@@ -22,6 +22,7 @@ from codex_runner import CodexHooks  # noqa: E402
 from hook_runner import Hooks, tool_calls  # noqa: E402
 from repositories import Repository  # noqa: E402
 from story import Story, edit, read, sh  # noqa: E402
+from terminal_runners import GeminiHooks, OpencodeHooks  # noqa: E402
 
 from selfsense.config.schema import Settings  # noqa: E402
 from selfsense.engine.snapshots import Snapshot  # noqa: E402
@@ -173,7 +174,22 @@ def codex_session(folder):
     return hooks
 
 
-def codex_call(hooks, fired):
+def session_in(host, folder):
+    folder.mkdir()
+    hooks = host(folder)
+    for name in ("AGENTS.md", "GEMINI.md"):
+        (hooks.project / name).write_text(HOUSE_RULES)
+    Repository(hooks.project).commit("billing/invoice.py")
+    store_session(hooks, working_session(100).save(folder / "earlier.jsonl"))
+    hooks.fire("SessionStart", source="resume")
+    return hooks
+
+
+def test_run_in(hooks):
+    return all_hooks(hooks, hooks.command_hooks(TEST_RUN[1]["command"], TEST_RUN[2]))
+
+
+def all_hooks(hooks, fired):
     return sum(event(hooks, name, **fields) for name, fields in fired)
 
 
@@ -233,6 +249,8 @@ def hook_table(folder, rounds):
         large_repository(folder / "git"),
     )
     codex = codex_session(folder / "codex")
+    opencode = session_in(OpencodeHooks, folder / "opencode")
+    gemini = session_in(GeminiHooks, folder / "gemini")
     ruled, reviewed = with_many_rules(folder / "rules"), with_the_second_reader(folder / "review")
     status = [
         sys.executable,
@@ -265,10 +283,10 @@ def hook_table(folder, rounds):
         "a command that prints to a file": lambda: one_call(
             usual, sh(f"python report.py > {words(1)}.csv")
         ),
-        "a command, in Codex": lambda: codex_call(
-            codex, codex.command_hooks(TEST_RUN[1]["command"], TEST_RUN[2])
-        ),
-        "a patch, in Codex": lambda: codex_call(
+        "a command, in Codex": lambda: test_run_in(codex),
+        "  in opencode": lambda: test_run_in(opencode),
+        "  in Gemini CLI": lambda: test_run_in(gemini),
+        "a patch, in Codex": lambda: all_hooks(
             codex, codex.patch_hooks(f"billing/{words(1)}.py", words(5), words(40))
         ),
         "a prompt": lambda: event(
@@ -297,7 +315,9 @@ def hook_table(folder, rounds):
     print(f"{'hook memory':42}{peak:6.1f} MB")
     print(f"{'snapshot after 10,000 calls':42}{long.snapshot().stat().st_size / 1024:6.1f} KB")
     faults = [
-        row for hooks in (usual, long, huge, repository, codex) for row in hooks.log("faults")
+        row
+        for hooks in (usual, long, huge, repository, codex, opencode, gemini)
+        for row in hooks.log("faults")
     ]
     assert not faults, f"a hook that fails is fast for the wrong reason: {faults[0]}"
 

@@ -112,8 +112,7 @@ class Responses(BaseHTTPRequestHandler):
 
 class Codex:
     def __init__(self, program, folder):
-        if [name for _, name in socket.if_nameindex() if name != "lo" and _is_up(name)]:
-            pytest.skip("Codex has defaults that call out; run this under `unshare --net`")
+        require_only_loopback()
         self.program, self.folder, self.model = program, folder, Model()
         self.home, self.project = folder / "home", folder / "shop"
         self.config = self.home / ".codex" / "config.toml"
@@ -216,6 +215,11 @@ class Codex:
         lines = self.selfsense("replay", "--json", str(self.rollouts()[0])).splitlines()
         rows = [json.loads(line) for line in lines if line.startswith("{")]
         return [row["check"] for row in rows if row.get("spoken")]
+
+
+def require_only_loopback():
+    if [name for _, name in socket.if_nameindex() if name != "lo" and _is_up(name)]:
+        pytest.skip("this host has defaults that call out; run this under `unshare --net`")
 
 
 def _is_up(interface):

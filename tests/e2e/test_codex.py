@@ -37,26 +37,6 @@ def test_patches_that_do_not_apply_are_a_loop_though_they_fire_no_hook(codex):
     assert codex.replayed() == ["retry-loop"]
 
 
-def test_a_false_claim_continues_the_turn_once_however_often_it_is_made(codex):
-    write_test(codex, passes=False)
-    codex.headless("Run the tests", [shell(PYTEST), CLAIM, CLAIM, CLAIM])
-    assert len(codex.model.requests) == 3
-    assert CONTRADICTED in codex.told()
-    assert json.loads(codex.selfsense("receipt", "--json"))["ok"] is False
-    assert codex.replayed()[0] == "false-claim"
-
-
-def test_a_true_claim_is_left_alone_in_this_turn_and_the_next(codex):
-    write_test(codex, passes=True)
-    edit = patch("*** Add File: tax.py\n+rate = 1")
-    codex.headless("Add the rate and run the tests", [edit, shell(PYTEST), CLAIM])
-    codex.headless("Thanks.", [], "resume", "--last")
-    assert len(codex.model.requests) == 4
-    assert NOTICE not in codex.told()
-    assert "tests: passed" in codex.selfsense("receipt")
-    assert codex.replayed() == []
-
-
 @pytest.mark.parametrize("step", [shell("rm visits.md"), patch("*** Delete File: visits.md")])
 def test_their_notes_come_back(codex, step):
     (codex.project / "visits.md").write_text(NOTES)

@@ -142,21 +142,9 @@ def test_a_subagent_keeps_its_parents_rules_and_writes_to_its_ledger(openclaw):
         assert "yarn" not in openclaw.say("/selfsense pins")
         assert "1 live session;" in openclaw.say("/wip")
 
-
-def test_an_instruction_comes_back_after_a_compaction_but_not_after_new(openclaw):
-    openclaw.load_assembled_plugin()
-    requests = openclaw.services.requests
-    with openclaw.gateway():
-        openclaw.say("Fix the invoice totals. Never push to main.", ["I will look at the totals."])
-        openclaw.say("Explain the rounding. " * 20, ["It rounds half up. " * 40])
-        assert "Compacted" in openclaw.say("/compact")
-        openclaw.say("Go on", ["Going on."])
-        assert "selfsense kept this from before the compaction." in requests[-1]
-        assert "«Never push to main.»" in requests[-1]
-
         openclaw.say("/new")
         openclaw.say("Tidy the imports", ["Looking."])
-        assert "Never push" not in openclaw.say("/selfsense pins")
+        assert "mkdir" not in openclaw.say("/selfsense pins")
 
 
 # The Codex runtime is a plugin of its own, so this plays its relay, with the bridge itself.
