@@ -128,7 +128,7 @@ class Review(Block):
         None, "in place of the host's sign-in, also for `rules compile`; your own file only"
     )
     least_sure: Annotated[int, Field(ge=0, le=100)] = key(
-        40, "it drops a finding of which it is less sure, of 100; your own file only"
+        45, "it drops a finding of which it is less sure, of 100; your own file only"
     )
     steer: bool = key(False, "it reads long turns midway, and asks the agent; your own file only")
     calls_per_day: Count = key(100, "the most that live sessions make; your own file only")
