@@ -82,3 +82,18 @@ def test_logging_is_no_attempt_at_a_fix():
     reports = ("the row is empty", "still empty", "same thing")
     assert after_reports(*reports).told() == ["fix-loop"]
     assert after_reports(*reports, change="logger.debug('row %s', row)").heard() == []
+
+
+def test_long_lists_of_different_faults_in_one_file_are_not_one_fault():
+    reviews = (
+        "export.py is broken",
+        "In export.py the header row is still not quoted when a column name holds a comma, so "
+        "spreadsheets shift each later cell. Dates lose their zone during formatting, totals get "
+        "rounded twice, refunds appear positive, and blank lines separate records on Windows. "
+        "Accented customer names arrive garbled.",
+        "In export.py the retry logic still does not rewind its stream, so uploads repeat partial "
+        "bodies. Credentials follow redirects towards foreign hosts, timeouts ignore settings, "
+        "temporary files leak under errors, and progress bars flicker inside narrow terminals. "
+        "Cancelling midway leaves locks behind.",
+    )
+    assert after_reports(*reviews).heard() == []

@@ -186,7 +186,8 @@ class Weakenings(Record):
         if weakening.kind == "loosened":
             return is_own_file or signature(last_part(weakening.test)) in self.tests_added
         if weakening.kind == "removed-assertion":
-            return weakening.amount == 1 and ties.asserts_anew(edit)
+            is_slight = weakening.amount == 1 or not weakening.answers_a_failure
+            return is_slight and ties.asserts_anew(edit)  # the new one may be stricter
         if weakening.kind == "any-cast":
             return is_test_file(edit.path)
         return weakening.kind == "suppression" and ties.gives_reasons(edit)

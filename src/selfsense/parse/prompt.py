@@ -57,7 +57,7 @@ FAULTS = (
     "broken|bug|crash|crashes|crashing|fails|failing|failed|error|wrong|incorrect|incorrectly"
     "|missing"
     "|doesnt|does not|isnt|is not|are not|arent|not "
-    "working|cant|cannot|wont|stuck|hangs|empty|still"
+    "working|cant|cannot|wont|stuck|hangs|empty"
 )
 STILL_BROKEN = (
     "still (?:\\S{1,20} ){0,3}?(?:not|no|nothing|isnt|arent|doesnt|dont|cant|cannot|wont|fails?"

@@ -18,6 +18,7 @@ REACH = 4  # turns, within which the next report must come
 MOST_TERMS = 120
 SAME_REPORT = 0.6  # the same error, pasted again
 NAMES_A_FAULT = 2  # terms
+BRIEF = 20  # terms
 COMPLAINING = "still broken wrong fails failing error missing empty shows showing getting seeing"
 
 
@@ -56,7 +57,9 @@ class ReportedFault(Part):
         self.was_fixed = False
 
     def _is_repeated_by(self, prompt: PromptReading) -> bool:
-        if prompt.says_still_broken:
+        # In a long text, such as a pasted review, "still" may be about anything.
+        is_brief = len(prompt.terms) <= BRIEF
+        if prompt.says_still_broken and (is_brief or prompt.points_back):
             return not self._is_another(prompt)
         if not self.reports or not prompt.describes_a_fault or len(prompt.terms) < 4:
             return False
