@@ -6,6 +6,7 @@ The method is that of speed.py: whole-process CPU, in starts of `python -I -S -c
 
 import argparse
 import os
+import shutil
 import sys
 import tempfile
 import time
@@ -48,11 +49,13 @@ def project(folder, tracked, untracked):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(f"{text}# {prefix} {n}\n")
         if prefix == "src":
-            time.sleep(1)  # or git would read every file again, as changed in its index's second
             repository = Repository(hooks.project)
             repository.git("config", "gc.auto", "0")
             repository.git("add", "-A")
             repository.git("commit", "-m", "Add the source")
+            # As in a fresh clone, the files are as new as the index.
+            shutil.rmtree(hooks.project / "src")
+            repository.git("checkout", "--", "src")
     for n in range(THEIR_FILES):
         (hooks.project / f"src/part1/module_{50 + n}.py").write_text(source())
     return hooks

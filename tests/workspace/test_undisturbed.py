@@ -1,5 +1,6 @@
 """A look changes nothing of git's, and starts nothing that the repository names."""
 
+import os
 import subprocess
 
 import pytest
@@ -107,3 +108,39 @@ def test_no_filter_hook_or_monitor_of_the_repositorys_is_started(clean, tmp_path
     assert not (tmp_path / "sprung").exists()
     subprocess.run(["git", "status"], cwd=clean.path, capture_output=True)
     assert (tmp_path / "sprung").exists()
+
+
+@pytest.fixture
+def large(clean):
+    """Its index is large enough to be copied, and every file has been touched since."""
+    many = {f"src/module_{number}.py": f"NUMBER = {number}\n" for number in range(500)}
+    clean.put(many).git("add", "-A")
+    clean.git("commit", "-m", "Add the source")
+    for name in many:
+        os.utime(clean.path / name, (1_700_000_000, 1_700_000_000))
+    return clean
+
+
+def our_indexes(space):
+    return list((space.hooks.home / "cache/indexes").iterdir())
+
+
+@pytest.mark.parametrize("is_split", [False, True])
+def test_git_refreshes_only_our_copy_of_a_large_index_and_runs_no_hook(large, is_split):
+    if is_split:
+        large.git("config", "core.splitIndex", "true")
+    hook = large.path / ".git/hooks/post-index-change"
+    hook.parent.mkdir(exist_ok=True)
+    hook.write_text(f"#!/bin/sh\ntouch '{hook}.ran'\n")
+    hook.chmod(0o755)
+    rescue(large, large.path / ".git")
+    [ours] = our_indexes(large)
+    assert ours.read_bytes() != (large.path / ".git/index").read_bytes()
+
+
+def test_our_copy_follows_the_real_index_and_a_damaged_one_is_not_believed(large):
+    large.begin().sh("echo 1 > src/module_1.py && git commit -qam Change")
+    [ours] = our_indexes(large)
+    ours.write_bytes(ours.read_bytes()[:20])
+    assert not large.sh("echo 2 > src/module_2.py")
+    assert set(large.changed()) == {"src/module_1.py", "src/module_2.py"}

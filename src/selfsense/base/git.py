@@ -33,12 +33,15 @@ class Git:
         self.seconds_used = 0.0
         self._filters: dict[str, list[str]] = {}
 
-    def run(self, folder: str, *words: str, given: str = "") -> processes.Finished:
+    def run(
+        self, folder: str, *words: str, given: str = "", variables: dict[str, str] | None = None
+    ) -> processes.Finished:
         command = ["git", "-C", folder, *processes.each_after("-c", SETTINGS), *words]
+        variables = VARIABLES | (variables or {})
         began = time.monotonic()
         try:
             return processes.run(
-                command, VARIABLES, self.seconds - self.seconds_used, os.fsencode(given)
+                command, variables, self.seconds - self.seconds_used, os.fsencode(given)
             )
         finally:
             self.seconds_used += time.monotonic() - began

@@ -32,7 +32,7 @@ STORED = {
         "faults.jsonl",
         "faults.jsonl.1",
     ),
-    "cache": ("settings", "bytecode", "tiktoken", "python", "reports", "answers"),
+    "cache": ("settings", "bytecode", "tiktoken", "python", "reports", "answers", "indexes"),
 }
 
 

@@ -8,7 +8,7 @@ from itertools import islice
 
 from selfsense.base.processes import NoAnswer
 from selfsense.base.system import folder
-from selfsense.workspace import paths
+from selfsense.workspace import own_index, paths
 from selfsense.workspace.contents import status_of
 from selfsense.workspace.paths import root_of
 
@@ -55,7 +55,8 @@ class Status:
     def asked(cls, git: Git, folder: str, options: Sequence[str], paths: Sequence[str]) -> Status:
         """Raises NoAnswer."""
         words = [*git.without_filters(folder), *WORDS, *options, "--", *paths]
-        finished = git.run(folder, *words)
+        is_of_all = not paths and folder == root_of(folder)
+        finished = (is_of_all and own_index.run(git, folder, words)) or git.run(folder, *words)
         if finished.failed:
             is_foreign = b"safe.directory" in finished.complaint
             raise NoAnswer("someone else owns it" if is_foreign else "`git status` failed")
