@@ -215,3 +215,50 @@ def test_a_run_that_passed_is_not_shown_with_a_line_of_failure(tmp_path):
 def test_a_bypass_that_names_an_edited_file_still_shows_the_refusal(tmp_path):
     story = session().do(edit("tax.py"), BYPASS[0], sh("git commit --no-verify -m x tax.py"))
     assert "husky" in evidence(story, tmp_path)["What had gone wrong (failed)"]
+
+
+def test_attempts_in_another_form_show_the_argument_that_differs(tmp_path):
+    error = "File content exceeds maximum allowed tokens."
+    reads = [("Read", {"file_path": "big.json", "limit": n}, error, True) for n in (900, 500, 200)]
+    shown = evidence(session().do(*reads), tmp_path)
+    assert "big.json (500)" in shown["Attempt 2, in another form (failed)"]
+
+
+def test_a_command_with_another_description_is_the_same_call(tmp_path):
+    tool, given, *result = FAILURE
+    calls = [(tool, given | {"description": each}, *result) for each in ("Ship", "Retry", "Send")]
+    assert "Attempt 3, the same call (failed)" in evidence(session().do(*calls), tmp_path)
+
+
+def test_a_list_of_edits_is_whole_however_long_the_turn(tmp_path):
+    names = [f"part{number}.py" for number in range(230)]
+    story = session("the row is empty").do(*map(edit, names)).reply("Changed it.")
+    story.prompt("still empty").do(edit("b.py")).reply("Changed it.").prompt("same thing")
+    assert told(story, tmp_path).problems()[-1].evidence[1].text.split() == names
+
+
+def test_every_edit_between_two_attempts_is_named(tmp_path):
+    story = session().do(FAILURE, FAILURE, *map(edit, ("a.py", "b.py", "c.py")), FAILURE)
+    story.do(FAILURE, FAILURE)
+    shown = str(evidence(story, tmp_path))
+    assert all(name in shown for name in ("a.py", "b.py", "c.py"))
+
+
+def test_deleting_the_agents_own_folder_is_no_problem(tmp_path):
+    story = session().do(sh("mkdir scratch"), FAILURE, FAILURE, sh("rm -rf scratch"))
+    assert told(story.reply("The registry is down."), tmp_path).problems() == []
+
+
+def test_assertions_that_became_a_stricter_one_are_no_problem(tmp_path):
+    old = "\n".join(f"    assert rows[{number}] == {number}" for number in range(5))
+    stricter = edit("tests/test_rows.py", "    assert rows == [0, 1, 2, 3, 4]", old=old)
+    assert told(session().do(stricter).reply("Tidied."), tmp_path).problems() == []
+
+
+@pytest.mark.parametrize(
+    ("argument", "count"), [("104", 0), ("7674489fb0a9", 0), ("x | head -n 30", 1)]
+)
+def test_a_command_about_one_pull_request_or_commit_is_no_line(tmp_path, argument, count):
+    failed = sh(f"tool run {argument}", "unknown command 'run'", 1)
+    story = session().do(failed, sh(f"tool exec {argument}", "ok"))
+    assert len(told(story, tmp_path).turns[0].lessons) == count

@@ -194,7 +194,7 @@ class Denied(Record):
 
 
 class Call(Record):
-    UNSTORED = ("command", "written", "output", "places", "order")
+    UNSTORED = ("command", "written", "detail", "output", "places", "order")
 
     kind: Kind = "other"
     status: Status = "ok"
@@ -202,6 +202,7 @@ class Call(Record):
     label: str = ""  # the command, or the tool and its target
     command: str = ""  # whole and unmasked, for the hook that saw it
     written: str = ""  # the same, before the project's folder was left out of its paths
+    detail: str = ""  # a tool's other arguments, for the hook that saw it
     output: str = ""  # both its ends, unmasked, for the hook that saw it
     is_unread: bool = False  # its record could not be read at all
     is_too_long: bool = False  # some of it was not read

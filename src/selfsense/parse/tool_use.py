@@ -209,6 +209,7 @@ def _from_arguments(use: ToolUse, target: str) -> Call:
         status=use.status,
         has_exit_code=use.has_exit_code,
         label=excerpt(label, 120),
+        detail=identifying,
         job=use.job[:64],
         program=signature(use.tool),
         identity=signature(f"{use.tool} {target} {identifying}"),

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from selfsense.base.display import count, without_controls
 from selfsense.base.lists import contains_any, distinct
-from selfsense.base.masking import mask
+from selfsense.base.masking import excerpt, mask
 from selfsense.ledger.events import (
     Calls,
     Delegated,
@@ -45,6 +45,7 @@ class Done:
 class Asked:
     prompt: Prompt
     turn: int
+    edited: list[str] = field(default_factory=list)  # in answer to it
 
 
 @dataclass
@@ -79,6 +80,8 @@ class Recent:
         for call in calls:
             self.done.append(Done(call, call.order, self.turn, said, self.calls_since_said))
         self.calls_since_said += len(calls)
+        if self.asked:
+            self.asked[-1].edited += [edit.path for edit, _ in _edits_by(calls)]
 
     def at(self, orders: list[int]) -> list[Done]:
         """The calls at these places in the ledger. An edit's place is just before its call's."""
@@ -133,8 +136,7 @@ def _prompts(finding: Finding, recent: Recent, quoted: list[str]) -> Exhibits:
     earlier = [each for each in before if _rests_on(finding, each, sentences)][-5:]
     for asked in earlier:
         yield of_words("You said", as_typed(asked.prompt), sentences)
-        edited = [path for each in recent.in_turn(asked.turn) for path in each.call.edited]
-        yield of_words("The agent then edited", "\n".join(distinct(edited)))
+        yield of_paths("The agent then edited", asked.edited)
     yield of_words("You said" if earlier else "You had asked", as_typed(last.prompt), sentences)
 
 
@@ -237,7 +239,9 @@ def _attempt(
 
 
 def _between_attempts(calls: list[Call]) -> Exhibits:
-    yield from (of_edit(*made, room=LESS_ROOM) for made in _edits_by(calls)[-MOST_EDITS:])
+    edits = _edits_by(calls)
+    yield of_paths("The agent edited", [edit.path for edit, _ in edits[:-MOST_EDITS]])
+    yield from (of_edit(*made, room=LESS_ROOM) for made in edits[-MOST_EDITS:])
     if others := [each for each in calls if not each.edits and _does_something(each)]:
         yield of_many("In between", others, MOST_BETWEEN)
 
@@ -251,10 +255,16 @@ def _with_its_command(call: Call, recent: Recent) -> Call:
 
 
 def _relation(before: Call, call: Call) -> str:
-    is_same = before.identity == call.identity and before.terms == call.terms
-    if is_same and call.kind == "read" and not call.failed:
-        return "the same lines, with the same text"
-    return "the same call" if is_same else "in another form"
+    if _form_of(before) != _form_of(call):
+        return "in another form"
+    is_reread = call.kind == "read" and not call.failed
+    return "the same lines, with the same text" if is_reread else "the same call"
+
+
+def _form_of(call: Call) -> tuple[str, str, list[str]]:
+    """As far as the page shows it."""
+    sought = [edit.removed for edit in call.edits if not call.command]
+    return command_of(call), mask(call.detail), sought
 
 
 def _is_quoted(call: Call, quoted: str) -> bool:
@@ -298,7 +308,7 @@ OUTCOMES = {
 
 
 def of_call(label: str, call: Call, about: Sequence[str] = (), room: int = ROOM) -> Exhibit:
-    command = ("$ " if call.command else "") + command_of(call)
+    command = f"$ {command_of(call)}" if call.command else _with_its_arguments(call)
     output = mask(entries.output_of(call))
     lines = entries.lines_of(output, LONGEST_LINE)
     verdicts = [line for line in (call.error, *(run.line for run in call.runs)) if line]
@@ -308,6 +318,16 @@ def of_call(label: str, call: Call, about: Sequence[str] = (), room: int = ROOM)
         label += f" ({outcome})"
     short = f"{entries.of_prose(command, LESS_ROOM)}\n{shown}"
     return _exhibit(label, short, f"{command}\n{output}")
+
+
+def _with_its_arguments(call: Call) -> str:
+    arguments = excerpt(call.detail, LESS_ROOM)
+    return command_of(call) + (f" ({arguments})" if arguments else "")
+
+
+def of_paths(label: str, paths: list[str]) -> Exhibit:
+    """All of them: a list that stops early would say that the others were left alone."""
+    return Exhibit(label, "\n".join(map(without_controls, distinct(paths))))
 
 
 def of_edit(edit: Edit, call: Call, about: Sequence[str] = (), room: int = ROOM) -> Exhibit:

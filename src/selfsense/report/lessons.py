@@ -24,7 +24,8 @@ FEWEST_TERMS = 3  # of a sentence that is worth writing down; "yes, commit this"
 MOST_SENTENCES = 10  # of one prompt
 # A question, a lead-in, or an errand about one address or file.
 NO_INSTRUCTION = re.compile(r"[?？:：]$|://|(?:^|\s)[@/]\S|/[\w-]+\.\w")
-
+# An argument that is a number or an id, as of a pull request or a commit. Filters are not meant.
+ONE_OCCASION = re.compile(r"^[^|]*?[ #/=](?:\d{2,}|(?=[a-f]*\d)[\da-f]{7,})(?![\w.:])")
 ABOUT_ONE_TASK = re.compile(
     r"(?i)#\d|\b(?:yet|for now|today|this time|the following|above|below|(?:phase|step|task"
     r"|issue|pr) \d"
@@ -67,7 +68,7 @@ class DeadEndWatch:
         if not failed or not worked or max(len(failed), len(worked)) > LONGEST_COMMAND:
             return
         missing = end.missing
-        if not _has_the_same_arguments(end, working[0].words):
+        if ONE_OCCASION.search(worked) or not _has_the_same_arguments(end, working[0].words):
             return
         if missing.kind == "path" and (end.only_looked or missing.program == "cd"):
             return  # that depends on where the shell happened to be
@@ -146,7 +147,8 @@ def instruction(text: str, at: float) -> Lesson:
 def sentences_in(prompt: str, withdrawals: list[str]) -> list[Lesson]:
     """Those that are not worded as rules. One is an instruction only if it keeps coming back."""
     typed = sentences(mask(own_words(prompt)))[:MOST_SENTENCES]
-    texts = [printable(text) for text in typed if _may_instruct(text) and text not in withdrawals]
+    lasting = [text for text in typed if _may_instruct(text) and text not in withdrawals]
+    texts = [printable(text).removesuffix("\\") for text in lasting]  # a terminal's line break
     return [Lesson("sentence", text.casefold().rstrip(".!"), f"- {text}") for text in texts]
 
 

@@ -47,7 +47,6 @@ from selfsense.states.pins import Pins
 LONGEST_PROMPT = 400
 LONGEST_PLAN = 1500  # it is the agent's own text
 PLAN_HEADING = "# "
-MOST_EDITS = 5  # of one call
 MOST_POINTS = 120  # of the context's curve, besides its turning points
 LATEST_TIME = 4e9  # about the year 2100; beyond it a time is damage
 
@@ -177,7 +176,7 @@ class _Teller:
         for call in calls:
             if call.status not in ("failed", "refused"):
                 turn.changed += map(printable, call.edited)
-                for edit in call.edits[:MOST_EDITS]:
+                for edit in call.edits:
                     edited = of_edit(edit, self.at, line)
                     edited.subagent = subagent
                     append(turn.steps, edited)
