@@ -2,13 +2,19 @@
 
 import os
 import time
+import zlib
 
 import pytest
+from examples import STORIES
 from reports import BYPASS, DEAD_END, session
 
 from selfsense.base.system import DAY
+from selfsense.commands.demo import STORY as DEMO
 from selfsense.commands.main import main
+from selfsense.config.schema import Settings
 from selfsense.report import cache
+from selfsense.report.replay import Replay
+from selfsense.report.timeline import tell
 
 
 @pytest.fixture
@@ -48,10 +54,10 @@ def test_a_changed_file_is_read_again_even_with_its_old_size_and_date(hooks, rep
     assert len(entries(hooks)) == 2
 
 
-def test_a_changed_setting_release_or_format_reads_all_again(hooks, replayed, mocker):
+def test_a_changed_setting_analysis_or_format_reads_all_again(hooks, replayed, mocker):
     hooks.harness("## Cognitive states\nloop_attempts: 4")
     assert replayed() == "ab"
-    mocker.patch.object(cache, "__version__", "9.9.9")
+    mocker.patch.object(cache, "ANALYSIS", 99)
     assert replayed() == "ab"
     mocker.patch.object(cache, "VERSION", 99)
     assert replayed() == "ab"
@@ -89,3 +95,20 @@ def test_the_cache_is_bounded(hooks, replayed, mocker):
     mocker.patch.object(cache, "LARGEST", max(entry.stat().st_size for entry in entries(hooks)))
     replayed()
     assert len(entries(hooks)) == 1
+
+
+def test_a_release_that_reads_sessions_as_before_keeps_the_cache(replayed, mocker):
+    mocker.patch("selfsense.__version__", "9.9.9")
+    assert replayed() == ""
+
+
+def test_stories_change_only_with_the_version_of_the_analysis(tmp_path):
+    """If this fails, raise `cache.ANALYSIS`, and then put both new values here."""
+    paths = [story.save(tmp_path / f"{name}.jsonl") for name, story in sorted(STORIES.items())]
+    stories = [tell(Replay(path, Settings())) for path in (*paths, DEMO)]
+    said = [
+        (step.kind, step.text, step.result, step.detail, step.evidence)
+        for story in stories
+        for step in story.steps()
+    ]
+    assert (cache.ANALYSIS, zlib.crc32(repr(said).encode())) == (1, 1049740919)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from itertools import groupby, takewhile
 
 from selfsense.base.lists import contains_any, pairwise
@@ -144,6 +145,7 @@ def _names_one_of(phrase: list[str], nouns: frozenset[str]) -> bool:
     return bool(phrase) and (phrase[-1] in nouns or phrase[0] in GIT_PLACES)
 
 
+@lru_cache(maxsize=4)  # several readers ask of the same text
 def requests_in(text: str) -> list[str]:
     """Its sentences, in English."""
     return sentences("\n".join(in_english(each, text) for each in sentences(text[:4000])))
@@ -165,6 +167,7 @@ def asking(sentence: str) -> Iterator[tuple[str, list[str]]]:
             yield joint, clause.partition(" without ")[0].split()
 
 
+@lru_cache(maxsize=4)  # several readers ask of the same text
 def asking_clauses(text: str) -> list[str]:
     """What each of its sentences asks for, as `spaced` words."""
     asked = [[" ".join(clause) for _, clause in asking(each)] for each in requests_in(text)]

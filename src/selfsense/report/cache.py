@@ -7,10 +7,8 @@ import time
 import zlib
 from pathlib import Path
 
-from selfsense import __version__
 from selfsense.base import files
 from selfsense.base.display import printable
-from selfsense.base.libraries import PACKAGE_FOLDER
 from selfsense.base.system import DAY, folder
 from selfsense.config.schema import Settings
 from selfsense.hosts.moments import has_vocabulary
@@ -20,6 +18,8 @@ from selfsense.report.story import AS_JSON, Story
 from selfsense.report.timeline import tell
 
 VERSION = 3
+# Raise this with any change to what a story says or masks. A test watches for many such changes.
+ANALYSIS = 1
 LARGEST = 256 * 1024 * 1024  # bytes, of all entries together
 
 
@@ -85,12 +85,7 @@ MOST_KEPT_WHOLE = 300  # of the sessions with no problem, the latest
 
 def edition(settings: Settings) -> str:
     """All that a story depends on, besides its transcript."""
-    digest = hashlib.sha256(f"{__version__} {has_vocabulary()}".encode())
-    digest.update(repr(settings).encode())
-    # A clone or a plugin changes between releases too.
-    for source in sorted(PACKAGE_FOLDER.rglob("*.py")):
-        digest.update(source.read_bytes())
-    return digest.hexdigest()
+    return hashlib.sha256(f"{ANALYSIS} {has_vocabulary()} {settings!r}".encode()).hexdigest()
 
 
 def recall(path: Path, edition: str) -> bytes:
