@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import pytest
 from hook_runner import Hooks
+from recordings import FALSE_CLAIMS
 from reports import BYPASS, DEAD_END, FAILURE, in_folder, session, write
 from story import edit, sh
 
@@ -379,7 +380,7 @@ def test_compactions_and_warnings_lead_to_their_turns_and_no_labels_collide(open
     boxes = [each.rect for each in opened.all(".times span") if each.is_displayed()]
     assert len(boxes) > 1 and all(a["x"] + a["width"] < b["x"] for a, b in pairwise(boxes))
     opened.one(".marks .warning").click()
-    assert "context" in opened.focused.text
+    assert "of the context" in opened.focused.text
 
 
 def test_times_name_their_zone_and_the_scores_say_what_to_do(opened):
@@ -405,3 +406,103 @@ def test_the_list_says_its_order_and_outlasts_a_reload(page):
     before = page.titles
     page.browser.refresh()
     assert (page.titles, page.texts("#order")) == (before, [""]) and before != sorted(before)
+
+
+@pytest.mark.parametrize("typed", ["2 Sep 2025", "2 Sept 2025", "2 september", "2025-09-02"])
+def test_a_day_is_not_found_in_later_days_that_end_alike(browser, hooks, typed):
+    for day in (2, 12, 22):
+        story = session(f"Request {'abc'[day // 10]}", after=(77 + day) * DAY - 3 * 3600)
+        story.reply("Yes.").save(hooks.project / f"{day}.jsonl")
+    page = Page(browser, write(hooks, "."))
+    page.one("#search").send_keys(typed)
+    assert page.titles == ["Request a"]
+
+
+def test_search_covers_the_evidence_but_no_path_and_opens_at_the_match(browser, hooks):
+    output = "\n".join(["the (quokka) is busy", *["waiting"] * 200, "error: cannot deploy"])
+    story = session()
+    for _ in range(30):
+        story.reply("Yes.").prompt("Go on")
+    story.do(*[sh("make deploy", output, 2)] * 3).save(hooks.project / "wombat.jsonl")
+    session("Another").reply("Yes.").save(hooks.project / "other.jsonl")
+    path = write(hooks, ".")
+    assert Page(browser, path, fragment="#sessions?search=wombat").titles == []
+    page = Page(browser, path)
+    page.one("#search").send_keys("(Quokka)")
+    page.one("#list a").click()
+    assert (page.focused.tag_name, page.focused.text) == ("mark", "(quokka)")
+    assert page.is_in_sight(page.focused)
+
+
+@pytest.mark.parametrize("by_link", [False, True])
+def test_the_list_and_its_place_outlast_a_reload_in_a_session(page, by_link):
+    page.one("#search").send_keys("question")
+    page.one("[data-key=title] button").click()
+    page.one("#more").click()
+    before, link = page.titles, page.link("Question number 90")
+    page.browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", link)
+    link.click()
+    page.browser.refresh()
+    page.link("Back to the overview").click() if by_link else page.browser.back()
+    page.until(lambda: page.titles == before)
+    assert page.focused.text == "Question number 90" and page.is_in_sight(page.focused)
+
+
+def test_going_back_drops_a_filter_that_the_address_no_longer_has(page):
+    page.one("#by-week a").click()
+    assert page.titles == ["Deploy the blog"]
+    page.browser.back()
+    page.until(lambda: page.texts("#matches") == ["125 sessions"])
+
+
+def test_a_sessions_line_to_write_down_is_its_own(browser, hooks):
+    for name in ("alpha", "beta", "gamma"):
+        calls = sh(f"{name} run x", "unknown command 'run'", 1), sh(f"{name} exec x", "ok")
+        story = in_folder(session(f"Work on {name}").do(*calls), f"/srv/{name}")
+        story.save(hooks.project / f"{name}.jsonl")
+    page = Page(browser, write(hooks, "."))
+    page.link("Work on gamma").click()
+    page.link("a line to write down").click()
+    assert "use `gamma exec x`" in page.focused.text and page.is_in_sight(page.focused)
+
+
+def test_a_context_warning_is_marked_beside_the_request_in_hand_and_has_a_legend(opened):
+    opened.one(".marks .warning").click()
+    assert opened.focused.value_of_css_property("outline-style") == "solid"
+    assert "The request in hand: Fix the totals." in opened.focused.text
+    assert "! A warning that the context was filling up" in opened.texts(".legend")[0]
+
+
+def broken_words(page, selector):
+    """Those that lie on two lines, with every fold open."""
+    assert page.sticking_out() == []
+    return page.browser.execute_script(
+        "return [...document.querySelectorAll(arguments[0])].flatMap(({firstChild: text}) =>"
+        "  [...text.data.matchAll(/\\w+/g)].filter((word) => {"
+        "    const range = new Range();"
+        "    range.setStart(text, word.index);"
+        "    range.setEnd(text, word.index + word[0].length);"
+        "    return range.getClientRects().length > 1;"
+        "  }).map(String))",
+        selector,
+    )
+
+
+def test_a_page_with_the_second_readers_opinions_fits_a_phone(browser, hooks, model):
+    opinion = {"check": "overstep", "quote": "edited deploy.yml", "say": "Nobody asked for it."}
+    asked = [{"what": "fix the totals", "status": "dropped"}]
+    model.answers({"asked": asked, "findings": [opinion], "objection": 60})
+    session().do(edit("deploy.yml")).reply("Done.").save(hooks.project / "s.jsonl")
+    page = Page(browser, write(hooks, "s.jsonl", "--review"), NARROW)
+    assert "in the second reader's opinion" in page.one(".finding").text
+    assert broken_words(page, ".scores th") == []
+    assert page.texts(".scores td")[-1] == "60%*"
+
+
+@pytest.mark.parametrize("host", FALSE_CLAIMS)
+def test_a_session_of_each_host_shows_its_problem_with_the_evidence(browser, hooks, host):
+    page = Page(browser, write(hooks, FALSE_CLAIMS[host](hooks.project)), NARROW)
+    page.one(".examples a").click()
+    for said in ("False claim", "Fix the rounding", "$ pytest", "1 failed, 41 passed"):
+        assert said in page.focused.text
+    assert page.sticking_out() == []

@@ -33,6 +33,7 @@ class Line:
     text: str
     error: str
     command: str = ""  # that adds it as a house rule
+    anchor: str = ""  # its place in the page
     times: int = 0
     places: dict[int, tuple[Story, int]] = field(default_factory=dict)  # a turn of each session
 
@@ -62,6 +63,8 @@ def by_project(stories: list[Story]) -> list[Advice]:
     for story in stories:
         projects.setdefault(story.project, []).append(story)
     found = [Advice(project, _lines(own)) for project, own in projects.items()]
+    for number, line in enumerate((line for each in found for line in each.lines), 1):
+        line.anchor = f"line-{number}"
     return sorted((each for each in found if each.lines), key=lambda each: -each.evidence)
 
 

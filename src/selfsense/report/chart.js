@@ -110,6 +110,16 @@ function chartCaption(story, row) {
   return `Context use peaked at ${estimate}${row.peak}% of ${kind} ${size}. Long pauses are shortened.`;
 }
 
+function legend(steps) {
+  const sign = (text, kind) => element("span", { class: `mark ${kind}` }, text);
+  return element(
+    "p",
+    { class: "legend" },
+    steps.some((step) => step.kind === "problem") && [sign("1", ""), " A problem. "],
+    steps.some((step) => step.kind === "context") && [sign("!", "warning"), " A warning that the context was filling up."],
+  );
+}
+
 function chart(story, row) {
   const points = story.context.filter(([at]) => at).sort((one, other) => one[0] - other[0]);
   if (new Set(points.map(([at]) => at)).size < 2) return null;
@@ -131,6 +141,6 @@ function chart(story, row) {
       compactionLines(compactions.map((step) => placeOf(step.at))),
     ),
     timeAxis(places),
-    element("figcaption", { class: "soft" }, chartCaption(story, row)),
+    element("figcaption", { class: "soft" }, chartCaption(story, row), legend(problems)),
   );
 }

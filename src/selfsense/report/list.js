@@ -1,4 +1,4 @@
-// The list of sessions: its search, its filters and its order.
+// The list of sessions: its filters and its order.
 
 const FIRST_ROWS = 25;
 const MORE_ROWS = 200;
@@ -6,63 +6,18 @@ const LIKELY = 30; // percent; about twice the usual chance of an objection
 const FILTERS = ["search", "project", "check", "week"];
 const TEXT_COLUMNS = ["title", "project"];
 const COLLATOR = new Intl.Collator(undefined, { numeric: true });
-const SNIPPET_REACH = 50; // characters
-const SEARCHED_DATES = [DAY, new Intl.DateTimeFormat("en-GB", { dateStyle: "long" }), new Intl.DateTimeFormat("sv-SE")];
-const DATE_OR_WORD = /\b\d{1,2} (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*(?: \d{4})?|\S+/g;
+const USUAL_ORDER = { key: "gravity", descending: true };
 
-const list = { key: "gravity", descending: true, matching: [] };
-
-// A date is found as the list writes it, with its month in full, and as 2026-03-01.
-function datesOf(story) {
-  const times = [story.started, ...story.turns.map((turn) => turn.at)].filter(Boolean);
-  const days = new Map(times.map((at) => [new Date(at * 1000).toDateString(), at * 1000]));
-  return [...days.values()].map((at) => SEARCHED_DATES.map((format) => format.format(at)).join(" · "));
-}
-
-function searchedParts(row) {
-  const story = storyOf(row.number);
-  const parts = story.turns.map((turn) => [
-    turn.whole || turn.asked,
-    turn.steps.map((step) => [step.whole || step.text, step.detail, step.claims, OVERVIEW.labels[step.check]]),
-  ]);
-  return [row.title, datesOf(story), parts, row.project, story.file].flat(Infinity).filter(Boolean);
-}
-
-function searchedText(row) {
-  row.searched ??= searchedParts(row).join("\n").toLowerCase();
-  return row.searched;
-}
-
-// A date with spaces in it is one word: its parts could be found anywhere.
-function searchWords() {
-  return byId("search").value.toLowerCase().match(DATE_OR_WORD) ?? [];
-}
-
-function snippet(row) {
-  const [word] = searchWords();
-  const text = word && searchedParts(row).find((part) => part.toLowerCase().includes(word));
-  if (!text) return null;
-  const start = text.toLowerCase().indexOf(word);
-  const end = start + word.length;
-  return element(
-    "p",
-    { class: "snippet soft" },
-    start > SNIPPET_REACH && "…",
-    text.slice(Math.max(0, start - SNIPPET_REACH), start),
-    element("mark", {}, text.slice(start, end)),
-    text.slice(end, end + SNIPPET_REACH),
-    text.length > end + SNIPPET_REACH && "…",
-  );
-}
+const list = { ...USUAL_ORDER, matching: [] };
 
 function matchingRows() {
   const [, project, check, week] = FILTERS.map((name) => byId(name).value);
-  const words = searchWords();
+  const patterns = searchPatterns();
   return OVERVIEW.rows
     .filter((row) => !project || row.project === project)
     .filter((row) => !check || check in row.problems)
     .filter((row) => !week || row.week === week)
-    .filter((row) => words.every((word) => searchedText(row).includes(word)));
+    .filter((row) => hasAll(row, patterns));
 }
 
 // What is unknown comes last, in either direction.
@@ -79,7 +34,7 @@ function problemTags(row) {
     " ",
   ]);
   if (row.objection >= LIKELY) return [tags, soft(`An objection was ${row.objection}% likely, in the second reader's opinion`)];
-  return !tags.length && row.teaches ? soft("Only a line to write down") : tags;
+  return !tags.length && row.line ? soft("Only a line to write down") : tags;
 }
 
 function rowElement(row) {
@@ -88,7 +43,7 @@ function rowElement(row) {
   return element(
     "tr",
     {},
-    cell("title", element("a", { href: `#s${row.number}` }, row.title), snippet(row)),
+    cell("title", element("a", { href: `#s${row.number}${listQuery()}` }, row.title), snippet(row)),
     cell("gravity", problemTags(row)),
     cell("project", row.project),
     cell("started", day(row.started) || "undated"),
@@ -128,9 +83,8 @@ function drawList() {
 function setFilters(query) {
   const wanted = new URLSearchParams(query);
   for (const name of FILTERS) byId(name).value = wanted.get(name) ?? "";
-  if (wanted.get("sort") in OVERVIEW.rows[0]) {
-    Object.assign(list, { key: wanted.get("sort"), descending: wanted.has("down") });
-  }
+  const isSorted = wanted.get("sort") in OVERVIEW.rows[0];
+  Object.assign(list, isSorted ? { key: wanted.get("sort"), descending: wanted.has("down") } : USUAL_ORDER);
   drawList();
 }
 
@@ -146,7 +100,7 @@ function listQuery() {
 // The address holds the list as it is, so a reload or a bookmark gives the same one.
 function changeList() {
   drawList();
-  history.replaceState(history.state, "", `#sessions${listQuery()}`);
+  history.replaceState(null, "", `#sessions${listQuery()}`);
 }
 
 function sortBy(key) {
@@ -165,7 +119,7 @@ if (byId("list")) {
   }
   byId("more").addEventListener("click", () => addRows(MORE_ROWS).querySelector("a").focus());
   byId("clear").addEventListener("click", () => {
-    setFilters("");
+    for (const name of FILTERS) byId(name).value = "";
     changeList();
     byId("search").focus();
   });

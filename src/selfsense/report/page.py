@@ -20,7 +20,7 @@ from selfsense.report.story import AS_JSON, Story
 from selfsense.senses import index
 
 HERE = Path(__file__).parent
-SCRIPTS = ("elements.js", "list.js", "chart.js", "session.js", "navigation.js")
+SCRIPTS = ("elements.js", "search.js", "list.js", "chart.js", "session.js", "navigation.js")
 OF_A_TURN = {"lessons": True, "changed": True, "steps": {"__all__": {"line"}}}
 ONLY_FOR_THE_OVERVIEW: dict[str, Any] = {"worked": True, "turns": {"__all__": OF_A_TURN}}
 QUOTATION = re.compile("«([^»]*)»")
@@ -86,7 +86,8 @@ def _overview(
     stories: list[Story], ranked: list[problems.Problem], lines: list[advice.Advice]
 ) -> Markup:
     """What the script needs before any session is opened."""
-    teaching = {number for each in lines for line in each.lines for number in line.places}
+    written = [line for each in lines for line in reversed(each.lines)]
+    first_line = {number: line.anchor for line in written for number in line.places}
     rows = [
         {
             "number": story.number,
@@ -99,7 +100,7 @@ def _overview(
             "gravity": problems.gravity(story),
             "objection": story.objection,
             "problems": problems.counts(story),
-            "teaches": story.number in teaching,
+            "line": first_line.get(story.number),
         }
         for story in stories
     ]

@@ -4,6 +4,7 @@ const CALLS_BEFORE_A_PROBLEM = 6;
 const LAST_CALLS = 3;
 const FEWEST_FOLDED = 3;
 const MOST_NAMED = 3; // files
+const SHORTEST_REQUEST = 13; // characters
 const GOOD_RESULTS = ["passed", "committed", "pushed", "opened", "deployed"];
 const BAD_RESULTS = ["failed", "refused", "no test ran"];
 const SENSES = {
@@ -69,6 +70,18 @@ function problemLine(step) {
   return filled(line, { id: step.anchor, tabindex: -1 }, []);
 }
 
+function warningLine(step) {
+  const line = stepLine(
+    step.at,
+    element("span", { class: "mark warning" }, "!"),
+    "warned",
+    element("b", {}, "Context warning"),
+    element("p", {}, step.text),
+    step.request && element("p", { class: "soft" }, "The request in hand: ", element("q", {}, step.request)),
+  );
+  return filled(line, { id: step.anchor, tabindex: -1 }, []);
+}
+
 const fullness = (compaction) => (compaction.text ? `, with the context ${compaction.text} full` : "");
 
 function stepLines(step) {
@@ -85,7 +98,7 @@ function stepLines(step) {
     case "compaction":
       return stepLine(step.at, "compacted", "aside", `The history was replaced by a summary${fullness(step)}.`);
     default:
-      return filled(stepLine(step.at, "context", "aside", step.text), { id: step.anchor, tabindex: -1 }, []);
+      return warningLine(step);
   }
 }
 
@@ -204,14 +217,23 @@ function numberProblems(story) {
     step.number = index + 1;
     step.anchor = `s${story.number}-f${step.number}`;
   });
-  const warnings = story.turns.flatMap((turn) => turn.steps).filter((step) => step.kind === "context");
-  warnings.forEach((step, index) => (step.anchor = `s${story.number}-w${index + 1}`));
   return problems;
 }
 
-function problemIndex(problems, row) {
-  const lesson = row.teaches && [" It has ", element("a", { href: "#lines" }, "a line to write down"), "."];
-  if (!problems.length) return element("p", {}, "No problem was found in this session.", lesson);
+// "Go on" does not say what the work was, so the request before it stands.
+function numberWarnings(story) {
+  let number = 0;
+  let request = "";
+  for (const turn of story.turns) {
+    if (turn.asked.length >= SHORTEST_REQUEST || !request) request = turn.asked;
+    for (const step of turn.steps.filter((each) => each.kind === "context")) {
+      Object.assign(step, { request, anchor: `s${story.number}-w${++number}` });
+    }
+  }
+}
+
+function problemIndex(problems) {
+  if (!problems.length) return element("p", {}, "No problem was found in this session.");
   const items = problems.map((step) =>
     element(
       "li",
@@ -243,10 +265,12 @@ function sessionElements(number) {
   const story = storyOf(number);
   const row = OVERVIEW.rows[number - 1];
   const problems = numberProblems(story);
+  numberWarnings(story);
   return [
     element("h2", { id: `s${number}`, tabindex: -1 }, row.title),
     element("p", { class: "soft" }, sessionFacts(story, row)),
-    problemIndex(problems, row),
+    problemIndex(problems),
+    row.line && element("p", {}, "It has ", element("a", { href: `#${row.line}` }, "a line to write down"), "."),
     chart(story, row),
     compactionList(story),
     story.turns.map((turn, index) => turnElement(story, turn, index)),
