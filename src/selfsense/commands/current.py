@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 from selfsense.base.console import Unusable
 from selfsense.base.display import printable
@@ -40,14 +42,11 @@ def brought_up_to_date(session: Session, notes_losses: bool = False) -> Session:
 
 def find_session(wanted: str | None) -> Session | None:
     """The one named; else the one that this command runs in; else the latest in this project."""
-    known = [session for session in catalog.recent() if not session.agent]
     if wanted:
-        return _caught_up(_named(wanted, known))
-    if current := current_session():
-        matches = [session for session in known if session.id == current]
-    else:
-        matches = [session for session in known if _is_here(session.project)]
-    return _caught_up(matches[0]) if matches else None
+        return _caught_up(_named(wanted))
+    current = current_session()
+    found = _main_sessions((lambda each: each.id == current) if current else of_this_project())
+    return next(map(_caught_up, found), None)
 
 
 def require_session(wanted: str | None) -> Session:
@@ -63,21 +62,21 @@ def last_with_work(wanted: str | None) -> Session | None:
     """After a crash, the current session may be a new one in which nothing has been asked."""
     stored = Snapshot(wanted or current_session())
     if stored.exists() or wanted:
-        known = [stored.load()] if stored.exists() else catalog.recent()
-        session = _named(stored.id, [each for each in known if not each.agent])
+        session = stored.load() if stored.exists() else _named(stored.id)
         if session.facts.turn.number:
             return session
     # Sessions of release 0.3.0 have no marker.
-    found = catalog.sessions_marked(catalog.WORKED, ".") or catalog.recent()
-    here = [each for each in found if _checkout(each.project) == _checkout(".") and not each.agent]
-    return next((each for each in here if each.facts.turn.number), None)
+    found = catalog.sessions_marked(catalog.WORKED, ".") or _main_sessions(
+        lambda each: _checkout(each.project) == _checkout(".")
+    )
+    return next((each for each in found if each.facts.turn.number), None)
 
 
 def sessions_on(branch: str, since: float) -> list[Session]:
     """Those of this project, the oldest first. One whose branch is not known counts too."""
-    here = [each for each in catalog.recent() if not each.agent and _is_here(each.project)]
+    here = _main_sessions(of_this_project(), time.time() - since)
     on_it = [each for each in here if not (branch and each.branches) or branch in each.branches]
-    return [_caught_up(each) for each in reversed(on_it) if each.updated >= since]
+    return [_caught_up(each) for each in reversed(on_it)]
 
 
 @contextmanager
@@ -90,9 +89,9 @@ def changing(wanted: str | None) -> Iterator[Session]:
         held.save(session)
 
 
-def _named(wanted: str, known: list[Session]) -> Session:
-    exact = [session for session in known if session.id == wanted]
-    matches = exact or [session for session in known if session.id.startswith(wanted)]
+def _named(wanted: str) -> Session:
+    begun = list(_main_sessions(lambda each: each.id.startswith(wanted)))
+    matches = [session for session in begun if session.id == wanted] or begun
     if len(matches) != 1:
         raise Unusable(
             f"{len(matches) or 'no'} sessions match {printable(wanted)!r}. "
@@ -101,9 +100,15 @@ def _named(wanted: str, known: list[Session]) -> Session:
     return matches[0]
 
 
-def _is_here(project: str) -> bool:
+def _main_sessions(wanted: catalog.Filter, seconds: float = float("inf")) -> Iterator[Session]:
+    return catalog.recent(seconds, lambda each: not each.agent and wanted(each))
+
+
+def of_this_project() -> catalog.Filter:
     """The main checkout also sees the sessions of its worktrees."""
-    return _checkout(".") in (_checkout(project), main_checkout(project))
+    here = _checkout(".")
+    is_here = cache(lambda project: here in (_checkout(project), main_checkout(project)))
+    return lambda session: is_here(session.project)
 
 
 def _checkout(path: str) -> str:

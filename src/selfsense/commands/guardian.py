@@ -165,7 +165,7 @@ def name(session: Session) -> str:
 
 
 def live_sessions(hours: float) -> list[Session]:
-    recent = catalog.recent(hours * HOUR)
+    recent = list(catalog.recent(hours * HOUR))
     ended = {session.id for session in recent if session.ended}
     return [each for each in recent if each.id not in ended and not _is_finished_subagent(each)]
 
@@ -178,8 +178,8 @@ def watched_sessions(hours: float) -> list[Session]:
     """The live ones, and the runs that nobody attended, back to the last look at least."""
     live = live_sessions(hours)
     live_ids = {session.id for session in live}
-    recent = catalog.recent(max(hours * HOUR, seconds_since_look()))
-    found = live + [each for each in recent if each.unattended and each.id not in live_ids]
+    recent = catalog.recent(max(hours * HOUR, seconds_since_look()), lambda each: each.unattended)
+    found = live + [each for each in recent if each.id not in live_ids]
     # Lost work may have been restored since the last hook.
     return [
         brought_up_to_date(each) if failing(each) and not each.agent else each for each in found

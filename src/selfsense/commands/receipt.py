@@ -8,7 +8,7 @@ from typing import Any
 
 from selfsense.base.console import Unusable, refuse, say, say_json
 from selfsense.base.display import clip, printable
-from selfsense.commands.current import require_session, sessions_on
+from selfsense.commands.current import of_this_project, require_session, sessions_on
 from selfsense.commands.options import EXIT_ZERO, JSON, SESSION, command, flag, option
 from selfsense.commands.requirements import why_not_met
 from selfsense.commands.wording import Wording
@@ -85,7 +85,9 @@ def _judged(worded: list[Wording], required: list[str], since: float, is_reviewe
     data = _together([receipt(each, is_reviewed) for each in worded])
     data["required"] = [_requirement(check, worded) for check in required]
     reasons = _reasons(data)
-    if catalog.unreadable_since(since) or any(catalog.was_damaged(each.session) for each in worded):
+    if catalog.unreadable_since(since, of_this_project()) or any(
+        catalog.was_damaged(each.session) for each in worded
+    ):
         reasons.insert(0, "the record of a session is damaged, so what it did is not known")
     data["ok"] = not reasons
     more = f" (and {len(reasons) - 1} more)" if reasons[1:] else ""

@@ -15,6 +15,12 @@ from selfsense.engine.session import Session
 from selfsense.ledger.finding import RANK, Finding
 from selfsense.workspace.paths import worktree_of
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+    Filter = Callable[[Session], bool]
+
 OUR_FILE = (
     r"[A-Za-z0-9-]{0,40}_[0-9a-f]{16}\.(?:json|lock|began|notes|due|due\.lock|unread|spool|damaged"
     r"|v\d{1,3}\.json|(?:\d{1,9}\.)?tmp|(?:alerted|told|worked|left)-[0-9a-f]{16}(?:-\w{1,6})?)"
@@ -24,32 +30,36 @@ MOST_MARKED = 12
 SURELY_OVER = 3  # times as long as sessions are kept
 
 
-def recent(seconds: float = float("inf")) -> list[Session]:
-    """The sessions and subagents that were active within that time, the latest first."""
+def recent(seconds: float = float("inf"), wanted: Filter = bool) -> Iterator[Session]:
+    """The sessions and subagents that were active within that time, the latest first.
+
+    `wanted` gets only each one's heading, so that thousands need not be read.
+    """
     since = time.time() - seconds
-    found = []
-    for path in files.listing(sessions_folder()):
-        try:
-            if path.endswith(".json") and os.path.getmtime(path) >= since:
-                found.append(snapshots.read(path))
-        except (OSError, ValueError, snapshots.NewerFormat):
-            continue
-    active = [session for session in found if session.updated >= since]
-    return sorted(active, key=lambda session: session.updated, reverse=True)
+    headings = {path: _opened(snapshots.heading_of, path) for path in _written_since(since)}
+    active = [(each, path) for path, each in headings.items() if each and each.updated >= since]
+    for heading, path in sorted(active, key=lambda pair: pair[0].updated, reverse=True):
+        if wanted(heading) and (session := _opened(snapshots.read, path)):
+            yield session
 
 
-def unreadable_since(moment: float) -> list[str]:
-    """The snapshots that were written since then and cannot be opened. Their project is unknown."""
-    found = []
-    for path in files.listing(sessions_folder()):
-        try:
-            if path.endswith(".json") and os.path.getmtime(path) >= moment:
-                snapshots.read(path)
-        except FileNotFoundError:
-            continue
-        except (OSError, ValueError, snapshots.NewerFormat):
-            found.append(path)
-    return found
+def unreadable_since(moment: float, wanted: Filter) -> list[str]:
+    """The snapshots that were written since then and cannot be opened, unless surely not wanted."""
+    headings = {path: _opened(snapshots.heading_of, path) for path in _written_since(moment)}
+    possible = [path for path, each in headings.items() if each is None or wanted(each)]
+    return [path for path in possible if not _opened(snapshots.read, path) and os.path.exists(path)]
+
+
+def _written_since(moment: float) -> list[str]:
+    stored = [path for path in files.listing(sessions_folder()) if path.endswith(".json")]
+    return [path for path in stored if _last_written([path]) >= moment]
+
+
+def _opened(read: Callable[[str], Session], path: str) -> Session | None:
+    try:
+        return read(path)
+    except (OSError, ValueError, snapshots.NewerFormat):
+        return None
 
 
 # Markers by which a checkout's sessions are found without reading all the others.
@@ -68,12 +78,8 @@ def sessions_marked(kind: str, project: str) -> list[Session]:
     marked = [path for path in files.listing(sessions_folder()) if path.endswith(ending)]
     stored = [f"{path.removesuffix(ending)}.json" for path in marked]
     stored.sort(key=lambda path: _last_written([path]), reverse=True)
-    found = []
-    for path in list(filter(os.path.exists, stored))[:MOST_MARKED]:
-        try:
-            found.append(snapshots.read(path))
-        except (OSError, ValueError, snapshots.NewerFormat):
-            continue
+    latest = list(filter(os.path.exists, stored))[:MOST_MARKED]
+    found = filter(None, [_opened(snapshots.read, path) for path in latest])
     return sorted(found, key=lambda session: session.updated, reverse=True)
 
 
@@ -120,10 +126,8 @@ def _last_written(paths: list[str]) -> float:
 
 
 def _has_ended(stem: str) -> bool:
-    try:
-        return snapshots.read(os.path.join(sessions_folder(), f"{stem}.json")).ended
-    except (OSError, ValueError, snapshots.NewerFormat):
-        return True
+    session = _opened(snapshots.heading_of, os.path.join(sessions_folder(), f"{stem}.json"))
+    return session is None or session.ended
 
 
 def _delete(path: str) -> None:

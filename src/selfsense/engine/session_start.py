@@ -52,8 +52,7 @@ LONGEST_ID = 8
 
 
 def sessions_in_progress(limits: Wip) -> list[Session]:
-    recent = catalog.recent(limits.stale_after_hours * HOUR)
-    return [session for session in recent if _needs_attention(session)]
+    return list(catalog.recent(limits.stale_after_hours * HOUR, _needs_attention))
 
 
 def against_limit(live: list[Session], limit: int | None) -> str:

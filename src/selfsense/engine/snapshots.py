@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 VERSION = 3
 LARGEST = 4 * 1024 * 1024
+HEADING = 4096  # bytes
+IN_A_HEADING = {"id", "agent", "project", "updated", "ended", "unattended"}
 
 
 class NewerFormat(Exception):
@@ -120,6 +122,17 @@ def read(path: str) -> Session:
 
         stored = from_version_2(stored)
     return Session.load(stored)
+
+
+def heading_of(path: str) -> Session:
+    """Only whose it is, and when it was active: its other fields may be empty.
+
+    Those come first in the file, and cost a thirtieth of the whole. Raises as `read` does.
+    """
+    start, is_found, _ = files.read(path, HEADING).partition(b',"cursor":')
+    stored = files.object_in(start + b"}") if is_found else {}
+    is_whole = stored.pop("version", None) == VERSION and IN_A_HEADING.issubset(stored)
+    return Session.load(stored) if is_whole else read(path)
 
 
 # Events that could not get the lock wait here for the next hook that does.
