@@ -65,7 +65,7 @@ def test_the_persons_side_and_the_agents_side_do_not_import_each_other():
         "reservoir",
     }
     users = {a for a, b in EDGES if layer(b) == "reservoir" and layer(a) != "reservoir"}
-    assert users == {"commands.reservoir", "engine.live"}
+    assert users == {"commands.demo", "commands.reservoir", "engine.live"}
 
 
 def test_one_runner_starts_git_and_only_two_folders_use_it():

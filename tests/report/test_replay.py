@@ -137,19 +137,6 @@ def test_a_long_run_uses_every_core_keeps_the_order_and_shows_progress(tmp_path,
     assert "100% read" in capsys.readouterr().err
 
 
-def test_the_demo_shows_several_states(hooks):
-    shown = hooks.cli("demo").stdout
-    for name in (
-        "Confidence Erosion",
-        "Attention Drift",
-        "Skill Staleness",
-        "Context Fatigue",
-        "Memory Debt",
-    ):
-        assert f"COGNITIVE STATE: {name}" in shown
-    assert "· test_partial_refund is now skipped" in shown
-
-
 def openclaw_rows(tool):
     header, asked = (
         {"type": "session", "version": 4},

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from argparse import SUPPRESS, ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from importlib import import_module
 
 from selfsense import __version__
@@ -11,11 +11,11 @@ from selfsense.base.console import REFUSED, Unusable, say
 from selfsense.commands.options import DECLARED, Option, command, option
 
 GROUPS = {
-    "This session": "receipt restore handoff rules review explain snooze wrong pins goal",
-    "Its scores": "check dashboard claims annotate scan",
-    "Recorded sessions": "report replay demo",
-    "You, and all sessions": "reservoir wip guardian statusline",
-    "Set-up": "install uninstall setup init doctor skills forget",
+    "Every day": "dashboard receipt restore handoff rules reservoir report doctor",
+    "When it has said something": "explain wrong snooze",
+    "More about this session": "check claims annotate goal pins review",
+    "Other sessions": "replay wip guardian scan",
+    "Set-up": "demo install uninstall setup init skills statusline forget",
 }
 COMMANDS = " ".join(GROUPS.values()).split()
 WITH_LIBRARIES = "scan report replay demo guardian install uninstall init skills".split()
@@ -99,12 +99,14 @@ def _list_commands(words: list[str]) -> int:
     """`--help`, `--version`, or a word that is no command."""
     about = "Notices when an agent's session goes wrong. By default it calls no model."
     parser = _parser("selfsense", about, "")
+    parser.usage = "selfsense COMMAND [--help]"
     parser.add_argument("--version", action="version", version=f"selfsense {__version__}")
-    parser.add_argument("command", metavar="COMMAND", choices=COMMANDS)
+    parser.add_argument("command", metavar="COMMAND", choices=COMMANDS, help=SUPPRESS)
     if words in ([], ["--help"], ["-h"]):
         for name in COMMANDS:
             _declare(name)
-        parser.epilog = "\n\n".join(_listed(title, each.split()) for title, each in GROUPS.items())
+        listed = [_listed(title, each.split()) for title, each in GROUPS.items()]
+        parser.description = "\n\n".join([about, *listed])
     if words:
         parser.parse_args(words)
     parser.print_help(sys.stderr)
@@ -123,8 +125,6 @@ def _parser(name: str, about: str | None, ending: str) -> ArgumentParser:
 def _listed(title: str, names: list[str]) -> str:
     rows = [f"  {name.split()[-1]:12}{DECLARED[name][0].__doc__}" for name in names]
     return "\n".join([f"{title}:", *rows])
-
-    # It runs as a hook does, and comes here only for its help.
 
 
 @command("statusline", option("--after", "Your own status line's command; ours is appended to it."))
