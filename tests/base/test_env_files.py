@@ -195,3 +195,13 @@ def test_the_cue_may_be_in_the_agents_question(hooks, model, question, is_masked
 def test_a_password_that_is_a_plain_word_is_masked_only_beside_its_cue(hooks):
     hooks.play(Story("The password is marzipan").do(*[sh("make marzipan", "error: no", 2)] * 3))
     assert "make marzipan" in hooks.everything_stored()
+
+
+def test_such_a_value_leaves_the_findings_log_too(hooks):
+    space = Workspace(hooks, {".gitignore": ".env\n"}).begin()
+    for _ in range(3):
+        hooks.batch(sh(f"./send {LATE}", "error: no route", 1))
+    assert LATE in str(hooks.log())
+    space.write(".env", f"HOOK={LATE}\n")
+    space.reply()
+    assert "./send [masked]" in str(hooks.log()) and LATE not in str(hooks.log())

@@ -283,3 +283,15 @@ def test_a_program_that_fails_is_told_from_one_that_is_missing_or_hangs():
     for words in (["no-such-program"], ["sleep", "600"], ["yes"]):
         with pytest.raises(NoAnswer):
             run(words, {}, 0.2)
+
+
+def test_a_run_that_could_not_be_saved_may_have_made_a_claim_true(hooks):
+    hooks.play(Story().do(sh("pytest", "1 failed in 0.1s", 1)))
+    hooks.snapshot().with_suffix(".tmp").write_text('{"version":3,"id')
+    assert not to_model(hooks.fire("Stop", last_assistant_message="All tests pass."))
+
+
+def test_a_run_in_a_batch_that_is_too_long_to_read_may_have_made_a_claim_true(hooks):
+    hooks.play(Story().do(sh("pytest", "1 failed in 0.1s", 1)))
+    hooks.batch(sh("pytest", "1 passed in 0.1s"), *[sh(f"ls {n}", f"a{n}") for n in range(200)])
+    assert "false-claim" not in str(hooks.fire("Stop", last_assistant_message="All tests pass."))

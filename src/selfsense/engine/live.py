@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import time
 import zlib
@@ -28,6 +29,7 @@ from selfsense.ledger.events import (
     Wake,
     for_parent,
     has_one,
+    unread_call,
 )
 from selfsense.ledger.finding import Outcome
 
@@ -114,6 +116,9 @@ def _advance_under_lock(hook: Hook, settings: Settings, fingerprint: str) -> Out
         for path in spooled:
             files.remove(path)
     _log(session, outcome)
+    if session.episodes and has_one(events, Reply) and env_files.have_values():
+        with log.Contained("findings"):
+            log.mask_findings_again(session)
     if settings.reservoir.enabled:
         _tell_reservoir(hook, events, settings)
     if hook.agent and (news := for_parent(events)):
@@ -164,7 +169,8 @@ def _catch_up(
 ) -> tuple[Session, list[Event]]:
     """The conversation that is going on, and those of its events that had to wait for the lock."""
     session = held.load()
-    late: list[Event] = []
+    # A draft is left by a hook that could not save, so what that hook saw is missing.
+    late = [unread_call()] if os.path.exists(held.draft) else []
     for event in _late_events(session, spooled):
         late.append(event)
         if _starts_over(event):

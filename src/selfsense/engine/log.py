@@ -6,8 +6,8 @@ import os
 import time
 
 from selfsense.base import files
-from selfsense.base.masking import excerpt
-from selfsense.base.record import number
+from selfsense.base.masking import excerpt, without_env_values
+from selfsense.base.record import number, string
 from selfsense.base.system import folder
 
 TYPE_CHECKING = False
@@ -35,6 +35,7 @@ def describe_fault(error: BaseException) -> str:
 
 VERSION = 1
 LARGEST = 4 * 1024 * 1024  # then it becomes the `.1` file, in place of the one before
+LATEST = 512 * 1024  # bytes, which hold the findings of the sessions that are going on
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
 
 
@@ -56,6 +57,32 @@ class Contained:
 
 def findings(session: Session, raised: list[Finding]) -> None:
     _append("findings.jsonl", [_finding_row(session, finding) for finding in raised])
+
+
+def mask_findings_again(session: Session) -> None:
+    """A value may since have gone into `.env`. Other hooks append, so no line may move."""
+    path = os.path.join(folder("state"), "findings.jsonl")
+    if not os.path.exists(path):
+        return
+    with open(path, "r+b") as file:
+        place = file.seek(max(0, os.path.getsize(path) - LATEST))
+        own = files.to_json(session.id)
+        for line in file.read().split(b"\n"):
+            if own in line and (masked := _masked_again(line)):
+                file.seek(place)
+                file.write(masked.ljust(len(line)))
+            place += len(line) + 1
+
+
+def _masked_again(line: bytes) -> bytes:
+    """Nothing, if it holds no such value."""
+    row = files.object_in(line)
+    signal = without_env_values(string(row.get("signal")))
+    if signal == string(row.get("signal")):
+        return b""
+    while len(masked := files.to_json(row | {"signal": signal})) > len(line):
+        signal = signal[:-1]
+    return masked
 
 
 def wrong(session: Session, finding: Finding, reason: str) -> None:

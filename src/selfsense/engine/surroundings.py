@@ -162,11 +162,14 @@ def _take_over_from_parent(hook: Hook, session: Session) -> None:
     def distance(other: Session) -> int:
         return abs(other.facts.context.tokens - hook.forked_at) if hook.forked_at else 0
 
-    others = [each for each in catalog.recent() if each.id != session.id and not each.agent]
-    here = [each for each in others if each.project == session.project and each.facts.turn.number]
-    if hook.forked_from:
-        here = [each for each in others if each.id == hook.forked_from]
-    if here:
+    def may_be_the_parent(other: Session) -> bool:
+        is_meant = (
+            other.id == hook.forked_from if hook.forked_from else other.project == session.project
+        )
+        return is_meant and other.id != session.id and not other.agent
+
+    others = catalog.recent(wanted=may_be_the_parent)
+    if here := [each for each in others if hook.forked_from or each.facts.turn.number]:
         session.take_over(min(here, key=distance))
 
 

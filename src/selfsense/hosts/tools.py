@@ -7,8 +7,8 @@ import os
 from selfsense.base import files
 from selfsense.base.lists import contains_any
 from selfsense.base.record import all_text, mapping, mappings, string
-from selfsense.ledger.events import Delegated, Event, SkillLoad
-from selfsense.parse.call import Call, Edit
+from selfsense.ledger.events import SkillLoad
+from selfsense.parse.call import Edit
 from selfsense.parse.paths import is_code_folder
 from selfsense.parse.tool_use import ToolUse, in_its_folder, todo
 
@@ -44,15 +44,6 @@ def use_of(name: str, given: Json, kinds: dict[Kind, str], root: str) -> ToolUse
     if use.kind in READERS:
         READERS[use.kind](use, given, root)
     return use
-
-
-def unread_call() -> Event:
-    """It looks like a call and cannot be read, so the ledger must not say that nothing ran."""
-    return Delegated(calls=[Call(opaque=True, may_check=True, changes=True, is_unread=True)])
-
-
-def is_unread(event: Event) -> bool:
-    return isinstance(event, Delegated) and any(call.is_unread for call in event.calls)
 
 
 def command_in(given: Json) -> str:

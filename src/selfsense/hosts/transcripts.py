@@ -14,8 +14,7 @@ from selfsense.base.lists import contains_any
 from selfsense.base.record import mapping, mappings, string
 from selfsense.hosts import table
 from selfsense.hosts.moments import Moment, NotATranscript
-from selfsense.hosts.tools import is_unread, unread_call
-from selfsense.ledger.events import Calls, Event
+from selfsense.ledger.events import Calls, Event, is_unread, unread_call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

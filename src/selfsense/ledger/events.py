@@ -242,3 +242,12 @@ def calls_in(events: list[Event]) -> list[Call]:
 
 def has_one(events: list[Event], *kinds: type[Event]) -> bool:
     return any(isinstance(event, kinds) for event in events)
+
+
+def unread_call() -> Event:
+    """It looks like a call and cannot be read, so the ledger must not say that nothing ran."""
+    return Delegated(calls=[Call(opaque=True, may_check=True, changes=True, is_unread=True)])
+
+
+def is_unread(event: Event) -> bool:
+    return isinstance(event, Delegated) and any(call.is_unread for call in event.calls)

@@ -15,9 +15,8 @@ from selfsense.engine.policy import advance
 from selfsense.engine.session import Session
 from selfsense.engine.step import inherit
 from selfsense.hosts.moments import Moment
-from selfsense.hosts.tools import is_unread
 from selfsense.hosts.transcripts import Transcript, found_in, is_stored, origin_of
-from selfsense.ledger.events import Event, Prompt
+from selfsense.ledger.events import Event, Prompt, is_unread
 from selfsense.ledger.finding import Finding, Outcome
 from selfsense.ledger.reading import Reading
 from selfsense.ledger.turns import Turn

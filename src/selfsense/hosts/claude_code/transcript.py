@@ -15,7 +15,6 @@ from selfsense.hosts.claude_code import environment, records, tools
 from selfsense.hosts.claude_code.environment import NOT_ANTHROPICS
 from selfsense.hosts.claude_code.records import answers_in, feedback, note_scheduled, was_scheduled
 from selfsense.hosts.moments import Moment, estimated_tokens, stamped
-from selfsense.hosts.tools import unread_call
 from selfsense.ledger.events import (
     USUAL_WINDOWS,
     Compaction,
@@ -29,6 +28,7 @@ from selfsense.ledger.events import (
     Wake,
     batch_events,
     for_parent,
+    unread_call,
 )
 from selfsense.parse.call import Call
 from selfsense.parse.tool_use import note_unwatched_subagent

@@ -43,6 +43,7 @@ from selfsense.ledger.events import (
     Usage,
     Wake,
     batch_events,
+    unread_call,
 )
 
 TYPE_CHECKING = False
@@ -317,8 +318,9 @@ class HookEvents:
         said = Verdicts(self.hook.session, self.cursor.get("failed", []))
         self.cursor["heard"] = 0
         calls = []
-        before: list[Event] = []
-        for made in mappings(self.payload.get("tool_calls"))[:MOST_CALLS]:
+        batch = mappings(self.payload.get("tool_calls"))
+        before = [unread_call()] if len(batch) > MOST_CALLS else []
+        for made in batch[-MOST_CALLS:]:
             name = string(made.get("tool_name"))
             given = tools.arguments(made)
             result = made.get("tool_response")

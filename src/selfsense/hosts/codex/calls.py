@@ -38,8 +38,8 @@ from selfsense.hosts.codex.tools import (
     skill_read_by,
     was_tried,
 )
-from selfsense.hosts.tools import command_in, unread_call
-from selfsense.ledger.events import Calls, Delegated, Event, JobEnd, batch_events
+from selfsense.hosts.tools import command_in
+from selfsense.ledger.events import Calls, Delegated, Event, JobEnd, batch_events, unread_call
 from selfsense.parse.call import Call, Edit
 from selfsense.parse.terms import signature
 from selfsense.parse.tool_use import ToolUse

@@ -10,8 +10,7 @@ from selfsense.base.patterns import Pattern
 from selfsense.base.record import both_ends, content_text, mapping, number, string
 from selfsense.engine.firing import LONGEST_NARRATION, Route
 from selfsense.hosts.json_hooks import prompt_or_phrase, typed_command
-from selfsense.hosts.tools import unread_call
-from selfsense.ledger.events import Event, Interrupt, Narration, Usage, Wake
+from selfsense.ledger.events import Event, Interrupt, Narration, Usage, Wake, unread_call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,9 +11,16 @@ from selfsense.engine.firing import Route
 from selfsense.hosts.gemini_cli import tools
 from selfsense.hosts.gemini_cli.instructions import home
 from selfsense.hosts.moments import Moment, of_a_step, stamped
-from selfsense.hosts.tools import unread_call
 from selfsense.hosts.transcripts import origin_of
-from selfsense.ledger.events import Compaction, Event, Interrupt, Prompt, Reply, batch_events
+from selfsense.ledger.events import (
+    Compaction,
+    Event,
+    Interrupt,
+    Prompt,
+    Reply,
+    batch_events,
+    unread_call,
+)
 from selfsense.parse.tool_use import note_unwatched_subagent
 
 TYPE_CHECKING = False

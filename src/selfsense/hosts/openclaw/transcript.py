@@ -10,7 +10,6 @@ from selfsense.base.record import all_text, blocks, both_ends, content_text, map
 from selfsense.engine.firing import CHARACTERS_PER_TOKEN, LONGEST_NARRATION, Route
 from selfsense.hosts.moments import Moment, estimated_tokens, stamped
 from selfsense.hosts.openclaw import tools
-from selfsense.hosts.tools import unread_call
 from selfsense.ledger.events import (
     Compaction,
     Delegated,
@@ -21,6 +20,7 @@ from selfsense.ledger.events import (
     Usage,
     Wake,
     batch_events,
+    unread_call,
 )
 from selfsense.parse.call import Call
 from selfsense.parse.tool_use import note_unwatched_subagent

@@ -7,7 +7,7 @@ import os
 from selfsense.base.record import all_text, both_ends, mapping, mappings, number, string
 from selfsense.hosts import tools
 from selfsense.hosts.json_hooks import prompt_or_phrase
-from selfsense.ledger.events import Answer, Event, Wake, batch_events
+from selfsense.ledger.events import Answer, Event, Wake, batch_events, unread_call
 from selfsense.parse.call import Call
 from selfsense.parse.tool_use import ToolUse, describe, note_unwatched_subagent
 
@@ -54,7 +54,7 @@ def of_calls(
     for part in parts:
         name, state = string(part.get("tool")), mapping(part.get("state"))
         if not name or state.get("status") not in ("completed", "error"):
-            before += [tools.unread_call()] * (state.get("status") != "pending")
+            before += [unread_call()] * (state.get("status") != "pending")
             continue
         calls.append(call_of(name, state, root))
         before += _besides_the_call(name, state)
