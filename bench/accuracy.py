@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Score `selfsense replay --json` against a folder of labelled sessions.
 
-docs/accuracy.md explains each figure.
+docs/measurements.md explains each figure.
 """
 
 import argparse

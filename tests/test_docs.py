@@ -13,31 +13,21 @@ from selfsense.engine.checks import CHECKS
 from selfsense.ledger.finding import TITLES
 
 PAGES = [
-    REPOSITORY / "README.md",
+    *REPOSITORY.glob("*.md"),
     *(path for name in ("docs", "skills", "agents") for path in (REPOSITORY / name).rglob("*.md")),
 ]
 
-PAGE_OF_BLOCK = {"review": "second-reader.md", "checks": "ledger.md"}
+PAGES_OF_BLOCK = {
+    "states": "checks.md handoff.md receipt.md storage.md",
+    "senses": "checks.md",
+    "review": "second-reader.md",
+    "checks": "receipt.md",
+}
 OWN_CHECKS = [name for name, check in CHECKS.items() if check.events]
 
 
 def page(name):
     return (REPOSITORY / "docs" / name).read_text(encoding="utf-8")
-
-
-def test_every_rule_check_and_key_is_documented():
-    assert [rule for rule in TITLES if f"| `{rule}` |" not in page("checks.md")] == []
-    assert [name for name in OWN_CHECKS if f"(checks/{name}.md)" not in page("checks.md")] == []
-    of_checks = "".join(page(f"checks/{name}.md") for name in OWN_CHECKS) + page("checks.md")
-    for block, keys in Settings().model_dump().items():
-        own_page = page(PAGE_OF_BLOCK.get(block, "reservoir.md"))
-        text = of_checks if block in ("states", "senses") else own_page
-        assert [key for key in keys if f"`{key}`" not in text] == []
-
-
-@pytest.mark.parametrize("name", OWN_CHECKS)
-def test_a_checks_page_shows_what_it_really_says(name, hooks):
-    assert f"```\n{examples.said_by(name, hooks)}\n```" in page(f"checks/{name}.md")
 
 
 def test_every_command_is_documented():
@@ -52,9 +42,10 @@ def test_every_check_has_a_test_file():
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.relative_to(REPOSITORY).as_posix())
 def test_links_and_commands_are_real(path):
     text = path.read_text(encoding="utf-8")
-    assert [
-        link for link in re.findall(r"\]\(([\w./-]+)", text) if not (path.parent / link).exists()
-    ] == []
+    for link, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", text):
+        target = path.parent / link if link else path
+        assert target.exists()
+        assert not anchor or anchor in anchors_of(target)
     assert set(re.findall(r"`selfsense ([a-z]+)", text)) <= set(COMMANDS)
 
 
@@ -67,20 +58,44 @@ def test_a_skill_is_a_command_or_says_when_to_use_it():
         )
 
 
-def test_the_architecture_names_real_files_and_each_checks_own():
-    text = page("architecture.md")
-    named = re.findall(r"`((?:\w+/)+[a-z_]+\.(?:py|json))`", text)
-    places = (REPOSITORY, REPOSITORY / "src/selfsense")
-    assert [name for name in named if not any((each / name).exists() for each in places)] == []
-    for name in OWN_CHECKS:
-        path = CHECKS[name].module.removeprefix("selfsense.").replace(".", "/")
-        assert re.search(rf"`{name}`.*\| `{path}.py`", text)
-
-
 def test_each_row_of_the_specs_names_a_real_test():
     rows = [
-        row for row in page("specs.md").splitlines() if re.match(r"\| (?!In the spec|---)", row)
+        row
+        for row in page("specs.md").partition("## The three specs")[2].splitlines()
+        if re.match(r"\| (?!In the spec|---)", row)
     ]
     tests = "".join(path.read_text(encoding="utf-8") for path in REPOSITORY.glob("tests/*/*.py"))
     assert [row for row in rows if f"def {row.split('`')[-2]}(" not in tests] == []
     assert [title for title in TITLES.values() if f"| **{title}:**" not in page("specs.md")] == []
+
+
+def test_every_rule_and_key_is_documented():
+    assert [rule for rule in TITLES if f"| `{rule}` |" not in page("checks.md")] == []
+    for block, keys in Settings().model_dump().items():
+        text = "".join(map(page, PAGES_OF_BLOCK.get(block, "reservoir.md").split()))
+        assert [key for key in keys if not re.search(rf"(`|- ){key}[`:]", text)] == []
+
+
+@pytest.mark.parametrize("name", OWN_CHECKS)
+def test_a_checks_section_shows_what_it_really_says(name, hooks):
+    section = page("checks.md").partition(f"### `{name}`")[2].partition("\n### ")[0]
+    assert f"```\n{examples.said_by(name, hooks)}\n```" in section
+
+
+def anchors_of(path):
+    headings = re.findall(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8"))
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
+def test_the_guide_for_contributors_names_real_files():
+    text = (REPOSITORY / "CONTRIBUTING.md").read_text(encoding="utf-8")
+    named = re.findall(r"`((?:\w+/)+[a-z_]+\.(?:py|json))`", text)
+    places = (REPOSITORY, REPOSITORY / "src/selfsense")
+    assert [name for name in named if not any((each / name).exists() for each in places)] == []
+
+
+def test_the_readme_shows_what_the_demo_really_says(hooks):
+    shown = " ".join(hooks.cli("demo").stdout.split())
+    readme = (REPOSITORY / "README.md").read_text(encoding="utf-8")
+    quoted = re.findall(r"(?m)^[⚠├└│].*", readme)
+    assert quoted and [line for line in quoted if " ".join(line.split()) not in shown] == []

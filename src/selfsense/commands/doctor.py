@@ -237,7 +237,7 @@ def _blind(session: Session, settings: Settings) -> Iterator[Note]:
         text = (
             "the latest request is not in English, so hedges, wishes and changes of topic are not "
             "read; prohibitions, requests, yes and no, and claims that tests pass are read in the "
-            "languages of docs/languages.md"
+            "languages that docs/checks.md lists"
         )
         yield Note("Rules", text)
     if facts.activity.calls < ENOUGH_CALLS:

@@ -71,10 +71,12 @@ def hooks_for(launcher: str) -> dict[str, list[Json]]:
             ("UserPromptExpansion", "", run("command"), 300),  # `setup` downloads the libraries
             ("UserPromptSubmit", "", run("prompt"), 20),
             # The host's own `if` would need a handler for each pattern, and starts them all for any
-            # command with a heredoc or a `$(...)`.
+            # command with a heredoc or a `$(...)`. It also misses `git -C x push`.
             ("PreToolUse", changing, in_front_of(run("guard")), 20),
+            # A batch has no error flag, and the transcript lags. This starts no Python.
             ("PostToolUse", f"{changing}|{EXTENSION}.*", NOTE_SUCCESS, 20),
-            ("PostToolUseFailure", "", run("tools"), 20),
+            ("PostToolUseFailure", "", run("tools"), 20),  # an MCP error need not look like one
+            # Unlike PostToolUse, it sees failed edits, and which calls were made together.
             ("PostToolBatch", "", run("tools"), 20),
             ("Stop", "", run("turn"), 20),
             ("Stop", "", run("reservoir"), 20),
