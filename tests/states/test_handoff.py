@@ -245,3 +245,20 @@ def test_a_secret_in_the_last_reply_is_masked(hooks):
 def test_with_no_session_the_command_says_so(hooks):
     done = hooks.cli("handoff")
     assert (done.returncode, "no handoff" in done.stderr) == (3, True)
+
+
+def test_in_a_long_session_the_persons_words_come_before_what_can_be_looked_up():
+    wishes = [f"Region {n} bills in its own currency, {'as agreed ' * 14}" for n in range(31)]
+    plan = (
+        "ExitPlanMode",
+        {"plan": "One more step. " * 200},
+        "User has approved your plan.",
+        False,
+    )
+    story = Story(REQUEST).do(plan)
+    for wish in wishes:
+        story.reply("Done. " + "It has many details. " * 100).prompt(wish)
+    given_back = story.reply("Done. " + "It has many details. " * 100).compact().restored()
+    assert all(f"Region {n} " in given_back for n in range(len(wishes)))
+    assert "approved earlier" in given_back
+    assert "It has many details" in given_back

@@ -33,8 +33,9 @@ MOST_NAMED = 15  # files or tests, in one line
 class Section:
     """It is sure of its `share` of characters, and gets more if the others leave some."""
 
-    def __init__(self, heading: str, items: list[str], share: int) -> None:
+    def __init__(self, heading: str, items: list[str], share: int, yields: bool = False) -> None:
         self.heading = heading
+        self.yields = yields  # to the person's words, which cannot be looked up again
         self.items = items
         self.wanted = items[::-1]  # in the order in which they are kept
         self.size = len(self.written(LONGEST))
@@ -61,15 +62,16 @@ def text(facts: Facts, opening: str, progress: Progress | None = None) -> str:
     pins = Section(
         "Their standing instructions and decisions:", [_whole(each.text) for each in pinned], 1800
     )
+    closed = list(map(_whole, filter(None, facts.todos.closed)))
     sections = [
         request,
         _plan(facts),
         pins,
         Section("Moved since the session's last look at git:", _moved(progress), 500),
-        Section("What has changed:", _changes(facts.ledger, progress), 700),
+        Section("What has changed:", _changes(facts.ledger, progress), 700, yields=True),
         Section("Checks and outward acts, as last seen:", _results(facts.ledger), 500),
         Section("Open to-dos:", list(map(_whole, facts.todos.open.values())), 600),
-        Section("Closed to-dos:", list(map(_whole, filter(None, facts.todos.closed))), 250),
+        Section("Closed to-dos:", closed, 250, yields=True),
         Section("Dead ends:", _dead_ends(facts), 300),
         *_last_words(facts),
         _history(facts, [pin.text for pin in pinned]),
@@ -90,13 +92,13 @@ def _is_in_hand(facts: Facts) -> bool:
 
 
 def _fitted(sections: list[Section], room: int) -> str:
-    """What is spare goes to the earlier ones first."""
+    """What is spare goes to the earlier ones first, and last to those that yield."""
     spare = room - sum(section.room for section in sections)
-    parts = []
-    for section in sections:
-        parts.append(section.written(section.room + spare))
-        spare += section.room - len(parts[-1])
-    return "".join(parts)
+    parts = {}
+    for section in sorted(sections, key=lambda each: each.yields):
+        parts[section] = section.written(section.room + spare)
+        spare += section.room - len(parts[section])
+    return "".join(parts[section] for section in sections)
 
 
 def _request(facts: Facts) -> Passage:
@@ -109,7 +111,8 @@ def _request(facts: Facts) -> Passage:
 def _plan(facts: Facts) -> Passage:
     request = facts.request
     if request.plan_turn < request.turn:
-        return Passage("A plan that they approved earlier:", [clip(request.plan, 1200)], 700)
+        plan = clip(request.plan, 1200)
+        return Passage("A plan that they approved earlier:", [plan], 700, yields=True)
     return Passage("The plan that they approved:", [request.plan], 700)
 
 
@@ -175,7 +178,7 @@ def _last_words(facts: Facts) -> list[Section]:
     trail = facts.trail
     which = "last reply" if facts.turn.replied else "reply to an earlier prompt"
     return [
-        Passage(f"The agent's {which}:", [trail.reply], 400),
+        Passage(f"The agent's {which}:", [trail.reply], 800, yields=True),
         Section("What the agent last said while it worked:", list(map(_whole, trail.remarks)), 450),
         Section("Its last calls:", list(map(_whole, trail.calls)), 300),
     ]
