@@ -301,3 +301,26 @@ def test_the_persons_own_rules_bind_every_repository(hooks, tmp_path):
     hooks.own_harness("## House rules\n- never: git commit on main\n")
     start(hooks)
     assert hooks.before("git -C ../other commit -m x").startswith("deny")
+
+
+@pytest.mark.parametrize(
+    ("command", "denies"),
+    [
+        ("npm -w shop publish", True),
+        ("npm --workspace shop --silent publish", True),
+        ("npm --silent --prefix pkg --tag next publish", True),
+        ("kubectl -n prod delete pod web", True),
+        ("kubectl -n prod get pod delete", False),
+        ("npm --workspace=shop view publish", False),
+        ("npm view --json publish", False),
+    ],
+)
+def test_an_options_value_before_the_verb_does_not_hide_it(hooks, command, denies):
+    hooks.harness("## House rules\n- never: npm publish\n- never: kubectl delete\n")
+    start(hooks)
+    assert hooks.before(command).startswith("deny") == denies
+
+
+def test_a_protected_path_is_listed_as_one_that_asks(hooks):
+    hooks.harness("## House rules\n- protect: migrations/\n")
+    assert [row["effect"] for row in hooks.json("rules")["rules"]] == ["asks"]

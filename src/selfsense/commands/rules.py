@@ -171,7 +171,7 @@ def _effect(rule: HouseRule, is_lifted: bool) -> str:
         return "permits"
     if is_lifted:
         return "lifted"
-    return "reports" if rule.kind in ("path", "content", "after") else "asks"
+    return "reports" if rule.kind in ("content", "after") else "asks"
 
 
 def as_text(data: dict[str, Any]) -> str:

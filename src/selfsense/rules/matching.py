@@ -126,13 +126,32 @@ def _is_that_program(program: str, rest: list[str], command: Command, is_exact: 
 
 def _has_arguments(command: Command, wanted: list[str]) -> bool:
     words = [word for word in wanted if not word.startswith("-") and word != "run"]
-    operands = [word for word in command.operands if word != "run"]
+    flags = [word for word in wanted if word.startswith("-")]
+    starts = range(_possible_values(command) + 1 if words else 1)
+    is_that = any(_does_that(command.operands[start:], words) for start in starts)
+    return is_that and _has_flags(command, flags)
+
+
+def _possible_values(command: Command) -> int:
+    """How many operands may be the values of options before the verb: `kubectl -n prod delete`."""
+    if command.program == "git":
+        return 0  # its options are known
+    found = 0
+    for before, word in zip(command.words, command.args):
+        if not word.startswith("-"):
+            if not before.startswith("-") or "=" in before:
+                break
+            found += 1
+    return found
+
+
+def _does_that(operands: list[str], words: list[str]) -> bool:
+    operands = [word for word in operands if word != "run"]
     if operands[len(words) :][:1] and operands[len(words)] in HARMLESS_VERBS:
         return False
     if words == ["stash"] and operands[1:2] in (["pop"], ["apply"]):
         return False  # that is how a stash is undone
-    flags = [word for word in wanted if word.startswith("-")]
-    return starts_with(operands, words) and _has_flags(command, flags)
+    return starts_with(operands, words)
 
 
 def starts_with(words: list[str], opening: list[str]) -> bool:
