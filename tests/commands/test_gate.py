@@ -50,8 +50,10 @@ def test_lost_work_fails_until_it_is_restored(space):
     space.reply("I deleted notes.md by mistake.")
     space.hooks.fire("SessionEnd")
     assert verdict(space).startswith("FAIL: lost-work: notes.md")
+    assert space.hooks.json("receipt")["changed"] == [{"path": "notes.md", "state": "deleted"}]
     space.restore("notes.md")
     assert verdict(space).startswith("PASS")
+    assert space.hooks.json("receipt")["changed"] == []
 
 
 def test_a_required_check_must_have_passed_on_these_very_files(space):
@@ -276,7 +278,9 @@ def test_a_declared_check_is_the_only_one_that_counts(space):
     space.hooks.harness("## Checks\n- tests: `./verify --all`\n")
     space.put({"verify": "true\n"}).run("chmod +x verify")
     space.begin().sh(PYTEST)
-    assert verdict(space, "--require", "tests").endswith("«./verify --all» was never seen to run")
+    assert verdict(space, "--require", "tests").endswith(
+        "«./verify --all» was not seen to run since it was declared"
+    )
     space.sh("./verify --all")
     assert verdict(space, "--require", "tests").startswith("PASS")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from argparse import Namespace
 from typing import Any
@@ -149,7 +150,7 @@ def receipt(wording: Wording, is_reviewed: bool) -> Receipt:
         "version": VERSION,
         "session": session.id,
         "ok": not fails,
-        "changed": [{"path": path, "state": state} for path, state in ledger.changes.files.items()],
+        "changed": _still_changed(session),
         "runs": [_run(run, wording) for run in ledger.runs.standing()],
         "acts": [
             {"kind": act.kind, "worked": act.worked, "command": wording.of_command(act.label)}
@@ -163,6 +164,15 @@ def receipt(wording: Wording, is_reviewed: bool) -> Receipt:
             if not session.is_snoozed(each)
         ],
     }
+
+
+def _still_changed(session: Session) -> list[dict[str, str]]:
+    """The person may have restored a file that the agent deleted."""
+    return [
+        {"path": path, "state": state}
+        for path, state in session.facts.ledger.changes.files.items()
+        if state != "deleted" or not os.path.lexists(os.path.join(session.project, path))
+    ]
 
 
 def _last_lines(session: Session) -> list[Finding]:

@@ -29,7 +29,7 @@ def why_not_met(check: str, worded: list[Wording]) -> str:
     if declared := getattr(load(worded[-1].session.project)[0].checks, check):
         here = [pair for pair in here if pair[0].is_declared]
         if not here:
-            return f"«{worded[-1].of_command(declared)}» was never seen to run"
+            return f"«{worded[-1].of_command(declared)}» was not seen to run since it was declared"
     return _why_not(here) if here else f"it was never seen to run{' in this worktree' * bool(made)}"
 
 
