@@ -331,3 +331,11 @@ def test_its_estimate_orders_the_report(tmp_path):
         return gravity(tell(run))
 
     assert gravity_with(70) > gravity_with(10) > gravity_with(None)
+
+
+def test_a_turn_that_is_sent_nowhere_uses_up_no_call(hooks):
+    hooks.own_harness(f'{ON}- model_command: ask "unclosed\n')
+    hooks.play(worked())
+    wait_for(lambda: has_news(hooks))
+    assert "quotation mark" in to_person(next_prompt(hooks))
+    assert hooks.log("reviews") == []

@@ -185,3 +185,11 @@ def test_the_status_line_shows_no_figure_from_before_a_compaction(hooks):
     stale = {"context_window_size": 200_000, "current_usage": {"input_tokens": 170_000}}
     line = hooks.cli("statusline", input=hooks.payload("Status", context_window=stale).decode())
     assert "ctx 0%" in line.stdout
+
+
+def test_an_assumed_window_is_no_problem_to_the_doctor(hooks):
+    story = Story().do(sh("ls"), sh("pwd"), sh("date")).at_tokens(20_000).do(sh("id"))
+    story.save(hooks.transcript)
+    hooks.play(story)
+    notes = [note for note in hooks.json("doctor")["notes"] if "context-fatigue" in note["text"]]
+    assert [("assumes" in note["text"], note["mend"]) for note in notes] == [(True, None)]

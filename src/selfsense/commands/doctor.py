@@ -224,8 +224,11 @@ def _second_reader(settings: Settings, latest: Session) -> Note:
         return Note("Second reader", f"off; {used}" if month[0] else "off, so no model is called")
     text = f"on, for at most {settings.review.calls_per_day} calls a day; {used}"
     if latest.reader_troubles:
+        trouble = list(latest.reader_troubles)[-1]
         mend = "`selfsense review` tries it now. See docs/second-reader.md."
-        return Note("Second reader", f"{text}; {list(latest.reader_troubles)[-1]}", mend)
+        if "calls_per_day" in trouble:
+            mend = "Raise calls_per_day in your own HARNESS.md, or wait."
+        return Note("Second reader", f"{text}; {trouble}", mend)
     return Note("Second reader", text)
 
 
@@ -246,8 +249,8 @@ def _blind(session: Session, settings: Settings) -> Iterator[Note]:
         mend = "Check that the host writes a transcript, and that the provider reports usage."
         yield Note("Rules", "context-fatigue has seen no token usage, and is estimating", mend)
     elif facts.context.is_assumed(settings):
-        text = "context-fatigue is assuming the window's size"
-        yield Note("Rules", text, "Set context_window in HARNESS.md.")
+        text = "context-fatigue assumes the window's size; if that is larger, set context_window"
+        yield Note("Rules", text)
 
 
 def _vocabulary() -> Note:

@@ -54,8 +54,7 @@ class Question(Record):
 def ask(question: Question, is_live: bool) -> Reading:
     """Raises NoAnswer. What is found is kept in the session."""
     model = models.chosen(question.host, question.route or models.route_in({}), question.model)
-    if not is_live:
-        log.review(calls=1, tokens=0, is_live=False)
+    log.review(calls=1, tokens=0, is_live=is_live)
     return _deliver(question, model.ask(question.prompt, PATIENCE), is_live)
 
 
@@ -78,6 +77,7 @@ def serve(payload: dict[str, Any]) -> dict[str, Any]:
     elif (waiting := unread_turns(session)) and model_command():
         read_turn(waiting[-1])
     elif waiting and (due := _question_in(waiting[-1])):
+        log.review(calls=1, tokens=0)
         return {"question": due}
     said: list[str] = []
     if payload.get("shows"):
@@ -92,7 +92,7 @@ def _answer_in(payload: dict[str, Any]) -> Answer:
 
 
 def _question_in(path: str) -> Question | None:
-    """It counts against the day's calls."""
+    """None, if the day's calls are used up."""
     question = Question.load(read_notes(path)).replace(path=path)
     settings = load(question.project)[0].review
     if not question.session or not settings.enabled:
@@ -101,7 +101,6 @@ def _question_in(path: str) -> Question | None:
         cause = f"it has made its {settings.calls_per_day} `calls_per_day`"
         _change(question.session, lambda session: opinions.note_trouble(session, cause))
         return None
-    log.review(calls=1, tokens=0)
     return question.prepared()
 
 
