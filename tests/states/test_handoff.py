@@ -127,7 +127,7 @@ def test_git_says_what_is_committed_and_what_has_moved_since(hooks):
     assert "- Committed: «done.py»" in changed
     assert "- Not committed: «open.py»" in changed
     assert "- No longer different from HEAD: «undone.py»" in changed
-    assert "not by the agent's calls: «theirs.py»" in changed
+    assert "not by this session's calls: «theirs.py»" in changed
 
 
 def test_what_is_left_goes_to_the_next_session_once_with_its_rules(left_open):

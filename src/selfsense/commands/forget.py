@@ -38,7 +38,7 @@ STORED = {
 
 @command("forget", YES)
 def run(options: Namespace) -> None:
-    """Delete everything that selfsense has stored, restore points too. Your HARNESS.md stays."""
+    """Delete the stored data, restore points too. Your HARNESS.md and the installation stay."""
     paths = _stored_paths()
     if not paths:
         say("Nothing is stored.")

@@ -146,7 +146,7 @@ def _left_open(hook: Hook, session: Session) -> str:
         return ""
     return (
         f"selfsense: a session here has open work: {_about(over[0])}. "
-        'If it is over, say "continue" to take that up.'
+        'If that session is closed, say "continue" to take the work up.'
     )
 
 

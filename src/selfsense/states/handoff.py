@@ -105,7 +105,7 @@ def _request(facts: Facts) -> Passage:
     request = facts.request
     if _is_in_hand(facts):
         return Passage("The person's current request:", [request.whole or request.goal], 1000)
-    return Passage("Their last request, which has been answered:", [request.goal], 600)
+    return Passage("Their last request, to which the agent has replied:", [request.goal], 600)
 
 
 def _plan(facts: Facts) -> Passage:
@@ -136,7 +136,7 @@ def _changes(ledger: Ledger, progress: Progress | None) -> list[str]:
         )
     lines = [f"The branch is {quote(progress.branch)}"] if progress.branch else []
     if progress.others:
-        lines.append(f"Not committed, and not by the agent's calls: {_some(progress.others, 6)}")
+        lines.append(f"Not committed, and not by this session's calls: {_some(progress.others, 6)}")
     if progress.commits:
         lines.append(f"Commits since the session began, latest first: {_some(progress.commits, 6)}")
     return lines + _by_state(progress.states)
