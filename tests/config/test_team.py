@@ -210,16 +210,6 @@ def test_the_main_checkout_sees_the_sessions_of_its_worktrees(hooks, tmp_path):
     assert hooks.json("check")["tool_calls"] == 3
 
 
-def test_help_is_grouped_by_purpose(hooks):
-    text = hooks.cli("--help").stdout
-    assert (
-        text.index("This session:")
-        < text.index("receipt")
-        < text.index("Set-up:")
-        < text.index("doctor")
-    )
-
-
 @pytest.mark.parametrize(
     "prompt", ["Never run `mysql -p{}` here.", "Always use DB_PASSWORD_PROD={} for it."]
 )

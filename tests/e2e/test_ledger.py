@@ -30,7 +30,7 @@ def test_a_run_that_the_host_moves_to_the_background_is_pending_and_then_failed(
     script = [bash(PYTEST, timeout=2000), "All tests pass.", "All tests pass.", "One test fails."]
     shown = claude.headless(["Run the tests"], script, meanwhile=wait_for_the_notification)
     assert "moved to the background" in claude.model.requests[1]
-    assert "had not finished" in shown
+    assert "no result had come yet" in shown
     assert "<task-notification>" in claude.model.requests[2]
     assert "The reply says «All tests pass.», but" in claude.model.requests[3]
     assert "tests: FAILED" in seen[0]
