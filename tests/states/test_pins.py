@@ -224,7 +224,7 @@ def test_an_answered_request_does_not_come_back_as_the_current_one(then, is_open
     story = Story("File a ticket about the slow export").reply("Filed as 12.").prompt(then)
     restored = story.compact().restored()
     assert ("current request: «File a ticket" in restored) == is_open
-    assert ("has been answered: «File a ticket" in restored) != is_open
+    assert ("has replied: «File a ticket" in restored) != is_open
 
 
 STEPS = [

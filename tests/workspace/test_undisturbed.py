@@ -57,7 +57,7 @@ def test_with_a_stale_index_a_stash_and_somebodys_lock(clean):
 def test_in_a_sparse_checkout(clean):
     clean.git("sparse-checkout", "set", "--cone", "--sparse-index", "docs")
     rescue(clean, clean.path / ".git")
-    assert clean.changed() == {"notes.md": "deleted"}
+    assert clean.changed() == {}  # the files outside the cone are not taken for deleted
 
 
 def test_in_a_worktree(clean, tmp_path):
