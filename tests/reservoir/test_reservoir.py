@@ -5,7 +5,7 @@ from unittest import mock
 
 import pytest
 from hook_runner import to_model, to_person
-from repositories import ME, TEAMMATE, Repository
+from repositories import ME, TEAMMATE, Repository, needs_git
 from story import sh
 
 from selfsense.config.schema import Reservoir
@@ -140,6 +140,7 @@ def test_an_inference_appears_only_over_a_count(repository):
     )
 
 
+@needs_git(2, 36)
 def test_a_repository_that_git_refuses_is_unavailable_and_not_zero(hooks, repository):
     opted_in(hooks, repository)
     hooks.env["GIT_TEST_ASSUME_DIFFERENT_OWNER"] = "1"
