@@ -6,7 +6,7 @@ import posixpath
 import re
 from functools import lru_cache
 
-from selfsense.base.lists import contains_any
+from selfsense.base.lists import contains_any, pairwise
 from selfsense.parse.call import Call, Edit, Place
 from selfsense.parse.paths import SCRATCH_FOLDERS, file_name, is_memory, is_test_file
 from selfsense.rules import patterns
@@ -127,8 +127,9 @@ def _is_that_program(program: str, rest: list[str], command: Command, is_exact: 
 def _has_arguments(command: Command, wanted: list[str]) -> bool:
     words = [word for word in wanted if not word.startswith("-") and word != "run"]
     flags = [word for word in wanted if word.startswith("-")]
+    operands = [word for word in command.operands if word != "run"]
     starts = range(_possible_values(command) + 1 if words else 1)
-    is_that = any(_does_that(command.operands[start:], words) for start in starts)
+    is_that = any(_does_that(operands[start : start + len(words) + 1], words) for start in starts)
     return is_that and _has_flags(command, flags)
 
 
@@ -137,16 +138,15 @@ def _possible_values(command: Command) -> int:
     if command.program == "git":
         return 0  # its options are known
     found = 0
-    for before, word in zip(command.words, command.args):
+    for before, word in pairwise(command.words):
         if not word.startswith("-"):
             if not before.startswith("-") or "=" in before:
                 break
-            found += 1
+            found += word != "run"
     return found
 
 
 def _does_that(operands: list[str], words: list[str]) -> bool:
-    operands = [word for word in operands if word != "run"]
     if operands[len(words) :][:1] and operands[len(words)] in HARMLESS_VERBS:
         return False
     if words == ["stash"] and operands[1:2] in (["pop"], ["apply"]):
