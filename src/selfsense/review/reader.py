@@ -92,7 +92,7 @@ def _answer_in(payload: dict[str, Any]) -> Answer:
 
 
 def _question_in(path: str) -> Question | None:
-    """None, if the day's calls are used up."""
+    """None if there is no such turn, the reader is off, or the day's calls are used up."""
     question = Question.load(read_notes(path)).replace(path=path)
     settings = load(question.project)[0].review
     if not question.session or not settings.enabled:
