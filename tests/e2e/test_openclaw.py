@@ -190,17 +190,23 @@ def test_under_codex_a_message_waits_for_something_that_can_carry_it(openclaw):
     assert openclaw.run("selfsense", "goal").strip() == "Fix the invoice totals"
 
 
-@pytest.mark.parametrize(("decision", "is_run"), [("allow-once", True), ("deny", False)])
-def test_in_a_chat_the_person_is_asked_about_a_rule(openclaw, decision, is_run):
+def test_in_a_chat_the_person_is_asked_about_a_rule(openclaw):
     (openclaw.workspace / "AGENTS.md").write_text("Never run `mkdir`.\n")
     openclaw.load_assembled_plugin()
-    services = openclaw.services
-    with openclaw.gateway(has_approvals=True):
-        question = openclaw.say("Tidy the imports", [("exec", {"command": "mkdir made"})])
-        assert "goes against the rule" in question and not (openclaw.workspace / "made").exists()
+    requests = openclaw.services.requests
+
+    def is_run_after(decision):
+        made = openclaw.workspace / decision
+        question = openclaw.say("Tidy the imports", [("exec", {"command": f"mkdir {decision}"})])
+        assert "goes against the rule" in question and not made.exists()
+        asked = len(requests)
         openclaw.say(f"/approve {re.search(r'plugin:[0-9a-f-]+', question)[0]} {decision}")
-        wait(lambda: len(services.requests) > 1)
-    assert (openclaw.workspace / "made").exists() == is_run
+        wait(lambda: len(requests) > asked and "Finished." in openclaw.services.chat[-1])
+        return made.exists()
+
+    with openclaw.gateway(has_approvals=True):
+        assert not is_run_after("deny")
+        assert is_run_after("allow-once")
 
 
 def test_a_chat_with_no_approvals_stops_one_call_and_says_why(openclaw):
